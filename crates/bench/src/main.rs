@@ -1,0 +1,51 @@
+//! Prints each figure beside its peer's and its target, and exits with 1 when one is missed.
+
+mod predict;
+mod report;
+mod route;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use report::Report;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    Predict,
+    Route,
+}
+
+/// Compares Sidestep with its peers and baselines.
+#[derive(Parser)]
+struct Options {
+    /// The benchmark to run.
+    name: Name,
+    /// Draws other scenes.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Leaves out the rows that compare times, which a busy machine disturbs.
+    #[arg(long)]
+    untimed: bool,
+}
+
+impl Options {
+    /// A file of the public data set, or `None` with a note in the report if it is absent.
+    fn data(&self, file: &str, report: &mut Report) -> Option<PathBuf> {
+        let path = sidestep_cli::data_folder().join(file);
+        if !path.exists() {
+            report.skip(&format!("{file} is absent; set SIDESTEP_DATA to the data folder"));
+        }
+        path.exists().then_some(path)
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    let options = Options::parse();
+    let mut report = Report::default();
+    let result = match options.name {
+        Name::Predict => predict::run(&options, &mut report),
+        Name::Route => route::run(&options, &mut report),
+    };
+    sidestep_cli::exit_code(result.and_then(|()| report.finish()))
+}

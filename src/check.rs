@@ -1,0 +1,50 @@
+//! Checks on callers' numbers, so that the code behind them can trust its input.
+
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec3};
+
+use crate::{Error, Result};
+
+/// Farthest coordinate, in meters. An `f32` resolves only 8 mm out here.
+pub(crate) const MAX_COORDINATE: f32 = 100_000.0;
+/// Fastest speed, in m/s: several times a rifle bullet's.
+pub(crate) const MAX_SPEED: f32 = 10_000.0;
+
+/// Refuses NaN and anything outside `range`. `unit` may be empty.
+pub(crate) fn range(name: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (low, high) = range.into_inner();
+    let gap = if unit.is_empty() { "" } else { " " };
+    Err(Error::invalid(name, format!("must be from {low} to {high}{gap}{unit}, not {value}")))
+}
+
+/// Refuses a vector with a component that is NaN or beyond `most` either way.
+pub(crate) fn vector(name: &str, value: Vec3, most: f32, unit: &str) -> Result<()> {
+    if value.abs().cmple(Vec3::splat(most)).all() {
+        return Ok(());
+    }
+    let problem = format!("must be finite and within ±{most} {unit} on each axis, not {value}");
+    Err(Error::invalid(name, problem))
+}
+
+pub(crate) fn position(name: &str, value: Vec3) -> Result<()> {
+    vector(name, value, MAX_COORDINATE, "m")
+}
+
+/// Returns the rotation normalized, since engines let theirs drift.
+pub(crate) fn rotation(name: &str, value: Quat) -> Result<Quat> {
+    if (0.5..=2.0).contains(&value.length_squared()) {
+        return Ok(value.normalize());
+    }
+    Err(Error::invalid(name, format!("must be a unit quaternion, not {value}")))
+}
+
+pub(crate) fn count(what: &'static str, found: usize, limit: usize) -> Result<()> {
+    if found <= limit {
+        return Ok(());
+    }
+    Err(Error::Limit { what, found: found as u64, limit: limit as u64 })
+}

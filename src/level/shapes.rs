@@ -1,0 +1,54 @@
+//! Levels from parry3d shapes.
+
+use parry3d::math::Pose;
+use parry3d::shape::{SharedShape, Triangle, TypedShape};
+
+use super::{Level, Piece, Solid};
+use crate::{Error, Result, check};
+
+impl Level {
+    /// Builds a level from posed shapes: convex ones, meshes, heightfields and compounds.
+    pub fn from_shapes(shapes: impl IntoIterator<Item = (Pose, SharedShape)>) -> Result<Self> {
+        let mut pieces = Vec::new();
+        for (index, (pose, shape)) in shapes.into_iter().enumerate() {
+            split(&format!("shapes[{index}]"), pose, &shape, &mut pieces)?;
+        }
+        Self::from_pieces(pieces, None)
+    }
+}
+
+fn split(name: &str, mut pose: Pose, shape: &SharedShape, out: &mut Vec<Piece>) -> Result<()> {
+    check::position(name, pose.translation)?;
+    pose.rotation = check::rotation(name, pose.rotation)?;
+    let mut add = |triangle: Triangle| {
+        let triangle = triangle.transformed(&pose);
+        triangle.vertices().iter().try_for_each(|&corner| check::position(name, corner))?;
+        out.push(Piece::new(Solid::Triangle(triangle)));
+        Ok(())
+    };
+    match shape.as_typed_shape() {
+        TypedShape::Triangle(triangle) => add(*triangle),
+        TypedShape::TriMesh(mesh) => mesh.triangles().try_for_each(add),
+        // Ball casts against a heightfield itself miss hits.
+        TypedShape::HeightField(field) => field.triangles().try_for_each(add),
+        TypedShape::Compound(parts) => parts
+            .shapes()
+            .iter()
+            .try_for_each(|(local, part)| split(name, pose * *local, part, out)),
+        TypedShape::HalfSpace(_) => Err(Error::invalid(name, "has no bounds; use a large cuboid")),
+        typed if shape.is_convex() => {
+            let size = shape.compute_local_aabb().extents();
+            check::position(name, size)?;
+            check::range(name, size.min_element(), 0.0..=check::MAX_COORDINATE, "m across")?;
+            out.push(Piece::new(match typed {
+                TypedShape::Cuboid(cuboid) => Solid::Cuboid(pose, *cuboid),
+                _ => Solid::Convex(pose, shape.clone()),
+            }));
+            Ok(())
+        }
+        _ => {
+            let kind = shape.shape_type();
+            Err(Error::invalid(name, format!("is a {kind:?}; convert it to a triangle mesh")))
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Forecasts of where characters, projectiles and vehicles will be.

@@ -1,0 +1,90 @@
+//! Reads files as people's editors save them. Every reader in the project starts here.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result, check};
+
+/// Largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+
+/// Reads a whole file of at most [`MAX_FILE_BYTES`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error: std::io::Error| Error::read(format!("cannot be read: {error}"));
+    let read = || {
+        let file = File::open(path).map_err(failed)?;
+        let size = file.metadata().map_err(failed)?.len();
+        check::count("bytes", usize::try_from(size).unwrap_or(usize::MAX), MAX_FILE_BYTES)?;
+        // A pipe or device reports no size, so the read is bounded too.
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+        check::count("bytes", bytes.len(), MAX_FILE_BYTES)?;
+        Ok(bytes)
+    };
+    read().map_err(|error: Error| error.in_file(path))
+}
+
+/// Reads a text file; see [`decode`].
+pub fn read(path: &Path) -> Result<String> {
+    decode(&read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line ending becomes `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let text = match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
+        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            Error::at(line, None, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
+        })?,
+    };
+    Ok(without_mark(&text).replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Parses RON in which optional values are written bare, without `Some`.
+pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.from_str(without_mark(text)).map_err(|error| {
+        Error::at(error.span.start.line, Some(error.span.start.col), error.code.to_string())
+    })
+}
+
+pub(crate) fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}')
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, rest) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    text.ok()
+        .filter(|_| rest.is_empty())
+        .ok_or_else(|| Error::read("this is damaged UTF-16 text; save the file as UTF-8"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let saved = "a é\r\nЖ\r";
+        for text in [saved.to_owned(), format!("\u{FEFF}{saved}")] {
+            let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.into_bytes(), little, big] {
+                assert_eq!(decode(&bytes).unwrap(), "a é\nЖ\n");
+            }
+        }
+    }
+
+    #[test]
+    fn another_encoding_is_refused_with_its_line() {
+        let message = decode(b"one\ncaf\xE9\n").unwrap_err().to_string();
+        assert!(message.starts_with("line 2: this is not UTF-8"), "{message}");
+    }
+}
