@@ -1,6 +1,7 @@
 //! Lets game characters see danger coming.
 #![warn(missing_docs)]
 
+pub mod behavior;
 mod check;
 pub mod debug;
 mod error;
@@ -9,5 +10,6 @@ pub mod nav;
 pub mod predict;
 pub mod text;
 
+pub use behavior::Profile;
 pub use error::{Error, Place, Result};
 pub use {glam, parry3d};

@@ -1,0 +1,3 @@
+//! Profiles, and the behaviors that they tune.
+
+mod profiles;

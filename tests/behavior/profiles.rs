@@ -1,0 +1,102 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use sidestep::behavior::ProfileFile;
+use sidestep::{Profile, text};
+
+fn value(profile: &Profile, path: &str) -> String {
+    profile.settings().into_iter().find(|setting| setting.path == path).expect(path).value
+}
+
+fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    for (file, ron) in files {
+        std::fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();
+        std::fs::write(folder.join(file), ron).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn the_reference_is_the_yardstick() {
+    let profile = Profile::shipped("reference").unwrap();
+    let body = profile.body();
+    assert_eq!((body.radius, body.speed, body.acceleration), (0.3, 4.5, 30.0));
+    assert_eq!(value(&profile, "senses.reaction"), "0.25");
+}
+
+#[test]
+fn the_reference_states_every_setting() {
+    let ron = include_str!("../../behaviors/reference.ron");
+    let written = format!("{:?}", text::parse_ron::<ProfileFile>(ron).unwrap());
+    assert!(!written.replace("extends: None", "").contains("None"), "{written}");
+}
+
+#[test]
+fn shipped_profiles_are_the_files_in_the_folder() {
+    let files = std::fs::read_dir("behaviors").unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = files.filter(|path| path.is_file()).collect();
+    assert_eq!(files.len(), Profile::shipped_names().count());
+    for path in files {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        assert_eq!(Profile::shipped(name).unwrap(), Profile::load(&path).unwrap());
+    }
+}
+
+#[test]
+fn a_profile_changes_only_what_it_states_at_any_depth() {
+    let base = r#"(extends: "hunter", dodge: (choice: (cooldown: 2)), threats: (tags: {"a": 1}))"#;
+    let child =
+        r#"(extends: "sub\\base", dodge: (choice: (priority: 9)), threats: (tags: {"b": 0}))"#;
+    let folder = folder("depth", &[("sub/base.ron", base), ("child.ron", child)]);
+    let profile = Profile::load(folder.join("child.ron")).unwrap();
+    assert_eq!(value(&profile, "dodge.choice.priority"), "9.0");
+    assert_eq!(value(&profile, "dodge.choice.cooldown"), "2.0");
+    assert_eq!(value(&profile, "threats.tags"), r#"{"a": 1.0, "b": 0.0}"#);
+    assert_eq!(profile.body(), Profile::shipped("hunter").unwrap().body());
+}
+
+#[test]
+fn a_local_profile_may_extend_the_shipped_one_of_its_name() {
+    let ron = r#"{"soldier": (extends: "soldier", body: (speed: 1)), "b": (extends: "soldier")}"#;
+    let local: BTreeMap<String, ProfileFile> = text::parse_ron(ron).unwrap();
+    let found = Profile::find("b", Path::new(""), &local).unwrap();
+    assert_eq!((found.body().speed, found.body().can_crouch), (1.0, true));
+}
+
+#[test]
+fn faults_are_named() {
+    for (ron, expected) in [
+        ("(body: (speed: NaN))", "`body.speed` must be from 0 to 100 m/s, not NaN"),
+        ("(body: (speed: 1e99, radius: -1))", "not -1; `body.speed` must"),
+        ("(\nbody: (sped: 1))", "line 2"),
+        ("(body: (speed: 1, speed: 2))", "speed"),
+        ("(version: 2, wings: true)", "version 2"),
+        (r#"(extends: "solder")"#, "no profile \"solder\""),
+        (r#"(threats: (tags: {"a": 1, "a": 2}))"#, "\"a\" is given twice"),
+        (r#"(threats: (tags: {"a": -1}))"#, "`threats.tags[\"a\"]` must"),
+        ("(dodge: (choice: (curves: [(input: Damage, points: [(1, 0), (1, 1)])])))", "rising"),
+        (
+            r#"(moves: [(tag: "a", direction_deg: 0, distance: 2, duration: 0)])"#,
+            "moves[0].duration",
+        ),
+    ] {
+        let message = Profile::parse(ron).unwrap_err().to_string();
+        assert!(message.contains(expected), "{ron}: {message}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_parent_points_into_the_parent() {
+    let files =
+        [("parent.ron", "(body: (radius: 0))"), ("child.ron", r#"(extends: "parent.ron")"#)];
+    let message = Profile::load(folder("parent", &files).join("child.ron")).unwrap_err();
+    assert!(message.to_string().contains("parent.ron: `body.radius`"), "{message}");
+}
+
+#[test]
+fn a_circle_of_extends_is_named() {
+    let files = [("a.ron", r#"(extends: "b.ron")"#), ("b.ron", r#"(extends: "./a.ron")"#)];
+    let message = Profile::load(folder("circle", &files).join("a.ron")).unwrap_err().to_string();
+    assert!(message.contains("goes in a circle") && message.contains("b.ron -> "), "{message}");
+}
