@@ -1,16 +1,25 @@
 //! Collision geometry: what projectiles bounce off and what blocks sight.
 
 mod collision;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod load;
+mod mesh;
 mod movingai;
+#[cfg(feature = "obj")]
+mod obj;
 mod piece;
 mod shapes;
+mod shells;
 mod sweep;
 mod tiles;
 
+use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use collision::{Collision, Empty, Hit};
+pub use load::{LoadOptions, UpAxis};
 pub(crate) use piece::{Piece, Solid};
 pub use tiles::{Tile, TileMap};
 
@@ -30,7 +39,7 @@ pub struct Level {
 }
 
 impl Level {
-    fn from_pieces(pieces: Vec<Piece>, tiles: Option<TileMap>) -> Result<Self> {
+    pub(crate) fn from_pieces(pieces: Vec<Piece>, tiles: Option<TileMap>) -> Result<Self> {
         if pieces.is_empty() {
             return Err(Error::invalid("level", "is empty: it needs at least one floor"));
         }
@@ -46,6 +55,25 @@ impl Level {
     /// The box around all the geometry, in meters.
     pub fn bounds(&self) -> Aabb {
         self.tree.root_aabb()
+    }
+
+    /// The level's surface in meters, counterclockwise seen from outside. Round shapes are
+    /// approximated.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+        self.pieces.iter().flat_map(|piece| {
+            let mut triangles = Vec::new();
+            piece.triangles(|triangle| triangles.push(triangle));
+            triangles
+        })
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// The pieces whose boxes meet `area`.
+    pub(crate) fn pieces_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Piece> {
+        self.tree.intersect_aabb(area).map(|index| &self.pieces[index as usize])
     }
 
     /// The tiles that the level was made from, if it was.

@@ -4,11 +4,17 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::shape::{Cuboid, Shape, SharedShape, Triangle};
+use parry3d::transformation::try_convex_hull;
+
+/// How many points stand in for a round shape. They miss a ball's surface by 2 % of its radius.
+const HULL_POINTS: u32 = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     pub solid: Solid,
     pub surface: u16,
+    /// For a triangle of a mesh that encloses a volume, the height of that mesh's lowest point.
+    pub base: Option<f32>,
 }
 
 #[derive(Clone, Debug)]
@@ -22,7 +28,7 @@ pub(crate) enum Solid {
 
 impl Piece {
     pub fn new(solid: Solid) -> Self {
-        Self { solid, surface: 0 }
+        Self { solid, surface: 0, base: None }
     }
 
     pub fn block(min: Vec3, max: Vec3) -> Self {
@@ -42,4 +48,32 @@ impl Piece {
         let (pose, shape) = self.shape();
         shape.compute_aabb(&pose)
     }
+
+    /// Hands over the surface as triangles, counterclockwise seen from outside.
+    pub fn triangles(&self, mut each: impl FnMut([Vec3; 3])) {
+        let (pose, (corners, faces)) = match &self.solid {
+            Solid::Triangle(triangle) => return each(*triangle.vertices()),
+            Solid::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
+            Solid::Convex(pose, shape) => (pose, hull(shape.as_ref())),
+        };
+        for face in faces {
+            each(face.map(|corner| pose.transform_point(corners[corner as usize])));
+        }
+    }
+}
+
+fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    if let Some(polyhedron) = shape.as_convex_polyhedron() {
+        return polyhedron.to_trimesh();
+    }
+    let sampled = shape.as_support_map().and_then(|support| {
+        let golden_angle = std::f32::consts::PI * (3.0 - 5f32.sqrt());
+        let point = |index: u32| {
+            let y = 1.0 - 2.0 * index as f32 / (HULL_POINTS - 1) as f32;
+            let around = glam::Vec2::from_angle(golden_angle * index as f32) * (1.0 - y * y).sqrt();
+            support.local_support_point(Vec3::new(around.x, y, around.y))
+        };
+        try_convex_hull(&(0..HULL_POINTS).map(point).collect::<Vec<_>>()).ok()
+    });
+    sampled.unwrap_or_else(|| shape.compute_local_aabb().to_trimesh())
 }

@@ -1,9 +1,10 @@
 //! Levels from parry3d shapes.
 
+use glam::Vec3;
 use parry3d::math::Pose;
 use parry3d::shape::{SharedShape, Triangle, TypedShape};
 
-use super::{Level, Piece, Solid};
+use super::{Level, MAX_PIECES, Piece, Solid, shells};
 use crate::{Error, Result, check};
 
 impl Level {
@@ -11,9 +12,24 @@ impl Level {
     pub fn from_shapes(shapes: impl IntoIterator<Item = (Pose, SharedShape)>) -> Result<Self> {
         let mut pieces = Vec::new();
         for (index, (pose, shape)) in shapes.into_iter().enumerate() {
+            let first = pieces.len();
             split(&format!("shapes[{index}]"), pose, &shape, &mut pieces)?;
+            check::count("triangles and shapes in a level", pieces.len(), MAX_PIECES)?;
+            shells::mark(&mut pieces[first..]);
         }
         Self::from_pieces(pieces, None)
+    }
+
+    /// Builds a level from upright boxes, each given by two opposite corners in meters.
+    pub fn from_boxes(boxes: impl IntoIterator<Item = (Vec3, Vec3)>) -> Result<Self> {
+        let block = |(index, (a, b)): (usize, (Vec3, Vec3))| {
+            let name = format!("boxes[{index}]");
+            check::position(&name, a)?;
+            check::position(&name, b)?;
+            Ok(Piece::block(a.min(b), a.max(b)))
+        };
+        let pieces = boxes.into_iter().take(MAX_PIECES + 1).enumerate().map(block);
+        Self::from_pieces(pieces.collect::<Result<_>>()?, None)
     }
 }
 

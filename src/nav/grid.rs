@@ -1,65 +1,47 @@
 //! The layered grid: chunks of columns, each column holding a cell for every floor in it.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-/// Columns along one side of a chunk.
-pub(super) const CHUNK: i32 = 32;
-pub(super) const CHUNK_COLUMNS: usize = (CHUNK * CHUNK) as usize;
+use super::chunk::{
+    self, CHUNK, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, Cell, Chunk, NO_CELL, SIDES,
+};
+use super::link::Way;
+
 /// A [`CellId`] has 16 bits for the chunk.
 pub(super) const MAX_CHUNKS: usize = 1 << 16;
-/// Marks a side of a cell that leads nowhere.
-pub(super) const NO_CELL: u16 = u16::MAX;
-/// The four sides of a cell, in turning order: +X, +Z, -X, -Z.
-pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-/// Clearance is stored in whole steps of this many meters, rounded down.
-const CLEARANCE_STEP: f32 = 0.0125;
 
 /// Names a cell until its chunk is baked again or removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CellId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct CellId(u32);
 
 impl CellId {
-    fn new(chunk: u32, index: u16) -> Self {
-        Self(chunk << 16 | u32::from(index))
+    pub(super) fn new(slot: u32, index: usize) -> Self {
+        Self(slot << 16 | index as u32)
     }
 
-    fn chunk(self) -> usize {
+    pub(super) fn slot(self) -> usize {
         (self.0 >> 16) as usize
     }
-}
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
-    /// Floor height above the grid's origin.
-    pub height: f32,
-    /// For each of [`SIDES`], the index of the cell one can step to, within that cell's chunk.
-    pub sides: [u16; 4],
-    /// `z * CHUNK + x` within the chunk.
-    pub column: u16,
-    pub clearance: u8,
-}
-
-impl Cell {
-    pub fn pack_clearance(meters: f32) -> u8 {
-        // The nudge keeps an exact multiple from rounding down a whole step.
-        (meters / CLEARANCE_STEP + 1e-3) as u8
-    }
-
-    fn local(&self) -> IVec2 {
-        IVec2::new(i32::from(self.column) % CHUNK, i32::from(self.column) / CHUNK)
+    pub(super) fn index(self) -> usize {
+        (self.0 & 0xFFFF) as usize
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Chunk {
-    /// In chunks from the grid's origin.
-    pub at: IVec2,
-    /// The cells of column `c` are `cells[starts[c]..starts[c + 1]]`, lowest first.
-    pub starts: Vec<u16>,
-    pub cells: Vec<Cell>,
-    /// The slots of the chunks on each of [`SIDES`].
-    pub beside: [Option<u32>; 4],
+/// One cell of a [`Grid`], for drawing and inspection.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GridCell {
+    /// The middle of the cell at the height of its floor, in meters.
+    pub center: Vec3,
+    /// Meters from the cell's corner of least x and z to the nearest wall or ledge, up to
+    /// [`Grid::MAX_CLEARANCE`].
+    pub clearance: f32,
+    /// How many cells lie under this one.
+    pub floor: usize,
+    /// How many meters of plain floor one meter here is worth: 1 or more.
+    pub cost: f32,
 }
 
 /// Square cells of walkable floor. A column holds one cell for each floor in it.
@@ -69,22 +51,36 @@ pub(super) struct Chunk {
 /// on the midline of a passage two cells wide.
 #[derive(Clone, Debug)]
 pub struct Grid {
+    /// A column near the world's origin. Counting from it keeps positions exact after far shifts.
+    home: IVec2,
+    /// The anchor of `home`, at the height that cells' heights count from.
     origin: Vec3,
     cell_size: f32,
-    chunks: Vec<Chunk>,
+    /// The greatest difference in height between cells that are joined, in meters.
+    pub(super) climb: f32,
+    /// Indexed by slot. A free slot holds a chunk with no cells.
+    pub(super) chunks: Vec<Chunk>,
     slots: FxHashMap<IVec2, u32>,
+    free: Vec<u32>,
+    /// The links that leave each cell that has any.
+    pub(super) ways: FxHashMap<CellId, Vec<Way>>,
 }
 
 impl Grid {
     /// Clearance is known up to this many meters, which is also the largest agent radius.
     pub const MAX_CLEARANCE: f32 = 3.0;
 
-    pub(super) fn new(origin: Vec3, cell_size: f32, mut chunks: Vec<Chunk>) -> Self {
-        let slots: FxHashMap<_, _> = chunks.iter().map(|chunk| chunk.at).zip(0..).collect();
-        for chunk in &mut chunks {
-            chunk.beside = SIDES.map(|side| slots.get(&(chunk.at + side)).copied());
+    pub(super) fn new(cell_size: f32, climb: f32) -> Self {
+        Self {
+            home: IVec2::ZERO,
+            origin: Vec3::ZERO,
+            cell_size,
+            climb,
+            chunks: Vec::new(),
+            slots: FxHashMap::default(),
+            free: Vec::new(),
+            ways: FxHashMap::default(),
         }
-        Self { origin, cell_size, chunks, slots }
     }
 
     /// The width of a cell, in meters.
@@ -97,56 +93,147 @@ impl Grid {
         self.chunks.iter().map(|chunk| chunk.cells.len()).sum()
     }
 
+    /// Every cell, in no promised order.
+    pub fn cells(&self) -> impl Iterator<Item = GridCell> + '_ {
+        let half = Vec3::new(0.5, 0.0, 0.5) * self.cell_size;
+        (0..).zip(&self.chunks).flat_map(move |(slot, chunk)| {
+            chunk.cells.iter().enumerate().map(move |(index, cell)| {
+                let id = CellId::new(slot, index);
+                GridCell {
+                    center: self.anchor(id) + half,
+                    clearance: self.clearance(id),
+                    floor: index - chunk.column(cell.column()).start,
+                    cost: self.cost(id),
+                }
+            })
+        })
+    }
+
     /// The column that a point (x, z) lies in.
+    #[inline]
     pub(crate) fn column_at(&self, point: Vec2) -> IVec2 {
-        ((point - self.origin.xz()) / self.cell_size).floor().as_ivec2()
+        // Far beyond any chunk, yet small enough that sums of columns cannot overflow.
+        const FARTHEST: Vec2 = Vec2::splat((1 << 29) as f32);
+        let columns = ((point - self.origin.xz()) / self.cell_size).max(-FARTHEST).min(FARTHEST);
+        // `floor` is a function call on processors without SSE4.1, the default target.
+        let cut = columns.as_ivec2();
+        self.home + cut - IVec2::from(cut.as_vec2().cmpgt(columns))
     }
 
     /// The (x, z) of a column's anchor.
+    #[inline]
     pub(crate) fn corner(&self, column: IVec2) -> Vec2 {
-        self.origin.xz() + column.as_vec2() * self.cell_size
+        self.origin.xz() + (column - self.home).as_vec2() * self.cell_size
     }
 
     /// The cells of a column, lowest first.
+    #[inline]
     pub(crate) fn cells_in(&self, column: IVec2) -> impl Iterator<Item = CellId> + use<> {
-        let size = IVec2::splat(CHUNK);
-        let (slot, indices) = self.slots.get(&column.div_euclid(size)).map_or((0, 0..0), |&slot| {
-            let local = column.rem_euclid(size);
-            let at = (local.y * CHUNK + local.x) as usize;
-            let starts = &self.chunks[slot as usize].starts;
-            (slot, starts[at]..starts[at + 1])
+        let (slot, indices) = self.slot(column >> CHUNK_BITS).map_or((0, 0..0), |slot| {
+            (slot, self.chunks[slot as usize].column(chunk::number(column)))
         });
         indices.map(move |index| CellId::new(slot, index))
     }
 
-    fn cell(&self, id: CellId) -> &Cell {
-        &self.chunks[id.chunk()].cells[(id.0 & 0xFFFF) as usize]
+    #[inline]
+    pub(super) fn slot(&self, at: IVec2) -> Option<u32> {
+        self.slots.get(&at).copied()
     }
 
+    #[inline]
+    pub(super) fn cell(&self, id: CellId) -> &Cell {
+        &self.chunks[id.slot()].cells[id.index()]
+    }
+
+    #[inline]
     pub(crate) fn column(&self, id: CellId) -> IVec2 {
-        self.chunks[id.chunk()].at * CHUNK + self.cell(id).local()
+        self.chunks[id.slot()].at * CHUNK + self.cell(id).local()
     }
 
+    #[inline]
     pub(crate) fn height(&self, id: CellId) -> f32 {
         self.origin.y + self.cell(id).height
     }
 
+    #[inline]
     pub(crate) fn anchor(&self, id: CellId) -> Vec3 {
         let corner = self.corner(self.column(id));
         Vec3::new(corner.x, self.height(id), corner.y)
     }
 
     /// Meters from the cell's anchor to the nearest wall or ledge.
+    #[inline]
     pub(crate) fn clearance(&self, id: CellId) -> f32 {
         f32::from(self.cell(id).clearance) * CLEARANCE_STEP
     }
 
+    /// How many meters of plain floor one meter in this cell is worth: 1 or more.
+    #[inline]
+    pub(crate) fn cost(&self, id: CellId) -> f32 {
+        1.0 + f32::from(self.cell(id).cost) * COST_STEP
+    }
+
     /// The cell one can step to across one of [`SIDES`].
+    #[inline]
     pub(super) fn beside(&self, id: CellId, side: usize) -> Option<CellId> {
         let cell = self.cell(id);
         let index = Some(cell.sides[side]).filter(|&index| index != NO_CELL)?;
-        let inside = ((cell.local() + SIDES[side]).as_uvec2().max_element() as i64) < CHUNK.into();
-        let slot = if inside { id.chunk() as u32 } else { self.chunks[id.chunk()].beside[side]? };
-        Some(CellId::new(slot, index))
+        let inside = cell.local()[side % 2] != if side < 2 { CHUNK - 1 } else { 0 };
+        let slot = if inside { id.slot() as u32 } else { self.chunks[id.slot()].beside[side]? };
+        Some(CellId::new(slot, index.into()))
+    }
+
+    pub(super) fn chunk_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Puts a chunk in place of the one at the same spot, and joins it to its neighbors. One with
+    /// no cells only removes. The caller keeps the count within [`MAX_CHUNKS`].
+    pub(super) fn replace(&mut self, chunk: Chunk) {
+        let at = chunk.at;
+        if let Some(slot) = self.slots.remove(&at) {
+            self.chunks[slot as usize] = Chunk::default();
+            self.free.push(slot);
+        }
+        if !chunk.cells.is_empty() {
+            let slot = self.free.pop().unwrap_or_else(|| {
+                self.chunks.push(Chunk::default());
+                self.chunks.len() as u32 - 1
+            });
+            self.chunks[slot as usize] = chunk;
+            self.slots.insert(at, slot);
+        }
+        for (side, &step) in SIDES.iter().enumerate() {
+            self.join(at, side);
+            self.join(at + step, (side + 2) % 4);
+        }
+    }
+
+    fn join(&mut self, at: IVec2, side: usize) {
+        let Some(slot) = self.slot(at) else { return };
+        let beside = self.slot(at + SIDES[side]);
+        let chunk = &self.chunks[slot as usize];
+        let partner =
+            |index| chunk.partner(index, side, &self.chunks[beside? as usize], self.climb);
+        let pairs: Vec<_> = chunk.edge(side).map(|index| (index, partner(index))).collect();
+        let chunk = &mut self.chunks[slot as usize];
+        chunk.beside[side] = beside;
+        for (index, partner) in pairs {
+            chunk.cells[index].sides[side] = partner.map_or(NO_CELL, |other| other as u16);
+        }
+    }
+
+    /// Says where the world's origin now lies in the frame that the grid was baked in.
+    pub(super) fn set_shift(&mut self, shift: DVec3) {
+        let size = f64::from(self.cell_size);
+        self.home = (shift.xz() / size).round().as_ivec2();
+        let home = self.home.as_dvec2() * size;
+        self.origin = (DVec3::new(home.x, 0.0, home.y) - shift).as_vec3();
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.chunks.capacity() * size_of::<Chunk>()
+            + self.chunks.iter().map(Chunk::heap_bytes).sum::<usize>()
+            + self.slots.capacity() * size_of::<(IVec2, u32)>()
     }
 }

@@ -1,13 +1,25 @@
 //! Where agents can walk: a layered grid in chunks, and plain routes over it.
 
+mod bake;
+mod chunk;
+mod edit;
 mod grid;
+mod link;
+mod part;
 mod route;
+mod scenery;
 mod settings;
+mod slots;
 mod terrain;
-mod tile_bake;
 mod walk;
 
-pub use grid::{CellId, Grid};
+pub use edit::CostId;
+pub(crate) use grid::CellId;
+pub use grid::{Grid, GridCell};
+#[allow(unused_imports)]
+pub(crate) use link::LinkStep;
+pub use link::{Link, LinkId};
+pub use part::{Baker, Part, PartId};
 pub use route::{RoutePoint, RouteStatus, Router, Walker};
 pub use settings::GridSettings;
 pub use terrain::Terrain;

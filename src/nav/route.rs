@@ -6,11 +6,8 @@ use std::collections::BinaryHeap;
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{CellId, Grid, Terrain};
+use super::{CellId, Grid, LinkId, Terrain};
 use crate::{Result, check};
-
-/// Room kept between a body and the corners it rounds, where there is that much, in meters.
-const CORNER_ROOM: f32 = 0.1;
 
 /// The body that a plain route is found for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,11 +32,13 @@ impl Walker {
 pub struct RoutePoint {
     /// Where the feet are, in meters.
     pub position: Vec3,
+    /// The link by which to leave this point. The next point is its far end.
+    pub link: Option<LinkId>,
 }
 
 impl From<Vec3> for RoutePoint {
     fn from(position: Vec3) -> Self {
-        Self { position }
+        Self { position, link: None }
     }
 }
 
@@ -103,6 +102,11 @@ impl Router {
         Ok(RouteStatus::Found)
     }
 
+    /// How many nodes the last search touched.
+    pub(crate) fn work(&self) -> u32 {
+        self.best.len() as u32
+    }
+
     /// Leaves the cells from `goal` back to `start` in `self.chain`.
     fn search(&mut self, grid: &Grid, start: CellId, goal: CellId, radius: f32) -> bool {
         self.open.clear();
@@ -135,21 +139,5 @@ impl Router {
             }
         }
         false
-    }
-}
-
-impl Grid {
-    /// The anchor where a body at `feet` joins the grid, never one behind a wall.
-    pub(crate) fn foothold(&self, feet: Vec3, radius: f32) -> Option<CellId> {
-        let under = self.cell_at(feet);
-        let joined =
-            |cell| under.is_none_or(|under| self.can_walk(under, feet, self.anchor(cell), radius));
-        self.nearest(feet, radius, joined)
-    }
-
-    /// Whether a straight leg is walkable with a little room at corners, where its ends have it.
-    pub(crate) fn is_shortcut(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
-        let room = self.clearance_at(to).unwrap_or(0.0).clamp(radius, radius + CORNER_ROOM);
-        self.cell_at(from).is_some_and(|cell| self.can_walk(cell, from, to, room))
     }
 }

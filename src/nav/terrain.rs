@@ -1,23 +1,108 @@
 //! A level together with its grid.
 
-use super::{Grid, GridSettings, tile_bake};
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::bake::Recipe;
+use super::edit::{CostArea, Log, TiedLink};
+use super::scenery::{Placed, Role, Scenery};
+use super::slots::Slots;
+use super::{Grid, GridSettings};
 use crate::level::{Collision, Level};
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
 #[derive(Clone, Debug)]
 pub struct Terrain {
-    level: Level,
-    grid: Grid,
+    pub(super) recipe: Recipe,
+    pub(super) scenery: Scenery,
+    pub(super) grid: Grid,
+    /// The scenery's slot for each obstacle and part.
+    pub(super) added: Slots<u32>,
+    pub(super) links: Slots<TiedLink>,
+    pub(super) costs: Slots<CostArea>,
+    pub(super) log: Log,
 }
 
 impl Terrain {
-    /// Bakes the grid for a level.
+    /// Bakes the grid for a level. It fails if the level has no floor that an agent can stand on.
     pub fn new(level: Level, settings: &GridSettings) -> Result<Self> {
-        settings.check()?;
-        let tiles = level.tiles().ok_or_else(|| Error::invalid("level", "must be a tile map"))?;
-        let grid = tile_bake::bake(tiles, settings.cell_size)?;
-        Ok(Self { level, grid })
+        Self::with_progress(level, settings, |_| {})
+    }
+
+    /// Like [`Self::new`], and tells `progress` the share that is done, from 0 to 1.
+    pub fn with_progress(
+        level: Level,
+        settings: &GridSettings,
+        mut progress: impl FnMut(f32),
+    ) -> Result<Self> {
+        Self::bake(level, Role::Solid, settings, &mut progress)
+    }
+
+    /// Lets agents walk on the triangles of a game's own navmesh, whatever their slope, while
+    /// `collision` answers sweeps and sight lines: a [`Level`], or the game's own physics.
+    ///
+    /// A body of `radius` meters may stand on the navmesh's very edge, and a larger one keeps the
+    /// difference from it. Give the radius of the agents that the navmesh was made for.
+    pub fn from_navmesh(
+        navmesh: Level,
+        radius: f32,
+        collision: impl Collision + 'static,
+        settings: &GridSettings,
+    ) -> Result<Self> {
+        check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
+        let mut terrain = Self::bake(navmesh, Role::Navmesh(radius), settings, &mut |_| {})?;
+        let collision = Arc::new(collision);
+        // A level has to move when the origin shifts; the game moves its own physics.
+        match (collision.clone() as Arc<dyn std::any::Any + Send + Sync>).downcast() {
+            Ok(level) => {
+                terrain.scenery.insert(Placed { level, role: Role::Backdrop, origin: DVec3::ZERO });
+            }
+            Err(_) => terrain.scenery.own = Some(collision),
+        }
+        Ok(terrain)
+    }
+
+    /// A terrain with no ground yet, for a world that is streamed in [`Part`](super::Part)s.
+    pub fn empty(settings: &GridSettings) -> Result<Self> {
+        let recipe = Recipe::new(settings, None)?;
+        Ok(Self::assemble(recipe.empty_grid(), recipe, []))
+    }
+
+    fn bake(
+        level: Level,
+        role: Role,
+        settings: &GridSettings,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Self> {
+        let recipe = Recipe::new(settings, level.tiles())?;
+        let placed = Placed { level: Arc::new(level), role, origin: DVec3::ZERO };
+        let grid = recipe.bake_all(&placed, progress)?;
+        if grid.chunk_count() == 0 {
+            let size = placed.level.bounds().extents();
+            let within = if settings.bounds.is_some() { " within the bounds" } else { "" };
+            let problem = format!(
+                "has no floor to stand on{within}: it measures {:.1} by {:.1} m and is {:.1} m \
+                 high; check its units and its up axis",
+                size.x, size.z, size.y
+            );
+            return Err(Error::invalid("level", problem));
+        }
+        Ok(Self::assemble(grid, recipe, [placed]))
+    }
+
+    pub(super) fn assemble(
+        grid: Grid,
+        recipe: Recipe,
+        levels: impl IntoIterator<Item = Placed>,
+    ) -> Self {
+        let mut scenery = Scenery::default();
+        for placed in levels {
+            scenery.insert(placed);
+        }
+        let (added, links, costs, log) = Default::default();
+        Self { recipe, scenery, grid, added, links, costs, log }
     }
 
     /// Where agents can walk.
@@ -25,8 +110,8 @@ impl Terrain {
         &self.grid
     }
 
-    /// What projectiles bounce off and what blocks sight.
+    /// What projectiles bounce off and what blocks sight, obstacles and parts included.
     pub fn collision(&self) -> &dyn Collision {
-        &self.level
+        self.scenery.collision()
     }
 }

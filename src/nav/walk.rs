@@ -1,17 +1,26 @@
 //! How a round body moves over the grid: where it stands, its steps, and straight walks.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::f32::consts::FRAC_1_SQRT_2;
 
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::chunk::{CLEARANCE_STEP, rectangle};
 use super::grid::{CellId, Grid};
 
 /// Forgives the rounding of stored clearances, in meters.
-const FIT_TOLERANCE: f32 = 0.002;
+pub(super) const FIT_TOLERANCE: f32 = 0.002;
 /// Feet this far above a floor still belong to it: a jump, in meters.
 const ABOVE_FLOOR: f32 = 1.5;
 /// Feet this far below a floor still belong to it: the error of a cell on stairs, in meters.
 const BELOW_FLOOR: f32 = 0.6;
 /// How far from the grid a body is still put on it, in meters.
 const SNAP_DISTANCE: f32 = 1.0;
+/// How much a meter of height counts against a meter sideways in choosing a floor.
+const HEIGHT_WEIGHT: f32 = 0.5;
+/// A share of a cell that is safely more than the rounding of a position.
+const INSIDE: f32 = 0.02;
+/// Room kept between a body and the corners it rounds, where there is that much, in meters.
+pub(super) const CORNER_ROOM: f32 = 0.1;
 
 impl Grid {
     /// The cell under a pair of feet.
@@ -20,8 +29,10 @@ impl Grid {
         cells.filter(|&cell| self.is_floor_of(cell, feet)).last()
     }
 
-    fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
-        (-BELOW_FLOOR..=ABOVE_FLOOR).contains(&(feet.y - self.height(cell)))
+    pub(super) fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
+        // Half of a coarse cell's climb is error too, since its height is that of one corner.
+        let below = BELOW_FLOOR.max(self.climb / 2.0);
+        (-below..=ABOVE_FLOOR.max(below)).contains(&(feet.y - self.height(cell)))
     }
 
     /// The nearest cell around `feet` whose anchor has room for `radius` and passes `accept`.
@@ -32,16 +43,22 @@ impl Grid {
         accept: impl Fn(CellId) -> bool,
     ) -> Option<CellId> {
         let reach = radius + SNAP_DISTANCE + self.cell_size();
-        let (low, high) = (self.column_at(feet.xz() - reach), self.column_at(feet.xz() + reach));
+        let middle = self.column_at(feet.xz() + self.cell_size() / 2.0);
         let mut best = (reach * reach, None);
-        for column in (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| (x, z).into())) {
-            let distance = self.corner(column).distance_squared(feet.xz());
-            for cell in self.cells_in(column) {
-                if distance < best.0
-                    && self.is_floor_of(cell, feet)
-                    && self.fits(cell, radius)
-                    && accept(cell)
-                {
+        for ring in 0..=(reach / self.cell_size()) as i32 + 1 {
+            if ring > 0 && ((ring as f32 - 0.5) * self.cell_size()).powi(2) >= best.0 {
+                break;
+            }
+            let on_ring = |column: &IVec2| (*column - middle).abs().max_element() == ring;
+            for column in rectangle(middle - ring, middle + ring).filter(on_ring) {
+                let distance = self.corner(column).distance_squared(feet.xz());
+                if distance >= best.0 {
+                    continue;
+                }
+                let usable = |&cell: &CellId| {
+                    self.is_floor_of(cell, feet) && self.fits(cell, radius) && accept(cell)
+                };
+                if let Some(cell) = self.cells_in(column).filter(usable).last() {
                     best = (distance, Some(cell));
                 }
             }
@@ -49,22 +66,65 @@ impl Grid {
         best.1
     }
 
+    /// The anchor where a body at `feet` joins the grid, never one behind a wall.
+    pub(crate) fn foothold(&self, feet: Vec3, radius: f32) -> Option<CellId> {
+        // A cell at the edge of the floor may reach through a thin wall.
+        let inland = |&cell: &CellId| self.clearance_in(cell, feet.xz()) >= self.cell_size() / 2.0;
+        let (cell, from) = match self.cell_at(feet).filter(inland) {
+            Some(cell) => (cell, feet),
+            None => self.same_side(feet).map(|cell| (cell, self.anchor(cell)))?,
+        };
+        let joined = |other| {
+            let to = self.anchor(other);
+            // The anchor itself lies on the edge of four cells.
+            let inside = to + Vec3::new(INSIDE, 0.0, INSIDE) * self.cell_size();
+            other == cell || self.can_walk(cell, from, inside, radius.min(self.cell_size() / 2.0))
+        };
+        self.nearest(feet, radius, joined)
+    }
+
+    /// An anchor on the same side of every wall as `feet`. No wall enters the disk that an anchor's
+    /// clearance spans, so this is the anchor whose disk `feet` lies deepest in, or nearest to.
+    fn same_side(&self, feet: Vec3) -> Option<CellId> {
+        let reach = SNAP_DISTANCE + self.cell_size();
+        let columns =
+            rectangle(self.column_at(feet.xz() - reach), self.column_at(feet.xz() + reach));
+        let outside = |cell| {
+            let gap = self.anchor(cell) - feet;
+            gap.xz().length() - self.clearance(cell) + gap.y.abs() * HEIGHT_WEIGHT
+        };
+        columns
+            .flat_map(|column| self.cells_in(column))
+            .filter(|&cell| self.clearance(cell) > 0.0 && self.is_floor_of(cell, feet))
+            .map(|cell| (outside(cell), cell))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, cell)| cell)
+            .or_else(|| self.cell_at(feet))
+    }
+
     /// Whether a body can stand on the cell's anchor.
+    #[inline]
     pub(crate) fn fits(&self, cell: CellId, radius: f32) -> bool {
         self.clearance(cell) + FIT_TOLERANCE >= radius
     }
 
-    /// The up to eight anchors that a body can step to from this one, cutting no corner.
+    /// The up to eight anchors that a body can step to from this one, cutting no corner: first
+    /// across each side, then between each side and the next.
+    #[inline]
     pub(crate) fn steps(&self, cell: CellId, radius: f32) -> [Option<CellId>; 8] {
-        let step = |from, side| self.beside(from, side).filter(|&to| self.fits(to, radius));
+        // A diagonal step passes the other two anchors of its square at half the diagonal, so they
+        // need that much less room. This is what lets a body through a door that stands askew.
+        let passing = (radius - self.cell_size() * FRAC_1_SQRT_2).max(radius.min(CLEARANCE_STEP));
+        let sides = [0, 1, 2, 3].map(|side| self.beside(cell, side));
+        let passed = sides.map(|side| side.filter(|&side| self.fits(side, passing)));
         let mut found = [None; 8];
-        for (side, slot) in found[..4].iter_mut().enumerate() {
-            *slot = step(cell, side);
-        }
         for side in 0..4 {
+            found[side] = sides[side].filter(|&to| self.fits(to, radius));
             let turned = (side + 1) % 4;
-            if let (Some(a), Some(b)) = (found[side], found[turned]) {
-                found[4 + side] = step(a, turned).filter(|&to| self.beside(b, side) == Some(to));
+            if let (Some(a), Some(b)) = (passed[side], passed[turned]) {
+                found[4 + side] = self
+                    .beside(a, turned)
+                    .filter(|&to| self.fits(to, radius) && self.beside(b, side) == Some(to));
             }
         }
         found
@@ -128,6 +188,12 @@ impl Grid {
     pub(crate) fn can_walk(&self, cell: CellId, from: Vec3, to: Vec3, radius: f32) -> bool {
         let (end, share) = self.walk(cell, from.xz(), to.xz(), radius);
         share == 1.0 && self.is_floor_of(end, to)
+    }
+
+    /// Whether a straight leg is walkable with a little room at corners, where its ends have it.
+    pub(crate) fn is_shortcut(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        let room = self.clearance_at(to).unwrap_or(0.0).clamp(radius, radius + CORNER_ROOM);
+        self.cell_at(from).is_some_and(|cell| self.can_walk(cell, from, to, room))
     }
 
     /// Meters from `feet` to the nearest wall or ledge, up to [`Self::MAX_CLEARANCE`], or `None`

@@ -1,0 +1,131 @@
+//! Buffers, and the numbers that accessors pick from them.
+
+use std::cell::{Cell, OnceCell};
+use std::path::Path;
+
+use base64::Engine;
+use percent_encoding::percent_decode_str;
+
+use super::schema::{Document, item};
+use crate::level::MAX_PIECES;
+use crate::{Error, Result, check, text};
+
+/// Most vertices or indices in one accessor.
+const MAX_ELEMENTS: usize = 3 * MAX_PIECES;
+
+/// Loads each buffer when geometry first needs it: one that holds only images may be absent.
+pub(super) struct Data<'a> {
+    document: &'a Document,
+    folder: &'a Path,
+    binary: Option<&'a [u8]>,
+    buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    loaded_bytes: Cell<usize>,
+}
+
+/// Where a run of elements lies.
+struct Run {
+    view: usize,
+    offset: usize,
+    count: usize,
+    component: u32,
+    normalized: bool,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(document: &'a Document, folder: &'a Path, binary: Option<&'a [u8]>) -> Self {
+        let buffers = vec![OnceCell::new(); document.buffers.len()];
+        Self { document, folder, binary, buffers, loaded_bytes: Cell::new(0) }
+    }
+
+    /// The elements of an accessor of type `kind`, which has `N` components.
+    pub fn elements<const N: usize>(&self, index: usize, kind: &str) -> Result<Vec<[f64; N]>> {
+        let accessor = item(&self.document.accessors, index, "accessors")?;
+        let fault = |problem: &str| Error::read(format!("accessors[{index}] {problem}"));
+        if accessor.kind != kind {
+            return Err(fault(&format!("must have the type {kind}, not {}", accessor.kind)));
+        }
+        check::count("elements in an accessor", accessor.count, MAX_ELEMENTS)?;
+        let (component, normalized) = (accessor.component_type, accessor.normalized);
+        let run = |view, offset, count| Run { view, offset, count, component, normalized };
+        let mut elements = match (accessor.buffer_view, &accessor.sparse) {
+            (Some(view), _) => self.read(run(view, accessor.byte_offset, accessor.count))?,
+            (None, Some(_)) => vec![[0.0; N]; accessor.count],
+            (None, None) => return Err(fault("has no data; export without compression")),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let (places, values) = (&sparse.indices, &sparse.values);
+            let places = self.read::<1>(Run {
+                component: places.component_type,
+                normalized: false,
+                ..run(places.buffer_view, places.byte_offset, sparse.count)
+            })?;
+            let values = self.read(run(values.buffer_view, values.byte_offset, sparse.count))?;
+            for ([place], value) in places.into_iter().zip(values) {
+                let slot = elements.get_mut(place as usize);
+                *slot.ok_or_else(|| fault("has a sparse index past its end"))? = value;
+            }
+        }
+        Ok(elements)
+    }
+
+    fn read<const N: usize>(&self, run: Run) -> Result<Vec<[f64; N]>> {
+        check::count("elements in an accessor", run.count, MAX_ELEMENTS)?;
+        let (size, largest, number): (usize, f64, fn(&[u8]) -> f64) = match run.component {
+            5120 => (1, 127.0, |b| (b[0] as i8).into()),
+            5121 => (1, 255.0, |b| b[0].into()),
+            5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+            5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+            5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            other => return Err(Error::read(format!("{other} is no glTF component type"))),
+        };
+        let view = item(&self.document.buffer_views, run.view, "bufferViews")?;
+        let fault = |problem| Error::read(format!("bufferViews[{}] {problem}", run.view));
+        let stride = view.byte_stride.filter(|&stride| stride > 0).unwrap_or(N * size);
+        if stride < N * size {
+            return Err(fault("has a stride shorter than its elements"));
+        }
+        let bytes = self.buffer(view.buffer)?.get(view.byte_offset..);
+        let bytes = bytes.and_then(|rest| rest.get(..view.byte_length));
+        let bytes = bytes.ok_or_else(|| fault("reaches past its buffer; is a file cut short?"))?;
+        let elements = bytes.get(run.offset..).unwrap_or_default().chunks(stride).take(run.count);
+        let scale = |value: f64| if run.normalized { (value / largest).max(-1.0) } else { value };
+        let elements: Vec<_> = elements
+            .filter(|element| element.len() >= N * size)
+            .map(|element| std::array::from_fn(|at| scale(number(&element[at * size..]))))
+            .collect();
+        if elements.len() < run.count {
+            return Err(fault("is too short for the elements that an accessor claims"));
+        }
+        Ok(elements)
+    }
+
+    fn buffer(&self, index: usize) -> Result<&[u8]> {
+        let Some(uri) = &item(&self.document.buffers, index, "buffers")?.uri else {
+            return self.binary.ok_or_else(|| Error::read(format!("buffers[{index}] has no data")));
+        };
+        self.buffers[index].get_or_init(|| self.load(index, uri)).as_deref().map_err(Clone::clone)
+    }
+
+    fn load(&self, index: usize, uri: &str) -> Result<Vec<u8>> {
+        let fault = |problem: &str| Error::read(format!("buffers[{index}] {problem}"));
+        if uri.starts_with("data:") {
+            let encoded = uri.split_once(";base64,").map(|(_, encoded)| encoded);
+            let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
+            let bytes = encoded.and_then(|text| engine.decode(text.trim_end_matches('=')).ok());
+            return bytes.ok_or_else(|| fault("is not valid base64"));
+        }
+        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        if name.contains(':') || name.starts_with('/') {
+            return Err(fault(&format!("is at {uri:?}; give a path relative to the glTF file")));
+        }
+        let path = self.folder.join(&name);
+        if !path.is_file() {
+            return Err(fault(&format!("needs the file {name:?}; put it beside the glTF file")));
+        }
+        let bytes = text::read_bytes(&path)?;
+        self.loaded_bytes.set(self.loaded_bytes.get() + bytes.len());
+        check::count("bytes in buffers", self.loaded_bytes.get(), text::MAX_FILE_BYTES)?;
+        Ok(bytes)
+    }
+}

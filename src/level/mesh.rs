@@ -1,0 +1,73 @@
+//! Levels from triangle lists and heightfields.
+
+use glam::{Vec2, Vec3};
+use parry3d::shape::Triangle;
+
+use super::{Level, MAX_PIECES, Piece, Solid, shells};
+use crate::{Error, Result, check};
+
+impl Level {
+    /// Builds a level from a mesh in meters, Y up. Each triangle is three indices into `vertices`.
+    ///
+    /// Triangles stop things from both sides. Floors should be counterclockwise seen from above:
+    /// one that faces down is taken for a ceiling, unless nothing lies under it.
+    pub fn from_triangles(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        check::count("triangles", triangles.len(), MAX_PIECES)?;
+        if let Some(index) =
+            triangles.as_flattened().iter().position(|&i| i as usize >= vertices.len())
+        {
+            let (found, count) = (triangles.as_flattened()[index], vertices.len());
+            let problem = format!("names vertex {found}, but there are only {count}");
+            return Err(Error::invalid(format!("triangles[{}]", index / 3), problem));
+        }
+        Self::from_corners(triangles.iter().map(|face| face.map(|index| vertices[index as usize])))
+    }
+
+    /// Builds rolling ground from `heights` in meters, row after row with `columns` to a row.
+    /// Sample `c` of row `r` lies at `origin` + (c · spacing.x, height, r · spacing.y).
+    pub fn from_heightfield(
+        origin: Vec3,
+        spacing: Vec2,
+        columns: usize,
+        heights: &[f32],
+    ) -> Result<Self> {
+        check::position("origin", origin)?;
+        for gap in spacing.to_array() {
+            check::range("spacing", gap, 0.001..=check::MAX_COORDINATE, "m")?;
+        }
+        if columns < 2 || !heights.len().is_multiple_of(columns) || heights.len() / columns < 2 {
+            let problem = format!(
+                "must fill at least 2 rows of at least 2 columns, not {} in rows of {columns}",
+                heights.len()
+            );
+            return Err(Error::invalid("heights", problem));
+        }
+        let (wide, deep) = (columns - 1, heights.len() / columns - 1);
+        check::count("triangles", 2 * wide * deep, MAX_PIECES)?;
+        let reach = -check::MAX_COORDINATE..=check::MAX_COORDINATE;
+        heights.iter().try_for_each(|&y| check::range("heights", y, reach.clone(), "m"))?;
+        let point = |x: usize, z: usize| {
+            origin + Vec3::new(x as f32 * spacing.x, heights[z * columns + x], z as f32 * spacing.y)
+        };
+        let mut pieces = Vec::with_capacity(2 * wide * deep);
+        for (x, z) in (0..deep).flat_map(|z| (0..wide).map(move |x| (x, z))) {
+            let (a, b) = (point(x, z + 1), point(x + 1, z));
+            pieces.extend([[point(x, z), a, b], [b, a, point(x + 1, z + 1)]].map(triangle));
+        }
+        Self::from_pieces(pieces, None)
+    }
+
+    pub(super) fn from_corners(triangles: impl Iterator<Item = [Vec3; 3]>) -> Result<Self> {
+        let checked = |corners: [Vec3; 3]| {
+            corners.iter().try_for_each(|&corner| check::position("vertices", corner))?;
+            Ok(triangle(corners))
+        };
+        let mut pieces = triangles.map(checked).collect::<Result<Vec<_>>>()?;
+        shells::mark(&mut pieces);
+        Self::from_pieces(pieces, None)
+    }
+}
+
+fn triangle([a, b, c]: [Vec3; 3]) -> Piece {
+    Piece::new(Solid::Triangle(Triangle::new(a, b, c)))
+}

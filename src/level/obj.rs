@@ -1,0 +1,99 @@
+//! The geometry of a Wavefront OBJ file: its `v` and `f` statements.
+
+use std::borrow::Cow;
+
+use earcut::Earcut;
+use glam::Vec3;
+
+use super::MAX_PIECES;
+use crate::{Error, Result, check, text};
+
+/// Most corners of one face. Splitting a face takes time that grows with their square.
+const MAX_CORNERS: usize = 4096;
+/// The format's other statements, which say nothing about polygons.
+const IGNORED: &str = "vt vn vp p l g o s mg usemtl mtllib usemap maplib lod bevel c_interp \
+    d_interp shadow_obj trace_obj cstype deg bmat step curv curv2 surf parm trim hole scrv sp end \
+    con ctech stech";
+
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
+    // Names and comments are often in a legacy encoding, and geometry is ASCII in all of them.
+    let text =
+        text::decode(bytes).or_else(|_| text::decode(String::from_utf8_lossy(bytes).as_bytes()))?;
+    let (mut vertices, mut triangles, mut face) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lines = (1..).zip(text.lines().map(without_comment));
+    while let Some((number, line)) = lines.next() {
+        let mut line = Cow::from(line);
+        while line.ends_with('\\') {
+            let joined = line.to_mut();
+            joined.pop();
+            joined.push(' ');
+            joined.push_str(lines.next().map_or("", |(_, rest)| rest));
+        }
+        let fault = |problem| Error::at(number, None, problem);
+        let mut words = line.split_whitespace();
+        match words.next() {
+            Some("v") => vertices.push(vertex(words).map_err(fault)?),
+            Some("f") => {
+                face.clear();
+                for word in words.take(MAX_CORNERS + 1) {
+                    face.push(corner(word, &vertices).map_err(fault)?);
+                }
+                if !(3..=MAX_CORNERS).contains(&face.len()) {
+                    return Err(fault(format!("a face needs from 3 to {MAX_CORNERS} corners")));
+                }
+                check::count("triangles", triangles.len() + face.len() - 2, MAX_PIECES)?;
+                split(&face, &mut triangles);
+            }
+            Some(word) if !IGNORED.split(' ').any(|known| known == word) => {
+                let word: String = word.chars().take(20).collect();
+                return Err(fault(format!("{word:?} is no OBJ statement, such as `v` or `f`")));
+            }
+            _ => {}
+        }
+    }
+    Ok(triangles)
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or(line).trim_end_matches([' ', '\t', '\0', '\u{1A}'])
+}
+
+fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> {
+    let mut number = || {
+        let word = words.next().ok_or("a vertex needs three numbers")?;
+        let value = word.parse().ok().filter(|value: &f32| value.is_finite());
+        value.ok_or_else(|| format!("{word:?} is no finite number; write one as -1.25"))
+    };
+    Ok(Vec3::new(number()?, number()?, number()?))
+}
+
+fn corner(word: &str, vertices: &[Vec3]) -> Result<Vec3, String> {
+    let number = word.split('/').next().unwrap_or(word);
+    let number: i64 = number.parse().map_err(|_| format!("{word:?} is no vertex number"))?;
+    let index = if number < 0 { vertices.len() as i64 + number } else { number - 1 };
+    let found = usize::try_from(index).ok().and_then(|index| vertices.get(index));
+    found.copied().ok_or_else(|| {
+        format!(
+            "there is no vertex {number}: {} come before this line, counted from 1",
+            vertices.len()
+        )
+    })
+}
+
+/// Splits a face, which may be concave, into triangles that keep its winding.
+fn split(face: &[Vec3], out: &mut Vec<[Vec3; 3]>) {
+    let fan = (2..face.len()).map(|last| [face[0], face[last - 1], face[last]]);
+    let facing = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a);
+    let normal = fan.clone().map(facing).sum::<Vec3>().normalize_or_zero();
+    if fan.clone().all(|triangle| facing(triangle).dot(normal) >= 0.0) || normal == Vec3::ZERO {
+        return out.extend(fan);
+    }
+    let (u, v) = normal.any_orthonormal_pair();
+    let flat = face.iter().map(|&point| [u, v].map(|axis| f64::from(axis.dot(point - face[0]))));
+    let mut indices = Vec::<u32>::new();
+    Earcut::new().earcut(flat, &[], &mut indices);
+    for ear in indices.as_chunks::<3>().0 {
+        let [a, b, c] = ear.map(|index| face[index as usize]);
+        out.push(if facing([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
+    }
+}

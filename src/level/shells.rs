@@ -1,0 +1,59 @@
+//! Finds the meshes that enclose a volume, so that no floor is baked inside them.
+
+use glam::Vec3;
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::{Piece, Solid};
+
+/// Corners closer than this are one, in meters: exporters repeat a corner for each face.
+const WELD: f32 = 1e-4;
+/// A mesh that is open only this near its lowest point stands on the ground, in meters.
+const OPEN_BOTTOM: f32 = 0.01;
+
+struct Edge {
+    triangle: u32,
+    /// Uses in one direction minus uses in the other: zero wherever the surface is closed.
+    balance: i32,
+    top: f32,
+}
+
+/// Sets [`Piece::base`] on the triangles of each mesh that is closed, or lacks only its bottom.
+pub(super) fn mark(pieces: &mut [Piece]) {
+    let mut meshes = UnionFind::<u32>::new(pieces.len());
+    let mut corners = FxHashMap::default();
+    let mut edges = FxHashMap::<(u32, u32), Edge>::default();
+    for (triangle, piece) in (0..).zip(&*pieces) {
+        let Solid::Triangle(shape) = &piece.solid else { continue };
+        let points = shape.vertices();
+        let ids = points.map(|point: Vec3| {
+            let next = corners.len() as u32;
+            *corners.entry((point / WELD).round().as_ivec3()).or_insert(next)
+        });
+        for (a, b) in [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(a, b)| ids[a] != ids[b]) {
+            let top = points[a].y.max(points[b].y);
+            let key = (ids[a].min(ids[b]), ids[a].max(ids[b]));
+            let edge = edges.entry(key).or_insert(Edge { triangle, balance: 0, top });
+            edge.balance += if ids[a] < ids[b] { 1 } else { -1 };
+            meshes.union(edge.triangle, triangle);
+        }
+    }
+    let mesh_of = meshes.into_labeling();
+    let mut lowest = vec![f32::INFINITY; pieces.len()];
+    let mut highest_gap = vec![f32::NEG_INFINITY; pieces.len()];
+    for (piece, &mesh) in pieces.iter().zip(&mesh_of) {
+        lowest[mesh as usize] = lowest[mesh as usize].min(piece.bounds().mins.y);
+    }
+    for edge in edges.values().filter(|edge| edge.balance != 0) {
+        let gap = &mut highest_gap[mesh_of[edge.triangle as usize] as usize];
+        *gap = gap.max(edge.top);
+    }
+    let mut has_volume = vec![false; pieces.len()];
+    for (piece, &mesh) in pieces.iter().zip(&mesh_of) {
+        has_volume[mesh as usize] |= piece.bounds().maxs.y > lowest[mesh as usize] + OPEN_BOTTOM;
+    }
+    for (piece, mesh) in pieces.iter_mut().zip(mesh_of.into_iter().map(|mesh| mesh as usize)) {
+        let encloses = has_volume[mesh] && highest_gap[mesh] <= lowest[mesh] + OPEN_BOTTOM;
+        piece.base = encloses.then_some(lowest[mesh]);
+    }
+}

@@ -1,0 +1,152 @@
+//! Measures from each anchor to the nearest wall or ledge, as the triangles have it and not as
+//! the cells do. Spots at the edge of the floor find a piece of it, and pass it inland.
+
+use std::collections::VecDeque;
+
+use glam::{IVec2, Vec2, Vec3Swizzles};
+
+use super::floors::{Floors, Spot, TOUCHING};
+use super::raster::{Facing, Raster};
+use crate::nav::Grid;
+use crate::nav::chunk::{CLEARANCE_STEP, SIDES};
+
+/// A smaller gain is not passed on, in meters.
+const WORTHWHILE: f32 = 0.001;
+
+/// A short piece of a wall or ledge, in cells.
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    from: Vec2,
+    to: Vec2,
+    /// Meters of room beyond it, which a navmesh's edge has.
+    beyond: f32,
+}
+
+impl Edge {
+    fn room(&self, at: IVec2, cell_size: f32) -> f32 {
+        let (along, offset) = (self.to - self.from, at.as_vec2() - self.from);
+        let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+        (offset - along * share.clamp(0.0, 1.0)).length() * cell_size + self.beyond
+    }
+}
+
+/// Sets every spot's clearance. It is zero where the spot must not carry cells.
+pub(super) fn measure(raster: &Raster, floors: &mut Floors) {
+    let cell_size = raster.recipe.cell_size;
+    let mut nearest = vec![(Grid::MAX_CLEARANCE, Edge::default()); floors.spots.len()];
+    let (mut open, mut brinks) = (VecDeque::new(), Vec::new());
+    for (index, spot) in floors.spots.iter().enumerate() {
+        let best = &mut nearest[index];
+        let mut offer = |edge: Edge| {
+            let room = edge.room(spot.at, cell_size);
+            if room < best.0 {
+                *best = (room, edge);
+            }
+        };
+        let mut brink = false;
+        for side in 0..4 {
+            let turned = (side + 1) % 4;
+            if spot.beside(side).is_none() {
+                brink |= edges_towards(raster, floors, spot, SIDES[side], &mut offer);
+            } else if spot.beside(turned).is_some()
+                && floors.diagonal(index, side, turned).is_none()
+            {
+                brink |=
+                    edges_towards(raster, floors, spot, SIDES[side] + SIDES[turned], &mut offer);
+            }
+        }
+        brinks.extend(brink.then_some(index));
+        open.extend((best.0 < Grid::MAX_CLEARANCE).then_some(index));
+    }
+    while let Some(index) = open.pop_front() {
+        let edge = nearest[index].1;
+        for next in (0..4).filter_map(|side| floors.spots[index].beside(side)) {
+            let room = edge.room(floors.spots[next].at, cell_size);
+            if room < nearest[next].0 - WORTHWHILE {
+                nearest[next] = (room, edge);
+                open.push_back(next);
+            }
+        }
+    }
+    for (spot, (room, _)) in floors.spots.iter_mut().zip(nearest) {
+        spot.clearance = room;
+    }
+    for index in brinks {
+        let spot = &mut floors.spots[index];
+        spot.clearance = match spot.inset {
+            None => 0.0,
+            Some(_) if spot.covered => spot.clearance,
+            // Off a navmesh, the distance to its edge counts against the room.
+            Some(inset) => {
+                spot.clearance.min(2.0 * inset - spot.clearance).min(inset - CLEARANCE_STEP)
+            }
+        };
+    }
+    drop_slivers(raster, floors);
+}
+
+/// Offers the edges that stop a spot's floor in one direction. Returns whether it ends in a ledge.
+fn edges_towards(
+    raster: &Raster,
+    floors: &Floors,
+    spot: &Spot,
+    step: IVec2,
+    offer: &mut impl FnMut(Edge),
+) -> bool {
+    let settings = &raster.recipe.settings;
+    let (Some(own), Some(square)) = (raster.square(spot.at), raster.square(spot.at + step)) else {
+        return false;
+    };
+    let (knee, head) = (spot.top + settings.step + TOUCHING, spot.top + settings.height - TOUCHING);
+    let others = raster.fragments(square);
+    let mut walled = false;
+    for fragment in others.iter().filter(|other| other.top > knee && other.low < head) {
+        for (from, to) in raster.shape(fragment, spot.at + step).between(1, knee, head).edges() {
+            offer(Edge { from: from.xz(), to: to.xz(), beyond: 0.0 });
+            walled = true;
+        }
+    }
+    if walled {
+        return false;
+    }
+    let (anchor, beyond) = (spot.at.as_vec2(), spot.inset.unwrap_or(0.0));
+    if step.x != 0 && step.y != 0 {
+        offer(Edge { from: anchor, to: anchor, beyond });
+        return true;
+    }
+    let underfoot = |top: f32| (spot.top - settings.step - TOUCHING..=knee).contains(&top);
+    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for fragment in raster.fragments(own).iter().filter(|fragment| underfoot(fragment.top)) {
+        if raster.face(fragment).facing != Facing::Other {
+            let (least, most) = raster.shape(fragment, spot.at).extent();
+            (low, high) = (low.min(least.xz()), high.max(most.xz()));
+        }
+    }
+    if low.x > high.x {
+        (low, high) = (anchor, anchor);
+    }
+    // The side of the box around the floor that faces the gap.
+    let from = Vec2::select(step.cmpgt(IVec2::ZERO), high, low);
+    let to = Vec2::select(step.cmplt(IVec2::ZERO), low, high);
+    offer(Edge { from, to, beyond });
+    // Ground that goes on, but too steep or out of bounds, is no ledge.
+    let goes_on = others.iter().any(|other| underfoot(other.top));
+    !goes_on || floors.of(square).any(|other| floors.spots[other].top <= knee)
+}
+
+/// Clears the spots that the smallest agent cannot come near.
+fn drop_slivers(raster: &Raster, floors: &mut Floors) {
+    let radius = raster.recipe.settings.radius;
+    let mut kept: Vec<bool> = floors.spots.iter().map(|spot| spot.clearance >= radius).collect();
+    let mut rest: Vec<usize> = (0..kept.len()).filter(|&index| !kept[index]).collect();
+    // A room's corner is a radius along each axis from where the agent can stand.
+    for _ in 0..(2.0 * radius / raster.recipe.cell_size).ceil() as usize + 1 {
+        let touches = |&index: &usize| {
+            (0..4).filter_map(|side| floors.spots[index].beside(side)).any(|next| kept[next])
+        };
+        let reached: Vec<usize>;
+        (reached, rest) = rest.into_iter().partition(touches);
+        reached.into_iter().for_each(|index| kept[index] = true);
+    }
+    rest.into_iter().for_each(|index| floors.spots[index].clearance = 0.0);
+}

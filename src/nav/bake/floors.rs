@@ -1,0 +1,156 @@
+//! Finds where one can stand around each anchor, and which of those spots are joined.
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec3};
+
+use super::raster::{Facing, Fragment, Raster};
+use crate::nav::chunk::{SIDES, rectangle};
+
+/// Surfaces this close in height touch, in meters.
+pub(super) const TOUCHING: f32 = 0.005;
+const NO_SPOT: u32 = u32::MAX;
+
+/// Floor with headroom over the whole square around an anchor.
+pub(super) struct Spot {
+    /// The anchor, within the window.
+    pub at: IVec2,
+    /// The floor's height at the anchor.
+    pub height: f32,
+    /// The highest point in the square, and the lowest that it slopes down to without a step.
+    pub top: f32,
+    low: f32,
+    ceiling: f32,
+    /// Whether the floor reaches the anchor itself.
+    pub covered: bool,
+    pub inset: Option<f32>,
+    sides: [u32; 4],
+    /// Meters to the nearest wall or ledge.
+    pub clearance: f32,
+}
+
+impl Spot {
+    pub fn beside(&self, side: usize) -> Option<usize> {
+        (self.sides[side] != NO_SPOT).then_some(self.sides[side] as usize)
+    }
+}
+
+pub(super) struct Floors {
+    pub spots: Vec<Spot>,
+    starts: Vec<u32>,
+}
+
+impl Floors {
+    pub fn new(raster: &Raster) -> Self {
+        let mut floors = Self { spots: Vec::new(), starts: vec![0] };
+        for (square, at) in rectangle(IVec2::ZERO, raster.size - 1).enumerate() {
+            let fragments = raster.fragments(square);
+            let (mut first, mut top) = (0, f32::NEG_INFINITY);
+            for (index, fragment) in fragments.iter().enumerate() {
+                top = top.max(fragment.top);
+                let ceiling = fragments.get(index + 1).map_or(f32::INFINITY, |next| next.low);
+                if ceiling - top + TOUCHING >= raster.recipe.settings.height {
+                    floors.spots.extend(spot(
+                        raster,
+                        at,
+                        fragments,
+                        first..index + 1,
+                        top,
+                        ceiling,
+                    ));
+                    first = index + 1;
+                }
+            }
+            floors.starts.push(floors.spots.len() as u32);
+        }
+        floors.join(raster);
+        floors
+    }
+
+    /// The spots of a square, lowest first.
+    pub fn of(&self, square: usize) -> Range<usize> {
+        self.starts[square] as usize..self.starts[square + 1] as usize
+    }
+
+    /// The spot across the corner between two sides, by way of either.
+    pub fn diagonal(&self, spot: usize, one: usize, other: usize) -> Option<usize> {
+        let via = |first, second| self.spots[self.spots[spot].beside(first)?].beside(second);
+        via(one, other).or_else(|| via(other, one))
+    }
+
+    fn join(&mut self, raster: &Raster) {
+        let settings = &raster.recipe.settings;
+        for index in 0..self.spots.len() {
+            for (side, &step) in SIDES[..2].iter().enumerate() {
+                let here = &self.spots[index];
+                let Some(square) = raster.square(here.at + step) else { continue };
+                let joined = self.of(square).find(|&other| {
+                    let there = &self.spots[other];
+                    let rise = (there.low - here.top).max(here.low - there.top);
+                    let headroom = here.ceiling.min(there.ceiling) - here.top.max(there.top);
+                    rise <= settings.step + TOUCHING
+                        && headroom + TOUCHING >= settings.height
+                        && there.sides[side + 2] == NO_SPOT
+                });
+                if let Some(other) = joined {
+                    self.spots[index].sides[side] = other as u32;
+                    self.spots[other].sides[side + 2] = index as u32;
+                }
+            }
+        }
+    }
+}
+
+/// The spot on top of a pile of fragments that has headroom, if one can stand there.
+fn spot(
+    raster: &Raster,
+    at: IVec2,
+    all: &[Fragment],
+    pile: Range<usize>,
+    top: f32,
+    ceiling: f32,
+) -> Option<Spot> {
+    let settings = &raster.recipe.settings;
+    let floors = all[pile.clone()].iter().filter(|fragment| match raster.face(fragment).facing {
+        Facing::Floor => true,
+        Facing::Flipped => fragment.low <= all[0].low + settings.step,
+        Facing::Other => false,
+    });
+    let highest = floors.clone().max_by(|a, b| a.top.total_cmp(&b.top))?;
+    if highest.top < top - settings.step - TOUCHING || is_buried(raster, &all[pile.end..], top) {
+        return None;
+    }
+    let mut low = if highest.top + TOUCHING >= top { highest.low } else { top };
+    for fragment in floors.clone().rev() {
+        if fragment.top + TOUCHING >= low {
+            low = low.min(fragment.low);
+        }
+    }
+    let at_anchor = floors.map(|fragment| fragment.at_anchor).fold(f32::NAN, f32::max);
+    let covered = at_anchor >= low - settings.step - TOUCHING;
+    let height = if covered { at_anchor } else { highest.top };
+    let anchor = (raster.first + at).as_vec2() * raster.recipe.cell_size;
+    let anchor = Vec3::new(anchor.x, height, anchor.y);
+    let inset = raster.face(highest).inset;
+    settings.bounds.is_none_or(|bounds| bounds.contains_local_point(anchor)).then_some(Spot {
+        at,
+        height,
+        top,
+        low,
+        ceiling,
+        covered,
+        inset,
+        sides: [NO_SPOT; 4],
+        clearance: 0.0,
+    })
+}
+
+/// Whether a ray down to `height` enters solids more often than it leaves them.
+fn is_buried(raster: &Raster, above: &[Fragment], height: f32) -> bool {
+    let crossed = above.iter().filter(|fragment| !fragment.at_anchor.is_nan());
+    let solids = crossed.filter_map(|fragment| raster.face(fragment).solid);
+    // A solid with no bottom is never left. It fills the space down to its base, and a gap too low
+    // to stand in counts as filled.
+    let reach = height + raster.recipe.settings.height - TOUCHING;
+    solids.filter(|&(base, _)| base < reach).map(|(_, sign)| sign).sum::<i32>() > 0
+}

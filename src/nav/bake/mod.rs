@@ -1,0 +1,192 @@
+//! Turns geometry into chunks of cells.
+//!
+//! Meshes are baked in blocks of chunks, each with a margin as wide as the greatest clearance, so
+//! that any chunk can be baked again on its own. [`raster`] cuts triangles into a square around
+//! each anchor, [`floors`] finds where one can stand there, [`clearance`] measures from the
+//! triangles themselves, and [`cells`] lays cells between the anchors.
+
+mod cells;
+mod clearance;
+mod floors;
+mod polygon;
+mod raster;
+mod tiles;
+
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+
+use super::chunk::{CHUNK, CHUNK_BITS, Chunk, rectangle};
+use super::grid::MAX_CHUNKS;
+use super::scenery::{Placed, Role};
+use super::{Grid, GridSettings};
+use crate::level::TileMap;
+use crate::{Error, Result};
+
+/// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
+const MESH_CELL_SIZE: f32 = 0.25;
+/// Fine enough for the same body in a doorway of one 1 m tile.
+const TILE_CELL_SIZE: f32 = 0.5;
+/// Chunks along one side of a block. Larger blocks waste less on margins, but outgrow the cache.
+const BLOCK: i32 = 4;
+/// Above and below all geometry, in meters.
+const SKY: f32 = 1e9;
+
+/// Settings that were checked, with the cell size chosen. Bounds are in the grid's frame.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Recipe {
+    pub settings: GridSettings,
+    pub cell_size: f32,
+}
+
+/// The chunks from `low` to `high` inclusive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Block {
+    pub low: IVec2,
+    pub high: IVec2,
+}
+
+impl Block {
+    /// The smallest block that holds all of `chunks`.
+    pub fn around(chunks: impl Iterator<Item = IVec2>) -> Option<Self> {
+        let merge = |a: Self, b: Self| Self { low: a.low.min(b.low), high: a.high.max(b.high) };
+        chunks.map(|at| Self { low: at, high: at }).reduce(merge)
+    }
+
+    pub fn chunks(self) -> impl Iterator<Item = IVec2> + Clone {
+        rectangle(self.low, self.high)
+    }
+
+    pub fn contains(self, at: IVec2) -> bool {
+        at.cmpge(self.low).all() && at.cmple(self.high).all()
+    }
+}
+
+impl Recipe {
+    pub fn new(settings: &GridSettings, tiles: Option<&TileMap>) -> Result<Self> {
+        settings.check()?;
+        let cell_size = match tiles {
+            Some(map) => {
+                let widest = settings.cell_size.unwrap_or(TILE_CELL_SIZE);
+                // The nudge keeps an exact multiple from being split once more.
+                map.size() / (map.size() / widest - 1e-3).ceil().max(1.0)
+            }
+            None => settings.cell_size.unwrap_or(MESH_CELL_SIZE),
+        };
+        Ok(Self { settings: settings.clone(), cell_size })
+    }
+
+    /// The greatest difference in height between cells that are joined. A cell at the floor's edge
+    /// has the height of another of its corners, hence two cells of slope.
+    pub fn climb(&self) -> f32 {
+        self.settings.step + 2.0 * self.cell_size * self.settings.slope.tan()
+    }
+
+    pub fn empty_grid(&self) -> Grid {
+        Grid::new(self.cell_size, self.climb())
+    }
+
+    /// How many columns away geometry can still change a cell.
+    fn margin(&self) -> i32 {
+        (Grid::MAX_CLEARANCE / self.cell_size).ceil() as i32 + 3
+    }
+
+    /// The chunks that geometry in `area` can change, which is in the frame at `frame`.
+    pub fn reach(&self, area: &Aabb, frame: DVec3) -> Block {
+        let column = |point: Vec3| {
+            ((point.as_dvec3() + frame).xz() / f64::from(self.cell_size)).floor().as_ivec2()
+        };
+        let (low, high) = (column(area.mins) - self.margin(), column(area.maxs) + self.margin());
+        Block { low: low >> CHUNK_BITS, high: high >> CHUNK_BITS }
+    }
+
+    /// The box over a block and `margin` columns around it, in the frame at `frame`.
+    fn area(&self, block: Block, margin: i32, frame: DVec3) -> Aabb {
+        let corner = |column: IVec2| -> Vec2 {
+            (column.as_dvec2() * f64::from(self.cell_size) - frame.xz()).as_vec2()
+        };
+        let (low, high) =
+            (corner(block.low * CHUNK - margin), corner((block.high + 1) * CHUNK + margin));
+        Aabb::new(Vec3::new(low.x, -SKY, low.y), Vec3::new(high.x, SKY, high.y))
+    }
+
+    /// The box in which geometry can change a block, in the frame at `frame`.
+    pub fn surroundings(&self, block: Block, frame: DVec3) -> Aabb {
+        self.area(block, self.margin() + 1, frame)
+    }
+
+    /// Blocks that cover every chunk that a level can change, found without baking any.
+    pub fn blocks(&self, placed: &Placed) -> Result<Vec<Block>> {
+        let mut open = vec![self.reach(&placed.level.bounds(), placed.origin)];
+        let (mut blocks, mut covered) = (Vec::new(), 0);
+        while let Some(block) = open.pop() {
+            let meets = |bounds: Aabb| bounds.intersects(&self.surroundings(block, DVec3::ZERO));
+            let has_pieces = |area| placed.level.pieces_in(&area).next().is_some();
+            if !self.settings.bounds.is_none_or(meets)
+                || !has_pieces(self.surroundings(block, placed.origin))
+            {
+                continue;
+            }
+            let size = block.high - block.low + 1;
+            if size.max_element() > BLOCK {
+                let axis = usize::from(size.y > size.x);
+                let (mut first, mut second) = (block, block);
+                second.low[axis] += (size[axis] + BLOCK) / (2 * BLOCK) * BLOCK;
+                first.high[axis] = second.low[axis] - 1;
+                open.extend([second, first]);
+                continue;
+            }
+            covered += size.element_product() as usize;
+            if covered > MAX_CHUNKS {
+                return Err(self.too_large(placed));
+            }
+            blocks.push(block);
+        }
+        Ok(blocks)
+    }
+
+    fn too_large(&self, placed: &Placed) -> Error {
+        let size = placed.level.bounds().extents();
+        let problem = format!(
+            "is {:.0} by {:.0} m, and at {} m a cell it is past the limit of {MAX_CHUNKS} chunks of \
+             {CHUNK} by {CHUNK} cells; bake only the playable part by giving bounds, choose a \
+             larger cell size, or check the level's units",
+            size.x, size.z, self.cell_size
+        );
+        Error::invalid("level", problem)
+    }
+
+    /// Bakes every chunk of a block, the empty ones too, from the levels around it.
+    pub fn bake(&self, block: Block, levels: &[&Placed], out: &mut Vec<Chunk>) -> Result<()> {
+        if let [Placed { level, role: Role::Solid, origin: DVec3::ZERO }] = levels
+            && let Some(map) = level.tiles()
+            && self.splits_evenly(map.size())
+            && self.settings.bounds.is_none()
+        {
+            out.extend(block.chunks().map(|at| tiles::bake(map, self, at)));
+            return Ok(());
+        }
+        let raster = raster::Raster::new(self, block, levels)?;
+        let mut floors = floors::Floors::new(&raster);
+        clearance::measure(&raster, &mut floors);
+        for at in block.chunks() {
+            out.push(cells::lay(&raster, &floors, at)?);
+        }
+        Ok(())
+    }
+
+    fn splits_evenly(&self, tile: f32) -> bool {
+        tile / (tile / self.cell_size).round() == self.cell_size
+    }
+
+    /// Bakes one level alone. `progress` hears the share that is done.
+    pub fn bake_all(&self, placed: &Placed, progress: &mut dyn FnMut(f32)) -> Result<Grid> {
+        let blocks = self.blocks(placed)?;
+        let (mut grid, mut chunks) = (self.empty_grid(), Vec::new());
+        for (done, &block) in (1..).zip(&blocks) {
+            self.bake(block, &[placed], &mut chunks)?;
+            chunks.drain(..).for_each(|chunk| grid.replace(chunk));
+            progress(done as f32 / blocks.len() as f32);
+        }
+        Ok(grid)
+    }
+}

@@ -1,0 +1,190 @@
+//! Cuts triangles into fragments, one for the square around each anchor that they touch.
+
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::polygon::Polygon;
+use super::{Block, Recipe};
+use crate::level::{Solid, TileMap};
+use crate::nav::chunk::CHUNK;
+use crate::nav::scenery::{Placed, Role};
+use crate::{Result, check};
+
+/// Most fragments in one block: some 600 surfaces over every anchor.
+const MAX_FRAGMENTS: usize = 1 << 24;
+/// Keeps a ramp of exactly the steepest slope walkable, in radians.
+const SLOPE_TOLERANCE: f32 = 0.002;
+/// Where a square is probed, in cells from its anchor. Levels are often drawn on round numbers, and
+/// a probe on the edge between two triangles would meet both or neither.
+const PROBE: Vec2 = Vec2::new(0.001_37, 0.000_61);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Facing {
+    Floor,
+    /// Level enough, but wound to face down and part of no solid.
+    Flipped,
+    Other,
+}
+
+pub(super) struct Face {
+    /// x and z in cells from the window's first anchor, y in meters.
+    pub corners: [Vec3; 3],
+    pub facing: Facing,
+    /// On a solid's surface: the height of its lowest point, and 1 if this faces up or else -1.
+    pub solid: Option<(f32, i32)>,
+    /// On a navmesh: meters between its edges and the true walls.
+    pub inset: Option<f32>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fragment {
+    pub low: f32,
+    pub top: f32,
+    /// The height at the anchor, or NaN if the face is not over it.
+    pub at_anchor: f32,
+    pub face: u32,
+}
+
+/// The fragments over a block and its margin.
+pub(super) struct Raster<'a> {
+    pub recipe: &'a Recipe,
+    /// The grid column of the first anchor.
+    pub first: IVec2,
+    pub size: IVec2,
+    pub faces: Vec<Face>,
+    starts: Vec<u32>,
+    fragments: Vec<Fragment>,
+}
+
+impl<'a> Raster<'a> {
+    pub fn new(recipe: &'a Recipe, block: Block, levels: &[&Placed]) -> Result<Self> {
+        let first = block.low * CHUNK - recipe.margin();
+        let size = (block.high - block.low + 1) * CHUNK + 2 * recipe.margin() + 1;
+        let starts = vec![0; size.element_product() as usize + 1];
+        let mut raster = Self { recipe, first, size, faces: vec![], starts, fragments: vec![] };
+        for placed in levels.iter().filter(|placed| placed.role != Role::Backdrop) {
+            raster.gather(placed, block);
+        }
+        let mut loose = Vec::new();
+        for face in 0..raster.faces.len() {
+            raster.cut(face, &mut loose);
+            check::count("surfaces over one spot of a level", loose.len(), MAX_FRAGMENTS)?;
+        }
+        raster.sort(&loose);
+        Ok(raster)
+    }
+
+    /// The number of an anchor, if it lies in the window.
+    pub fn square(&self, at: IVec2) -> Option<usize> {
+        at.as_uvec2()
+            .cmplt(self.size.as_uvec2())
+            .all()
+            .then(|| (at.y * self.size.x + at.x) as usize)
+    }
+
+    /// The fragments in a square, in order of their lowest points.
+    pub fn fragments(&self, square: usize) -> &[Fragment] {
+        &self.fragments[self.starts[square] as usize..self.starts[square + 1] as usize]
+    }
+
+    pub fn face(&self, fragment: &Fragment) -> &Face {
+        &self.faces[fragment.face as usize]
+    }
+
+    /// The shape of a fragment in the square around `at`.
+    pub fn shape(&self, fragment: &Fragment, at: IVec2) -> Polygon {
+        let (low, high) = (at.as_vec2() - 0.5, at.as_vec2() + 0.5);
+        Polygon::new(self.face(fragment).corners)
+            .between(2, low.y, high.y)
+            .between(0, low.x, high.x)
+    }
+
+    fn gather(&mut self, placed: &Placed, block: Block) {
+        let cell = f64::from(self.recipe.cell_size);
+        let first = self.first.as_dvec2();
+        let convert = |point: Vec3| {
+            let point = (point.as_dvec3() + placed.origin) / DVec3::new(cell, 1.0, cell);
+            (point - DVec3::new(first.x, 0.0, first.y)).as_vec3()
+        };
+        let flattest = (self.recipe.settings.slope + SLOPE_TOLERANCE).cos();
+        let inset = if let Role::Navmesh(inset) = placed.role { Some(inset) } else { None };
+        for piece in placed.level.pieces_in(&self.recipe.surroundings(block, placed.origin)) {
+            let bounds = piece.bounds();
+            let base = match piece.solid {
+                Solid::Triangle(_) => piece.base.filter(|_| inset.is_none()),
+                _ => Some(bounds.mins.y),
+            };
+            let tile_wall =
+                placed.level.tiles().is_some() && bounds.maxs.y > TileMap::WALL_HEIGHT / 2.0;
+            piece.triangles(|[a, b, c]| {
+                let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
+                let facing = if inset.is_some() || (normal.y >= flattest && !tile_wall) {
+                    Facing::Floor
+                } else if -normal.y >= flattest && base.is_none() {
+                    Facing::Flipped
+                } else {
+                    Facing::Other
+                };
+                let solid =
+                    base.map(|base| (base + placed.origin.y as f32, normal.y.signum() as i32));
+                self.faces.push(Face { corners: [a, b, c].map(convert), facing, solid, inset });
+            });
+        }
+    }
+
+    fn cut(&self, face: usize, out: &mut Vec<(u32, Fragment)>) {
+        let corners = self.faces[face].corners;
+        let triangle = Polygon::new(corners);
+        let squares = |low: f32, high: f32, count: i32| {
+            ((low - 0.5).ceil() as i32).max(0)..=((high + 0.5).floor() as i32).min(count - 1)
+        };
+        let (least, most) = triangle.extent();
+        for z in squares(least.z, most.z, self.size.y) {
+            let row = triangle.between(2, z as f32 - 0.5, z as f32 + 0.5);
+            let (left, right) = row.extent();
+            for x in squares(left.x, right.x, self.size.x) {
+                let (mut low, mut top) = (left, right);
+                if left.y != right.y {
+                    (low, top) = row.between(0, x as f32 - 0.5, x as f32 + 0.5).extent();
+                }
+                if low.y <= top.y {
+                    let at_anchor = height_at(corners, Vec2::new(x as f32, z as f32) + PROBE);
+                    let at_anchor = at_anchor.clamp(low.y, top.y);
+                    let fragment =
+                        Fragment { low: low.y, top: top.y, at_anchor, face: face as u32 };
+                    out.push(((z * self.size.x + x) as u32, fragment));
+                }
+            }
+        }
+    }
+
+    fn sort(&mut self, loose: &[(u32, Fragment)]) {
+        for &(square, _) in loose {
+            self.starts[square as usize] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.fragments = vec![Fragment::default(); loose.len()];
+        for &(square, fragment) in loose {
+            self.starts[square as usize] -= 1;
+            self.fragments[self.starts[square as usize] as usize] = fragment;
+        }
+        for range in self.starts.windows(2) {
+            self.fragments[range[0] as usize..range[1] as usize]
+                .sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+        }
+    }
+}
+
+/// The height of a triangle over a point, or NaN where it is not over it.
+fn height_at(corners: [Vec3; 3], point: Vec2) -> f32 {
+    let [a, b, c] = corners.map(|corner| corner.xz().as_dvec2() - point.as_dvec2());
+    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+    if weights.min_element() <= 0.0 && weights.max_element() >= 0.0 {
+        return f32::NAN;
+    }
+    let heights = Vec3::from(corners.map(|corner| corner.y)).as_dvec3();
+    (weights.dot(heights) / weights.element_sum()) as f32
+}

@@ -1,0 +1,210 @@
+//! Changes to a terrain. Each works only on the chunks that it touches, and is logged.
+
+use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use serde::{Deserialize, Serialize};
+
+use super::bake::Block;
+use super::chunk::{CHUNK_BITS, COST_STEP, Chunk};
+use super::settings::check_box;
+use super::{CellId, Grid, Link, LinkId, Terrain};
+use crate::{Error, Result, check};
+
+/// Most boxes in the log. Further ones are merged into the last.
+const MAX_LOGGED: usize = 64;
+/// The highest cost that a cell can hold.
+const MAX_COST: f32 = 32.0;
+/// The farthest that the origin may end up from where it began, in cells.
+const MAX_SHIFT: f64 = (1 << 28) as f64;
+
+/// Names an area of a [`Terrain`] that costs more to cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CostId(u64);
+
+#[derive(Clone, Debug)]
+pub(super) struct CostArea {
+    area: Aabb,
+    steps: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct TiedLink {
+    link: Link,
+    /// `None` while an end has no floor.
+    cells: Option<[CellId; 2]>,
+}
+
+/// Where the terrain has changed since the world last looked.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Log(Vec<Aabb>);
+
+impl Log {
+    pub fn note(&mut self, area: Aabb) {
+        match self.0.get_mut(MAX_LOGGED - 1) {
+            Some(last) => last.merge(&area),
+            None => self.0.push(area),
+        }
+    }
+}
+
+impl Terrain {
+    /// Adds a drop, jump or ladder. While an end has no floor within about a meter, as when its
+    /// part is not loaded, the link is not used.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
+        link.check()?;
+        self.note_link(&link);
+        let key = self.links.insert(TiedLink { link, cells: None });
+        let mut touched = Vec::new();
+        self.tie(key, &mut touched);
+        self.renew_routes(touched);
+        Ok(LinkId(key))
+    }
+
+    /// Removes a link, and returns it.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<Link> {
+        let mut touched = Vec::new();
+        self.untie(id.0, &mut touched);
+        let link = self.links.remove(id.0, "link")?.link;
+        self.note_link(&link);
+        self.renew_routes(touched);
+        Ok(link)
+    }
+
+    /// The link that an id names, unless it was removed.
+    pub fn link(&self, id: LinkId) -> Option<&Link> {
+        self.links.get(id.0).map(|tied| &tied.link)
+    }
+
+    /// Every link, in the order in which they were added.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.links.iter().map(|(key, tied)| (LinkId(key), &tied.link))
+    }
+
+    /// Makes each meter of floor inside `area` count as `cost` meters (1 to 32, rounded to an
+    /// eighth), so that routes avoid mud or keep to a path. Where areas overlap the highest counts.
+    pub fn add_cost(&mut self, area: Aabb, cost: f32) -> Result<CostId> {
+        check_box("area", &area)?;
+        check::range("cost", cost, 1.0..=MAX_COST, "")?;
+        let steps = ((cost - 1.0) / COST_STEP).round() as u8;
+        let key = self.costs.insert(CostArea { area, steps });
+        self.repaint(&area);
+        Ok(CostId(key))
+    }
+
+    /// Takes back what [`Self::add_cost`] did.
+    pub fn remove_cost(&mut self, id: CostId) -> Result<()> {
+        let removed = self.costs.remove(id.0, "cost area")?;
+        self.repaint(&removed.area);
+        Ok(())
+    }
+
+    /// Moves the world's origin to the point `by`, in meters: what was at `p` is now at `p - by`.
+    /// Nothing is baked again, and every id stays valid.
+    pub fn shift_origin(&mut self, by: Vec3) -> Result<()> {
+        check::position("by", by)?;
+        let shift = self.shifted() + by.as_dvec3();
+        let farthest = MAX_SHIFT * f64::from(self.grid.cell_size());
+        if shift.abs().max_element() > farthest {
+            let problem = format!("would take the origin over {farthest:.0} m from where it began");
+            return Err(Error::invalid("by", problem));
+        }
+        self.scenery.set_shift(shift);
+        self.grid.set_shift(shift);
+        for TiedLink { link, .. } in self.links.values_mut() {
+            (link.start, link.end) = (link.start - by, link.end - by);
+        }
+        for step in self.grid.ways.values_mut().flatten().map(|way| &mut way.step) {
+            (step.start, step.end) = (step.start - by, step.end - by);
+        }
+        for area in self.costs.values_mut().map(|cost| &mut cost.area).chain(&mut self.log.0) {
+            *area = area.translated(-by);
+        }
+        Ok(())
+    }
+
+    /// The sum of all shifts of the origin, in meters.
+    pub fn shifted(&self) -> DVec3 {
+        self.scenery.shift()
+    }
+
+    /// Appends boxes around everything that changed since the last call, in today's coordinates.
+    /// Clearances change up to [`Grid::MAX_CLEARANCE`] beyond them. A shift is not listed.
+    pub(crate) fn take_changes(&mut self, into: &mut Vec<Aabb>) {
+        into.append(&mut self.log.0);
+    }
+
+    /// Puts newly baked chunks in the grid, and renews what rests on their cells.
+    pub(super) fn install(&mut self, mut chunks: Vec<Chunk>) {
+        let mut touched: Vec<IVec2> = chunks.iter().map(|chunk| chunk.at).collect();
+        let Some(all) = Block::around(touched.iter().copied()) else { return };
+        // A link is tied within the greatest radius and the snapping distance of its end.
+        let near = self.recipe.surroundings(all, self.shifted()).loosened(Grid::MAX_CLEARANCE);
+        let is_near =
+            |link: &Link| [link.start, link.end].iter().any(|&end| near.contains_local_point(end));
+        let links: Vec<u64> = self.links().filter(|it| is_near(it.1)).map(|it| it.0.0).collect();
+        links.iter().for_each(|&key| self.untie(key, &mut touched));
+        // Removals go first, to free their slots.
+        chunks.sort_by_key(|chunk| !chunk.cells.is_empty());
+        for chunk in chunks {
+            let at = chunk.at;
+            self.grid.replace(chunk);
+            self.paint(at);
+        }
+        links.iter().for_each(|&key| self.tie(key, &mut touched));
+        self.renew_routes(touched);
+    }
+
+    fn renew_routes(&mut self, _touched: Vec<IVec2>) {}
+
+    fn note_link(&mut self, link: &Link) {
+        for end in [link.start, link.end] {
+            self.log.note(Aabb::new(end, end));
+        }
+    }
+
+    fn tie(&mut self, key: u64, touched: &mut Vec<IVec2>) {
+        let Some(tied) = self.links.get_mut(key) else { return };
+        tied.cells = self.grid.tie(LinkId(key), &tied.link);
+        touched.extend(tied.cells.iter().flatten().map(|cell| self.grid.chunks[cell.slot()].at));
+    }
+
+    fn untie(&mut self, key: u64, touched: &mut Vec<IVec2>) {
+        let Some(cells) = self.links.get_mut(key).and_then(|tied| tied.cells.take()) else {
+            return;
+        };
+        self.grid.untie(LinkId(key), cells);
+        touched.extend(cells.map(|cell| self.grid.chunks[cell.slot()].at));
+    }
+
+    fn repaint(&mut self, area: &Aabb) {
+        let reach = self.recipe.reach(area, self.shifted());
+        let size = (reach.high - reach.low + 1).as_i64vec2().element_product();
+        let touched: Vec<IVec2> = if size <= self.grid.chunk_count() as i64 {
+            reach.chunks().collect()
+        } else {
+            let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
+            used.map(|chunk| chunk.at).filter(|&at| reach.contains(at)).collect()
+        };
+        touched.iter().for_each(|&at| self.paint(at));
+        self.log.note(*area);
+        // Only the chunks under the area have other costs than before.
+        let chunk = |corner: Vec3| self.grid.column_at(corner.xz()) >> CHUNK_BITS;
+        let under = Block { low: chunk(area.mins), high: chunk(area.maxs) };
+        self.renew_routes(touched.into_iter().filter(|&at| under.contains(at)).collect());
+    }
+
+    /// Sets the costs of a chunk's cells from the areas over them.
+    fn paint(&mut self, at: IVec2) {
+        let Some(slot) = self.grid.slot(at) else { return };
+        let around = self.recipe.surroundings(Block { low: at, high: at }, self.shifted());
+        let areas: Vec<_> = self.costs.iter().filter(|it| it.1.area.intersects(&around)).collect();
+        let half = Vec3::new(0.5, 0.0, 0.5) * self.grid.cell_size();
+        for index in 0..self.grid.chunks[slot as usize].cells.len() {
+            let center = self.grid.anchor(CellId::new(slot, index)) + half;
+            let over = areas.iter().filter(|it| it.1.area.contains_local_point(center));
+            let steps = over.map(|it| it.1.steps).max().unwrap_or(0);
+            self.grid.chunks[slot as usize].cells[index].cost = steps;
+        }
+        self.grid.chunks[slot as usize].near_costs = !areas.is_empty();
+    }
+}

@@ -1,0 +1,133 @@
+//! Geometry that comes and goes while the world runs: obstacles, and streamed parts of the level.
+
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2};
+use parry3d::bounding_volume::Aabb;
+use serde::{Deserialize, Serialize};
+
+use super::bake::{Block, Recipe};
+use super::chunk::Chunk;
+use super::grid::MAX_CHUNKS;
+use super::scenery::{Placed, Role};
+use super::{Grid, Terrain};
+use crate::level::Level;
+use crate::{Error, Result, check};
+
+/// Names an obstacle or a streamed part of one [`Terrain`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PartId(u64);
+
+/// Bakes [`Part`]s for one terrain. It borrows nothing, so it can go to another thread.
+#[derive(Clone, Debug)]
+pub struct Baker {
+    recipe: Recipe,
+    origin: DVec3,
+}
+
+/// A piece of a level with its cells baked, ready for [`Terrain::add_part`].
+#[derive(Clone, Debug)]
+pub struct Part {
+    recipe: Recipe,
+    placed: Placed,
+    grid: Grid,
+}
+
+impl Baker {
+    /// Bakes a level whose coordinates are the world's at the time of [`Terrain::baker`]. The
+    /// origin may shift before the part is added.
+    pub fn bake(&self, level: Level) -> Result<Part> {
+        let placed = Placed { level: Arc::new(level), role: Role::Solid, origin: self.origin };
+        let grid = self.recipe.bake_all(&placed, &mut |_| {})?;
+        Ok(Part { recipe: self.recipe.clone(), placed, grid })
+    }
+}
+
+impl Terrain {
+    /// Adds a closed door, a wall that can break or a parked vehicle. It changes walking, bounces
+    /// and sight. The chunks within [`Grid::MAX_CLEARANCE`] of it are baked again in this call.
+    pub fn add_obstacle(&mut self, shape: Level) -> Result<PartId> {
+        let placed = Placed { level: Arc::new(shape), role: Role::Solid, origin: self.shifted() };
+        let chunks = self.bake_blocks(self.recipe.blocks(&placed)?, Some(&placed))?;
+        self.place(placed, chunks)
+    }
+
+    /// What bakes parts for this terrain, on any thread.
+    pub fn baker(&self) -> Baker {
+        Baker { recipe: self.recipe.clone(), origin: self.shifted() }
+    }
+
+    /// Adds a streamed part. Only the chunks where it meets other geometry are baked in this call.
+    pub fn add_part(&mut self, part: Part) -> Result<PartId> {
+        let Part { recipe, placed, mut grid } = part;
+        if recipe != self.recipe {
+            return Err(Error::invalid("part", "was baked for a terrain with other settings"));
+        }
+        let (mut seams, mut chunks) = (Vec::new(), Vec::new());
+        for block in recipe.blocks(&placed)? {
+            let shared = block.chunks().filter(|&at| self.has_geometry_near(at));
+            let seam = Block::around(shared);
+            let alone = block.chunks().filter(|&at| seam.is_none_or(|seam| !seam.contains(at)));
+            for at in alone {
+                chunks.extend(
+                    grid.slot(at).map(|slot| std::mem::take(&mut grid.chunks[slot as usize])),
+                );
+            }
+            seams.extend(seam);
+        }
+        chunks.extend(self.bake_blocks(seams, Some(&placed))?);
+        self.place(placed, chunks)
+    }
+
+    /// Removes an obstacle or a streamed part: a door opens, a wall breaks, a district unloads.
+    pub fn remove_part(&mut self, id: PartId) -> Result<()> {
+        let unknown = Error::UnknownId { what: "obstacle or part" };
+        let placed = self.added.get(id.0).and_then(|&slot| self.scenery.remove(slot));
+        let placed = placed.ok_or(unknown)?;
+        match self.recipe.blocks(&placed).and_then(|blocks| self.bake_blocks(blocks, None)) {
+            Ok(chunks) if self.check_room(&chunks).is_ok() => {
+                self.log.note(placed.bounds(self.shifted()));
+                self.install(chunks);
+                self.added.remove(id.0, "obstacle or part").map(drop)
+            }
+            failed => {
+                // The slot that was just freed is the one that is used again.
+                self.scenery.insert(placed);
+                self.check_room(&failed?)
+            }
+        }
+    }
+
+    fn place(&mut self, placed: Placed, chunks: Vec<Chunk>) -> Result<PartId> {
+        self.check_room(&chunks)?;
+        self.log.note(placed.bounds(self.shifted()));
+        let slot = self.scenery.insert(placed);
+        self.install(chunks);
+        Ok(PartId(self.added.insert(slot)))
+    }
+
+    fn check_room(&self, chunks: &[Chunk]) -> Result<()> {
+        let gone = chunks.iter().filter(|chunk| self.grid.slot(chunk.at).is_some()).count();
+        let come = chunks.iter().filter(|chunk| !chunk.cells.is_empty()).count();
+        check::count("chunks of cells", self.grid.chunk_count() - gone + come, MAX_CHUNKS)
+    }
+
+    fn has_geometry_near(&self, at: IVec2) -> bool {
+        let block = Block { low: at, high: at };
+        self.scenery.near(&self.recipe.surroundings(block, self.shifted())).any(|placed| {
+            let area: Aabb = self.recipe.surroundings(block, placed.origin);
+            placed.role != Role::Backdrop && placed.level.pieces_in(&area).next().is_some()
+        })
+    }
+
+    /// Bakes blocks from the scenery and one more level, and changes nothing.
+    fn bake_blocks(&self, blocks: Vec<Block>, extra: Option<&Placed>) -> Result<Vec<Chunk>> {
+        let mut chunks = Vec::new();
+        for block in blocks {
+            let area = self.recipe.surroundings(block, self.shifted());
+            let levels: Vec<&Placed> = self.scenery.near(&area).chain(extra).collect();
+            self.recipe.bake(block, &levels, &mut chunks)?;
+        }
+        Ok(chunks)
+    }
+}

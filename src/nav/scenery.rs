@@ -1,0 +1,148 @@
+//! All the geometry of a terrain: its level, and the parts and obstacles added since.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::Bvh;
+
+use crate::level::{Collision, Hit, Level};
+
+/// What a level is used for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    /// Walked on and collided with.
+    Solid,
+    /// Only walked on. Its edges keep this many meters from the true walls.
+    Navmesh(f32),
+    /// Only collided with.
+    Backdrop,
+}
+
+/// A level in its place. It keeps its own coordinates, so a shift of the origin rounds nothing.
+#[derive(Clone, Debug)]
+pub(super) struct Placed {
+    pub level: Arc<Level>,
+    pub role: Role,
+    /// The level's origin in the frame that the grid was baked in.
+    pub origin: DVec3,
+}
+
+impl Placed {
+    /// The level's box, in a frame whose origin lies at `frame` in the grid's.
+    pub fn bounds(&self, frame: DVec3) -> Aabb {
+        self.level.bounds().translated((self.origin - frame).as_vec3())
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    placed: Placed,
+    /// Added to the numbers of the level's pieces, so that no two levels share one.
+    first_piece: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Scenery {
+    entries: Vec<Option<Entry>>,
+    free: Vec<u32>,
+    /// Leaf `i` bounds `entries[i]`, in the world's frame.
+    tree: Bvh,
+    pieces: u32,
+    /// The world's origin in the frame that the grid was baked in.
+    shift: DVec3,
+    /// The game's own queries, which follow its origin by themselves.
+    pub own: Option<Arc<dyn Collision>>,
+}
+
+impl fmt::Debug for Scenery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenery").field("entries", &self.entries).finish_non_exhaustive()
+    }
+}
+
+impl Scenery {
+    pub fn insert(&mut self, placed: Placed) -> u32 {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(None);
+            self.entries.len() as u32 - 1
+        });
+        self.tree.insert(placed.bounds(self.shift), slot);
+        let first_piece = self.pieces;
+        self.pieces = first_piece.wrapping_add(placed.level.pieces().len() as u32);
+        self.entries[slot as usize] = Some(Entry { placed, first_piece });
+        slot
+    }
+
+    pub fn remove(&mut self, slot: u32) -> Option<Placed> {
+        let entry = self.entries.get_mut(slot as usize)?.take()?;
+        self.tree.remove(slot);
+        self.free.push(slot);
+        Some(entry.placed)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Placed> {
+        self.entries.iter().flatten().map(|entry| &entry.placed)
+    }
+
+    /// The levels whose boxes meet `area`, which is in the world's frame.
+    pub fn near<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Placed> {
+        self.entries_near(area).map(|entry| &entry.placed)
+    }
+
+    fn entries_near<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Entry> {
+        self.tree.intersect_aabb(area).filter_map(|slot| self.entries[slot as usize].as_ref())
+    }
+
+    pub fn shift(&self) -> DVec3 {
+        self.shift
+    }
+
+    pub fn set_shift(&mut self, shift: DVec3) {
+        self.shift = shift;
+        self.tree = Bvh::new();
+        for (slot, entry) in (0..).zip(&self.entries) {
+            if let Some(entry) = entry {
+                self.tree.insert(entry.placed.bounds(shift), slot);
+            }
+        }
+    }
+
+    /// The cheapest thing that answers for all of the scenery.
+    pub fn collision(&self) -> &dyn Collision {
+        match (self.entries.as_slice(), &self.own) {
+            ([Some(Entry { placed, .. })], None) if placed.origin == self.shift => &*placed.level,
+            _ => self,
+        }
+    }
+
+    /// The levels that things collide with in `area`, each with its origin in the world's frame.
+    fn solids<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = (&'a Entry, Vec3)> {
+        self.entries_near(area)
+            .filter(|entry| !matches!(entry.placed.role, Role::Navmesh(_)))
+            .map(|entry| (entry, (entry.placed.origin - self.shift).as_vec3()))
+    }
+}
+
+impl Collision for Scenery {
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
+        let area = Aabb::new(from.min(to), from.max(to)).loosened(radius.max(0.0));
+        let hits = self.solids(&area).filter_map(|(entry, origin)| {
+            let mut hit = entry.placed.level.sweep(from - origin, to - origin, radius)?;
+            // The game's own numbers could be the same.
+            let piece = hit.piece.filter(|_| self.own.is_none());
+            hit.piece = piece.map(|piece| piece.wrapping_add(entry.first_piece));
+            Some(hit)
+        });
+        let own = self.own.as_ref().and_then(|own| own.sweep(from, to, radius));
+        hits.chain(own).min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+    }
+
+    fn sight(&self, from: Vec3, to: Vec3) -> bool {
+        let area = Aabb::new(from.min(to), from.max(to));
+        self.solids(&area)
+            .all(|(entry, origin)| entry.placed.level.sight(from - origin, to - origin))
+            && self.own.as_ref().is_none_or(|own| own.sight(from, to))
+    }
+}
