@@ -1,52 +1,137 @@
 //! Rays and balls cast against a level's pieces.
 
-use glam::Vec3;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::math::Pose;
-use parry3d::query::{Ray, ShapeCastOptions, cast_shapes};
-use parry3d::shape::Ball;
+mod convex;
+mod cuboid;
+mod triangle;
 
-use super::{Collision, Hit, Level};
+use std::cell::Cell;
 
-impl Collision for Level {
-    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
-        if !(from.is_finite() && to.is_finite() && radius.is_finite()) || from == to {
-            return None;
+use glam::{Vec3, Vec3A};
+use parry3d::partitioning::{BvhNode, TraversalAction};
+
+use super::{Collision, Hit, Level, Solid};
+
+/// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
+const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
+/// Stands in for one over zero, since infinity times zero is NaN.
+const NEVER: f32 = 1e30;
+
+/// A ball's move, in some piece's frame. A ray has no radius.
+#[derive(Clone, Copy)]
+struct Cast {
+    from: Vec3A,
+    step: Vec3A,
+    radius: f32,
+}
+
+/// A cast's first contact with one piece.
+#[derive(Clone, Copy)]
+struct Touch {
+    /// The fraction of the step that is free. For a ball that starts sunk it is minus the depth,
+    /// so that the face it lies on wins over a neighbor's edge.
+    when: f32,
+    /// Points at the ball, and may have any length.
+    normal: Vec3A,
+}
+
+impl Cast {
+    fn new(from: Vec3, to: Vec3, radius: f32) -> Option<Self> {
+        let step = Vec3A::from(to - from);
+        let sound = step.is_finite() && radius.is_finite() && step != Vec3A::ZERO;
+        sound.then_some(Self { from: from.into(), step, radius: radius.max(0.0) })
+    }
+
+    fn inverse_step(&self) -> Vec3A {
+        self.step.recip().clamp(Vec3A::splat(-NEVER), Vec3A::splat(NEVER))
+    }
+
+    /// Returns a test for the fraction at which the cast enters a node, if it does by `limit`.
+    fn entry(&self) -> impl Fn(&BvhNode, f32) -> Option<f32> {
+        let inverse = self.inverse_step();
+        let reach = self.radius + (self.from.abs() + self.step.abs() + 1.0) * BOUNDS_SLACK;
+        let (high, low) = (self.from + reach, self.from - reach);
+        move |node, limit| {
+            let a = (Vec3A::from(node.mins()) - high) * inverse;
+            let b = (Vec3A::from(node.maxs()) - low) * inverse;
+            let enter = a.min(b).max(Vec3A::ZERO).max_element();
+            (enter <= a.max(b).min(Vec3A::splat(limit)).min_element()).then_some(enter)
         }
-        let (piece, fraction, normal) =
-            if radius > 0.0 { self.ball(from, to, radius)? } else { self.ray(from, to)? };
-        let surface = self.pieces[piece as usize].surface;
-        Some(Hit { fraction, normal, surface, piece: Some(piece) })
+    }
+
+    /// The contact of a ball that starts `away` from a piece's nearest point, within its radius.
+    fn sunk(&self, away: Vec3A) -> Option<Touch> {
+        // Distance from a convex piece never falls again once it has stopped falling.
+        (self.step.dot(away) < 0.0)
+            .then(|| Touch { when: (away.length() - self.radius).min(0.0), normal: away })
+    }
+
+    #[inline]
+    fn against(&self, solid: &Solid) -> Option<Touch> {
+        let touch = match solid {
+            Solid::Triangle(corners) if self.radius == 0.0 => triangle::ray(self, corners),
+            Solid::Triangle(corners) => triangle::ball(self, corners),
+            Solid::Cuboid(pose, shape) => cuboid::cast(self, pose, shape.half_extents.into()),
+            Solid::Convex(pose, shape) => convex::cast(self, pose, shape.as_ref()),
+        };
+        touch.filter(|touch| touch.when < 1.0)
     }
 }
 
-impl Level {
-    fn ray(&self, from: Vec3, to: Vec3) -> Option<(u32, f32, Vec3)> {
-        let ray = Ray::new(from, to - from);
-        let (index, hit) = self.tree.find_best(
+/// When a point that starts at `from` and moves by `step` comes within `radius` of the origin.
+fn reach_origin(from: Vec3A, step: Vec3A, radius: f32) -> Option<f32> {
+    let (closing, square) = (-from.dot(step), step.length_squared());
+    if closing <= 0.0 || square == 0.0 {
+        return None;
+    }
+    // Working from the nearest approach keeps the digits that the usual discriminant cancels.
+    let nearest = closing / square;
+    let room = radius * radius - (from + step * nearest).length_squared();
+    (room >= 0.0).then(|| (nearest - (room / square).sqrt()).max(0.0))
+}
+
+impl Collision for Level {
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
+        let cast = Cast::new(from, to, radius)?;
+        let entry = cast.entry();
+        let best = Cell::new(None::<(u32, Touch)>);
+        self.tree.find_best(
             1.0,
-            |node, best| node.cast_ray(&ray, best),
-            |index, best| {
-                let (pose, shape) = self.pieces[index as usize].shape();
-                shape.cast_ray_and_get_normal(&pose, &ray, best, true)
+            // Every node around the start is visited, as any may hold a deeper contact.
+            |node, limit| match entry(node, limit.max(0.0)) {
+                Some(enter) if enter > 0.0 => enter,
+                Some(_) => f32::MIN,
+                None => f32::MAX,
             },
-        )?;
-        // A ray that starts inside a solid has no normal.
-        Some((index, hit.time_of_impact, hit.normal.normalize_or(-ray.dir.normalize_or_zero())))
+            |index, limit| {
+                let touch = cast.against(&self.pieces[index as usize].solid)?;
+                if touch.when < limit {
+                    best.set(Some((index, touch)));
+                }
+                Some(touch.when)
+            },
+        );
+        let (piece, Touch { when, normal }) = best.get()?;
+        let normal = normal.try_normalize().or_else(|| (-cast.step).try_normalize());
+        Some(Hit {
+            fraction: when.max(0.0),
+            normal: normal.map_or(Vec3::Y, Vec3::from),
+            surface: self.pieces[piece as usize].surface,
+            piece: Some(piece),
+        })
     }
 
-    fn ball(&self, from: Vec3, to: Vec3, radius: f32) -> Option<(u32, f32, Vec3)> {
-        let swept = Aabb::new(from.min(to), from.max(to)).loosened(radius);
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(1.0)
-        };
-        let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
-        let cast = |index: u32| {
-            let (pose, shape) = self.pieces[index as usize].shape();
-            let hit = cast_shapes(&start, to - from, &ball, &pose, Vec3::ZERO, shape, options);
-            hit.ok().flatten().map(|hit| (index, hit.time_of_impact, -hit.normal1))
-        };
-        self.tree.intersect_aabb(&swept).filter_map(cast).min_by(|a, b| a.1.total_cmp(&b.1))
+    fn sight(&self, from: Vec3, to: Vec3) -> bool {
+        let Some(cast) = Cast::new(from, to, 0.0) else { return true };
+        let entry = cast.entry();
+        let mut clear = true;
+        self.tree.traverse(|node| {
+            if !clear || entry(node, 1.0).is_none() {
+                return TraversalAction::Prune;
+            }
+            let piece = node.leaf_data().map(|index| &self.pieces[index as usize]);
+            clear = piece.is_none_or(|piece| cast.against(&piece.solid).is_none());
+            if clear { TraversalAction::Continue } else { TraversalAction::EarlyExit }
+        });
+        clear
     }
 }

@@ -1,0 +1,49 @@
+//! Casts against any convex shape, through parry's rays and nearest points.
+
+use glam::Vec3A;
+use parry3d::math::Pose;
+use parry3d::query::Ray;
+use parry3d::shape::Shape;
+
+use super::{Cast, Touch};
+
+/// A ball this near has touched, in meters: about what parry's nearest points resolve.
+const TOUCHING: f32 = 2e-5;
+/// Even a grazing ball halves its distance each round, so these reach an `f32`'s last digit.
+const MAX_ROUNDS: usize = 24;
+
+pub(super) fn cast(cast: &Cast, pose: &Pose, shape: &dyn Shape) -> Option<Touch> {
+    let ray = Ray::new(cast.from.into(), cast.step.into()).inverse_transform_by(pose);
+    let touch = if cast.radius == 0.0 {
+        let hit = shape.cast_local_ray_and_get_normal(&ray, 1.0, true)?;
+        Touch { when: hit.time_of_impact, normal: hit.normal.into() }
+    } else {
+        ball(&Cast { from: ray.origin.into(), step: ray.dir.into(), ..*cast }, shape)?
+    };
+    Some(Touch { normal: pose.rotation * touch.normal, ..touch })
+}
+
+/// Newton's method on the distance, which is convex along the cast and so is never overshot.
+/// parry's own ball cast gives normals that are many degrees off.
+fn ball(cast: &Cast, shape: &dyn Shape) -> Option<Touch> {
+    let mut touch = Touch { when: 0.0, normal: -cast.step };
+    for round in 0..MAX_ROUNDS {
+        let center = cast.from + cast.step * touch.when;
+        let nearest = shape.project_local_point(center.into(), true);
+        let (normal, distance) = (center - Vec3A::from(nearest.point)).normalize_and_length();
+        if nearest.is_inside || distance == 0.0 {
+            break;
+        }
+        let (gap, closing) = (distance - cast.radius, -normal.dot(cast.step));
+        if closing <= 0.0 || touch.when + gap / closing >= 1.0 {
+            return None;
+        }
+        touch.normal = normal;
+        if gap <= TOUCHING {
+            touch.when = if round == 0 { gap.min(0.0) } else { touch.when };
+            break;
+        }
+        touch.when += gap / closing;
+    }
+    Some(touch)
+}
