@@ -1,1 +1,64 @@
 //! Forecasts of where characters, projectiles and vehicles will be.
+//!
+//! Each predictor is a plain function of a definition and a [`Collision`](crate::level::Collision).
+//! Times are seconds from the forecast's start. A heading of zero faces +Z, and a quarter turn
+//! faces +X. A *spread* is the distance from the forecast that holds the truth 90 % of the time.
+
+mod blast;
+mod character;
+mod estimator;
+mod fade;
+mod meeting;
+pub mod plain;
+mod projectile;
+mod timeline;
+mod vehicle;
+
+pub use blast::{Blast, Falloff};
+pub use character::{Character, CharacterForecast, CharacterPoint, Gait};
+pub use estimator::{Estimate, Estimator, Tracking};
+pub use meeting::{Meeting, meeting_point};
+pub use projectile::{
+    Bounce, BounceLaw, Explosion, Fuse, Integrator, Material, Physics, Projectile,
+    ProjectileForecast, ProjectileState,
+};
+pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, VehiclePose};
+
+use glam::Vec3;
+
+use crate::{Result, check};
+
+/// Longest forecast, in seconds.
+pub const MAX_SECONDS: f32 = 120.0;
+/// Largest acceleration, in m/s²: a thousand times gravity.
+const MAX_ACCELERATION: f32 = 10_000.0;
+/// Largest damage, in the game's own points.
+const MAX_DAMAGE: f32 = 1e9;
+/// Ground is steeper than this, the cosine of 50°, only where it is a wall.
+const GROUND_NORMAL_Y: f32 = 0.64;
+
+fn check_seconds(name: &str, seconds: f32) -> Result<()> {
+    check::range(name, seconds, 0.0..=MAX_SECONDS, "s")
+}
+
+fn check_motion(position: Vec3, velocity: Vec3) -> Result<()> {
+    check::position("position", position)?;
+    check::vector("velocity", velocity, check::MAX_SPEED, "m/s")
+}
+
+/// The level unit vector that a heading faces.
+fn facing(heading: f32) -> Vec3 {
+    let (sin, cos) = heading.sin_cos();
+    Vec3::new(sin, 0.0, cos)
+}
+
+/// The level vector whose heading is a quarter turn above that of `forward`.
+fn sideways(forward: Vec3) -> Vec3 {
+    Vec3::new(forward.z, 0.0, -forward.x)
+}
+
+/// The same angle, within half a turn of zero.
+fn wrapped(angle: f32) -> f32 {
+    use std::f32::consts::TAU;
+    angle - TAU * (angle / TAU).round()
+}

@@ -1,0 +1,143 @@
+//! Things that are thrown or fired.
+
+mod ball;
+mod forecast;
+mod physics;
+mod spread;
+mod trace;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use forecast::{Bounce, Explosion, ProjectileForecast, ProjectileState};
+pub use physics::{BounceLaw, Integrator, Material, Physics};
+
+use super::{Blast, check_motion, check_seconds};
+use crate::level::Collision;
+use crate::{Result, check};
+
+/// Fastest spin, in rad/s: a rifle bullet's, several times over.
+const MAX_SPIN: f32 = 100_000.0;
+/// The damage of the projectiles that the constructors make.
+const DAMAGE: f32 = 100.0;
+/// How long a projectile that hits nothing is followed at first, in seconds.
+pub(super) const LIFETIME: f32 = 10.0;
+
+/// What sets a projectile off.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fuse {
+    /// It goes off after this many seconds.
+    Timed(f32),
+    /// It goes off at the first thing it touches.
+    Impact,
+    /// It goes off at this bounce, counted from 1, or once it has no bounce left in it.
+    Bounces(u32),
+    /// It sticks to the first thing it touches, and goes off this many seconds from now.
+    Sticky(f32),
+}
+
+impl Fuse {
+    /// The seconds left, if the fuse runs on time.
+    pub fn seconds(self) -> Option<f32> {
+        match self {
+            Self::Timed(seconds) | Self::Sticky(seconds) => Some(seconds),
+            Self::Impact | Self::Bounces(_) => None,
+        }
+    }
+
+    fn check(self) -> Result<()> {
+        match self {
+            Self::Timed(seconds) | Self::Sticky(seconds) => check_seconds("fuse", seconds),
+            Self::Bounces(count) => check::range("fuse", count as f32, 1.0..=1000.0, "bounces"),
+            Self::Impact => Ok(()),
+        }
+    }
+}
+
+/// A ball in flight, rolling or at rest, and the blast it ends in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// Its center, in meters.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// Angular velocity in world space, in rad/s.
+    pub spin: Vec3,
+    /// What sets it off.
+    pub fuse: Fuse,
+    /// What it does then.
+    pub blast: Blast,
+    /// The game's own words for it, by which a profile may weigh it.
+    pub tags: Vec<String>,
+    /// How it moves.
+    pub physics: Physics,
+    /// The seconds after which a fuse that waits for contact is taken for a dud; 10 at first.
+    pub lifetime: f32,
+}
+
+impl Projectile {
+    /// A timed grenade of 100 damage with the default [`Physics`]. Units are meters and seconds.
+    pub fn grenade(from: Vec3, velocity: Vec3, fuse_seconds: f32, blast_radius: f32) -> Self {
+        Self {
+            position: from,
+            velocity,
+            spin: Vec3::ZERO,
+            fuse: Fuse::Timed(fuse_seconds),
+            blast: Blast::new(blast_radius, DAMAGE),
+            tags: Vec::new(),
+            physics: Physics::default(),
+            lifetime: LIFETIME,
+        }
+    }
+
+    /// A rocket of 100 damage that flies straight and goes off on impact.
+    pub fn rocket(from: Vec3, velocity: Vec3, blast_radius: f32) -> Self {
+        Self {
+            fuse: Fuse::Impact,
+            physics: Physics { gravity: Vec3::ZERO, ..Physics::exact() },
+            ..Self::grenade(from, velocity, 0.0, blast_radius)
+        }
+    }
+
+    /// Follows the projectile until it goes off.
+    pub fn forecast(&self, level: &dyn Collision) -> Result<ProjectileForecast> {
+        let mut forecast = ProjectileForecast::default();
+        self.forecast_into(level, &mut forecast)?;
+        Ok(forecast)
+    }
+
+    /// Like [`Self::forecast`], reusing the buffers of `out`. An error leaves `out` as it was.
+    pub fn forecast_into(&self, level: &dyn Collision, out: &mut ProjectileForecast) -> Result<()> {
+        self.check()?;
+        trace::run(self, level, out);
+        Ok(())
+    }
+
+    /// Burns the fuse by `seconds` and `bounces`. The last bounce is left for the forecast.
+    pub(crate) fn age(&mut self, seconds: f32, bounces: u32) {
+        match &mut self.fuse {
+            Fuse::Timed(left) | Fuse::Sticky(left) => *left = (*left - seconds).max(0.0),
+            Fuse::Bounces(left) => *left = left.saturating_sub(bounces).max(1),
+            Fuse::Impact => {}
+        }
+    }
+
+    /// Sets the seconds left on a fuse that runs on time, or the lifetime of any other.
+    pub(crate) fn set_remaining(&mut self, seconds: f32) {
+        match &mut self.fuse {
+            Fuse::Timed(left) | Fuse::Sticky(left) => *left = seconds,
+            Fuse::Impact | Fuse::Bounces(_) => self.lifetime = seconds,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_motion(self.position, self.velocity)?;
+        check::vector("spin", self.spin, MAX_SPIN, "rad/s")?;
+        check_seconds("lifetime", self.lifetime)?;
+        self.fuse.check()?;
+        self.blast.check()?;
+        self.physics.check()
+    }
+}

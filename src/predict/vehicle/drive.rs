@@ -1,0 +1,128 @@
+//! Carries a vehicle's present speed, turn and slide forward in time.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::ground::Ground;
+use super::{Vehicle, VehiclePose};
+use crate::level::Collision;
+use crate::predict::fade::Fade;
+use crate::predict::{facing, sideways};
+
+/// How far a line between poses may be from the path of any corner, in meters.
+pub(super) const TOLERANCE: f32 = 0.02;
+/// Slower than this, in m/s, nothing moves.
+pub(super) const PARKED_SPEED: f32 = 0.01;
+/// Longest step in meters and in seconds, so that ground and spread are sampled often enough.
+const MAX_STEP_LENGTH: f32 = 2.0;
+const MAX_STEP_SECONDS: f32 = 0.25;
+/// Most steps in a forecast. Only one that is kilometers long gets coarser steps for it.
+const MAX_STEPS: f32 = 4096.0;
+/// The tightest turn that a driver could make, in meters. It narrows a slow vehicle's spread.
+const TURNING_RADIUS: f32 = 5.0;
+
+/// The distance from the footprint's center to its farthest corner, in meters.
+pub(super) fn reach(vehicle: &Vehicle) -> f32 {
+    let corners = vehicle.boxes.iter().map(|part| part.center.abs() + part.half_size);
+    corners.map(|corner| corner.xz().length()).fold(0.0, f32::max)
+}
+
+/// Speed, slide and heading as closed forms of time.
+struct Motion<'a> {
+    vehicle: &'a Vehicle,
+    heading: f32,
+    speed: f32,
+    slide: f32,
+    /// When braking brings the speed to zero; infinite if it never does.
+    braked: f32,
+}
+
+impl<'a> Motion<'a> {
+    fn new(vehicle: &'a Vehicle) -> Self {
+        let heading = vehicle.heading();
+        let forward = facing(heading);
+        let (speed, slide) =
+            (vehicle.velocity.dot(forward), vehicle.velocity.dot(sideways(forward)));
+        let braked = if speed * vehicle.acceleration < 0.0 {
+            Fade(vehicle.handling.acceleration_fade).time_of(-speed / vehicle.acceleration)
+        } else {
+            f32::INFINITY
+        };
+        Self { vehicle, heading, speed, slide, braked }
+    }
+
+    fn heading(&self, time: f32) -> f32 {
+        let fade = Fade(self.vehicle.handling.turn_fade);
+        self.heading + self.vehicle.turn_rate * fade.total(time.min(self.braked))
+    }
+
+    fn velocity(&self, time: f32) -> Vec3 {
+        let Vehicle { acceleration, handling, .. } = self.vehicle;
+        let gained = acceleration * Fade(handling.acceleration_fade).total(time.min(self.braked));
+        let forward = facing(self.heading(time));
+        forward * (self.speed + gained)
+            + sideways(forward) * (self.slide * Fade(handling.slide_fade).left(time))
+    }
+
+    /// The turn rate and the size of the acceleration along and across the heading.
+    fn rates(&self, time: f32) -> (f32, f32) {
+        let Vehicle { acceleration, turn_rate, handling, .. } = self.vehicle;
+        let slide = self.slide.abs() * Fade(handling.slide_fade).left(time);
+        let grip = handling.slide_fade.map_or(0.0, |fade| slide / fade);
+        if time >= self.braked {
+            return (0.0, grip);
+        }
+        let push = acceleration.abs() * Fade(handling.acceleration_fade).left(time);
+        (turn_rate.abs() * Fade(handling.turn_fade).left(time), push + grip)
+    }
+}
+
+pub(super) fn run(
+    vehicle: &Vehicle,
+    level: &dyn Collision,
+    seconds: f32,
+    poses: &mut Vec<VehiclePose>,
+) {
+    let (motion, reach) = (Motion::new(vehicle), reach(vehicle));
+    let (position, heading) = (vehicle.position, motion.heading);
+    let mut pose = VehiclePose { position, heading, ..VehiclePose::default() };
+    poses.push(pose);
+    let mut ground = None;
+    let (mut velocity, mut traveled) = (motion.velocity(0.0), 0.0);
+    while pose.time < seconds {
+        let (speed, (turn, push)) = (velocity.length(), motion.rates(pose.time));
+        if speed.max(turn * reach).max(push) < PARKED_SPEED {
+            break;
+        }
+        // The most that any corner accelerates; a chord strays from its path by a·t²/8.
+        let bend = push + turn * (speed + push * MAX_STEP_SECONDS + turn * reach);
+        let step = (8.0 * TOLERANCE / bend).sqrt().min(MAX_STEP_LENGTH / speed);
+        let mut time = seconds.min(pose.time + step.min(MAX_STEP_SECONDS).max(seconds / MAX_STEPS));
+        if pose.time < motion.braked {
+            time = time.min(motion.braked);
+        }
+        if time <= pose.time {
+            break;
+        }
+        // Simpson's rule, which over so short a step is exact to well under a millimeter.
+        let (middle, after) = (motion.velocity(pose.time.midpoint(time)), motion.velocity(time));
+        let moved = (velocity + 4.0 * middle + after) * ((time - pose.time) / 6.0);
+        (velocity, traveled) = (after, traveled + moved.length());
+
+        let drift = time * time / 2.0;
+        let steerable = traveled * traveled / (2.0 * TURNING_RADIUS);
+        let mut next = VehiclePose {
+            time,
+            position: pose.position + moved,
+            heading: motion.heading(time),
+            spread_across: (vehicle.handling.swerve * drift).min(steerable),
+            spread_along: vehicle.handling.surge * drift,
+        };
+        let ground = ground.get_or_insert_with(|| Ground::new(vehicle, level));
+        if let Some(share) = ground.drive(&pose, &mut next) {
+            poses.extend(Some(pose.lerp(&next, share)).filter(|last| last.time > pose.time));
+            break;
+        }
+        poses.push(next);
+        pose = next;
+    }
+}

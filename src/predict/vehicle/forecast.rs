@@ -1,0 +1,68 @@
+//! Where a vehicle will be.
+
+use glam::{FloatExt, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::VehicleBox;
+use crate::predict::timeline;
+
+/// A vehicle's place at one moment.
+///
+/// The two spreads are the half axes of an ellipse that holds the true position 90 % of the time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VehiclePose {
+    /// Seconds from the forecast's start.
+    pub time: f32,
+    /// The center of the footprint, on the ground, in meters.
+    pub position: Vec3,
+    /// In radians. It runs on past a half turn, so that poses can be interpolated.
+    pub heading: f32,
+    /// Meters to either side.
+    pub spread_across: f32,
+    /// Meters ahead or behind.
+    pub spread_along: f32,
+}
+
+impl VehiclePose {
+    pub(super) fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self {
+            time: self.time.lerp(other.time, share),
+            position: self.position + (other.position - self.position) * share,
+            heading: self.heading.lerp(other.heading, share),
+            spread_across: self.spread_across.lerp(other.spread_across, share),
+            spread_along: self.spread_along.lerp(other.spread_along, share),
+        }
+    }
+}
+
+/// A vehicle's poses over time, and the boxes that they carry. The default one is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct VehicleForecast {
+    pub(super) poses: Vec<VehiclePose>,
+    pub(super) boxes: Vec<VehicleBox>,
+}
+
+impl VehicleForecast {
+    /// Poses from time 0, so close that lines between them are within 2 cm of the path.
+    /// They end early if the vehicle stops for good, and a parked one has a single pose.
+    pub fn poses(&self) -> &[VehiclePose] {
+        &self.poses
+    }
+
+    /// The pose `time` seconds from the start. Times outside the forecast give its nearest end.
+    pub fn pose_at(&self, time: f32) -> VehiclePose {
+        timeline::around(&self.poses, time, |pose| pose.time)
+            .map_or_else(VehiclePose::default, |(before, after, share)| before.lerp(after, share))
+    }
+
+    /// The vehicle's body, in the frame of each pose.
+    pub fn boxes(&self) -> &[VehicleBox] {
+        &self.boxes
+    }
+
+    /// Moves the whole forecast by `by` meters, as when the world's origin shifts.
+    pub fn shift(&mut self, by: Vec3) {
+        self.poses.iter_mut().for_each(|pose| pose.position += by);
+    }
+}

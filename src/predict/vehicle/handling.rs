@@ -1,0 +1,56 @@
+//! How a vehicle is driven.
+
+use serde::{Deserialize, Serialize};
+
+use crate::predict::fade::Fade;
+use crate::{Result, check};
+
+/// How long a driver keeps doing what they do now, and what else they might do.
+///
+/// A fade is the seconds, from 0.001 to 1,000, in which something falls to 37 % of itself.
+/// `None` holds it for good. The default suits road cars.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Handling {
+    /// The fade of the turn rate.
+    pub turn_fade: Option<f32>,
+    /// The fade of the acceleration.
+    pub acceleration_fade: Option<f32>,
+    /// The fade of a sideways slide.
+    pub slide_fade: Option<f32>,
+    /// The unforeseen sideways acceleration that the spread allows for, from 0 to 1,000 m/s².
+    pub swerve: f32,
+    /// The unforeseen braking or speeding up that the spread allows for, from 0 to 1,000 m/s².
+    pub surge: f32,
+    /// Whether the forecast ends where the vehicle runs into a wall.
+    pub stops_at_walls: bool,
+}
+
+impl Default for Handling {
+    fn default() -> Self {
+        Self {
+            turn_fade: Some(2.0),
+            acceleration_fade: Some(2.0),
+            slide_fade: Some(1.0),
+            swerve: 0.8,
+            surge: 0.8,
+            stops_at_walls: true,
+        }
+    }
+}
+
+impl Handling {
+    /// Nothing fades: the vehicle holds its turn, acceleration and slide, as a scripted one does.
+    pub fn steady() -> Self {
+        Self { turn_fade: None, acceleration_fade: None, slide_fade: None, ..Self::default() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        Fade(self.turn_fade).check("handling.turn_fade")?;
+        Fade(self.acceleration_fade).check("handling.acceleration_fade")?;
+        Fade(self.slide_fade).check("handling.slide_fade")?;
+        check::range("handling.swerve", self.swerve, 0.0..=1000.0, "m/s²")?;
+        check::range("handling.surge", self.surge, 0.0..=1000.0, "m/s²")
+    }
+}
