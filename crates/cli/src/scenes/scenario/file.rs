@@ -1,0 +1,202 @@
+//! A scenario as it is written. Units are meters and seconds, with Y up.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, MapAccess, Visitor};
+use sidestep::behavior::ProfileFile;
+use sidestep::glam::Vec3;
+
+use super::level::LevelSource;
+use crate::scenes::sim::{Car, tick_at};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Scenario {
+    #[serde(default = "first_version", deserialize_with = "known_version")]
+    #[expect(dead_code, reason = "it is checked as it is read, before any field that it changes")]
+    version: u32,
+    pub seconds: f32,
+    pub level: LevelSource,
+    #[serde(default, deserialize_with = "without_repeats")]
+    pub profiles: BTreeMap<String, ProfileFile>,
+    #[serde(default)]
+    pub agents: Vec<Agent>,
+    #[serde(default)]
+    pub grenades: Vec<Grenade>,
+    #[serde(default)]
+    pub vehicles: Vec<Vehicle>,
+    #[serde(default)]
+    pub players: Vec<Player>,
+    #[serde(default)]
+    pub expect: Vec<Expect>,
+}
+
+/// An NPC.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Agent {
+    /// Unique in the scenario.
+    pub name: String,
+    /// Where its feet start.
+    pub at: Vec3,
+    /// A profile of the scenario, a shipped one, or a path.
+    #[serde(default = "reference")]
+    pub profile: String,
+    /// Where it faces at first: 0 is +Z and 90 is +X.
+    #[serde(default)]
+    pub heading_deg: f32,
+    /// A place to go to.
+    pub go_to: Option<Vec3>,
+    /// The name of a player to catch.
+    pub chase: Option<String>,
+}
+
+impl Agent {
+    /// An agent of the profile `reference` with no order.
+    pub fn new(name: impl Into<String>, at: Vec3) -> Self {
+        let name = name.into();
+        Self { name, at, profile: reference(), heading_deg: 0.0, go_to: None, chase: None }
+    }
+}
+
+/// A throw.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Grenade {
+    /// Unique in the scenario.
+    pub name: String,
+    /// Where its center starts.
+    pub at: Vec3,
+    /// Seconds from `start` to the blast.
+    pub fuse: f32,
+    /// How far the blast reaches.
+    pub blast_radius: f32,
+    /// When it is thrown.
+    #[serde(default)]
+    pub start: f32,
+    /// How it is thrown.
+    #[serde(default)]
+    pub velocity: Vec3,
+}
+
+impl Grenade {
+    /// The tick on which it explodes.
+    pub fn last_tick(&self) -> u32 {
+        tick_at(self.start + self.fuse)
+    }
+}
+
+/// A drive.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Vehicle {
+    /// Unique in the scenario.
+    pub name: String,
+    /// Where its footprint's center starts.
+    pub at: Vec3,
+    /// 0 faces +Z and 90 faces +X.
+    #[serde(default)]
+    pub heading_deg: f32,
+    /// Negative reverses.
+    pub speed: f32,
+    /// Positive raises the heading.
+    #[serde(default)]
+    pub turn_deg_per_s: f32,
+    /// When it appears.
+    #[serde(default)]
+    pub start: f32,
+    /// Width, height and length.
+    #[serde(default = "usual_size")]
+    pub size: Vec3,
+}
+
+impl Vehicle {
+    /// A vehicle of the usual size that drives straight from the first tick.
+    pub fn new(name: impl Into<String>, at: Vec3, heading_deg: f32, speed: f32) -> Self {
+        let name = name.into();
+        Self { name, at, heading_deg, speed, turn_deg_per_s: 0.0, start: 0.0, size: usual_size() }
+    }
+
+    /// The vehicle as it appears.
+    pub fn car(&self) -> Car {
+        let (heading, turn) = (self.heading_deg.to_radians(), self.turn_deg_per_s.to_radians());
+        Car::new(self.at, heading, self.speed, turn, self.size)
+    }
+}
+
+/// Someone who follows a script, and whom agents may chase.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Player {
+    /// Unique in the scenario.
+    pub name: String,
+    /// Along the path.
+    pub speed: f32,
+    /// The corners of straight legs. The player stands still at the last.
+    pub path: Vec<Vec3>,
+}
+
+/// Something that must hold for the agent it names.
+#[derive(Clone, Debug, Deserialize)]
+pub enum Expect {
+    /// It takes no damage.
+    Unhurt(String),
+    /// It takes at most this much.
+    HurtAtMost(String, f32),
+    /// It stays within 0.5 m of its start.
+    StaysPut(String),
+    /// It comes within 0.5 m of its `go_to` by this time.
+    Arrives(String, f32),
+    /// It comes within 1 m of its player by this time.
+    Catches(String, f32),
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+fn reference() -> String {
+    "reference".to_owned()
+}
+
+fn usual_size() -> Vec3 {
+    Vec3::new(2.0, 1.6, 4.5)
+}
+
+fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    match u32::deserialize(from)? {
+        1 => Ok(1),
+        other => Err(D::Error::custom(format!("`version` is {other}, but this program reads 1"))),
+    }
+}
+
+/// Reads a map, which by itself would let a repeated key win silently.
+fn without_repeats<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<BTreeMap<String, T>, D::Error> {
+    struct Entries<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+        type Value = BTreeMap<String, T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a map from names to profiles")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+            let mut map = BTreeMap::new();
+            while let Some(name) = entries.next_key::<String>()? {
+                if map.contains_key(&name) {
+                    return Err(A::Error::custom(format!("the profile {name:?} is given twice")));
+                }
+                map.insert(name, entries.next_value()?);
+            }
+            Ok(map)
+        }
+    }
+
+    from.deserialize_map(Entries(PhantomData))
+}

@@ -1,0 +1,95 @@
+//! The ways in which a scenario gives its level.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rapier3d::parry::bounding_volume::Aabb;
+use serde::Deserialize;
+use sidestep::glam::Vec3;
+use sidestep::level::{Level, LoadOptions, TileMap};
+
+use super::limits;
+use crate::scenes::sim::Stage;
+
+/// The width of a Moving AI tile unless the scenario says, in meters.
+const USUAL_TILE: f32 = 0.5;
+/// The highest step that stairs are cut into, in meters.
+const RISER: f32 = 0.2;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Level")]
+pub(super) enum LevelSource {
+    Tiles { size: f32, rows: Vec<String> },
+    File { path: String, tile: Option<f32> },
+    Boxes(Vec<Block>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Box")]
+pub(super) struct Block {
+    min: Vec3,
+    max: Vec3,
+    /// Cuts the box into a flight of stairs that rises this way.
+    stairs: Option<Toward>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+enum Toward {
+    PlusX,
+    MinusX,
+    PlusZ,
+    MinusZ,
+}
+
+impl LevelSource {
+    /// Prepares the level. Paths are relative to `folder`.
+    pub fn prepare(&self, folder: &Path) -> Result<Stage> {
+        match self {
+            Self::Tiles { size, rows } => Stage::from_tiles(TileMap::from_rows(*size, rows)?),
+            Self::File { path, tile } => {
+                // A scenario written on Windows must run elsewhere too.
+                from_file(&folder.join(path.replace('\\', "/")), *tile)
+            }
+            Self::Boxes(boxes) => {
+                let mut blocks = Vec::new();
+                for (number, block) in (1..).zip(boxes) {
+                    block.split(&mut blocks).with_context(|| format!("box {number}"))?;
+                    limits::count("boxes and steps", blocks.len(), limits::MAX_BLOCKS)?;
+                }
+                Stage::from_blocks(&blocks)
+            }
+        }
+    }
+}
+
+fn from_file(path: &Path, tile: Option<f32>) -> Result<Stage> {
+    let mut options = LoadOptions::default();
+    options.tile_size = tile.unwrap_or(USUAL_TILE);
+    limits::range("tile", options.tile_size, 0.05..=100.0, "m")?;
+    let level = Level::load(path, &options)?;
+    ensure!(tile.is_none() || level.tiles().is_some(), "`tile` is only for a .map file");
+    Stage::from_level(level)
+}
+
+impl Block {
+    fn split(&self, blocks: &mut Vec<Aabb>) -> Result<()> {
+        let Self { min, max, stairs } = *self;
+        limits::position("min", min)?;
+        limits::position("max", max)?;
+        ensure!(min.cmplt(max).all(), "`min` {min} must be less than `max` {max} on each axis");
+        let steps = stairs.map_or(1.0, |_| ((max.y - min.y) / RISER).ceil());
+        for step in 0..steps as u32 {
+            let (start, end) = (step as f32 / steps, (step + 1) as f32 / steps);
+            let (mut low, mut high) = (min, max.with_y(min.lerp(max, end).y));
+            match stairs {
+                Some(Toward::PlusX) => low.x = min.lerp(max, start).x,
+                Some(Toward::PlusZ) => low.z = min.lerp(max, start).z,
+                Some(Toward::MinusX) => high.x = max.lerp(min, start).x,
+                Some(Toward::MinusZ) => high.z = max.lerp(min, start).z,
+                None => {}
+            }
+            blocks.push(Aabb::new(low, high));
+        }
+        Ok(())
+    }
+}

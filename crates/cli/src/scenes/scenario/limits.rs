@@ -1,0 +1,112 @@
+//! What a scenario may ask for, so that every run ends and every number stays finite.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, ensure};
+use sidestep::glam::Vec3;
+
+use super::{Agent, Grenade, Player, Script, Vehicle};
+use crate::scenes::sim::tick_at;
+
+pub(super) const MAX_BLOCKS: usize = 100_000;
+pub(super) const MAX_SECONDS: f32 = 3600.0;
+const MAX_THINGS: usize = 20_000;
+/// Things × ticks. This many take minutes to run and gigabytes to trace.
+const MAX_STEPS: usize = 50_000_000;
+const MAX_PATH_POINTS: usize = 10_000;
+const MAX_NAME_LETTERS: usize = 100;
+/// In meters. An `f32` resolves only 8 mm out here.
+const MAX_COORDINATE: f32 = 100_000.0;
+/// In m/s. rapier holds bodies to this speed.
+const MAX_THROW: f32 = 400.0;
+/// In m/s.
+const MAX_SPEED: f32 = 200.0;
+const HEADINGS: RangeInclusive<f32> = -3600.0..=3600.0;
+
+pub(super) fn range(field: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Result<()> {
+    let (low, high) = (range.start(), range.end());
+    ensure!(range.contains(&value), "`{field}` must be from {low} to {high} {unit}, not {value}");
+    Ok(())
+}
+
+pub(super) fn position(field: &str, value: Vec3) -> Result<()> {
+    let axis = |value| range(field, value, -MAX_COORDINATE..=MAX_COORDINATE, "m on each axis");
+    value.to_array().into_iter().try_for_each(axis)
+}
+
+pub(super) fn count(what: &str, found: usize, limit: usize) -> Result<()> {
+    ensure!(found <= limit, "too many {what}: {found} is past the limit of {limit}");
+    Ok(())
+}
+
+/// Checks every name and number that needs no level to be judged.
+pub(super) fn check(script: &Script) -> Result<()> {
+    range("seconds", script.seconds, 0.0..=MAX_SECONDS, "s")?;
+    let things = script.things().count();
+    count("agents, players, vehicles and grenades", things, MAX_THINGS)?;
+    let steps = things * tick_at(script.seconds) as usize;
+    count("steps (things × ticks)", steps, MAX_STEPS).context("shorten the scene or thin it")?;
+    let mut names = HashSet::new();
+    for thing in script.things() {
+        let name = script.name(thing);
+        check_name(name)?;
+        ensure!(names.insert(name), "the name {name:?} is used twice; each must be unique");
+    }
+    for it in &script.agents {
+        agent(it).with_context(|| format!("agent {:?}", it.name))?;
+    }
+    for it in &script.grenades {
+        grenade(it).with_context(|| format!("grenade {:?}", it.name))?;
+    }
+    for it in &script.vehicles {
+        vehicle(it).with_context(|| format!("vehicle {:?}", it.name))?;
+    }
+    for it in &script.players {
+        player(it).with_context(|| format!("player {:?}", it.name))?;
+    }
+    Ok(())
+}
+
+fn check_name(name: &str) -> Result<()> {
+    ensure!(!name.trim().is_empty(), "a `name` is empty");
+    count("letters in a `name`", name.chars().count(), MAX_NAME_LETTERS)?;
+    ensure!(!name.contains(char::is_control), "the name {name:?} has a control character");
+    ensure!(
+        !name.trim_start().starts_with(['=', '+', '-', '@']),
+        "the name {name:?} would start a formula in a spreadsheet; begin it with no = + - or @"
+    );
+    Ok(())
+}
+
+fn agent(it: &Agent) -> Result<()> {
+    ensure!(it.go_to.is_none() || it.chase.is_none(), "it has both `go_to` and `chase`; keep one");
+    position("at", it.at)?;
+    position("go_to", it.go_to.unwrap_or_default())?;
+    range("heading_deg", it.heading_deg, HEADINGS, "degrees")
+}
+
+fn grenade(it: &Grenade) -> Result<()> {
+    position("at", it.at)?;
+    range("fuse", it.fuse, 0.0..=MAX_SECONDS, "s")?;
+    range("blast_radius", it.blast_radius, 0.01..=100.0, "m")?;
+    range("start", it.start, 0.0..=MAX_SECONDS, "s")?;
+    range("velocity", it.velocity.length(), 0.0..=MAX_THROW, "m/s")
+}
+
+fn vehicle(it: &Vehicle) -> Result<()> {
+    position("at", it.at)?;
+    range("heading_deg", it.heading_deg, HEADINGS, "degrees")?;
+    range("speed", it.speed, -MAX_SPEED..=MAX_SPEED, "m/s")?;
+    range("turn_deg_per_s", it.turn_deg_per_s, -720.0..=720.0, "degrees a second")?;
+    range("start", it.start, 0.0..=MAX_SECONDS, "s")?;
+    let side = |value| range("size", value, 0.05..=100.0, "m on each axis");
+    it.size.to_array().into_iter().try_for_each(side)
+}
+
+fn player(it: &Player) -> Result<()> {
+    range("speed", it.speed, 0.0..=MAX_SPEED, "m/s")?;
+    ensure!(!it.path.is_empty(), "`path` is empty; it needs at least the place to stand");
+    count("points in `path`", it.path.len(), MAX_PATH_POINTS)?;
+    it.path.iter().try_for_each(|&point| position("path", point))
+}

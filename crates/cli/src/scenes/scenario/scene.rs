@@ -1,0 +1,173 @@
+//! A script checked against its level, and ready to run.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sidestep::Profile;
+use sidestep::glam::Vec3;
+
+use super::{Agent, Expect, Grenade, Player, Vehicle, limits};
+use crate::scenes::sim::{Body, Build, Stage, Thing};
+
+/// Everything in a scenario but its level.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// How long to simulate.
+    pub seconds: f32,
+    /// The profiles that agents name. Shipped ones need not be listed.
+    pub profiles: BTreeMap<String, Arc<Profile>>,
+    /// The NPCs.
+    pub agents: Vec<Agent>,
+    /// The throws.
+    pub grenades: Vec<Grenade>,
+    /// The drives.
+    pub vehicles: Vec<Vehicle>,
+    /// The players.
+    pub players: Vec<Player>,
+    /// What must hold.
+    pub expect: Vec<Expect>,
+}
+
+impl Script {
+    /// Every agent, player, vehicle and grenade, in that order.
+    pub fn things(&self) -> impl Iterator<Item = Thing> {
+        (0..self.agents.len())
+            .map(Thing::Agent)
+            .chain((0..self.players.len()).map(Thing::Player))
+            .chain((0..self.vehicles.len()).map(Thing::Vehicle))
+            .chain((0..self.grenades.len()).map(Thing::Grenade))
+    }
+
+    /// The name of a thing in this script.
+    pub fn name(&self, thing: Thing) -> &str {
+        match thing {
+            Thing::Agent(index) => &self.agents[index].name,
+            Thing::Player(index) => &self.players[index].name,
+            Thing::Vehicle(index) => &self.vehicles[index].name,
+            Thing::Grenade(index) => &self.grenades[index].name,
+        }
+    }
+}
+
+/// What an agent has been told to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    /// Nothing.
+    Stand,
+    /// Go to this place.
+    GoTo(Vec3),
+    /// Catch the player with this index.
+    Chase(usize),
+}
+
+/// An agent with its names looked up and its body placed.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    /// As it starts.
+    pub body: Body,
+    /// Where it faces at first, in radians.
+    pub heading: f32,
+    /// Agents that name one profile share it.
+    pub profile: Arc<Profile>,
+    /// Its order.
+    pub order: Order,
+}
+
+/// A script on a stage. It has been checked, and can be run any number of times.
+#[derive(Clone)]
+pub struct Scene {
+    stage: Stage,
+    script: Script,
+    agents: Vec<Actor>,
+    /// The agent that each expectation names.
+    subjects: Vec<usize>,
+}
+
+impl Scene {
+    /// Checks a script against a stage, which is shared and not copied.
+    pub fn new(stage: &Stage, mut script: Script) -> Result<Self> {
+        limits::check(&script)?;
+        for Agent { name, profile, .. } in &script.agents {
+            if !script.profiles.contains_key(profile) {
+                let shipped =
+                    Profile::shipped(profile).with_context(|| format!("agent {name:?}"))?;
+                script.profiles.insert(profile.clone(), Arc::new(shipped));
+            }
+        }
+        let names = script.things().map(|thing| (script.name(thing), thing)).collect();
+        let place = |it: &Agent| {
+            actor(it, stage, &script, &names).with_context(|| format!("agent {:?}", it.name))
+        };
+        let agents: Vec<Actor> = script.agents.iter().map(place).collect::<Result<_>>()?;
+        let find = |it| subject(it, &agents, &names).with_context(|| format!("`expect` {it:?}"));
+        let subjects = script.expect.iter().map(find).collect::<Result<_>>()?;
+        Ok(Self { stage: stage.clone(), script, agents, subjects })
+    }
+
+    /// The level.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// What happens and when. A policy must not see this.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    /// The agents, in the script's order.
+    pub fn agents(&self) -> &[Actor] {
+        &self.agents
+    }
+
+    /// Each expectation, with the index of its agent.
+    pub fn expectations(&self) -> impl Iterator<Item = (&Expect, usize)> {
+        self.script.expect.iter().zip(self.subjects.iter().copied())
+    }
+}
+
+fn actor(
+    it: &Agent,
+    stage: &Stage,
+    script: &Script,
+    names: &HashMap<&str, Thing>,
+) -> Result<Actor> {
+    let profile = Arc::clone(&script.profiles[&it.profile]);
+    let build =
+        Build::new(profile.body().radius, profile.body().speed, profile.body().acceleration);
+    let body = Body::place(&stage.solids, build, it.at)
+        .ok_or_else(|| anyhow!("`at` {} is inside a wall, or too tight for its body", it.at))?;
+    let order = match (it.go_to, &it.chase) {
+        (Some(goal), _) => Order::GoTo(goal),
+        (None, Some(name)) => match names.get(name.as_str()) {
+            Some(&Thing::Player(player)) => Order::Chase(player),
+            _ => return Err(anyhow!("`chase` names {name:?}, but no player has that name")),
+        },
+        (None, None) => Order::Stand,
+    };
+    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, order })
+}
+
+fn subject(expect: &Expect, agents: &[Actor], names: &HashMap<&str, Thing>) -> Result<usize> {
+    let (Expect::Unhurt(name)
+    | Expect::HurtAtMost(name, _)
+    | Expect::StaysPut(name)
+    | Expect::Arrives(name, _)
+    | Expect::Catches(name, _)) = expect;
+    let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
+        return Err(anyhow!("no agent is named {name:?}"));
+    };
+    let deadline = |by| limits::range("by", by, 0.0..=limits::MAX_SECONDS, "s");
+    match (expect, agents[agent].order) {
+        (Expect::Unhurt(_) | Expect::StaysPut(_), _) => {}
+        (&Expect::HurtAtMost(_, most), _) => {
+            ensure!(most.is_finite() && most >= 0.0, "the damage must be 0 or more, not {most}");
+        }
+        (&Expect::Arrives(_, by), Order::GoTo(_)) | (&Expect::Catches(_, by), Order::Chase(_)) => {
+            deadline(by)?;
+        }
+        (Expect::Arrives(..), _) => return Err(anyhow!("that agent has no `go_to`")),
+        (Expect::Catches(..), _) => return Err(anyhow!("that agent has no `chase`")),
+    }
+    Ok(agent)
+}

@@ -1,0 +1,52 @@
+//! Things in a scene that can be simulated, but are probably not what was meant.
+
+use sidestep::glam::Vec3;
+use sidestep::nav::{RouteStatus, Router, Walker};
+
+use super::{Order, Scene};
+use crate::scenes::sim::{Ball, tick_at};
+
+impl Scene {
+    /// One sentence for each doubt.
+    pub fn warnings(&self) -> Vec<String> {
+        let (script, stage) = (self.script(), self.stage());
+        let last = tick_at(script.seconds);
+        let mut found = Vec::new();
+        let mut warn = |doubtful: bool, kind: &str, name: &str, doubt: &str| {
+            if doubtful {
+                found.push(format!("{kind} {name:?} {doubt}"));
+            }
+        };
+        let (mut router, mut route) = (Router::default(), Vec::new());
+        for (it, actor) in script.agents.iter().zip(self.agents()) {
+            let (feet, build) = (actor.body.position, actor.body.build);
+            let afloat =
+                stage.solids.ground(feet + Vec3::Y * build.step, 2.0 * build.step).is_none();
+            warn(afloat, "agent", &it.name, "starts with no ground under it, and will fall");
+            if let (Order::GoTo(goal), false) = (actor.order, afloat) {
+                let walker = Walker::new(build.radius, build.speed);
+                let status = router.find(&stage.terrain, feet, goal, walker, &mut route);
+                warn(
+                    status != Ok(RouteStatus::Found),
+                    "agent",
+                    &it.name,
+                    "has no way to its `go_to`",
+                );
+            }
+        }
+        for it in &script.grenades {
+            let buried = stage.solids.contains(it.at + Vec3::Y * Ball::RADIUS);
+            warn(buried, "grenade", &it.name, "starts inside a wall or the ground");
+            warn(it.last_tick() > last, "grenade", &it.name, "does not explode before the end");
+        }
+        for it in &script.vehicles {
+            warn(it.car().is_in_wall(&stage.solids), "vehicle", &it.name, "starts stuck in a wall");
+            warn(tick_at(it.start) > last, "vehicle", &it.name, "starts after the end");
+        }
+        for it in &script.players {
+            let open = |leg: &[Vec3]| stage.solids.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y);
+            warn(!it.path.windows(2).all(open), "player", &it.name, "runs through a wall");
+        }
+        found
+    }
+}

@@ -1,0 +1,218 @@
+//! A character's capsule: it walks, slides along walls, climbs steps and falls.
+
+use rapier3d::parry::bounding_volume::Aabb;
+use sidestep::glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::solids::{Ground, Solid, Solids};
+use super::{GRAVITY, MIN_FLATNESS};
+
+/// How tall every body is, in meters.
+pub const BODY_HEIGHT: f32 = 1.8;
+/// Feet bridge a crack that ends within this many meters on both sides.
+const CRACK: f32 = 0.06;
+/// An overlap this small is rounding, in meters.
+const TOUCH: f32 = 1e-4;
+/// Enough pushes to settle in a corner of several walls.
+const MAX_PUSHES: usize = 8;
+/// A body that fell out of the level comes to rest this far under it, in meters.
+const ABYSS: f32 = 10.0;
+/// The farthest that a body moves between two looks for walls is half its radius, or this.
+const MIN_STRIDE: f32 = 0.005;
+
+/// What a body can do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Build {
+    /// In meters.
+    pub radius: f32,
+    /// The top speed, in m/s.
+    pub speed: f32,
+    /// In m/s², for braking and turning too.
+    pub acceleration: f32,
+    /// The highest step that it walks up or down, in meters.
+    pub step: f32,
+}
+
+impl Build {
+    /// A body that takes steps of half a meter.
+    pub fn new(radius: f32, speed: f32, acceleration: f32) -> Self {
+        Self { radius, speed, acceleration, step: 0.5 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Footing {
+    /// With the height of the last ground that was flat enough to stand on.
+    Ground(f32),
+    Air,
+    /// Nothing lies below.
+    Lost,
+}
+
+/// An upright capsule that collides with the level and with nothing else.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// What it can do.
+    pub build: Build,
+    /// Where its feet are, in meters.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    footing: Footing,
+}
+
+impl Body {
+    /// Puts a body at rest on the ground at `feet`, moved clear of any wall that it brushes.
+    /// Returns `None` inside a wall, or where it has no room.
+    pub fn place(solids: &Solids, build: Build, feet: Vec3) -> Option<Self> {
+        let footing = Footing::Ground(feet.y);
+        let mut body = Self { build, position: feet, velocity: Vec3::ZERO, footing };
+        if solids.contains(feet + Vec3::Y * build.step) {
+            return None;
+        }
+        match support(solids, feet + Vec3::Y * build.step, 2.0 * build.step) {
+            Some(ground) => body.position.y = ground.height,
+            None => body.footing = Footing::Air,
+        }
+        (body.footing == Footing::Air || body.leave_walls(solids)).then_some(body)
+    }
+
+    /// Whether it fell into a pit or off the level.
+    pub fn has_fallen(&self) -> bool {
+        self.footing == Footing::Lost
+    }
+
+    /// The lowest and highest point of the capsule's axis.
+    pub fn axis(&self) -> (f32, f32) {
+        let cap = self.build.radius.min(BODY_HEIGHT / 2.0);
+        (self.position.y + cap, self.position.y + BODY_HEIGHT - cap)
+    }
+
+    /// Meters from a point to the capsule's skin; zero inside it.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        let (low, high) = self.axis();
+        let on_axis = self.position.with_y(point.y.max(low).min(high));
+        (point.distance(on_axis) - self.build.radius).max(0.0)
+    }
+
+    /// Moves on by `dt` seconds. The level part of the velocity turns toward `wanted`, held to
+    /// the top speed, by at most acceleration × `dt`.
+    pub fn step(&mut self, solids: &Solids, wanted: Vec3, dt: f32) {
+        let wanted = Some(wanted.xz()).filter(|wanted| wanted.is_finite() && !self.has_fallen());
+        let wanted = wanted.unwrap_or_default().clamp_length_max(self.build.speed);
+        let change = (wanted - self.velocity.xz()).clamp_length_max(self.build.acceleration * dt);
+        self.velocity += level(change);
+        let stride = (self.build.radius / 2.0).max(MIN_STRIDE);
+        let strides = (self.velocity.xz().length() * dt / stride).ceil().max(1.0);
+        for _ in 0..strides as u32 {
+            match self.footing {
+                Footing::Ground(foothold) => self.walk(solids, foothold, dt / strides),
+                Footing::Air | Footing::Lost => self.fall(solids, dt / strides),
+            }
+        }
+    }
+
+    fn walk(&mut self, solids: &Solids, foothold: f32, dt: f32) {
+        if self.velocity == Vec3::ZERO {
+            return;
+        }
+        let (before, step) = (self.position, self.build.step);
+        self.position += self.velocity * dt;
+        let fits = self.leave_walls(solids);
+        let ground = support(solids, self.position + Vec3::Y * step, 2.0 * step);
+        let steep = ground.is_some_and(|ground| ground.flatness < MIN_FLATNESS);
+        match ground {
+            _ if !fits => (self.position, self.velocity) = (before, Vec3::ZERO),
+            Some(ground) if steep && ground.height > foothold + step => {
+                (self.position, self.velocity) = (before, Vec3::ZERO);
+            }
+            Some(Ground { height, .. }) => {
+                self.position.y = height;
+                self.footing = Footing::Ground(if steep { foothold.min(height) } else { height });
+            }
+            None => {
+                self.footing = Footing::Air;
+                self.look_down(solids);
+            }
+        }
+    }
+
+    fn fall(&mut self, solids: &Solids, dt: f32) {
+        if self.position.y < solids.bounds().mins.y - ABYSS {
+            (self.velocity, self.footing) = (Vec3::ZERO, Footing::Lost);
+            return;
+        }
+        self.velocity.y -= GRAVITY * dt;
+        self.position += self.velocity.with_y(0.0) * dt;
+        self.leave_walls(solids);
+        let drop = -self.velocity.y * dt;
+        // Rising ground may come up to meet the feet, but nothing catches a body lost in a pit.
+        let reach = self.build.radius;
+        let landing = support(solids, self.position + Vec3::Y * reach, reach + drop);
+        if let Some(ground) = landing.filter(|_| !self.has_fallen()) {
+            (self.position.y, self.velocity.y) = (ground.height, 0.0);
+            self.footing = Footing::Ground(ground.height);
+        } else {
+            self.position.y -= drop;
+            self.look_down(solids);
+        }
+    }
+
+    fn look_down(&mut self, solids: &Solids) {
+        if support(solids, self.position, f32::MAX).is_none() {
+            self.footing = Footing::Lost;
+        }
+    }
+
+    /// Pushes the body sideways out of the level, and returns whether it came free.
+    fn leave_walls(&mut self, solids: &Solids) -> bool {
+        for _ in 0..MAX_PUSHES {
+            let Some(push) = self.deepest_overlap(solids) else { return true };
+            let outward = level(push.normalize());
+            self.position += level(push);
+            self.velocity -= outward * self.velocity.dot(outward).min(0.0);
+        }
+        false
+    }
+
+    /// The sideways move that undoes the deepest overlap. Deepest first, since the face of a wall
+    /// is nearer than any joint in it, and so no joint catches the body.
+    fn deepest_overlap(&self, solids: &Solids) -> Option<Vec2> {
+        let Self { position, build: Build { radius, step, .. }, .. } = *self;
+        // What is lower than a step is walked over, not into.
+        let lift = if matches!(self.footing, Footing::Ground(_)) { step } else { 0.0 };
+        let cap = radius.min((BODY_HEIGHT - lift) / 2.0);
+        let (low, high) = (position.y + lift + cap, position.y + BODY_HEIGHT - cap);
+        let region = Aabb::new(
+            position + Vec3::new(-radius, lift, -radius),
+            position + Vec3::new(radius, BODY_HEIGHT, radius),
+        );
+        let overlap = |solid: &Solid, start: f32| {
+            // Projecting back and forth between two convex shapes closes in on their nearest points.
+            let mut nearest = position.with_y(start);
+            for _ in 0..3 {
+                nearest = solid.nearest(position.with_y(nearest.y.max(low).min(high)));
+            }
+            let beyond = (low - nearest.y).max(nearest.y - high).max(0.0) / cap;
+            let away = (position - nearest).xz();
+            let depth = radius * (1.0 - beyond * beyond).max(0.0).sqrt() - away.length();
+            (depth > TOUCH && away.length() > TOUCH).then(|| away.normalize() * depth)
+        };
+        let pushes =
+            solids.near(&region).flat_map(|(_, solid)| [low, high].map(|y| overlap(solid, y)));
+        pushes.flatten().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+    }
+}
+
+fn level(vector: Vec2) -> Vec3 {
+    Vec3::new(vector.x, 0.0, vector.y)
+}
+
+/// The ground under a point, or on both sides of a crack there.
+fn support(solids: &Solids, from: Vec3, depth: f32) -> Option<Ground> {
+    let bridge = |side: Vec3| {
+        let one = solids.ground(from + side * CRACK, depth)?;
+        let other = solids.ground(from - side * CRACK, depth)?;
+        Some(if one.height < other.height { one } else { other })
+    };
+    solids.ground(from, depth).or_else(|| bridge(Vec3::X)).or_else(|| bridge(Vec3::Z))
+}

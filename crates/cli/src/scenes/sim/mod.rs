@@ -1,0 +1,176 @@
+//! The simulator, which stands in for a game.
+//!
+//! It moves grenades with rapier and decides damage from exact geometry. It asks a
+//! [`Policy`] how agents want to move, and shows it only the present.
+
+mod body;
+mod grenade;
+mod outcome;
+mod solids;
+mod stage;
+mod state;
+mod vehicle;
+
+use anyhow::{Context, Result};
+use sidestep::glam::Vec3;
+
+pub use body::{BODY_HEIGHT, Body, Build};
+pub use grenade::Ball;
+pub use outcome::{AgentOutcome, Hurt, Outcome};
+pub use solids::{Ground, Solids};
+pub use stage::Stage;
+pub use state::{LiveGrenade, Runner, State, Thing};
+pub use vehicle::Car;
+
+use super::policy::Policy;
+use super::scenario::Scene;
+
+/// Ticks in a second.
+pub const RATE: u32 = 60;
+/// Seconds in a tick.
+pub const DT: f32 = 1.0 / RATE as f32;
+/// In m/s².
+pub const GRAVITY: f32 = 9.81;
+/// The damage of a fall, of a vehicle, and of a blast at no distance.
+pub const FULL_DAMAGE: f32 = 100.0;
+/// The cosine of the steepest slope that counts as ground: 50°.
+pub(crate) const MIN_FLATNESS: f32 = 0.642;
+/// A blast must see this height on a body to hurt it, in meters.
+const CHEST: f32 = 1.0;
+/// A time this little after a tick is that tick, written with an `f32`'s rounding. In ticks.
+const TICK_TOLERANCE: f64 = 0.01;
+
+/// The first tick at or after a time in seconds.
+pub fn tick_at(seconds: f32) -> u32 {
+    (f64::from(seconds) * f64::from(RATE) - TICK_TOLERANCE).ceil() as u32
+}
+
+/// Runs a scene to its end.
+pub fn run(scene: &Scene, policy: &mut dyn Policy) -> Result<Outcome> {
+    run_watched(scene, policy, |_, _| Ok(()))
+}
+
+/// Runs a scene, and calls `watch` on each tick once the policy has decided.
+pub fn run_watched(
+    scene: &Scene,
+    policy: &mut dyn Policy,
+    mut watch: impl FnMut(&State, &dyn Policy) -> Result<()>,
+) -> Result<Outcome> {
+    let mut sim = Sim::new(scene);
+    let mut wanted = vec![Vec3::ZERO; scene.agents().len()];
+    let last = tick_at(scene.script().seconds);
+    loop {
+        sim.follow_script();
+        sim.explode(policy);
+        sim.outcome.measure(scene, &sim.state);
+        wanted.fill(Vec3::ZERO);
+        let time = sim.state.time();
+        policy.decide(&sim.state, &mut wanted).with_context(|| format!("at {time:.2} s"))?;
+        watch(&sim.state, policy)?;
+        if sim.state.tick == last {
+            sim.outcome.judge(scene);
+            return Ok(sim.outcome);
+        }
+        sim.advance(&wanted, policy);
+    }
+}
+
+struct Sim<'a> {
+    scene: &'a Scene,
+    solids: &'a Solids,
+    state: State,
+    /// One for each live grenade.
+    balls: Vec<Option<Ball>>,
+    /// Where each agent was a tick ago.
+    before: Vec<Vec3>,
+    outcome: Outcome,
+}
+
+impl<'a> Sim<'a> {
+    fn new(scene: &'a Scene) -> Self {
+        let script = scene.script();
+        let state = State {
+            tick: 0,
+            agents: scene.agents().iter().map(|agent| agent.body).collect(),
+            players: Vec::new(),
+            grenades: vec![None; script.grenades.len()],
+            vehicles: vec![None; script.vehicles.len()],
+        };
+        let balls = script.grenades.iter().map(|_| None).collect();
+        let (solids, outcome) = (&*scene.stage().solids, Outcome::new(scene));
+        Self { scene, solids, state, balls, before: Vec::new(), outcome }
+    }
+
+    /// Does whatever the script has for this tick. This is the only reader of its future.
+    fn follow_script(&mut self) {
+        let (script, tick, time) = (self.scene.script(), self.state.tick, self.state.time());
+        self.state.players.clear();
+        let runners = script.players.iter().map(|it| Runner::along(&it.path, it.speed, time));
+        self.state.players.extend(runners);
+        for (it, slot) in script.vehicles.iter().zip(&mut self.state.vehicles) {
+            if tick_at(it.start) == tick {
+                *slot = Some(it.car());
+            }
+        }
+        let slots = self.balls.iter_mut().zip(&mut self.state.grenades);
+        for (it, (ball, seen)) in script.grenades.iter().zip(slots) {
+            if tick_at(it.start) == tick {
+                *ball = Some(Ball::throw(self.solids, it.at, it.velocity));
+            }
+            *seen = ball.as_ref().map(|ball| LiveGrenade {
+                position: ball.position(),
+                velocity: ball.velocity(),
+                spin: ball.spin(),
+                fuse: it.last_tick().saturating_sub(tick) as f32 * DT,
+                blast_radius: it.blast_radius,
+            });
+        }
+    }
+
+    fn explode(&mut self, policy: &dyn Policy) {
+        for (index, grenade) in self.state.grenades.iter().enumerate() {
+            let Some(grenade) = grenade.filter(LiveGrenade::is_exploding) else { continue };
+            self.balls[index] = None;
+            self.outcome.explosions[index] = Some(grenade.position);
+            for (agent, body) in self.state.agents.iter().enumerate() {
+                let share = 1.0 - body.distance_to(grenade.position) / grenade.blast_radius;
+                let chest = body.position + Vec3::Y * CHEST;
+                if share > 0.0 && self.solids.is_clear(grenade.position, chest) {
+                    let by = Some(Thing::Grenade(index));
+                    self.outcome.hurt(agent, by, FULL_DAMAGE * share, self.state.time(), policy);
+                }
+            }
+        }
+    }
+
+    fn advance(&mut self, wanted: &[Vec3], policy: &dyn Policy) {
+        self.state.tick += 1;
+        let time = self.state.time();
+        self.before.clear();
+        for (agent, (body, &wanted)) in self.state.agents.iter_mut().zip(wanted).enumerate() {
+            self.before.push(body.position);
+            body.step(self.solids, wanted, DT);
+            if body.has_fallen() {
+                self.outcome.hurt(agent, None, FULL_DAMAGE, time, policy);
+            }
+        }
+        for ball in self.balls.iter_mut().flatten() {
+            ball.step(self.solids);
+        }
+        for (index, car) in self.state.vehicles.iter_mut().enumerate() {
+            let Some(car) = car else { continue };
+            car.step(self.solids, DT, |car, share| {
+                for (agent, (&body, before)) in
+                    self.state.agents.iter().zip(&self.before).enumerate()
+                {
+                    let mut body = body;
+                    body.position = before.lerp(body.position, share);
+                    if car.touches(&body) {
+                        let by = Some(Thing::Vehicle(index));
+                        self.outcome.hurt(agent, by, FULL_DAMAGE, time, policy);
+                    }
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What happened in a run, and whether it was what the scenario expects.
+
+use sidestep::glam::Vec3;
+
+use super::{State, Thing};
+use crate::scenes::policy::Policy;
+use crate::scenes::scenario::{Expect, Order, Scene};
+
+/// An agent this near its start has stayed put, and this near its goal has arrived, in meters.
+const NEAR: f32 = 0.5;
+/// A hunter this near its player has caught them, center to center, in meters.
+const CAUGHT: f32 = 1.0;
+
+/// One blow to an agent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hurt {
+    /// In seconds.
+    pub time: f32,
+    /// The grenade or vehicle; `None` for a fall.
+    pub by: Option<Thing>,
+    /// Up to 100.
+    pub damage: f32,
+    /// The policy's account of what the agent made of that threat.
+    pub why: Option<String>,
+}
+
+/// What happened to one agent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AgentOutcome {
+    /// Each blow, in order.
+    pub hurts: Vec<Hurt>,
+    /// The farthest that it was from its start, in meters.
+    pub strayed: f32,
+    /// When it first reached its goal or caught its player, in seconds.
+    pub done_at: Option<f32>,
+}
+
+impl AgentOutcome {
+    /// The sum of all blows.
+    pub fn damage(&self) -> f32 {
+        // `sum` of nothing is -0, which would be printed with its sign.
+        self.hurts.iter().fold(0.0, |sum, hurt| sum + hurt.damage)
+    }
+}
+
+/// What happened in a run. Each list is in the script's order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// One for each agent.
+    pub agents: Vec<AgentOutcome>,
+    /// Where each grenade exploded, if it did.
+    pub explosions: Vec<Option<Vec3>>,
+    /// The expectations that did not hold, each with what happened instead.
+    pub failed: Vec<String>,
+}
+
+impl Outcome {
+    pub(super) fn new(scene: &Scene) -> Self {
+        Self {
+            agents: vec![AgentOutcome::default(); scene.agents().len()],
+            explosions: vec![None; scene.script().grenades.len()],
+            failed: Vec::new(),
+        }
+    }
+
+    /// The damage of all agents together.
+    pub fn damage(&self) -> f32 {
+        self.agents.iter().fold(0.0, |sum, agent| sum + agent.damage())
+    }
+
+    /// Records a blow, unless the same cause has hurt this agent before.
+    pub(super) fn hurt(
+        &mut self,
+        agent: usize,
+        by: Option<Thing>,
+        damage: f32,
+        time: f32,
+        policy: &dyn Policy,
+    ) {
+        let hurts = &mut self.agents[agent].hurts;
+        if hurts.iter().all(|hurt| hurt.by != by) {
+            let why = by.and_then(|threat| policy.explain(agent, threat));
+            hurts.push(Hurt { time, by, damage, why });
+        }
+    }
+
+    pub(super) fn measure(&mut self, scene: &Scene, state: &State) {
+        for ((outcome, agent), body) in
+            self.agents.iter_mut().zip(scene.agents()).zip(&state.agents)
+        {
+            let gap = |to: Vec3| body.position.distance(to);
+            outcome.strayed = outcome.strayed.max(gap(agent.body.position));
+            let done = match agent.order {
+                Order::Stand => false,
+                Order::GoTo(goal) => gap(goal) <= NEAR,
+                Order::Chase(player) => gap(state.players[player].position) <= CAUGHT,
+            };
+            if done {
+                outcome.done_at.get_or_insert(state.time());
+            }
+        }
+    }
+
+    pub(super) fn judge(&mut self, scene: &Scene) {
+        let failure = |(expect, agent): (&Expect, usize)| {
+            let agent = &self.agents[agent];
+            let damage = |most| {
+                (agent.damage() > most).then(|| format!("took {:.1} damage", agent.damage()))
+            };
+            let late = |by, did: &str| match agent.done_at {
+                Some(time) if time <= by => None,
+                Some(time) => Some(format!("{did} at {time:.2} s")),
+                None => Some(format!("never {did}")),
+            };
+            let instead = match *expect {
+                Expect::Unhurt(_) => damage(0.0),
+                Expect::HurtAtMost(_, most) => damage(most),
+                Expect::StaysPut(_) => {
+                    (agent.strayed > NEAR).then(|| format!("moved {:.2} m", agent.strayed))
+                }
+                Expect::Arrives(_, by) => late(by, "arrived"),
+                Expect::Catches(_, by) => late(by, "caught its player"),
+            };
+            instead.map(|instead| format!("{expect:?}: {instead}"))
+        };
+        self.failed = scene.expectations().filter_map(failure).collect();
+    }
+}

@@ -1,0 +1,173 @@
+//! The level as the simulator sees it. None of the library's own queries are used here.
+
+use anyhow::{Context, Result};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::{self, PointQuery, Ray, RayCast, RayIntersection};
+use rapier3d::parry::shape::{Cuboid, Shape, SharedShape, TriMeshFlags, Triangle};
+use sidestep::glam::{IVec2, Vec3};
+use sidestep::level::{Tile, TileMap};
+
+/// How thick the ground under a tile map is, in meters.
+const SLAB: f32 = 1.0;
+
+/// One convex part of a level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Solid {
+    Block(Aabb),
+    Face(Triangle),
+}
+
+impl Solid {
+    /// The point of this solid that is nearest to `point`, which is `point` itself inside it.
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        match self {
+            Self::Block(block) => point.clamp(block.mins, block.maxs),
+            Self::Face(face) => face.project_local_point(point, true).point,
+        }
+    }
+
+    fn bounds(&self) -> Aabb {
+        match self {
+            Self::Block(block) => *block,
+            Self::Face(face) => face.local_aabb(),
+        }
+    }
+
+    fn with_shape<T>(&self, ask: impl FnOnce(&Pose, &dyn Shape) -> T) -> T {
+        match self {
+            Self::Block(block) => {
+                ask(&Pose::from_translation(block.center()), &Cuboid::new(block.half_extents()))
+            }
+            Self::Face(face) => ask(&Pose::IDENTITY, face),
+        }
+    }
+}
+
+/// A surface found by looking straight down.
+#[derive(Clone, Copy, Debug)]
+pub struct Ground {
+    /// Its height, in meters.
+    pub height: f32,
+    /// The cosine of its slope: 1 is level.
+    pub flatness: f32,
+}
+
+/// A level's exact geometry, indexed once and shared by any number of runs.
+#[derive(Clone)]
+pub struct Solids {
+    parts: Vec<Solid>,
+    /// Leaf `i` bounds `parts[i]`.
+    tree: Bvh,
+    /// The faces as one shape, which rapier needs to smooth the edges between them.
+    mesh: Option<SharedShape>,
+}
+
+impl Solids {
+    fn new(parts: Vec<Solid>, mesh: Option<SharedShape>) -> Self {
+        let bounds: Vec<Aabb> = parts.iter().map(Solid::bounds).collect();
+        Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), parts, mesh }
+    }
+
+    /// The ground and walls of a tile map.
+    pub fn from_tiles(tiles: &TileMap) -> Self {
+        let mut blocks = cover(tiles, |tile| tile != Tile::Pit, -SLAB, 0.0);
+        // Walls reach into the ground, so that no ray slips along the joint.
+        blocks.extend(cover(tiles, |tile| tile == Tile::Wall, -SLAB, TileMap::WALL_HEIGHT));
+        Self::from_blocks(&blocks)
+    }
+
+    /// Solid boxes that lie along the axes.
+    pub fn from_blocks(blocks: &[Aabb]) -> Self {
+        Self::new(blocks.iter().copied().map(Solid::Block).collect(), None)
+    }
+
+    /// Triangles, solid from both sides.
+    pub fn from_triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Result<Self> {
+        let faces = triangles.into_iter().map(|[a, b, c]| Triangle::new(a, b, c));
+        let faces: Vec<Triangle> = faces.filter(|face| face.normal().is_some()).collect();
+        let corners = faces.iter().flat_map(|face| [face.a, face.b, face.c]).collect();
+        let indices = (0..faces.len() as u32).map(|face| [0, 1, 2].map(|at| 3 * face + at));
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+        let mesh = SharedShape::trimesh_with_flags(corners, indices.collect(), flags)
+            .context("the level's triangles make no mesh")?;
+        Ok(Self::new(faces.into_iter().map(Solid::Face).collect(), Some(mesh)))
+    }
+
+    /// The box around everything.
+    pub fn bounds(&self) -> Aabb {
+        self.tree.root_aabb()
+    }
+
+    pub(crate) fn mesh(&self) -> Option<&SharedShape> {
+        self.mesh.as_ref()
+    }
+
+    /// The solids whose bounds touch `region`, each with its number.
+    pub(crate) fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = (u32, &'a Solid)> {
+        self.tree.intersect_aabb(region).map(|index| (index, &self.parts[index as usize]))
+    }
+
+    /// Whether a point lies inside a block. Triangles have no inside.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let spot = Aabb::new(point, point);
+        self.near(&spot).any(|(_, solid)| matches!(solid, Solid::Block(_)))
+    }
+
+    fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<RayIntersection> {
+        let ray = Ray::new(from, direction);
+        let hit = |index: u32, best| match &self.parts[index as usize] {
+            Solid::Block(block) => block.cast_local_ray_and_get_normal(&ray, best, true),
+            Solid::Face(face) => face.cast_local_ray_and_get_normal(&ray, best, true),
+        };
+        self.tree.find_best(reach, |node, best| node.cast_ray(&ray, best), hit).map(|found| found.1)
+    }
+
+    /// Whether nothing lies between two points.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        from == to || self.cast(from, to - from, 1.0).is_none()
+    }
+
+    /// The first surface at most `depth` meters under `from`.
+    pub fn ground(&self, from: Vec3, depth: f32) -> Option<Ground> {
+        let hit = self.cast(from, Vec3::NEG_Y, depth)?;
+        Some(Ground { height: from.y - hit.time_of_impact, flatness: hit.normal.y.abs() })
+    }
+
+    /// Whether a box overlaps a solid from the side, rather than resting on it or in a ramp.
+    pub(crate) fn walls_off(&self, pose: &Pose, cuboid: &Cuboid) -> bool {
+        let blocks = |at: &Pose, shape: &dyn Shape| {
+            let contact = || query::contact(pose, cuboid, at, shape, 0.0).ok().flatten();
+            query::intersection_test(pose, cuboid, at, shape).is_ok_and(|found| found.intersecting)
+                && contact().is_none_or(|contact| contact.normal1.y > -super::MIN_FLATNESS)
+        };
+        self.near(&cuboid.aabb(pose)).any(|(_, solid)| solid.with_shape(blocks))
+    }
+}
+
+/// Covers the wanted tiles with blocks, each grown as far as it goes. They overlap, since a ball
+/// can catch on a joint in a flat face and this leaves the fewest.
+fn cover(tiles: &TileMap, wanted: fn(Tile) -> bool, bottom: f32, top: f32) -> Vec<Aabb> {
+    let (columns, rows) = (tiles.columns() as i32, tiles.rows() as i32);
+    let is = |x, z| wanted(tiles.get(IVec2::new(x, z)));
+    let mut covered = vec![false; tiles.columns() * tiles.rows()];
+    let mut blocks = Vec::new();
+    for (x, z) in (0..rows).flat_map(|z| (0..columns).map(move |x| (x, z))) {
+        if covered[(z * columns + x) as usize] || !is(x, z) {
+            continue;
+        }
+        let west = x - (0..x).rev().take_while(|&x| is(x, z)).count() as i32;
+        let east = x + (x..columns).take_while(|&x| is(x, z)).count() as i32;
+        let full = |z: &i32| (west..east).all(|x| is(x, *z));
+        let north = z - (0..z).rev().take_while(full).count() as i32;
+        let south = z + (z..rows).take_while(full).count() as i32;
+        for row in z..south {
+            covered[(row * columns + west) as usize..(row * columns + east) as usize].fill(true);
+        }
+        let corner =
+            |x: i32, y, z: i32| Vec3::new(x as f32 * tiles.size(), y, z as f32 * tiles.size());
+        blocks.push(Aabb::new(corner(west, bottom, north), corner(east, top, south)));
+    }
+    blocks
+}

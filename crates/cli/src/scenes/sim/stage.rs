@@ -1,0 +1,55 @@
+//! A level prepared once, for any number of scenes.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::math::Pose;
+use rapier3d::parry::shape::SharedShape;
+use sidestep::level::{Level, TileMap};
+use sidestep::nav::{GridSettings, Terrain};
+
+use super::solids::Solids;
+
+/// One level twice over: as the simulator collides with it and as the library sees it.
+/// Clones share both.
+#[derive(Clone)]
+pub struct Stage {
+    /// What bodies, grenades and vehicles collide with.
+    pub solids: Arc<Solids>,
+    /// What policies plan on.
+    pub terrain: Arc<Terrain>,
+    /// The tiles that it was made from, if it was.
+    pub tiles: Option<Arc<TileMap>>,
+}
+
+impl Stage {
+    fn new(solids: Solids, level: Level) -> Result<Self> {
+        let tiles = level.tiles().cloned().map(Arc::new);
+        let terrain = Arc::new(Terrain::new(level, &GridSettings::default())?);
+        Ok(Self { solids: Arc::new(solids), terrain, tiles })
+    }
+
+    /// Prepares a tile map.
+    pub fn from_tiles(tiles: TileMap) -> Result<Self> {
+        Self::from_level(Level::from_tiles(tiles)?)
+    }
+
+    /// Prepares a level from its tiles if it has them, or else from its triangles.
+    pub fn from_level(level: Level) -> Result<Self> {
+        let solids = match level.tiles() {
+            Some(tiles) => Solids::from_tiles(tiles),
+            None => Solids::from_triangles(level.triangles())?,
+        };
+        Self::new(solids, level)
+    }
+
+    /// Prepares solid boxes that lie along the axes.
+    pub fn from_blocks(blocks: &[Aabb]) -> Result<Self> {
+        let level = Level::from_shapes(blocks.iter().map(|block| {
+            let half = block.half_extents();
+            (Pose::from_translation(block.center()), SharedShape::cuboid(half.x, half.y, half.z))
+        }))?;
+        Self::new(Solids::from_blocks(blocks), level)
+    }
+}

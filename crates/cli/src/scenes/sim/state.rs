@@ -1,0 +1,98 @@
+//! The present moment of a run: all that a policy may know.
+
+use sidestep::glam::Vec3;
+
+use super::{Body, Car, RATE};
+
+/// Names a thing by its place in the script's list of its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Thing {
+    /// An agent.
+    Agent(usize),
+    /// A player.
+    Player(usize),
+    /// A vehicle.
+    Vehicle(usize),
+    /// A grenade.
+    Grenade(usize),
+}
+
+/// Where everything is on one tick. Each list is in the script's order.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// Ticks since the start.
+    pub tick: u32,
+    /// The agents' bodies.
+    pub agents: Vec<Body>,
+    /// The players.
+    pub players: Vec<Runner>,
+    /// `None` before a grenade is thrown and after the tick on which it explodes.
+    pub grenades: Vec<Option<LiveGrenade>>,
+    /// `None` before a vehicle starts.
+    pub vehicles: Vec<Option<Car>>,
+}
+
+impl State {
+    /// Seconds since the start.
+    pub fn time(&self) -> f32 {
+        self.tick as f32 / RATE as f32
+    }
+
+    /// Everything that exists now, and where it is.
+    pub fn positions(&self) -> impl Iterator<Item = (Thing, Vec3)> {
+        let agents = self.agents.iter().zip(0..).map(|(it, n)| (Thing::Agent(n), it.position));
+        let players = self.players.iter().zip(0..).map(|(it, n)| (Thing::Player(n), it.position));
+        let vehicles = self.vehicles.iter().zip(0..);
+        let grenades = self.grenades.iter().zip(0..);
+        agents
+            .chain(players)
+            .chain(vehicles.filter_map(|(it, n)| Some((Thing::Vehicle(n), it.as_ref()?.position))))
+            .chain(grenades.filter_map(|(it, n)| Some((Thing::Grenade(n), it.as_ref()?.position))))
+    }
+}
+
+/// A grenade that has been thrown.
+#[derive(Clone, Copy, Debug)]
+pub struct LiveGrenade {
+    /// Its center, in meters.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// In rad/s, about the world's axes.
+    pub spin: Vec3,
+    /// Seconds until it explodes.
+    pub fuse: f32,
+    /// In meters.
+    pub blast_radius: f32,
+}
+
+impl LiveGrenade {
+    /// Whether this is its last tick. Its damage has then been dealt.
+    pub fn is_exploding(&self) -> bool {
+        self.fuse == 0.0
+    }
+}
+
+/// A player.
+#[derive(Clone, Copy, Debug)]
+pub struct Runner {
+    /// Where the feet are, in meters.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+}
+
+impl Runner {
+    /// Where someone is after `time` seconds on a path of straight legs.
+    pub fn along(path: &[Vec3], speed: f32, time: f32) -> Self {
+        let mut left = speed * time;
+        for leg in path.windows(2) {
+            let (direction, length) = (leg[1] - leg[0]).normalize_and_length();
+            if left < length {
+                return Self { position: leg[0] + direction * left, velocity: direction * speed };
+            }
+            left -= length;
+        }
+        Self { position: path.last().copied().unwrap_or_default(), velocity: Vec3::ZERO }
+    }
+}
