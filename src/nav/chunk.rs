@@ -1,8 +1,11 @@
 //! A square of columns: the unit in which the grid is baked, stored and replaced.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::IVec2;
+
+use super::portals::Narrows;
 
 /// Columns along one side of a chunk.
 pub(super) const CHUNK: i32 = 1 << CHUNK_BITS;
@@ -94,6 +97,8 @@ pub(super) struct Chunk {
     pub beside: [Option<u32>; 4],
     /// Whether a cost area lies in this chunk or within the greatest clearance of it.
     pub near_costs: bool,
+    /// Found when they are first asked for.
+    pub portals: OnceLock<Box<[Narrows]>>,
 }
 
 impl Chunk {

@@ -154,7 +154,9 @@ impl Terrain {
         self.renew_routes(touched);
     }
 
-    fn renew_routes(&mut self, _touched: Vec<IVec2>) {}
+    fn renew_routes(&mut self, touched: Vec<IVec2>) {
+        self.networks.renew(&self.grid, touched);
+    }
 
     fn note_link(&mut self, link: &Link) {
         for end in [link.start, link.end] {

@@ -20,6 +20,14 @@ impl CellId {
         Self(slot << 16 | index as u32)
     }
 
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    pub(super) fn bits(self) -> u32 {
+        self.0
+    }
+
     pub(super) fn slot(self) -> usize {
         (self.0 >> 16) as usize
     }
@@ -206,6 +214,11 @@ impl Grid {
         for (side, &step) in SIDES.iter().enumerate() {
             self.join(at, side);
             self.join(at + step, (side + 2) % 4);
+        }
+        for near in chunk::rectangle(at - 1, at + 1) {
+            if let Some(slot) = self.slot(near) {
+                self.chunks[slot as usize].portals.take();
+            }
         }
     }
 

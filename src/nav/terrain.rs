@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::bake::Recipe;
 use super::edit::{CostArea, Log, TiedLink};
+use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
 use super::slots::Slots;
 use super::{Grid, GridSettings};
@@ -23,6 +24,7 @@ pub struct Terrain {
     pub(super) links: Slots<TiedLink>,
     pub(super) costs: Slots<CostArea>,
     pub(super) log: Log,
+    pub(super) networks: Networks,
 }
 
 impl Terrain {
@@ -101,13 +103,18 @@ impl Terrain {
         for placed in levels {
             scenery.insert(placed);
         }
-        let (added, links, costs, log) = Default::default();
-        Self { recipe, scenery, grid, added, links, costs, log }
+        let (added, links, costs, log, networks) = Default::default();
+        Self { recipe, scenery, grid, added, links, costs, log, networks }
     }
 
     /// Where agents can walk.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// Bytes of memory that the grid and the prepared routes take. Geometry is not counted.
+    pub fn navigation_bytes(&self) -> usize {
+        self.grid.heap_bytes() + self.networks.heap_bytes()
     }
 
     /// What projectiles bounce off and what blocks sight, obstacles and parts included.

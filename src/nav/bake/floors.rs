@@ -111,9 +111,11 @@ fn spot(
     ceiling: f32,
 ) -> Option<Spot> {
     let settings = &raster.recipe.settings;
+    // What faces down is a floor wound the wrong way, unless it is a ceiling or an underside.
+    let under_a_top = || all[pile.end..].iter().any(|above| raster.face(above).faces_up);
     let floors = all[pile.clone()].iter().filter(|fragment| match raster.face(fragment).facing {
         Facing::Floor => true,
-        Facing::Flipped => fragment.low <= all[0].low + settings.step,
+        Facing::Flipped => fragment.low <= all[0].low + settings.step && !under_a_top(),
         Facing::Other => false,
     });
     let highest = floors.clone().max_by(|a, b| a.top.total_cmp(&b.top))?;
@@ -148,9 +150,10 @@ fn spot(
 /// Whether a ray down to `height` enters solids more often than it leaves them.
 fn is_buried(raster: &Raster, above: &[Fragment], height: f32) -> bool {
     let crossed = above.iter().filter(|fragment| !fragment.at_anchor.is_nan());
-    let solids = crossed.filter_map(|fragment| raster.face(fragment).solid);
     // A solid with no bottom is never left. It fills the space down to its base, and a gap too low
     // to stand in counts as filled.
     let reach = height + raster.recipe.settings.height - TOUCHING;
-    solids.filter(|&(base, _)| base < reach).map(|(_, sign)| sign).sum::<i32>() > 0
+    let faces = crossed.map(|fragment| raster.face(fragment));
+    let solids = faces.filter(|face| face.base.is_some_and(|base| base < reach));
+    solids.map(|face| if face.faces_up { 1 } else { -1 }).sum::<i32>() > 0
 }

@@ -29,8 +29,9 @@ pub(super) struct Face {
     /// x and z in cells from the window's first anchor, y in meters.
     pub corners: [Vec3; 3],
     pub facing: Facing,
-    /// On a solid's surface: the height of its lowest point, and 1 if this faces up or else -1.
-    pub solid: Option<(f32, i32)>,
+    pub faces_up: bool,
+    /// On a solid's surface: the height of that solid's lowest point.
+    pub base: Option<f32>,
     /// On a navmesh: meters between its edges and the true walls.
     pub inset: Option<f32>,
 }
@@ -124,9 +125,9 @@ impl<'a> Raster<'a> {
                 } else {
                     Facing::Other
                 };
-                let solid =
-                    base.map(|base| (base + placed.origin.y as f32, normal.y.signum() as i32));
-                self.faces.push(Face { corners: [a, b, c].map(convert), facing, solid, inset });
+                let corners = [a, b, c].map(convert);
+                let base = base.map(|base| base + placed.origin.y as f32);
+                self.faces.push(Face { corners, facing, faces_up: normal.y > 0.0, base, inset });
             });
         }
     }

@@ -1,0 +1,166 @@
+//! A* from anchor to anchor. It can be aimed at one goal after another, and keeps what it found.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f32::consts::SQRT_2;
+
+use glam::IVec2;
+
+use super::cell_map::CellMap;
+use super::taut::{self, Corner, Taut};
+use crate::nav::chunk::CHUNK;
+use crate::nav::walk::CORNER_ROOM;
+use crate::nav::{CellId, Grid};
+
+/// Where each of [`Grid::steps`] leads.
+pub(super) const STEPS: [IVec2; 8] = [
+    IVec2::X,
+    IVec2::Y,
+    IVec2::NEG_X,
+    IVec2::NEG_Y,
+    IVec2::ONE,
+    IVec2::new(-1, 1),
+    IVec2::NEG_ONE,
+    IVec2::new(1, -1),
+];
+/// An anchor where the body would brush a wall counts this much more, so that routes turn beside it.
+const BRUSHING: f32 = 0.5;
+/// Breaks the many ties between equal ways in favor of the one that has come farthest.
+const EAGERNESS: f32 = 1.0005;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Visit {
+    /// In cells. Negative once the anchor is settled.
+    cost: f32,
+    parent: CellId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Local {
+    visits: CellMap<Visit>,
+    /// The estimate's bits, then the cell's.
+    open: BinaryHeap<Reverse<u64>>,
+    source: CellId,
+    radius: f32,
+    /// The chunk whose patch the search stays in.
+    patch: Option<IVec2>,
+    taut: Taut,
+    work: u32,
+}
+
+/// Whether a column is in a chunk's patch: the chunk, and the first anchors beyond its far edges.
+pub(super) fn in_patch(chunk: IVec2, column: IVec2) -> bool {
+    (column - chunk * CHUNK).as_uvec2().max_element() <= CHUNK as u32
+}
+
+fn entry(cost: f32, gap: IVec2, cell: CellId) -> Reverse<u64> {
+    let gap = gap.abs();
+    let rest = gap.max_element() as f32 + (SQRT_2 - 1.0) * gap.min_element() as f32;
+    Reverse(u64::from((cost + rest * EAGERNESS).to_bits()) << 32 | u64::from(cell.bits()))
+}
+
+impl Local {
+    pub fn begin(&mut self, grid: &Grid, source: CellId, radius: f32, patch: Option<IVec2>) {
+        (self.source, self.radius, self.patch, self.work) = (source, radius, patch, 0);
+        self.visits.clear(grid);
+        self.visits.set(grid, source, Visit { cost: 0.0, parent: source });
+        self.open.clear();
+        self.open.push(entry(0.0, IVec2::ZERO, source));
+    }
+
+    pub fn work(&self) -> u32 {
+        self.work
+    }
+
+    /// Searches on until `goal` is settled, or is known to cost more than `limit` meters.
+    pub fn reach(&mut self, grid: &Grid, goal: CellId, limit: f32) -> bool {
+        if self.visits.get(goal).is_some_and(|visit| visit.cost.is_sign_negative()) {
+            return true;
+        }
+        let (target, limit) = (grid.column(goal), limit / grid.cell_size());
+        self.aim(grid, target);
+        let roomy = self.radius + CORNER_ROOM;
+        let weight = |cell| grid.cost(cell) + if grid.fits(cell, roomy) { 0.0 } else { BRUSHING };
+        while let Some(&Reverse(key)) = self.open.peek()
+            && f32::from_bits((key >> 32) as u32) <= limit
+        {
+            self.open.pop();
+            let cell = CellId::from_bits(key as u32);
+            let Some(visit) = self.unsettled(cell) else { continue };
+            self.visits.set(grid, cell, Visit { cost: -visit.cost, ..visit });
+            self.work += 1;
+            let (column, own) = (grid.column(cell), weight(cell));
+            for (index, next) in grid.steps(cell, self.radius).into_iter().enumerate() {
+                let Some(next) = next else { continue };
+                let half = if index < 4 { 0.5 } else { SQRT_2 / 2.0 };
+                let (cost, at) = (visit.cost + half * (own + weight(next)), column + STEPS[index]);
+                if self
+                    .visits
+                    .get(next)
+                    .is_none_or(|known| cost < known.cost * (1.0 - f32::EPSILON * 8.0))
+                    && self.patch.is_none_or(|chunk| in_patch(chunk, at))
+                {
+                    self.visits.set(grid, next, Visit { cost, parent: cell });
+                    self.open.push(entry(cost, at - target, next));
+                }
+            }
+            if cell == goal {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn unsettled(&self, cell: CellId) -> Option<Visit> {
+        self.visits.get(cell).filter(|visit| visit.cost.is_sign_positive())
+    }
+
+    fn aim(&mut self, grid: &Grid, target: IVec2) {
+        let mut open = std::mem::take(&mut self.open).into_vec();
+        open.retain_mut(|old| {
+            let cell = CellId::from_bits(old.0 as u32);
+            let Some(visit) = self.unsettled(cell) else { return false };
+            *old = entry(visit.cost, grid.column(cell) - target, cell);
+            true
+        });
+        self.open = open.into();
+    }
+
+    /// Appends every anchor from the source to a settled `goal`, or from it if `backwards`.
+    pub fn append(&self, grid: &Grid, goal: CellId, backwards: bool, out: &mut Vec<Corner>) {
+        let first = out.len();
+        let parent = |&cell: &CellId| Some(self.visits.get(cell)?.parent).filter(|&it| it != cell);
+        out.extend(std::iter::successors(Some(goal), parent).map(|cell| Corner::on(grid, cell)));
+        if !backwards {
+            out[first..].reverse();
+        }
+        for index in first.max(1)..out.len() {
+            out[index].cost = out[index - 1].cost_of_step(grid, &out[index]);
+        }
+    }
+
+    /// Appends the corners of a taut way from the source to `goal`, or from it if `backwards`,
+    /// with both ends. Returns its cost in meters.
+    pub fn connect(
+        &mut self,
+        grid: &Grid,
+        goal: CellId,
+        backwards: bool,
+        out: &mut Vec<Corner>,
+    ) -> Option<f32> {
+        let first = out.len();
+        let (near, far) = (Corner::on(grid, self.source), Corner::on(grid, goal));
+        if let Some(length) = near.plain_line(grid, &far, self.radius) {
+            let (from, to) = if backwards { (far, near) } else { (near, far) };
+            taut::extend(grid, out, from);
+            out.push(Corner { cost: out[first].cost + length, ..to });
+            return Some(length);
+        }
+        if !self.reach(grid, goal, f32::INFINITY) {
+            return None;
+        }
+        self.append(grid, goal, backwards, out);
+        self.taut.pull(grid, self.radius, out, first);
+        Some(out.last()?.cost - out[first].cost)
+    }
+}

@@ -1,0 +1,192 @@
+//! Plain routes: the shortest way for a round body, with no regard for danger or time.
+//!
+//! A route is a straight line if it can be. Otherwise [`search`] runs over the gates of a
+//! [`network`] of regions, guided by [`landmarks`], and [`taut`] pulls the result straight.
+//! [`local`] searches cell by cell: inside one region, and for the shortest routes.
+
+mod cell_map;
+mod landmarks;
+mod local;
+mod network;
+mod patch;
+mod search;
+mod taut;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{CellId, Grid, LinkId, Terrain};
+use crate::{Result, check};
+use local::Local;
+pub(super) use network::Networks;
+use search::Search;
+use taut::{Corner, Taut};
+
+/// Routes of up to this many cells are checked against a search cell by cell. On them, a gate that
+/// lies a little off the best line could tip the choice between two ways around an obstacle.
+const SHORT: f32 = 64.0;
+/// That search looks only for a route that costs less than this share of the one at hand.
+const CLEARLY_BETTER: f32 = 0.98;
+
+/// The body that a plain route is found for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Walker {
+    /// In meters, up to [`Grid::MAX_CLEARANCE`].
+    pub radius: f32,
+    /// In m/s. It weighs walking against anything that takes a fixed time.
+    pub speed: f32,
+}
+
+impl Walker {
+    /// A body of `radius` meters that moves at `speed` m/s.
+    pub fn new(radius: f32, speed: f32) -> Self {
+        Self { radius, speed }
+    }
+}
+
+/// One corner of a plain route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoutePoint {
+    /// Where the feet are, in meters.
+    pub position: Vec3,
+    /// The link by which to leave this point. The next point is its far end.
+    pub link: Option<LinkId>,
+}
+
+impl From<Vec3> for RoutePoint {
+    fn from(position: Vec3) -> Self {
+        Self { position, link: None }
+    }
+}
+
+/// How a search for a plain route ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RouteStatus {
+    /// The route was found.
+    Found,
+    /// No way between the two places is wide enough.
+    Unreachable,
+    /// The start is not on the grid or near it.
+    StartOffGrid,
+    /// The goal is not on the grid or near it.
+    GoalOffGrid,
+}
+
+/// Finds plain routes. It holds only scratch memory: keep one for each thread.
+#[derive(Clone, Debug, Default)]
+pub struct Router {
+    search: Search,
+    local: Local,
+    taut: Taut,
+    corners: Vec<Corner>,
+    work: u32,
+}
+
+impl Router {
+    /// Fills `route` with straight legs from `from` to `to`. Where the body does not fit at `to`,
+    /// the route ends at the nearest place where it does. `route` is left empty unless one is found.
+    ///
+    /// The radius is rounded up to a multiple of 5 cm. The first route for each such radius
+    /// prepares the terrain for it, unless [`Terrain::prepare`] has.
+    pub fn find(
+        &mut self,
+        terrain: &Terrain,
+        from: Vec3,
+        to: Vec3,
+        Walker { radius, speed }: Walker,
+        route: &mut Vec<RoutePoint>,
+    ) -> Result<RouteStatus> {
+        check::position("from", from)?;
+        check::position("to", to)?;
+        check::range("speed", speed, 0.0..=check::MAX_SPEED, "m/s")?;
+        let grid = terrain.grid();
+        let network = terrain.networks.get(grid, radius)?;
+        let radius = network.radius;
+        route.clear();
+        self.work = 0;
+        let Some(start) = grid.foothold(from, radius) else { return Ok(RouteStatus::StartOffGrid) };
+        let Some(goal) = grid.foothold(to, radius) else { return Ok(RouteStatus::GoalOffGrid) };
+        if !network.leads(start, goal) {
+            return Ok(RouteStatus::Unreachable);
+        }
+        let (first, last) = (Corner::near(grid, from, start), Corner::near(grid, to, goal));
+        let last = Some(last).filter(|last| last.fits(radius));
+        self.corners.clear();
+        self.corners.push(first);
+        if let Some(last) = last.filter(|last| first.plain_line(grid, last, radius).is_some()) {
+            self.corners.push(last);
+        } else {
+            let found = self.search.run(grid, network, [start, goal], speed, &mut self.corners);
+            self.work += self.search.work();
+            if !found {
+                return Ok(RouteStatus::Unreachable);
+            }
+            self.finish(grid, last, radius);
+            self.improve(grid, [start, goal], last, radius);
+        }
+        route.extend(self.corners.iter().map(|it| RoutePoint { position: it.at, link: it.link }));
+        route.dedup_by(|next, kept| {
+            let repeats = next.position == kept.position && kept.link.is_none();
+            kept.link = if repeats { next.link } else { kept.link };
+            repeats
+        });
+        if let [only] = route[..] {
+            route.push(only);
+        }
+        Ok(RouteStatus::Found)
+    }
+
+    /// How many gates and cells the last search touched.
+    pub(crate) fn work(&self) -> u32 {
+        self.work
+    }
+
+    /// Ends the route at `last`, and pulls it taut.
+    fn finish(&mut self, grid: &Grid, last: Option<Corner>, radius: f32) {
+        if let Some(last) = last {
+            taut::extend(grid, &mut self.corners, last);
+        }
+        self.taut.pull(grid, radius, &mut self.corners, 0);
+    }
+
+    fn improve(
+        &mut self,
+        grid: &Grid,
+        [start, goal]: [CellId; 2],
+        last: Option<Corner>,
+        radius: f32,
+    ) {
+        let Some(&Corner { cost, .. }) = self.corners.last() else { return };
+        let length: f32 =
+            self.corners.windows(2).map(|leg| leg[0].at.xz().distance(leg[1].at.xz())).sum();
+        if length > SHORT * grid.cell_size() || self.corners.iter().any(|it| it.link.is_some()) {
+            return;
+        }
+        self.local.begin(grid, start, radius, None);
+        if self.local.reach(grid, goal, cost * CLEARLY_BETTER) {
+            self.corners.truncate(1);
+            self.local.append(grid, goal, false, &mut self.corners);
+            self.finish(grid, last, radius);
+        }
+        self.work += self.local.work();
+    }
+}
+
+impl Terrain {
+    /// Prepares routes for bodies of `radius` meters, which takes about as long as baking. Call it
+    /// while loading, or the first route for that radius does it. Changes keep them prepared.
+    pub fn prepare(&self, radius: f32) -> Result<()> {
+        self.networks.get(&self.grid, radius).map(drop)
+    }
+
+    /// Whether [`Router::find`] would find a route for a body of `radius` meters. It takes no search.
+    pub fn reachable(&self, from: Vec3, to: Vec3, radius: f32) -> Result<bool> {
+        check::position("from", from)?;
+        check::position("to", to)?;
+        let network = self.networks.get(&self.grid, radius)?;
+        let [start, goal] = [from, to].map(|at| self.grid.foothold(at, network.radius));
+        Ok(start.zip(goal).is_some_and(|(start, goal)| network.leads(start, goal)))
+    }
+}

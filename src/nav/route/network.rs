@@ -1,0 +1,284 @@
+//! The region graph for one radius: regions, the gates that they share, and what leads where.
+
+use std::sync::OnceLock;
+
+use glam::{IVec2, Vec2};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::unionfind::UnionFind;
+use petgraph::visit::Dfs;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::landmarks::{self, Distances};
+use super::patch::Surveyor;
+use crate::nav::chunk::rectangle;
+use crate::nav::{CellId, Grid};
+use crate::{Result, check};
+
+/// Radii are rounded up to whole steps, this many to the meter, and each step has its own network.
+const STEPS_PER_METER: f32 = 20.0;
+const RADII: usize = (Grid::MAX_CLEARANCE * STEPS_PER_METER) as usize;
+
+/// The networks that have been asked for.
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Networks(Box<[OnceLock<Network>]>);
+
+impl Default for Networks {
+    fn default() -> Self {
+        Self(vec![OnceLock::new(); RADII].into())
+    }
+}
+
+impl Networks {
+    pub(super) fn get(&self, grid: &Grid, radius: f32) -> Result<&Network> {
+        check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
+        // The nudge keeps an exact multiple from rounding up a whole step.
+        let steps = ((radius * STEPS_PER_METER - 1e-3).ceil() as usize).clamp(1, RADII);
+        Ok(self.0[steps - 1].get_or_init(|| {
+            let mut network =
+                Network { radius: steps as f32 / STEPS_PER_METER, ..Network::default() };
+            let chunks = grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
+            network.renew(grid, &in_order(chunks.map(|chunk| chunk.at).collect()));
+            network.gates.shrink_to_fit();
+            network.regions.shrink_to_fit();
+            network
+        }))
+    }
+
+    /// Surveys again every patch that holds cells of the chunks that changed.
+    pub fn renew(&mut self, grid: &Grid, changed: Vec<IVec2>) {
+        let patches = in_order(changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect());
+        for network in self.0.iter_mut().filter_map(OnceLock::get_mut) {
+            network.renew(grid, &patches);
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.0.iter().filter_map(OnceLock::get).map(Network::heap_bytes).sum()
+    }
+}
+
+fn in_order(mut chunks: Vec<IVec2>) -> Vec<IVec2> {
+    chunks.sort_unstable_by_key(|at| (at.y, at.x));
+    chunks.dedup();
+    chunks
+}
+
+/// A gate's place in one region.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seat {
+    pub region: u32,
+    pub index: u32,
+}
+
+/// An anchor where routes pass from one region to another, or onto a link.
+#[derive(Clone, Debug)]
+pub(super) struct Gate {
+    pub distances: Distances,
+    pub cell: CellId,
+    pub column: IVec2,
+    /// Four patches meet at a chunk's corner. A gate with no seat is free for reuse.
+    seats: [Seat; 4],
+    seat_count: u8,
+    pub has_link: bool,
+}
+
+impl Gate {
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats[..self.seat_count.into()]
+    }
+
+    /// Meters to a column, as the crow flies.
+    pub fn distance(&self, grid: &Grid, to: IVec2) -> f32 {
+        Vec2::length((self.column - to).as_vec2()) * grid.cell_size()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Region {
+    pub gates: Box<[u32]>,
+    costs: Box<[f32]>,
+    bends: Box<[(u32, CellId)]>,
+    /// Regions of one island lead to each other.
+    island: u32,
+}
+
+impl Region {
+    /// Each gate, and the meters to it from the one at `index`.
+    pub fn ways_from(&self, index: u32) -> impl Iterator<Item = (u32, f32)> {
+        let costs = &self.costs[index as usize * self.gates.len()..];
+        self.gates.iter().copied().zip(costs.iter().copied())
+    }
+
+    /// The corners between two gates, in order.
+    pub fn bends(&self, from: u32, to: u32) -> impl Iterator<Item = CellId> {
+        let key = from.min(to) * self.gates.len() as u32 + from.max(to);
+        let rest = &self.bends[self.bends.partition_point(|bend| bend.0 < key)..];
+        let count = rest.iter().take_while(|bend| bend.0 == key).count();
+        (0..count).map(move |index| rest[if from < to { index } else { count - 1 - index }].1)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Patch {
+    regions: Box<[u32]>,
+    /// Each cell's index into `regions`. Empty if there is only one.
+    labels: Box<[u16]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Network {
+    pub radius: f32,
+    pub gates: Vec<Gate>,
+    pub regions: Vec<Region>,
+    pub gate_at: FxHashMap<CellId, u32>,
+    /// Indexed by chunk slot.
+    patches: Vec<Patch>,
+    /// The slot that each patch was surveyed in, which the grid may have given away since.
+    surveyed: FxHashMap<IVec2, u32>,
+    free_gates: Vec<u32>,
+    free_regions: Vec<u32>,
+    /// Pairs of islands of which the first leads to the second by one-way links.
+    downstream: FxHashSet<(u32, u32)>,
+    /// How many gates have come or gone since the landmarks were chosen.
+    turnover: usize,
+}
+
+impl Network {
+    /// The region of a cell that the body fits.
+    pub fn region_of(&self, cell: CellId) -> u32 {
+        let patch = &self.patches[cell.slot()];
+        patch.regions[patch.labels.get(cell.index()).map_or(0, |&label| label.into())]
+    }
+
+    /// Whether there is a route between two cells that the body fits.
+    pub fn leads(&self, from: CellId, to: CellId) -> bool {
+        let [from, to] = [from, to].map(|cell| self.regions[self.region_of(cell) as usize].island);
+        from == to || self.downstream.contains(&(from, to))
+    }
+
+    fn renew(&mut self, grid: &Grid, patches: &[IVec2]) {
+        let before = self.gate_at.len();
+        patches.iter().for_each(|&at| self.forget(at));
+        self.patches.resize_with(grid.chunks.len(), Patch::default);
+        let (mut surveyor, mut touched) = (Surveyor::default(), Vec::new());
+        for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
+            let (found, labels) = surveyor.survey(grid, slot, self.radius);
+            let regions = found.into_iter().map(|found| {
+                let region = allot(&mut self.regions, &mut self.free_regions, Region::default());
+                let seat = |(index, &cell)| self.seat(grid, cell, Seat { region, index });
+                let gates: Box<[u32]> = (0..).zip(&found.gates).map(seat).collect();
+                touched.extend_from_slice(&gates);
+                self.regions[region as usize] =
+                    Region { gates, costs: found.costs, bends: found.bends, island: 0 };
+                region
+            });
+            let regions = regions.collect();
+            self.patches[slot as usize] = Patch { regions, labels };
+            self.surveyed.insert(at, slot);
+        }
+        self.find_islands(grid);
+        self.turnover += before.abs_diff(self.gate_at.len());
+        if 2 * self.turnover > self.gate_at.len() {
+            self.turnover = 0;
+            self.gates.iter_mut().for_each(|gate| gate.distances = Distances::UNKNOWN);
+            touched = (0..self.gates.len() as u32).collect();
+        }
+        landmarks::mend(grid, self, &touched);
+    }
+
+    fn forget(&mut self, at: IVec2) {
+        let Some(slot) = self.surveyed.remove(&at) else { return };
+        for region in std::mem::take(&mut self.patches[slot as usize]).regions {
+            for id in std::mem::take(&mut self.regions[region as usize]).gates {
+                let gate = &mut self.gates[id as usize];
+                if let Some(seat) = gate.seats().iter().position(|seat| seat.region == region) {
+                    gate.seat_count -= 1;
+                    gate.seats[seat] = gate.seats[usize::from(gate.seat_count)];
+                }
+                if gate.seat_count == 0 {
+                    self.gate_at.remove(&gate.cell);
+                    self.free_gates.push(id);
+                }
+            }
+            self.free_regions.push(region);
+        }
+    }
+
+    fn seat(&mut self, grid: &Grid, cell: CellId, seat: Seat) -> u32 {
+        let id = *self.gate_at.entry(cell).or_insert_with(|| {
+            let gate = Gate {
+                distances: Distances::UNKNOWN,
+                cell,
+                column: grid.column(cell),
+                seats: Default::default(),
+                seat_count: 0,
+                has_link: grid.cell(cell).has_link(),
+            };
+            allot(&mut self.gates, &mut self.free_gates, gate)
+        });
+        let gate = &mut self.gates[id as usize];
+        gate.seats[usize::from(gate.seat_count)] = seat;
+        gate.seat_count += 1;
+        id
+    }
+
+    fn find_islands(&mut self, grid: &Grid) {
+        let (mut islands, mut one_way) = (UnionFind::<u32>::new(self.regions.len()), Vec::new());
+        for gate in &self.gates {
+            for pair in gate.seats().windows(2) {
+                islands.union(pair[0].region, pair[1].region);
+            }
+            if gate.has_link && gate.seat_count > 0 {
+                let ends =
+                    |step: crate::nav::LinkStep| [gate.cell, step.to].map(|it| self.region_of(it));
+                one_way.extend(grid.links_from(gate.cell, self.radius).map(ends));
+            }
+        }
+        let links: FxHashSet<[u32; 2]> = one_way.iter().copied().collect();
+        for &[from, to] in one_way.iter().filter(|&&[from, to]| links.contains(&[to, from])) {
+            islands.union(from, to);
+        }
+        let islands = islands.into_labeling();
+        for (region, &island) in self.regions.iter_mut().zip(&islands) {
+            region.island = island;
+        }
+        let (mut graph, mut nodes) = (DiGraph::<u32, ()>::new(), FxHashMap::default());
+        for ends in one_way {
+            let [from, to]: [NodeIndex; 2] = ends.map(|region| {
+                let island = islands[region as usize];
+                *nodes.entry(island).or_insert_with(|| graph.add_node(island))
+            });
+            graph.update_edge(from, to, ());
+        }
+        self.downstream.clear();
+        for from in graph.node_indices() {
+            let mut search = Dfs::new(&graph, from);
+            while let Some(to) = search.next(&graph) {
+                self.downstream.insert((graph[from], graph[to]));
+            }
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        let region = |it: &Region| {
+            size_of_val(&*it.gates) + size_of_val(&*it.costs) + size_of_val(&*it.bends)
+        };
+        let patch = |it: &Patch| size_of_val(&*it.regions) + size_of_val(&*it.labels);
+        self.gates.capacity() * size_of::<Gate>()
+            + self.regions.capacity() * size_of::<Region>()
+            + self.patches.capacity() * size_of::<Patch>()
+            + self.regions.iter().map(region).sum::<usize>()
+            + self.patches.iter().map(patch).sum::<usize>()
+            + self.gate_at.capacity() * size_of::<(CellId, u32)>()
+            + self.surveyed.capacity() * size_of::<(IVec2, u32)>()
+    }
+}
+
+fn allot<T>(items: &mut Vec<T>, free: &mut Vec<u32>, item: T) -> u32 {
+    let Some(index) = free.pop() else {
+        items.push(item);
+        return items.len() as u32 - 1;
+    };
+    items[index as usize] = item;
+    index
+}

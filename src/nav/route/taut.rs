@@ -1,0 +1,146 @@
+//! Pulls a chain of points taut, leaving only the corners that a body has to round.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::nav::walk::{CORNER_ROOM, FIT_TOLERANCE};
+use crate::nav::{CellId, Grid, LinkId};
+
+/// A shortcut may cost this much more than what it replaces, which forgives rounding.
+const ROUNDING: f32 = 1.001;
+
+/// A point of a route in the making.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner {
+    pub at: Vec3,
+    pub cell: CellId,
+    /// Its clearance in meters. Zero keeps every shortcut from starting or ending here.
+    pub room: f32,
+    /// From the route's start, in meters of plain floor.
+    pub cost: f32,
+    pub link: Option<LinkId>,
+}
+
+impl Corner {
+    pub fn on(grid: &Grid, cell: CellId) -> Self {
+        Self { at: grid.anchor(cell), cell, room: grid.clearance(cell), cost: 0.0, link: None }
+    }
+
+    /// A point that may lie off the grid, beside its foothold.
+    pub fn near(grid: &Grid, at: Vec3, foothold: CellId) -> Self {
+        let under = grid.cell_at(at);
+        let room = under.map_or(0.0, |cell| grid.clearance_in(cell, at.xz()));
+        Self { at, cell: under.unwrap_or(foothold), room, cost: 0.0, link: None }
+    }
+
+    pub fn fits(&self, radius: f32) -> bool {
+        self.room + FIT_TOLERANCE >= radius
+    }
+
+    /// The cost from the route's start to a point a short step on.
+    pub fn cost_of_step(&self, grid: &Grid, to: &Self) -> f32 {
+        self.cost + self.distance(to) * grid.cost(self.cell).midpoint(grid.cost(to.cell))
+    }
+
+    pub fn distance(&self, to: &Self) -> f32 {
+        self.at.xz().distance(to.at.xz())
+    }
+
+    /// The cost of a straight leg, if it has room, and a little more where its ends do.
+    pub fn line(&self, grid: &Grid, to: &Self, radius: f32) -> Option<f32> {
+        if !(self.fits(radius) && to.fits(radius)) {
+            return None;
+        }
+        let room = self.room.min(to.room).clamp(radius, radius + CORNER_ROOM);
+        let walked = grid.trace(self.cell, self.at.xz(), to.at.xz(), room);
+        let rise = (grid.height(walked.cell) - grid.height(to.cell)).abs();
+        // An anchor lies on the edge of four cells, and the walk may end in any of them.
+        let arrived = walked.share == 1.0 && rise <= grid.climb;
+        arrived.then(|| self.distance(to) * walked.cost)
+    }
+
+    /// The length of a straight leg that nothing can beat, since it crosses only plain floor.
+    pub fn plain_line(&self, grid: &Grid, to: &Self, radius: f32) -> Option<f32> {
+        self.line(grid, to, radius).filter(|&cost| cost <= self.distance(to) * ROUNDING)
+    }
+}
+
+/// Appends a point that is a short step from the last.
+pub(super) fn extend(grid: &Grid, corners: &mut Vec<Corner>, next: Corner) {
+    let cost = corners.last().map_or(0.0, |last| last.cost_of_step(grid, &next));
+    corners.push(Corner { cost, ..next });
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Taut {
+    /// The far ends of the stretches still to pull, nearest last.
+    pending: Vec<usize>,
+    kept: Vec<Corner>,
+}
+
+impl Taut {
+    /// Pulls `corners[first..]`, keeping both ends and the ends of links.
+    ///
+    /// A stretch that cannot be one leg is split at its farthest point from that leg, of those
+    /// beside a wall: a string would touch there too.
+    pub fn pull(&mut self, grid: &Grid, radius: f32, corners: &mut Vec<Corner>, first: usize) {
+        let chain = &corners[first..];
+        let Some(&start) = chain.first() else { return };
+        let is_fixed = |&index: &usize| {
+            index == chain.len() - 1 || chain[index].link.or(chain[index - 1].link).is_some()
+        };
+        self.pending.clear();
+        self.pending.extend((1..chain.len()).rev().filter(is_fixed));
+        self.kept.clear();
+        self.kept.push(start);
+        let beside_wall = radius + CORNER_ROOM + grid.cell_size();
+        let mut from = 0;
+        while let Some(&to) = self.pending.last() {
+            let known = chain[to].cost - chain[from].cost;
+            let leg = if to == from + 1 {
+                Some(known)
+            } else {
+                chain[from].line(grid, &chain[to], radius)
+            };
+            match leg.filter(|&cost| to == from + 1 || cost <= known * ROUNDING) {
+                Some(cost) => {
+                    self.keep(grid, radius, chain[to], cost);
+                    self.pending.pop();
+                    from = to;
+                }
+                None => self.pending.push(from + farthest(&chain[from..=to], beside_wall)),
+            }
+        }
+        corners.truncate(first);
+        corners.extend_from_slice(&self.kept);
+    }
+
+    /// Adds a corner, and drops the one before it if that has become needless.
+    fn keep(&mut self, grid: &Grid, radius: f32, mut next: Corner, leg: f32) {
+        next.cost = self.kept.last().map_or(0.0, |last| last.cost) + leg;
+        if let [.., before, last] = &self.kept[..]
+            && before.link.or(last.link).is_none()
+            // A true corner blocks the line near itself, so it is followed from the nearer end.
+            && let (a, b) = if before.distance(last) < last.distance(&next) { (before, &next) } else { (&next, before) }
+            && let Some(cost) = a.line(grid, b, radius)
+            && cost <= (next.cost - before.cost) * ROUNDING
+        {
+            next.cost = before.cost + cost;
+            self.kept.pop();
+        }
+        self.kept.push(next);
+    }
+}
+
+/// The inner point of a stretch at which to split it.
+fn farthest(stretch: &[Corner], beside_wall: f32) -> usize {
+    let (from, to) = (stretch[0].at.xz(), stretch[stretch.len() - 1].at.xz());
+    let mut best = ((false, 0.0), stretch.len() / 2);
+    for (index, corner) in stretch[..stretch.len() - 1].iter().enumerate().skip(1) {
+        let aside = (corner.at.xz() - from).perp_dot(to - from).abs();
+        let rank = (corner.room < beside_wall && aside > 0.0, aside);
+        if rank > best.0 {
+            best = (rank, index);
+        }
+    }
+    best.1
+}
