@@ -11,6 +11,7 @@ mod obj;
 mod piece;
 mod shapes;
 mod shells;
+mod stored;
 mod sweep;
 mod tiles;
 
@@ -21,6 +22,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 pub use collision::{Collision, Empty, Hit};
 pub use load::{LoadOptions, UpAxis};
 pub(crate) use piece::{Piece, Solid};
+pub(crate) use stored::StoredLevel;
 pub use tiles::{Tile, TileMap};
 
 use crate::{Error, Result, check};

@@ -62,7 +62,7 @@ impl Piece {
     }
 }
 
-fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+pub(super) fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     if let Some(polyhedron) = shape.as_convex_polyhedron() {
         return polyhedron.to_trimesh();
     }

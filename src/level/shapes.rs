@@ -33,7 +33,12 @@ impl Level {
     }
 }
 
-fn split(name: &str, mut pose: Pose, shape: &SharedShape, out: &mut Vec<Piece>) -> Result<()> {
+pub(super) fn split(
+    name: &str,
+    mut pose: Pose,
+    shape: &SharedShape,
+    out: &mut Vec<Piece>,
+) -> Result<()> {
     check::position(name, pose.translation)?;
     pose.rotation = check::rotation(name, pose.rotation)?;
     let mut add = |triangle: Triangle| {

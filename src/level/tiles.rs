@@ -99,6 +99,10 @@ impl TileMap {
         self.tiles[row * self.columns + column]
     }
 
+    pub(super) fn all(&self) -> &[Tile] {
+        &self.tiles
+    }
+
     /// Covers the tiles that `wanted` picks with few blocks, from height `bottom` to `top`.
     fn blocks(&self, wanted: fn(Tile) -> bool, bottom: f32, top: f32, out: &mut Vec<Piece>) {
         let mut open: Vec<bool> = self.tiles.iter().map(|&tile| wanted(tile)).collect();

@@ -15,7 +15,7 @@ const MAX_LOGGED: usize = 64;
 /// The highest cost that a cell can hold.
 const MAX_COST: f32 = 32.0;
 /// The farthest that the origin may end up from where it began, in cells.
-const MAX_SHIFT: f64 = (1 << 28) as f64;
+pub(super) const MAX_SHIFT: f64 = (1 << 28) as f64;
 
 /// Names an area of a [`Terrain`] that costs more to cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,15 +23,15 @@ pub struct CostId(u64);
 
 #[derive(Clone, Debug)]
 pub(super) struct CostArea {
-    area: Aabb,
-    steps: u8,
+    pub area: Aabb,
+    pub steps: u8,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct TiedLink {
-    link: Link,
+    pub link: Link,
     /// `None` while an end has no floor.
-    cells: Option<[CellId; 2]>,
+    pub cells: Option<[CellId; 2]>,
 }
 
 /// Where the terrain has changed since the world last looked.
@@ -152,6 +152,16 @@ impl Terrain {
         }
         links.iter().for_each(|&key| self.tie(key, &mut touched));
         self.renew_routes(touched);
+    }
+
+    /// Marks the cells of a grid that was just read from a file.
+    pub(super) fn apply_links_and_costs(&mut self) {
+        for key in self.links.iter().map(|it| it.0).collect::<Vec<_>>() {
+            self.tie(key, &mut Vec::new());
+        }
+        if self.costs.iter().next().is_some() {
+            (0..self.grid.chunks.len()).for_each(|slot| self.paint(self.grid.chunks[slot].at));
+        }
     }
 
     fn renew_routes(&mut self, touched: Vec<IVec2>) {

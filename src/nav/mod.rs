@@ -3,6 +3,7 @@
 mod bake;
 mod chunk;
 mod edit;
+mod file;
 mod grid;
 mod line;
 mod link;

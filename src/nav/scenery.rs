@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
+use serde::{Deserialize, Serialize};
 
 use crate::level::{Collision, Hit, Level};
 
 /// What a level is used for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Role {
     /// Walked on and collided with.
     Solid,
@@ -82,8 +83,12 @@ impl Scenery {
         Some(entry.placed)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Placed> {
-        self.entries.iter().flatten().map(|entry| &entry.placed)
+    pub fn get(&self, slot: u32) -> Option<&Placed> {
+        Some(&self.entries.get(slot as usize)?.as_ref()?.placed)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Placed)> {
+        (0..self.entries.len() as u32).filter_map(|slot| Some((slot, self.get(slot)?)))
     }
 
     /// The levels whose boxes meet `area`, which is in the world's frame.

@@ -20,7 +20,7 @@ use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
 use super::{Grid, GridSettings};
 use crate::level::TileMap;
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 /// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
 const MESH_CELL_SIZE: f32 = 0.25;
@@ -72,7 +72,9 @@ impl Recipe {
             }
             None => settings.cell_size.unwrap_or(MESH_CELL_SIZE),
         };
-        Ok(Self { settings: settings.clone(), cell_size })
+        check::range("cell_size", cell_size, 0.05..=100.0, "m, once tiles are split evenly")?;
+        let settings = GridSettings { cell_size: Some(cell_size), ..settings.clone() };
+        Ok(Self { settings, cell_size })
     }
 
     /// The greatest difference in height between cells that are joined. A cell at the floor's edge

@@ -1,7 +1,98 @@
 //! The benchmark `route`.
 
+mod baking;
+mod flat;
+mod layered;
+mod navmesh;
+mod peer;
+mod walks;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+use sidestep::glam::{IVec2, Vec3, Vec3Swizzles};
+use sidestep::nav::{RoutePoint, RouteStatus, Router, Terrain, Walker};
+
 use crate::{Options, Report};
 
-pub fn run(_: &Options, _: &mut Report) -> anyhow::Result<()> {
-    anyhow::bail!("the benchmark has no rows")
+/// The body of the profile `reference`, in meters and m/s.
+const RADIUS: f32 = 0.3;
+const SPEED: f32 = 4.5;
+/// How many pairs are timed on each map. The peers take too long for all of them.
+const TIMED_PAIRS: usize = 250;
+/// Everything is timed this often and its best time counts, since a busy machine only adds time.
+const ROUNDS: usize = 3;
+
+pub fn run(options: &Options, report: &mut Report) -> Result<()> {
+    flat::run(options, report)?;
+    layered::run(options, report)?;
+    navmesh::run(options, report)?;
+    walks::run(options, report)?;
+    baking::run(options, report)
+}
+
+fn random(options: &Options) -> Pcg64 {
+    Pcg64::seed_from_u64(options.seed)
+}
+
+/// Seconds that `work` takes, and its result.
+fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = black_box(work());
+    (start.elapsed().as_secs_f64(), result)
+}
+
+/// Seconds that `work` takes at best.
+fn best_time<T>(mut work: impl FnMut() -> T) -> f64 {
+    (0..ROUNDS).map(|_| timed(&mut work).0).fold(f64::INFINITY, f64::min)
+}
+
+/// Mean microseconds for one item. Each round goes through them all, so none finds its own data
+/// in the cache.
+fn time_each<T, R>(items: &[T], mut work: impl FnMut(&T) -> R) -> f64 {
+    let mut best = vec![f64::INFINITY; items.len()];
+    for _ in 0..ROUNDS {
+        for (item, best) in items.iter().zip(&mut best) {
+            *best = best.min(timed(|| work(item)).0);
+        }
+    }
+    best.iter().sum::<f64>() * 1e6 / items.len() as f64
+}
+
+/// The middle of a tile one meter wide.
+fn center(tile: IVec2, height: f32) -> Vec3 {
+    Vec3::new(tile.x as f32 + 0.5, height, tile.y as f32 + 0.5)
+}
+
+fn length(route: &[RoutePoint]) -> f64 {
+    route.windows(2).map(|leg| f64::from(leg[0].position.xz().distance(leg[1].position.xz()))).sum()
+}
+
+/// Asks for routes as an agent does.
+#[derive(Default)]
+struct Agent {
+    router: Router,
+    route: Vec<RoutePoint>,
+}
+
+impl Agent {
+    /// The route between two places that are known to be joined.
+    fn route(&mut self, terrain: &Terrain, from: Vec3, to: Vec3) -> Result<&[RoutePoint]> {
+        let walker = Walker::new(RADIUS, SPEED);
+        let status = self.router.find(terrain, from, to, walker, &mut self.route)?;
+        ensure!(status == RouteStatus::Found, "no route from {from} to {to}: {status:?}");
+        Ok(&self.route)
+    }
+
+    fn time(&mut self, terrain: &Terrain, pairs: &[(Vec3, Vec3)]) -> f64 {
+        time_each(pairs, |&(from, to)| self.route(terrain, from, to).map(<[_]>::len))
+    }
+}
+
+fn faster(report: &mut Report, what: &str, ours: f64, theirs: f64, target: f64) {
+    let value = format!("{:.1} × ({ours:.1} against {theirs:.0} µs)", theirs / ours);
+    report.target(what, &value, &format!("≥ {target} ×"), theirs / ours >= target);
 }

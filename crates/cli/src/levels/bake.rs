@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Draws the grid from above, one panel for each floor.
     #[arg(long, value_name = "F.png")]
     picture: Option<PathBuf>,
+    /// Saves the baked file, which `Terrain::load` reads.
+    #[arg(long, value_name = "F.terrain")]
+    out: Option<PathBuf>,
     /// Meters in one unit of a mesh, such as 0.01 for centimeters.
     #[arg(long, value_name = "METERS", default_value_t = LoadOptions::default().meters_per_unit)]
     unit: f32,
@@ -76,6 +79,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     {
         bail!("the picture's name must end in .png, unlike {}", path.display());
     }
+    let level = arguments.level.canonicalize().ok();
+    if let Some(out) = &arguments.out
+        && level.is_some()
+        && out.canonicalize().ok() == level
+    {
+        bail!("`--out` would overwrite the level {}; give another name", out.display());
+    }
     let terrain = bake(arguments)?;
     let grid = terrain.grid();
     let cells = grid.cell_count();
@@ -83,6 +93,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let area = (cells as f64 * f64::from(grid.cell_size()).powi(2) * 1e4).round() / 1e4;
     if let Some(path) = &arguments.picture {
         output::write_file(path, &picture::draw(&terrain, layers)?)?;
+    }
+    if let Some(path) = &arguments.out {
+        output::write_file(path, &terrain.to_bytes()?)?;
     }
     output::print(&if arguments.json {
         serde_json::json!({ "cells": cells, "layers": layers, "area_m2": area }).to_string()

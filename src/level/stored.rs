@@ -1,0 +1,109 @@
+//! A level as the baked file holds it. Changing these types changes that file's version.
+
+use glam::{Quat, Vec3};
+use parry3d::math::Pose;
+use parry3d::shape::{SharedShape, Triangle, TypedShape};
+use serde::{Deserialize, Serialize};
+
+use super::{Level, Piece, Solid, Tile, TileMap, shapes};
+use crate::{Error, Result, check};
+
+const TILES: [Tile; 3] = [Tile::Floor, Tile::Wall, Tile::Pit];
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredLevel {
+    Tiles { size: f32, columns: usize, tiles: Vec<u8> },
+    Pieces(Vec<(StoredSolid, u16)>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredSolid {
+    Triangle([Vec3; 3], Option<f32>),
+    Convex(Vec3, Quat, Form),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Form {
+    Cuboid(Vec3),
+    Capsule(Vec3, Vec3, f32),
+    Cylinder(f32, f32),
+    Cone(f32, f32),
+    Hull(Vec<Vec3>),
+}
+
+impl From<&Level> for StoredLevel {
+    fn from(level: &Level) -> Self {
+        let Some(map) = level.tiles() else {
+            return Self::Pieces(level.pieces.iter().map(|it| (store(it), it.surface)).collect());
+        };
+        let code = |tile| TILES.iter().position(|known| known == tile).unwrap_or(0) as u8;
+        let tiles = map.all().iter().map(code).collect();
+        Self::Tiles { size: map.size(), columns: map.columns(), tiles }
+    }
+}
+
+fn store(piece: &Piece) -> StoredSolid {
+    let (pose, shape) = piece.shape();
+    let form = match shape.as_typed_shape() {
+        TypedShape::Triangle(it) => return StoredSolid::Triangle(*it.vertices(), piece.base),
+        TypedShape::Cuboid(it) => Form::Cuboid(it.half_extents),
+        TypedShape::Ball(it) => Form::Capsule(Vec3::ZERO, Vec3::ZERO, it.radius),
+        TypedShape::Capsule(it) => Form::Capsule(it.segment.a, it.segment.b, it.radius),
+        TypedShape::Cylinder(it) => Form::Cylinder(it.half_height, it.radius),
+        TypedShape::Cone(it) => Form::Cone(it.half_height, it.radius),
+        TypedShape::Segment(it) => Form::Capsule(it.a, it.b, 0.0),
+        _ => Form::Hull(super::piece::hull(shape).0),
+    };
+    StoredSolid::Convex(pose.translation, pose.rotation, form)
+}
+
+impl StoredLevel {
+    pub fn restore(self) -> Result<Level> {
+        match self {
+            Self::Tiles { size, columns, tiles } => {
+                let tiles = tiles.iter().map(|&code| TILES.get(usize::from(code)).copied());
+                let tiles = tiles.collect::<Option<_>>().ok_or(Error::read("a tile is unknown"))?;
+                Level::from_tiles(TileMap::new(size, columns, tiles)?)
+            }
+            Self::Pieces(stored) => {
+                let mut pieces = Vec::with_capacity(stored.len());
+                for (solid, surface) in stored {
+                    let first = pieces.len();
+                    restore(solid, &mut pieces)?;
+                    pieces[first..].iter_mut().for_each(|piece| piece.surface = surface);
+                }
+                Level::from_pieces(pieces, None)
+            }
+        }
+    }
+}
+
+fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {
+    let finite = |points: &[Vec3]| points.iter().try_for_each(|&it| check::position("level", it));
+    let (pose, form) = match solid {
+        StoredSolid::Triangle([a, b, c], base) => {
+            out.push(Piece { base, ..Piece::new(Solid::Triangle(Triangle::new(a, b, c))) });
+            return finite(&[a, b, c]);
+        }
+        StoredSolid::Convex(at, turn, form) => (Pose::from_parts(at, turn), form),
+    };
+    let shape = match form {
+        Form::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
+        Form::Capsule(Vec3::ZERO, Vec3::ZERO, radius) => SharedShape::ball(radius),
+        Form::Capsule(a, b, radius) => {
+            finite(&[a, b]).map(|()| SharedShape::capsule(a, b, radius))?
+        }
+        Form::Cylinder(half, radius) | Form::Cone(half, radius)
+            if !(half >= 0.0 && radius >= 0.0) =>
+        {
+            return Err(Error::read("a shape has a size below zero"));
+        }
+        Form::Cylinder(half, radius) => SharedShape::cylinder(half, radius),
+        Form::Cone(half, radius) => SharedShape::cone(half, radius),
+        Form::Hull(points) => {
+            finite(&points)?;
+            SharedShape::convex_hull(&points).ok_or(Error::read("a convex shape has no volume"))?
+        }
+    };
+    shapes::split("level", pose, &shape, out)
+}
