@@ -1,7 +1,10 @@
 //! A grenade, moved by rapier.
 
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::prelude::{
+    ActiveHooks, ColliderBuilder, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld,
+    RigidBodyBuilder, RigidBodyHandle, SolverFlags,
+};
 use sidestep::glam::Vec3;
 
 use super::solids::{Solid, Solids};
@@ -10,13 +13,50 @@ use super::{DT, GRAVITY};
 /// How far beyond one tick's flight blocks are handed to rapier, in meters.
 const LOOK_AROUND: f32 = 0.5;
 
+/// Faces this near each other are flush, in meters.
+const FLUSH: f32 = 1e-4;
+
+struct Block {
+    number: u32,
+    bounds: Aabb,
+    collider: ColliderHandle,
+}
+
+/// Keeps a ball from tripping on the joints between flush blocks.
+struct Joints<'a> {
+    blocks: &'a [Block],
+    ball: Vec3,
+}
+
+impl Joints<'_> {
+    /// Whether the block's nearest point is part of another block that is nearer still.
+    fn hides(&self, block: &Block) -> bool {
+        let nearest = |block: &Block| self.ball.clamp(block.bounds.mins, block.bounds.maxs);
+        let rank = |block: &Block| (nearest(block).distance_squared(self.ball), block.number);
+        self.blocks.iter().any(|other| {
+            rank(other) < rank(block)
+                && other.bounds.loosened(FLUSH).contains_local_point(nearest(block))
+        })
+    }
+}
+
+impl PhysicsHooks for Joints<'_> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let block = self
+            .blocks
+            .iter()
+            .find(|it| [pair.collider1, pair.collider2].contains(&it.collider))?;
+        Some(if self.hides(block) { SolverFlags::empty() } else { SolverFlags::default() })
+    }
+}
+
 /// A ball in a rapier world of its own. That world is given only the blocks that the ball comes
 /// near, so a throw costs the same in a city as in a room, and grenades pass through each other.
 pub struct Ball {
     world: Box<PhysicsWorld>,
     handle: RigidBodyHandle,
-    /// The numbers of the blocks in `world`, sorted.
-    blocks: Vec<u32>,
+    /// The blocks in `world`.
+    blocks: Vec<Block>,
 }
 
 impl Ball {
@@ -67,18 +107,23 @@ impl Ball {
         if solids.mesh().is_none() {
             self.meet_blocks(solids);
         }
-        self.world.step();
+        let joints = Joints { blocks: &self.blocks, ball: self.position() };
+        self.world.step_with_events(&joints, &());
     }
 
     fn meet_blocks(&mut self, solids: &Solids) {
         let reach = LOOK_AROUND + 2.0 * DT * self.velocity().length();
         let region = Aabb::from_half_extents(self.position(), Vec3::splat(reach));
         for (number, solid) in solids.near(&region) {
-            if let (Solid::Block(block), Err(slot)) = (solid, self.blocks.binary_search(&number)) {
-                self.blocks.insert(slot, number);
-                let Vec3 { x, y, z } = block.half_extents();
-                let collider = ColliderBuilder::cuboid(x, y, z).translation(block.center());
-                self.world.insert_collider(with_material(collider), None);
+            if let Solid::Block(bounds) = *solid
+                && self.blocks.iter().all(|it| it.number != number)
+            {
+                let Vec3 { x, y, z } = bounds.half_extents();
+                let collider = ColliderBuilder::cuboid(x, y, z)
+                    .translation(bounds.center())
+                    .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+                let collider = self.world.insert_collider(with_material(collider), None);
+                self.blocks.push(Block { number, bounds, collider });
             }
         }
     }

@@ -35,6 +35,18 @@ impl Solid {
         }
     }
 
+    fn cast(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+        match self {
+            Self::Block(block) => block.cast_local_ray_and_get_normal(ray, reach, true),
+            Self::Face(face) => face.cast_local_ray_and_get_normal(ray, reach, true),
+        }
+    }
+
+    fn meets(&self, pose: &Pose, other: &dyn Shape) -> bool {
+        let test = self.with_shape(|at, shape| query::intersection_test(pose, other, at, shape));
+        test.is_ok_and(|found| found.intersecting)
+    }
+
     fn with_shape<T>(&self, ask: impl FnOnce(&Pose, &dyn Shape) -> T) -> T {
         match self {
             Self::Block(block) => {
@@ -52,6 +64,12 @@ pub struct Ground {
     pub height: f32,
     /// The cosine of its slope: 1 is level.
     pub flatness: f32,
+}
+
+impl Ground {
+    fn of(downward: &Ray, hit: RayIntersection) -> Self {
+        Self { height: downward.origin.y - hit.time_of_impact, flatness: hit.normal.y.abs() }
+    }
 }
 
 /// A level's exact geometry, indexed once and shared by any number of runs.
@@ -115,34 +133,45 @@ impl Solids {
         self.near(&spot).any(|(_, solid)| matches!(solid, Solid::Block(_)))
     }
 
-    fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<RayIntersection> {
-        let ray = Ray::new(from, direction);
-        let hit = |index: u32, best| match &self.parts[index as usize] {
-            Solid::Block(block) => block.cast_local_ray_and_get_normal(&ray, best, true),
-            Solid::Face(face) => face.cast_local_ray_and_get_normal(&ray, best, true),
-        };
-        self.tree.find_best(reach, |node, best| node.cast_ray(&ray, best), hit).map(|found| found.1)
+    fn cast(&self, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+        let hit = |index: u32, best| self.parts[index as usize].cast(ray, best);
+        self.tree.find_best(reach, |node, best| node.cast_ray(ray, best), hit).map(|found| found.1)
     }
 
     /// Whether nothing lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        from == to || self.cast(from, to - from, 1.0).is_none()
+        from == to || self.cast(&Ray::new(from, to - from), 1.0).is_none()
     }
 
     /// The first surface at most `depth` meters under `from`.
     pub fn ground(&self, from: Vec3, depth: f32) -> Option<Ground> {
-        let hit = self.cast(from, Vec3::NEG_Y, depth)?;
-        Some(Ground { height: from.y - hit.time_of_impact, flatness: hit.normal.y.abs() })
+        let ray = Ray::new(from, Vec3::NEG_Y);
+        Some(Ground::of(&ray, self.cast(&ray, depth)?))
+    }
+
+    /// The top of each solid that an upright line passes through, in no order.
+    pub(crate) fn tops<'a>(&'a self, line: &'a Aabb) -> impl Iterator<Item = Ground> {
+        let ray = Ray::new(line.maxs + Vec3::Y, Vec3::NEG_Y);
+        self.near(line)
+            .filter_map(move |(_, solid)| Some(Ground::of(&ray, solid.cast(&ray, f32::MAX)?)))
+    }
+
+    /// Whether anything lies in a box.
+    pub(crate) fn overlaps(&self, region: &Aabb) -> bool {
+        self.near(region).any(|(_, solid)| match solid {
+            Solid::Block(_) => true,
+            Solid::Face(face) => Solid::Block(*region).meets(&Pose::IDENTITY, face),
+        })
     }
 
     /// Whether a box overlaps a solid from the side, rather than resting on it or in a ramp.
     pub(crate) fn walls_off(&self, pose: &Pose, cuboid: &Cuboid) -> bool {
-        let blocks = |at: &Pose, shape: &dyn Shape| {
-            let contact = || query::contact(pose, cuboid, at, shape, 0.0).ok().flatten();
-            query::intersection_test(pose, cuboid, at, shape).is_ok_and(|found| found.intersecting)
-                && contact().is_none_or(|contact| contact.normal1.y > -super::MIN_FLATNESS)
+        let sideways = |at: &Pose, shape: &dyn Shape| {
+            let contact = query::contact(pose, cuboid, at, shape, 0.0).ok().flatten();
+            contact.is_none_or(|contact| contact.normal1.y > -super::MIN_FLATNESS)
         };
-        self.near(&cuboid.aabb(pose)).any(|(_, solid)| solid.with_shape(blocks))
+        self.near(&cuboid.aabb(pose))
+            .any(|(_, solid)| solid.meets(pose, cuboid) && solid.with_shape(sideways))
     }
 }
 
