@@ -1,11 +1,15 @@
 //! Commands that work on scenarios.
 
 mod check;
+mod demo;
+pub mod picture;
 pub mod policy;
+pub mod replay;
 mod report;
 mod run;
 pub mod scenario;
 pub mod sim;
+pub mod skirmish;
 mod trace;
 
 use std::path::PathBuf;
@@ -15,6 +19,14 @@ use scenario::Scene;
 /// The commands of this group.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Run a built-in scene and write its replay page.
+    Demo {
+        /// Which scene.
+        #[arg(value_enum, default_value = "street")]
+        name: demo::Demo,
+        #[command(flatten)]
+        options: run::Options,
+    },
     /// Simulate a scenario at 60 Hz and test its expectations.
     Run {
         /// The scenario's RON file.
@@ -34,10 +46,11 @@ impl Command {
     /// Carries the command out.
     pub fn run(self) -> anyhow::Result<crate::Status> {
         match self {
+            Self::Demo { name, options } => name.run(options),
             Self::Run { scenario, options } => {
                 let scene = Scene::load(&scenario)?;
                 check::warn(&scenario, &scene);
-                run::run(&scenario.display().to_string(), &scene, &options)
+                run::run(&scenario, &scene, &options)
             }
             Self::Check { files } => check::run(&files),
         }

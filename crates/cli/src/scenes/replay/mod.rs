@@ -1,0 +1,275 @@
+//! A recording of one run: what happened, and what the policy believed. The page and the pictures
+//! are both drawn from it.
+
+mod marks;
+mod page;
+mod palette;
+mod plan;
+
+use std::collections::HashMap;
+
+use serde::{Serialize, Serializer};
+use sidestep::glam::{IVec3, IVec4, Quat, Vec2, Vec3};
+
+pub(crate) use marks::{Figure, Mark, Patch};
+pub(crate) use palette::{PALETTE, Palette};
+
+use super::policy::Policy;
+use super::scenario::{Order, Scene};
+use super::sim::{Outcome, RATE, State, Thing, tick_at};
+use marks::{Marks, centimeters};
+use plan::Plan;
+
+/// Ticks between two samples of the policy's shapes and states.
+const SAMPLE_TICKS: u32 = 4;
+/// Longer runs are sampled more sparsely, to keep to this many samples.
+const MAX_SAMPLES: u32 = 600;
+/// Reasons are long and change slowly, so only every so many samples has them.
+const SAMPLES_PER_REASON: u32 = 4;
+/// An agent's reasons are kept for this many of the threats nearest to it.
+const MAX_REASONS: usize = 3;
+/// An agent slower than this keeps facing as it did, in m/s.
+const TURNING_SPEED: f32 = 0.2;
+
+/// Where one thing was on each tick of its life.
+#[derive(Serialize)]
+pub(crate) struct Track {
+    pub name: String,
+    pub kind: Kind,
+    /// Half a vehicle's width and length, or twice over the radius of a body or blast, in meters.
+    pub half_size: Vec2,
+    /// Its first tick.
+    pub first: u32,
+    /// x, y and z in centimeters, and the heading in degrees.
+    #[serde(rename = "steps", serialize_with = "as_steps")]
+    pub poses: Vec<IVec4>,
+    /// Each change of what an agent does: the tick, and the index of the text.
+    doing: Vec<(u32, usize)>,
+    /// Each change of an agent's reasons: the tick, and each threat with the index of the text.
+    reasons: Vec<(u32, Vec<(usize, usize)>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Agent,
+    Player,
+    Vehicle,
+    Grenade,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EventKind {
+    Blast,
+    Hurt,
+    Done,
+    Note,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Event {
+    pub tick: u32,
+    pub kind: EventKind,
+    /// The index of the thing that it happened to.
+    pub thing: usize,
+    text: String,
+    damage: f32,
+}
+
+/// A run, ready to be drawn.
+#[derive(Serialize)]
+pub struct Recording {
+    pub(crate) title: String,
+    pub(crate) policy: String,
+    rate: u32,
+    pub(crate) last_tick: u32,
+    palette: Palette,
+    pub(crate) plan: Plan,
+    /// In the order of `Script::things`.
+    pub(crate) things: Vec<Track>,
+    #[serde(flatten)]
+    pub(crate) marks: Marks,
+    pub(crate) events: Vec<Event>,
+    texts: Vec<String>,
+    failed: Vec<String>,
+    #[serde(skip)]
+    text_indices: HashMap<String, usize>,
+    #[serde(skip)]
+    indices: HashMap<Thing, usize>,
+}
+
+impl Recording {
+    /// Starts an empty recording of a scene.
+    pub fn new(title: &str, policy: &str, scene: &Scene) -> Self {
+        let script = scene.script();
+        let track = |thing| {
+            let (kind, half_size, start) = match thing {
+                Thing::Agent(n) => {
+                    (Kind::Agent, Vec2::splat(scene.agents()[n].body.build.radius), 0.0)
+                }
+                Thing::Player(_) => (Kind::Player, Vec2::splat(0.3), 0.0),
+                Thing::Vehicle(n) => {
+                    let it = &script.vehicles[n];
+                    (Kind::Vehicle, Vec2::new(it.size.x, it.size.z) / 2.0, it.start)
+                }
+                Thing::Grenade(n) => (
+                    Kind::Grenade,
+                    Vec2::splat(script.grenades[n].blast_radius),
+                    script.grenades[n].start,
+                ),
+            };
+            let (name, first) = (script.name(thing).to_owned(), tick_at(start));
+            Track { name, kind, half_size, first, poses: vec![], doing: vec![], reasons: vec![] }
+        };
+        Self {
+            title: title.to_owned(),
+            policy: policy.to_owned(),
+            rate: RATE,
+            last_tick: tick_at(script.seconds),
+            palette: PALETTE,
+            plan: Plan::new(scene.stage()),
+            things: script.things().map(track).collect(),
+            marks: Marks::default(),
+            events: Vec::new(),
+            texts: Vec::new(),
+            failed: Vec::new(),
+            text_indices: HashMap::new(),
+            indices: script.things().zip(0..).collect(),
+        }
+    }
+
+    /// Records one tick.
+    pub fn add(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
+        let tick = state.tick;
+        for (thing, position) in state.positions() {
+            let poses = &mut self.things[self.indices[&thing]].poses;
+            let facing = |velocity: Vec3, at_first: f32| match poses.last() {
+                _ if velocity.with_y(0.0).length() > TURNING_SPEED => velocity.x.atan2(velocity.z),
+                Some(last) => (last.w as f32).to_radians(),
+                None => at_first,
+            };
+            let heading = match thing {
+                Thing::Agent(n) => facing(state.agents[n].velocity, scene.agents()[n].heading),
+                Thing::Player(n) => facing(state.players[n].velocity, 0.0),
+                Thing::Vehicle(n) => state.vehicles[n].map_or(0.0, |car| car.heading),
+                Thing::Grenade(_) => 0.0,
+            };
+            poses.push(centimeters(position).extend(heading.to_degrees().round() as i32));
+        }
+        for note in policy.notes() {
+            let text = self.about(note.text, note.about);
+            self.event(tick, EventKind::Note, Thing::Agent(note.agent), text, 0.0);
+        }
+        let every = SAMPLE_TICKS.max(self.last_tick / MAX_SAMPLES);
+        if tick.is_multiple_of(every) {
+            policy.shapes(&mut |owner, shape| {
+                self.marks.add(self.indices[&owner], shape, tick, tick + every)
+            });
+            self.marks.close(tick);
+            self.sample_doing(state, policy);
+        }
+        if tick.is_multiple_of(every * SAMPLES_PER_REASON) {
+            self.sample_reasons(state, policy);
+        }
+    }
+
+    /// Adds how the run ended.
+    pub fn finish(&mut self, scene: &Scene, outcome: &Outcome) {
+        for (n, _) in outcome.explosions.iter().enumerate().filter(|(_, place)| place.is_some()) {
+            let tick = scene.script().grenades[n].last_tick();
+            self.event(tick, EventKind::Blast, Thing::Grenade(n), "exploded".to_owned(), 0.0);
+        }
+        for (n, agent) in outcome.agents.iter().enumerate() {
+            for hurt in &agent.hurts {
+                let cause = hurt.by.map_or("a fall", |threat| scene.script().name(threat));
+                let why = hurt.why.as_ref().map_or_else(String::new, |why| format!(": {why}"));
+                let text = format!("took {:.1} from {cause}{why}", hurt.damage);
+                self.event(tick_at(hurt.time), EventKind::Hurt, Thing::Agent(n), text, hurt.damage);
+            }
+            if let Some(time) = agent.done_at {
+                let text = match scene.agents()[n].order {
+                    Order::Chase(player) => {
+                        self.about("caught".to_owned(), Some(Thing::Player(player)))
+                    }
+                    _ => "arrived".to_owned(),
+                };
+                self.event(tick_at(time), EventKind::Done, Thing::Agent(n), text, 0.0);
+            }
+        }
+        self.events.sort_by_key(|event| event.tick);
+        self.failed.clone_from(&outcome.failed);
+    }
+
+    fn sample_doing(&mut self, state: &State, policy: &dyn Policy) {
+        for agent in 0..state.agents.len() {
+            let doing = policy.doing(agent);
+            let text = format!("{}\n{}", self.about(doing.action, doing.about), doing.detail);
+            let text = self.intern(text);
+            push_change(&mut self.things[agent].doing, state.tick, text);
+        }
+    }
+
+    fn sample_reasons(&mut self, state: &State, policy: &dyn Policy) {
+        let is_threat =
+            |(thing, _): &(Thing, Vec3)| matches!(thing, Thing::Grenade(_) | Thing::Vehicle(_));
+        let mut threats: Vec<_> = state.positions().filter(is_threat).collect();
+        for (agent, body) in state.agents.iter().enumerate() {
+            threats.sort_by(|a, b| {
+                a.1.distance(body.position).total_cmp(&b.1.distance(body.position))
+            });
+            let mut reasons = Vec::new();
+            for &(threat, _) in threats.iter().take(MAX_REASONS) {
+                if let Some(text) = policy.explain(agent, threat) {
+                    reasons.push((self.indices[&threat], self.intern(text)));
+                }
+            }
+            reasons.sort_unstable();
+            push_change(&mut self.things[agent].reasons, state.tick, reasons);
+        }
+    }
+
+    fn about(&self, text: String, thing: Option<Thing>) -> String {
+        match thing {
+            Some(thing) => format!("{text} {}", self.things[self.indices[&thing]].name),
+            None => text,
+        }
+    }
+
+    fn event(&mut self, tick: u32, kind: EventKind, thing: Thing, text: String, damage: f32) {
+        self.events.push(Event { tick, kind, thing: self.indices[&thing], text, damage });
+    }
+
+    fn intern(&mut self, text: String) -> usize {
+        *self.text_indices.entry(text).or_insert_with_key(|text| {
+            self.texts.push(text.clone());
+            self.texts.len() - 1
+        })
+    }
+}
+
+fn push_change<T: PartialEq>(changes: &mut Vec<(u32, T)>, tick: u32, value: T) {
+    if changes.last().is_none_or(|last| last.1 != value) {
+        changes.push((tick, value));
+    }
+}
+
+/// The corners of a level rectangle, with the first one again at the end.
+pub(crate) fn outline(center: Vec3, half_size: Vec2, heading: f32) -> [Vec3; 5] {
+    [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, z)| {
+        center + Quat::from_rotation_y(heading) * Vec3::new(x * half_size.x, 0.0, z * half_size.y)
+    })
+}
+
+/// The inverse of `centimeters`.
+pub(crate) fn meters(centimeters: IVec3) -> Vec3 {
+    centimeters.as_vec3() / 100.0
+}
+
+/// Writes each pose as its difference from the last, which is a digit or two.
+fn as_steps<S: Serializer>(poses: &[IVec4], to: S) -> Result<S::Ok, S::Error> {
+    let before = std::iter::once(&IVec4::ZERO).chain(poses);
+    to.collect_seq(
+        poses.iter().zip(before).flat_map(|(pose, before)| pose.wrapping_sub(*before).to_array()),
+    )
+}

@@ -1,0 +1,267 @@
+// Draws the level from above: x runs to the right and z down.
+
+import { css } from "./replay.js";
+
+/** @import { ColorName, Figure, Floor, Moment, Pose, Replay } from "./replay.js" */
+
+/** Room shown around the action, in meters. */
+const MARGIN = 8;
+/** A blast is drawn for this many ticks. */
+const FLASH = 24;
+/** The smallest radius at which a body is drawn, in pixels. */
+const MIN_BODY = 5;
+/** A click this near an agent chooses it, in pixels. */
+const CLICK_REACH = 18;
+/** In a crowd, names appear only at this many pixels to a meter or more. */
+const NAMING_SCALE = 14;
+const CROWD = 24;
+
+/** @type {Record<string, [color: ColorName, opacity: number, width: number, dashed: boolean]>} */
+const STYLES = {
+  arc: ["forecast", 0.95, 2, true],
+  bounce: ["forecast", 0.9, 1.5, false],
+  blast: ["forecast", 0.9, 1.5, true],
+  spread: ["forecast", 0.45, 1, true],
+  sweep: ["forecast", 0.45, 1, true],
+  player: ["player", 0.9, 1.5, true],
+  meeting: ["player", 0.9, 2, false],
+  route: ["route", 0.95, 2, false],
+  wait: ["route", 0.95, 4, false],
+  refuge: ["route", 0.95, 2, false],
+  destination: ["route", 0.95, 2, false],
+};
+
+export class MapView {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Replay} replay
+   */
+  constructor(canvas, replay) {
+    this.canvas = canvas;
+    this.replay = replay;
+    this.palette = replay.data.palette;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.floors = replay.data.plan.floors.map((floor) => this.paintFloor(floor));
+    /** The place in the middle of the view, and the pixels to a meter. */
+    this.camera = { x: 0, z: 0, scale: 1 };
+  }
+
+  /** @param {Floor} floor */
+  paintFloor({ runs }) {
+    const { columns, rows } = this.replay.data.plan;
+    const image = new ImageData(columns, rows);
+    const pixels = new DataView(image.data.buffer);
+    for (let run = 0, at = 0; run < runs.length; run += 2) {
+      const color = this.palette.ground[runs[run]] * 256 + 255;
+      for (let left = runs[run + 1]; left > 0; left--) pixels.setUint32(4 * at++, color);
+    }
+    const sheet = new OffscreenCanvas(columns, rows);
+    sheet.getContext("2d")?.putImageData(image, 0, 0);
+    return sheet;
+  }
+
+  /** Frames everything that happens inside the level. */
+  fit() {
+    const { origin, pixel, columns, rows } = this.replay.data.plan;
+    const poses = this.replay.tracks.flat();
+    /** @type {(axis: "x" | "z", start: number, end: number) => [number, number]} */
+    const span = (axis, start, end) => {
+      const low = Math.max(start, poses.reduce((least, pose) => Math.min(least, pose[axis]), end) - MARGIN);
+      const high = Math.min(end, poses.reduce((most, pose) => Math.max(most, pose[axis]), start) + MARGIN);
+      return poses.length > 0 && low < high ? [low, high] : [start, end];
+    };
+    const [west, east] = span("x", origin[0], origin[0] + columns * pixel);
+    const [north, south] = span("z", origin[1], origin[1] + rows * pixel);
+    const { clientWidth, clientHeight } = this.canvas;
+    const scale = 0.96 * Math.min(clientWidth / (east - west), clientHeight / (south - north));
+    this.camera = { x: (west + east) / 2, z: (north + south) / 2, scale: scale || 1 };
+  }
+
+  /** @type {(right: number, down: number) => void} In pixels. */
+  pan(right, down) {
+    this.camera.x -= right / this.camera.scale;
+    this.camera.z -= down / this.camera.scale;
+  }
+
+  /** Zooms so that what lies under a pixel stays there. @param {number} factor */
+  zoom(factor, left = this.canvas.clientWidth / 2, top = this.canvas.clientHeight / 2) {
+    const [right, down] = [left - this.canvas.clientWidth / 2, top - this.canvas.clientHeight / 2];
+    this.pan(-right, -down);
+    this.camera.scale = Math.min(400, Math.max(0.05, this.camera.scale * factor));
+    this.pan(right, down);
+  }
+
+  /** @type {(x: number, z: number) => [number, number]} From meters to pixels. */
+  place(x, z) {
+    const { camera } = this;
+    return [
+      (x - camera.x) * camera.scale + this.canvas.width / devicePixelRatio / 2,
+      (z - camera.z) * camera.scale + this.canvas.height / devicePixelRatio / 2,
+    ];
+  }
+
+  /** @type {(moment: Moment, left: number, top: number) => number | undefined} */
+  agentAt({ tick, floor }, left, top) {
+    const gaps = this.replay.agents.map((agent, index) => {
+      const pose = this.replay.pose(index, tick);
+      if (!pose || this.replay.floorAt(pose.y) !== floor) return Infinity;
+      const [x, y] = this.place(pose.x, pose.z);
+      return Math.hypot(x - left, y - top) - agent.half_size[0] * this.camera.scale;
+    });
+    const least = Math.min(...gaps);
+    return least <= CLICK_REACH ? gaps.indexOf(least) : undefined;
+  }
+
+  /** @param {Moment} moment */
+  draw(moment) {
+    const { canvas, pen } = this;
+    const { plan, figures, things } = this.replay.data;
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = canvas.clientHeight * devicePixelRatio;
+    pen.fillStyle = css(this.palette.ground[0]);
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.imageSmoothingEnabled = false;
+    pen.lineCap = pen.lineJoin = "round";
+    pen.font = "600 12px system-ui, sans-serif";
+    pen.textAlign = "center";
+    const pixel = plan.pixel * this.camera.scale;
+    pen.drawImage(this.floors[moment.floor], ...this.place(...plan.origin), plan.columns * pixel, plan.rows * pixel);
+    this.drawDanger(moment);
+    for (let index = things.length - 1; index >= 0; index--) this.drawTrail(index, moment);
+    for (const [shown, hidden, figure] of figures) {
+      if (shown <= moment.tick && moment.tick < hidden) this.drawFigure(figure, moment);
+    }
+    for (let index = things.length - 1; index >= 0; index--) this.drawThing(index, moment);
+  }
+
+  /** @param {Moment} moment */
+  drawDanger(moment) {
+    const { danger, danger_seconds } = this.palette;
+    const last = danger.length - 1;
+    // Squares end on whole pixels, so that neighbors leave no seam.
+    const snap = (/** @type {number} */ value) => Math.round(value * devicePixelRatio) / devicePixelRatio;
+    for (const [, , [x, , z], size, from, , damage] of this.replay.danger(moment)) {
+      const left = Math.max(0, from - moment.tick) / this.replay.data.rate;
+      const [west, north] = this.place((x - size / 2) / 100, (z - size / 2) / 100).map(snap);
+      const [east, south] = this.place((x + size / 2) / 100, (z + size / 2) / 100).map(snap);
+      this.pen.fillStyle = css(danger[Math.min(last, Math.round((left / danger_seconds) * last))]);
+      this.pen.globalAlpha = 0.22 + 0.4 * Math.min(1, damage / 100);
+      this.pen.fillRect(west, north, east - west, south - north);
+    }
+  }
+
+  /** @type {(figure: Figure, moment: Moment) => void} */
+  drawFigure({ owner, meaning, points, radius }, { floor, chosen }) {
+    if (!points.some(([, y]) => this.replay.floorAt(y / 100) === floor)) return;
+    const [color, opacity, width, dashed] = STYLES[meaning];
+    const aside = chosen !== undefined && owner !== chosen && owner < this.replay.agents.length;
+    const pixels = points.map(([x, , z]) => this.place(x / 100, z / 100));
+    if (pixels.length === 1) this.circle(pixels[0], Math.max(4, (radius / 100) * this.camera.scale));
+    else this.line(pixels);
+    this.stroke(color, aside ? opacity * 0.35 : opacity, width, dashed);
+  }
+
+  /**
+   * A body leaves its recent past. A threat shows its true future too, to set against the forecast.
+   * @type {(index: number, moment: Moment) => void}
+   */
+  drawTrail(index, moment) {
+    const { kind, first } = this.replay.data.things[index];
+    const pose = this.replay.pose(index, moment.tick);
+    if (!pose) return;
+    const [age, span] = [moment.tick - first, 3 * this.replay.data.rate];
+    const end = { agent: age, player: age, vehicle: age + span, grenade: Infinity }[kind];
+    const poses = this.replay.tracks[index].slice(Math.max(0, age - span), end + 1);
+    this.line(poses.map(({ x, z }) => this.place(x, z)));
+    this.stroke(kind, 0.5 * this.opacity(pose, moment), 1.5);
+  }
+
+  /** @type {(index: number, moment: Moment) => void} */
+  drawThing(index, moment) {
+    const { kind, name, half_size } = this.replay.data.things[index];
+    const blast = this.replay.blasts.get(index) ?? Infinity;
+    const pose = this.replay.pose(index, Math.min(moment.tick, blast));
+    if (!pose || moment.tick >= blast + FLASH) return;
+    const { pen } = this;
+    const { scale } = this.camera;
+    const [x, y] = this.place(pose.x, pose.z);
+    const opacity = this.opacity(pose, moment);
+    const color = kind === "agent" && this.replay.damage(index, moment.tick) > 0 ? "hurt" : kind;
+    let reach = Math.max(MIN_BODY, half_size[0] * scale);
+    if (moment.tick >= blast) {
+      const fade = opacity * (1 - (moment.tick - blast) / FLASH);
+      this.circle([x, y], reach);
+      this.fill(color, 0.35 * fade);
+      this.stroke(color, fade, 2);
+      return;
+    }
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(-pose.heading);
+    if (kind === "vehicle") {
+      const [across, along] = half_size.map((half) => half * scale);
+      pen.beginPath();
+      pen.roundRect(-across, -along, 2 * across, 2 * along, across / 4);
+      this.fill(color, opacity);
+      const [nose, wing] = [along * 0.7, across * 0.6];
+      this.line([[-wing, nose - wing], [0, nose], [wing, nose - wing]]);
+      this.stroke("panel", opacity, 2);
+      reach = Math.abs(across * Math.sin(pose.heading)) + Math.abs(along * Math.cos(pose.heading));
+    } else {
+      if (kind === "grenade") reach = MIN_BODY - 1;
+      this.circle([0, 0], reach);
+      this.stroke("panel", opacity, 3);
+      this.fill(color, opacity);
+      if (kind !== "grenade") {
+        this.line([[0, 0], [0, reach + 3]]);
+        this.stroke(color, opacity, 3);
+      }
+    }
+    pen.restore();
+    if (index === moment.chosen) {
+      reach += 6;
+      this.circle([x, y], reach);
+      this.stroke("text", 1, 1.5);
+    }
+    const roomy = this.replay.data.things.length <= CROWD || scale >= NAMING_SCALE;
+    if (index === moment.chosen || (roomy && opacity === 1)) {
+      const fuse = blast === Infinity ? "" : ` ${((blast - moment.tick) / this.replay.data.rate).toFixed(1)} s`;
+      pen.beginPath();
+      this.stroke("panel", 1, 3);
+      pen.strokeText(name + fuse, x, y - reach - 6);
+      this.fill(color, 1);
+      pen.fillText(name + fuse, x, y - reach - 6);
+    }
+  }
+
+  /** @type {(pose: Pose, moment: Moment) => number} What is on another floor shows faintly. */
+  opacity({ y }, { floor }) {
+    return this.replay.floorAt(y) === floor ? 1 : 0.25;
+  }
+
+  /** @param {[number, number][]} points */
+  line(points) {
+    this.pen.beginPath();
+    for (const point of points) this.pen.lineTo(...point);
+  }
+
+  /** @type {(center: [number, number], radius: number) => void} */
+  circle(center, radius) {
+    this.pen.beginPath();
+    this.pen.arc(...center, radius, 0, 2 * Math.PI);
+  }
+
+  /** @type {(color: ColorName, opacity: number, width: number, dashed?: boolean) => void} */
+  stroke(color, opacity, width, dashed = false) {
+    Object.assign(this.pen, { strokeStyle: css(this.palette[color]), globalAlpha: opacity, lineWidth: width });
+    this.pen.setLineDash(dashed ? [5, 6] : []);
+    this.pen.stroke();
+  }
+
+  /** @type {(color: ColorName, opacity: number) => void} */
+  fill(color, opacity) {
+    Object.assign(this.pen, { fillStyle: css(this.palette[color]), globalAlpha: opacity });
+    this.pen.fill();
+  }
+}
