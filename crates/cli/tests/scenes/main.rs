@@ -1,6 +1,7 @@
 //! Tests of the simulator and of the commands `demo`, `run` and `check`.
 
 mod bodies;
+mod drawing;
 mod refusals;
 mod threats;
 

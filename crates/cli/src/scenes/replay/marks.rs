@@ -55,6 +55,7 @@ impl Marks {
     /// Takes a shape that shows from `tick` to just before `next`.
     pub fn add(&mut self, owner: usize, shape: Shape<'_>, tick: u32, next: u32) {
         let (meaning, points, radius) = match shape {
+            Shape::Danger { until, .. } if until < 0.0 => return,
             Shape::Danger { center, size, from, until, damage } => {
                 let when = |seconds: f32| {
                     tick as i32 + (seconds.clamp(0.0, FOREVER) * RATE as f32).round() as i32
