@@ -1,6 +1,9 @@
 //! Tests of the simulator and of the commands `demo`, `run` and `check`.
 
+mod berlin;
 mod bodies;
+mod cases;
+mod command;
 mod drawing;
 mod refusals;
 mod threats;
@@ -17,6 +20,10 @@ const YARD: &str = r#"Tiles(size: 10, rows: ["..#", "...", "..."])"#;
 /// A scenario of four seconds in the yard.
 fn scenario(fields: &str) -> String {
     format!("Scenario(version: 1, seconds: 4, level: {YARD}, {fields})")
+}
+
+fn play(scene: &Scene, policy: PolicyName) -> Outcome {
+    sim::run(scene, policy.start(scene, 0).unwrap().as_mut()).unwrap()
 }
 
 /// Runs a scenario with the policy `none`, and keeps the state of each tick.

@@ -1,0 +1,32 @@
+//! The scenarios in `cases/`: ignoring threats fails them.
+
+use std::path::Path;
+
+use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::scenario::Scene;
+
+use crate::play;
+
+/// These guard against needless fear, so they pass with no fear at all.
+const HARMLESS: [&str; 2] = ["behind_a_wall", "cross_in_time"];
+
+fn check(name: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenes/cases");
+    let scene = Scene::load(&folder.join(name).with_extension("ron")).unwrap();
+    assert_eq!(play(&scene, PolicyName::None).failed.is_empty(), HARMLESS.contains(&name));
+}
+
+macro_rules! cases {
+    ($($name:ident)*) => {
+        $(#[test]
+        fn $name() {
+            check(stringify!($name));
+        })*
+    };
+}
+
+cases! {
+    behind_a_wall chase_past_a_grenade cross_in_time cut_off far_door grenade_in_the_door ledge
+    no_way_out oncoming past_the_grenade reversing ricochet take_cover turning underfoot
+    wait_then_cross
+}
