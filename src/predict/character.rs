@@ -19,6 +19,10 @@ const LEDGE_HALVINGS: usize = 5;
 /// A jump's height in meters: ground this far below a character is the ground it will land on.
 const JUMP_HEIGHT: f32 = 2.0;
 
+/// The straightness of a character with no history. It makes the default fade about 2 s, which
+/// suits recorded players best when nothing else is known.
+const USUAL_STRAIGHTNESS: f32 = 0.94;
+
 /// How long a character keeps doing what it does now. The default suits players of shooters.
 ///
 /// A fade is the seconds, from 0.001 to 1,000, in which something falls to 37 % of itself.
@@ -27,8 +31,10 @@ const JUMP_HEIGHT: f32 = 2.0;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Gait {
-    /// The fade of the velocity.
+    /// The fade of the velocity of one who runs straight. With `None` no velocity fades.
     pub fade: Option<f32>,
+    /// The further fade of the velocity of one who goes back and forth.
+    pub zigzag_fade: f32,
     /// The fade of the acceleration.
     pub acceleration_fade: Option<f32>,
     /// The spread after one second, from 0 to 1,000 meters.
@@ -42,7 +48,8 @@ pub struct Gait {
 impl Default for Gait {
     fn default() -> Self {
         Self {
-            fade: Some(1.7),
+            fade: Some(10.0),
+            zigzag_fade: 0.15,
             acceleration_fade: Some(0.05),
             wander: 3.4,
             step_height: 0.45,
@@ -59,6 +66,7 @@ impl Gait {
 
     pub(crate) fn check(&self) -> Result<()> {
         Fade(self.fade).check("gait.fade")?;
+        Fade(Some(self.zigzag_fade)).check("gait.zigzag_fade")?;
         Fade(self.acceleration_fade).check("gait.acceleration_fade")?;
         check::range("gait.wander", self.wander, 0.0..=1000.0, "m")?;
         check::range("gait.step_height", self.step_height, 0.0..=10.0, "m")
@@ -75,6 +83,8 @@ pub struct Character {
     pub velocity: Vec3,
     /// In m/s². Against the velocity it brakes to a stop, and does not reverse.
     pub acceleration: Vec3,
+    /// How straight it has gone lately, from 0 to 1, if that is known; see [`Estimate`].
+    pub straightness: Option<f32>,
     /// The body's radius, from 0.01 to 10 meters; 0.3 at first.
     pub radius: f32,
     /// How it moves on.
@@ -121,7 +131,8 @@ impl CharacterForecast {
 impl Character {
     /// A character with the default [`Gait`]. Units are meters and m/s.
     pub fn new(position: Vec3, velocity: Vec3) -> Self {
-        Self { position, velocity, acceleration: Vec3::ZERO, radius: 0.3, gait: Gait::default() }
+        let (acceleration, gait) = (Vec3::ZERO, Gait::default());
+        Self { position, velocity, acceleration, straightness: None, radius: 0.3, gait }
     }
 
     /// Takes its position and motion from an [`Estimator`](super::Estimator).
@@ -129,6 +140,7 @@ impl Character {
         self.position = estimate.position;
         self.velocity = estimate.velocity;
         self.acceleration = estimate.acceleration;
+        self.straightness = estimate.straightness;
     }
 
     /// Follows the character for `seconds`, along walls and up to ledges.
@@ -170,6 +182,7 @@ impl Character {
         check_motion(self.position, self.velocity)?;
         check::vector("acceleration", self.acceleration, MAX_ACCELERATION, "m/s²")?;
         check::range("radius", self.radius, 0.01..=10.0, "m")?;
+        check::range("straightness", self.straightness.unwrap_or(1.0), 0.0..=1.0, "")?;
         self.gait.check()
     }
 
@@ -180,11 +193,15 @@ impl Character {
         if braking > 0.0 {
             pushed = pushed.min(velocity.length_squared() / braking);
         }
-        (velocity + acceleration * pushed) * Fade(self.gait.fade).left(time)
+        let zigzag =
+            (1.0 - self.straightness.unwrap_or(USUAL_STRAIGHTNESS)) / self.gait.zigzag_fade;
+        let fade = self.gait.fade.map(|fade| (fade.recip() + zigzag).recip());
+        (velocity + acceleration * pushed) * Fade(fade).left(time)
     }
 
     fn spread(&self, time: f32) -> f32 {
-        self.gait.wander * time * time.sqrt()
+        // Recorded players stray in proportion to the time, from a quarter second to three.
+        self.gait.wander * time
     }
 
     /// One step over the ground.

@@ -1,6 +1,6 @@
 //! Motion from bare positions.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_ACCELERATION, wrapped};
@@ -12,6 +12,8 @@ const CAPACITY: usize = 16;
 const MIN_COURSE_SPEED: f32 = 0.5;
 /// Samples closer than this, in seconds, are one sample.
 const SAME_TIME: f64 = 1e-4;
+/// Updates may arrive in a bunch, so a move is given this many seconds before it is a teleport.
+const MIN_TELEPORT_SECONDS: f32 = 0.1;
 /// A window is stretched by this factor, so that a sample on its very edge always counts.
 const WINDOW_SLACK: f32 = 1.02;
 
@@ -20,11 +22,17 @@ const WINDOW_SLACK: f32 = 1.02;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tracking {
-    /// The seconds of history behind the velocity and acceleration, from 0.01 to 10.
-    /// Longer is steadier, and slower to notice a change.
+    /// The seconds of history behind the velocity, from 0.01 to 10. Longer is steadier, and
+    /// slower to notice a change. The last two samples always count.
     pub window: f32,
-    /// The same for the turn rate.
+    /// The same for the acceleration, which is zero with fewer than three samples in it.
+    pub acceleration_window: f32,
+    /// The same for the turn rate, where headings are given.
     pub turn_window: f32,
+    /// The seconds, from 0.01 to 10, in which the straightness forgets a zigzag.
+    pub memory: f32,
+    /// An acceleration beyond this, from 0 to 10,000 m/s², is a bounce or noise and is cut to it.
+    pub max_acceleration: f32,
     /// A position that repeats for less than this many seconds, from 0 to 10, is a late update.
     /// After that the thing has stopped.
     pub stale: f32,
@@ -41,21 +49,38 @@ impl Default for Tracking {
 impl Tracking {
     /// For people on foot.
     pub fn character() -> Self {
-        Self { window: 0.25, turn_window: 0.25, stale: 0.11, max_speed: 30.0 }
+        Self {
+            window: 0.15,
+            acceleration_window: 0.5,
+            turn_window: 0.25,
+            memory: 0.7,
+            max_acceleration: 30.0,
+            stale: 0.11,
+            max_speed: 30.0,
+        }
     }
 
     /// For road vehicles.
     pub fn vehicle() -> Self {
-        Self { window: 0.5, turn_window: 0.2, stale: 0.25, max_speed: 150.0 }
+        Self { window: 0.2, turn_window: 0.2, stale: 0.25, max_speed: 120.0, ..Self::character() }
     }
 
     /// For things that are thrown or fired.
     pub fn projectile() -> Self {
-        Self { window: 0.25, turn_window: 0.25, stale: 0.11, max_speed: 1000.0 }
+        Self {
+            acceleration_window: 0.4,
+            max_acceleration: 12.0,
+            max_speed: 1000.0,
+            ..Self::character()
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         check::range("tracking.window", self.window, 0.01..=10.0, "s")?;
+        check::range("tracking.acceleration_window", self.acceleration_window, 0.01..=10.0, "s")?;
+        check::range("tracking.memory", self.memory, 0.01..=10.0, "s")?;
+        let most = MAX_ACCELERATION;
+        check::range("tracking.max_acceleration", self.max_acceleration, 0.0..=most, "m/s²")?;
         check::range("tracking.turn_window", self.turn_window, 0.01..=10.0, "s")?;
         check::range("tracking.stale", self.stale, 0.0..=10.0, "s")?;
         check::range("tracking.max_speed", self.max_speed, 0.1..=check::MAX_SPEED, "m/s")
@@ -76,6 +101,8 @@ pub struct Estimate {
     pub heading: Option<f32>,
     /// In rad/s; positive raises the heading.
     pub turn_rate: f32,
+    /// How straight it has gone lately: 1 on a line, and near 0 if it goes back and forth.
+    pub straightness: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -98,6 +125,9 @@ pub struct Estimator {
     count: usize,
     /// The time of the latest push, which a repeat may have made later than the newest sample.
     now: f64,
+    /// Fading sums of the level steps and of their lengths.
+    net: Vec2,
+    traveled: f32,
 }
 
 impl Estimator {
@@ -122,7 +152,8 @@ impl Estimator {
     }
 
     fn checked(tracking: Tracking) -> Self {
-        Self { tracking, samples: [Sample::default(); CAPACITY], newest: 0, count: 0, now: 0.0 }
+        let samples = [Sample::default(); CAPACITY];
+        Self { tracking, samples, newest: 0, count: 0, now: 0.0, net: Vec2::ZERO, traveled: 0.0 }
     }
 
     /// Adds a position in meters and a heading in radians, seen at `time` seconds on any clock.
@@ -142,7 +173,8 @@ impl Estimator {
     }
 
     fn add(&mut self, sample: Sample) {
-        let Tracking { window, turn_window, stale, max_speed } = self.tracking;
+        let Tracking { window, acceleration_window, turn_window, memory, stale, max_speed, .. } =
+            self.tracking;
         if self.count > 0 {
             let last = *self.sample(0);
             let elapsed = (sample.time - last.time) as f32;
@@ -150,11 +182,18 @@ impl Estimator {
             if repeats && elapsed < stale {
                 return;
             }
-            let farthest = max_speed * elapsed.max(stale);
-            if repeats || sample.position.distance_squared(last.position) > farthest * farthest {
+            let way = sample.position - last.position;
+            let teleported = way.length() > max_speed * elapsed.max(MIN_TELEPORT_SECONDS);
+            let kept = memory / (memory + elapsed);
+            self.net = self.net * kept + way.xz();
+            self.traveled = self.traveled * kept + way.xz().length();
+            if teleported {
+                self.clear();
+            } else if repeats {
                 self.count = 0;
             } else {
-                let spacing = f64::from(window.max(turn_window)) / (CAPACITY - 2) as f64;
+                let longest = window.max(acceleration_window).max(turn_window);
+                let spacing = f64::from(longest) / (CAPACITY - 2) as f64;
                 let crowded = self.count > 1 && last.time - self.sample(1).time < spacing;
                 if crowded || sample.time - last.time < SAME_TIME {
                     self.samples[self.newest % CAPACITY] = sample;
@@ -162,14 +201,14 @@ impl Estimator {
                 }
             }
         }
-        self.newest = (self.newest + 1) % CAPACITY;
+        self.newest = self.newest.wrapping_add(1) % CAPACITY;
         self.samples[self.newest] = sample;
         self.count = (self.count + 1).min(CAPACITY);
     }
 
     /// Forgets every sample.
     pub fn clear(&mut self) {
-        self.count = 0;
+        (self.count, self.net, self.traveled) = (0, Vec2::ZERO, 0.0);
     }
 
     /// Fits the recent samples.
@@ -178,16 +217,19 @@ impl Estimator {
             return Estimate::default();
         }
         let last = self.sample(0);
-        let [_, velocity, acceleration] =
-            self.fit(self.tracking.window, true, |sample| sample.position - last.position);
+        let Tracking { window, acceleration_window, turn_window, .. } = self.tracking;
+        let offset = |sample: &Sample| sample.position - last.position;
+        let acceleration = self.moments(acceleration_window, offset).curvature();
+        let acceleration = acceleration.clamp_length_max(self.tracking.max_acceleration);
+        let velocity = self.moments(window, offset).slope(acceleration);
         let velocity = velocity.clamp_length_max(self.tracking.max_speed);
-        let acceleration = acceleration.clamp_length_max(MAX_ACCELERATION);
         let level = velocity.with_y(0.0);
         let moving = level.length() > MIN_COURSE_SPEED;
         let turn_rate = match last.heading {
             Some(heading) => {
                 let turned = |sample: &Sample| wrapped(sample.heading.unwrap_or(heading) - heading);
-                self.fit(self.tracking.turn_window, false, |sample| Vec3::X * turned(sample))[1].x
+                let moments = self.moments(turn_window, |sample| Vec3::X * turned(sample));
+                moments.slope(Vec3::ZERO).x
             }
             None if moving => level.cross(acceleration).y / level.length_squared(),
             None => 0.0,
@@ -200,6 +242,8 @@ impl Estimator {
             acceleration,
             heading: heading.map(|heading| heading + turn_rate * late),
             turn_rate,
+            straightness: (self.traveled > 0.0)
+                .then(|| (self.net.length() / self.traveled).min(1.0)),
         }
     }
 
@@ -213,26 +257,56 @@ impl Estimator {
         &self.samples[self.newest.wrapping_sub(age) % CAPACITY]
     }
 
-    /// The value, slope and curvature now of the line or parabola nearest to the samples.
-    fn fit(&self, window: f32, curved: bool, value: impl Fn(&Sample) -> Vec3) -> [Vec3; 3] {
-        let (mut normal, mut sums, mut used) = (DMat3::ZERO, DMat3::ZERO, 0);
-        for sample in (0..self.count.min(CAPACITY)).map(|age| self.sample(age)) {
-            let time = sample.time - self.sample(0).time;
-            if used >= 2 && -time > f64::from(window * WINDOW_SLACK) {
+    /// Sums up the samples within `window` seconds of the newest, and never fewer than two.
+    fn moments(&self, window: f32, value: impl Fn(&Sample) -> Vec3) -> Moments {
+        let mut moments = Moments::default();
+        for age in 0..self.count.min(CAPACITY) {
+            let time = self.sample(age).time - self.sample(0).time;
+            if age >= 2 && -time > f64::from(window * WINDOW_SLACK) {
                 break;
             }
-            let basis = DVec3::new(1.0, time, time * time / 2.0);
-            let outer = |v: DVec3| DMat3::from_cols(basis * v.x, basis * v.y, basis * v.z);
-            normal += outer(basis);
-            sums += outer(value(sample).as_dvec3());
-            used += 1;
+            moments.add(time, value(self.sample(age)));
         }
-        if !curved || used < 3 {
-            (normal.x_axis.z, normal.y_axis.z, normal.z_axis) = (0.0, 0.0, DVec3::Z);
-            (sums.x_axis.z, sums.y_axis.z, sums.z_axis.z) = (0.0, 0.0, 0.0);
-        }
-        let solved = normal.try_inverse().filter(|_| used >= 2).map(|inverse| inverse * sums);
-        let rows = solved.map(|solved| [0, 1, 2].map(|row| solved.row(row).as_vec3()));
-        rows.filter(|rows| rows.iter().all(|row| row.is_finite())).unwrap_or_default()
+        moments
     }
+}
+
+/// The sums that least squares needs: of t⁰ to t⁴, and of the value times t⁰ to t².
+#[derive(Default)]
+struct Moments {
+    times: [f64; 5],
+    values: [DVec3; 3],
+}
+
+impl Moments {
+    fn add(&mut self, time: f64, value: Vec3) {
+        let powers = [1.0, time, time * time, time * time * time, (time * time) * (time * time)];
+        self.times.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
+        self.values
+            .iter_mut()
+            .zip(powers)
+            .for_each(|(sum, power)| *sum += value.as_dvec3() * power);
+    }
+
+    /// The slope at time zero of the nearest parabola that has this `curvature`.
+    fn slope(&self, curvature: Vec3) -> Vec3 {
+        let ([count, t1, t2, t3, _], [v0, v1, _]) = (self.times, self.values);
+        let bend = curvature.as_dvec3() * ((count * t3 - t1 * t2) / 2.0);
+        finite((count * v1 - t1 * v0 - bend) / (count * t2 - t1 * t1))
+    }
+
+    /// The second derivative of the nearest parabola.
+    fn curvature(&self) -> Vec3 {
+        let ([count, t1, t2, t3, t4], [v0, v1, v2]) = (self.times, self.values);
+        if count < 3.0 {
+            return Vec3::ZERO;
+        }
+        let [a, b, c] = [count * t2 - t1 * t1, count * t3 - t1 * t2, count * t4 - t2 * t2];
+        finite(2.0 * (a * (count * v2 - t2 * v0) - b * (count * v1 - t1 * v0)) / (a * c - b * b))
+    }
+}
+
+/// Too few samples give 0 / 0, which stands for "not known".
+fn finite(value: DVec3) -> Vec3 {
+    Some(value.as_vec3()).filter(|value| value.length_squared().is_finite()).unwrap_or_default()
 }

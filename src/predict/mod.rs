@@ -12,6 +12,7 @@ mod meeting;
 pub mod plain;
 mod projectile;
 mod timeline;
+mod tuning;
 mod vehicle;
 
 pub use blast::{Blast, Falloff};
@@ -22,11 +23,12 @@ pub use projectile::{
     Bounce, BounceLaw, Explosion, Fuse, Integrator, Material, Physics, Projectile,
     ProjectileForecast, ProjectileState,
 };
+pub use tuning::Tuning;
 pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, VehiclePose};
 
 use glam::Vec3;
 
-use crate::{Result, check};
+use crate::{Error, Result, check};
 
 /// Longest forecast, in seconds.
 pub const MAX_SECONDS: f32 = 120.0;
@@ -36,6 +38,17 @@ const MAX_ACCELERATION: f32 = 10_000.0;
 const MAX_DAMAGE: f32 = 1e9;
 /// Ground is steeper than this, the cosine of 50°, only where it is a wall.
 const GROUND_NORMAL_Y: f32 = 0.64;
+
+/// The version of the files that hold threat kinds and tunings.
+const FILE_VERSION: u32 = 1;
+
+fn check_version(version: u32) -> Result<()> {
+    if version == FILE_VERSION {
+        return Ok(());
+    }
+    let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
+    Err(Error::invalid("version", problem))
+}
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {
     check::range(name, seconds, 0.0..=MAX_SECONDS, "s")
