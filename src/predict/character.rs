@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::fade::Fade;
-use super::{Estimate, GROUND_NORMAL_Y, MAX_ACCELERATION, check_motion, check_seconds, timeline};
+use super::{Estimate, MAX_ACCELERATION, check_motion, check_seconds, timeline};
 use crate::level::Collision;
 use crate::{Result, check};
 
@@ -12,8 +12,8 @@ use crate::{Result, check};
 const STEP_SECONDS: f32 = 0.1;
 /// A body stays this many meters off a wall, so that its next sweep starts clear.
 const WALL_GAP: f32 = 0.002;
-/// A step may slide along this many walls; more make a corner.
-const MAX_SLIDES: usize = 3;
+/// A step may meet this many walls and stairs; more make a corner.
+const MAX_SLIDES: usize = 5;
 /// Halvings of a step that find a ledge: to within 2 cm at a run.
 const LEDGE_HALVINGS: usize = 5;
 /// A jump's height in meters: ground this far below a character is the ground it will land on.
@@ -50,8 +50,8 @@ impl Default for Gait {
         Self {
             fade: Some(10.0),
             zigzag_fade: 0.15,
-            acceleration_fade: Some(0.05),
-            wander: 3.4,
+            acceleration_fade: Some(0.02),
+            wander: 3.55,
             step_height: 0.45,
             stops_at_ledges: true,
         }
@@ -231,13 +231,19 @@ impl Character {
         let lift = Vec3::Y * (self.gait.step_height + self.radius);
         let mut moved = wanted;
         for _ in 0..MAX_SLIDES {
-            let hit = level.sweep(feet + lift, feet + lift + moved, self.radius);
-            let Some(hit) = hit.filter(|hit| hit.normal.y < GROUND_NORMAL_Y) else {
+            let Some(hit) = level.sweep(feet + lift, feet + lift + moved, self.radius) else {
                 return feet + moved;
             };
+            (feet, moved) = (feet + moved * hit.fraction, moved * (1.0 - hit.fraction));
+            // On stairs and slopes the feet have gone under the ground, and rise to it.
+            let floor = self.ground(level, feet, lift.y, 0.0);
+            if let Some(floor) = floor.filter(|floor| floor.y > feet.y + WALL_GAP) {
+                feet = floor;
+                continue;
+            }
             let normal = hit.normal.with_y(0.0).normalize_or_zero();
-            feet += moved * hit.fraction + normal * WALL_GAP;
-            moved = moved.reject_from_normalized(normal) * (1.0 - hit.fraction);
+            feet += normal * WALL_GAP;
+            moved = moved.reject_from_normalized(normal);
             if moved.dot(wanted) <= 0.0 {
                 break;
             }

@@ -1,10 +1,11 @@
 //! Motion from bare positions.
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_ACCELERATION, wrapped};
-use crate::{Error, Result, check};
+use super::moments::Moments;
+use super::{MAX_ACCELERATION, check_time, wrapped};
+use crate::{Result, check};
 
 /// Samples kept. They are thinned so that this many always span the window.
 const CAPACITY: usize = 16;
@@ -51,9 +52,9 @@ impl Tracking {
     pub fn character() -> Self {
         Self {
             window: 0.15,
-            acceleration_window: 0.5,
+            acceleration_window: 0.25,
             turn_window: 0.25,
-            memory: 0.7,
+            memory: 0.5,
             max_acceleration: 30.0,
             stale: 0.11,
             max_speed: 30.0,
@@ -62,7 +63,13 @@ impl Tracking {
 
     /// For road vehicles.
     pub fn vehicle() -> Self {
-        Self { window: 0.2, turn_window: 0.2, stale: 0.25, max_speed: 120.0, ..Self::character() }
+        Self {
+            acceleration_window: 0.6,
+            turn_window: 0.15,
+            stale: 0.25,
+            max_speed: 120.0,
+            ..Self::character()
+        }
     }
 
     /// For things that are thrown or fired.
@@ -101,6 +108,8 @@ pub struct Estimate {
     pub heading: Option<f32>,
     /// In rad/s; positive raises the heading.
     pub turn_rate: f32,
+    /// How far the level positions scatter around a smooth curve, in meters.
+    pub jitter: f32,
     /// How straight it has gone lately: 1 on a line, and near 0 if it goes back and forth.
     pub straightness: Option<f32>,
 }
@@ -162,9 +171,7 @@ impl Estimator {
     pub fn push(&mut self, time: f64, position: Vec3, heading: Option<f32>) -> Result<()> {
         check::position("position", position)?;
         check::range("heading", heading.unwrap_or(0.0), -1e6..=1e6, "rad")?;
-        if !time.is_finite() {
-            return Err(Error::invalid("time", format!("must be finite, not {time}")));
-        }
+        check_time(time)?;
         if self.count == 0 || time >= self.now {
             self.now = time;
             self.add(Sample { time, position, heading });
@@ -219,7 +226,7 @@ impl Estimator {
         let last = self.sample(0);
         let Tracking { window, acceleration_window, turn_window, .. } = self.tracking;
         let offset = |sample: &Sample| sample.position - last.position;
-        let acceleration = self.moments(acceleration_window, offset).curvature();
+        let (acceleration, jitter) = self.moments(acceleration_window, offset).parabola();
         let acceleration = acceleration.clamp_length_max(self.tracking.max_acceleration);
         let velocity = self.moments(window, offset).slope(acceleration);
         let velocity = velocity.clamp_length_max(self.tracking.max_speed);
@@ -242,6 +249,7 @@ impl Estimator {
             acceleration,
             heading: heading.map(|heading| heading + turn_rate * late),
             turn_rate,
+            jitter: jitter.xz().length(),
             straightness: (self.traveled > 0.0)
                 .then(|| (self.net.length() / self.traveled).min(1.0)),
         }
@@ -269,44 +277,4 @@ impl Estimator {
         }
         moments
     }
-}
-
-/// The sums that least squares needs: of t⁰ to t⁴, and of the value times t⁰ to t².
-#[derive(Default)]
-struct Moments {
-    times: [f64; 5],
-    values: [DVec3; 3],
-}
-
-impl Moments {
-    fn add(&mut self, time: f64, value: Vec3) {
-        let powers = [1.0, time, time * time, time * time * time, (time * time) * (time * time)];
-        self.times.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
-        self.values
-            .iter_mut()
-            .zip(powers)
-            .for_each(|(sum, power)| *sum += value.as_dvec3() * power);
-    }
-
-    /// The slope at time zero of the nearest parabola that has this `curvature`.
-    fn slope(&self, curvature: Vec3) -> Vec3 {
-        let ([count, t1, t2, t3, _], [v0, v1, _]) = (self.times, self.values);
-        let bend = curvature.as_dvec3() * ((count * t3 - t1 * t2) / 2.0);
-        finite((count * v1 - t1 * v0 - bend) / (count * t2 - t1 * t1))
-    }
-
-    /// The second derivative of the nearest parabola.
-    fn curvature(&self) -> Vec3 {
-        let ([count, t1, t2, t3, t4], [v0, v1, v2]) = (self.times, self.values);
-        if count < 3.0 {
-            return Vec3::ZERO;
-        }
-        let [a, b, c] = [count * t2 - t1 * t1, count * t3 - t1 * t2, count * t4 - t2 * t2];
-        finite(2.0 * (a * (count * v2 - t2 * v0) - b * (count * v1 - t1 * v0)) / (a * c - b * b))
-    }
-}
-
-/// Too few samples give 0 / 0, which stands for "not known".
-fn finite(value: DVec3) -> Vec3 {
-    Some(value.as_vec3()).filter(|value| value.length_squared().is_finite()).unwrap_or_default()
 }

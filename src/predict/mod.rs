@@ -8,9 +8,12 @@ mod blast;
 mod character;
 mod estimator;
 mod fade;
+mod kind;
 mod meeting;
+mod moments;
 pub mod plain;
 mod projectile;
+mod reckoner;
 mod timeline;
 mod tuning;
 mod vehicle;
@@ -18,11 +21,13 @@ mod vehicle;
 pub use blast::{Blast, Falloff};
 pub use character::{Character, CharacterForecast, CharacterPoint, Gait};
 pub use estimator::{Estimate, Estimator, Tracking};
+pub use kind::ThreatKind;
 pub use meeting::{Meeting, meeting_point};
 pub use projectile::{
-    Bounce, BounceLaw, Explosion, Fuse, Integrator, Material, Physics, Projectile,
-    ProjectileForecast, ProjectileState,
+    Aim, Bounce, BounceLaw, Explosion, Fuse, Integrator, Material, Physics, Projectile,
+    ProjectileForecast, ProjectileState, Shot,
 };
+pub use reckoner::Reckoner;
 pub use tuning::Tuning;
 pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, VehiclePose};
 
@@ -42,16 +47,29 @@ const GROUND_NORMAL_Y: f32 = 0.64;
 /// The version of the files that hold threat kinds and tunings.
 const FILE_VERSION: u32 = 1;
 
-fn check_version(version: u32) -> Result<()> {
-    if version == FILE_VERSION {
-        return Ok(());
+/// Looks at the version alone, so that a newer file is not blamed for its new fields.
+fn check_version(file: &str) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
     }
+    // Other faults are left to the full reading, which knows where they are.
+    let value = crate::text::parse_ron::<ron::Value>(file).ok();
+    let found = value.and_then(|value| value.into_rust::<Versioned>().ok());
+    let Some(Versioned { version }) = found.filter(|found| found.version != FILE_VERSION) else {
+        return Ok(());
+    };
     let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
     Err(Error::invalid("version", problem))
 }
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {
     check::range(name, seconds, 0.0..=MAX_SECONDS, "s")
+}
+
+fn check_time(time: f64) -> Result<()> {
+    let problem = || Error::invalid("time", format!("must be finite, not {time}"));
+    time.is_finite().then_some(()).ok_or_else(problem)
 }
 
 fn check_motion(position: Vec3, velocity: Vec3) -> Result<()> {

@@ -48,8 +48,8 @@ impl Tuning {
 
     /// Reads and checks RON text.
     pub fn from_ron(text: &str) -> Result<Self> {
+        check_version(text)?;
         let tuning: Self = text::parse_ron(text)?;
-        check_version(tuning.version)?;
         tuning.tracking.check()?;
         tuning.gait.check()?;
         tuning.handling.check()?;

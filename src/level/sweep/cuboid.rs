@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3A};
 use parry3d::math::Pose;
 
-use super::{Cast, Touch, reach_origin};
+use super::{BOUNDS_SLACK, Cast, Touch, reach_origin};
 
 #[inline]
 pub(super) fn cast(cast: &Cast, pose: &Pose, half: Vec3A) -> Option<Touch> {
@@ -40,16 +40,20 @@ fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {
         (Vec3A::select(level, Vec3A::MIN, a.min(b)), Vec3A::select(level, Vec3A::MAX, a.max(b)))
     };
     let (near, far) = crossings(half + radius);
-    let (mut time, exit) = (near.max_element().max(0.0), far.min_element().min(1.0));
-    if time > exit {
-        return None;
-    }
+    let (enter, exit) = (near.max_element(), far.min_element().min(1.0));
     if radius == 0.0 {
-        return Some(Touch { when: time, normal: -largest_axis(near) * step.signum() });
+        // Without slack, rounding lets a ray pass between two boxes that share only an edge.
+        let slack = (from.abs() + half) * BOUNDS_SLACK * inverse.abs();
+        let hits = enter >= 0.0 && enter <= (far + slack).min_element();
+        return hits.then(|| Touch { when: enter, normal: -largest_axis(near) * step.signum() });
+    }
+    if enter > exit {
+        return None;
     }
 
     // Between crossings of the faces' planes, one face, edge or corner stays the nearest.
     let (near, far) = crossings(half);
+    let mut time = enter.max(0.0);
     while time < exit {
         let later =
             |times: Vec3A| Vec3A::select(times.cmpgt(Vec3A::splat(time)), times, Vec3A::MAX);

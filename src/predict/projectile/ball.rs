@@ -1,95 +1,18 @@
 //! Moves a ball through time among the planes it touches. Nothing here asks the level anything.
 //!
-//! The order of work in a tick, and the numbers named `RAPIER_`, are those of rapier 0.36.
-
-use std::f32::consts::FRAC_PI_4;
+//! The order of work in a tick is that of rapier 0.36.
 
 use glam::Vec3A;
 
-use super::{BounceLaw, Integrator, Material, Physics};
+use super::Material;
+use super::laws::{Laws, RAPIER_SUBSTEPS};
 
-/// rapier solves contacts this many times in a step.
-const RAPIER_SUBSTEPS: u32 = 4;
-/// rapier sees a contact this many meters before it happens.
-const RAPIER_REACH: f32 = 0.02;
-/// The tick of the exact integrator, in seconds. Its chord strays 0.3 mm from a falling arc.
-const EXACT_TICK: f32 = 1.0 / 60.0;
-/// A solid ball's m·r² over its moment of inertia.
-const SOLID_BALL: f32 = 2.5;
-/// The smallest ball, in skins: a sweep needs some thickness to keep off seams.
-const MIN_RADIUS_IN_SKINS: f32 = 10.0;
 /// Three planes fix a ball.
 const MAX_CONTACTS: usize = 3;
 /// Passes over several contacts, each of which can undo another.
 const PASSES: usize = 4;
 /// A ball that leaves a plane slower than this, in m/s, lies on it.
 const STILL: f32 = 1e-3;
-
-/// A [`Physics`], worked into the numbers that each tick needs.
-pub(super) struct Laws {
-    /// Seconds.
-    pub tick: f32,
-    /// Whether impacts wait for the end of a tick, as in rapier, or take no time.
-    pub stepped: bool,
-    pub radius: f32,
-    /// A plane within this many meters is a contact.
-    pub reach: f32,
-    pub gravity: Vec3A,
-    pub scaled: bool,
-    wind: Vec3A,
-    linear_damping: f32,
-    quadratic_drag: f32,
-    rolling_resistance: f32,
-    /// The shares of spin, and of speed through the air, that last through a tick.
-    spin_kept: f32,
-    speed_kept: f32,
-    /// The fastest that spin may move the ball's surface, in m/s.
-    max_rim_speed: f32,
-    /// How much an impulse on the surface changes the rim speed, for each m/s it gives the center.
-    turning: f32,
-}
-
-impl Laws {
-    pub fn new(physics: &Physics, skin: f32) -> Self {
-        let radius = physics.radius.max(MIN_RADIUS_IN_SKINS * skin);
-        let (tick, stepped, capped) = match physics.integrator {
-            Integrator::Exact => (EXACT_TICK, false, false),
-            Integrator::Rapier { hz, spin_cap } => (hz.recip(), true, spin_cap),
-        };
-        let kept =
-            |rate: f32| if stepped { 1.0 / (1.0 + rate * tick) } else { (-rate * tick).exp() };
-        let scaled = physics.bounce == BounceLaw::Scaled;
-        Self {
-            tick,
-            stepped,
-            radius,
-            reach: if stepped { RAPIER_REACH.max(4.0 * skin) } else { 4.0 * skin },
-            gravity: physics.gravity.into(),
-            scaled,
-            wind: physics.wind.into(),
-            linear_damping: physics.linear_damping,
-            quadratic_drag: physics.quadratic_drag,
-            rolling_resistance: physics.rolling_resistance,
-            spin_kept: kept(physics.angular_damping),
-            speed_kept: kept(physics.linear_damping),
-            max_rim_speed: if capped { FRAC_PI_4 / tick * radius } else { f32::INFINITY },
-            turning: if scaled { 0.0 } else { SOLID_BALL },
-        }
-    }
-
-    fn has_drag(&self) -> bool {
-        self.linear_damping > 0.0 || self.quadratic_drag > 0.0
-    }
-
-    /// A velocity after a tick's drag.
-    fn dragged(&self, velocity: Vec3A) -> Vec3A {
-        if !self.has_drag() {
-            return velocity;
-        }
-        let air = velocity - self.wind;
-        self.wind + air * (self.speed_kept / (1.0 + self.quadratic_drag * air.length() * self.tick))
-    }
-}
 
 /// A plane that the ball touches or is about to.
 #[derive(Clone, Copy)]
@@ -101,6 +24,29 @@ pub(super) struct Contact {
     pub piece: Option<u32>,
     /// Whether the plane pushed in the last tick. Such a contact does not bounce.
     pub pressed: bool,
+    /// The friction impulse of the last substep, in m/s, from which the next one starts.
+    pub grip: Vec3A,
+}
+
+impl Contact {
+    pub fn new(normal: Vec3A, gap: f32, material: Material, piece: Option<u32>) -> Self {
+        Self { normal, gap, material, piece, pressed: false, grip: Vec3A::ZERO }
+    }
+
+    /// The meters that rapier adds to a new contact's gap. It measures from the point that was
+    /// lowest, which spin carries away; `turned` is the rotation since then, times the radius.
+    fn lift(&self, laws: &Laws, turned: Vec3A) -> f32 {
+        if self.pressed || !laws.stepped {
+            return 0.0;
+        }
+        let arc = turned.reject_from_normalized(self.normal).length_squared();
+        (arc / (2.0 * laws.radius)).min(laws.radius)
+    }
+
+    /// The same contact, `by` meters further on.
+    pub fn after(self, by: Vec3A) -> Self {
+        Self { gap: self.gap + by.dot(self.normal), ..self }
+    }
 }
 
 /// What happened in a tick.
@@ -124,8 +70,7 @@ pub(super) struct Ball {
 
 impl Ball {
     pub fn new(velocity: Vec3A, rim: Vec3A) -> Self {
-        let material = Material::new(0, 0.0, 0.0);
-        let unused = Contact { normal: Vec3A::Y, gap: 0.0, material, piece: None, pressed: false };
+        let unused = Contact::new(Vec3A::Y, 0.0, Material::new(0, 0.0, 0.0), None);
         Self { moved: Vec3A::ZERO, velocity, rim, contacts: [unused; MAX_CONTACTS], count: 0 }
     }
 
@@ -157,8 +102,7 @@ impl Ball {
     pub fn fly(&mut self, laws: &Laws) {
         let (tick, gain) = (laws.tick, laws.gravity * laws.tick);
         if laws.stepped {
-            let lead = (RAPIER_SUBSTEPS + 1) as f32 / (2 * RAPIER_SUBSTEPS) as f32;
-            self.moved += (self.velocity + gain * lead) * tick;
+            self.moved += (self.velocity + gain / 2.0 + laws.gravity * laws.head_start()) * tick;
             self.velocity = laws.dragged(self.velocity + gain);
             self.cap_spin(laws);
         } else {
@@ -180,8 +124,9 @@ impl Ball {
             self.advance(self.contacts[index].normal * (-self.contacts[index].gap).max(0.0));
         }
         let lifted = self.moved - moved;
+        let (levers, mut turned) = (self.contacts.map(|c| self.lever(laws, &c)), Vec3A::ZERO);
         for _ in 0..RAPIER_SUBSTEPS {
-            self.substep(laws, &mut pushed);
+            self.substep(laws, levers, &mut turned, &mut pushed);
         }
         if !laws.stepped && self.contacts().iter().all(|contact| contact.pressed) {
             // Substeps are only first-order accurate; the mean velocity is exact for even forces.
@@ -220,7 +165,7 @@ impl Ball {
         } else {
             let push = -(1.0 + restitution) * self.velocity.dot(contact.normal);
             self.velocity += contact.normal * push;
-            self.rub(laws, contact, push);
+            self.rub(laws, contact, push, 1.0);
         }
         self.let_go(laws);
     }
@@ -252,66 +197,106 @@ impl Ball {
     fn roll(&mut self, laws: &Laws) -> bool {
         let [contact] = *self.contacts() else { return false };
         let (normal, gain) = (contact.normal, laws.gravity * laws.tick);
-        let push = -gain.dot(normal);
-        let lying =
-            contact.gap.abs() < STILL * laws.tick && self.velocity.dot(normal).abs() < STILL;
+        let (push, leeway) = (-gain.dot(normal), STILL * laws.tick);
+        let lying = (-leeway..laws.slop + leeway).contains(&contact.gap)
+            && self.velocity.dot(normal).abs() < STILL;
         let free = self.velocity.length_squared().max(self.rim.length_squared())
             < laws.max_rim_speed * laws.max_rim_speed;
         if !(contact.pressed && lying && free && push > 0.0) {
             return false;
         }
+        let lever = self.lever(laws, &contact);
         let before = self.velocity.reject_from_normalized(normal);
         self.velocity = before + gain + normal * push;
-        self.rub(laws, &contact, push);
+        let grip = self.rub(laws, &Contact { grip: Vec3A::ZERO, ..contact }, push, lever);
+        self.contacts[0].grip = grip / RAPIER_SUBSTEPS as f32;
         self.moved += (before + self.velocity) * (laws.tick / 2.0);
         self.velocity = laws.dragged(self.velocity).reject_from_normalized(normal);
         self.rim *= laws.spin_kept;
         true
     }
 
-    fn substep(&mut self, laws: &Laws, pushed: &mut [bool; MAX_CONTACTS]) {
+    /// `turned` is the rotation so far in this tick, times the radius.
+    fn substep(
+        &mut self,
+        laws: &Laws,
+        levers: [f32; MAX_CONTACTS],
+        turned: &mut Vec3A,
+        pushed: &mut [bool; MAX_CONTACTS],
+    ) {
         let seconds = laws.tick / RAPIER_SUBSTEPS as f32;
         let mut pushes = [0.0; MAX_CONTACTS];
         self.velocity += laws.gravity * seconds;
-        self.keep_out(seconds, &mut pushes);
+        for (index, lever) in levers.into_iter().enumerate().take(self.count) {
+            let Contact { normal, grip, .. } = self.contacts[index];
+            self.brake(laws, normal, grip, lever);
+        }
+        self.keep_out(laws, *turned, pushed, &mut pushes);
         self.cap_spin(laws);
         self.advance(self.velocity * seconds);
-        self.keep_out(seconds, &mut pushes);
+        *turned += self.rim * seconds;
+        self.keep_out(laws, *turned, pushed, &mut pushes);
         for index in 0..self.count {
-            if pushes[index] > 0.0 {
-                pushed[index] = true;
-                self.rub(laws, &{ self.contacts[index] }, pushes[index]);
-            }
+            let contact = self.contacts[index];
+            let spun_off = pushed[index] && contact.lift(laws, *turned) > laws.slop / 2.0;
+            let push = if spun_off { 0.0 } else { pushes[index] };
+            self.contacts[index].grip = self.rub(laws, &contact, push, levers[index]);
+            pushed[index] |= pushes[index] > 0.0;
         }
     }
 
-    /// Takes off the velocity that would carry the ball into a plane within `seconds`.
-    fn keep_out(&mut self, seconds: f32, pushes: &mut [f32; MAX_CONTACTS]) {
-        let rate = seconds.recip();
+    /// Takes off the velocity that would carry the ball into a plane within a substep.
+    fn keep_out(
+        &mut self,
+        laws: &Laws,
+        turned: Vec3A,
+        pushed: &[bool; MAX_CONTACTS],
+        pushes: &mut [f32; MAX_CONTACTS],
+    ) {
+        let rate = RAPIER_SUBSTEPS as f32 / laws.tick;
         for _ in 0..if self.count > 1 { PASSES } else { 1 } {
-            for (contact, total) in self.contacts[..self.count].iter().zip(&mut *pushes) {
-                let excess = -self.velocity.dot(contact.normal) - contact.gap.max(0.0) * rate;
-                let push = excess.max(-*total);
+            for (index, contact) in self.contacts[..self.count].iter().enumerate() {
+                let mut gap = contact.gap - laws.slop;
+                if !pushed[index] && pushes[index] <= 0.0 {
+                    gap += contact.lift(laws, turned);
+                }
+                let excess = -self.velocity.dot(contact.normal) - gap.max(0.0) * rate;
+                let push = excess.max(-pushes[index]);
                 self.velocity += contact.normal * push;
-                *total += push;
+                pushes[index] += push;
             }
         }
     }
 
-    /// Applies the friction that a push of `push` m/s along the normal allows.
-    fn rub(&mut self, laws: &Laws, contact: &Contact, push: f32) {
-        let normal = contact.normal;
+    /// How far from the center friction acts, in radii: in rapier, halfway from rim to plane.
+    fn lever(&self, laws: &Laws, contact: &Contact) -> f32 {
+        if !laws.stepped {
+            return 1.0;
+        }
+        let depth = if contact.pressed { laws.sinking(self.rim) } else { laws.slop - contact.gap };
+        1.0 - depth.clamp(-laws.radius, 2.0 * laws.slop) / (2.0 * laws.radius)
+    }
+
+    /// Applies the friction that a push of `push` m/s allows, less the contact's grip, which has
+    /// been applied already. Returns the whole.
+    fn rub(&mut self, laws: &Laws, contact: &Contact, push: f32, lever: f32) -> Vec3A {
+        let (normal, push) = (contact.normal, push.max(0.0));
         if laws.rolling_resistance > 0.0 {
             // A torque that slows a ball rolling on the flat by the coefficient times gravity.
             let most = laws.rolling_resistance * push * (1.0 + laws.turning);
             let rolling = self.rim + normal.cross(self.velocity) * laws.turning;
             self.rim -= rolling.clamp_length_max(most);
         }
-        let slip = self.velocity.reject_from_normalized(normal) + normal.cross(self.rim);
-        let grip = slip * (1.0 + laws.turning).recip();
-        let impulse = grip.clamp_length_max((contact.material.friction * push).max(0.0));
+        let slip = self.velocity.reject_from_normalized(normal) + normal.cross(self.rim) * lever;
+        let wanted = contact.grip + slip * (1.0 + laws.turning * lever * lever).recip();
+        let grip = wanted.clamp_length_max(contact.material.friction * push);
+        self.brake(laws, normal, grip - contact.grip, lever);
+        grip
+    }
+
+    fn brake(&mut self, laws: &Laws, normal: Vec3A, impulse: Vec3A, lever: f32) {
         self.velocity -= impulse;
-        self.rim += normal.cross(impulse) * laws.turning;
+        self.rim += normal.cross(impulse) * (laws.turning * lever);
     }
 
     fn cap_spin(&mut self, laws: &Laws) {

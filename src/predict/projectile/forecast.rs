@@ -45,12 +45,22 @@ pub struct Bounce {
     pub surface: u16,
 }
 
+/// What the ball was on since the key before.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Footing {
+    Air,
+    Ground,
+    /// It went from one piece of the level to another, or off an edge.
+    Seam,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Key {
     pub time: f32,
     pub state: ProjectileState,
     /// Whether the velocity changed evenly since the key before, rather than in an impact.
     pub smooth: bool,
+    pub footing: Footing,
     pub spread: f32,
 }
 

@@ -1,7 +1,9 @@
 //! Things that are thrown or fired.
 
+mod aim;
 mod ball;
 mod forecast;
+mod laws;
 mod physics;
 mod spread;
 mod trace;
@@ -9,6 +11,7 @@ mod trace;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use aim::{Aim, Shot};
 pub use forecast::{Bounce, Explosion, ProjectileForecast, ProjectileState};
 pub use physics::{BounceLaw, Integrator, Material, Physics};
 

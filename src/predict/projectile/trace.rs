@@ -6,8 +6,9 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::ball::{Ball, Contact, Laws, Tick};
-use super::forecast::Key;
+use super::ball::{Ball, Contact, Tick};
+use super::forecast::{Footing, Key};
+use super::laws::Laws;
 use super::{Bounce, Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
 use crate::level::{Collision, Hit};
 use crate::predict::GROUND_NORMAL_Y;
@@ -30,8 +31,6 @@ const MAX_HITS: u32 = 16;
 const REST_SPEED: f32 = 0.005;
 /// Engines let a ball creep at up to this speed in m/s while it is stuck to something.
 const STUCK_SPEED: f32 = 0.05;
-/// rapier sweeps a ball only if its surface moves more than this many radii in a step.
-const RAPIER_FAST_RADII: f32 = 0.5;
 
 struct Tracer<'a> {
     projectile: &'a Projectile,
@@ -44,6 +43,8 @@ struct Tracer<'a> {
     ball: Ball,
     /// Hits since the last whole tick.
     hits: u32,
+    /// For the next key.
+    footing: Footing,
     state: State,
 }
 
@@ -70,8 +71,19 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     out.keys.clear();
     out.bounces.clear();
     let state = State::Moving;
-    let mut tracer =
-        Tracer { projectile, level, out, laws, skin, time: 0.0, position, ball, hits: 0, state };
+    let mut tracer = Tracer {
+        projectile,
+        level,
+        out,
+        laws,
+        skin,
+        time: 0.0,
+        position,
+        ball,
+        hits: 0,
+        footing: Footing::Air,
+        state,
+    };
     let end = projectile.fuse.seconds().unwrap_or(projectile.lifetime);
     tracer.follow(end.into());
 
@@ -81,11 +93,11 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     let last = out.state_at(end);
     // The last tick may have run past the fuse.
     let kept = out.keys.partition_point(|key| key.time < end);
-    let smooth = out.keys.get(kept).is_some_and(|key| key.smooth);
+    let cut = out.keys[kept.min(out.keys.len() - 1)];
     out.keys.truncate(kept);
-    out.keys.push(Key { time: end, state: last, smooth, spread: 0.0 });
+    out.keys.push(Key { time: end, state: last, ..cut });
     out.bounces.retain(|bounce| bounce.time <= end);
-    spread::fill(&projectile.physics, out);
+    spread::fill(&projectile.physics, level, out);
     out.explosion = (set_off || projectile.fuse.seconds().is_some()).then(|| Explosion {
         position: last.position,
         time: end,
@@ -99,6 +111,7 @@ impl Tracer<'_> {
         if matches!(self.projectile.fuse, Fuse::Sticky(_)) && self.is_stuck() {
             self.stop();
         }
+        self.find_support();
         // The most ticks for the next stride and the one after it. A ball at rest needs only one.
         let mut limits = [1, MAX_STRIDE];
         while self.state == State::Moving && self.time < end {
@@ -109,17 +122,41 @@ impl Tracer<'_> {
                 Some(hit) if ticks > 1 => [((ticks as f32 * hit.fraction) as u32).max(1), 1],
                 Some(hit) => {
                     self.hit(&stride, &hit);
-                    [if self.ball.contacts().is_empty() { MAX_STRIDE } else { 1 }, MAX_STRIDE]
+                    [if self.is_flying() { MAX_STRIDE } else { 1 }, MAX_STRIDE]
                 }
                 None if !self.probe_contacts(&mut stride.ball) && ticks > 1 => {
                     [ticks / 2, ticks - ticks / 2]
                 }
                 None => {
                     self.accept(&stride);
-                    [limits[1], MAX_STRIDE]
+                    let rebounding = matches!(stride.last, Tick::Struck(..)) && !self.is_flying();
+                    [if rebounding { 1 } else { limits[1] }, MAX_STRIDE]
                 }
             };
         }
+    }
+
+    /// Finds the ground that the ball starts on, so that it does not begin by dropping onto it.
+    fn find_support(&mut self) {
+        if !self.laws.stepped || self.ends_at_touch() {
+            return;
+        }
+        let by = self.laws.gravity.normalize_or_zero() * self.laws.reach;
+        if let Some(hit) = self.sweep(self.position, by) {
+            let contact = self.contact(self.position, by, &hit);
+            let speed = self.ball.velocity.dot(contact.normal).abs();
+            let slow = speed <= self.laws.gravity.length() * self.laws.tick;
+            let pressed = slow && contact.gap <= self.laws.slop + self.skin;
+            self.ball.touch(Contact { pressed, ..contact });
+        }
+    }
+
+    fn ends_at_touch(&self) -> bool {
+        matches!(self.projectile.fuse, Fuse::Impact | Fuse::Sticky(_))
+    }
+
+    fn is_flying(&self) -> bool {
+        self.ball.contacts().is_empty()
     }
 
     /// Runs up to `limit` ticks, while the path stays near its chord. An impact has its own stride.
@@ -153,7 +190,11 @@ impl Tracer<'_> {
     }
 
     fn sweep(&self, from: Vec3A, by: Vec3A) -> Option<Hit> {
-        self.level.sweep(from.into(), (from + by).into(), self.laws.radius - self.skin)
+        self.level.sweep(
+            from.into(),
+            (from + by).into(),
+            self.laws.radius - self.laws.slop - self.skin,
+        )
     }
 
     /// The plane that a sweep by `by` from `from` hit, with the gap that it has at `from`.
@@ -162,12 +203,12 @@ impl Tracer<'_> {
         let mut gap = -by.dot(normal) * hit.fraction - self.skin;
         if hit.fraction == 0.0 {
             // The ball is sunk. One of half the size, dropped from the same place, says how far.
-            let half = self.laws.radius / 2.0;
+            let half = (self.laws.radius - self.laws.slop) / 2.0;
             let inner = self.level.sweep(from.into(), (from - normal * half).into(), half);
             gap = inner.map_or(gap, |inner| gap.min((inner.fraction - 1.0) * half));
         }
         let material = self.projectile.physics.material(hit.surface);
-        Contact { normal, gap, material, piece: hit.piece, pressed: false }
+        Contact::new(normal, gap, material, hit.piece)
     }
 
     /// Finds the ball's contacts anew where it has moved to. Returns whether they are as it took
@@ -196,6 +237,10 @@ impl Tracer<'_> {
     fn accept(&mut self, stride: &Stride) {
         let seconds = stride.ticks as f32 * self.laws.tick;
         let gain = (stride.ball.velocity - self.ball.velocity).length() / seconds;
+        let left = |old: &Contact| stride.ball.contacts().iter().all(|new| new.piece != old.piece);
+        if self.ball.contacts().iter().any(|old| old.pressed && left(old)) {
+            self.footing = Footing::Seam;
+        }
         self.move_to(stride.ball, seconds);
         self.hits = 0;
         self.mark(matches!(stride.last, Tick::Smooth));
@@ -203,14 +248,14 @@ impl Tracer<'_> {
             self.struck(&contact, speed);
         }
         let fastest = self.ball.velocity.length().max(self.ball.rim.length()).max(gain);
-        if fastest < REST_SPEED && !self.ball.contacts().is_empty() && self.state == State::Moving {
+        if fastest < REST_SPEED && !self.is_flying() && self.state == State::Moving {
             self.stop();
         }
     }
 
     /// Deals with a single tick that ran into something new.
     fn hit(&mut self, stride: &Stride, hit: &Hit) {
-        let Laws { tick, stepped, reach, radius, .. } = self.laws;
+        let Laws { tick, stepped, reach, .. } = self.laws;
         let by = stride.ball.moved;
         let contact = self.contact(self.position, by, hit);
         let closing = -by.dot(contact.normal);
@@ -222,21 +267,18 @@ impl Tracer<'_> {
             (wedged.velocity, wedged.rim) = (Vec3A::ZERO, Vec3A::ZERO);
             return self.accept(&Stride { ball: wedged, ticks: 1, last: Tick::Smooth });
         }
-        if !stepped || matches!(self.projectile.fuse, Fuse::Impact | Fuse::Sticky(_)) {
+        if !stepped || self.ends_at_touch() {
             return self.hit_at_once(stride, contact, share);
         }
-        let known = self.ball.contacts().iter().any(|c| c.normal.dot(contact.normal) > SAME_PLANE);
-        if contact.gap <= reach && !known {
+        let same_plane = |other: &Contact| other.normal.dot(contact.normal) > SAME_PLANE;
+        if contact.gap <= reach && !self.ball.contacts().iter().any(same_plane) {
             return self.ball.touch(contact);
         }
         // rapier stops a fast ball where it touches, and finds the contact in the next step.
-        let fast = by.length() + stride.ball.rim.length() * tick > RAPIER_FAST_RADII * radius;
-        let slid = by + contact.normal * (closing * (1.0 - share));
         let mut ball = stride.ball;
-        let free = !fast && self.sweep(self.position, slid).is_none();
-        ball.advance(if free { slid } else { by * share } - by);
-        if !known {
-            ball.touch(Contact { gap: contact.gap + ball.moved.dot(contact.normal), ..contact });
+        ball.advance(by * share - by);
+        if !ball.contacts().iter().any(same_plane) {
+            ball.touch(contact.after(ball.moved));
         }
         self.move_to(ball, tick);
         self.hits = 0;
@@ -247,7 +289,7 @@ impl Tracer<'_> {
     }
 
     /// Goes `share` of a tick's way to `contact`, and bounces there.
-    fn hit_at_once(&mut self, stride: &Stride, mut contact: Contact, share: f32) {
+    fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
         let (tick, normal) = (self.laws.tick, contact.normal);
         // The ball speeds up or slows down along the chord, so time is not in step with the way.
         let (start, whole) =
@@ -260,12 +302,13 @@ impl Tracer<'_> {
         ball.advance(stride.ball.moved * share);
         ball.velocity = ball.velocity.lerp(stride.ball.velocity, elapsed);
         ball.rim = ball.rim.lerp(stride.ball.rim, elapsed);
-        contact.gap += ball.moved.dot(normal);
+        let contact = contact.after(ball.moved);
         self.move_to(ball, elapsed * tick);
         self.mark(true);
         let speed = -ball.velocity.dot(normal);
         if self.lifts(&contact, speed) {
             self.ball.rebound(&self.laws, &contact);
+            self.footing = Footing::Ground;
             self.mark(false);
         } else {
             self.ball.touch(Contact { pressed: true, ..contact });
@@ -313,6 +356,9 @@ impl Tracer<'_> {
     }
 
     fn move_to(&mut self, ball: Ball, seconds: f32) {
+        if self.footing == Footing::Air && !self.is_flying() {
+            self.footing = Footing::Ground;
+        }
         self.position += ball.moved;
         self.ball = ball;
         self.ball.moved = Vec3A::ZERO;
@@ -332,6 +378,7 @@ impl Tracer<'_> {
             velocity: self.ball.velocity.into(),
             spin: Vec3::from(self.ball.rim / self.laws.radius),
         };
-        self.out.keys.push(Key { time: self.time as f32, state, smooth, spread: 0.0 });
+        let footing = std::mem::replace(&mut self.footing, Footing::Air);
+        self.out.keys.push(Key { time: self.time as f32, state, smooth, footing, spread: 0.0 });
     }
 }

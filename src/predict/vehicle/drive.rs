@@ -20,6 +20,12 @@ const MAX_STEPS: f32 = 4096.0;
 /// The tightest turn that a driver could make, in meters. It narrows a slow vehicle's spread.
 const TURNING_RADIUS: f32 = 5.0;
 
+/// The share of a driver's present acceleration that is added to the unforeseen one.
+const UNREST: f32 = 0.35;
+
+/// The meters of spread a second for each meter of jitter, which blurs the velocity.
+const JITTER_PER_SECOND: f32 = 50.0;
+
 /// The distance from the footprint's center to its farthest corner, in meters.
 pub(super) fn reach(vehicle: &Vehicle) -> f32 {
     let corners = vehicle.boxes.iter().map(|part| part.center.abs() + part.half_size);
@@ -63,6 +69,17 @@ impl<'a> Motion<'a> {
             + sideways(forward) * (self.slide * Fade(handling.slide_fade).left(time))
     }
 
+    /// The accelerations across and along the heading that the spread allows for. A driver who is
+    /// turning or braking now is the likelier to do something else soon, unless that is held.
+    fn unforeseen(&self) -> (f32, f32) {
+        let Vehicle { acceleration, turn_rate, handling, .. } = self.vehicle;
+        let unrest = |fade: Option<f32>, now: f32| fade.map_or(0.0, |_| UNREST * now.abs());
+        (
+            handling.swerve + unrest(handling.turn_fade, turn_rate * self.speed),
+            handling.surge + unrest(handling.acceleration_fade, *acceleration),
+        )
+    }
+
     /// The turn rate and the size of the acceleration along and across the heading.
     fn rates(&self, time: f32) -> (f32, f32) {
         let Vehicle { acceleration, turn_rate, handling, .. } = self.vehicle;
@@ -86,7 +103,7 @@ pub(super) fn run(
     let (position, heading) = (vehicle.position, motion.heading);
     let mut pose = VehiclePose { position, heading, ..VehiclePose::default() };
     poses.push(pose);
-    let mut ground = None;
+    let (mut ground, (swerve, surge)) = (None, motion.unforeseen());
     let (mut velocity, mut traveled) = (motion.velocity(0.0), 0.0);
     while pose.time < seconds {
         let (speed, (turn, push)) = (velocity.length(), motion.rates(pose.time));
@@ -109,13 +126,14 @@ pub(super) fn run(
         (velocity, traveled) = (after, traveled + moved.length());
 
         let drift = time * time / 2.0;
+        let blur = JITTER_PER_SECOND * vehicle.jitter * time;
         let steerable = traveled * traveled / (2.0 * TURNING_RADIUS);
         let mut next = VehiclePose {
             time,
             position: pose.position + moved,
             heading: motion.heading(time),
-            spread_across: (vehicle.handling.swerve * drift).min(steerable),
-            spread_along: vehicle.handling.surge * drift,
+            spread_across: (swerve * drift).min(steerable) + blur,
+            spread_along: surge * drift + blur,
         };
         let ground = ground.get_or_insert_with(|| Ground::new(vehicle, level));
         if let Some(share) = ground.drive(&pose, &mut next) {

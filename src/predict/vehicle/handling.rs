@@ -30,11 +30,11 @@ pub struct Handling {
 impl Default for Handling {
     fn default() -> Self {
         Self {
-            turn_fade: Some(2.0),
-            acceleration_fade: Some(2.0),
-            slide_fade: Some(1.0),
-            swerve: 0.8,
-            surge: 0.8,
+            turn_fade: Some(5.0),
+            acceleration_fade: Some(1.5),
+            slide_fade: Some(0.7),
+            swerve: 0.41,
+            surge: 0.69,
             stops_at_walls: true,
         }
     }

@@ -13,7 +13,7 @@ pub use forecast::{VehicleForecast, VehiclePose};
 pub use handling::Handling;
 pub use path::PathPoint;
 
-use super::{Estimate, MAX_ACCELERATION, MAX_DAMAGE, check_motion, check_seconds, facing, wrapped};
+use super::{Estimate, MAX_ACCELERATION, MAX_DAMAGE, check_motion, check_seconds, facing};
 use crate::level::Collision;
 use crate::{Error, Result, check};
 
@@ -64,6 +64,8 @@ pub struct Vehicle {
     pub turn_rate: f32,
     /// Along the heading, in m/s². Against the motion it brakes to a stop, and does not reverse.
     pub acceleration: f32,
+    /// How far its measured positions scatter, in meters; see [`Estimate`]. It widens the spread.
+    pub jitter: f32,
     /// What a touch deals, in the game's own points; 100 at first.
     pub damage: f32,
     /// The game's own words for it, by which a profile may weigh it.
@@ -88,6 +90,7 @@ impl Vehicle {
             velocity: facing(heading) * speed,
             turn_rate: 0.0,
             acceleration: 0.0,
+            jitter: 0.0,
             damage: 100.0,
             tags: Vec::new(),
             boxes: vec![VehicleBox::standing(size)],
@@ -102,14 +105,20 @@ impl Vehicle {
         nose.x.atan2(nose.z)
     }
 
+    /// Turns it about the vertical until its nose points along `heading`, in radians.
+    pub fn face(&mut self, heading: f32) {
+        let turn = Quat::from_rotation_y(heading - self.heading());
+        self.rotation = (turn * self.rotation).normalize();
+    }
+
     /// Takes its position and motion from an [`Estimator`](super::Estimator).
     pub fn set_motion(&mut self, estimate: &Estimate) {
         if let Some(heading) = estimate.heading {
-            self.rotation =
-                Quat::from_rotation_y(wrapped(heading - self.heading())) * self.rotation;
+            self.face(heading);
         }
         self.position = estimate.position;
         self.velocity = estimate.velocity;
+        self.jitter = estimate.jitter;
         self.turn_rate = estimate.turn_rate.clamp(-MAX_TURN_RATE, MAX_TURN_RATE);
         self.acceleration = estimate.acceleration.dot(facing(self.heading()));
     }
@@ -155,6 +164,7 @@ impl Vehicle {
         check::range("turn_rate", self.turn_rate, -MAX_TURN_RATE..=MAX_TURN_RATE, "rad/s")?;
         let most = MAX_ACCELERATION * 2.0;
         check::range("acceleration", self.acceleration, -most..=most, "m/s²")?;
+        check::range("jitter", self.jitter, 0.0..=10.0 * check::MAX_COORDINATE, "m")?;
         check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")?;
         if self.boxes.is_empty() {
             return Err(Error::invalid("boxes", "is empty: a vehicle needs at least one box"));

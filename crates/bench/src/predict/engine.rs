@@ -13,15 +13,18 @@ use super::scenes::{SECONDS, Scene, Throw};
 pub struct Engine {
     pub hz: f32,
     pub spin_cap: bool,
+    /// Factors on the restitution and the friction.
+    pub off: [f32; 2],
 }
 
 impl Engine {
-    pub const USUAL: Self = Self { hz: 60.0, spin_cap: false };
+    pub const USUAL: Self = Self { hz: 60.0, spin_cap: false, off: [1.0; 2] };
 
     /// The state of each throw after each second, and the time that the steps alone took.
     pub fn run(self, scene: &Scene, throws: &[Throw]) -> (Vec<Vec<Throw>>, Duration) {
         let Physics { radius, gravity, restitution, friction, angular_damping, .. } =
             Physics::default();
+        let (restitution, friction) = (restitution * self.off[0], friction * self.off[1]);
         let material = |shape: ColliderBuilder| shape.restitution(restitution).friction(friction);
         let mut world = PhysicsWorld::new();
         world.gravity = gravity;

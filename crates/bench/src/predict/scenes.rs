@@ -86,10 +86,8 @@ impl Scene {
                 * Quat::from_rotation_x(-pick(-20.0, 60.0).to_radians());
             let velocity = aim * Vec3::Z * pick(4.0, 16.0);
             let knees = feet + Vec3::Y * (1.5 * ELBOW_ROOM);
-            if [(knees, from), (from, knees)]
-                .iter()
-                .all(|&(from, to)| self.level.sweep(from, to, ELBOW_ROOM).is_none())
-            {
+            let free = |(from, to)| self.level.sweep(from, to, ELBOW_ROOM).is_none();
+            if free((knees, from)) && free((from, knees)) && self.level.sight(knees, from) {
                 throws.push(Throw { from, velocity, spin: Vec3::ZERO });
             }
         }

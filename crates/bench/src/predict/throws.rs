@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use sidestep::glam::Vec3;
 use sidestep::parry3d::query::Ray;
@@ -39,6 +39,7 @@ pub fn in_room(options: &Options, report: &mut Report) -> Result<()> {
     let ends = trial.ends(&Physics::rapier(60.0, true))?;
     report.figure("the capped preset, against capped rapier", &summary(&apart(&ends, &capped)));
     trial.accuracy(report, [0.15, 0.5])?;
+    trial.wrong_numbers(report, &mut random)?;
     trial.speed(options, report, 20.0)
 }
 
@@ -55,6 +56,13 @@ pub fn in_mesh(path: &Path, options: &Options, report: &mut Report) -> Result<()
 
 fn apart(these: &[Vec3], those: &[Vec3]) -> Errors {
     these.iter().zip(those).map(|(a, b)| a.distance(*b)).collect()
+}
+
+/// The share of explosions whose spread holds the truth.
+fn held(explosions: &[Explosion], truth: &[Vec3]) -> f32 {
+    let pairs = explosions.iter().zip(truth);
+    pairs.filter(|(e, truth)| e.position.distance(**truth) <= e.spread).count() as f32
+        / truth.len() as f32
 }
 
 fn summary(errors: &Errors) -> String {
@@ -118,11 +126,7 @@ impl Trial {
                 _ => self.flights.iter().map(|flight| flight[elapsed - 1]).collect(),
             };
             let explosions = self.explosions(&seen, SECONDS - elapsed, &physics)?;
-            let held = |(explosion, truth): &(&Explosion, &Vec3)| {
-                explosion.position.distance(**truth) <= explosion.spread
-            };
-            let share =
-                explosions.iter().zip(&self.truth).filter(held).count() as f32 / THROWS as f32;
+            let share = held(&explosions, &self.truth);
             let spreads: Errors = explosions.iter().map(|explosion| explosion.spread).collect();
             let median = spreads.percentile(0.5);
             let what = format!("the spread holds, seen after {elapsed} s (median {median:.3} m)");
@@ -131,6 +135,21 @@ impl Trial {
                 _ => report.figure(&what, &format!("{:.1} %", 100.0 * share)),
             }
         }
+        Ok(())
+    }
+
+    /// Lets the real restitution and friction be up to a quarter off, and says so to the forecast.
+    fn wrong_numbers(&self, report: &mut Report, random: &mut Pcg64) -> Result<()> {
+        let mut physics = Physics::default();
+        physics.uncertainty = 0.25;
+        let mut truth = Vec::new();
+        for throws in self.throws.chunks(10) {
+            let off = [(); 2].map(|()| random.random_range(0.75..1.25));
+            truth.extend(Engine { off, ..Engine::USUAL }.ends(&self.scene, throws));
+        }
+        let share = held(&self.explosions(&self.throws, SECONDS, &physics)?, &truth);
+        let what = "the spread holds, with the materials up to 25 % off";
+        report.figure(what, &format!("{:.1} %", 100.0 * share));
         Ok(())
     }
 

@@ -45,7 +45,7 @@ impl Kind {
 pub enum Model {
     /// Constant velocity, from the last two rows as they stand.
     LastTwoRows,
-    /// Constant velocity, from the estimator that Sidestep's model uses.
+    /// Constant velocity, from a line through the samples that Sidestep's model uses.
     ConstantVelocity,
     /// Constant acceleration or, for a vehicle, constant speed and turn rate.
     Plain,

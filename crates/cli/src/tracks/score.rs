@@ -16,6 +16,9 @@ const MAX_GAP: f64 = 1.0;
 /// Times this close, in seconds, are the same: files round them.
 const SAME_TIME: f64 = 1e-4;
 
+/// The windows, in seconds, that are tried for estimated constant velocity.
+const LINE_WINDOWS: [f32; 7] = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6];
+
 /// What the models are asked.
 #[derive(Clone, Copy, Debug)]
 pub struct Question {
@@ -141,8 +144,26 @@ impl Cases<'_> {
             .for_each(|(_, truth)| *truth = None);
     }
 
-    /// Runs a model over every track.
+    /// Runs a model over every track. Estimated constant velocity is a line through the samples,
+    /// and is given whichever window serves it best on these very cases.
     pub fn score(&self, model: Model, tuning: &Tuning) -> Result<Score> {
+        if model != Model::ConstantVelocity {
+            return self.run(model, tuning);
+        }
+        let mut tuning = tuning.clone();
+        tuning.tracking.max_acceleration = 0.0;
+        let mut best = self.run(model, &tuning)?;
+        for window in LINE_WINDOWS {
+            (tuning.tracking.window, tuning.tracking.acceleration_window) = (window, window);
+            let score = self.run(model, &tuning)?;
+            if score.errors.mean() < best.errors.mean() {
+                best = score;
+            }
+        }
+        Ok(best)
+    }
+
+    fn run(&self, model: Model, tuning: &Tuning) -> Result<Score> {
         let (mut errors, mut in_spreads) = (Vec::new(), Vec::new());
         for (track, truths) in self.recording.tracks.iter().zip(&self.truths) {
             let mut follower = Follower::new(model, self.question, tuning)?;

@@ -1,0 +1,139 @@
+//! Threats as a designer defines them, in RON.
+
+use std::path::Path;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::projectile::LIFETIME;
+use super::{Blast, Fuse, Handling, Physics, Projectile, Vehicle, VehicleBox, check_version};
+use crate::{Error, Result, text};
+
+const SHIPPED: [(&str, &str); 2] = [
+    ("frag", include_str!("../../behaviors/threats/frag.ron")),
+    ("truck", include_str!("../../behaviors/threats/truck.ron")),
+];
+
+/// A kind of projectile or of vehicle: all about it but where it is and how it moves now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ThreatKind {
+    version: u32,
+    #[serde(default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    projectile: Option<ProjectileKind>,
+    #[serde(default)]
+    vehicle: Option<VehicleKind>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProjectileKind {
+    fuse: Fuse,
+    blast: Blast,
+    #[serde(default)]
+    lifetime: Option<f32>,
+    #[serde(default)]
+    physics: Physics,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VehicleKind {
+    damage: f32,
+    #[serde(default)]
+    size: Option<Vec3>,
+    #[serde(default)]
+    boxes: Vec<VehicleBox>,
+    #[serde(default)]
+    forward: Option<Vec3>,
+    #[serde(default)]
+    handling: Handling,
+}
+
+impl ThreatKind {
+    /// The names of the kinds that are built into the library.
+    pub fn shipped_names() -> impl Iterator<Item = &'static str> {
+        SHIPPED.into_iter().map(|(name, _)| name)
+    }
+
+    /// The commented text of a shipped kind, for a designer to start from.
+    pub fn shipped_text(name: &str) -> Option<&'static str> {
+        SHIPPED.into_iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| text)
+    }
+
+    /// A kind that is built into the library: `frag` or `truck`.
+    pub fn shipped(name: &str) -> Result<Self> {
+        Self::from_ron(Self::shipped_text(name).ok_or_else(|| {
+            let names = Self::shipped_names().collect::<Vec<_>>().join(", ");
+            Error::invalid(name, format!("is not a shipped threat kind; those are {names}"))
+        })?)
+    }
+
+    /// Reads and checks a RON file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_ron(&text::read(path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads and checks RON text.
+    pub fn from_ron(text: &str) -> Result<Self> {
+        check_version(text)?;
+        let kind: Self = text::parse_ron(text)?;
+        match (&kind.projectile, &kind.vehicle) {
+            (Some(_), None) => drop(kind.projectile(Vec3::ZERO, Vec3::ZERO)?),
+            (None, Some(_)) => drop(kind.vehicle(Vec3::ZERO, 0.0, 0.0)?),
+            _ => return Err(Error::read("a threat kind needs one of `projectile` and `vehicle`")),
+        }
+        Ok(kind)
+    }
+
+    /// The words by which a profile may weigh threats of this kind.
+    pub fn tags(&self) -> &[String] {
+        &self.tags
+    }
+
+    /// Whether it is a kind of vehicle, rather than of projectile.
+    pub fn is_vehicle(&self) -> bool {
+        self.vehicle.is_some()
+    }
+
+    /// A projectile of this kind, just launched. Units are meters and m/s.
+    pub fn projectile(&self, from: Vec3, velocity: Vec3) -> Result<Projectile> {
+        let ProjectileKind { fuse, blast, lifetime, physics } = (self.projectile.clone())
+            .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
+        let projectile = Projectile {
+            position: from,
+            velocity,
+            spin: Vec3::ZERO,
+            fuse,
+            blast,
+            tags: self.tags.clone(),
+            physics,
+            lifetime: lifetime.unwrap_or(LIFETIME),
+        };
+        projectile.check().map(|()| projectile)
+    }
+
+    /// A vehicle of this kind; the arguments are those of [`Vehicle::new`].
+    pub fn vehicle(&self, position: Vec3, heading: f32, speed: f32) -> Result<Vehicle> {
+        let VehicleKind { damage, size, mut boxes, forward, handling } = (self.vehicle.clone())
+            .ok_or_else(|| Error::invalid("kind", "is a projectile, not a vehicle"))?;
+        boxes.extend(size.map(VehicleBox::standing));
+        if boxes.is_empty() {
+            return Err(Error::invalid("vehicle", "needs a `size` or some `boxes`"));
+        }
+        let mut vehicle = Vehicle {
+            forward: forward.unwrap_or(Vec3::Z),
+            damage,
+            tags: self.tags.clone(),
+            boxes,
+            handling,
+            ..Vehicle::new(position, heading, speed, Vec3::ONE)
+        };
+        vehicle.check()?;
+        vehicle.face(heading);
+        Ok(vehicle)
+    }
+}

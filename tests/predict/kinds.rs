@@ -1,0 +1,57 @@
+use glam::{Vec3, vec3};
+use sidestep::predict::{Fuse, Physics, Projectile, ThreatKind, Tracking, Tuning, Vehicle};
+
+use crate::{close, refused};
+
+#[test]
+fn the_shipped_kinds_state_the_defaults() {
+    let mut frag = ThreatKind::shipped("frag").unwrap().projectile(Vec3::Y, Vec3::X).unwrap();
+    assert_eq!(std::mem::take(&mut frag.tags), ["grenade", "explosive"]);
+    assert_eq!(frag, Projectile::grenade(Vec3::Y, Vec3::X, 3.0, 5.0));
+    let kind = ThreatKind::shipped("truck").unwrap();
+    let mut truck = kind.vehicle(Vec3::X, 0.0, 5.0).unwrap();
+    truck.tags.clear();
+    assert_eq!(truck, Vehicle::new(Vec3::X, 0.0, 5.0, vec3(2.0, 1.6, 4.5)));
+    refused(kind.projectile(Vec3::Y, Vec3::X), "is a vehicle");
+    refused(ThreatKind::shipped("tank"), "frag, truck");
+}
+
+#[test]
+fn a_file_states_only_what_differs() {
+    let text = "(version: 1, projectile: (fuse: Sticky(2), blast: (radius: 3, damage: 50)))";
+    let mine = ThreatKind::from_ron(text).unwrap().projectile(Vec3::Y, Vec3::X).unwrap();
+    assert_eq!((mine.fuse, mine.physics), (Fuse::Sticky(2.0), Physics::default()));
+    let text = "(version: 1, vehicle: (damage: 9, forward: (1, 0, 0), handling: (turn_fade: None),
+        boxes: [(center: (0, 1, 3), half_size: (1, 1, 1)), (center: (0, 2, -2), half_size: (1, 2, 4))]))";
+    let rig = ThreatKind::from_ron(text).unwrap().vehicle(Vec3::ZERO, 0.3, 5.0).unwrap();
+    assert_eq!((rig.boxes.len(), rig.handling.turn_fade), (2, None));
+    close(rig.heading(), 0.3, 1e-5);
+}
+
+#[test]
+fn faults_in_a_file_are_named() {
+    let frag = ThreatKind::shipped_text("frag").unwrap();
+    for (good, bad, words) in [
+        ("friction:", "fricton:", "fricton"),
+        ("radius: 5.0", "radius: NaN", "`blast.radius` must be from"),
+        ("restitution: 0.4", "restitution: 4", "`physics.restitution` must be from 0 to 1, not 4"),
+        ("Timed(3.0)", "Timed(1e99)", "`fuse`"),
+        ("version: 1,", "version: 2, smoke: true,", "reads only version 1"),
+        ("version: 1,", "", "version"),
+        ("damage: 100.0", "damage: 1, damage: 2", "damage"),
+        ("version: 1,", "version: 1, vehicle: (damage: 1),", "one of"),
+    ] {
+        assert!(frag.contains(good));
+        refused(ThreatKind::from_ron(&frag.replace(good, bad)), words);
+    }
+    refused(ThreatKind::from_ron("(version: 1, vehicle: (damage: 1))"), "`size`");
+    refused(ThreatKind::load("absent.ron"), "absent.ron");
+}
+
+#[test]
+fn a_tuning_reads_back_as_it_was_written() {
+    let mut tuning = Tuning::new(Tracking::vehicle());
+    (tuning.handling.turn_fade, tuning.physics) = (None, Physics::shooter());
+    assert_eq!(Tuning::from_ron(&tuning.to_ron()).unwrap(), tuning);
+    refused(Tuning::from_ron("(version: 1, gait: (fade: 0))"), "gait.fade");
+}
