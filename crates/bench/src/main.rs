@@ -1,8 +1,11 @@
 //! Prints each figure beside its peer's and its target, and exits with 1 when one is missed.
 
+mod intercept;
 mod predict;
 mod report;
 mod route;
+mod survive;
+mod trials;
 
 use std::path::PathBuf;
 
@@ -14,6 +17,8 @@ use report::Report;
 enum Name {
     Predict,
     Route,
+    Survive,
+    Intercept,
 }
 
 /// Compares Sidestep with its peers and baselines.
@@ -27,6 +32,8 @@ struct Options {
     /// Leaves out the rows that compare times, which a busy machine disturbs.
     #[arg(long)]
     untimed: bool,
+    #[command(flatten)]
+    trials: trials::Flags,
 }
 
 impl Options {
@@ -46,6 +53,8 @@ fn main() -> std::process::ExitCode {
     let result = match options.name {
         Name::Predict => predict::run(&options, &mut report),
         Name::Route => route::run(&options, &mut report),
+        Name::Survive => survive::run(&options, &mut report),
+        Name::Intercept => intercept::run(&options, &mut report),
     };
     sidestep_cli::exit_code(result.and_then(|()| report.finish()))
 }

@@ -1,0 +1,87 @@
+//! Draws a player's run and the hunters around it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use sidestep::glam::Vec3;
+use sidestep::nav::{RouteStatus, Router, Walker};
+use sidestep_cli::scenes::scenario::{Agent, Expect, Player, Scene, Script};
+use sidestep_cli::scenes::sim::{Runner, Stage};
+
+use crate::trials::Dice;
+
+/// The body of the profile `reference`, in meters and m/s. Players have the same.
+const RADIUS: f32 = 0.3;
+pub const SPEED: f32 = 4.5;
+/// The length of the shortest way to a goal, in meters.
+const RUN: Range<f32> = 25.0..60.0;
+/// The length of the way to a second goal, and the share of the first run after which it is chosen.
+const SECOND_RUN: Range<f32> = 15.0..40.0;
+const MIDWAY: Range<f32> = 0.3..0.7;
+/// The length of the shortest way from a hunter to the player at the start, in meters.
+const HEAD_START: Range<f32> = 10.0..40.0;
+/// Draws of one place before the player is put elsewhere. Most miss on a large map.
+const TRIES: usize = 2000;
+
+/// How the player runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Run {
+    /// The shortest way to a goal.
+    Direct,
+    /// To one goal, and from midway to another.
+    Fickle,
+}
+
+/// A scene that ends when the player arrives. Hunters are placed with no regard to the goal.
+pub fn chase(dice: &mut Dice<'_>, hunters: usize, run: Run) -> Result<Scene> {
+    let mut router = Router::default();
+    let script = dice.until(|dice| Ok(script(dice, &mut router, hunters, run)))?;
+    Scene::new(&dice.map.stage, script)
+}
+
+fn script(dice: &mut Dice<'_>, router: &mut Router, hunters: usize, run: Run) -> Option<Script> {
+    let start = dice.anywhere()?;
+    let mut path = trip(dice, router, start, RUN)?;
+    if run == Run::Fickle {
+        let gone = length(&path) * dice.between(MIDWAY);
+        let turn = Runner::along(&path, 1.0, gone).position;
+        path.truncate((1..=path.len()).take_while(|&n| length(&path[..n]) < gone).count());
+        path.extend(trip(dice, router, turn, SECOND_RUN)?);
+    }
+    let mut script = Script { seconds: length(&path) / SPEED, ..Script::default() };
+    for number in 1..=hunters {
+        let at = trip(dice, router, start, HEAD_START)?.pop()?;
+        let agent = Agent::new(format!("hunter {number}"), at);
+        script.agents.push(Agent { chase: Some("player".to_owned()), ..agent });
+    }
+    if let [hunter] = &script.agents[..] {
+        script.expect.push(Expect::Catches(hunter.name.clone(), script.seconds));
+    }
+    script.players.push(Player { name: "player".to_owned(), speed: SPEED, path });
+    Some(script)
+}
+
+/// The shortest way to a random place on any floor, of a length within `lengths`.
+fn trip(
+    dice: &mut Dice<'_>,
+    router: &mut Router,
+    from: Vec3,
+    lengths: Range<f32>,
+) -> Option<Vec<Vec3>> {
+    let stage = &dice.map.stage;
+    dice.attempt(TRIES, |dice| {
+        let to = dice.anywhere().filter(|to| to.distance(from) < lengths.end)?;
+        route(stage, router, from, to).filter(|way| lengths.contains(&length(way)))
+    })
+}
+
+/// The shortest way between two places, if there is one.
+pub fn route(stage: &Stage, router: &mut Router, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+    let mut points = Vec::new();
+    let status = router.find(&stage.terrain, from, to, Walker::new(RADIUS, SPEED), &mut points);
+    (status == Ok(RouteStatus::Found)).then(|| points.iter().map(|it| it.position).collect())
+}
+
+pub fn length(path: &[Vec3]) -> f32 {
+    path.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}

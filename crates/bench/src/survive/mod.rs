@@ -1,0 +1,157 @@
+//! The benchmark `survive`.
+
+mod dither;
+mod draw;
+mod future;
+mod oracle;
+mod trial;
+
+use anyhow::Result;
+use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::scenario::Scene;
+
+use crate::trials::{self, Dice, Failure, Map, Results, Share, name_of};
+use crate::{Options, Report};
+use draw::Threats;
+use trial::Trial;
+
+/// Scenes in a row unless the command line says.
+const SCENES: usize = 600;
+/// An agent that goes farther than this from its start has moved, in meters.
+const MOVED: f32 = 0.5;
+const CROSSFIRE: Threats = Threats { grenades: 6, vehicles: 3 };
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Row {
+    Grenade,
+    Vehicle,
+    Crossfire,
+    Calm,
+    Ranks,
+}
+
+pub fn run(options: &Options, report: &mut Report) -> Result<()> {
+    let rows = options.trials.rows::<Row>()?;
+    let policies = ["sidestep", "steer", "static"].map(|name| trials::policy(name, report));
+    let maps = Map::chosen(options, report)?;
+    let mut bench = Bench { options, report, maps: &maps, policies, dithered: Vec::new() };
+    for row in rows {
+        match row {
+            Row::Grenade => bench.lone(row, Threats { grenades: 1, vehicles: 0 })?,
+            Row::Vehicle => bench.lone(row, Threats { grenades: 0, vehicles: 1 })?,
+            Row::Crossfire => bench.crossfire()?,
+            Row::Calm => bench.calm()?,
+            Row::Ranks => bench.ranks()?,
+        }
+    }
+    if !bench.dithered.is_empty() {
+        let share: Share = bench.dithered.into_iter().collect();
+        report.section("all dodges above");
+        share.at_most(1.0, "turned back with no new forecast or passed window", report);
+    }
+    Ok(())
+}
+
+struct Bench<'a> {
+    options: &'a Options,
+    report: &'a mut Report,
+    maps: &'a [Map],
+    policies: [PolicyName; 3],
+    /// For each dodge so far, whether it turned back for no reason.
+    dithered: Vec<bool>,
+}
+
+impl<'a> Bench<'a> {
+    fn gather<T: Send>(
+        &self,
+        row: Row,
+        trial: impl Fn(&mut Dice<'_>) -> Result<T> + Sync,
+    ) -> Result<Results<'a, T>> {
+        let scenes = self.options.trials.scenes(SCENES);
+        Results::gather(self.maps, (self.options.seed, &name_of(&row)), scenes, trial)
+    }
+
+    /// Runs a row of dangerous scenes. Returns how `sidestep`, `steer` and `static` did in those
+    /// that the oracle survives.
+    fn contest(&mut self, row: Row, threats: Threats, floor: f64) -> Result<[Share; 3]> {
+        let (flags, policies, name) = (&self.options.trials, self.policies, name_of(&row));
+        let results = self.gather(row, |dice| {
+            let drawn = draw::dangerous(dice, threats, |_, _| {})?;
+            Trial::run(&drawn, policies, &name, flags, dice)
+        })?;
+        self.dithered.extend(results.all().filter_map(|it| it.dithered));
+        let report = &mut *self.report;
+        report.figure("the oracle survives", &results.share(|it| Some(it.oracle)).to_string());
+        results.share(|it| (it.sidestep || it.steer || it.timeless).then_some(it.oracle)).at_least(
+            99.0,
+            "the oracle, of the scenes that any policy survives",
+            report,
+        );
+        let steer = results.share(|it| it.oracle.then_some(it.steer));
+        let timeless = results.share(|it| it.oracle.then_some(it.timeless));
+        report.figure("`steer` unhurt, of the scenes that the oracle survives", &steer.to_string());
+        report.figure("`static` unhurt, of those", &timeless.to_string());
+        let unhurt = |it: &Trial| it.oracle.then_some(it.sidestep);
+        results.share(unhurt).at_least(floor, "`sidestep` unhurt, of those", report);
+        report.figure("  on each map", &results.on_each_map(unhurt));
+        Ok([results.share(unhurt), steer, timeless])
+    }
+
+    fn lone(&mut self, row: Row, threats: Threats) -> Result<()> {
+        self.report.section(&format!("{}: one, which hurts whoever stands still", name_of(&row)));
+        self.contest(row, threats, 99.0).map(drop)
+    }
+
+    fn crossfire(&mut self) -> Result<()> {
+        self.report.section("crossfire: six thrown grenades and three vehicles");
+        let [ours, _, theirs] = self.contest(Row::Crossfire, CROSSFIRE, 95.0)?.map(Share::misses);
+        let value = format!("{ours} against {theirs}");
+        let what = "scenes with an avoidable hit, against `static`";
+        self.report.target(what, &value, "at most half", 2 * ours <= theirs);
+        Ok(())
+    }
+
+    fn calm(&mut self) -> Result<()> {
+        self.report.section("calm: two grenades and a vehicle, each 3 to 7 m short of hurting");
+        let (flags, policy) = (&self.options.trials, self.policies[0]);
+        let results = self.gather(Row::Calm, |dice| {
+            let scene = draw::harmless(dice, Threats { grenades: 2, vehicles: 1 })?;
+            let strayed = trial::play(&scene, policy, dice.number)?.0.strayed;
+            if strayed > MOVED {
+                let what = format!("It moves {strayed:.2} m for nothing.");
+                Failure { row: "calm", script: scene.script(), what, path: &[] }
+                    .write(flags, dice)?;
+            }
+            Ok(strayed > MOVED)
+        })?;
+        results.share(|&moved| Some(moved)).at_most(5.0, "agents that move", self.report);
+        self.report.figure("  on each map", &results.on_each_map(|&moved| Some(moved)));
+        Ok(())
+    }
+
+    fn ranks(&mut self) -> Result<()> {
+        const RANKS: [&str; 3] = ["recruit", "soldier", "veteran"];
+        self.report.section("ranks: shipped profiles in the scenes of the crossfire");
+        let policy = self.policies[0];
+        let results = self.gather(Row::Crossfire, |dice| {
+            let (scene, _) = draw::dangerous(dice, CROSSFIRE, |_, _| {})?;
+            let unhurt = |rank: &str| {
+                let mut script = scene.script().clone();
+                rank.clone_into(&mut script.agents[0].profile);
+                let scene = Scene::new(scene.stage(), script)?;
+                Ok(trial::play(&scene, policy, dice.number)?.0.hurts.is_empty())
+            };
+            RANKS.into_iter().map(unhurt).collect::<Result<Vec<bool>>>()
+        })?;
+        let shares = [0, 1, 2].map(|rank| results.share(|unhurt| Some(unhurt[rank])));
+        for (rank, share) in RANKS.iter().zip(shares) {
+            self.report.figure(&format!("`{rank}` unhurt"), &share.to_string());
+        }
+        for rank in 1..RANKS.len() {
+            let rise = shares[rank].percent() - shares[rank - 1].percent();
+            let what = format!("`{}` over `{}`", RANKS[rank], RANKS[rank - 1]);
+            self.report.target(&what, &format!("{rise:+.1} points"), "≥ 10", rise >= 10.0);
+        }
+        Ok(())
+    }
+}

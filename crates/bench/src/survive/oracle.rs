@@ -1,0 +1,179 @@
+//! Finds a way out by trying every move, knowing what each threat will do.
+//!
+//! It floods all that the simulator's own body can reach unhurt, a fraction of a second at a time.
+//! Bodies that end up alike are merged. Nothing of the library is used.
+
+use std::collections::{HashMap, HashSet};
+use std::f32::consts::TAU;
+
+use anyhow::Result;
+use sidestep::glam::{IVec3, Quat, Vec3};
+use sidestep_cli::scenes::policy::Policy;
+use sidestep_cli::scenes::scenario::Scene;
+use sidestep_cli::scenes::sim::{self, Body, DT, Solids, State};
+
+use super::future::Future;
+
+/// How finely one flood tells moves and bodies apart.
+struct Grain {
+    /// A move is held for this many ticks.
+    ticks: usize,
+    headings: u16,
+    /// Bodies in one square of this width are merged, in meters.
+    square: f32,
+    /// Whether bodies that run different ways are kept apart.
+    by_velocity: bool,
+}
+
+/// The coarse flood is only a shortcut: a scene is lost when the fine one dies out.
+const GRAINS: [Grain; 2] = [
+    Grain { ticks: 12, headings: 16, square: 0.6, by_velocity: false },
+    Grain { ticks: 6, headings: 24, square: 0.25, by_velocity: true },
+];
+/// Bodies this far apart in height are on different floors, in meters.
+const STORY: f32 = 1.5;
+/// Moves into one square that may end in harm or at a wall before the square is given up.
+const TRIES: u8 = 4;
+
+/// The velocity to ask for on each tick from the start of the search. After them the body stands.
+pub type Moves = Vec<Vec3>;
+
+struct Node {
+    body: Body,
+    parent: usize,
+    wanted: Vec3,
+}
+
+/// Searches for moves that keep a body unhurt from `tick` to the end.
+pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
+    GRAINS.iter().find_map(|grain| Flood { solids, future, grain }.run(body, tick))
+}
+
+/// Plays moves for the first agent in the simulator, from `tick` on. Returns where it was on each
+/// tick, if it was never hurt.
+pub fn prove(scene: &Scene, moves: &[Vec3], tick: usize) -> Result<Option<Vec<Vec3>>> {
+    let mut path = Vec::new();
+    let outcome = sim::run_watched(scene, &mut Playback { moves, tick }, |state, _| {
+        path.push(state.agents[0].position);
+        Ok(())
+    })?;
+    Ok(outcome.agents[0].hurts.is_empty().then_some(path))
+}
+
+struct Playback<'a> {
+    moves: &'a [Vec3],
+    tick: usize,
+}
+
+impl Policy for Playback<'_> {
+    fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
+        let index = (state.tick as usize).checked_sub(self.tick);
+        wanted[0] = index.and_then(|index| self.moves.get(index)).copied().unwrap_or_default();
+        Ok(())
+    }
+}
+
+struct Flood<'a> {
+    solids: &'a Solids,
+    future: &'a Future,
+    grain: &'a Grain,
+}
+
+impl Flood<'_> {
+    fn run(&self, body: Body, first: usize) -> Option<Moves> {
+        let heading = |index| TAU * f32::from(index) / f32::from(self.grain.headings);
+        let run = |index| Quat::from_rotation_y(heading(index)) * Vec3::Z * body.build.speed;
+        let choices: Vec<Vec3> = (0..self.grain.headings).map(run).chain([Vec3::ZERO]).collect();
+        let mut layers = vec![vec![Node { body, parent: 0, wanted: Vec3::ZERO }]];
+        for tick in (first..).step_by(self.grain.ticks) {
+            let layer = layers.last().filter(|layer| !layer.is_empty())?;
+            if let Some(safe) = layer.iter().position(|node| self.can_stop(node.body, tick)) {
+                return Some(self.moves_to(&layers, safe));
+            }
+            layers.push(self.spread(layer, &choices, body.position, tick));
+        }
+        None
+    }
+
+    /// Makes every move from every body, and keeps one unhurt body of each kind.
+    fn spread(&self, layer: &[Node], choices: &[Vec3], start: Vec3, tick: usize) -> Vec<Node> {
+        let mut moves = Vec::with_capacity(layer.len() * choices.len());
+        for (parent, node) in layer.iter().enumerate() {
+            for &wanted in choices {
+                let (place, velocity) = unhindered(&node.body, wanted, self.grain.ticks);
+                let kind = self.kind(place, velocity, &node.body);
+                moves.push((place.distance_squared(start), kind, parent, wanted));
+            }
+        }
+        // The farthest goes first, so that merging costs nothing at the edge of what can be reached.
+        moves.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut tries, mut kept, mut next) = (HashMap::new(), HashSet::new(), Vec::new());
+        for (_, aim, parent, wanted) in moves {
+            let tried = tries.entry(aim).or_insert(0);
+            if *tried == TRIES {
+                continue;
+            }
+            *tried += 1;
+            if let Some(body) = self.hold(layer[parent].body, wanted, tick, self.grain.ticks) {
+                let kind = self.kind(body.position, body.velocity, &body);
+                if kind == aim {
+                    *tried = TRIES;
+                }
+                if kept.insert(kind) {
+                    next.push(Node { body, parent, wanted });
+                }
+            }
+        }
+        next
+    }
+
+    /// What bodies that are merged have in common, packed into one number.
+    fn kind(&self, place: Vec3, velocity: Vec3, body: &Body) -> u64 {
+        let size = Vec3::new(self.grain.square, STORY, self.grain.square);
+        let IVec3 { x, y, z } = (place / size).round().as_ivec3();
+        let runs = self.grain.by_velocity && velocity.length() > body.build.speed / 2.0;
+        let way = if runs { 1 + velocity.is_negative_bitmask() as i32 } else { 0 };
+        [x, y, z, way].into_iter().fold(0, |packed, part| packed << 16 | u64::from(part as u16))
+    }
+
+    /// The body after it has held a move for some ticks, unless it is hurt.
+    fn hold(&self, mut body: Body, wanted: Vec3, tick: usize, ticks: usize) -> Option<Body> {
+        for tick in tick + 1..=(tick + ticks).min(self.future.last_tick()) {
+            let before = body.position;
+            body.step(self.solids, wanted, DT);
+            if self.future.hurts(self.solids, tick, before, &body) {
+                return None;
+            }
+        }
+        Some(body)
+    }
+
+    /// Whether the body can brake now and then stand to the end.
+    fn can_stop(&self, body: Body, tick: usize) -> bool {
+        let braking = (body.velocity.length() / body.build.acceleration / DT).ceil() as usize;
+        let mut guess = body;
+        guess.position = unhindered(&body, Vec3::ZERO, braking).0;
+        // The guess is cheap and rules most out. The second test also lets a fall end.
+        self.future.spares(self.solids, tick + braking, &guess)
+            && self.hold(body, Vec3::ZERO, tick, self.future.last_tick()).is_some()
+    }
+
+    fn moves_to(&self, layers: &[Vec<Node>], mut index: usize) -> Moves {
+        let mut moves = Vec::new();
+        for layer in layers[1..].iter().rev() {
+            moves.extend(std::iter::repeat_n(layer[index].wanted, self.grain.ticks));
+            index = layer[index].parent;
+        }
+        moves.reverse();
+        moves
+    }
+}
+
+/// The place and velocity after a move on open, level ground.
+fn unhindered(body: &Body, wanted: Vec3, ticks: usize) -> (Vec3, Vec3) {
+    let (seconds, from) = (ticks as f32 * DT, body.velocity.with_y(0.0));
+    let change = (wanted - from).clamp_length_max(body.build.acceleration * seconds);
+    // The simulator changes the velocity before it moves, which gains one tick.
+    let changing = (change.length() / body.build.acceleration - DT).max(0.0);
+    (body.position + from * seconds + change * (seconds - changing / 2.0), from + change)
+}
