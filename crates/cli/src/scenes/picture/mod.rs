@@ -1,5 +1,6 @@
 //! Pictures of a recording: a PNG of one moment, or a GIF of the whole run.
 
+mod animation;
 mod canvas;
 mod frame;
 
@@ -14,12 +15,6 @@ use frame::Painter;
 
 const PNG_WIDTH: f32 = 1200.0;
 const GIF_WIDTH: f32 = 800.0;
-/// Ticks between a GIF's frames: a tenth of a second.
-const GIF_TICKS: u32 = 6;
-/// A longer run skips more ticks, and so plays faster.
-const MAX_FRAMES: u32 = 300;
-/// How carelessly a GIF's colors are chosen, from 1 to 30.
-const QUANTIZER_SPEED: i32 = 10;
 
 /// The kinds of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +53,7 @@ pub fn draw(
             Ok(Painter::new(recording, floor - 1, PNG_WIDTH)?.frame(tick).pixels.encode_png()?)
         }
         Format::Gif => {
-            animate(&Painter::new(recording, floor - 1, GIF_WIDTH)?, recording.last_tick)
+            animation::encode(&Painter::new(recording, floor - 1, GIF_WIDTH)?, recording.last_tick)
         }
     }
 }
@@ -85,28 +80,4 @@ fn busiest_tick(recording: &Recording) -> u32 {
     });
     let busiest = counts.skip(RATE as usize).max().filter(|&(count, _)| count > 0);
     busiest.map_or(last, |(_, tick)| tick.0)
-}
-
-fn animate(painter: &Painter<'_>, last_tick: u32) -> Result<Vec<u8>> {
-    let mut before = Vec::new();
-    let first = painter.frame(0).pixels;
-    let (width, height) = (first.width() as u16, first.height() as u16);
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    for tick in (0..=last_tick).step_by(GIF_TICKS.max(last_tick.div_ceil(MAX_FRAMES)) as usize) {
-        let now = painter.frame(tick).pixels.take();
-        let mut change = now.clone();
-        // Pixels that stay as they were are left clear, which packs many times smaller.
-        for (pixel, old) in change.chunks_exact_mut(4).zip(before.chunks_exact(4)) {
-            if pixel == old {
-                pixel.fill(0);
-            }
-        }
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut change, QUANTIZER_SPEED);
-        frame.delay = (GIF_TICKS * 100 / RATE) as u16;
-        frame.dispose = gif::DisposalMethod::Keep;
-        encoder.write_frame(&frame)?;
-        before = now;
-    }
-    Ok(encoder.into_inner()?)
 }
