@@ -3,8 +3,11 @@
 
 pub mod behavior;
 mod check;
+pub mod danger;
 pub mod debug;
 mod error;
+mod flat;
+mod ids;
 pub mod level;
 pub mod nav;
 pub mod predict;
@@ -12,4 +15,5 @@ pub mod text;
 
 pub use behavior::Profile;
 pub use error::{Error, Place, Result};
+pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use {glam, parry3d};

@@ -1,0 +1,216 @@
+//! Shapes on the ground that hurt for a while: fire, gas and telegraphed attacks.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::harm::{Approach, Leg};
+use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
+use super::raster::{Raster, half_diagonal};
+use super::shadow::{Glare, Shadows, stamp_unshielded};
+use super::subject::{Coverage, Subject};
+use crate::flat::{self, Bounds};
+use crate::nav::Terrain;
+use crate::{Result, check};
+
+/// A strike lasts a frame or two, in seconds.
+const STRIKE: f32 = 0.04;
+/// Standing in a lingering area is charged for no longer than this, in seconds, so that an
+/// endless fire has a finite cost.
+const LONGEST_STAY: f32 = 30.0;
+
+/// The outline of an [`Area`]. Lengths are in meters, and "ahead" is along the area's heading.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AreaShape {
+    /// Around the position.
+    Circle {
+        /// Its radius.
+        radius: f32,
+    },
+    /// Around the position.
+    Box {
+        /// Its size across the heading.
+        width: f32,
+        /// Its size along the heading.
+        length: f32,
+    },
+    /// A slice of a circle, opening ahead of the position.
+    Cone {
+        /// How far it reaches.
+        range: f32,
+        /// Its whole width, in radians.
+        angle: f32,
+    },
+    /// A strip that starts at the position and runs ahead.
+    Line {
+        /// Its size across the heading.
+        width: f32,
+        /// How far it reaches.
+        length: f32,
+    },
+}
+
+/// A shape on the ground that hurts for a span of time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Area {
+    /// Its outline.
+    pub shape: AreaShape,
+    /// Where it is, on the ground, in meters.
+    pub position: Vec3,
+    /// Where it points, in radians: 0 is +Z and a quarter turn is +X.
+    pub heading: f32,
+    /// How far up it reaches, in meters.
+    pub height: f32,
+    /// Seconds until it begins to hurt.
+    pub from: f32,
+    /// Seconds until it ends.
+    pub until: f32,
+    /// The damage it deals: once, or each second if it `lingers`.
+    pub damage: f32,
+    /// Whether the damage is per second.
+    pub lingers: bool,
+    /// Whether the level shields what the area's position cannot see.
+    pub stopped_by_walls: bool,
+}
+
+impl Area {
+    /// Fire or gas that deals `damage_per_second` from now on, for `seconds`.
+    pub fn lingering(
+        shape: AreaShape,
+        position: Vec3,
+        seconds: f32,
+        damage_per_second: f32,
+    ) -> Self {
+        Self {
+            until: seconds,
+            lingers: true,
+            ..Self::strike(shape, position, 0.0, damage_per_second)
+        }
+    }
+
+    /// A telegraphed attack that deals `damage` once, `seconds` from now.
+    pub fn strike(shape: AreaShape, position: Vec3, seconds: f32, damage: f32) -> Self {
+        Self {
+            shape,
+            position,
+            heading: 0.0,
+            height: 2.0,
+            from: seconds,
+            until: seconds + STRIKE,
+            damage,
+            lingers: false,
+            stopped_by_walls: true,
+        }
+    }
+
+    /// The same area, pointing along `heading` radians.
+    #[must_use]
+    pub fn facing(self, heading: f32) -> Self {
+        Self { heading, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let size = |name, meters| check::range(name, meters, 0.0..=MAX_REACH, "m");
+        match self.shape {
+            AreaShape::Circle { radius } => size("radius", radius)?,
+            AreaShape::Box { width, length } | AreaShape::Line { width, length } => {
+                size("width", width).and(size("length", length))?;
+            }
+            AreaShape::Cone { range, angle } => {
+                size("range", range)?;
+                check::range("angle", angle, 0.0..=std::f32::consts::TAU, "rad")?;
+            }
+        }
+        size("height", self.height)?;
+        check::position("position", self.position)?;
+        check::range("heading", self.heading, -1e6..=1e6, "rad")?;
+        check::range("from", self.from, 0.0..=MAX_TIME, "s")?;
+        check::range("until", self.until, self.from..=MAX_TIME, "s")?;
+        check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")
+    }
+
+    pub(super) fn source(&self) -> Vec3 {
+        self.position + Vec3::Y * (self.height / 2.0)
+    }
+
+    /// From a point to the outline; negative inside it.
+    pub(super) fn distance(&self, point: Vec2) -> f32 {
+        let local = flat::seen_along(point - self.position.xz(), flat::direction(self.heading));
+        match self.shape {
+            AreaShape::Circle { radius } => local.length() - radius,
+            AreaShape::Box { width, length } => {
+                flat::rectangle_distance(local, Vec2::new(width, length) / 2.0)
+            }
+            AreaShape::Line { width, length } => flat::rectangle_distance(
+                local - Vec2::Y * (length / 2.0),
+                Vec2::new(width, length) / 2.0,
+            ),
+            AreaShape::Cone { range, angle } => {
+                let (local, edge) =
+                    (Vec2::new(local.x.abs(), local.y), flat::direction(angle / 2.0));
+                let to_edge = local.distance(edge * local.dot(edge).clamp(0.0, range));
+                let within_angle = flat::heading(local) <= angle / 2.0;
+                if within_angle { (local.length() - range).max(-to_edge) } else { to_edge }
+            }
+        }
+    }
+
+    pub(super) fn reach(&self) -> f32 {
+        match self.shape {
+            AreaShape::Circle { radius: reach } | AreaShape::Cone { range: reach, .. } => reach,
+            AreaShape::Box { width, length } => width.hypot(length) / 2.0,
+            AreaShape::Line { width, length } => (width / 2.0).hypot(length),
+        }
+    }
+
+    pub(super) fn stamp(
+        &self,
+        terrain: &Terrain,
+        coverage: &Coverage,
+        shadows: &mut Shadows,
+        out: &mut Raster,
+    ) {
+        let widening =
+            coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
+        let floors = self.position.y - coverage.height..=self.position.y + self.height;
+        let reaches =
+            |center: Vec2, floor: f32| floors.contains(&floor) && self.distance(center) <= widening;
+        let glare = Glare {
+            source: self.source(),
+            doubt: 0.0,
+            bounds: Bounds::around(self.position.xz(), self.reach() + widening),
+            span: (self.from, self.until),
+            reaches: &reaches,
+        };
+        if self.stopped_by_walls {
+            shadows.stamp(terrain, coverage, &glare, out);
+        } else {
+            stamp_unshielded(terrain.grid(), &glare, out);
+        }
+    }
+
+    /// `leg` must be still, or no longer than a cell.
+    pub(super) fn approach(&self, leg: &Leg, subject: &Subject) -> Approach {
+        let gap = |point: Vec3| (point, self.distance(point.xz()) - subject.radius);
+        let samples = [leg.from, leg.from.midpoint(leg.to), leg.to].map(gap);
+        let (position, gap) =
+            samples.into_iter().fold(samples[0], |a, b| if b.1 < a.1 { b } else { a });
+        let inside =
+            samples.iter().filter(|sample| sample.1 < 0.0).count() as f32 / samples.len() as f32;
+        let dose = if self.lingers {
+            inside * (leg.end - leg.start).min(LONGEST_STAY)
+        } else {
+            inside.ceil()
+        };
+        let damage = self.damage * dose;
+        Approach {
+            position,
+            time: leg.start,
+            gap,
+            room: subject.margin,
+            damage,
+            adds_up: self.lingers,
+        }
+    }
+}

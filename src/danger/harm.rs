@@ -1,0 +1,126 @@
+//! What a moving body suffers, and what that costs in a planner's currency, which is seconds.
+
+use glam::Vec3;
+
+use crate::ThreatId;
+
+/// Any hit costs this many seconds, so that no detour of a usual length is worth one.
+const HIT_COST: f32 = 30.0;
+/// Seconds for each point of damage.
+const DAMAGE_COST: f32 = 1.0;
+/// Depth inside a danger counts up to this many margins. It leads a planner out of a vehicle's
+/// lane, where damage has no slope.
+const DEEPEST: f32 = 2.0;
+
+/// Steady motion over a span of time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub start: f32,
+    pub end: f32,
+}
+
+impl Leg {
+    pub fn still(at: Vec3, start: f32, end: f32) -> Self {
+        Self { from: at, to: at, start, end }
+    }
+
+    pub fn at(&self, time: f32) -> Vec3 {
+        if self.from == self.to || self.end <= self.start {
+            return self.from;
+        }
+        self.from.lerp(self.to, (time - self.start) / (self.end - self.start))
+    }
+
+    /// The part within a span of time, if there is one.
+    pub fn cut(&self, start: f32, end: f32) -> Option<Self> {
+        let (start, end) = (start.max(self.start), end.min(self.end));
+        (start <= end).then(|| Self { from: self.at(start), to: self.at(end), start, end })
+    }
+}
+
+/// The nearest that a body comes to a hazard on one leg.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Approach {
+    pub position: Vec3,
+    pub time: f32,
+    /// From the body's surface to the danger's edge; negative on a hit.
+    pub gap: f32,
+    /// The gap that the body wants.
+    pub room: f32,
+    pub damage: f32,
+    /// Whether the damage of several legs is summed, rather than dealt once.
+    pub adds_up: bool,
+}
+
+impl Approach {
+    /// The gap as a share of the wanted room: 1 or more is clear, and below 0 is a hit.
+    pub fn closeness(&self) -> f32 {
+        if self.room > 0.0 { self.gap / self.room } else { self.gap + f32::from(self.gap >= 0.0) }
+    }
+}
+
+/// A hit or a near miss by one threat. Times are seconds from now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encounter {
+    pub threat: ThreatId,
+    pub position: Vec3,
+    pub time: f32,
+    /// When the threat has left that place.
+    pub passed: f32,
+    /// See [`Approach::closeness`].
+    pub closeness: f32,
+    /// Weighed by how seriously the body takes the threat.
+    pub damage: f32,
+    pub adds_up: bool,
+    /// Whether it counts as a miss only because the body crouches.
+    pub crouched: bool,
+}
+
+impl Encounter {
+    /// The cost that is paid once for the threat, and the cost that is paid on each leg.
+    pub fn cost(&self, near_miss: f32) -> (f32, f32) {
+        let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
+        let hit = if self.damage > 0.0 { HIT_COST } else { 0.0 };
+        let (fear, pain) =
+            (near_miss * intrusion * intrusion.min(1.0) + hit, self.damage * DAMAGE_COST);
+        if self.adds_up { (fear, pain) } else { (fear + pain, 0.0) }
+    }
+}
+
+/// The worst encounter with each threat along a route.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Harm {
+    pub encounters: Vec<Encounter>,
+}
+
+impl Harm {
+    pub fn add(&mut self, new: Encounter) {
+        let Some(old) = self.encounters.iter_mut().find(|old| old.threat == new.threat) else {
+            return self.encounters.push(new);
+        };
+        let damage = if new.adds_up { old.damage + new.damage } else { old.damage.max(new.damage) };
+        // The first hit keeps its time and place: that is the deadline.
+        let worse = if old.damage > 0.0 || old.closeness <= new.closeness { *old } else { new };
+        *old = Encounter {
+            damage,
+            closeness: old.closeness.min(new.closeness),
+            passed: old.passed.max(new.passed),
+            crouched: old.crouched || new.crouched,
+            ..worse
+        };
+    }
+
+    pub fn cost(&self, near_miss: f32) -> f32 {
+        self.encounters
+            .iter()
+            .map(|each| each.cost(near_miss))
+            .map(|(once, each)| once + each)
+            .sum()
+    }
+
+    pub fn damage(&self) -> f32 {
+        self.encounters.iter().fold(0.0, |sum, encounter| sum + encounter.damage)
+    }
+}

@@ -1,0 +1,322 @@
+//! Keeps every threat's windows, and finds those of a place.
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::hazard::{Form, Hazard};
+use super::raster::{Cover, Mark, Patch, Raster, center_of, locate};
+use super::shadow::Shadows;
+use super::subject::{Coverage, Subject};
+use super::sweep::Stretches;
+use super::view::DangerView;
+use crate::debug::Shape;
+use crate::flat::{self, Bounds};
+use crate::ids::{Id, Slots};
+use crate::nav::{Grid, Terrain};
+use crate::{Error, Result, ThreatId};
+
+/// Feet belong to a floor from this far below it to this far above, in meters. Floors are at
+/// least a body's height apart, so no feet belong to two.
+const ON_FLOOR: std::ops::Range<f32> = -0.6..1.2;
+/// Ends a tile's list of patches.
+const END: u32 = u32::MAX;
+
+/// A span of time in which a threat may reach somewhere in a cell, for the map's largest subject.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Window {
+    /// The threat.
+    pub threat: ThreatId,
+    /// When it begins, in seconds from now.
+    pub from: f32,
+    /// When it ends, in seconds from now.
+    pub until: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stamp {
+    pub hazard: Hazard,
+    /// The clock's time when the hazard's own time is zero.
+    pub start: f64,
+    raster: Raster,
+    bounds: Bounds,
+}
+
+/// A patch in its tile's list, which is sorted by threat so that history leaves no trace.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    patch: Patch,
+    threat: ThreatId,
+    next: u32,
+}
+
+/// Where and when each cell is dangerous. It needs no [`World`](crate::World).
+///
+/// It has no clock: calls take `now`, in seconds on any clock of the caller's. Always pass the same
+/// terrain, and [`set`](Self::set) a threat again when the level changes within its reach.
+#[derive(Clone)]
+pub struct DangerMap {
+    coverage: Coverage,
+    /// Hands out ids for [`Self::add`]. A world stamps under its own ids instead.
+    ids: Slots<ThreatId, ()>,
+    /// By the index of the threat's id.
+    stamps: Vec<Stamp>,
+    tiles: FxHashMap<IVec2, u32>,
+    entries: Vec<Entry>,
+    free: Vec<u32>,
+    shadows: Shadows,
+    stretches: Stretches,
+}
+
+impl DangerMap {
+    /// An empty map for bodies up to `coverage`.
+    pub fn new(coverage: Coverage) -> Result<Self> {
+        coverage.check()?;
+        Ok(Self {
+            coverage,
+            ids: Slots::default(),
+            stamps: Vec::new(),
+            tiles: FxHashMap::default(),
+            entries: Vec::new(),
+            free: Vec::new(),
+            shadows: Shadows::default(),
+            stretches: Stretches::default(),
+        })
+    }
+
+    /// The bodies that the map is stamped for.
+    pub fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+
+    /// Stamps a new threat. It stays until it is removed.
+    pub fn add(
+        &mut self,
+        terrain: &Terrain,
+        now: f64,
+        hazard: impl Into<Hazard>,
+    ) -> Result<ThreatId> {
+        let hazard = hazard.into();
+        check_clock(now).and(hazard.check(terrain.grid()))?;
+        let threat = self.ids.insert(())?;
+        self.stamp(terrain, now, threat, |slot| *slot = hazard);
+        Ok(threat)
+    }
+
+    /// Replaces a threat's hazard, touching only the cells of the old one and the new one.
+    pub fn set(
+        &mut self,
+        terrain: &Terrain,
+        now: f64,
+        threat: ThreatId,
+        hazard: impl Into<Hazard>,
+    ) -> Result<()> {
+        let hazard = hazard.into();
+        self.ids.get(threat)?;
+        check_clock(now).and(hazard.check(terrain.grid()))?;
+        self.stamp(terrain, now, threat, |slot| *slot = hazard);
+        Ok(())
+    }
+
+    /// Removes a threat, touching only its own cells.
+    pub fn remove(&mut self, threat: ThreatId) -> Result<()> {
+        self.ids.remove(threat)?;
+        self.erase(threat);
+        Ok(())
+    }
+
+    /// The map as it concerns one body, at one moment. `subject` must be within the coverage.
+    pub fn view<'a>(
+        &'a self,
+        terrain: &'a Terrain,
+        now: f64,
+        subject: Subject,
+    ) -> Result<DangerView<'a>> {
+        check_clock(now)?;
+        self.coverage.admit(subject)?;
+        Ok(DangerView::new(self, terrain, now, subject))
+    }
+
+    /// The windows of the cell under `feet`, past ones included.
+    pub fn windows_at(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        feet: Vec3,
+    ) -> impl Iterator<Item = Window> {
+        let marks = self.marks(terrain.grid().column_at(feet.xz()), feet.y);
+        marks.filter(move |(.., mark)| mark.cover <= Cover::Edge && feet.is_finite()).map(
+            move |(threat, stamp, mark)| {
+                let offset = (stamp.start - now) as f32;
+                Window { threat, from: mark.from + offset, until: mark.until + offset }
+            },
+        )
+    }
+
+    /// Passes on a [`Shape::Danger`] for each cell in which a body of `radius` would yet be hurt.
+    pub fn debug_shapes(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        radius: f32,
+        mut draw: impl FnMut(ThreatId, Shape),
+    ) {
+        for (threat, ()) in self.ids.iter() {
+            self.draw(terrain, now, radius, threat, &mut |shape| draw(threat, shape));
+        }
+    }
+
+    pub(crate) fn draw(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        radius: f32,
+        threat: ThreatId,
+        draw: &mut dyn FnMut(Shape),
+    ) {
+        let Some(stamp) = self.stamps.get(threat.index()) else { return };
+        let grid = terrain.grid();
+        let view = DangerView::new(self, terrain, now, Subject::new(radius));
+        for (column, mark) in stamp.raster.iter() {
+            let center = flat::lift(center_of(grid, column), mark.floor);
+            if let Some((from, until, damage)) = view.narrow(threat, stamp, mark, center) {
+                draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
+            }
+        }
+    }
+
+    /// Takes effect on each threat when it is next stamped.
+    pub(crate) fn set_coverage(&mut self, coverage: Coverage) {
+        self.coverage = coverage;
+    }
+
+    /// Lets `change` edit the threat's hazard in place, and stamps the result. A
+    /// forecast that has left the limits of the world gets no windows.
+    pub(crate) fn stamp(
+        &mut self,
+        terrain: &Terrain,
+        start: f64,
+        threat: ThreatId,
+        change: impl FnOnce(&mut Hazard),
+    ) {
+        if self.stamps.len() <= threat.index() {
+            self.stamps.resize_with(threat.index() + 1, Stamp::default);
+        }
+        self.erase(threat);
+        let Self { stamps, coverage, shadows, stretches, .. } = self;
+        let stamp = &mut stamps[threat.index()];
+        change(&mut stamp.hazard);
+        stamp.start = start;
+        let out = &mut stamp.raster;
+        match &stamp.hazard.0 {
+            _ if stamp.hazard.check(terrain.grid()).is_err() => {}
+            Form::Harmless => {}
+            Form::Blast(burst) => burst.stamp(terrain, coverage, shadows, out),
+            Form::Sweep(sweep) => sweep.stamp(terrain.grid(), coverage, stretches, out),
+            Form::Area(area) => area.stamp(terrain, coverage, shadows, out),
+        }
+        stamp.bounds = stamp.raster.bounds(terrain.grid());
+        for index in 0..stamp.raster.patches.len() {
+            self.link(threat, self.stamps[threat.index()].raster.patches[index]);
+        }
+    }
+
+    fn link(&mut self, threat: ThreatId, patch: Patch) {
+        let head = self.tiles.entry(patch.tile).or_insert(END);
+        let (mut before, mut next) = (END, *head);
+        while let Some(entry) =
+            self.entries.get(next as usize).filter(|entry| entry.threat <= threat)
+        {
+            (before, next) = (next, entry.next);
+        }
+        let entry = Entry { patch, threat, next };
+        let index = self.free.pop().unwrap_or(self.entries.len() as u32);
+        match self.entries.get_mut(index as usize) {
+            Some(slot) => *slot = entry,
+            None => self.entries.push(entry),
+        }
+        *self.entries.get_mut(before as usize).map_or(head, |entry| &mut entry.next) = index;
+    }
+
+    /// Takes a threat's windows off the map, and keeps its hazard and its memory.
+    pub(crate) fn erase(&mut self, threat: ThreatId) {
+        let Some(stamp) = self.stamps.get_mut(threat.index()) else { return };
+        for patch in &stamp.raster.patches {
+            let Some(head) = self.tiles.get_mut(&patch.tile) else { continue };
+            let (mut before, mut at) = (END, *head);
+            while let Some(entry) =
+                self.entries.get(at as usize).filter(|e| e.threat.index() != threat.index())
+            {
+                (before, at) = (at, entry.next);
+            }
+            let Some(&Entry { next, .. }) = self.entries.get(at as usize) else { continue };
+            self.free.push(at);
+            *self.entries.get_mut(before as usize).map_or(head, |entry| &mut entry.next) = next;
+            if before == END && next == END {
+                self.tiles.remove(&patch.tile);
+            }
+        }
+        stamp.raster.clear();
+        stamp.bounds = Bounds::default();
+    }
+
+    /// The ground that a threat's windows lie on.
+    pub(crate) fn bounds(&self, threat: ThreatId) -> Bounds {
+        self.stamps.get(threat.index()).map_or_else(Bounds::default, |stamp| stamp.bounds)
+    }
+
+    /// The ground on which a change of the level could change a threat's windows.
+    pub(crate) fn reach(&self, threat: ThreatId) -> Bounds {
+        self.hazard(threat)
+            .map_or_else(Bounds::default, |(hazard, _)| hazard.reach())
+            .union(self.bounds(threat))
+    }
+
+    /// Follows a shift of the terrain's origin, which leaves the columns as they are.
+    pub(crate) fn shift(&mut self, terrain: &Terrain, threat: ThreatId, by: Vec3) {
+        let Some(stamp) = self.stamps.get_mut(threat.index()) else { return };
+        stamp.hazard.shift(by);
+        stamp.raster.marks.iter_mut().for_each(|mark| mark.floor += by.y);
+        stamp.bounds = stamp.raster.bounds(terrain.grid());
+    }
+
+    /// A threat's hazard, and the clock's time when the hazard's own time is zero.
+    pub(crate) fn hazard(&self, threat: ThreatId) -> Option<(&Hazard, f64)> {
+        self.stamps.get(threat.index()).map(|stamp| (&stamp.hazard, stamp.start))
+    }
+
+    /// The marks that concern feet at height `y` in a column.
+    pub(super) fn marks(
+        &self,
+        column: IVec2,
+        y: f32,
+    ) -> impl Iterator<Item = (ThreatId, &Stamp, &Mark)> {
+        let (tile, bit) = locate(column);
+        let mut next = self.tiles.get(&tile).copied().unwrap_or(END);
+        std::iter::from_fn(move || {
+            while let Some(entry) = self.entries.get(next as usize) {
+                next = entry.next;
+                let Some(index) = entry.patch.index_of(bit) else { continue };
+                let stamp = &self.stamps[entry.threat.index()];
+                let mark = &stamp.raster.marks[index];
+                if ON_FLOOR.contains(&(y - mark.floor)) {
+                    return Some((entry.threat, stamp, mark));
+                }
+            }
+            None
+        })
+    }
+
+    pub(super) fn column_of(grid: &Grid, feet: Vec3) -> IVec2 {
+        // An anchor belongs to its own cell, whichever way its coordinates were rounded.
+        grid.column_at(feet.xz() + grid.cell_size() * 1e-3)
+    }
+}
+
+fn check_clock(now: f64) -> Result<()> {
+    if now.is_finite() {
+        Ok(())
+    } else {
+        Err(Error::invalid("now", format!("must be finite, not {now}")))
+    }
+}

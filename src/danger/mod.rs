@@ -1,0 +1,46 @@
+//! The danger map: where and when each place is dangerous.
+//!
+//! A [`Hazard`] is a threat's shape in space and time. Stamping it gives each cell that it may
+//! reach a [`Window`]. Windows say which threats matter at a place and when to wait; a
+//! [`DangerView`] then measures a body against those threats' exact shapes, so that the size of a
+//! cell costs no precision.
+//!
+//! ```
+//! use sidestep::danger::{Coverage, DangerMap, Hazard, Subject};
+//! use sidestep::level::{Level, TileMap};
+//! use sidestep::nav::{GridSettings, Terrain};
+//! use sidestep::{glam::vec3, predict::Blast};
+//!
+//! let level = Level::from_tiles(TileMap::from_rows(2.0, &["......"; 6])?)?;
+//! let terrain = Terrain::new(level, &GridSettings::default())?;
+//! let mut map = DangerMap::new(Coverage::default())?;
+//! let now = 0.0;
+//! map.add(&terrain, now, Hazard::blast(vec3(3.0, 0.1, 3.0), 2.0, Blast::new(4.0, 100.0), 0.0))?;
+//!
+//! let view = map.view(&terrain, now, Subject::new(0.3))?;
+//! assert!(view.danger_at(vec3(4.0, 0.0, 3.0), 1.0)?.is_none());
+//! assert!(view.danger_at(vec3(4.0, 0.0, 3.0), 2.0)?.is_some());
+//! # Ok::<(), sidestep::Error>(())
+//! ```
+
+mod area;
+mod blast;
+mod harm;
+mod hazard;
+mod map;
+mod query;
+mod raster;
+mod shadow;
+mod subject;
+mod sweep;
+mod view;
+
+pub use area::{Area, AreaShape};
+pub(crate) use harm::{Encounter, Harm, Leg};
+pub(crate) use hazard::Form;
+pub use hazard::Hazard;
+pub use map::{DangerMap, Window};
+pub use query::Danger;
+pub use subject::{Coverage, Subject};
+pub use view::DangerView;
+pub(crate) use view::Regard;

@@ -1,0 +1,90 @@
+//! The questions that a game asks of the danger map.
+
+use glam::Vec3;
+
+use super::harm::{Encounter, Leg};
+use super::hazard::MAX_TIME;
+use super::view::DangerView;
+use crate::{Result, ThreatId, check};
+
+/// The longest path that is checked, in meters.
+const MAX_PATH_LENGTH: f32 = 100_000.0;
+
+/// A threat that reaches a body, or comes within the room that the body wants.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Danger {
+    /// The threat.
+    pub threat: ThreatId,
+    /// Where the body's feet are then.
+    pub position: Vec3,
+    /// Seconds from now.
+    pub time: f32,
+    /// The damage if the forecast is exact: 0 for a near miss. A lingering area gives its damage
+    /// over the time asked about, up to 30 s.
+    pub damage: f32,
+}
+
+impl From<Encounter> for Danger {
+    fn from(Encounter { threat, position, time, damage, .. }: Encounter) -> Self {
+        Self { threat, position, time, damage }
+    }
+}
+
+impl DangerView<'_> {
+    /// The worst danger to a body that stands at `feet`, `time` seconds from now. A blast lasts
+    /// 0.04 s, so to ask about a span use [`Self::danger_during`].
+    pub fn danger_at(&self, feet: Vec3, time: f32) -> Result<Option<Danger>> {
+        check::range("time", time, 0.0..=MAX_TIME, "s")?;
+        self.danger_during(feet, time, time)
+    }
+
+    /// The worst danger to a body that stands at `feet` between two times, in seconds from now.
+    pub fn danger_during(&self, feet: Vec3, from: f32, until: f32) -> Result<Option<Danger>> {
+        check::position("feet", feet)?;
+        check::range("from", from, 0.0..=MAX_TIME, "s")?;
+        check::range("until", until, from..=f32::INFINITY, "s")?;
+        let stay = Leg::still(feet, from, until);
+        let met = self.windows(feet).filter_map(|window| self.meet(&window, &stay));
+        let worse = |a: &Encounter, b: &Encounter| {
+            a.damage.total_cmp(&b.damage).then(b.closeness.total_cmp(&a.closeness))
+        };
+        Ok(met.filter(|met| !met.crouched).max_by(worse).map(Danger::from))
+    }
+
+    /// Seconds until a body that stands at `feet` is in danger, or `None` if it never is.
+    pub fn seconds_until_unsafe(&self, feet: Vec3) -> Result<Option<f32>> {
+        check::position("feet", feet)?;
+        Ok(self.first_danger(&Leg::still(feet, 0.0, f32::INFINITY)).map(|danger| danger.time))
+    }
+
+    /// The first danger to a body that sets off now along `path` at `speed` m/s, or `None` if it
+    /// gets to the end safely. The path's points must lie on the floor, with one wherever the
+    /// slope changes.
+    pub fn check_path(&self, path: &[Vec3], speed: f32) -> Result<Option<Danger>> {
+        check::range("speed", speed, 0.01..=check::MAX_SPEED, "m/s")?;
+        path.iter().try_for_each(|&point| check::position("path", point))?;
+        let length = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        check::range("the length of path", length, 0.0..=MAX_PATH_LENGTH, "m")?;
+        let mut start = 0.0;
+        for (index, &to) in path.iter().enumerate() {
+            let from = path[index.saturating_sub(1)];
+            let leg = Leg { from, to, start, end: start + from.distance(to) / speed };
+            if let Some(danger) = self.pieces(&leg).find_map(|piece| self.first_danger(&piece)) {
+                return Ok(Some(danger));
+            }
+            start = leg.end;
+        }
+        Ok(None)
+    }
+
+    /// Where and when a short or still leg is first in danger.
+    fn first_danger(&self, leg: &Leg) -> Option<Danger> {
+        let dangers = self.windows(leg.from.midpoint(leg.to)).filter_map(|window| {
+            let met = self.meet(&window, leg).filter(|met| !met.crouched)?;
+            let time = self.edge_of(&window, leg, false);
+            Some(Danger { time, position: leg.at(time), ..met.into() })
+        });
+        dangers.min_by(|a, b| a.time.total_cmp(&b.time))
+    }
+}

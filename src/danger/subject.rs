@@ -1,0 +1,105 @@
+//! Whom a map is stamped for, and whom a query is about.
+
+use serde::{Deserialize, Serialize};
+
+use crate::nav::Grid;
+use crate::{Error, Result, check};
+
+/// The most that spread widens a danger, in meters. A wilder guess would only block every way out.
+const MAX_WIDENING: f32 = 3.0;
+
+/// The body that a query is about, and the room that it wants.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The radius of its capsule, in meters.
+    pub radius: f32,
+    /// Danger that comes closer to the body than this many meters counts too (0 to 5).
+    pub margin: f32,
+    /// The share of a forecast's spread that is added to the margin (0 to 5).
+    pub caution: f32,
+    /// Whether low cover protects it while it stands still.
+    pub can_crouch: bool,
+}
+
+impl Subject {
+    /// A body of `radius` meters that minds only what is forecast to hit it.
+    pub fn new(radius: f32) -> Self {
+        Self { radius, margin: 0.0, caution: 0.0, can_crouch: false }
+    }
+
+    /// The same body, keeping `margin` meters plus `caution` times each forecast's spread clear.
+    #[must_use]
+    pub fn wary(self, margin: f32, caution: f32) -> Self {
+        Self { margin, caution, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check::range("radius", self.radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
+        check::range("margin", self.margin, 0.0..=5.0, "m")?;
+        check::range("caution", self.caution, 0.0..=5.0, "")
+    }
+
+    pub(super) fn widening(&self, spread: f32) -> f32 {
+        (self.caution * spread).min(MAX_WIDENING)
+    }
+
+    /// The gap it wants between its body and a danger with this spread.
+    pub(super) fn room(&self, spread: f32) -> f32 {
+        self.margin + self.widening(spread)
+    }
+
+    /// The least subject that covers both.
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            radius: self.radius.max(other.radius),
+            margin: self.margin.max(other.margin),
+            caution: self.caution.max(other.caution),
+            can_crouch: self.can_crouch || other.can_crouch,
+        }
+    }
+}
+
+/// The bodies that a map is stamped for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The largest and wariest subject that will be asked about. Stamps grow with it.
+    pub largest: Subject,
+    /// The height of a standing body, in meters.
+    pub height: f32,
+    /// The height of the point that a blast must see to hurt a standing body, in meters.
+    pub chest: f32,
+    /// The same for a crouching body.
+    pub crouched_chest: f32,
+}
+
+impl Default for Coverage {
+    /// A person of radius 0.5 m with a margin of 0.6 m and a caution of 1.
+    fn default() -> Self {
+        Self::new(Subject::new(0.5).wary(0.6, 1.0))
+    }
+}
+
+impl Coverage {
+    /// For bodies 1.8 m tall, up to `largest`.
+    pub fn new(largest: Subject) -> Self {
+        Self { largest, height: 1.8, chest: 1.0, crouched_chest: 0.5 }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.largest.check()?;
+        check::range("height", self.height, 0.1..=50.0, "m")?;
+        check::range("chest", self.chest, 0.05..=self.height, "m")?;
+        check::range("crouched_chest", self.crouched_chest, 0.05..=self.chest, "m")
+    }
+
+    pub(super) fn admit(&self, subject: Subject) -> Result<()> {
+        subject.check()?;
+        if self.largest.max(subject) == self.largest {
+            return Ok(());
+        }
+        let problem = format!("exceeds the map's coverage, which is {:?}", self.largest);
+        Err(Error::invalid("subject", problem))
+    }
+}

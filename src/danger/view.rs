@@ -1,0 +1,223 @@
+//! The map as one body sees it: its own size, and only the threats that it knows.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::harm::{Approach, Encounter, Leg};
+use super::hazard::Form;
+use super::map::{DangerMap, Stamp};
+use super::raster::{Cover, Mark};
+use super::subject::Subject;
+use crate::ThreatId;
+use crate::nav::Terrain;
+
+/// How close a miss each kind of shelter counts as; see [`Approach::closeness`].
+const EDGE_CLOSENESS: f32 = 0.3;
+const DOUBTFUL_CLOSENESS: f32 = 0.5;
+const FRINGE_CLOSENESS: f32 = 0.75;
+const CROUCHED_CLOSENESS: f32 = 0.9;
+/// Halvings that find a moment of contact, to a millisecond within a minute.
+const BISECTIONS: usize = 16;
+
+/// How a body takes one threat.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Regard {
+    pub threat: ThreatId,
+    /// Multiplies the damage; 0 ignores the threat.
+    pub weight: f32,
+    /// Seconds by which the body wrongly expects it later.
+    pub late: f32,
+    pub margin: f32,
+    pub caution: f32,
+}
+
+/// A [`DangerMap`] as it concerns one body at one moment. Times are seconds from that moment.
+#[derive(Clone, Copy)]
+pub struct DangerView<'a> {
+    map: &'a DangerMap,
+    terrain: &'a Terrain,
+    now: f64,
+    subject: Subject,
+    known: &'a [Regard],
+    /// Whether threats that are not in `known` count.
+    knows_the_rest: bool,
+}
+
+impl<'a> DangerView<'a> {
+    pub(crate) fn new(
+        map: &'a DangerMap,
+        terrain: &'a Terrain,
+        now: f64,
+        subject: Subject,
+    ) -> Self {
+        Self { map, terrain, now, subject, known: &[], knows_the_rest: true }
+    }
+
+    pub(crate) fn knowing(self, known: &'a [Regard], the_rest: bool) -> Self {
+        Self { known, knows_the_rest: the_rest, ..self }
+    }
+
+    pub(crate) fn terrain(&self) -> &'a Terrain {
+        self.terrain
+    }
+
+    pub(crate) fn radius(&self) -> f32 {
+        self.subject.radius
+    }
+
+    fn regard(&self, threat: ThreatId) -> Option<Regard> {
+        let Subject { margin, caution, .. } = self.subject;
+        let rest = self.knows_the_rest.then_some(Regard {
+            threat,
+            weight: 1.0,
+            late: 0.0,
+            margin,
+            caution,
+        });
+        let known = self.known.iter().find(|regard| regard.threat == threat).copied();
+        known.or(rest).filter(|regard| regard.weight > 0.0)
+    }
+
+    /// The windows at a place that the body knows of.
+    pub(crate) fn windows(
+        &self,
+        feet: Vec3,
+    ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
+        let marks = self.map.marks(DangerMap::column_of(self.terrain.grid(), feet), feet.y);
+        marks.filter_map(|(threat, stamp, mark)| {
+            Some(self.known_window(self.regard(threat)?, stamp, mark))
+        })
+    }
+
+    fn known_window(&self, regard: Regard, stamp: &'a Stamp, mark: &Mark) -> KnownWindow<'a> {
+        let offset = (stamp.start - self.now) as f32 + regard.late;
+        let (from, until) = (mark.from + offset, mark.until + offset);
+        KnownWindow { from, until, stamp, offset, cover: mark.cover, regard }
+    }
+
+    /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
+    pub(crate) fn meet_near(&self, feet: Vec3, leg: &Leg, mut found: impl FnMut(Encounter)) {
+        self.windows(feet).filter_map(|window| self.meet(&window, leg)).for_each(&mut found);
+    }
+
+    /// Reports the hits and near misses on a leg of any length.
+    pub(crate) fn meet_along(&self, leg: &Leg, mut found: impl FnMut(Encounter)) {
+        for piece in self.pieces(leg) {
+            self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
+        }
+    }
+
+    /// A leg cut into pieces of at most half a cell.
+    pub(super) fn pieces(&self, leg: &Leg) -> impl Iterator<Item = Leg> + use<> {
+        let count =
+            (2.0 * leg.from.distance(leg.to) / self.terrain.grid().cell_size()).ceil().max(1.0);
+        let leg = *leg;
+        (0..count as u32).map(move |index| {
+            if count == 1.0 {
+                return leg;
+            }
+            let [a, b] = [index as f32 / count, (index + 1) as f32 / count];
+            let time = |share: f32| leg.start + (leg.end - leg.start) * share;
+            Leg {
+                from: leg.from.lerp(leg.to, a),
+                to: leg.from.lerp(leg.to, b),
+                start: time(a),
+                end: time(b),
+            }
+        })
+    }
+
+    /// The hit or near miss that one window holds for a leg.
+    pub(crate) fn meet(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
+        let KnownWindow { stamp, offset, regard, .. } = *window;
+        let still = leg.from == leg.to;
+        let leg = leg.cut(window.from, window.until)?;
+        let leg = Leg { start: leg.start - offset, end: leg.end - offset, ..leg };
+        let subject = self.subject.wary(regard.margin, regard.caution);
+        let height = self.map.coverage().height;
+        let approach = match &stamp.hazard.0 {
+            Form::Harmless => return None,
+            Form::Blast(burst) => burst.approach(&leg, &subject, height),
+            Form::Sweep(sweep) => sweep.approach(&leg, &subject, height)?,
+            Form::Area(area) => area.approach(&leg, &subject),
+        };
+        if approach.closeness() >= 1.0 {
+            return None;
+        }
+        let crouched = window.cover == Cover::Low && subject.can_crouch && still;
+        let shelter =
+            if crouched { Some(CROUCHED_CLOSENESS) } else { self.shelter(window, &approach) };
+        if shelter.is_some() && approach.room <= 0.0 {
+            return None;
+        }
+        Some(Encounter {
+            threat: regard.threat,
+            position: approach.position,
+            time: approach.time + offset,
+            passed: window.until,
+            closeness: approach.closeness().max(shelter.unwrap_or(f32::MIN)),
+            damage: if shelter.is_some() { 0.0 } else { approach.damage * regard.weight },
+            adds_up: approach.adds_up,
+            crouched,
+        })
+    }
+
+    /// How close a miss it is, if the level shields the body.
+    fn shelter(&self, window: &KnownWindow, approach: &Approach) -> Option<f32> {
+        match window.cover {
+            Cover::Open | Cover::Low => None,
+            Cover::Edge => {
+                let chest = approach.position + Vec3::Y * self.map.coverage().chest;
+                let source = window.stamp.hazard.source(approach.time)?;
+                (!self.terrain.collision().sight(source, chest)).then_some(EDGE_CLOSENESS)
+            }
+            Cover::Doubtful => Some(DOUBTFUL_CLOSENESS),
+            Cover::Fringe => Some(FRINGE_CLOSENESS),
+        }
+    }
+
+    /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.
+    pub(crate) fn edge_of(&self, window: &KnownWindow, leg: &Leg, last: bool) -> f32 {
+        let (start, end) = (leg.start.max(window.from), leg.end.min(window.until));
+        if !matches!(window.stamp.hazard.0, Form::Sweep(_)) && leg.from == leg.to {
+            return if last { end } else { start };
+        }
+        let (mut low, mut high) = (start, end);
+        for _ in 0..BISECTIONS {
+            let middle = low.midpoint(high);
+            let part = if last { leg.cut(middle, end) } else { leg.cut(start, middle) };
+            if part.and_then(|part| self.meet(window, &part)).is_some() == last {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        if last { high } else { low }
+    }
+
+    /// When and how badly a body standing at `feet` would yet be hurt in one window.
+    pub(super) fn narrow(
+        &self,
+        threat: ThreatId,
+        stamp: &'a Stamp,
+        mark: &Mark,
+        feet: Vec3,
+    ) -> Option<(f32, f32, f32)> {
+        let window = self.known_window(self.regard(threat)?, stamp, mark);
+        let stay = Leg::still(feet, 0.0, f32::INFINITY);
+        let damage = self.meet(&window, &stay)?.damage;
+        Some((self.edge_of(&window, &stay, false), self.edge_of(&window, &stay, true), damage))
+    }
+}
+
+/// A window in a view's own time.
+#[derive(Clone, Copy)]
+pub(crate) struct KnownWindow<'a> {
+    pub from: f32,
+    pub until: f32,
+    stamp: &'a Stamp,
+    /// Added to the hazard's times, it gives the view's.
+    offset: f32,
+    cover: Cover,
+    regard: Regard,
+}

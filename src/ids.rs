@@ -1,0 +1,229 @@
+//! Generational ids, and the slots that they name.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, check};
+
+/// Most things of one kind that can exist at once.
+pub(crate) const MAX_SLOTS: usize = 1 << 20;
+
+/// Tells one collection's ids from another's. It is left out of comparing, printing and saving,
+/// so that two worlds given the same calls give the same bits. 0 matches any collection.
+#[derive(Clone, Copy, Default)]
+struct Owner(u32);
+
+impl Owner {
+    fn unique() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn accepts(self, other: Self) -> bool {
+        self.0 == other.0 || self.0 == 0 || other.0 == 0
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Key {
+    index: u32,
+    generation: u32,
+    #[serde(skip)]
+    owner: Owner,
+}
+
+impl Key {
+    fn parts(self) -> (u32, u32) {
+        (self.index, self.generation)
+    }
+
+    /// The same for one thing in every run, for seeding.
+    pub fn bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+}
+
+pub(crate) trait Id: Copy {
+    const WHAT: &'static str;
+
+    fn from_key(key: Key) -> Self;
+
+    fn key(self) -> Key;
+
+    fn index(self) -> usize {
+        self.key().index as usize
+    }
+}
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident, $what:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(Key);
+
+        impl Id for $name {
+            const WHAT: &'static str = $what;
+
+            fn from_key(key: Key) -> Self {
+                Self(key)
+            }
+
+            fn key(self) -> Key {
+                self.0
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.0.parts() == other.0.parts()
+            }
+        }
+
+        impl Eq for $name {}
+
+        impl Ord for $name {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0.parts().cmp(&other.0.parts())
+            }
+        }
+
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl Hash for $name {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.0.parts().hash(state);
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{} {}v{}", $what, self.0.index, self.0.generation)
+            }
+        }
+    };
+}
+
+id!(
+    /// Names an agent until it is removed.
+    AgentId,
+    "agent"
+);
+id!(
+    /// Names a player until it is removed.
+    PlayerId,
+    "player"
+);
+id!(
+    /// Names a profile that was added to a world.
+    ProfileId,
+    "profile"
+);
+id!(
+    /// Names a threat until it is removed.
+    ThreatId,
+    "threat"
+);
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Slot<T> {
+    generation: u32,
+    value: Option<T>,
+}
+
+/// Values named by ids. Iteration is in the order of the ids' indices.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Slots<I, T> {
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
+    #[serde(skip)]
+    owner: Owner,
+    #[serde(skip)]
+    id: std::marker::PhantomData<fn() -> I>,
+}
+
+impl<I, T> Default for Slots<I, T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), owner: Owner::unique(), id: Default::default() }
+    }
+}
+
+impl<I: Id, T> Slots<I, T> {
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn insert(&mut self, value: T) -> Result<I> {
+        check::count("things of one kind", self.len() + 1, MAX_SLOTS)?;
+        Ok(self.insert_unchecked(value))
+    }
+
+    pub fn insert_unchecked(&mut self, value: T) -> I {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { generation: 0, value: None });
+            self.slots.len() as u32 - 1
+        });
+        let slot = &mut self.slots[index as usize];
+        slot.value = Some(value);
+        I::from_key(Key { index, generation: slot.generation, owner: self.owner })
+    }
+
+    pub fn remove(&mut self, id: I) -> Result<T> {
+        self.get(id)?;
+        let slot = &mut self.slots[id.index()];
+        slot.generation = slot.generation.wrapping_add(1);
+        self.free.push(id.key().index);
+        slot.value.take().ok_or_else(Self::unknown)
+    }
+
+    pub fn get(&self, id: I) -> Result<&T> {
+        let slot = self.slots.get(id.index()).filter(|slot| slot.is(id.key(), self.owner));
+        slot.and_then(|slot| slot.value.as_ref()).ok_or_else(Self::unknown)
+    }
+
+    pub fn get_mut(&mut self, id: I) -> Result<&mut T> {
+        let slot = self.slots.get_mut(id.index()).filter(|slot| slot.is(id.key(), self.owner));
+        slot.and_then(|slot| slot.value.as_mut()).ok_or_else(Self::unknown)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        let owner = self.owner;
+        (0..).zip(&self.slots).filter_map(move |(index, Slot { generation, value })| {
+            Some((I::from_key(Key { index, generation: *generation, owner }), value.as_ref()?))
+        })
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
+        let owner = self.owner;
+        (0..).zip(&mut self.slots).filter_map(move |(index, Slot { generation, value })| {
+            Some((I::from_key(Key { index, generation: *generation, owner }), value.as_mut()?))
+        })
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(I, &T) -> bool) {
+        for (index, slot) in (0..).zip(&mut self.slots) {
+            let id = I::from_key(Key { index, generation: slot.generation, owner: self.owner });
+            if slot.value.take_if(|value| !keep(id, value)).is_some() {
+                slot.generation = slot.generation.wrapping_add(1);
+                self.free.push(index);
+            }
+        }
+    }
+
+    fn unknown() -> Error {
+        Error::UnknownId { what: I::WHAT }
+    }
+}
+
+impl<T> Slot<T> {
+    fn is(&self, key: Key, owner: Owner) -> bool {
+        self.generation == key.generation && owner.accepts(key.owner)
+    }
+}
