@@ -10,10 +10,13 @@ mod flat;
 mod ids;
 pub mod level;
 pub mod nav;
+pub mod plan;
 pub mod predict;
+mod random;
 pub mod text;
 
 pub use behavior::Profile;
 pub use error::{Error, Place, Result};
 pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
+pub use plan::Outcome;
 pub use {glam, parry3d};

@@ -1,0 +1,148 @@
+//! Steers a body along a route. Advice and the trials that judge a route both come from here, so
+//! what was judged is what happens.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::{Mover, Route, Waypoint};
+use crate::flat;
+
+/// A body this close to a waypoint stands on it, in meters.
+const ON_POINT: f32 = 0.04;
+/// A body that has passed a corner this close by need not go back to it, in meters.
+const NEAR_CORNER: f32 = 0.5;
+/// A crossing may be begun this far from its start, in meters.
+const NEAR_CROSSING: f32 = 0.2;
+/// How far a body may swing wide at a corner, in meters.
+const SWING: f32 = 0.12;
+/// The share of its acceleration that a body plans to brake with; the rest absorbs error.
+const BRAKING: f32 = 0.85;
+
+/// How far along its route a body is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    /// The waypoint it is heading for, or waiting at.
+    pub next: usize,
+    /// When it began the link or move that leads there.
+    pub crossing: Option<f32>,
+}
+
+/// What a body should do now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Steering {
+    Walk(Vec2),
+    /// Stand until this time on the route's clock.
+    Wait(f32),
+    /// Be carried at this velocity until this time on the route's clock.
+    Cross(Vec3, f32),
+    Arrived,
+}
+
+impl Cursor {
+    /// Steers for the next `dt` seconds, at `time` on the route's clock.
+    pub fn steer(&mut self, route: &Route, body: &Mover, time: f32, dt: f32) -> Steering {
+        let points = &route.points[..];
+        while let Some(target) = points.get(self.next) {
+            let before = points[self.next.saturating_sub(1)];
+            if let Some((began, duration)) = self.crossing.zip(before.via.duration()) {
+                if time < began + duration {
+                    return Steering::Cross(
+                        (target.position - before.position) / duration,
+                        began + duration,
+                    );
+                }
+                self.crossing = None;
+            }
+            let to = (target.position - body.position).xz();
+            let distance = to.length();
+            let onward = points.get(self.next + 1);
+            let passed = to.dot((target.position - before.position).xz()) <= 0.0;
+            let there = match target.via.duration() {
+                Some(_) => distance < NEAR_CROSSING || self.next == 0,
+                None => distance < ON_POINT || passed && (distance < NEAR_CORNER || self.next == 0),
+            };
+            match onward {
+                Some(_) if there && time >= target.leave => {
+                    self.crossing = target.via.duration().map(|_| time);
+                    self.next += 1;
+                }
+                Some(_) if distance < ON_POINT || there && self.next == 0 => {
+                    return Steering::Wait(target.leave);
+                }
+                None if distance < ON_POINT => break,
+                _ => {
+                    let top = body.speed.min(target.speed);
+                    let early = time + distance / top < target.leave;
+                    let exit = onward.filter(|_| !early).map_or(0.0, |onward| {
+                        corner_speed(
+                            to / distance,
+                            target,
+                            onward,
+                            points.len() == self.next + 2,
+                            body,
+                        )
+                    });
+                    // Solves v² = exit² + 2a(distance - v·dt/2), so that a long frame does not overshoot.
+                    let (brake, lag) =
+                        (body.acceleration * BRAKING, body.acceleration * BRAKING * dt / 2.0);
+                    let mut speed = (lag * lag + exit * exit + 2.0 * brake * distance).sqrt() - lag;
+                    if exit == 0.0 && dt > 0.0 {
+                        speed = speed.min(distance / dt);
+                    }
+                    return Steering::Walk(to / distance * speed.min(top));
+                }
+            }
+        }
+        Steering::Arrived
+    }
+
+    /// How far a body is from the leg that it should be on, in meters.
+    pub fn stray(&self, route: &Route, position: Vec3) -> f32 {
+        let Some(to) = route.points.get(self.next).filter(|_| self.crossing.is_none()) else {
+            return 0.0;
+        };
+        let from = route.points[self.next.saturating_sub(1)].position;
+        let nearest =
+            from.lerp(to.position, flat::closest_share(from.xz(), to.position.xz(), position.xz()));
+        // A leg may run over stairs or a hump, so only a whole floor's difference counts.
+        let outside =
+            (position.y - from.y.max(to.position.y)).max(from.y.min(to.position.y) - position.y);
+        nearest.xz().distance(position.xz()).max(outside - 1.5)
+    }
+}
+
+fn corner_speed(
+    arriving: Vec2,
+    corner: &Waypoint,
+    onward: &Waypoint,
+    ends: bool,
+    body: &Mover,
+) -> f32 {
+    let leg = (onward.position - corner.position).xz();
+    let leaving = leg.normalize_or(arriving);
+    let sine = if arriving.dot(leaving) > 0.0 { arriving.perp_dot(leaving).abs() } else { 1.0 };
+    let mut speed = (2.0 * body.acceleration * SWING).sqrt() / sine;
+    if let Some(rate) = body.turn_rate {
+        speed = speed.min(2.0 * SWING * rate / (1.0 - arriving.dot(leaving)).max(0.0));
+    }
+    if ends || onward.leave > 0.0 {
+        speed = speed.min((2.0 * body.acceleration * BRAKING * leg.length()).sqrt());
+    }
+    speed.min(body.speed)
+}
+
+impl Mover {
+    /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows.
+    pub(crate) fn turn_toward(&self, wanted: Vec2, dt: f32) -> (f32, Vec2) {
+        let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
+            return (self.heading, wanted);
+        };
+        let turn = flat::turn(self.heading, flat::heading(wanted));
+        let turned = turn.clamp(-rate * dt, rate * dt);
+        let heading = flat::turn(0.0, self.heading + turned);
+        (
+            heading,
+            flat::direction(heading) * wanted.length() * (turn - turned).cos().max(0.0).powi(3),
+        )
+    }
+}

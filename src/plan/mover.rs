@@ -1,0 +1,78 @@
+//! The body that a plan is made for.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::nav::Grid;
+use crate::{Result, check, flat};
+
+/// A body's state and limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mover {
+    /// Its feet, in meters.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// Where it faces, in radians: 0 is +Z and a quarter turn is +X.
+    pub heading: f32,
+    /// Its top speed, in m/s.
+    pub speed: f32,
+    /// How fast its velocity can change, in m/s².
+    pub acceleration: f32,
+    /// In rad/s, if it can only move the way it faces.
+    pub turn_rate: Option<f32>,
+    /// Seconds before it can act on the plan.
+    pub reaction: f32,
+}
+
+impl Mover {
+    /// A body at rest, with a top `speed` in m/s and an `acceleration` in m/s².
+    pub fn new(position: Vec3, speed: f32, acceleration: f32) -> Self {
+        let velocity = Vec3::ZERO;
+        Self {
+            position,
+            velocity,
+            heading: 0.0,
+            speed,
+            acceleration,
+            turn_rate: None,
+            reaction: 0.0,
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check::position("position", self.position)?;
+        check::vector("velocity", self.velocity, check::MAX_SPEED, "m/s")?;
+        check::range("heading", self.heading, -1e6..=1e6, "rad")?;
+        check::range("speed", self.speed, 0.0..=check::MAX_SPEED, "m/s")?;
+        check::range("acceleration", self.acceleration, 0.1..=1e6, "m/s²")?;
+        check::range("turn_rate", self.turn_rate.unwrap_or(1.0), 0.01..=1e6, "rad/s")?;
+        check::range("reaction", self.reaction, 0.0..=3600.0, "s")
+    }
+
+    /// Where its velocity carries it in `seconds`, short of walls and ledges.
+    pub(crate) fn coast(&self, grid: &Grid, radius: f32, seconds: f32) -> Vec3 {
+        let Some(cell) = grid.cell_at(self.position) else { return self.position };
+        let (from, way) = (self.position.xz(), self.velocity.xz() * seconds);
+        let (end, share) = grid.walk(cell, from, from + way, radius);
+        flat::lift(from + way * share, grid.height(end))
+    }
+
+    /// Where it comes to rest if it brakes once it has reacted.
+    pub(crate) fn stopping_place(&self, grid: &Grid, radius: f32) -> Vec3 {
+        self.coast(grid, radius, self.reaction + self.braking_time() / 2.0)
+    }
+
+    pub(super) fn braking_time(&self) -> f32 {
+        self.velocity.xz().length() / self.acceleration
+    }
+
+    /// Seconds lost, against a body already at top speed, in getting going along `direction`.
+    pub(super) fn start_up(&self, direction: Vec2) -> f32 {
+        let change = direction * self.speed - self.velocity.xz().clamp_length_max(self.speed);
+        let turn = flat::turn(self.heading, flat::heading(direction)).abs();
+        // It is already moving off through the last radian of a turn.
+        let turning = self.turn_rate.map_or(0.0, |rate| (turn - 1.0).max(0.0) / rate);
+        change.length_squared() / (2.0 * self.acceleration * self.speed) + turning
+    }
+}
