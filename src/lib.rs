@@ -14,9 +14,11 @@ pub mod plan;
 pub mod predict;
 mod random;
 pub mod text;
+mod world;
 
-pub use behavior::Profile;
+pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
 pub use error::{Error, Place, Result};
 pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use plan::Outcome;
+pub use world::{Motion, Settings, Thing, Threat, World};
 pub use {glam, parry3d};

@@ -59,6 +59,11 @@ impl Profile {
         &self.0.body
     }
 
+    /// The tag of the move that [`Action::Move`](crate::Action::Move) names.
+    pub fn move_tag(&self, index: usize) -> Option<&str> {
+        self.0.moves.get(index).map(|step| step.tag.as_str())
+    }
+
     /// Every setting with its help, range and value.
     pub fn settings(&self) -> Vec<SettingInfo> {
         let mut all = Vec::new();

@@ -1,0 +1,145 @@
+//! Turns an agent's route into this frame's advice.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::agent::Turn;
+use super::{Action, Advice, Agent, PathAnswer};
+use crate::flat;
+use crate::plan::{Outcome, STANDING, Steering, Via};
+
+/// Agents veer apart when their bodies are closer than this, in meters.
+const ELBOW_ROOM: f32 = 0.4;
+/// The most that an agent veers, as a share of its speed: it loses 4 % of its progress.
+const VEER: f32 = 0.3;
+/// It veers only into room that is free for this long, in seconds.
+const VEER_AHEAD: f32 = 0.3;
+
+impl Agent {
+    pub(super) fn advise(&mut self, turn: &mut Turn) {
+        let (now, dt) = (turn.world.now, turn.world.dt);
+        let about =
+            self.evading.as_ref().map(|it| it.behavior).or(self.task.pursuit.map(|it| it.behavior));
+        let Some(behavior) =
+            about.filter(|_| now + super::agent::CLOCK_SLACK >= self.overrides.busy_until)
+        else {
+            self.advice = None;
+            return;
+        };
+        let body = self.mover(turn.tuning);
+        let trip = if self.evading.is_some() { &mut self.plan } else { &mut self.task.guide };
+        let age = trip.age(now);
+        let steering = trip.cursor.steer(&trip.route, &body, age, dt);
+        let via = trip.cursor.next.checked_sub(1).map(|before| trip.route.points[before].via);
+        let destination = trip.route.destination().unwrap_or(self.position);
+        if self.finish_order(turn) {
+            self.advice = None;
+            return;
+        }
+        if self.is_on_player(turn) {
+            self.choose_within(0.0, now);
+        }
+        let playing = self.begin_move(turn).map(Action::Move);
+        let evading = self.evading.as_ref();
+        let (mut heading, mut velocity, mut leave_in) = (self.heading, Vec3::ZERO, 0.0);
+        let mut action = match steering {
+            Steering::Walk(wanted) if playing.is_none() => {
+                let (turned, allowed) = body.turn_toward(self.veer(turn, wanted), dt);
+                let free = body.turn_rate.is_none() && wanted.length() >= STANDING;
+                (heading, velocity) =
+                    (if free { flat::heading(wanted) } else { turned }, flat::lift(allowed, 0.0));
+                Action::Run
+            }
+            Steering::Cross(carried, _) => {
+                velocity = carried;
+                match via {
+                    Some(Via::Link { link, .. }) => Action::Link(link),
+                    _ => Action::Run,
+                }
+            }
+            Steering::Wait(until) => {
+                leave_in = (until - age).max(0.0);
+                Action::Wait
+            }
+            Steering::Walk(_) | Steering::Arrived => Action::Hold,
+        };
+        if evading.is_some_and(|it| it.crouch) && matches!(action, Action::Wait | Action::Hold) {
+            action = Action::Crouch;
+        }
+        if evading.is_some_and(|it| now < it.frozen_until) {
+            (action, velocity) = (Action::Freeze, Vec3::ZERO);
+        }
+        let action = playing.unwrap_or(action);
+        let same = self.advice.filter(|old| old.action == action && old.behavior == behavior);
+        self.actions = self.actions.wrapping_add(u32::from(same.is_none()));
+        let look_ahead = turn.tuning.evasion(behavior).look_ahead;
+        let braking_to_wait = self.plan.ahead().first().is_some_and(|next| {
+            let reach = body.velocity.length_squared() / (2.0 * body.acceleration)
+                + body.velocity.length() * dt;
+            next.leave > age
+                && next.position.xz().distance(self.position.xz()) <= reach + ELBOW_ROOM
+        });
+        self.advice = Some(Advice {
+            velocity,
+            heading,
+            destination,
+            leave_in,
+            behavior,
+            action,
+            action_id: self.actions,
+            action_start: same.map_or(now, |old| old.action_start),
+            threat: evading.map(|it| it.threat),
+            urgency: evading.map_or(0.0, |it| {
+                1.0 - ((it.strikes_at - now) as f32 / look_ahead).clamp(0.0, 1.0)
+            }),
+            outcome: evading.map(|it| it.outcome).or(self.task.failure).unwrap_or(Outcome::Safe),
+            path: self.task.follows_path().then_some(match evading {
+                None => PathAnswer::Go,
+                Some(it) if it.on_path && !braking_to_wait && action == Action::Run => {
+                    PathAnswer::Go
+                }
+                Some(it) if it.on_path => PathAnswer::Wait,
+                Some(_) => PathAnswer::Detour,
+            }),
+        });
+        if velocity != Vec3::ZERO {
+            self.advised_at = now;
+        }
+        if !self.heading_observed {
+            self.heading = heading;
+        }
+    }
+
+    /// Bends a running agent's velocity away from others that run beside it.
+    fn veer(&self, turn: &Turn, wanted: Vec2) -> Vec2 {
+        let at_ease =
+            self.evading.as_ref().is_some_and(|it| it.outcome == Outcome::Safe && !it.on_path);
+        if !turn.tuning.character.keep_apart || !at_ease {
+            return wanted;
+        }
+        let (radius, left) = (turn.tuning.body.radius, wanted.perp());
+        let room = 2.0 * radius + ELBOW_ROOM;
+        let near = turn
+            .commons
+            .claims
+            .iter()
+            .filter(|it| it.agent != turn.id && it.position.distance(self.position) < room);
+        let push: f32 = near
+            .map(|other| {
+                let side = (self.position - other.position).xz().dot(left);
+                // Two in single file part by id.
+                let away = if side.abs() > 1e-3 { side > 0.0 } else { turn.id < other.agent };
+                (1.0 - other.position.distance(self.position) / room)
+                    * if away { 2.0 } else { -2.0 }
+            })
+            .sum();
+        if push == 0.0 {
+            return wanted;
+        }
+        let bent = (wanted + left * push.clamp(-1.0, 1.0) * VEER).clamp_length_max(wanted.length());
+        let (grid, from) = (turn.world.terrain.grid(), self.position.xz());
+        let free = grid
+            .cell_at(self.position)
+            .is_some_and(|cell| grid.walk(cell, from, from + bent * VEER_AHEAD, radius).1 == 1.0);
+        if free { bent } else { wanted }
+    }
+}

@@ -1,0 +1,68 @@
+//! Behaviors that a game writes itself.
+
+use glam::Vec3;
+
+use super::agent::Overrides;
+use super::profile::Custom;
+use crate::AgentId;
+use crate::danger::DangerView;
+
+/// A behavior of the game's own. It says where to go; the library finds the way, around danger.
+///
+/// Add it with [`World::add_behavior`](crate::World::add_behavior). It runs for the agents whose
+/// profile lists its name under `custom`, and competes with their other behaviors as that says.
+pub trait CustomBehavior: Send + Sync {
+    /// Where the agent should go, or `None` if this behavior has nothing for it to do. It is asked
+    /// every `planning.reconsider` seconds.
+    fn propose(&self, context: &Context) -> Option<Proposal>;
+}
+
+impl<F: Fn(&Context) -> Option<Proposal> + Send + Sync> CustomBehavior for F {
+    fn propose(&self, context: &Context) -> Option<Proposal> {
+        self(context)
+    }
+}
+
+/// What a [`CustomBehavior`] wants.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// Where to go and stay, in meters. One that is not finite counts as no proposal.
+    pub destination: Vec3,
+    /// The share of its top speed to go at, from 0.05 to 1.
+    pub pace: f32,
+}
+
+impl Proposal {
+    /// Go to `destination` at top speed.
+    pub fn go_to(destination: Vec3) -> Self {
+        Self { destination, pace: 1.0 }
+    }
+}
+
+/// What a [`CustomBehavior`] knows about the agent that it is asked about.
+#[non_exhaustive]
+pub struct Context<'a> {
+    /// The agent.
+    pub agent: AgentId,
+    /// Its feet, in meters.
+    pub position: Vec3,
+    /// The world's time, in seconds.
+    pub time: f64,
+    /// The danger that it knows of.
+    pub danger: DangerView<'a>,
+    pub(super) custom: &'a Custom,
+    pub(super) game: &'a Overrides,
+}
+
+impl Context<'_> {
+    /// One of this behavior's `settings` in the agent's profile.
+    pub fn setting(&self, name: &str) -> Option<f32> {
+        self.custom.settings.get(name).map(|number| number.0)
+    }
+
+    /// A number that the game set with [`World::set_fact`](crate::World::set_fact), or 0.
+    pub fn fact(&self, name: &str) -> f32 {
+        self.game.fact(name)
+    }
+}

@@ -1,0 +1,472 @@
+//! The behaviors `Dodge` and `FleeVehicle`: when to break off, when to plan again, when to resume.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Turn};
+use super::choose::Inputs;
+use super::escape::{Fresh, Threatened};
+use super::profile::Tuning;
+use super::senses::Draw;
+use super::{Agent, Behavior, EventKind, Reason, Situation, Standing};
+use crate::ThreatId;
+use crate::danger::{Encounter, Leg};
+use crate::plan::{Judge, Outcome, STANDING, Trial, Waypoint, outcome_of};
+
+/// A plan has become unsafe when it is this many seconds more fearsome than when it was accepted.
+const WORSE: f32 = 0.4;
+/// An unsafe plan gives way to one that is better by even this many seconds.
+const ANY_BETTER: f32 = 0.1;
+/// An agent that the game is walking is taken to walk on for this long, in seconds.
+const WALK_ON: f32 = 2.0;
+/// A detour whose goal has moved this far is planned again, in meters.
+const GOAL_MOVED: f32 = 2.0;
+
+/// A plan in force.
+#[derive(Clone, Debug)]
+pub(super) struct Evading {
+    pub behavior: Behavior,
+    pub threat: ThreatId,
+    /// The threat that `DodgeBegun` named.
+    first: ThreatId,
+    pub outcome: Outcome,
+    /// Where and when the threat would have struck.
+    pub spot: Vec3,
+    pub strikes_at: f64,
+    /// How many waypoints at the plan's end are the guide's; 0 for an escape.
+    pub tail: usize,
+    /// Whether it only waits on the game's path.
+    pub on_path: bool,
+    pub crouch: bool,
+    pub frozen_until: f64,
+    /// The end of a move's recovery.
+    pub locked_until: f64,
+    pub stale: bool,
+    /// The fear that the plan was accepted with, in seconds.
+    accepted: f32,
+    planned_at: f64,
+    began: f64,
+    /// When the spot was last still to be struck.
+    threatened_at: f64,
+}
+
+impl Agent {
+    /// Checks its plan, or what it means to do, against the threats it knows.
+    pub(super) fn keep_safe(&mut self, turn: &mut Turn) {
+        let now = turn.world.now;
+        let heeds = self.mind.regards.iter().any(|regard| regard.weight > 0.0);
+        if self.evading.is_none() && !heeds {
+            self.chooser.strike(Behavior::Dodge);
+            return self.chooser.strike(Behavior::FleeVehicle);
+        }
+        self.wake_by(now + ALERT_PERIOD);
+        let mut broken = false;
+        if self.evading.is_some() {
+            let Some(unsafe_now) = self.review(turn) else { return };
+            broken = unsafe_now;
+            self.renew_guide(turn);
+        }
+        self.try_intent(turn);
+        let Some(cause) = self.find_cause(turn) else { return self.relax(turn, broken) };
+        if self.freezes(turn, &cause) {
+            return;
+        }
+        self.replan(turn, &cause, broken);
+    }
+
+    pub(super) fn judge<'a>(&'a self, tuning: &Tuning, world: &Situation<'a>) -> Judge<'a> {
+        let heeded = self.mind.regards.iter().filter(|regard| regard.weight > 0.0);
+        let ends = heeded.filter_map(|regard| {
+            let (hazard, start) = world.map.hazard(regard.threat)?;
+            Some((start - world.now) as f32 + hazard.end() + regard.late)
+        });
+        let (view, horizon) = (self.mind.view(tuning, world), ends.fold(0.0, f32::max));
+        Judge {
+            view,
+            body: self.mover(tuning),
+            near_miss: tuning.planning.near_miss_cost,
+            horizon,
+            dislike: None,
+        }
+    }
+
+    /// Tries the rest of the plan. Returns `None` if it stands, and else whether it is unsafe.
+    fn review(&mut self, turn: &mut Turn) -> Option<bool> {
+        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
+        let (judge, evading) = (self.judge(tuning, world), self.evading.as_ref()?);
+        if now + CLOCK_SLACK < evading.frozen_until {
+            self.wake = self.wake.min(evading.frozen_until);
+            return None;
+        }
+        let current = &mut turn.commons.scratch.current;
+        judge.try_from(&self.plan.route, self.plan.cursor, self.plan.age(now), current);
+        let (mut threatened, rules) = (false, tuning.evasion(evading.behavior));
+        judge.view.meet_near(evading.spot, &Leg::still(evading.spot, 0.0, f32::INFINITY), |met| {
+            threatened |=
+                met.threat == evading.threat && met.closeness < rules.alarm.max(0.0) + 0.05;
+        });
+        let stale = evading.stale || self.has_strayed(tuning) || evading.frozen_until > f64::MIN;
+        let newly_hit =
+            outcome_of(current) == Outcome::LeastHarm && evading.outcome != Outcome::LeastHarm;
+        let broken = stale || newly_hit || current.fear > evading.accepted + WORSE;
+        let unsettled = self.mind.changed > evading.planned_at
+            || self.task.stale
+            || self.task.has_route() && evading.tail == 0;
+        let due = unsettled && now >= evading.planned_at + f64::from(tuning.planning.reconsider);
+        let rejoined = evading.tail > 0 && self.plan.ahead().len() < evading.tail.max(2);
+        let evading = self.evading.as_mut()?;
+        evading.stale = stale;
+        evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
+        evading.accepted = evading.accepted.min(current.fear);
+        if threatened {
+            evading.threatened_at = now;
+        }
+        (broken || due || rejoined || !threatened).then_some(broken)
+    }
+
+    /// Tries carrying on as if there were no danger.
+    fn try_intent(&self, turn: &mut Turn) {
+        let (mut judge, intent) =
+            (self.judge(turn.tuning, turn.world), &mut turn.commons.scratch.intent);
+        let (grid, radius, guide) =
+            (turn.world.terrain.grid(), turn.tuning.body.radius, &self.task.guide);
+        if self.task.has_route() {
+            judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
+            return;
+        }
+        let speed = self.velocity.xz().length();
+        // An agent that is still braking from its last advice is not being walked anywhere.
+        let walked = self.evading.is_none()
+            && speed >= STANDING
+            && turn.world.now
+                > self.advised_at + f64::from(2.0 * speed / judge.body.acceleration) + ALERT_PERIOD;
+        let end = if walked {
+            judge.body.coast(grid, radius, WALK_ON)
+        } else {
+            judge.body.stopping_place(grid, radius)
+        };
+        intent.route.set([
+            Waypoint::at(self.position),
+            Waypoint { speed: speed.max(STANDING), ..Waypoint::at(end) },
+        ]);
+        if walked && self.position.xz().distance(end.xz()) > 0.95 * speed * WALK_ON {
+            judge.horizon = judge.horizon.min(0.9 * WALK_ON);
+            judge.body.speed = speed;
+        }
+        judge.try_new(&intent.route, &mut intent.trial);
+    }
+
+    /// The threat to act on, if any. Threats that it will not act on lose their weight.
+    fn find_cause(&mut self, turn: &mut Turn) -> Option<Threatened> {
+        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
+        let mut worst: [Option<Threatened>; 2] = [None, None];
+        for regard in self.mind.regards.iter_mut().filter(|regard| regard.weight > 0.0) {
+            let Some(menace) = world.menace(regard.threat) else { continue };
+            let met = turn
+                .commons
+                .scratch
+                .intent
+                .trial
+                .harm
+                .encounters
+                .iter()
+                .find(|met| met.threat == regard.threat);
+            let excuse =
+                met.map_or(Some(Reason::OutOfReach), |met| excuse(met, tuning, menace.behavior));
+            let Ok(at) = self.mind.known.binary_search_by_key(&regard.threat, |known| known.threat)
+            else {
+                continue;
+            };
+            let known = &mut self.mind.known[at];
+            match (excuse, met) {
+                (None, Some(met)) => {
+                    let distance = self.position.distance(menace.position);
+                    let slot = &mut worst[usize::from(menace.behavior == Behavior::FleeVehicle)];
+                    let rank = |met: &Encounter| (met.damage == 0.0, met.time);
+                    if slot.is_none_or(|old| rank(met) < rank(&old.met)) {
+                        *slot = Some(Threatened { behavior: menace.behavior, met: *met, distance });
+                    }
+                }
+                (Some(Reason::OutOfReach), _) if known.advised.is_some() => {
+                    known.reason = Reason::Avoided
+                }
+                (excuse, _) => known.reason = excuse.unwrap_or(known.reason),
+            }
+        }
+        let mut best: Option<(f32, Threatened)> = None;
+        for (behavior, cause) in [Behavior::Dodge, Behavior::FleeVehicle].into_iter().zip(worst) {
+            let running = self.evading.as_ref().is_some_and(|it| it.behavior == behavior);
+            let Some(cause) = cause else {
+                if !running {
+                    self.chooser.strike(behavior);
+                }
+                continue;
+            };
+            match self.compete(tuning, &cause, now) {
+                Some(score) if best.is_none_or(|best| score > best.0) => {
+                    best = Some((score, cause))
+                }
+                Some(_) => {}
+                None => self.disregard(world, behavior),
+            }
+        }
+        let (_, cause) = best?;
+        if let Some(pursuit) = self.task.pursuit {
+            self.chooser.mark(pursuit.behavior, Standing::Outscored);
+        }
+        self.chooser.mark(cause.behavior, Standing::Chosen);
+        Some(cause)
+    }
+
+    /// The behavior's score, if it beats the agent's pursuit.
+    fn compete(&mut self, tuning: &Tuning, cause: &Threatened, now: f64) -> Option<f32> {
+        let choice = &tuning.evasion(cause.behavior).choice;
+        let inputs = Inputs {
+            time_left: cause.met.time,
+            damage: cause.met.damage,
+            distance: cause.distance,
+        };
+        let score = self.chooser.weigh(cause.behavior, choice, inputs, &self.overrides, now);
+        // A dodge that has begun is seen through: stopping halfway would only begin it again.
+        if self.evading.as_ref().is_some_and(|it| it.behavior == cause.behavior) {
+            return Some(score.unwrap_or(0.0));
+        }
+        let pursuit = self.task.pursuit;
+        let score = score.filter(|&score| pursuit.is_none_or(|it| score > it.score))?;
+        if pursuit.is_some_and(|it| now < it.committed_until) {
+            self.chooser.mark(cause.behavior, Standing::Committed);
+            return None;
+        }
+        Some(score)
+    }
+
+    fn disregard(&mut self, world: &Situation, behavior: Behavior) {
+        for index in 0..self.mind.regards.len() {
+            let regard = &mut self.mind.regards[index];
+            if regard.weight > 0.0
+                && world.menace(regard.threat).is_some_and(|it| it.behavior == behavior)
+            {
+                regard.weight = 0.0;
+                let threat = regard.threat;
+                self.mind.entry(threat, world.now).reason = Reason::Outranked;
+            }
+        }
+    }
+
+    /// Nothing alarms it now: ends the plan once it has served.
+    fn relax(&mut self, turn: &mut Turn, broken: bool) {
+        let Some(evading) = &mut self.evading else { return };
+        let (rules, now, scratch) =
+            (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.commons.scratch);
+        let committed = now < evading.began + f64::from(rules.choice.commitment);
+        let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
+        let keeps = match (self.task.has_route(), evading.tail) {
+            (true, 1..) => {
+                scratch.intent.trial.fear > scratch.current.fear + ANY_BETTER
+                    && self.plan.ahead().len() >= evading.tail.max(2)
+            }
+            _ => staying_down || evading.crouch,
+        };
+        evading.planned_at = now;
+        if !(keeps || committed) || broken && self.task.has_route() {
+            self.stop_evading(turn);
+        } else if broken {
+            // Standing here is safe, and the rest of the route no longer is.
+            std::mem::swap(&mut self.plan.route, &mut turn.commons.scratch.intent.route);
+            self.plan.restart(now);
+            (evading.accepted, evading.stale, evading.frozen_until) =
+                (turn.commons.scratch.intent.trial.fear, false, f64::MIN);
+            (evading.outcome, evading.tail) = (Outcome::Safe, 0);
+        }
+    }
+
+    pub(super) fn stop_evading(&mut self, turn: &mut Turn) {
+        let Some(evading) = self.evading.take() else { return };
+        self.chooser.ended(
+            evading.behavior,
+            &turn.tuning.evasion(evading.behavior).choice,
+            turn.world.now,
+        );
+        self.chooser.strike(evading.behavior);
+        if let Some(pursuit) = self.task.pursuit {
+            self.chooser.mark(pursuit.behavior, Standing::Chosen);
+        }
+        turn.tell(EventKind::DodgeEnded(evading.first));
+    }
+
+    /// Waits until the game no longer has it busy.
+    pub(super) fn sit_out(&mut self, turn: &mut Turn) {
+        self.stop_evading(turn);
+        self.task.guide.route.points.clear();
+        self.task.guide.restart(turn.world.now);
+        self.task.stale = true;
+        self.wake_by(self.overrides.busy_until);
+        for index in 0..self.mind.regards.len() {
+            let regard = self.mind.regards[index];
+            if regard.weight > 0.0 {
+                self.mind.entry(regard.threat, turn.world.now).reason = Reason::Busy;
+            }
+        }
+    }
+
+    /// The game will not follow the advice: leaves that threat be, or drops the order.
+    pub fn decline(&mut self, now: f64) {
+        match self.advice.take().map(|advice| advice.threat) {
+            Some(Some(threat)) => self.mind.entry(threat, now).declined = true,
+            Some(None) => self.set_order(super::Order::None),
+            None => return,
+        }
+        if let Some(evading) = &mut self.evading {
+            (evading.threatened_at, evading.began, evading.locked_until) =
+                (f64::MIN, f64::MIN, f64::MIN);
+            evading.frozen_until = f64::MIN;
+        }
+        self.plan.cursor.crossing = None;
+        self.task.guide.cursor.crossing = None;
+        self.unsettle();
+    }
+
+    fn freezes(&mut self, turn: &mut Turn, cause: &Threatened) -> bool {
+        let (threat, now, character) = (cause.met.threat, turn.world.now, &turn.tuning.character);
+        let first_time = !std::mem::replace(&mut self.mind.entry(threat, now).startled, true);
+        if !first_time
+            || self.evading.is_some()
+            || self.draw(threat, Draw::Freeze) >= character.freeze_chance
+        {
+            return false;
+        }
+        self.plan.route.set([Waypoint::at(
+            self.mover(turn.tuning)
+                .stopping_place(turn.world.terrain.grid(), turn.tuning.body.radius),
+        )]);
+        let frozen_until = now + f64::from(character.freeze_time);
+        self.adopt(turn, cause, Fresh { outcome: Outcome::NoRoute, tail: 0, on_path: false })
+            .frozen_until = frozen_until;
+        self.mind.entry(threat, now).reason = Reason::Frozen;
+        self.wake_by(frozen_until);
+        true
+    }
+
+    /// Plans afresh, and takes the new plan unless the old one is about as good.
+    fn replan(&mut self, turn: &mut Turn, cause: &Threatened, broken: bool) {
+        let now = turn.world.now;
+        let settled =
+            |it: &Evading| now < it.planned_at + f64::from(turn.tuning.planning.reconsider);
+        if let Some(evading) = self.evading.as_mut().filter(|it| !broken && settled(it)) {
+            (evading.behavior, evading.threat, evading.spot) =
+                (cause.behavior, cause.met.threat, cause.met.position);
+            evading.threatened_at = now;
+            return;
+        }
+        let fresh = self.plan_against(turn, cause);
+        let scratch = &mut turn.commons.scratch;
+        let (new, old) = (&scratch.best.trial, &scratch.current);
+        let goal_moved = self
+            .plan
+            .route
+            .destination()
+            .zip(scratch.best.route.destination())
+            .is_none_or(|(a, b)| a.distance(b) > GOAL_MOVED);
+        let better = self.evading.as_ref().is_none_or(|it| match (it.tail > 0, fresh.tail > 0) {
+            _ if it.stale => true,
+            (false, true) => new.harm.damage() <= old.harm.damage(),
+            (true, false) => new.harm.damage() < old.harm.damage(),
+            (true, true) if goal_moved => true,
+            _ => {
+                new.score + if broken { ANY_BETTER } else { turn.tuning.planning.stickiness }
+                    < old.score
+            }
+        });
+        let was_trapped = self.evading.as_ref().is_some_and(|it| it.outcome == Outcome::LeastHarm);
+        if better {
+            if fresh.tail == 0 {
+                self.put_off(turn, cause);
+            }
+            std::mem::swap(&mut self.plan.route, &mut turn.commons.scratch.best.route);
+            let scratch = &mut turn.commons.scratch;
+            std::mem::swap(&mut scratch.current, &mut scratch.best.trial);
+            self.adopt(turn, cause, fresh);
+            self.begin_move(turn);
+        }
+        let current = &turn.commons.scratch.current;
+        let Some(evading) = &mut self.evading else { return };
+        (evading.accepted, evading.planned_at) = (current.fear, now);
+        evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
+        if !better && matches!(evading.outcome, Outcome::Safe | Outcome::LeastHarm) {
+            evading.outcome = outcome_of(current);
+        }
+        let outcome = evading.outcome;
+        self.note_reasons(&turn.commons.scratch.intent.trial, current, outcome, now);
+        let hit = current.harm.encounters.iter().find(|met| met.damage > 0.0);
+        if let Some(met) = hit.filter(|_| outcome == Outcome::LeastHarm && !was_trapped) {
+            turn.tell(EventKind::Trapped(met.threat));
+        }
+    }
+
+    fn adopt(&mut self, turn: &mut Turn, cause: &Threatened, fresh: Fresh) -> &mut Evading {
+        let (now, old) = (turn.world.now, self.evading.take());
+        if old.is_none() {
+            turn.tell(EventKind::DodgeBegun(cause.met.threat));
+        }
+        self.plan.restart(now);
+        let claim = super::situation::Claim {
+            agent: turn.id,
+            position: self.position,
+            refuge: self.plan.route.destination().filter(|_| fresh.tail == 0),
+        };
+        turn.commons.claims.retain(|old| old.agent != turn.id);
+        turn.commons.claims.push(claim);
+        self.evading.insert(Evading {
+            behavior: cause.behavior,
+            threat: cause.met.threat,
+            first: old.as_ref().map_or(cause.met.threat, |old| old.first),
+            outcome: fresh.outcome,
+            spot: cause.met.position,
+            strikes_at: now + f64::from(cause.met.time),
+            tail: fresh.tail,
+            on_path: fresh.on_path,
+            crouch: false,
+            frozen_until: f64::MIN,
+            locked_until: f64::MIN,
+            stale: false,
+            accepted: 0.0,
+            planned_at: now,
+            began: old.map_or(now, |old| old.began),
+            threatened_at: now,
+        })
+    }
+
+    fn note_reasons(&mut self, intent: &Trial, plan: &Trial, outcome: Outcome, now: f64) {
+        let hits = |trial: &Trial, threat| {
+            trial.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
+        };
+        for met in intent.harm.encounters.iter().chain(&plan.harm.encounters) {
+            let known = self.mind.entry(met.threat, now);
+            if known.reason == Reason::Outranked
+                && !self.evading.as_ref().is_some_and(|it| it.threat == met.threat)
+            {
+                continue;
+            }
+            known.advised.get_or_insert((now, self.position));
+            known.reason = match outcome {
+                Outcome::OffGrid => Reason::OffGrid,
+                _ if hits(plan, met.threat) => Reason::Trapped,
+                _ => Reason::Avoiding,
+            };
+        }
+    }
+}
+
+/// Why an encounter is no cause to break off, if it is not.
+fn excuse(met: &Encounter, tuning: &Tuning, behavior: Behavior) -> Option<Reason> {
+    let rules = tuning.evasion(behavior);
+    // One that accepts damage from a blast has no use for a margin around it.
+    let tolerated =
+        rules.accepted_damage > 0.0 && (met.damage > 0.0 || behavior == Behavior::Dodge);
+    if tolerated && met.damage <= rules.accepted_damage {
+        Some(if met.damage > 0.0 { Reason::DamageAccepted } else { Reason::OutOfReach })
+    } else if met.damage == 0.0 && met.closeness >= rules.alarm && !met.crouched {
+        Some(Reason::OutOfReach)
+    } else {
+        (met.time > rules.look_ahead).then_some(Reason::NotYet)
+    }
+}

@@ -1,0 +1,223 @@
+//! The behavior `InterceptPlayer`: where to go to meet a player.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Turn};
+use super::profile::{NoMeeting, Perception};
+use super::{Agent, EventKind, Order, Proposal};
+use crate::PlayerId;
+use crate::nav::{Terrain, Walker};
+use crate::plan::{Course, Guesser, Hunter, Intercept, STANDING};
+
+/// A player's routes are guessed again when the last guess is this old, in seconds.
+const GUESS_PERIOD: f64 = 0.2;
+/// Within this many seconds of a meeting, the hunter aims again on every frame.
+const CLOSING_IN: f32 = 0.8;
+/// The share of its reach that a hunter counts on, since the player will not run quite as guessed.
+const SURE_REACH: f32 = 0.6;
+/// A player who is out of sight is taken to have run on for this long, in seconds.
+const RUN_ON: f32 = 1.5;
+/// How far from a hunter a chokepoint may be, and how wide, in meters.
+const CHOKEPOINT_RANGE: f32 = 40.0;
+const CHOKEPOINT_WIDTH: f32 = 4.0;
+/// A hunter gives up only when no meeting has been possible for this long, in seconds.
+const PATIENCE: f64 = 1.0;
+
+/// A player, as all its hunters share it.
+#[derive(Clone, Debug)]
+pub(crate) struct Quarry {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub guesser: Guesser,
+    guessed_at: f64,
+    /// The weight of each course that no hunter has taken on yet, since the last guess.
+    unclaimed: Vec<f32>,
+}
+
+impl Quarry {
+    pub fn new(position: Vec3) -> Self {
+        Self {
+            position,
+            velocity: Vec3::ZERO,
+            guesser: Guesser::default(),
+            guessed_at: f64::MIN,
+            unclaimed: Vec::new(),
+        }
+    }
+
+    fn guess(&mut self, terrain: &Terrain, now: f64) {
+        if now + CLOCK_SLACK >= self.guessed_at + GUESS_PERIOD
+            && let Ok(courses) = self.guesser.guess(terrain, self.position, self.velocity)
+        {
+            self.guessed_at = now;
+            self.unclaimed.clear();
+            self.unclaimed.extend(courses.iter().map(|course| course.weight));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    position: Vec3,
+    velocity: Vec3,
+    time: f64,
+}
+
+/// One agent's chase.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hunt {
+    last_seen: Option<Sighting>,
+    /// Whether the game says that the agent has lost the player.
+    hidden: bool,
+    reached: bool,
+    hopeless_since: Option<f64>,
+    chokepoint: Option<Vec3>,
+}
+
+impl Hunt {
+    pub fn shift(&mut self, by: Vec3) {
+        let seen = self.last_seen.iter_mut().map(|seen| &mut seen.position);
+        seen.chain(&mut self.chokepoint).for_each(|point| *point += by);
+    }
+}
+
+impl Agent {
+    /// Says whether it sees the player that it chases, where the game decides that.
+    pub fn set_player_seen(&mut self, seen: bool) {
+        self.task.hunt.hidden = !seen;
+    }
+
+    /// Where to go, and the seconds until the meeting.
+    pub(super) fn hunt(&mut self, turn: &mut Turn, player: PlayerId) -> Option<(Proposal, f32)> {
+        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
+        let rules = &tuning.intercept_player;
+        if !rules.enabled {
+            return None;
+        }
+        let Ok(quarry) = turn.commons.players.get_mut(player) else {
+            return self.give_up(turn, player);
+        };
+        let running = quarry.velocity.xz().length() >= STANDING;
+        let chest = quarry.position + Vec3::Y * world.map.coverage().chest;
+        let seen = match tuning.senses.perception {
+            Perception::All => true,
+            Perception::Senses => self.senses(&tuning.senses, world, chest, running),
+            Perception::Game => !self.task.hunt.hidden,
+        };
+        // The order itself tells where the player is at that moment.
+        let sighting = Sighting { position: quarry.position, velocity: quarry.velocity, time: now };
+        let last = *self
+            .task
+            .hunt
+            .last_seen
+            .insert(self.task.hunt.last_seen.filter(|_| !seen).unwrap_or(sighting));
+        let (walker, scratch) =
+            (Walker::new(tuning.body.radius, self.mover(tuning).speed), &mut turn.commons.scratch);
+        scratch.course.set_straight(
+            world.terrain,
+            last.position,
+            last.velocity,
+            &mut scratch.forecast,
+        );
+        if !seen {
+            if now - last.time > f64::from(tuning.senses.memory) {
+                return self.give_up(turn, player);
+            }
+            self.choose_within(rules.replan.min(ALERT_PERIOD as f32), now);
+            let place = scratch.course.position_at(RUN_ON);
+            return Some((
+                Proposal::go_to(place),
+                self.position.distance(place) / walker.speed.max(1e-3),
+            ));
+        }
+        let distance = self.position.distance(last.position);
+        let hunter = Hunter {
+            position: self.position,
+            velocity: self.velocity,
+            walker,
+            reach: rules.reach * SURE_REACH,
+            look_ahead: rules.look_ahead,
+        };
+        let straight = std::slice::from_ref(&scratch.course);
+        let mut meeting = scratch.interceptor.choose(world.terrain, &hunter, straight, &mut [1.0]);
+        let closing_in = meeting.is_some_and(|it| it.in_time && it.time < CLOSING_IN);
+        if rules.guess_routes && running && !closing_in {
+            quarry.guess(world.terrain, now);
+            let courses = quarry.guesser.courses();
+            meeting = scratch
+                .interceptor
+                .choose(world.terrain, &hunter, courses, &mut quarry.unclaimed)
+                .or(meeting);
+        }
+        self.choose_within(if closing_in && running { 0.0 } else { rules.replan }, now);
+        let fallback = self.fall_back(turn, meeting);
+        let hunt = &mut self.task.hunt;
+        let reached = distance <= rules.reach * if hunt.reached { 1.5 } else { 1.0 };
+        if reached > std::mem::replace(&mut hunt.reached, reached) {
+            turn.tell(EventKind::PlayerReached(player));
+        }
+        if distance <= rules.reach && !running {
+            return Some((Proposal::go_to(self.position), 0.0));
+        }
+        if rules.no_meeting == NoMeeting::GiveUp
+            && hunt.hopeless_since.is_some_and(|since| now - since >= PATIENCE)
+        {
+            return self.give_up(turn, player);
+        }
+        let place = fallback.or(meeting.map(|it| it.position)).unwrap_or(last.position);
+        Some((Proposal::go_to(place), meeting.map_or(rules.look_ahead, |it| it.time)))
+    }
+
+    /// Whether the player has come within reach since the last aim.
+    pub(super) fn is_on_player(&self, turn: &Turn) -> bool {
+        let Order::Chase(player) = self.task.order else { return false };
+        let near = |quarry: &Quarry| {
+            quarry.position.distance(self.position) <= turn.tuning.intercept_player.reach
+        };
+        !self.task.hunt.reached && turn.commons.players.get(player).is_ok_and(near)
+    }
+
+    /// The chokepoint to hold, if no meeting is possible and the profile says to hold one.
+    fn fall_back(&mut self, turn: &Turn, meeting: Option<Intercept>) -> Option<Vec3> {
+        let hunt = &mut self.task.hunt;
+        if meeting.is_some_and(|it| it.in_time) {
+            (hunt.hopeless_since, hunt.chokepoint) = (None, None);
+            return None;
+        }
+        let first = hunt.hopeless_since.is_none();
+        hunt.hopeless_since.get_or_insert(turn.world.now);
+        if turn.tuning.intercept_player.no_meeting != NoMeeting::HoldChokepoint {
+            return None;
+        }
+        if first {
+            let found = chokepoint(
+                turn.world.terrain,
+                self.position,
+                turn.tuning.body.radius,
+                &turn.commons.scratch.course,
+            );
+            hunt.chokepoint = found.or(Some(self.position));
+        }
+        hunt.chokepoint
+    }
+
+    fn give_up<T>(&mut self, turn: &mut Turn, player: PlayerId) -> Option<T> {
+        self.set_order(Order::None);
+        turn.tell(EventKind::GaveUp(player));
+        None
+    }
+}
+
+/// The narrow passage that lies most nearly between a hunter and where the player is heading.
+fn chokepoint(terrain: &Terrain, hunter: Vec3, radius: f32, course: &Course) -> Option<Vec3> {
+    let heading_for = course.position_at(RUN_ON);
+    let detour = |place: &Vec3| place.distance(hunter) + place.distance(heading_for);
+    let narrow = terrain
+        .portals()
+        .filter(|portal| (2.0 * radius..=CHOKEPOINT_WIDTH).contains(&portal.width));
+    let near = narrow
+        .map(|portal| portal.position)
+        .filter(|place| place.distance(hunter) < CHOKEPOINT_RANGE);
+    near.filter(|&place| terrain.reachable(hunter, place, radius) == Ok(true))
+        .min_by(|a, b| detour(a).total_cmp(&detour(b)))
+}

@@ -1,0 +1,248 @@
+//! What an agent has noticed, and how seriously it takes each thing.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Quirk, Turn};
+use super::profile::{Perception, Senses, Tuning};
+use super::situation::Shout;
+use super::{Agent, EventKind, Menace, Reason, Situation};
+use crate::danger::{DangerView, Regard};
+use crate::ids::Id;
+use crate::level::Collision;
+use crate::{ThreatId, flat, random};
+
+/// Eyes and ears, as a share of a body's height.
+const EYE_LEVEL: f32 = 0.9;
+/// How long a threat that is over can still be explained, in seconds.
+pub(crate) const EXPLAINED_FOR: f64 = 10.0;
+
+/// The draws that an agent makes once for each threat.
+#[derive(Clone, Copy)]
+pub(super) enum Draw {
+    Miss,
+    Reaction,
+    Fuse,
+    Freeze,
+}
+
+/// One agent's knowledge of one threat.
+#[derive(Clone, Debug)]
+pub(super) struct Known {
+    pub threat: ThreatId,
+    pub noticed: Option<f64>,
+    /// When it was last sensed or heard of.
+    sensed: f64,
+    /// When it was last on the map.
+    current: f64,
+    announced: bool,
+    pub declined: bool,
+    /// Whether the agent has had its chance to freeze.
+    pub startled: bool,
+    pub reason: Reason,
+    /// When and where it was first advised to run from the threat.
+    pub advised: Option<(f64, Vec3)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Mind {
+    /// In order of id.
+    pub known: Vec<Known>,
+    /// The threats nearby; those it does not act on have no weight.
+    pub regards: Vec<Regard>,
+    /// When its picture of the threats last changed.
+    pub changed: f64,
+}
+
+impl Mind {
+    pub fn get(&self, threat: ThreatId) -> Option<&Known> {
+        self.known
+            .binary_search_by_key(&threat, |known| known.threat)
+            .ok()
+            .map(|at| &self.known[at])
+    }
+
+    pub fn entry(&mut self, threat: ThreatId, now: f64) -> &mut Known {
+        let at =
+            self.known.binary_search_by_key(&threat, |known| known.threat).unwrap_or_else(|at| {
+                let new = Known {
+                    threat,
+                    noticed: None,
+                    sensed: now,
+                    current: now,
+                    announced: false,
+                    declined: false,
+                    startled: false,
+                    reason: Reason::NotNoticed,
+                    advised: None,
+                };
+                self.known.insert(at, new);
+                at
+            });
+        &mut self.known[at]
+    }
+
+    /// The map with only the threats that it acts on.
+    pub fn view<'a>(&'a self, tuning: &Tuning, world: &Situation<'a>) -> DangerView<'a> {
+        DangerView::new(world.map, world.terrain, world.now, tuning.subject())
+            .knowing(&self.regards, false)
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.known
+            .iter_mut()
+            .flat_map(|known| &mut known.advised)
+            .for_each(|advised| advised.1 += by);
+    }
+}
+
+impl Agent {
+    /// Makes it aware of a threat, by the game's word or a warning.
+    pub fn notice(&mut self, threat: ThreatId, now: f64) {
+        let known = self.mind.entry(threat, now);
+        known.noticed.get_or_insert(now);
+        known.sensed = now;
+        self.wake_by(now);
+    }
+
+    pub fn forget(&mut self, threat: ThreatId, now: f64) {
+        let known = self.mind.entry(threat, now);
+        (known.noticed, known.announced) = (None, false);
+        self.unsettle();
+    }
+
+    pub(super) fn draw(&self, threat: ThreatId, draw: Draw) -> f32 {
+        random::unit(random::mix(self.seed, threat.key().bits()), draw as u64)
+    }
+
+    /// Whether it sees a point or, if the point is `noisy`, hears it.
+    pub(super) fn senses(
+        &self,
+        senses: &Senses,
+        world: &Situation,
+        point: Vec3,
+        noisy: bool,
+    ) -> bool {
+        let eye = self.position + Vec3::Y * world.map.coverage().height * EYE_LEVEL;
+        let (distance, way) = (self.position.distance(point), (point - eye).xz());
+        let hearing = if noisy { senses.hearing_range } else { 0.0 };
+        let in_cone = || {
+            flat::turn(self.heading, flat::heading(way)).abs()
+                <= senses.sight_cone_deg.to_radians() / 2.0
+        };
+        let in_range = distance < hearing || distance < senses.sight_range && in_cone();
+        let level: &dyn Collision = world.terrain.collision();
+        distance < hearing * senses.hearing_through_walls || in_range && level.sight(eye, point)
+    }
+
+    /// Looks at the threats nearby, and sets how it regards each.
+    pub(super) fn perceive(&mut self, turn: &mut Turn) {
+        let (world, now) = (turn.world, turn.world.now);
+        let heeded_before = self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count();
+        self.mind.regards.clear();
+        for menace in world.menaces {
+            if !self.watches(menace.bounds) {
+                continue;
+            }
+            self.wake_by(now + ALERT_PERIOD);
+            self.sense(turn, menace);
+            let regard = self.regard(turn.tuning, menace, now);
+            if regard.weight > 0.0 {
+                self.mind.changed = self.mind.changed.max(menace.changed);
+            }
+            self.mind.regards.push(regard);
+        }
+        if heeded_before != self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count() {
+            self.mind.changed = now;
+        }
+        self.mind.known.retain_mut(|known| {
+            if world.menace(known.threat).is_some() {
+                known.current = now;
+            }
+            now - known.current <= EXPLAINED_FOR
+        });
+    }
+
+    fn sense(&mut self, turn: &mut Turn, menace: &Menace) {
+        let (senses, now) = (&turn.tuning.senses, turn.world.now);
+        let overlooked = self.draw(menace.id, Draw::Miss) < senses.miss_chance;
+        // Sight is checked again only when the memory of it is about to run out.
+        let fresh = self.mind.get(menace.id).is_some_and(|known| {
+            known.noticed.is_some() && now - known.sensed < f64::from(senses.memory) / 4.0
+        });
+        let since = match senses.perception {
+            _ if overlooked => None,
+            Perception::All => Some(menace.born.max(self.born)),
+            Perception::Senses => {
+                (!fresh && self.senses(senses, turn.world, menace.position, true)).then_some(now)
+            }
+            Perception::Game => None,
+        };
+        let (position, team) = (self.position, self.team);
+        let known = self.mind.entry(menace.id, now);
+        if let Some(since) = since {
+            known.noticed.get_or_insert(since);
+            known.sensed = now;
+        } else if senses.perception == Perception::Senses
+            && now - known.sensed > f64::from(senses.memory)
+        {
+            (known.noticed, known.announced) = (None, false);
+        }
+        if known.noticed.is_none() {
+            known.reason = if overlooked { Reason::Overlooked } else { Reason::NotNoticed };
+        } else if !std::mem::replace(&mut known.announced, true) {
+            turn.tell(EventKind::ThreatNoticed(menace.id));
+            let first_hand = since.is_some() || senses.perception == Perception::Game;
+            if first_hand && senses.shout_range > 0.0 && weight(turn.tuning, team, menace) > 0.0 {
+                let heard_at = now + f64::from(senses.shout_delay);
+                turn.commons.shouts.push(Shout {
+                    threat: menace.id,
+                    position,
+                    team,
+                    range: senses.shout_range,
+                    heard_at,
+                });
+                turn.tell(EventKind::Shouted(menace.id));
+            }
+        }
+    }
+
+    fn regard(&mut self, tuning: &Tuning, menace: &Menace, now: f64) -> Regard {
+        let (senses, evasion) = (&tuning.senses, tuning.evasion(menace.behavior));
+        let either_way = |draw| 2.0 * self.draw(menace.id, draw) - 1.0;
+        let reaction = senses.reaction
+            * self.quirk(tuning, Quirk::Reaction)
+            * (1.0 + senses.reaction_variation * either_way(Draw::Reaction));
+        let late = if menace.has_fuse { senses.fuse_error * either_way(Draw::Fuse) } else { 0.0 };
+        let weight = weight(tuning, self.team, menace);
+        let off = !evasion.enabled || self.overrides.switched_off.contains(&menace.behavior);
+        let known = self.mind.entry(menace.id, now);
+        let acts_at = known.noticed.map(|noticed| noticed + f64::from(reaction));
+        let excuse = match acts_at {
+            None => Some(known.reason),
+            Some(_) if weight == 0.0 => Some(Reason::Ignored),
+            Some(_) if off => Some(Reason::SwitchedOff),
+            Some(_) if known.declined => Some(Reason::Declined),
+            Some(time) if now + CLOCK_SLACK < time => Some(Reason::StillReacting),
+            Some(_) => None,
+        };
+        known.reason = excuse.unwrap_or(known.reason);
+        if let Some(time) = acts_at.filter(|_| excuse == Some(Reason::StillReacting)) {
+            self.wake_by(time);
+        }
+        let weight = if excuse.is_some() { 0.0 } else { weight };
+        Regard { threat: menace.id, weight, late, margin: evasion.margin, caution: evasion.caution }
+    }
+}
+
+/// How seriously a profile takes a threat; 0 ignores it.
+fn weight(tuning: &Tuning, team: u32, menace: &Menace) -> f32 {
+    let rules = &tuning.threats;
+    if menace.behavior == super::Behavior::FleeVehicle && menace.top_speed < rules.min_vehicle_speed
+    {
+        return 0.0;
+    }
+    let by_tag = menace.tags.iter().filter_map(|tag| rules.tags.get(tag)).map(|weight| weight.0);
+    by_tag.fold(if menace.team == Some(team) { rules.friendly } else { 1.0 }, |all, weight| {
+        (all * weight).min(1e6)
+    })
+}

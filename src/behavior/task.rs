@@ -1,0 +1,294 @@
+//! What an agent would do if there were no danger: its order, or a behavior of the game's own.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::agent::{CLOCK_SLACK, Trip, Turn};
+use super::choose::Inputs;
+use super::hunt::Hunt;
+use super::profile::{Choice, Tuning};
+use super::{Agent, Behavior, Context, EventKind, GamePath, Proposal, Situation, Standing};
+use crate::plan::{Outcome, Waypoint};
+use crate::{PlayerId, check};
+
+/// How often a destination that could not be reached is tried again, in seconds.
+const RETRY: f64 = 1.0;
+/// A destination that moves less than this keeps its route, in meters.
+const SAME_DESTINATION: f32 = 0.05;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Order {
+    #[default]
+    None,
+    GoTo(Vec3),
+    Follow(GamePath),
+    Chase(PlayerId),
+}
+
+/// The behavior that won among those that are not about danger.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pursuit {
+    pub behavior: Behavior,
+    pub score: f32,
+    pub committed_until: f64,
+    pub goal: Proposal,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Task {
+    pub order: Order,
+    pub pursuit: Option<Pursuit>,
+    /// The plain route of the pursuit; empty if there is none.
+    pub guide: Trip,
+    /// Why a pursuit has no route.
+    pub failure: Option<Outcome>,
+    /// Whether the guide must be made again.
+    pub stale: bool,
+    pub hunt: Hunt,
+    choose_at: f64,
+}
+
+impl Task {
+    pub fn is_blocked(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn has_route(&self) -> bool {
+        !self.guide.route.points.is_empty()
+    }
+
+    pub fn follows_path(&self) -> bool {
+        matches!(self.order, Order::Follow(_))
+            && self.pursuit.is_some_and(|it| it.behavior == Behavior::Travel)
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.guide.route.shift(by);
+        self.hunt.shift(by);
+        self.pursuit.iter_mut().for_each(|pursuit| pursuit.goal.destination += by);
+        match &mut self.order {
+            Order::GoTo(place) => *place += by,
+            Order::Follow(path) => path.shift(by),
+            Order::None | Order::Chase(_) => {}
+        }
+    }
+}
+
+fn choice_of<'a>(behavior: Behavior, tuning: &'a Tuning, world: &Situation) -> Option<&'a Choice> {
+    match behavior {
+        Behavior::Custom(index) => {
+            Some(&tuning.custom.get(&world.behaviors.get(usize::from(index))?.0)?.choice)
+        }
+        Behavior::InterceptPlayer => Some(&tuning.intercept_player.choice),
+        _ => Some(&tuning.travel.choice),
+    }
+}
+
+impl Agent {
+    pub fn order(&self) -> &Order {
+        &self.task.order
+    }
+
+    /// Repeating an order changes nothing, so a game may give it every frame.
+    pub fn set_order(&mut self, order: Order) {
+        if self.task.order != order {
+            self.task.order = order;
+            self.task.hunt = Hunt::default();
+            self.task.pursuit.iter_mut().for_each(|pursuit| pursuit.committed_until = f64::MIN);
+            self.unsettle();
+        }
+    }
+
+    /// Chooses a pursuit, and keeps its route fresh.
+    pub(super) fn keep_task(&mut self, turn: &mut Turn) {
+        let now = turn.world.now;
+        if self.evading.is_none() && self.has_strayed(turn.tuning) {
+            self.task.stale = true;
+        }
+        if self.task.stale || now + CLOCK_SLACK >= self.task.choose_at {
+            self.choose_pursuit(turn);
+        }
+        self.wake_by(self.task.choose_at);
+        // A plan in force has the agent elsewhere, so it asks for a guide when it needs one.
+        if self.task.stale && self.evading.is_none() {
+            self.renew_guide(turn);
+        }
+    }
+
+    fn choose_pursuit(&mut self, turn: &mut Turn) {
+        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
+        let old = self.task.pursuit;
+        self.task.choose_at = if self.task.is_blocked() { now + RETRY } else { f64::INFINITY };
+        self.task.stale |= self.task.is_blocked();
+        self.chooser
+            .considered
+            .retain(|it| matches!(it.behavior, Behavior::Dodge | Behavior::FleeVehicle));
+        let mut best: Option<Pursuit> = None;
+        let committed = |pursuit: &Pursuit| now < pursuit.committed_until;
+        let mut offer = |agent: &mut Self, behavior, goal: Proposal, time_left: Option<f32>| {
+            let Some(choice) = choice_of(behavior, tuning, world) else { return };
+            let distance = agent.position.distance(goal.destination);
+            let time_left =
+                time_left.unwrap_or(distance / (tuning.body.speed * goal.pace).max(1e-3));
+            let score = agent.chooser.weigh(
+                behavior,
+                choice,
+                Inputs { time_left, damage: 0.0, distance },
+                &agent.overrides,
+                now,
+            );
+            let kept = old.filter(|old| old.behavior == behavior);
+            let committed_until =
+                kept.map_or(now + f64::from(choice.commitment), |old| old.committed_until);
+            let holds = kept.as_ref().is_some_and(committed)
+                && !agent.overrides.switched_off.contains(&behavior);
+            let held = best
+                .zip(old)
+                .is_some_and(|(best, old)| best.behavior == old.behavior && committed(&old));
+            if holds || !held && score > best.map(|best| best.score) {
+                best =
+                    Some(Pursuit { behavior, score: score.unwrap_or(0.0), committed_until, goal });
+            }
+            if score.is_none() || !choice.when.is_empty() || !choice.curves.is_empty() {
+                agent.choose_within(tuning.planning.reconsider, now);
+            }
+        };
+        match self.task.order {
+            Order::None => {}
+            Order::GoTo(destination) => offer(
+                self,
+                Behavior::Travel,
+                Proposal { destination, pace: tuning.travel.pace },
+                None,
+            ),
+            Order::Follow(ref path) => {
+                let goal = Proposal::go_to(path.destination());
+                offer(self, Behavior::Travel, goal, None);
+            }
+            Order::Chase(player) => {
+                if let Some((goal, seconds)) = self.hunt(turn, player) {
+                    offer(self, Behavior::InterceptPlayer, goal, Some(seconds));
+                }
+            }
+        }
+        for (index, (name, behavior)) in (0..).zip(world.behaviors) {
+            let Some(custom) = tuning.custom.get(name) else { continue };
+            self.choose_within(tuning.planning.reconsider, now);
+            let (danger, game) = (self.view(tuning, world), &self.overrides);
+            let context = Context {
+                agent: turn.id,
+                position: self.position,
+                time: now,
+                danger,
+                custom,
+                game,
+            };
+            let sound = |goal: &Proposal| {
+                check::position("", goal.destination).is_ok() && goal.pace.is_finite()
+            };
+            if let Some(goal) = behavior.propose(&context).filter(sound) {
+                offer(
+                    self,
+                    Behavior::Custom(index),
+                    Proposal { pace: goal.pace.clamp(0.05, 1.0), ..goal },
+                    None,
+                );
+            }
+        }
+        self.take_up(turn, best);
+    }
+
+    fn take_up(&mut self, turn: &Turn, new: Option<Pursuit>) {
+        let (old, now) = (std::mem::replace(&mut self.task.pursuit, new), turn.world.now);
+        let same = |(old, new): (Pursuit, Pursuit)| old.behavior == new.behavior;
+        if let Some(old) = old.filter(|&old| !new.is_some_and(|new| same((old, new)))) {
+            choice_of(old.behavior, turn.tuning, turn.world)
+                .inspect(|choice| self.chooser.ended(old.behavior, choice, now));
+        }
+        let near = |(old, new): (Pursuit, Pursuit)| {
+            old.goal.destination.distance(new.goal.destination) < SAME_DESTINATION
+        };
+        let unchanged =
+            old.zip(new).map_or(old.is_none() && new.is_none(), |pair| same(pair) && near(pair));
+        self.task.stale |= !unchanged;
+        if let Some(new) = new {
+            for rival in &mut self.chooser.considered {
+                if rival.standing == Standing::Outscored && rival.score > new.score {
+                    rival.standing = Standing::Committed;
+                }
+            }
+            self.chooser.mark(new.behavior, Standing::Chosen);
+        }
+    }
+
+    pub(super) fn choose_within(&mut self, seconds: f32, now: f64) {
+        self.task.choose_at = self.task.choose_at.min(now + f64::from(seconds));
+        self.wake_by(self.task.choose_at);
+    }
+
+    /// Makes the guide lead from where the agent is.
+    pub(super) fn renew_guide(&mut self, turn: &mut Turn) {
+        let (body, follows) = (self.mover(turn.tuning), self.task.follows_path());
+        let (view, planner) =
+            (self.mind.view(turn.tuning, turn.world), &mut turn.commons.scratch.planner);
+        let Task { guide, order, pursuit, .. } = &mut self.task;
+        let outcome = match (*pursuit, order) {
+            (Some(_), Order::Follow(path)) if follows => {
+                let nearest = path.locate(turn.world.terrain.grid(), body.position);
+                let off_path =
+                    nearest.xz().distance(body.position.xz()) > turn.tuning.planning.stray_distance;
+                if !off_path
+                    || planner.plain(&view, &body, nearest, path.speed, &mut guide.route)
+                        != Outcome::Safe
+                {
+                    guide.route.set([Waypoint::at(body.position)]);
+                }
+                let onward = |&point| Waypoint { speed: path.speed, ..Waypoint::at(point) };
+                guide.route.points.extend(path.ahead().iter().map(onward));
+                Outcome::Safe
+            }
+            (Some(Pursuit { goal, .. }), _) => planner.plain(
+                &view,
+                &body,
+                goal.destination,
+                body.speed * goal.pace,
+                &mut guide.route,
+            ),
+            (None, _) => {
+                guide.route.points.clear();
+                Outcome::Safe
+            }
+        };
+        guide.restart(turn.world.now);
+        (self.task.stale, self.task.failure) =
+            (false, Some(outcome).filter(|&it| it != Outcome::Safe));
+        if self.task.is_blocked() {
+            self.choose_within(RETRY as f32, turn.world.now);
+        }
+    }
+
+    /// Ends a `go_to` or `follow` order whose end is reached, and returns whether it did.
+    pub(super) fn finish_order(&mut self, turn: &mut Turn) -> bool {
+        if self.evading.is_some()
+            || self.task.pursuit.is_none_or(|it| it.behavior != Behavior::Travel)
+        {
+            return false;
+        }
+        let ahead = self.task.guide.ahead();
+        if let Order::Follow(path) = &mut self.task.order {
+            path.passed(ahead.len());
+        }
+        let there = |end: &Waypoint| {
+            let gap = end.position - self.position;
+            gap.xz().length() <= turn.tuning.travel.arrival
+                && gap.y.abs() < turn.world.map.coverage().height
+        };
+        if !matches!(ahead, [end] if there(end)) || self.task.guide.cursor.crossing.is_some() {
+            return false;
+        }
+        self.set_order(Order::None);
+        self.take_up(turn, None);
+        self.task.guide.route.points.clear();
+        turn.tell(EventKind::Arrived);
+        true
+    }
+}

@@ -1,0 +1,209 @@
+//! The [`World`] owns everything, and runs the frame.
+
+mod agents;
+mod draw;
+mod motion;
+mod queries;
+mod things;
+mod threat;
+mod tracker;
+mod update;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+
+pub use motion::Motion;
+pub use things::Thing;
+pub use threat::Threat;
+
+use crate::behavior::{Agent, Behavior, Commons, CustomBehavior, Event, Menace};
+use crate::danger::{Coverage, DangerMap};
+use crate::flat::Bounds;
+use crate::ids::Slots;
+use crate::level::Level;
+use crate::nav::{GridSettings, Terrain};
+use crate::predict::Estimator;
+use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId, check};
+use tracker::Tracker;
+
+/// How a [`World`] is set up.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How the level is baked, for [`World::new`].
+    pub grid: GridSettings,
+    /// The bodies that [`World::danger`] can be asked about. It grows to hold every profile.
+    pub coverage: Coverage,
+    /// Decides every random draw.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let coverage = Coverage::new(crate::danger::Subject::new(0.5));
+        Self { grid: GridSettings::default(), coverage, seed: 0 }
+    }
+}
+
+/// An agent, and what the game last said of its body.
+struct Member {
+    agent: Agent,
+    pending: Option<Motion>,
+    /// When it was last observed.
+    observed_at: Option<f64>,
+}
+
+/// What is needed to follow a player, beside what its hunters share.
+struct Tracked {
+    estimator: Estimator,
+    pending: Option<Motion>,
+}
+
+/// A level with its agents, players and threats.
+///
+/// Each frame, [`observe`](Self::observe) what has moved, call [`update`](Self::update), and read
+/// each agent's [`advice`](Self::advice). Whatever is added, observed or ordered describes the
+/// moment of the next update, and takes effect in it.
+pub struct World {
+    terrain: Arc<Terrain>,
+    map: DangerMap,
+    seed: u64,
+    now: f64,
+    /// How far ahead vehicles are forecast, in seconds.
+    horizon: f32,
+    profiles: Slots<ProfileId, Profile>,
+    agents: Slots<AgentId, Member>,
+    players: BTreeMap<PlayerId, Tracked>,
+    threats: Slots<ThreatId, Tracker>,
+    behaviors: Vec<(String, Box<dyn CustomBehavior>)>,
+    commons: Commons,
+    menaces: Vec<Menace>,
+    /// The ground on which the map has changed since agents last looked.
+    changed: Vec<Bounds>,
+    edits: Vec<Aabb>,
+}
+
+impl World {
+    /// Bakes a level's grid, and makes an empty world on it.
+    pub fn new(level: Level, settings: Settings) -> Result<Self> {
+        Self::with_terrain(Terrain::new(level, &settings.grid)?, settings)
+    }
+
+    /// Makes an empty world on terrain that is already baked. Worlds may share one in an [`Arc`]; the
+    /// first edit then copies it.
+    pub fn with_terrain(terrain: impl Into<Arc<Terrain>>, settings: Settings) -> Result<Self> {
+        Ok(Self {
+            terrain: terrain.into(),
+            map: DangerMap::new(settings.coverage)?,
+            seed: settings.seed,
+            now: 0.0,
+            horizon: update::LEAST_HORIZON,
+            profiles: Slots::default(),
+            agents: Slots::default(),
+            players: BTreeMap::new(),
+            threats: Slots::default(),
+            behaviors: Vec::new(),
+            commons: Commons::default(),
+            menaces: Vec::new(),
+            changed: Vec::new(),
+            edits: Vec::new(),
+        })
+    }
+
+    /// The sum of all updates' `dt`, in seconds.
+    pub fn time(&self) -> f64 {
+        self.now
+    }
+
+    /// The level and its grid.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Changes the terrain: doors, streamed parts, links, costs or the origin. Forecasts and routes
+    /// that the change touches are renewed in the next update. A shift of the origin moves
+    /// everything in the world at once.
+    pub fn edit_terrain<T>(&mut self, edit: impl FnOnce(&mut Terrain) -> T) -> T {
+        let before = self.terrain.shifted();
+        let result = edit(Arc::make_mut(&mut self.terrain));
+        let shift = (before - self.terrain.shifted()).as_vec3();
+        if shift != Vec3::ZERO {
+            self.shift(shift);
+        }
+        self.take_in_edits();
+        result
+    }
+
+    /// What happened in the last update.
+    pub fn events(&self) -> &[Event] {
+        &self.commons.events
+    }
+
+    /// Makes a profile available to agents.
+    pub fn add_profile(&mut self, profile: Profile) -> ProfileId {
+        self.cover(&profile);
+        self.profiles.insert_unchecked(profile)
+    }
+
+    /// Replaces a profile, for every agent that has it.
+    pub fn replace_profile(&mut self, id: ProfileId, profile: Profile) -> Result<()> {
+        self.profiles.get(id)?;
+        self.cover(&profile);
+        *self.profiles.get_mut(id)? = profile;
+        let users = self.agents.iter_mut().filter(|(_, member)| member.agent.profile == id);
+        users.for_each(|(_, member)| member.agent.unsettle());
+        Ok(())
+    }
+
+    /// Adds a behavior of the game's own, for profiles that list `name` under `custom`.
+    pub fn add_behavior(
+        &mut self,
+        name: &str,
+        behavior: impl CustomBehavior + 'static,
+    ) -> Result<Behavior> {
+        if self.behaviors.iter().any(|(taken, _)| taken == name) {
+            return Err(Error::invalid(
+                "name",
+                format!("is taken: there is a behavior {name:?} already"),
+            ));
+        }
+        check::count("custom behaviors", self.behaviors.len() + 1, u16::MAX.into())?;
+        self.behaviors.push((name.to_owned(), Box::new(behavior)));
+        self.agents.iter_mut().for_each(|(_, member)| member.agent.unsettle());
+        Ok(Behavior::Custom(self.behaviors.len() as u16 - 1))
+    }
+
+    /// Widens the map and its horizon for a profile.
+    fn cover(&mut self, Profile(tuning): &Profile) {
+        let old = (*self.map.coverage(), self.horizon);
+        let coverage = Coverage { largest: old.0.largest.max(tuning.subject()), ..old.0 };
+        self.horizon = self.horizon.max(tuning.flee_vehicle.look_ahead + update::HORIZON_SLACK);
+        if (coverage, self.horizon) != old {
+            self.map.set_coverage(coverage);
+            self.threats.iter_mut().for_each(|(_, tracker)| tracker.invalidate());
+        }
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        for (_, Member { agent, pending, .. }) in self.agents.iter_mut() {
+            agent.shift(by);
+            pending.iter_mut().for_each(|motion| motion.position += by);
+        }
+        for Tracked { estimator, pending } in self.players.values_mut() {
+            estimator.shift(by);
+            pending.iter_mut().for_each(|motion| motion.position += by);
+        }
+        for (_, quarry) in self.commons.players.iter_mut() {
+            quarry.position += by;
+            quarry.guesser.shift(by);
+        }
+        self.commons.shouts.iter_mut().for_each(|shout| shout.position += by);
+        for (id, tracker) in self.threats.iter_mut() {
+            tracker.shift(by);
+            self.map.shift(&self.terrain, id, by);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Adding, observing and removing agents, players and threats.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::tracker::Tracker;
+use super::{Member, Motion, Threat, Tracked, World};
+use crate::behavior::{Agent, Quarry};
+use crate::ids::Id;
+use crate::plan::Guesser;
+use crate::predict::Estimator;
+use crate::{AgentId, Error, PlayerId, ProfileId, Result, ThreatId, check, random};
+
+/// Anything in a world that moves. Each kind of id converts into this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Thing {
+    /// An agent.
+    Agent(AgentId),
+    /// A player.
+    Player(PlayerId),
+    /// A threat.
+    Threat(ThreatId),
+}
+
+impl From<AgentId> for Thing {
+    fn from(id: AgentId) -> Self {
+        Self::Agent(id)
+    }
+}
+
+impl From<PlayerId> for Thing {
+    fn from(id: PlayerId) -> Self {
+        Self::Player(id)
+    }
+}
+
+impl From<ThreatId> for Thing {
+    fn from(id: ThreatId) -> Self {
+        Self::Threat(id)
+    }
+}
+
+impl World {
+    /// Adds an agent whose feet are at `position`. It faces +Z and belongs to team 0.
+    pub fn add_agent(&mut self, profile: ProfileId, position: Vec3) -> Result<AgentId> {
+        self.profiles.get(profile)?;
+        check::position("position", position)?;
+        let id = self.agents.insert(Member {
+            agent: Agent::new(profile, position),
+            pending: None,
+            observed_at: None,
+        })?;
+        self.agents.get_mut(id)?.agent.seed = random::mix(self.seed, id.key().bits());
+        Ok(id)
+    }
+
+    /// Adds a player whose feet are at `position`, for agents to chase.
+    pub fn add_player(&mut self, position: Vec3) -> Result<PlayerId> {
+        check::position("position", position)?;
+        let id = self.commons.players.insert(Quarry::new(position))?;
+        self.commons.players.get_mut(id)?.guesser =
+            Guesser::new(random::mix(!self.seed, id.key().bits()));
+        self.players.insert(id, Tracked { estimator: Estimator::character(), pending: None });
+        Ok(id)
+    }
+
+    /// Names the places that a player is likely to head for, such as objectives and exits.
+    pub fn set_player_goals(&mut self, player: PlayerId, goals: &[Vec3]) -> Result<()> {
+        self.commons.players.get_mut(player)?.guesser.set_goals(goals)
+    }
+
+    /// Adds a threat. One that is never observed follows its forecast. One that is over, and has not
+    /// been observed for ten seconds, removes itself; a vehicle is never over.
+    pub fn add_threat(&mut self, threat: impl Into<Threat>) -> Result<ThreatId> {
+        let threat = threat.into();
+        threat.check(self.terrain.grid())?;
+        self.threats.insert(Tracker::new(threat))
+    }
+
+    /// Replaces a threat's definition or forecast. Agents that have noticed it need not react again.
+    pub fn replace_threat(&mut self, id: ThreatId, threat: impl Into<Threat>) -> Result<()> {
+        let threat = threat.into();
+        threat.check(self.terrain.grid())?;
+        self.tracker(id)?.replace(threat);
+        Ok(())
+    }
+
+    /// Reports how a thing moves. A later report before the same update replaces this one.
+    pub fn observe(&mut self, thing: impl Into<Thing>, motion: Motion) -> Result<()> {
+        let motion = Some(motion.checked()?);
+        match thing.into() {
+            Thing::Agent(id) => self.agents.get_mut(id)?.pending = motion,
+            Thing::Threat(id) => self.tracker(id)?.pending = motion,
+            Thing::Player(id) => {
+                self.commons.players.get(id)?;
+                self.players.entry(id).and_modify(|player| player.pending = motion);
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes a thing. A threat can still be [explained](Self::explain) for ten seconds.
+    pub fn remove(&mut self, thing: impl Into<Thing>) -> Result<()> {
+        match thing.into() {
+            Thing::Agent(id) => drop(self.agents.remove(id)?),
+            Thing::Player(id) => {
+                self.commons.players.remove(id)?;
+                self.players.remove(&id);
+            }
+            Thing::Threat(id) => {
+                self.tracker(id)?.removed_at = Some(self.now);
+                self.changed.push(self.map.bounds(id));
+                self.map.erase(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// A threat that has not been removed.
+    pub(super) fn tracker(&mut self, id: ThreatId) -> Result<&mut Tracker> {
+        let tracker = self.threats.get_mut(id)?;
+        if tracker.removed_at.is_some() {
+            Err(Error::UnknownId { what: ThreatId::WHAT })
+        } else {
+            Ok(tracker)
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Follows a vehicle.
+
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+use super::Tick;
+use crate::Motion;
+use crate::danger::Hazard;
+use crate::flat;
+use crate::predict::{Estimator, Vehicle, VehicleForecast};
+
+/// An observation that would move the vehicle by less than this within [`LOOK`] seconds changes
+/// nothing, in meters.
+const TRIFLE: f32 = 0.2;
+const LOOK: f32 = 1.5;
+/// A moving vehicle is forecast again this often, to keep its horizon ahead, in seconds.
+const REFRESH: f32 = 0.5;
+/// Acceleration is averaged over about this long, in seconds.
+const SMOOTHING: f32 = 0.1;
+/// A vehicle slower than this is parked, and a change of speed sharper than this is a crash, not a
+/// trend: m/s and m/s².
+const PARKED: f32 = 0.05;
+const CRASH: f32 = 40.0;
+/// The span over which the forecast's own velocity is measured, in seconds.
+const INSTANT: f32 = 0.02;
+
+pub(in crate::world) struct Drive {
+    /// As it was last seen or reckoned.
+    pub vehicle: Vehicle,
+    pub forecast: VehicleForecast,
+    pub since: Option<f64>,
+    estimator: Estimator,
+    /// The last observed speed along the heading, and its time.
+    last_speed: Option<(f32, f64)>,
+}
+
+impl Drive {
+    pub fn new(vehicle: Vehicle) -> Self {
+        Self {
+            vehicle,
+            forecast: VehicleForecast::default(),
+            since: None,
+            estimator: Estimator::vehicle(),
+            last_speed: None,
+        }
+    }
+
+    /// Returns whether there is a new forecast.
+    pub fn update(&mut self, tick: &Tick, seen: Option<Motion>, stale: bool) -> bool {
+        let age = self.since.map_or(0.0, |since| (tick.now - since) as f32);
+        let (pose, soon) = (self.forecast.pose_at(age), self.forecast.pose_at(age + INSTANT));
+        let (velocity, turn_rate) = (
+            (soon.position - pose.position) / INSTANT,
+            flat::turn(pose.heading, soon.heading) / INSTANT,
+        );
+        let moving = self.forecast.poses().last().is_some_and(|last| last.time > age);
+        let mut renew = stale || moving && age >= REFRESH;
+        if let Some(seen) = seen {
+            self.observe(seen, tick.now);
+            let now = &self.vehicle;
+            // The forecast's velocity is that of a chord, so only speeds and headings compare.
+            let speed = now.velocity.length();
+            let drift = now.position.distance(pose.position)
+                + (speed - velocity.length()).abs() * LOOK
+                + (flat::turn(pose.heading, now.heading()).abs()
+                    + (now.turn_rate - turn_rate).abs() * LOOK / 2.0)
+                    * speed
+                    * LOOK;
+            renew |= if now.path.is_empty() {
+                drift > TRIFLE
+            } else {
+                now.position.distance(pose.position) > TRIFLE
+            };
+        } else if renew && self.since.is_some() {
+            let vehicle = &mut self.vehicle;
+            vehicle.rotation = Quat::from_rotation_y(flat::turn(vehicle.heading(), pose.heading))
+                * vehicle.rotation;
+            (vehicle.position, vehicle.velocity, vehicle.turn_rate) =
+                (pose.position, velocity, turn_rate);
+            vehicle.acceleration = if moving { vehicle.acceleration } else { 0.0 };
+        }
+        if renew {
+            self.vehicle.age(age);
+            self.since = Some(tick.now);
+            if self
+                .vehicle
+                .forecast_into(tick.terrain.collision(), tick.horizon, &mut self.forecast)
+                .is_err()
+            {
+                // It has driven out of the world.
+                self.forecast = VehicleForecast::default();
+            }
+        }
+        renew
+    }
+
+    fn observe(&mut self, seen: Motion, now: f64) {
+        let vehicle = &mut self.vehicle;
+        let (told, old) = (vehicle.acceleration, (vehicle.velocity, vehicle.turn_rate));
+        let along_velocity =
+            seen.velocity.filter(|velocity| velocity.xz().length() > PARKED).map(|velocity| {
+                let travel = flat::heading(velocity.xz());
+                let reverses =
+                    flat::turn(vehicle.heading(), travel).abs() > std::f32::consts::FRAC_PI_2;
+                travel + if reverses { std::f32::consts::PI } else { 0.0 }
+            });
+        let heading = seen.heading(vehicle.forward).or(along_velocity);
+        if seen.velocity.is_none() || seen.spin.is_none() || heading.is_none() {
+            // A refused sample only leaves the estimate as it was.
+            self.estimator.push(now, seen.position, heading).ok();
+            vehicle.set_motion(&self.estimator.estimate());
+        }
+        if self.last_speed.is_none() {
+            // One position tells nothing of motion, so the definition's stands.
+            (vehicle.velocity, vehicle.turn_rate, vehicle.acceleration) = (old.0, old.1, told);
+        }
+        if let Some(heading) = heading {
+            vehicle.rotation = seen.rotation.unwrap_or(
+                Quat::from_rotation_y(flat::turn(vehicle.heading(), heading)) * vehicle.rotation,
+            );
+        }
+        vehicle.position = seen.position;
+        vehicle.velocity = seen.velocity.unwrap_or(vehicle.velocity);
+        vehicle.turn_rate = seen.spin.map_or(vehicle.turn_rate, |spin| spin.y.clamp(-100.0, 100.0));
+        let speed = vehicle.velocity.xz().dot(flat::direction(vehicle.heading()));
+        if let Some((before, then)) = self
+            .last_speed
+            .replace((speed, now))
+            .filter(|&(_, then)| now > then && seen.velocity.is_some())
+        {
+            let elapsed = (now - then) as f32;
+            let change = (speed - before) / elapsed;
+            let steady = change.abs() < CRASH && speed.abs() >= PARKED;
+            vehicle.acceleration =
+                if steady { told + (change - told) * elapsed / (elapsed + SMOOTHING) } else { 0.0 };
+        }
+    }
+
+    pub fn write(&self, hazard: &mut Hazard) {
+        hazard.set_sweep(self.forecast.poses(), self.forecast.boxes(), self.vehicle.damage);
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.vehicle.position += by;
+        self.vehicle.path.iter_mut().for_each(|point| point.position += by);
+        self.forecast.shift(by);
+        self.estimator.shift(by);
+    }
+}
