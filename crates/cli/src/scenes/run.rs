@@ -41,7 +41,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
     /// Who decides how agents move.
-    #[arg(long, value_enum, default_value = "none")]
+    #[arg(long, value_enum, default_value = "sidestep")]
     policy: PolicyName,
 }
 

@@ -1,4 +1,4 @@
-//! The scenarios in `cases/`: ignoring threats fails them.
+//! The scenarios in `cases/`: the library passes them, and ignoring threats does not.
 
 use std::path::Path;
 
@@ -14,6 +14,8 @@ fn check(name: &str) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenes/cases");
     let scene = Scene::load(&folder.join(name).with_extension("ron")).unwrap();
     assert_eq!(play(&scene, PolicyName::None).failed.is_empty(), HARMLESS.contains(&name));
+    let outcome = play(&scene, PolicyName::Sidestep);
+    assert!(outcome.failed.is_empty(), "{outcome:#?}");
 }
 
 macro_rules! cases {

@@ -61,8 +61,8 @@ fn json_tells_damage_forecasts_and_failures() {
 #[test]
 fn the_trace_has_a_row_for_each_tick_of_each_life_and_never_varies() {
     let folder = Folder::with(&[("s.ron", &scenario(CAST))]);
-    folder.run("run s.ron --trace one.csv", 1);
-    folder.run("run s.ron --trace two.csv --threads 2 --replay r.html", 1);
+    folder.run("run s.ron --trace one.csv", 0);
+    folder.run("run s.ron --trace two.csv --threads 2 --replay r.html", 0);
     let trace = folder.read("one.csv");
     assert!(trace.starts_with(b"t,name,x,y,z\n") && trace == folder.read("two.csv"));
     let rows: Vec<(f32, String, f32, f32, f32)> =
@@ -87,6 +87,12 @@ fn pictures_are_drawn_and_bad_options_write_nothing() {
         folder.run(&format!("run s.ron --trace t.csv {bad}"), 2);
     }
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
+    let reddish = |at: &str| {
+        folder.run(&format!("run s.ron --picture p.png --at {at}"), 0);
+        let picture = tiny_skia::Pixmap::decode_png(&folder.read("p.png")).unwrap();
+        picture.pixels().iter().filter(|pixel| pixel.red() > pixel.blue()).count()
+    };
+    assert!(reddish("1") > 10 * reddish("0"), "the blast's reach is not drawn");
     folder.run("run s.ron --picture p.gif", 0);
     let bytes = folder.read("p.gif");
     assert_eq!(gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap).count(), 11);
@@ -129,5 +135,18 @@ fn check_passes_warnings_and_reports_every_bad_file() {
     let errors = said(folder.run("check bad_p.ron p.ron bad_s.ron", 2));
     for part in ["bad_p.ron:1:", "`sped`", "bad_s.ron:1:", "`agent`"] {
         assert!(errors.contains(part), "{errors}");
+    }
+}
+
+#[test]
+fn the_demos_pass_only_with_the_library() {
+    let folder = Folder::with(&[]);
+    for line in ["demo floors", "demo"] {
+        folder.run(&format!("{line} --policy none"), 1);
+        folder.run(line, 0);
+    }
+    let page = String::from_utf8(folder.read("sidestep-demo.html")).unwrap();
+    for action in ["\"dodging ", "\"fleeing ", "\"intercepting "] {
+        assert!(page.contains(action), "nobody is {action}");
     }
 }

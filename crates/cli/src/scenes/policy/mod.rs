@@ -1,5 +1,6 @@
 //! Policies decide how agents want to move. The simulator then moves them.
 
+mod advised;
 mod follower;
 mod heedless;
 mod threats;
@@ -8,12 +9,13 @@ use anyhow::Result;
 use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 
+pub use advised::Advised;
 pub use follower::Follower;
 pub use heedless::Heedless;
 pub use threats::{projectile, vehicle};
 
 use super::scenario::Scene;
-use super::sim::{State, Thing};
+use super::sim::{Stance, State, Thing};
 
 /// What a policy says an agent is doing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +47,11 @@ pub trait Policy {
     /// Sets the velocity that each agent wants, in m/s. `wanted` arrives as all zeros.
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()>;
 
+    /// How an agent holds itself.
+    fn stance(&self, _agent: usize) -> Stance {
+        Stance::Upright
+    }
+
     /// Why an agent did or did not react to a live grenade or vehicle.
     fn explain(&self, _agent: usize, _threat: Thing) -> Option<String> {
         None
@@ -67,6 +74,8 @@ pub trait Policy {
 /// The policies that the command offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum PolicyName {
+    /// Follows the library's advice.
+    Sidestep,
     /// Ignores threats and takes the shortest way to the goal, or to where the player is now.
     None,
 }
@@ -75,13 +84,15 @@ impl PolicyName {
     /// The name on the command line.
     pub fn as_str(self) -> &'static str {
         match self {
+            Self::Sidestep => "sidestep",
             Self::None => "none",
         }
     }
 
     /// Makes a fresh policy for one run of a scene.
-    pub fn start(self, scene: &Scene, _seed: u64) -> Result<Box<dyn Policy>> {
+    pub fn start(self, scene: &Scene, seed: u64) -> Result<Box<dyn Policy>> {
         Ok(match self {
+            Self::Sidestep => Box::new(Advised::new(scene.stage(), scene.agents(), seed)?),
             Self::None => Box::new(Heedless::new(scene.stage(), scene.agents())),
         })
     }

@@ -60,6 +60,17 @@ pub struct Body {
     footing: Footing,
 }
 
+/// How a body holds itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    /// Standing or running.
+    Upright,
+    /// Its chest is low enough for low cover to shield it.
+    Crouched,
+    /// In one of its profile's moves, which has a speed of its own.
+    Animated,
+}
+
 impl Body {
     /// Puts a body at rest on the ground at `feet`, moved clear of any wall that it brushes.
     /// Returns `None` inside a wall, or where it has no room.
@@ -92,6 +103,14 @@ impl Body {
         let (low, high) = self.axis();
         let on_axis = self.position.with_y(point.y.max(low).min(high));
         (point.distance(on_axis) - self.build.radius).max(0.0)
+    }
+
+    /// Like [`Self::step`], at exactly the velocity of an animation.
+    pub fn step_animated(&mut self, solids: &Solids, velocity: Vec3, dt: f32) {
+        let own = self.build;
+        self.build = Build { speed: f32::MAX, acceleration: f32::MAX, ..own };
+        self.step(solids, velocity, dt);
+        self.build = own;
     }
 
     /// Moves on by `dt` seconds. The level part of the velocity turns toward `wanted`, held to

@@ -14,7 +14,7 @@ mod vehicle;
 use anyhow::{Context, Result};
 use sidestep::glam::Vec3;
 
-pub use body::{BODY_HEIGHT, Body, Build};
+pub use body::{BODY_HEIGHT, Body, Build, Stance};
 pub use grenade::Ball;
 pub use outcome::{AgentOutcome, Hurt, Outcome};
 pub use solids::{Ground, Solids};
@@ -37,6 +37,7 @@ pub const FULL_DAMAGE: f32 = 100.0;
 pub(crate) const MIN_FLATNESS: f32 = 0.642;
 /// A blast must see this height on a body to hurt it, in meters.
 const CHEST: f32 = 1.0;
+const CROUCHED_CHEST: f32 = 0.5;
 /// A time this little after a tick is that tick, written with an `f32`'s rounding. In ticks.
 const TICK_TOLERANCE: f64 = 0.01;
 
@@ -134,7 +135,8 @@ impl<'a> Sim<'a> {
             self.outcome.explosions[index] = Some(grenade.position);
             for (agent, body) in self.state.agents.iter().enumerate() {
                 let share = 1.0 - body.distance_to(grenade.position) / grenade.blast_radius;
-                let chest = body.position + Vec3::Y * CHEST;
+                let crouched = policy.stance(agent) == Stance::Crouched;
+                let chest = body.position + Vec3::Y * if crouched { CROUCHED_CHEST } else { CHEST };
                 if share > 0.0 && self.solids.is_clear(grenade.position, chest) {
                     let by = Some(Thing::Grenade(index));
                     self.outcome.hurt(agent, by, FULL_DAMAGE * share, self.state.time(), policy);
@@ -149,7 +151,10 @@ impl<'a> Sim<'a> {
         self.before.clear();
         for (agent, (body, &wanted)) in self.state.agents.iter_mut().zip(wanted).enumerate() {
             self.before.push(body.position);
-            body.step(self.solids, wanted, DT);
+            match policy.stance(agent) {
+                Stance::Animated => body.step_animated(self.solids, wanted, DT),
+                _ => body.step(self.solids, wanted, DT),
+            }
             if body.has_fallen() {
                 self.outcome.hurt(agent, None, FULL_DAMAGE, time, policy);
             }

@@ -1,0 +1,195 @@
+//! The policy `sidestep`: tells a [`World`] what a game would know, and takes its advice.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use sidestep::debug::Shape;
+use sidestep::glam::Vec3;
+use sidestep::{
+    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Settings,
+    Thing as Owner, ThreatId, World,
+};
+
+use super::{Doing, Note, Policy, threats};
+use crate::scenes::scenario::{Actor, Order};
+use crate::scenes::sim::{DT, Stage, Stance, State, Thing};
+
+/// Moves agents as the library advises. An agent with no advice stands.
+pub struct Advised {
+    world: World,
+    agents: Vec<(AgentId, Order)>,
+    players: Vec<PlayerId>,
+    /// The live grenades and vehicles.
+    threats: HashMap<Thing, ThreatId>,
+    things: HashMap<Owner, Thing>,
+}
+
+impl Advised {
+    /// A policy for these agents on this stage.
+    pub fn new(stage: &Stage, actors: &[Actor], seed: u64) -> Result<Self> {
+        let mut settings = Settings::default();
+        settings.seed = seed;
+        let mut world = World::with_terrain(Arc::clone(&stage.terrain), settings)?;
+        let (mut profiles, mut agents, mut things) = (HashMap::new(), Vec::new(), HashMap::new());
+        for (index, actor) in actors.iter().enumerate() {
+            let profile = profiles.entry(Arc::as_ptr(&actor.profile));
+            let profile = *profile.or_insert_with(|| world.add_profile((*actor.profile).clone()));
+            let id = world.add_agent(profile, actor.body.position)?;
+            world.observe(id, Motion::at(actor.body.position).with_heading(actor.heading))?;
+            agents.push((id, actor.order));
+            things.insert(id.into(), Thing::Agent(index));
+        }
+        Ok(Self { world, agents, players: Vec::new(), threats: HashMap::new(), things })
+    }
+
+    /// Adds the players and gives the orders, on the first tick.
+    fn begin(&mut self, state: &State) -> Result<()> {
+        for (index, player) in state.players.iter().enumerate() {
+            let id = self.world.add_player(player.position)?;
+            self.players.push(id);
+            self.things.insert(id.into(), Thing::Player(index));
+        }
+        for &(agent, order) in &self.agents {
+            match order {
+                Order::Stand => {}
+                Order::GoTo(goal) => self.world.go_to(agent, goal)?,
+                Order::Chase(player) => self.world.chase(agent, self.players[player])?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Observes a threat, which `add` makes known first if it is new.
+    fn report(
+        &mut self,
+        thing: Thing,
+        motion: Motion,
+        add: impl FnOnce(&mut World) -> sidestep::Result<ThreatId>,
+    ) -> Result<()> {
+        if let Some(&id) = self.threats.get(&thing) {
+            return Ok(self.world.observe(id, motion)?);
+        }
+        let id = add(&mut self.world)?;
+        self.threats.insert(thing, id);
+        self.things.insert(id.into(), thing);
+        Ok(())
+    }
+
+    fn report_threats(&mut self, state: &State) -> Result<()> {
+        for (index, grenade) in state.grenades.iter().enumerate() {
+            let (thing, Some(it)) = (Thing::Grenade(index), grenade) else { continue };
+            if !it.is_exploding() {
+                let motion =
+                    Motion::new(it.position, it.velocity).with_spin(it.spin).with_fuse(it.fuse);
+                self.report(thing, motion, |world| world.add_threat(threats::projectile(it)))?;
+            } else if let Some(id) = self.threats.remove(&thing) {
+                self.world.remove(id)?;
+            }
+        }
+        for (index, car) in state.vehicles.iter().enumerate() {
+            let Some(it) = car else { continue };
+            let motion = Motion::new(it.position, it.velocity())
+                .with_heading(it.heading)
+                .with_spin(Vec3::Y * it.turn_rate);
+            self.report(Thing::Vehicle(index), motion, |world| {
+                world.add_threat(threats::vehicle(it))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn thing(&self, id: impl Into<Owner>) -> Option<Thing> {
+        self.things.get(&id.into()).copied()
+    }
+}
+
+impl Policy for Advised {
+    fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
+        if state.tick == 0 {
+            self.begin(state)?;
+        } else {
+            // Bodies have no heading of their own: after the first tick they face as advised.
+            for (&(id, _), body) in self.agents.iter().zip(&state.agents) {
+                self.world.observe(id, Motion::new(body.position, body.velocity))?;
+            }
+        }
+        for (&id, player) in self.players.iter().zip(&state.players) {
+            self.world.observe(id, Motion::new(player.position, player.velocity))?;
+        }
+        self.report_threats(state)?;
+        self.world.update(if state.tick == 0 { 0.0 } else { DT })?;
+        for (&(id, _), wanted) in self.agents.iter().zip(wanted) {
+            *wanted = self.world.advice(id).map_or(Vec3::ZERO, |advice| advice.velocity);
+        }
+        Ok(())
+    }
+
+    fn explain(&self, agent: usize, threat: Thing) -> Option<String> {
+        Some(self.world.explain(self.agents[agent].0, *self.threats.get(&threat)?).to_string())
+    }
+
+    fn stance(&self, agent: usize) -> Stance {
+        match self.world.advice(self.agents[agent].0).map(|advice| advice.action) {
+            Some(Action::Crouch) => Stance::Crouched,
+            Some(Action::Move(_)) => Stance::Animated,
+            _ => Stance::Upright,
+        }
+    }
+
+    fn doing(&self, agent: usize) -> Doing {
+        let (id, order) = self.agents[agent];
+        let Some(advice) = self.world.advice(id) else {
+            return Doing { action: "standing".to_owned(), ..Doing::default() };
+        };
+        let threat = advice.threat.and_then(|threat| self.thing(threat));
+        let (action, about) = match (advice.behavior, order) {
+            (Behavior::Dodge, _) => ("dodging", threat),
+            (Behavior::FleeVehicle, _) => ("fleeing", threat),
+            (_, Order::Chase(player)) => ("intercepting", Some(Thing::Player(player))),
+            _ => ("going to its goal", None),
+        };
+        let how = match advice.action {
+            Action::Wait => "Waits for its moment",
+            Action::Hold => "Stays where it is",
+            Action::Crouch => "Crouches behind cover",
+            Action::Freeze => "Frozen with fright",
+            Action::Move(_) => "Makes one of its moves",
+            _ => "Follows its route",
+        };
+        let outlook = match advice.outcome {
+            Outcome::LeastHarm => "; no way is safe, so it takes the least harm",
+            Outcome::NoRoute if advice.action != Action::Freeze => {
+                "; no safe way leads to its goal"
+            }
+            Outcome::OffGrid => "; it or its goal is off the grid",
+            _ => "",
+        };
+        Doing { action: action.to_owned(), about, detail: format!("{how}{outlook}.") }
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        let note = |event: &Event| {
+            let (text, about) = match event.kind {
+                EventKind::ThreatNoticed(threat) => ("noticed", self.thing(threat)),
+                EventKind::Shouted(threat) => ("warned of", self.thing(threat)),
+                EventKind::DodgeBegun(threat) => ("began to evade", self.thing(threat)),
+                EventKind::DodgeEnded(_) => ("stopped evading", None),
+                EventKind::Trapped(threat) => ("is trapped by", self.thing(threat)),
+                EventKind::GaveUp(player) => ("gave up on", self.thing(player)),
+                _ => return None,
+            };
+            let Thing::Agent(agent) = self.thing(event.agent)? else { return None };
+            Some(Note { agent, text: text.to_owned(), about })
+        };
+        self.world.events().iter().filter_map(note).collect()
+    }
+
+    fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
+        self.world.debug_shapes(|owner, shape| {
+            if let Some(thing) = self.thing(owner) {
+                draw(thing, shape);
+            }
+        });
+    }
+}
