@@ -109,26 +109,27 @@ fn edges_towards(
     if walled {
         return false;
     }
-    let (anchor, beyond) = (spot.at.as_vec2(), spot.inset.unwrap_or(0.0));
-    if step.x != 0 && step.y != 0 {
-        offer(Edge { from: anchor, to: anchor, beyond });
-        return true;
-    }
     let underfoot = |top: f32| (spot.top - settings.step - TOUCHING..=knee).contains(&top);
-    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    // Since the floor ends on this side, its farthest points that way and half-way round to each
+    // side lie on the ledge.
+    let aside = if step.x == 0 || step.y == 0 { step.perp() } else { IVec2::ZERO };
+    let ways = [step - aside, step, step + aside].map(|way| way.as_vec2());
+    let mut farthest = [(f32::NEG_INFINITY, spot.at.as_vec2()); 3];
     for fragment in raster.fragments(own).iter().filter(|fragment| underfoot(fragment.top)) {
-        if raster.face(fragment).facing != Facing::Other {
-            let (least, most) = raster.shape(fragment, spot.at).extent();
-            (low, high) = (low.min(least.xz()), high.max(most.xz()));
+        if raster.face(fragment).facing == Facing::Other {
+            continue;
+        }
+        for corner in raster.shape(fragment, spot.at).corners().iter().map(|corner| corner.xz()) {
+            for (best, way) in farthest.iter_mut().zip(ways) {
+                if corner.dot(way) > best.0 {
+                    *best = (corner.dot(way), corner);
+                }
+            }
         }
     }
-    if low.x > high.x {
-        (low, high) = (anchor, anchor);
+    for pair in farthest.windows(2) {
+        offer(Edge { from: pair[0].1, to: pair[1].1, beyond: spot.inset.unwrap_or(0.0) });
     }
-    // The side of the box around the floor that faces the gap.
-    let from = Vec2::select(step.cmpgt(IVec2::ZERO), high, low);
-    let to = Vec2::select(step.cmplt(IVec2::ZERO), low, high);
-    offer(Edge { from, to, beyond });
     // Ground that goes on, but too steep or out of bounds, is no ledge.
     let goes_on = others.iter().any(|other| underfoot(other.top));
     !goes_on || floors.of(square).any(|other| floors.spots[other].top <= knee)

@@ -20,6 +20,8 @@ pub(super) struct Spot {
     /// The highest point in the square, and the lowest that it slopes down to without a step.
     pub top: f32,
     low: f32,
+    /// The highest point that is flat enough to stand on, where a step up begins.
+    tread: f32,
     ceiling: f32,
     /// Whether the floor reaches the anchor itself.
     pub covered: bool,
@@ -86,7 +88,7 @@ impl Floors {
                 let Some(square) = raster.square(here.at + step) else { continue };
                 let joined = self.of(square).find(|&other| {
                     let there = &self.spots[other];
-                    let rise = (there.low - here.top).max(here.low - there.top);
+                    let rise = (there.low - here.tread).max(here.low - there.tread);
                     let headroom = here.ceiling.min(there.ceiling) - here.top.max(there.top);
                     rise <= settings.step + TOUCHING
                         && headroom + TOUCHING >= settings.height
@@ -139,6 +141,7 @@ fn spot(
         height,
         top,
         low,
+        tread: highest.top,
         ceiling,
         covered,
         inset,

@@ -7,6 +7,8 @@ use crate::nav::{CellId, Grid, LinkId};
 
 /// A shortcut may cost this much more than what it replaces, which forgives rounding.
 const ROUNDING: f32 = 1.001;
+/// Most corners of a stretch beside which a line is tried before it is followed.
+const MAX_SUSPECTS: usize = 8;
 
 /// A point of a route in the making.
 #[derive(Clone, Copy, Debug)]
@@ -45,13 +47,17 @@ impl Corner {
         self.at.xz().distance(to.at.xz())
     }
 
-    /// The cost of a straight leg, if it has room, and a little more where its ends do.
+    /// The room that a leg needs: a little more than the body's, where both ends have it.
+    fn room_towards(&self, to: &Self, radius: f32) -> f32 {
+        self.room.min(to.room).clamp(radius, radius + CORNER_ROOM)
+    }
+
+    /// The cost of a straight leg, if it has room.
     pub fn line(&self, grid: &Grid, to: &Self, radius: f32) -> Option<f32> {
         if !(self.fits(radius) && to.fits(radius)) {
             return None;
         }
-        let room = self.room.min(to.room).clamp(radius, radius + CORNER_ROOM);
-        let walked = grid.trace(self.cell, self.at.xz(), to.at.xz(), room);
+        let walked = grid.trace(self.cell, self.at.xz(), to.at.xz(), self.room_towards(to, radius));
         let rise = (grid.height(walked.cell) - grid.height(to.cell)).abs();
         // An anchor lies on the edge of four cells, and the walk may end in any of them.
         let arrived = walked.share == 1.0 && rise <= grid.climb;
@@ -96,19 +102,21 @@ impl Taut {
         let mut from = 0;
         while let Some(&to) = self.pending.last() {
             let known = chain[to].cost - chain[from].cost;
-            let leg = if to == from + 1 {
-                Some(known)
-            } else {
-                chain[from].line(grid, &chain[to], radius)
-            };
-            match leg.filter(|&cost| to == from + 1 || cost <= known * ROUNDING) {
-                Some(cost) => {
-                    self.keep(grid, radius, chain[to], cost);
-                    self.pending.pop();
-                    from = to;
-                }
-                None => self.pending.push(from + farthest(&chain[from..=to], beside_wall)),
+            let mut leg = known;
+            if to > from + 1 {
+                let stretch = &chain[from..=to];
+                let split = farthest(stretch, beside_wall);
+                let suspects = stretch.iter().filter(|corner| corner.room < beside_wall);
+                let suspects = [&stretch[split]].into_iter().chain(suspects.take(MAX_SUSPECTS));
+                let Some(cost) = shortcut(grid, radius, [&chain[from], &chain[to]], known, suspects) else {
+                    self.pending.push(from + split);
+                    continue;
+                };
+                leg = cost;
             }
+            self.keep(grid, radius, chain[to], leg);
+            self.pending.pop();
+            from = to;
         }
         corners.truncate(first);
         corners.extend_from_slice(&self.kept);
@@ -119,16 +127,40 @@ impl Taut {
         next.cost = self.kept.last().map_or(0.0, |last| last.cost) + leg;
         if let [.., before, last] = &self.kept[..]
             && before.link.or(last.link).is_none()
-            // A true corner blocks the line near itself, so it is followed from the nearer end.
-            && let (a, b) = if before.distance(last) < last.distance(&next) { (before, &next) } else { (&next, before) }
-            && let Some(cost) = a.line(grid, b, radius)
-            && cost <= (next.cost - before.cost) * ROUNDING
+            && let Some(cost) = shortcut(grid, radius, [before, &next], next.cost - before.cost, [last])
         {
             next.cost = before.cost + cost;
             self.kept.pop();
         }
         self.kept.push(next);
     }
+}
+
+/// The cost of one leg in place of a stretch that costs `known`, if it is free and no dearer.
+///
+/// Following a long line is most of the work of a route. A line that is blocked at all is nearly
+/// always blocked beside one of the stretch's corners, so those spots are looked at first.
+fn shortcut<'a>(
+    grid: &Grid,
+    radius: f32,
+    [from, to]: [&Corner; 2],
+    known: f32,
+    suspects: impl IntoIterator<Item = &'a Corner>,
+) -> Option<f32> {
+    let (start, way) = (from.at.xz(), (to.at - from.at).xz());
+    let need = from.room_towards(to, radius) - FIT_TOLERANCE;
+    let per_length = way.length_squared().recip();
+    let blocks = |suspect: &Corner| {
+        let share = (suspect.at.xz() - start).dot(way) * per_length;
+        let spot = start + way * share;
+        share > 0.0
+            && share < 1.0
+            && grid.cells_in(grid.column_at(spot)).all(|cell| grid.clearance_in(cell, spot) < need)
+    };
+    if suspects.into_iter().any(blocks) {
+        return None;
+    }
+    from.line(grid, to, radius).filter(|&cost| cost <= known * ROUNDING)
 }
 
 /// The inner point of a stretch at which to split it.

@@ -1,0 +1,10 @@
+//! Levels, baking and plain routes, checked against geometry and brute force.
+
+mod baking;
+mod changes;
+mod file;
+mod links;
+mod portals;
+mod readers;
+mod routes;
+mod scenes;

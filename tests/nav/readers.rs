@@ -1,0 +1,190 @@
+#![cfg(all(feature = "obj", feature = "gltf"))]
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use sidestep::Result;
+use sidestep::glam::{Vec3, vec3};
+use sidestep::level::{Level, LoadOptions, UpAxis};
+
+use crate::scenes::assert_refused;
+
+type Triangles = Vec<[Vec3; 3]>;
+
+/// The corners of a unit square that faces up, in order around it.
+const SQUARE: [Vec3; 4] = [Vec3::ZERO, Vec3::Z, vec3(1.0, 0.0, 1.0), Vec3::X];
+
+fn load(folder: &Path, name: &str, bytes: &[u8], options: &LoadOptions) -> Result<Triangles> {
+    std::fs::write(folder.join(name), bytes).unwrap();
+    Ok(Level::load(folder.join(name), options)?.triangles().collect())
+}
+
+fn read(name: &str, bytes: &[u8]) -> Result<Triangles> {
+    load(tempfile::tempdir().unwrap().path(), name, bytes, &LoadOptions::default())
+}
+
+/// The sum of the triangles' normals, each as long as its area, and the sum of their areas.
+fn areas(triangles: &Triangles) -> (Vec3, f32) {
+    let normals = triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a) / 2.0);
+    (normals.clone().sum(), normals.map(Vec3::length).sum())
+}
+
+#[test]
+fn obj_faces_of_every_form_are_read() {
+    let text = b"# caf\xE9\r\nmtllib a.mtl\r\nv 0 0 0 1\r\nv\t0 0 1e0 # top\r\nv 1 0 \\\r\n1\r\n\
+        vt 0 0\r\nvn 0 1 0\r\nf 1/1/1 2//1 3/1\r\nv +1 0 0\r\nl 1 2\r\nf -4 -2 -1";
+    let [a, b, c, d] = SQUARE;
+    assert_eq!(read("a.OBJ", text), Ok(vec![[a, b, c], [a, c, d]]));
+}
+
+#[test]
+fn a_concave_obj_face_keeps_its_shape() {
+    let corners = "v 2 0 0\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nv 2 0 1\n";
+    for first in 0..6 {
+        let face: Vec<_> = (0..6).map(|at| ((first + at) % 6 + 1).to_string()).collect();
+        let triangles = read("a.obj", format!("{corners}f {}", face.join(" ")).as_bytes());
+        assert_eq!(areas(&triangles.unwrap()), (3.0 * Vec3::Y, 3.0));
+    }
+}
+
+#[test]
+fn units_and_the_up_axis_are_converted() {
+    let mut options = LoadOptions::default();
+    (options.meters_per_unit, options.up) = (0.5, UpAxis::Z);
+    let text = b"v 0 0 6\nv 2 0 6\nv 0 4 6\nf 1 2 3";
+    let found = load(tempfile::tempdir().unwrap().path(), "a.obj", text, &options);
+    assert_eq!(found, Ok(vec![[vec3(0.0, 3.0, 0.0), vec3(1.0, 3.0, 0.0), vec3(0.0, 3.0, -2.0)]]));
+}
+
+#[test]
+fn obj_faults_are_named_with_their_line() {
+    for (text, expected) in [
+        ("v 0 0 0\nf 1 1 2", "a.obj:2: there is no vertex 2"),
+        ("v 0 0 0\nf 0 1 1", "no vertex 0"),
+        ("v 0 0 0\nf 1 1", "a face needs from 3"),
+        ("v 0 1,5 0", "a.obj:1: \"1,5\" is no finite number"),
+        ("v 0 nan 0", "no finite number"),
+        ("v 0 0", "three numbers"),
+        ("<html>", "no OBJ statement"),
+        ("v 0 0 0\nv 1 0 0\nl 1 2", "no triangles"),
+        ("", "no triangles"),
+    ] {
+        assert_refused(read("a.obj", text.as_bytes()), expected);
+    }
+    assert_refused(read("a.fbx", b""), "must end in .map, .obj, .gltf or .glb");
+}
+
+/// The square's corners, each followed by four unused bytes; indices; and one sparse change.
+fn buffer() -> Vec<u8> {
+    let floats = |at: Vec3| at.extend(9.0).to_array().into_iter().flat_map(f32::to_le_bytes);
+    let indices = [0, 1, 2, 0, 2, 3, 0, 1, 3, 2, 2, 0];
+    SQUARE.into_iter().flat_map(floats).chain(indices).chain(floats(vec3(2.0, 0.0, 2.0))).collect()
+}
+
+fn document() -> Value {
+    json!({
+        "asset": { "version": "2.0" },
+        "extensionsRequired": ["EXT_texture_webp"],
+        "textures": [{ "extensions": { "EXT_texture_webp": { "source": 7 } } }],
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "children": [1] }, { "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3" },
+            { "bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR" },
+            { "bufferView": 1, "byteOffset": 6, "componentType": 5121, "count": 4, "type": "SCALAR" },
+        ],
+        "bufferViews": [
+            { "buffer": 0, "byteLength": 64, "byteStride": 16 },
+            { "buffer": 0, "byteOffset": 64, "byteLength": 28 },
+        ],
+        "buffers": [{ "byteLength": 92 }, { "uri": "absent.bin", "byteLength": 1 }],
+    })
+}
+
+fn glb(document: &Value) -> Vec<u8> {
+    let mut json = document.to_string().into_bytes();
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let (binary, size) = (buffer(), |bytes: usize| (bytes as u32).to_le_bytes());
+    let total = size(28 + json.len() + binary.len());
+    [b"glTF", &size(2), &total, &size(json.len()), b"JSON", &json[..], &size(binary.len()), b"BIN\0", &binary].concat()
+}
+
+fn changed(change: impl FnOnce(&mut Value)) -> Result<Triangles> {
+    let mut document = document();
+    change(&mut document);
+    read("a.glb", &glb(&document))
+}
+
+#[test]
+fn every_triangle_mode_gives_the_square() {
+    let position = json!({ "POSITION": 0 });
+    for primitive in [
+        json!({ "attributes": position, "indices": 1 }),
+        json!({ "attributes": position, "indices": 2, "mode": 5 }),
+        json!({ "attributes": position, "mode": 6 }),
+    ] {
+        let triangles = changed(|it| it["meshes"][0]["primitives"][0] = primitive);
+        assert_eq!(areas(&triangles.unwrap()), (Vec3::Y, 1.0));
+    }
+}
+
+#[test]
+fn nodes_move_turn_and_mirror_their_meshes() {
+    let half = std::f32::consts::FRAC_1_SQRT_2;
+    let triangles = changed(|it| {
+        it["nodes"][0]["matrix"] = json!([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 20, 30, 1]);
+        it["nodes"][1] = json!({ "mesh": 0, "rotation": [0, half, 0, half], "scale": [-2, 1, 3] });
+    });
+    let triangles = triangles.unwrap();
+    // A quarter turn about Y takes (-2, 0, 3) to (3, 0, 2).
+    assert!(triangles.as_flattened().iter().any(|it| it.distance(vec3(13.0, 20.0, 32.0)) < 1e-5));
+    assert!(areas(&triangles).0.distance(6.0 * Vec3::Y) < 1e-4);
+}
+
+#[test]
+fn a_sparse_accessor_replaces_a_corner() {
+    let triangles = changed(|it| {
+        it["accessors"][0]["sparse"] = json!({
+            "count": 1,
+            "indices": { "bufferView": 1, "byteOffset": 10, "componentType": 5121 },
+            "values": { "bufferView": 1, "byteOffset": 12 },
+        });
+    });
+    assert_eq!(triangles.unwrap()[0], [SQUARE[0], SQUARE[1], vec3(2.0, 0.0, 2.0)]);
+}
+
+#[test]
+fn buffers_lie_beside_the_file_or_inside_it() {
+    use base64::Engine;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("my level.bin"), buffer()).unwrap();
+    let inline = base64::engine::general_purpose::STANDARD.encode(buffer());
+    for uri in ["my%20level.bin".to_owned(), format!("data:application/gltf-buffer;base64,{inline}")] {
+        let mut document = document();
+        document["buffers"][0]["uri"] = uri.into();
+        let text = document.to_string();
+        assert_eq!(load(folder.path(), "a.gltf", text.as_bytes(), &LoadOptions::default()), changed(|_| ()));
+    }
+}
+
+#[test]
+fn gltf_faults_are_named() {
+    for (pointer, value, expected) in [
+        ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "with KHR_draco"),
+        ("/extensionsRequired/0", json!("EXT_meshopt_compression"), "with EXT_meshopt"),
+        ("/asset/version", json!("1.0"), "export it as glTF 2.0"),
+        ("/nodes/0/children/0", json!(0), "its own ancestor"),
+        ("/nodes/1/mesh", json!(5), "meshes[5]"),
+        ("/accessors/0/count", json!(3), "vertices[3]"),
+        ("/accessors/0/count", json!(5), "too short"),
+        ("/accessors/1/count", json!(4_000_000_000u32), "too many triangles"),
+        ("/bufferViews/0/byteLength", json!(u64::MAX), "reaches past its buffer"),
+        ("/bufferViews/0/buffer", json!(1), "needs the file \"absent.bin\""),
+        ("/meshes/0/primitives/0", json!({ "attributes": { "POSITION": 0 }, "mode": 3 }), "no triangles"),
+    ] {
+        assert_refused(changed(|it| *it.pointer_mut(pointer).unwrap() = value), expected);
+    }
+    let whole = glb(&document());
+    assert!((0..whole.len()).step_by(13).all(|cut| read("a.glb", &whole[..cut]).is_err()));
+}
