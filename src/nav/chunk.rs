@@ -11,6 +11,10 @@ use super::portals::Narrows;
 pub(super) const CHUNK: i32 = 1 << CHUNK_BITS;
 pub(super) const CHUNK_BITS: i32 = 5;
 pub(super) const CHUNK_COLUMNS: usize = (CHUNK * CHUNK) as usize;
+/// Columns along one side of a plot, a small square that straight walks cross in one stride.
+pub(super) const PLOT_BITS: i32 = 2;
+/// Plots along one side of a chunk.
+pub(super) const PLOTS: i32 = CHUNK >> PLOT_BITS;
 /// Most floors in a column, so that 16 bits number the cells of a chunk.
 pub(super) const MAX_FLOORS: usize = 63;
 /// Marks a side of a cell that leads nowhere.
@@ -93,6 +97,8 @@ pub(super) struct Chunk {
     /// The cells of column `c` are `cells[starts[c]..starts[c + 1]]`, lowest first.
     starts: Box<[u16]>,
     pub cells: Box<[Cell]>,
+    /// The least clearance in each plot, or 0 unless each of its columns has exactly one cell.
+    plots: [[u8; PLOTS as usize]; PLOTS as usize],
     /// The slots of the chunks on each of [`SIDES`].
     pub beside: [Option<u32>; 4],
     /// Whether a cost area lies in this chunk or within the greatest clearance of it.
@@ -112,6 +118,14 @@ impl Chunk {
             starts[column + 1] += starts[column];
         }
         let mut chunk = Self { at, starts: starts.into(), cells: cells.into(), ..Self::default() };
+        chunk.plots = [[u8::MAX; _]; _];
+        for column in 0..CHUNK_COLUMNS {
+            let room =
+                if let [only] = &chunk.cells[chunk.column(column)] { only.clearance } else { 0 };
+            let plot = local(column) >> PLOT_BITS;
+            let least = &mut chunk.plots[plot.y as usize][plot.x as usize];
+            *least = room.min(*least);
+        }
         for index in 0..chunk.cells.len() {
             for side in 0..2 {
                 if chunk.cells[index].local()[side] < CHUNK - 1
@@ -128,6 +142,11 @@ impl Chunk {
     /// The indices of the cells in a column.
     pub fn column(&self, number: usize) -> Range<usize> {
         self.starts[number].into()..self.starts[number + 1].into()
+    }
+
+    /// The least clearance in a plot, which is counted from the grid's origin.
+    pub fn plot(&self, plot: IVec2) -> u8 {
+        self.plots[(plot.y & (PLOTS - 1)) as usize][(plot.x & (PLOTS - 1)) as usize]
     }
 
     /// The cell of `other` that continues a cell's floor across `side`. Each must be the other's

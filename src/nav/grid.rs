@@ -37,6 +37,13 @@ impl CellId {
     }
 }
 
+/// Rounds down. `Vec2::floor` is a function call on x86 without SSE4.1, the default target.
+#[inline]
+pub(super) fn floor(point: Vec2) -> IVec2 {
+    let cut = point.as_ivec2();
+    cut.saturating_sub(IVec2::from(cut.as_vec2().cmpgt(point)))
+}
+
 /// One cell of a [`Grid`], for drawing and inspection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -123,9 +130,7 @@ impl Grid {
         // Far beyond any chunk, yet small enough that sums of columns cannot overflow.
         const FARTHEST: Vec2 = Vec2::splat((1 << 29) as f32);
         let columns = ((point - self.origin.xz()) / self.cell_size).max(-FARTHEST).min(FARTHEST);
-        // `floor` is a function call on processors without SSE4.1, the default target.
-        let cut = columns.as_ivec2();
-        self.home + cut - IVec2::from(cut.as_vec2().cmpgt(columns))
+        self.home + floor(columns)
     }
 
     /// The (x, z) of a column's anchor.

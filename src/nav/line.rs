@@ -4,7 +4,8 @@ use std::f32::consts::SQRT_2;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::chunk::{self, CHUNK_BITS, CLEARANCE_STEP, COST_STEP};
+use super::chunk::{self, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, PLOT_BITS, PLOTS, SIDES};
+use super::grid::floor;
 use super::walk::{CORNER_ROOM, FIT_TOLERANCE};
 use super::{CellId, Grid};
 
@@ -20,6 +21,46 @@ pub(super) struct Walked {
     pub share: f32,
     /// The mean cost of the cells on the way, if it arrived.
     pub cost: f32,
+}
+
+/// A straight line, in cells from the anchor of the column that it starts in.
+struct Line {
+    home: IVec2,
+    start: Vec2,
+    way: Vec2,
+    /// The column that it ends in.
+    last: IVec2,
+    per_cell: Vec2,
+    per_length: f32,
+}
+
+impl Line {
+    fn new(grid: &Grid, home: IVec2, from: Vec2, to: Vec2) -> Self {
+        let (start, way) =
+            ((from - grid.corner(home)) / grid.cell_size(), (to - from) / grid.cell_size());
+        let last = grid.column_at(to) - home;
+        Self { home, start, way, last, per_cell: way.recip(), per_length: way.length_recip() }
+    }
+
+    /// The column at a share of the way. Rounding never puts it back before `reached`, so every
+    /// walk ends.
+    #[inline]
+    fn column(&self, share: f32, reached: IVec2) -> IVec2 {
+        let column = if share == 1.0 { self.last } else { floor(self.start + self.way * share) };
+        column.max(self.last.min(reached)).min(self.last.max(reached))
+    }
+
+    /// The share of the way at which the line leaves the square of columns from `low` to
+    /// `low + more`, and by which side. The share is infinite if it ends there.
+    #[inline]
+    fn exit(&self, low: IVec2, more: i32) -> (f32, usize) {
+        let (forwards, backwards) = (self.last.cmpgt(low + more), self.last.cmplt(low));
+        let edge = IVec2::select(forwards, low + more + 1, low).as_vec2();
+        let moves = (forwards | backwards) & self.way.cmpne(Vec2::ZERO);
+        let share = Vec2::select(moves, (edge - self.start) * self.per_cell, Vec2::INFINITY);
+        let sides = (if forwards.x { 0 } else { 2 }, if forwards.y { 1 } else { 3 });
+        if share.y < share.x { (share.y, sides.1) } else { (share.x, sides.0) }
+    }
 }
 
 fn blend(corners: Vec4, share: Vec2) -> f32 {
@@ -73,50 +114,41 @@ impl Grid {
         self.cell_at(from).is_some_and(|cell| self.can_walk(cell, from, to, room))
     }
 
-    /// Follows a line while it has `room` meters. It goes cell by cell near walls, and elsewhere
-    /// leaps as far as the clearance proves to be free.
+    /// Follows a line while it has `room` meters. It goes cell by cell near walls. Elsewhere it
+    /// strides from plot to plot, or leaps as far as the clearance proves to be free.
     pub(super) fn trace(&self, mut cell: CellId, from: Vec2, to: Vec2, room: f32) -> Walked {
         let (size, need) = (self.cell_size(), room - FIT_TOLERANCE);
-        // From here on, lengths are in cells and places count from the first cell's anchor.
-        let home = self.column(cell);
-        let (start, way) = ((from - self.corner(home)) / size, (to - from) / size);
-        let last = self.column_at(to) - home;
-        let (per_cell, per_length) = (way.recip(), way.length_recip());
-        let exit = Vec2::select(way.cmpgt(Vec2::ZERO), Vec2::ONE, Vec2::ZERO) - start;
-        let (spare_per_step, spare_at_none) = (CLEARANCE_STEP / size, -need / size);
-        let (lowest, highest) = (last.min(IVec2::ZERO), last.max(IVec2::ZERO));
+        let line = Line::new(self, self.column(cell), from, to);
+        // With this much stored clearance at its anchor, no point of a cell is tight.
+        let roomy = (((need + SQRT_2 * size) / CLEARANCE_STEP) as u8).saturating_add(1);
         let (mut column, mut entered, mut extra) = (IVec2::ZERO, 0.0f32, 0.0);
         let stopped =
             |cell, share: f32| Walked { cell, share: share.min(1.0 - f32::EPSILON), cost: 0.0 };
         loop {
             let chunk = &self.chunks[cell.slot()];
             let here = &chunk.cells[cell.index()];
-            let spare = f32::from(here.clearance) * spare_per_step + spare_at_none;
-            let offset = start - column.as_vec2();
-            if spare > SHORTEST_LEAP + BLEND_ERROR && !chunk.near_costs && column != last {
-                let leap = spare - BLEND_ERROR - (offset + way * entered).length();
-                let share = (entered + leap * per_length).min(1.0);
-                let point = start + way * share;
-                let cut = point.as_ivec2();
-                let floor = cut - IVec2::from(cut.as_vec2().cmpgt(point));
-                let landing = if share == 1.0 { last } else { floor.max(lowest).min(highest) };
-                if leap > SHORTEST_LEAP
-                    && landing != column
-                    && let Some(next) = self.leap(cell, home + column, home + landing)
-                {
-                    (cell, column, entered) = (next, landing, share);
+            let offset = line.start - column.as_vec2();
+            if here.clearance >= roomy && !chunk.near_costs && column != line.last {
+                let at = line.home + column;
+                let ahead = if chunk.plot(at >> PLOT_BITS) >= roomy {
+                    self.stride(&line, cell.slot(), at, roomy)
+                } else {
+                    let spare = (f32::from(here.clearance) * CLEARANCE_STEP - need) / size;
+                    let leap = spare - BLEND_ERROR - (offset + line.way * entered).length();
+                    let share = (entered + leap * line.per_length).min(1.0);
+                    let landing = (leap > SHORTEST_LEAP).then(|| line.column(share, column));
+                    landing.and_then(|to| Some((self.leap(cell, at, line.home + to)?, to, share)))
+                };
+                if let Some((next, landing, share)) = ahead.filter(|ahead| ahead.1 != column) {
+                    (cell, column, entered) = (next, landing, share.max(entered));
                     continue;
                 }
             }
-            let moves = column.cmpne(last) & way.cmpne(Vec2::ZERO);
-            let crossing =
-                Vec2::select(moves, (column.as_vec2() + exit) * per_cell, Vec2::INFINITY);
-            let along_z = crossing.y < crossing.x;
-            let next = if along_z { crossing.y } else { crossing.x };
+            let (next, side) = line.exit(column, 0);
             let left = next.max(entered).min(1.0);
-            if spare < SQRT_2 {
+            if here.clearance < roomy {
                 let corners = self.corner_clearances(cell);
-                let tight = |share: f32| blend(corners, offset + way * share) < need;
+                let tight = |share: f32| blend(corners, offset + line.way * share) < need;
                 if tight((entered + left) / 2.0) || tight(left) {
                     return stopped(cell, entered);
                 }
@@ -125,25 +157,40 @@ impl Grid {
             if next == f32::INFINITY {
                 return Walked { cell, share: 1.0, cost: 1.0 + extra * COST_STEP };
             }
-            let side = match along_z {
-                true => {
-                    if last.y > column.y {
-                        1
-                    } else {
-                        3
-                    }
-                }
-                false => {
-                    if last.x > column.x {
-                        0
-                    } else {
-                        2
-                    }
-                }
-            };
             let Some(beside) = self.beside(cell, side) else { return stopped(cell, left) };
-            (cell, column, entered) = (beside, column + chunk::SIDES[side], left);
+            (cell, column, entered) = (beside, column + SIDES[side], left);
         }
+    }
+
+    /// Crosses roomy plots from the one that holds column `at`. Returns the last cell in them, its
+    /// column and the share of the line at which it is left.
+    #[inline]
+    fn stride(
+        &self,
+        line: &Line,
+        mut slot: usize,
+        at: IVec2,
+        roomy: u8,
+    ) -> Option<(CellId, IVec2, f32)> {
+        let mut plot = at >> PLOT_BITS;
+        let share = loop {
+            let (share, side) = line.exit((plot << PLOT_BITS) - line.home, (1 << PLOT_BITS) - 1);
+            let next = plot + SIDES[side];
+            let crosses = (next ^ plot).as_uvec2().max_element() >= PLOTS as u32;
+            let beyond = if crosses { self.chunks[slot].beside[side] } else { Some(slot as u32) };
+            let is_free = |&slot: &u32| {
+                let chunk = &self.chunks[slot as usize];
+                chunk.plot(next) >= roomy && !chunk.near_costs
+            };
+            match beyond.filter(is_free) {
+                Some(beyond) if share != f32::INFINITY => (slot, plot) = (beyond as usize, next),
+                _ => break share.min(1.0),
+            }
+        };
+        let low = (plot << PLOT_BITS) - line.home;
+        let column = line.column(share, at - line.home).max(low).min(low + (1 << PLOT_BITS) - 1);
+        let index = self.chunks[slot].column(chunk::number(line.home + column)).next()?;
+        Some((CellId::new(slot as u32, index), column, share))
     }
 
     /// The cell in column `to` on the floor of `cell`, which is in `from` and has room that far.

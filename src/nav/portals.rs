@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::chunk::{CLEARANCE_STEP, SIDES};
+use super::chunk::SIDES;
 use super::{CellId, Grid, Terrain};
 
 /// Half the width of the narrowest and the widest portal, in meters.
@@ -90,7 +90,7 @@ impl Grid {
             let widest = |middle: IVec2| [-1, 0, 1].map(|by| room_at(middle + by * across));
             let holds = |way: &IVec2| {
                 let holds_at =
-                    |step| widest(step * *way).iter().any(|&it| it + CLEARANCE_STEP >= room);
+                    |step| widest(step * *way).iter().any(|&it| it + stride / 3.0 >= room);
                 (1..=strides).all(holds_at)
             };
             let widens = |way: &IVec2| room_at(strides * *way) >= room + WIDENING;

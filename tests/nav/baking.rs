@@ -32,13 +32,18 @@ fn clearance_is_the_distance_to_the_true_walls_and_ledges() {
         let mut random = Pcg64::seed_from_u64(seed);
         let walls = clutter(&mut random, 24.0, 14);
         let turn = if seed == 0 { 0.0 } else { random.random_range(0.0..1.6) };
-        let (level, pose) = posed(&[&walls[..], &[ground(24.0, 24.0)]].concat(), turn, vec3(-7.3, 0.0, 2.1));
+        let (level, pose) =
+            posed(&[&walls[..], &[ground(24.0, 24.0)]].concat(), turn, vec3(-7.3, 0.0, 2.1));
         let terrain = bake(level);
-        let truth = |at| true_clearance(&walls, 24.0, pose.inverse_transform_point(at).xz()).min(3.0);
+        let truth =
+            |at| true_clearance(&walls, 24.0, pose.inverse_transform_point(at).xz()).min(3.0);
         for cell in terrain.grid().cells().filter(|cell| cell.center.y < 1.0) {
             let expected = truth(cell.center - vec3(0.125, 0.0, 0.125));
             assert!(cell.clearance <= expected.max(0.0) + 0.03, "{seed}: {cell:?} has {expected}");
-            assert!(expected < 0.3 || cell.clearance >= expected - 0.02, "{seed}: {cell:?} has {expected}");
+            assert!(
+                expected < 0.3 || cell.clearance >= expected - 0.02,
+                "{seed}: {cell:?} has {expected}"
+            );
         }
         for _ in 0..4000 {
             let at = vec3(random.random_range(0.0..24.0), 0.0, random.random_range(0.0..24.0));
@@ -81,7 +86,10 @@ fn stairs_lead_to_a_floor_above_a_floor() {
     let way = route(&terrain, vec3(15.0, 0.0, 8.0), vec3(15.0, 4.0, 8.0), 0.3).unwrap();
     assert!(way.iter().any(|point| point.position.x < 5.0), "{way:?}");
     assert!((24.0..29.0).contains(&length(&way)), "{way:?}");
-    assert_eq!(length(&route(&terrain, vec3(12.0, 0.0, 5.0), vec3(19.0, 0.0, 5.0), 0.3).unwrap()), 7.0);
+    assert_eq!(
+        length(&route(&terrain, vec3(12.0, 0.0, 5.0), vec3(19.0, 0.0, 5.0), 0.3).unwrap()),
+        7.0
+    );
 }
 
 #[test]
@@ -111,7 +119,11 @@ fn no_floor_lies_inside_a_solid() {
     let floor = sheet(Vec3::ZERO, vec3(20.0, 0.0, 20.0));
     let faces = || level(&[house]).triangles().collect::<Vec<_>>().into_iter();
     let bottomless = faces().filter(|face| face.iter().any(|corner| corner.y > 0.0));
-    for level in [level(&[ground(20.0, 20.0), house]), mesh(faces().chain(floor)), mesh(bottomless.chain(floor))] {
+    for level in [
+        level(&[ground(20.0, 20.0), house]),
+        mesh(faces().chain(floor)),
+        mesh(bottomless.chain(floor)),
+    ] {
         let terrain = bake(level);
         assert_eq!((area_at(&terrain, 0.0), area_at(&terrain, 5.0)), (144.0, 256.0));
     }
@@ -140,7 +152,9 @@ fn heightfields_are_walked_at_their_height() {
     for level in [own, Level::from_shapes([(Pose::translation(5.0, 0.0, 5.0), shape)]).unwrap()] {
         let terrain = bake(level);
         assert_eq!(terrain.grid().cell_count(), 1600);
-        assert!(terrain.grid().cells().all(|cell| (cell.center.y - cell.center.x / 2.0).abs() < 0.07));
+        assert!(
+            terrain.grid().cells().all(|cell| (cell.center.y - cell.center.x / 2.0).abs() < 0.07)
+        );
     }
 }
 
@@ -165,18 +179,23 @@ fn a_navmesh_is_walked_up_to_its_edge_and_collides_with_nothing() {
         }
     }
     let rectangles = [(0.0, 0.0, 5.0, 5.0), (5.0, 2.3, 8.0, 2.45), (8.0, 0.0, 13.0, 5.0)];
-    let navmesh = || mesh(rectangles.map(|(a, b, c, d)| sheet(vec3(a, 0.0, b), vec3(c, 0.0, d))).concat());
+    let navmesh =
+        || mesh(rectangles.map(|(a, b, c, d)| sheet(vec3(a, 0.0, b), vec3(c, 0.0, d))).concat());
     let terrain = Terrain::from_navmesh(navmesh(), 0.5, Wall, &GridSettings::default()).unwrap();
     let (from, to) = (vec3(1.0, 0.0, 1.0), vec3(12.0, 0.0, 1.0));
     let way = route(&terrain, from, to, 0.4).unwrap();
-    assert!(along(&way).all(|at| !(5.3..7.7).contains(&at.x) || (2.15..2.6).contains(&at.y)), "{way:?}");
+    assert!(
+        along(&way).all(|at| !(5.3..7.7).contains(&at.x) || (2.15..2.6).contains(&at.y)),
+        "{way:?}"
+    );
     assert!(route(&terrain, from, to, 0.8).is_none());
     assert!(terrain.collision().sight(from + Vec3::Y, from - Vec3::Y));
     assert!(!terrain.collision().sight(from, vec3(60.0, 0.0, 0.0)));
     assert_refused(terrain.to_bytes(), "own collision");
 
     let solid = level(&[ground(13.0, 5.0)]);
-    let mut terrain = Terrain::from_navmesh(navmesh(), 0.5, solid, &GridSettings::default()).unwrap();
+    let mut terrain =
+        Terrain::from_navmesh(navmesh(), 0.5, solid, &GridSettings::default()).unwrap();
     terrain.shift_origin(vec3(0.0, 10.0, 0.0)).unwrap();
     assert!(!terrain.collision().sight(vec3(6.0, -9.0, 1.0), vec3(6.0, -10.5, 1.0)));
 }

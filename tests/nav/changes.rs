@@ -19,7 +19,8 @@ fn assert_same(changed: &Terrain, whole: &Terrain, side: f32, random: &mut Pcg64
         let [a, b] = [changed, whole].map(|it| route(it, from, to, radius).map(|way| length(&way)));
         assert_eq!(a.is_some(), b.is_some(), "{from} to {to}");
         assert!(a.zip(b).is_none_or(|(a, b)| (a - b).abs() <= 0.03 * b), "{a:?} against {b:?}");
-        let [a, b] = [changed, whole].map(|it| it.collision().sweep(from + Vec3::Y, to + Vec3::Y, 0.05));
+        let [a, b] =
+            [changed, whole].map(|it| it.collision().sweep(from + Vec3::Y, to + Vec3::Y, 0.05));
         assert_eq!(a.map(|hit| hit.fraction), b.map(|hit| hit.fraction));
     }
 }
@@ -83,12 +84,15 @@ fn parts_baked_on_another_thread_join_without_a_seam() {
     let mut random = Pcg64::seed_from_u64(2);
     let quarters = [(0.0, 0.0), (27.0, 0.0), (0.0, 27.0), (27.0, 27.0)].map(|(x, z)| {
         let blocks = clutter(&mut random, 27.0, 12).into_iter().chain([ground(27.0, 27.0)]);
-        blocks.map(|(low, high)| (low + vec3(x, 0.0, z), high + vec3(x, 0.0, z))).collect::<Vec<_>>()
+        blocks
+            .map(|(low, high)| (low + vec3(x, 0.0, z), high + vec3(x, 0.0, z)))
+            .collect::<Vec<_>>()
     });
     let mut terrain = Terrain::empty(&GridSettings::default()).unwrap();
     assert!(route(&terrain, Vec3::ZERO, Vec3::ONE, 0.3).is_none());
     let (baker, levels) = (terrain.baker(), quarters.each_ref().map(|blocks| level(blocks)));
-    let parts = std::thread::spawn(move || levels.map(|it| baker.bake(it).unwrap())).join().unwrap();
+    let parts =
+        std::thread::spawn(move || levels.map(|it| baker.bake(it).unwrap())).join().unwrap();
     let ids = parts.clone().map(|part| terrain.add_part(part).unwrap());
     assert_same(&terrain, &boxes(&quarters.concat()), 54.0, &mut random);
     for id in [ids[1], ids[2]] {
@@ -124,7 +128,8 @@ fn a_shift_moves_everything_and_keeps_ids() {
     let after = route(&terrain, from - by, to - by, 0.3).unwrap();
     assert!((length(&before) - length(&after)).abs() < 0.1, "{before:?} {after:?}");
     assert!(after.iter().any(|point| point.link == Some(link)));
-    let sees = |it: &Terrain| it.collision().sight(from - by + Vec3::Y, from - by + vec3(6.0, 1.0, 0.0));
+    let sees =
+        |it: &Terrain| it.collision().sight(from - by + Vec3::Y, from - by + vec3(6.0, 1.0, 0.0));
     assert!(!sees(&terrain));
     terrain.remove_part(parked).unwrap();
     assert!(sees(&terrain));

@@ -45,7 +45,8 @@ fn a_baked_file_gives_back_the_terrain() {
         assert_eq!(route(&loaded, FROM, TO, 0.3).unwrap(), route(&terrain, FROM, TO, 0.3).unwrap());
         assert!(loaded.links().eq(terrain.links()));
         for x in [-0.8, -0.4, 4.5, 5.0, 5.7] {
-            let hit = |it: &Terrain| it.collision().sweep(vec3(x, 1.05, 2.0), vec3(x, 1.05, 3.0), 0.0);
+            let hit =
+                |it: &Terrain| it.collision().sweep(vec3(x, 1.05, 2.0), vec3(x, 1.05, 3.0), 0.0);
             let [a, b] = [&loaded, &terrain].map(|it| hit(it).map_or(1.0, |hit| hit.fraction));
             assert!((a - b).abs() < 0.005, "at {x}: {a} against {b}");
         }

@@ -6,7 +6,8 @@ use crate::scenes::*;
 #[test]
 fn doors_are_portals_however_they_are_turned() {
     for degrees in (0..=90u8).step_by(10).chain([45]) {
-        let (level, pose) = posed(&two_rooms(1.2), f32::from(degrees).to_radians(), vec3(0.4, 0.0, 0.1));
+        let (level, pose) =
+            posed(&two_rooms(1.2), f32::from(degrees).to_radians(), vec3(0.4, 0.0, 0.1));
         let mut portals: Vec<_> = bake(level).portals().collect();
         portals.sort_by(|a, b| a.width.total_cmp(&b.width));
         assert_eq!(portals.len(), 2, "{degrees}°: {portals:?}");
@@ -36,6 +37,9 @@ fn a_long_corridor_has_a_portal_at_each_mouth() {
     portals.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
     assert_eq!(portals.len(), 2, "{portals:?}");
     for (portal, x) in portals.iter().zip([6.0, 26.0]) {
-        assert!(portal.position.distance(vec3(x, 0.0, 3.5)) <= 1.0 && portal.width == 1.0, "{portal:?}");
+        assert!(
+            portal.position.distance(vec3(x, 0.0, 3.5)) <= 1.0 && portal.width == 1.0,
+            "{portal:?}"
+        );
     }
 }

@@ -107,7 +107,18 @@ fn glb(document: &Value) -> Vec<u8> {
     json.resize(json.len().next_multiple_of(4), b' ');
     let (binary, size) = (buffer(), |bytes: usize| (bytes as u32).to_le_bytes());
     let total = size(28 + json.len() + binary.len());
-    [b"glTF", &size(2), &total, &size(json.len()), b"JSON", &json[..], &size(binary.len()), b"BIN\0", &binary].concat()
+    [
+        b"glTF",
+        &size(2),
+        &total,
+        &size(json.len()),
+        b"JSON",
+        &json[..],
+        &size(binary.len()),
+        b"BIN\0",
+        &binary,
+    ]
+    .concat()
 }
 
 fn changed(change: impl FnOnce(&mut Value)) -> Result<Triangles> {
@@ -160,11 +171,16 @@ fn buffers_lie_beside_the_file_or_inside_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my level.bin"), buffer()).unwrap();
     let inline = base64::engine::general_purpose::STANDARD.encode(buffer());
-    for uri in ["my%20level.bin".to_owned(), format!("data:application/gltf-buffer;base64,{inline}")] {
+    for uri in
+        ["my%20level.bin".to_owned(), format!("data:application/gltf-buffer;base64,{inline}")]
+    {
         let mut document = document();
         document["buffers"][0]["uri"] = uri.into();
         let text = document.to_string();
-        assert_eq!(load(folder.path(), "a.gltf", text.as_bytes(), &LoadOptions::default()), changed(|_| ()));
+        assert_eq!(
+            load(folder.path(), "a.gltf", text.as_bytes(), &LoadOptions::default()),
+            changed(|_| ())
+        );
     }
 }
 
@@ -181,7 +197,11 @@ fn gltf_faults_are_named() {
         ("/accessors/1/count", json!(4_000_000_000u32), "too many triangles"),
         ("/bufferViews/0/byteLength", json!(u64::MAX), "reaches past its buffer"),
         ("/bufferViews/0/buffer", json!(1), "needs the file \"absent.bin\""),
-        ("/meshes/0/primitives/0", json!({ "attributes": { "POSITION": 0 }, "mode": 3 }), "no triangles"),
+        (
+            "/meshes/0/primitives/0",
+            json!({ "attributes": { "POSITION": 0 }, "mode": 3 }),
+            "no triangles",
+        ),
     ] {
         assert_refused(changed(|it| *it.pointer_mut(pointer).unwrap() = value), expected);
     }

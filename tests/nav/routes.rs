@@ -63,9 +63,19 @@ fn routes_on_tiles_are_as_short_as_brute_force_and_keep_off_walls() {
                 refused += usize::from(way.is_none());
                 let Some(way) = way else { continue };
                 found += 1;
-                assert_eq!([way[0].position, way[way.len() - 1].position], [start, goal].map(center));
-                assert!(length(&way) <= 1.03 * best[&goal], "{seed}: {way:?} against {}", best[&goal]);
-                assert!(along(&way).all(|at| room_among_tiles(&map, at) >= 0.29), "{seed}: {way:?}");
+                assert_eq!(
+                    [way[0].position, way[way.len() - 1].position],
+                    [start, goal].map(center)
+                );
+                assert!(
+                    length(&way) <= 1.03 * best[&goal],
+                    "{seed}: {way:?} against {}",
+                    best[&goal]
+                );
+                assert!(
+                    along(&way).all(|at| room_among_tiles(&map, at) >= 0.29),
+                    "{seed}: {way:?}"
+                );
             }
         }
     }
@@ -82,22 +92,27 @@ fn bodies_of_each_size_find_the_ways_that_the_true_geometry_leaves() {
         let walls = clutter(&mut random, SIDE, 45);
         let terrain = boxes(&[&walls[..], &[ground(SIDE, SIDE)]].concat());
         let room = |at: IVec2| true_clearance(&walls, SIDE, at.as_vec2() * STEP);
-        let rooms: Vec<f32> = (0..151 * 151).map(|at| room(IVec2::new(at % 151, at / 151))).collect();
+        let rooms: Vec<f32> =
+            (0..151 * 151).map(|at| room(IVec2::new(at % 151, at / 151))).collect();
         let place = |at: IVec2| vec3(at.x as f32, 0.0, at.y as f32) * STEP;
         for radius in [0.3, 0.6, 1.0] {
             // A way with a cell to spare must be found, and one that is found must be wide enough.
             let roomy = |at: IVec2| rooms[(at.y * 151 + at.x) as usize] >= radius + 0.15;
             let draw = || IVec2::new(random.random_range(0..150), random.random_range(0..150));
-            let spots: Vec<_> = std::iter::repeat_with(draw).filter(|&at| roomy(at)).take(40).collect();
+            let spots: Vec<_> =
+                std::iter::repeat_with(draw).filter(|&at| roomy(at)).take(40).collect();
             let best = brute_force(spots[0], |at| roomy(at).then_some(STEP));
             for &goal in &spots {
                 let way = route(&terrain, place(spots[0]), place(goal), radius);
                 if let Some(&best) = best.get(&goal) {
                     compared += 1;
-                    assert!(way.as_ref().is_some_and(|way| length(way) <= 1.03 * best), "{way:?} {best}");
+                    assert!(
+                        way.as_ref().is_some_and(|way| length(way) <= 1.03 * best),
+                        "{way:?} {best}"
+                    );
                 }
                 let way = way.unwrap_or_default();
-let least = along(&way).map(|at| true_clearance(&walls, SIDE, at));
+                let least = along(&way).map(|at| true_clearance(&walls, SIDE, at));
                 let least = least.fold(f32::INFINITY, f32::min);
                 assert!(least >= radius - 0.06, "{seed}: {least} m for a radius of {radius}");
             }
@@ -117,7 +132,8 @@ fn a_large_body_takes_the_gate_and_a_small_one_the_door() {
 
 #[test]
 fn no_corner_is_cut() {
-    let terrain = bake(Level::from_tiles(TileMap::from_rows(1.0, &[".#", "..", "#_"]).unwrap()).unwrap());
+    let terrain =
+        bake(Level::from_tiles(TileMap::from_rows(1.0, &[".#", "..", "#_"]).unwrap()).unwrap());
     let way = route(&terrain, center(IVec2::ZERO), center(IVec2::ONE), 0.3).unwrap();
     assert!(along(&way).all(|at| at.distance(Vec2::ONE) >= 0.3), "{way:?}");
     let pinched = bake(Level::from_tiles(TileMap::from_rows(1.0, &[".#", "#."]).unwrap()).unwrap());
@@ -129,10 +145,15 @@ fn a_body_against_a_thin_wall_stays_on_its_side() {
     let mut random = Pcg64::seed_from_u64(3);
     for _ in 0..12 {
         let blocks = [ground(8.0, 8.0), block([3.99, 0.0, 0.0], [4.01, 3.0, 8.0])];
-        let (level, pose) = posed(&blocks, random.random_range(0.0..3.2), vec3(random.random(), 0.0, 0.0));
+        let (level, pose) =
+            posed(&blocks, random.random_range(0.0..3.2), vec3(random.random(), 0.0, 0.0));
         let terrain = bake(level);
         for side in [-1.0, 1.0].repeat(10) {
-            let feet = vec3(4.0 + side * random.random_range(0.04..0.3), 0.2, random.random_range(2.0..6.0));
+            let feet = vec3(
+                4.0 + side * random.random_range(0.04..0.3),
+                0.2,
+                random.random_range(2.0..6.0),
+            );
             let reaches = |x: f32| {
                 let [from, to] = [feet, vec3(4.0 + x, 0.0, 4.0)].map(|at| pose.transform_point(at));
                 route(&terrain, from, to, 0.3).is_some()

@@ -45,7 +45,12 @@ pub fn posed(blocks: &[Block], turn: f32, by: Vec3) -> (Level, Pose) {
 /// Two rooms of 10 by 12 m. The wall between them has a door at z = 3, and a gate 3 m wide at z = 10.
 pub fn two_rooms(door: f32) -> Vec<Block> {
     let wall = |from: f32, to: f32| block([9.9, 0.0, from], [10.1, 3.0, to]);
-    vec![ground(20.0, 12.0), wall(0.0, 3.0 - door / 2.0), wall(3.0 + door / 2.0, 8.5), wall(11.5, 12.0)]
+    vec![
+        ground(20.0, 12.0),
+        wall(0.0, 3.0 - door / 2.0),
+        wall(3.0 + door / 2.0, 8.5),
+        wall(11.5, 12.0),
+    ]
 }
 
 /// What closes the gate of [`two_rooms`].
@@ -55,7 +60,8 @@ pub fn gate() -> Block {
 
 /// A yard of 20 by 10 m, a deck at y = 4 over its eastern half, and stairs up to it along z < 2.
 pub fn yard_with_deck() -> Vec<Block> {
-    let stair = |at: u8| block([4.0 + 0.3 * f32::from(at), 0.0, 0.0], [10.0, 0.2 * f32::from(at + 1), 2.0]);
+    let stair =
+        |at: u8| block([4.0 + 0.3 * f32::from(at), 0.0, 0.0], [10.0, 0.2 * f32::from(at + 1), 2.0]);
     let deck = block([10.0, 3.8, 0.0], [20.0, 4.0, 10.0]);
     [ground(20.0, 10.0), deck].into_iter().chain((0..20).map(stair)).collect()
 }
@@ -63,7 +69,8 @@ pub fn yard_with_deck() -> Vec<Block> {
 /// Walls 3 m high, strewn over a square.
 pub fn clutter(random: &mut Pcg64, side: f32, count: usize) -> Vec<Block> {
     let mut wall = |_| {
-        let low = vec3(random.random_range(0.0..side - 4.0), 0.0, random.random_range(0.0..side - 4.0));
+        let low =
+            vec3(random.random_range(0.0..side - 4.0), 0.0, random.random_range(0.0..side - 4.0));
         (low, low + vec3(random.random_range(0.05..4.0), 3.0, random.random_range(0.05..4.0)))
     };
     (0..count).map(&mut wall).collect()
@@ -126,5 +133,8 @@ pub fn cells(terrain: &Terrain) -> Vec<[i32; 5]> {
 #[track_caller]
 pub fn assert_refused<T>(result: sidestep::Result<T>, expected: &str) {
     let message = result.err().map(|error| error.to_string());
-    assert!(message.as_ref().is_some_and(|it| it.contains(expected)), "{message:?} lacks {expected:?}");
+    assert!(
+        message.as_ref().is_some_and(|it| it.contains(expected)),
+        "{message:?} lacks {expected:?}"
+    );
 }

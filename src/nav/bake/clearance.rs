@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::floors::{Floors, Spot, TOUCHING};
-use super::raster::{Facing, Raster};
+use super::raster::{Facing, Fragment, Raster};
 use crate::nav::Grid;
-use crate::nav::chunk::{CLEARANCE_STEP, SIDES};
+use crate::nav::chunk::SIDES;
 
 /// A smaller gain is not passed on, in meters.
 const WORTHWHILE: f32 = 0.001;
@@ -76,10 +76,7 @@ pub(super) fn measure(raster: &Raster, floors: &mut Floors) {
         spot.clearance = match spot.inset {
             None => 0.0,
             Some(_) if spot.covered => spot.clearance,
-            // Off a navmesh, the distance to its edge counts against the room.
-            Some(inset) => {
-                spot.clearance.min(2.0 * inset - spot.clearance).min(inset - CLEARANCE_STEP)
-            }
+            Some(inset) => spot.clearance.min(inset - distance_to_floor(raster, spot)),
         };
     }
     drop_slivers(raster, floors);
@@ -94,9 +91,7 @@ fn edges_towards(
     offer: &mut impl FnMut(Edge),
 ) -> bool {
     let settings = &raster.recipe.settings;
-    let (Some(own), Some(square)) = (raster.square(spot.at), raster.square(spot.at + step)) else {
-        return false;
-    };
+    let Some(square) = raster.square(spot.at + step) else { return false };
     let (knee, head) = (spot.top + settings.step + TOUCHING, spot.top + settings.height - TOUCHING);
     let others = raster.fragments(square);
     let mut walled = false;
@@ -109,21 +104,15 @@ fn edges_towards(
     if walled {
         return false;
     }
-    let underfoot = |top: f32| (spot.top - settings.step - TOUCHING..=knee).contains(&top);
     // Since the floor ends on this side, its farthest points that way and half-way round to each
     // side lie on the ledge.
     let aside = if step.x == 0 || step.y == 0 { step.perp() } else { IVec2::ZERO };
     let ways = [step - aside, step, step + aside].map(|way| way.as_vec2());
     let mut farthest = [(f32::NEG_INFINITY, spot.at.as_vec2()); 3];
-    for fragment in raster.fragments(own).iter().filter(|fragment| underfoot(fragment.top)) {
-        if raster.face(fragment).facing == Facing::Other {
-            continue;
-        }
-        for corner in raster.shape(fragment, spot.at).corners().iter().map(|corner| corner.xz()) {
-            for (best, way) in farthest.iter_mut().zip(ways) {
-                if corner.dot(way) > best.0 {
-                    *best = (corner.dot(way), corner);
-                }
+    for (corner, _) in floor_edges(raster, spot) {
+        for (best, way) in farthest.iter_mut().zip(ways) {
+            if corner.dot(way) > best.0 {
+                *best = (corner.dot(way), corner);
             }
         }
     }
@@ -131,8 +120,31 @@ fn edges_towards(
         offer(Edge { from: pair[0].1, to: pair[1].1, beyond: spot.inset.unwrap_or(0.0) });
     }
     // Ground that goes on, but too steep or out of bounds, is no ledge.
-    let goes_on = others.iter().any(|other| underfoot(other.top));
+    let goes_on = others.iter().any(|other| is_underfoot(raster, spot, other));
     !goes_on || floors.of(square).any(|other| floors.spots[other].top <= knee)
+}
+
+fn is_underfoot(raster: &Raster, spot: &Spot, fragment: &Fragment) -> bool {
+    (fragment.top - spot.top).abs() <= raster.recipe.settings.step + TOUCHING
+}
+
+/// The edges of the pieces of floor in a spot's square.
+fn floor_edges(raster: &Raster, spot: &Spot) -> Vec<(Vec2, Vec2)> {
+    let mut edges = Vec::new();
+    for fragment in raster.square(spot.at).map_or(&[][..], |own| raster.fragments(own)) {
+        if is_underfoot(raster, spot, fragment) && raster.face(fragment).facing != Facing::Other {
+            let shape = raster.shape(fragment, spot.at);
+            edges.extend(shape.edges().map(|(from, to)| (from.xz(), to.xz())));
+        }
+    }
+    edges
+}
+
+/// Meters from an anchor just off a navmesh to the navmesh.
+fn distance_to_floor(raster: &Raster, spot: &Spot) -> f32 {
+    let edges =
+        floor_edges(raster, spot).into_iter().map(|(from, to)| Edge { from, to, beyond: 0.0 });
+    edges.map(|edge| edge.room(spot.at, raster.recipe.cell_size)).fold(f32::INFINITY, f32::min)
 }
 
 /// Clears the spots that the smallest agent cannot come near.

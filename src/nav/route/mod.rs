@@ -149,6 +149,7 @@ impl Router {
             taut::extend(grid, &mut self.corners, last);
         }
         self.taut.pull(grid, radius, &mut self.corners, 0);
+        taut::slide(grid, radius, &mut self.corners);
     }
 
     fn improve(

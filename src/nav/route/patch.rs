@@ -14,7 +14,7 @@ use crate::nav::walk::CORNER_ROOM;
 use crate::nav::{CellId, Grid};
 
 /// Most cells between two gates of one opening.
-const GATE_SPACING: usize = 8;
+const GATE_SPACING: usize = 11;
 /// An opening of up to this many anchors gets one gate.
 const NARROW: usize = 3;
 

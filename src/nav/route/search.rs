@@ -15,7 +15,7 @@ use super::taut::{self, Corner};
 use crate::nav::{CellId, Grid, LinkStep};
 
 /// Trades this share of the route's cost, at worst, for far fewer gates to look at.
-const EAGERNESS: f32 = 1.01;
+const EAGERNESS: f32 = 1.02;
 const NONE: u32 = u32::MAX;
 
 /// What an entry of the queue stands for, kept in the top bits of its gate's number.

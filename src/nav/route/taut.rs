@@ -9,6 +9,10 @@ use crate::nav::{CellId, Grid, LinkId};
 const ROUNDING: f32 = 1.001;
 /// Most corners of a stretch beside which a line is tried before it is followed.
 const MAX_SUSPECTS: usize = 8;
+/// A corner slides only if each step saves this share of the whole route.
+const WORTHWHILE: f32 = 0.002;
+/// Most cells that a corner slides, which is about the way to the next gate.
+const MAX_SLIDES: usize = 12;
 
 /// A point of a route in the making.
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +112,9 @@ impl Taut {
                 let split = farthest(stretch, beside_wall);
                 let suspects = stretch.iter().filter(|corner| corner.room < beside_wall);
                 let suspects = [&stretch[split]].into_iter().chain(suspects.take(MAX_SUSPECTS));
-                let Some(cost) = shortcut(grid, radius, [&chain[from], &chain[to]], known, suspects) else {
+                let Some(cost) =
+                    shortcut(grid, radius, [&chain[from], &chain[to]], known, suspects)
+                else {
                     self.pending.push(from + split);
                     continue;
                 };
@@ -127,12 +133,43 @@ impl Taut {
         next.cost = self.kept.last().map_or(0.0, |last| last.cost) + leg;
         if let [.., before, last] = &self.kept[..]
             && before.link.or(last.link).is_none()
-            && let Some(cost) = shortcut(grid, radius, [before, &next], next.cost - before.cost, [last])
+            && let Some(cost) =
+                shortcut(grid, radius, [before, &next], next.cost - before.cost, [last])
         {
             next.cost = before.cost + cost;
             self.kept.pop();
         }
         self.kept.push(next);
+    }
+}
+
+/// Slides each corner from anchor to anchor while that makes the route clearly cheaper. A corner
+/// may be a gate that happened to lie near the wall that the route really turns around.
+pub(super) fn slide(grid: &Grid, radius: f32, corners: &mut [Corner]) {
+    let worthwhile = corners.last().map_or(0.0, |last| last.cost) * WORTHWHILE;
+    for index in 1..corners.len().saturating_sub(1) {
+        for _ in 0..MAX_SLIDES {
+            let [before, here, after] = [index - 1, index, index + 1].map(|at| corners[at]);
+            if before.link.or(here.link).is_some() {
+                break;
+            }
+            let known = after.cost - before.cost;
+            let better = |cell| {
+                let moved = Corner::on(grid, cell);
+                let straight = moved.distance(&before) + moved.distance(&after);
+                if straight > known - worthwhile || !moved.fits(here.room.min(radius + CORNER_ROOM))
+                {
+                    return None;
+                }
+                let back = moved.line(grid, &before, radius)?;
+                let gain = known - back - moved.line(grid, &after, radius)?;
+                (gain > worthwhile).then_some((Corner { cost: before.cost + back, ..moved }, gain))
+            };
+            let mut steps = grid.steps(here.cell, radius).into_iter().flatten();
+            let Some((moved, gain)) = steps.find_map(better) else { break };
+            corners[index] = moved;
+            corners[index + 1..].iter_mut().for_each(|corner| corner.cost -= gain);
+        }
     }
 }
 
