@@ -53,6 +53,9 @@ fn check_version(file: &str) -> Result<()> {
     struct Versioned {
         version: u32,
     }
+    if file.trim().is_empty() {
+        return Err(Error::read("the file is empty"));
+    }
     // Other faults are left to the full reading, which knows where they are.
     let value = crate::text::parse_ron::<ron::Value>(file).ok();
     let found = value.and_then(|value| value.into_rust::<Versioned>().ok());

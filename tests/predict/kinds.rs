@@ -45,6 +45,7 @@ fn faults_in_a_file_are_named() {
         refused(ThreatKind::from_ron(&frag.replace(good, bad)), words);
     }
     refused(ThreatKind::from_ron("(version: 1, vehicle: (damage: 1))"), "`size`");
+    refused(ThreatKind::from_ron("\n"), "empty");
     refused(ThreatKind::load("absent.ron"), "absent.ron");
 }
 

@@ -1,5 +1,6 @@
 use glam::{Vec3, vec3};
-use sidestep::level::{Collision, Empty, Hit, Level};
+use parry3d::bounding_volume::Aabb;
+use sidestep::level::{Collision, Empty, Level};
 use sidestep::predict::{Blast, Falloff, Fuse, Material, Physics, Projectile, plain};
 
 use crate::{FLOOR, G, boxes, close, near, refused, slope};
@@ -177,18 +178,13 @@ fn the_shooter_law_scales_the_whole_velocity_and_then_stops() {
 
 #[test]
 fn a_surface_brings_its_own_material() {
-    struct Mud(Level);
-    impl Collision for Mud {
-        fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
-            let mut hit = self.0.sweep(from, to, radius)?;
-            hit.surface = u16::from(from.x > 0.0);
-            Some(hit)
-        }
-    }
+    let mut level =
+        boxes(&[([-9.0, -1.0, -9.0], [0.0, 0.0, 9.0]), ([0.0, -1.0, -9.0], [9.0, 0.0, 9.0])]);
+    assert_eq!(level.set_surface(&Aabb::new(vec3(-1.0, -9.0, -99.0), Vec3::splat(99.0)), 1), 1);
     for (x, restitution) in [(-1.0, 0.4), (1.0, 0.2)] {
         let mut ball = ball([x, 5.05, 0.0], [0.0; 3], 3.0);
         ball.physics.materials = vec![Material::new(1, 0.2, 1.0)];
-        let forecast = ball.forecast(&Mud(boxes(&[FLOOR]))).unwrap();
+        let forecast = ball.forecast(&level).unwrap();
         close(forecast.bounces()[1].speed, restitution * (10.0 * G).sqrt(), 0.01);
     }
 }

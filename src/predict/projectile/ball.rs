@@ -115,7 +115,7 @@ impl Ball {
 
     /// A tick among the contacts.
     pub fn press(&mut self, laws: &Laws) -> Tick {
-        if self.roll(laws) {
+        if self.roll(laws) || self.hover(laws) {
             return Tick::Smooth;
         }
         let (arriving, moved) = (self.velocity, self.moved);
@@ -191,6 +191,28 @@ impl Ball {
         self.renew(|contact| {
             (contact.gap + step.dot(contact.normal).max(0.0) <= laws.reach).then_some(contact)
         });
+    }
+
+    /// A tick in one go, if the planes are near but will not push.
+    fn hover(&mut self, laws: &Laws) -> bool {
+        let farthest = (self.velocity + laws.gravity * laws.tick) * laws.tick;
+        let clear = |contact: &Contact| {
+            let closing =
+                farthest.dot(contact.normal).min(self.velocity.dot(contact.normal) * laws.tick);
+            // The solver looks one substep past the end of the tick.
+            let closing = closing * (1.0 + 1.0 / RAPIER_SUBSTEPS as f32);
+            let leaving = closing > 0.0 && contact.gap >= 0.0;
+            contact.grip == Vec3A::ZERO && (leaving || contact.gap + closing > laws.slop)
+        };
+        if !self.contacts().iter().all(clear) {
+            return false;
+        }
+        let before = self.moved;
+        self.fly(laws);
+        let moved = self.moved - before;
+        self.renew(|contact| Some(Contact { pressed: false, ..contact.after(moved) }));
+        self.let_go(laws);
+        true
     }
 
     /// The common tick, in one go: the ball lies on one plane and stays on it.

@@ -4,14 +4,15 @@
 //! One sweep, and a probe of each plane, then confirm the stride or cut it short. Only the ticks
 //! around an impact are taken one by one.
 
+mod impact;
+
 use glam::{Vec3, Vec3A};
 
 use super::ball::{Ball, Contact, Tick};
 use super::forecast::{Footing, Key};
 use super::laws::Laws;
-use super::{Bounce, Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
+use super::{Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
 use crate::level::{Collision, Hit};
-use crate::predict::GROUND_NORMAL_Y;
 
 /// Sweeps use a ball this many meters thinner, so that one lying on a floor clears its seams.
 const SKIN: f32 = 2e-4;
@@ -25,8 +26,6 @@ const MAX_STRIDE: u32 = 64;
 const MAX_BLIND_RADII: f32 = 10.0;
 /// Normals whose dot product is above this, the cosine of a quarter degree, are one plane.
 const SAME_PLANE: f32 = 0.99999;
-/// After this many hits within one tick the ball is wedged, and waits the tick out.
-const MAX_HITS: u32 = 16;
 /// A ball is at rest below this speed in m/s, if it gains less than that in a second.
 const REST_SPEED: f32 = 0.005;
 /// Engines let a ball creep at up to this speed in m/s while it is stuck to something.
@@ -43,6 +42,8 @@ struct Tracer<'a> {
     ball: Ball,
     /// Hits since the last whole tick.
     hits: u32,
+    /// Whether the ground has changed under a stride, so that long ones are likely to be wasted.
+    wary: bool,
     /// For the next key.
     footing: Footing,
     state: State,
@@ -81,6 +82,7 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
         position,
         ball,
         hits: 0,
+        wary: false,
         footing: Footing::Air,
         state,
     };
@@ -125,6 +127,7 @@ impl Tracer<'_> {
                     [if self.is_flying() { MAX_STRIDE } else { 1 }, MAX_STRIDE]
                 }
                 None if !self.probe_contacts(&mut stride.ball) && ticks > 1 => {
+                    self.wary = true;
                     [ticks / 2, ticks - ticks / 2]
                 }
                 None => {
@@ -165,6 +168,9 @@ impl Tracer<'_> {
         // An even change of velocity dv over a time t strays dv·t/8 from the chord.
         let most = 8.0 * SAG_IN_RADII * self.laws.radius / self.laws.tick;
         let touching = self.ball.contacts().len();
+        let blind = MAX_BLIND_RADII * self.laws.radius;
+        let paces = (blind / (self.ball.velocity.length() * self.laws.tick)) as u32;
+        let limit = if self.wary && touching > 0 { limit.min(paces) } else { limit };
         loop {
             if touching == 0 {
                 stride.ball.fly(&self.laws);
@@ -250,100 +256,6 @@ impl Tracer<'_> {
         let fastest = self.ball.velocity.length().max(self.ball.rim.length()).max(gain);
         if fastest < REST_SPEED && !self.is_flying() && self.state == State::Moving {
             self.stop();
-        }
-    }
-
-    /// Deals with a single tick that ran into something new.
-    fn hit(&mut self, stride: &Stride, hit: &Hit) {
-        let Laws { tick, stepped, reach, .. } = self.laws;
-        let by = stride.ball.moved;
-        let contact = self.contact(self.position, by, hit);
-        let closing = -by.dot(contact.normal);
-        // How much of the tick's way leaves the whole ball, skin and all, clear of the plane.
-        let share = (contact.gap / closing).max(0.0).min(hit.fraction);
-        self.hits += 1;
-        if self.hits > MAX_HITS {
-            let mut wedged = self.ball;
-            (wedged.velocity, wedged.rim) = (Vec3A::ZERO, Vec3A::ZERO);
-            return self.accept(&Stride { ball: wedged, ticks: 1, last: Tick::Smooth });
-        }
-        if !stepped || self.ends_at_touch() {
-            return self.hit_at_once(stride, contact, share);
-        }
-        let same_plane = |other: &Contact| other.normal.dot(contact.normal) > SAME_PLANE;
-        if contact.gap <= reach && !self.ball.contacts().iter().any(same_plane) {
-            return self.ball.touch(contact);
-        }
-        // rapier stops a fast ball where it touches, and finds the contact in the next step.
-        let mut ball = stride.ball;
-        ball.advance(by * share - by);
-        if !ball.contacts().iter().any(same_plane) {
-            ball.touch(contact.after(ball.moved));
-        }
-        self.move_to(ball, tick);
-        self.hits = 0;
-        self.mark(false);
-        if let Tick::Struck(contact, speed) = stride.last {
-            self.struck(&contact, speed);
-        }
-    }
-
-    /// Goes `share` of a tick's way to `contact`, and bounces there.
-    fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
-        let (tick, normal) = (self.laws.tick, contact.normal);
-        // The ball speeds up or slows down along the chord, so time is not in step with the way.
-        let (start, whole) =
-            (-self.ball.velocity.dot(normal) * tick, -stride.ball.moved.dot(normal));
-        let root = (start * start + 4.0 * (whole - start) * share * whole).sqrt();
-        let elapsed = 2.0 * share * whole / (start + root);
-        let elapsed = if elapsed > 0.0 { elapsed.min(1.0) } else { 0.0 };
-
-        let mut ball = self.ball;
-        ball.advance(stride.ball.moved * share);
-        ball.velocity = ball.velocity.lerp(stride.ball.velocity, elapsed);
-        ball.rim = ball.rim.lerp(stride.ball.rim, elapsed);
-        let contact = contact.after(ball.moved);
-        self.move_to(ball, elapsed * tick);
-        self.mark(true);
-        let speed = -ball.velocity.dot(normal);
-        if self.lifts(&contact, speed) {
-            self.ball.rebound(&self.laws, &contact);
-            self.footing = Footing::Ground;
-            self.mark(false);
-        } else {
-            self.ball.touch(Contact { pressed: true, ..contact });
-        }
-        self.struck(&contact, speed);
-    }
-
-    /// Whether an impact at `speed` keeps the ball off the plane for more than a tick or two.
-    fn lifts(&self, contact: &Contact, speed: f32) -> bool {
-        let pull = -self.laws.gravity.dot(contact.normal) * self.laws.tick;
-        speed * contact.material.restitution > pull.max(REST_SPEED)
-    }
-
-    /// Notes an impact, and lets the fuse and the bounce law answer it.
-    fn struck(&mut self, contact: &Contact, speed: f32) {
-        let lifts = self.lifts(contact, speed);
-        let down = self.laws.gravity.normalize_or_zero();
-        let landed = !lifts && -down.dot(contact.normal) > GROUND_NORMAL_Y;
-        if lifts {
-            self.out.bounces.push(Bounce {
-                time: self.time as f32,
-                position: self.position.into(),
-                normal: contact.normal.into(),
-                speed,
-                surface: contact.material.surface,
-            });
-        }
-        match self.projectile.fuse {
-            Fuse::Impact => self.state = State::SetOff,
-            Fuse::Bounces(count) if landed || self.out.bounces.len() >= count as usize => {
-                self.state = State::SetOff;
-            }
-            Fuse::Sticky(_) => self.stop(),
-            _ if landed && self.laws.scaled => self.stop(),
-            _ => {}
         }
     }
 

@@ -23,9 +23,6 @@ const TURNING_RADIUS: f32 = 5.0;
 /// The share of a driver's present acceleration that is added to the unforeseen one.
 const UNREST: f32 = 0.35;
 
-/// The meters of spread a second for each meter of jitter, which blurs the velocity.
-const JITTER_PER_SECOND: f32 = 50.0;
-
 /// The distance from the footprint's center to its farthest corner, in meters.
 pub(super) fn reach(vehicle: &Vehicle) -> f32 {
     let corners = vehicle.boxes.iter().map(|part| part.center.abs() + part.half_size);
@@ -126,7 +123,7 @@ pub(super) fn run(
         (velocity, traveled) = (after, traveled + moved.length());
 
         let drift = time * time / 2.0;
-        let blur = JITTER_PER_SECOND * vehicle.jitter * time;
+        let blur = vehicle.handling.blur * vehicle.jitter * time;
         let steerable = traveled * traveled / (2.0 * TURNING_RADIUS);
         let mut next = VehiclePose {
             time,

@@ -23,6 +23,8 @@ pub struct Handling {
     pub swerve: f32,
     /// The unforeseen braking or speeding up that the spread allows for, from 0 to 1,000 m/s².
     pub surge: f32,
+    /// The meters of spread a second, from 0 to 1,000, for each meter of a vehicle's jitter.
+    pub blur: f32,
     /// Whether the forecast ends where the vehicle runs into a wall.
     pub stops_at_walls: bool,
 }
@@ -35,6 +37,7 @@ impl Default for Handling {
             slide_fade: Some(0.7),
             swerve: 0.41,
             surge: 0.69,
+            blur: 50.0,
             stops_at_walls: true,
         }
     }
@@ -51,6 +54,7 @@ impl Handling {
         Fade(self.acceleration_fade).check("handling.acceleration_fade")?;
         Fade(self.slide_fade).check("handling.slide_fade")?;
         check::range("handling.swerve", self.swerve, 0.0..=1000.0, "m/s²")?;
+        check::range("handling.blur", self.blur, 0.0..=1000.0, "per second")?;
         check::range("handling.surge", self.surge, 0.0..=1000.0, "m/s²")
     }
 }

@@ -1,7 +1,7 @@
 //! Forecasts against recorded players, cars and grenades.
 //!
 //! The defaults were fitted to the even tracks of each file, as `--fit` is here. Targets are judged
-//! on the odd tracks, which neither has seen.
+//! on the odd tracks.
 
 use anyhow::Result;
 use sidestep::predict::{BounceLaw, Tuning};

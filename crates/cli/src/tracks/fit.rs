@@ -16,6 +16,8 @@ const MAX_PASSES: usize = 4;
 const MIN_GAIN: f32 = 0.0005;
 /// The share of cases that a spread should hold.
 const HELD: f32 = 0.9;
+/// A vehicle's spread is not in proportion to its settings, so sizing it takes several rounds.
+const SPREAD_ROUNDS: usize = 12;
 /// The limits of a fitted spread, in its own unit.
 const SPREADS: (f32, f32) = (0.001, 1000.0);
 
@@ -86,8 +88,7 @@ pub fn fit(question: &Question, recording: &Recording, start: &Tuning) -> Result
 
 /// Scales the spread until it holds the truth nine times in ten.
 fn size_spread(kind: Kind, cases: &Cases, tuning: &mut Tuning) -> Result<()> {
-    // A slow vehicle's spread is not in proportion to its setting, so one round may fall short.
-    for _ in 0..MAX_PASSES {
+    for _ in 0..SPREAD_ROUNDS {
         let errors = cases.score(Model::Sidestep, tuning)?.in_spreads;
         let high = |size: &dyn Fn(&Vec2) -> f32| {
             errors.iter().map(size).collect::<Errors>().percentile(HELD).max(f32::EPSILON)
@@ -102,6 +103,7 @@ fn size_spread(kind: Kind, cases: &Cases, tuning: &mut Tuning) -> Result<()> {
             let size = high(&|error| (error / shape).length());
             scale(&mut tuning.handling.swerve, shape.x * size);
             scale(&mut tuning.handling.surge, shape.y * size);
+            scale(&mut tuning.handling.blur, shape.min_element() * size);
         }
     }
     Ok(())
