@@ -19,6 +19,8 @@ use crate::scenes::sim::{DT, Stage, Stance, State, Thing};
 pub struct Advised {
     world: World,
     agents: Vec<(AgentId, Order)>,
+    /// For each agent, the seconds of stun left and the top speed, as of the last tick.
+    conditions: Vec<(f32, f32)>,
     players: Vec<PlayerId>,
     /// The live grenades and vehicles.
     threats: HashMap<Thing, ThreatId>,
@@ -40,7 +42,8 @@ impl Advised {
             agents.push((id, actor.order));
             things.insert(id.into(), Thing::Agent(index));
         }
-        Ok(Self { world, agents, players: Vec::new(), threats: HashMap::new(), things })
+        let conditions = actors.iter().map(|actor| (0.0, actor.body.build.speed)).collect();
+        Ok(Self { world, agents, conditions, players: Vec::new(), threats: HashMap::new(), things })
     }
 
     /// Adds the players and gives the orders, on the first tick.
@@ -73,6 +76,23 @@ impl Advised {
         let id = add(&mut self.world)?;
         self.threats.insert(thing, id);
         self.things.insert(id.into(), thing);
+        Ok(())
+    }
+
+    /// Tells of agents that have been stunned or slowed since the last tick.
+    fn report_conditions(&mut self, state: &State) -> Result<()> {
+        for (index, (&(id, _), known)) in self.agents.iter().zip(&mut self.conditions).enumerate() {
+            let (stunned, speed) = (state.stunned[index], state.agents[index].build.speed);
+            if stunned != known.0 {
+                // The world counts from its last update, which was a tick ago.
+                let since = if stunned > 0.0 && state.tick > 0 { DT } else { 0.0 };
+                self.world.set_busy(id, stunned + since)?;
+            }
+            if speed != known.1 {
+                self.world.limit_speed(id, Some(speed))?;
+            }
+            *known = (stunned, speed);
+        }
         Ok(())
     }
 
@@ -117,6 +137,7 @@ impl Policy for Advised {
         for (&id, player) in self.players.iter().zip(&state.players) {
             self.world.observe(id, Motion::new(player.position, player.velocity))?;
         }
+        self.report_conditions(state)?;
         self.report_threats(state)?;
         self.world.update(if state.tick == 0 { 0.0 } else { DT })?;
         for (&(id, _), wanted) in self.agents.iter().zip(wanted) {

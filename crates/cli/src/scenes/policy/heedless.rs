@@ -49,6 +49,11 @@ impl Heedless {
         let (terrain, walks) = (Arc::clone(&stage.terrain), agents.iter().map(walk).collect());
         Self { terrain, router: Router::default(), route: Vec::new(), walks }
     }
+
+    /// Drops an agent's route, once something else has led it astray.
+    pub(super) fn start_over(&mut self, agent: usize) {
+        self.walks[agent].goal = None;
+    }
 }
 
 impl Policy for Heedless {

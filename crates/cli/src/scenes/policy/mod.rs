@@ -1,6 +1,7 @@
 //! Policies decide how agents want to move. The simulator then moves them.
 
 mod advised;
+mod baseline;
 mod follower;
 mod heedless;
 mod threats;
@@ -16,6 +17,7 @@ pub use threats::{projectile, vehicle};
 
 use super::scenario::Scene;
 use super::sim::{Stance, State, Thing};
+use baseline::{Baseline, Dijkstra, Steer};
 
 /// What a policy says an agent is doing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,6 +80,10 @@ pub enum PolicyName {
     Sidestep,
     /// Ignores threats and takes the shortest way to the goal, or to where the player is now.
     None,
+    /// Pushes away from blasts and sideways out of lanes.
+    Steer,
+    /// Walks a danger-weighted Dijkstra over the forecasts, without their times.
+    Static,
 }
 
 impl PolicyName {
@@ -86,6 +92,8 @@ impl PolicyName {
         match self {
             Self::Sidestep => "sidestep",
             Self::None => "none",
+            Self::Steer => "steer",
+            Self::Static => "static",
         }
     }
 
@@ -94,6 +102,8 @@ impl PolicyName {
         Ok(match self {
             Self::Sidestep => Box::new(Advised::new(scene.stage(), scene.agents(), seed)?),
             Self::None => Box::new(Heedless::new(scene.stage(), scene.agents())),
+            Self::Steer => Box::new(Baseline::<Steer>::new(scene.stage(), scene.agents())),
+            Self::Static => Box::new(Baseline::<Dijkstra>::new(scene.stage(), scene.agents())),
         })
     }
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
+use serde::{Deserialize, Serialize};
 use sidestep::behavior::ProfileFile;
 use sidestep::glam::Vec3;
 
+use super::Event;
 use super::level::LevelSource;
-use crate::scenes::sim::{Car, tick_at};
+use crate::scenes::sim::{BallPhysics, Car, tick_at};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,6 +21,8 @@ pub(super) struct Scenario {
     version: u32,
     pub seconds: f32,
     pub level: LevelSource,
+    #[serde(default)]
+    pub physics: BallPhysics,
     #[serde(default, deserialize_with = "without_repeats")]
     pub profiles: BTreeMap<String, ProfileFile>,
     #[serde(default)]
@@ -31,11 +34,13 @@ pub(super) struct Scenario {
     #[serde(default)]
     pub players: Vec<Player>,
     #[serde(default)]
+    pub events: Vec<Event>,
+    #[serde(default)]
     pub expect: Vec<Expect>,
 }
 
 /// An NPC.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Agent {
     /// Unique in the scenario.
@@ -49,8 +54,10 @@ pub struct Agent {
     #[serde(default)]
     pub heading_deg: f32,
     /// A place to go to.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub go_to: Option<Vec3>,
     /// The name of a player to catch.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub chase: Option<String>,
 }
 
@@ -63,7 +70,7 @@ impl Agent {
 }
 
 /// A throw.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Grenade {
     /// Unique in the scenario.
@@ -90,7 +97,7 @@ impl Grenade {
 }
 
 /// A drive.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Vehicle {
     /// Unique in the scenario.
@@ -128,7 +135,7 @@ impl Vehicle {
 }
 
 /// Someone who follows a script, and whom agents may chase.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Player {
     /// Unique in the scenario.
@@ -140,7 +147,7 @@ pub struct Player {
 }
 
 /// Something that must hold for the agent it names.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub enum Expect {
     /// It takes no damage.
     Unhurt(String),

@@ -19,9 +19,12 @@ const MAX_NAME_LETTERS: usize = 100;
 /// In meters. An `f32` resolves only 8 mm out here.
 const MAX_COORDINATE: f32 = 100_000.0;
 /// In m/s. rapier holds bodies to this speed.
-const MAX_THROW: f32 = 400.0;
+pub(super) const MAX_THROW: f32 = 400.0;
 /// In m/s.
-const MAX_SPEED: f32 = 200.0;
+pub(super) const MAX_SPEED: f32 = 200.0;
+/// In degrees a second.
+pub(super) const MAX_TURN: f32 = 720.0;
+const MAX_EVENTS: usize = 100_000;
 const HEADINGS: RangeInclusive<f32> = -3600.0..=3600.0;
 
 pub(super) fn range(field: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Result<()> {
@@ -43,6 +46,9 @@ pub(super) fn count(what: &str, found: usize, limit: usize) -> Result<()> {
 /// Checks every name and number that needs no level to be judged.
 pub(super) fn check(script: &Script) -> Result<()> {
     range("seconds", script.seconds, 0.0..=MAX_SECONDS, "s")?;
+    range("physics.restitution", script.physics.restitution, 0.0..=1.0, "of the speed")?;
+    range("physics.friction", script.physics.friction, 0.0..=10.0, "times the load")?;
+    count("events", script.events.len(), MAX_EVENTS)?;
     let things = script.things().count();
     count("agents, players, vehicles and grenades", things, MAX_THINGS)?;
     let steps = things * tick_at(script.seconds) as usize;
@@ -98,7 +104,7 @@ fn vehicle(it: &Vehicle) -> Result<()> {
     position("at", it.at)?;
     range("heading_deg", it.heading_deg, HEADINGS, "degrees")?;
     range("speed", it.speed, -MAX_SPEED..=MAX_SPEED, "m/s")?;
-    range("turn_deg_per_s", it.turn_deg_per_s, -720.0..=720.0, "degrees a second")?;
+    range("turn_deg_per_s", it.turn_deg_per_s, -MAX_TURN..=MAX_TURN, "degrees a second")?;
     range("start", it.start, 0.0..=MAX_SECONDS, "s")?;
     let side = |value| range("size", value, 0.05..=100.0, "m on each axis");
     it.size.to_array().into_iter().try_for_each(side)

@@ -1,17 +1,20 @@
 //! Scenarios: a level, who is in it, what is thrown and driven at them, and what must hold.
 
+mod event;
 mod file;
 mod level;
 mod limits;
 mod profiles;
 mod scene;
 mod warnings;
+mod write;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use sidestep::text;
 
+pub use event::{Action, Cue, Event};
 pub use file::{Agent, Expect, Grenade, Player, Vehicle};
 pub use scene::{Actor, Order, Scene, Script};
 
@@ -29,7 +32,18 @@ impl Scene {
         let build = || {
             let file::Scenario { seconds, agents, grenades, vehicles, players, expect, .. } = file;
             let profiles = profiles::gather(&file.profiles, &agents, folder)?;
-            let script = Script { seconds, profiles, agents, grenades, vehicles, players, expect };
+            let (physics, events) = (file.physics, file.events);
+            let script = Script {
+                seconds,
+                physics,
+                profiles,
+                agents,
+                grenades,
+                vehicles,
+                players,
+                events,
+                expect,
+            };
             Self::new(&file.level.prepare(folder).context("`level`")?, script)
         };
         build().with_context(|| path.display().to_string())

@@ -7,14 +7,16 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 
-use super::{Agent, Expect, Grenade, Player, Vehicle, limits};
-use crate::scenes::sim::{Body, Build, Stage, Thing};
+use super::{Agent, Cue, Event, Expect, Grenade, Player, Vehicle, limits};
+use crate::scenes::sim::{BallPhysics, Body, Build, Stage, Thing};
 
 /// Everything in a scenario but its level.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     /// How long to simulate.
     pub seconds: f32,
+    /// How grenades really bounce and roll. No policy is told.
+    pub physics: BallPhysics,
     /// The profiles that agents name. Shipped ones need not be listed.
     pub profiles: BTreeMap<String, Arc<Profile>>,
     /// The NPCs.
@@ -25,6 +27,8 @@ pub struct Script {
     pub vehicles: Vec<Vehicle>,
     /// The players.
     pub players: Vec<Player>,
+    /// What happens on the way.
+    pub events: Vec<Event>,
     /// What must hold.
     pub expect: Vec<Expect>,
 }
@@ -74,6 +78,14 @@ pub struct Actor {
     pub order: Order,
 }
 
+impl Actor {
+    /// The reaction time in its profile, in seconds.
+    pub fn reaction(&self) -> f32 {
+        let setting = self.profile.settings().into_iter().find(|it| it.path == "senses.reaction");
+        setting.and_then(|it| it.value.parse().ok()).expect("every profile has a reaction time")
+    }
+}
+
 /// A script on a stage. It has been checked, and can be run any number of times.
 #[derive(Clone)]
 pub struct Scene {
@@ -82,6 +94,7 @@ pub struct Scene {
     agents: Vec<Actor>,
     /// The agent that each expectation names.
     subjects: Vec<usize>,
+    cues: Vec<Cue>,
 }
 
 impl Scene {
@@ -102,7 +115,10 @@ impl Scene {
         let agents: Vec<Actor> = script.agents.iter().map(place).collect::<Result<_>>()?;
         let find = |it| subject(it, &agents, &names).with_context(|| format!("`expect` {it:?}"));
         let subjects = script.expect.iter().map(find).collect::<Result<_>>()?;
-        Ok(Self { stage: stage.clone(), script, agents, subjects })
+        let cue = |(it, n): (&Event, usize)| it.cue(&names).with_context(|| format!("event {n}"));
+        let mut cues: Vec<Cue> = script.events.iter().zip(1..).map(cue).collect::<Result<_>>()?;
+        cues.sort_by_key(|cue| cue.tick);
+        Ok(Self { stage: stage.clone(), script, agents, subjects, cues })
     }
 
     /// The level.
@@ -118,6 +134,11 @@ impl Scene {
     /// The agents, in the script's order.
     pub fn agents(&self) -> &[Actor] {
         &self.agents
+    }
+
+    /// The events, in the order in which they happen. A policy must not see these.
+    pub fn cues(&self) -> &[Cue] {
+        &self.cues
     }
 
     /// Each expectation, with the index of its agent.

@@ -47,6 +47,16 @@ impl Scene {
             let open = |leg: &[Vec3]| stage.solids.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y);
             warn(!it.path.windows(2).all(open), "player", &it.name, "runs through a wall");
         }
+        for it in &script.events {
+            let tick = tick_at(it.time);
+            let grenade = script.grenades.iter().find(|other| other.name == it.who);
+            let vehicle = script.vehicles.iter().find(|other| other.name == it.who);
+            let absent = grenade
+                .is_some_and(|it| tick < tick_at(it.start) || tick >= it.last_tick())
+                || vehicle.is_some_and(|it| tick < tick_at(it.start));
+            warn(tick > last, "an event of", &it.who, "comes after the end");
+            warn(absent, "an event of", &it.who, "comes while it is not there");
+        }
         found
     }
 }

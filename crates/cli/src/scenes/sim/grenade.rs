@@ -5,6 +5,7 @@ use rapier3d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, PairFilterContext, PhysicsHooks, PhysicsWorld,
     RigidBodyBuilder, RigidBodyHandle, SolverFlags,
 };
+use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 
 use super::solids::{Solid, Solids};
@@ -50,6 +51,30 @@ impl PhysicsHooks for Joints<'_> {
     }
 }
 
+/// How grenades and the level meet. The default is what policies are told.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BallPhysics {
+    /// Of the ball and of the level.
+    pub restitution: f32,
+    /// Of the ball and of the level.
+    pub friction: f32,
+    /// Whether rapier holds spin to 45° a tick, which brakes a rolling ball.
+    pub cap_spin: bool,
+}
+
+impl Default for BallPhysics {
+    fn default() -> Self {
+        Self { restitution: Ball::RESTITUTION, friction: Ball::FRICTION, cap_spin: false }
+    }
+}
+
+impl BallPhysics {
+    fn coat(self, collider: ColliderBuilder) -> ColliderBuilder {
+        collider.restitution(self.restitution).friction(self.friction)
+    }
+}
+
 /// A ball in a rapier world of its own. That world is given only the blocks that the ball comes
 /// near, so a throw costs the same in a city as in a room, and grenades pass through each other.
 pub struct Ball {
@@ -57,6 +82,7 @@ pub struct Ball {
     handle: RigidBodyHandle,
     /// The blocks in `world`.
     blocks: Vec<Block>,
+    physics: BallPhysics,
 }
 
 impl Ball {
@@ -69,22 +95,32 @@ impl Ball {
     /// In 1/s.
     pub const ANGULAR_DAMPING: f32 = 1.0;
 
-    /// Throws a ball with no spin.
+    /// Throws a ball with no spin and the usual physics.
     pub fn throw(solids: &Solids, from: Vec3, velocity: Vec3) -> Self {
+        Self::throw_with(BallPhysics::default(), solids, from, velocity)
+    }
+
+    /// Throws a ball with no spin.
+    pub fn throw_with(physics: BallPhysics, solids: &Solids, from: Vec3, velocity: Vec3) -> Self {
         let mut world = Box::new(PhysicsWorld::new());
         world.gravity = Vec3::NEG_Y * GRAVITY;
         world.integration_parameters.dt = DT;
         if let Some(mesh) = solids.mesh() {
-            world.insert_collider(with_material(ColliderBuilder::new(mesh.clone())), None);
+            world.insert_collider(physics.coat(ColliderBuilder::new(mesh.clone())), None);
         }
         let body = RigidBodyBuilder::dynamic()
             .translation(from)
             .linvel(velocity)
             .angular_damping(Self::ANGULAR_DAMPING)
-            .allow_fast_rotation(true)
+            .allow_fast_rotation(!physics.cap_spin)
             .ccd_enabled(true);
-        let (handle, _) = world.insert(body, with_material(ColliderBuilder::ball(Self::RADIUS)));
-        Self { world, handle, blocks: Vec::new() }
+        let (handle, _) = world.insert(body, physics.coat(ColliderBuilder::ball(Self::RADIUS)));
+        Self { world, handle, blocks: Vec::new(), physics }
+    }
+
+    /// Gives it a new velocity, in m/s.
+    pub fn kick(&mut self, velocity: Vec3) {
+        self.world.bodies[self.handle].set_linvel(velocity, true);
     }
 
     /// Where its center is, in meters.
@@ -122,13 +158,9 @@ impl Ball {
                 let collider = ColliderBuilder::cuboid(x, y, z)
                     .translation(bounds.center())
                     .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-                let collider = self.world.insert_collider(with_material(collider), None);
+                let collider = self.world.insert_collider(self.physics.coat(collider), None);
                 self.blocks.push(Block { number, bounds, collider });
             }
         }
     }
-}
-
-fn with_material(collider: ColliderBuilder) -> ColliderBuilder {
-    collider.restitution(Ball::RESTITUTION).friction(Ball::FRICTION)
 }

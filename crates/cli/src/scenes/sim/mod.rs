@@ -4,6 +4,9 @@
 //! [`Policy`] how agents want to move, and shows it only the present.
 
 mod body;
+mod driver;
+mod evader;
+mod events;
 mod grenade;
 mod outcome;
 mod solids;
@@ -12,10 +15,10 @@ mod state;
 mod vehicle;
 
 use anyhow::{Context, Result};
-use sidestep::glam::Vec3;
+use sidestep::glam::{Vec3, Vec3Swizzles};
 
 pub use body::{BODY_HEIGHT, Body, Build, Stance};
-pub use grenade::Ball;
+pub use grenade::{Ball, BallPhysics};
 pub use outcome::{AgentOutcome, Hurt, Outcome};
 pub use solids::{Ground, Solids};
 pub use stage::Stage;
@@ -24,6 +27,7 @@ pub use vehicle::Car;
 
 use super::policy::Policy;
 use super::scenario::Scene;
+use events::Events;
 
 /// Ticks in a second.
 pub const RATE: u32 = 60;
@@ -36,7 +40,7 @@ pub const FULL_DAMAGE: f32 = 100.0;
 /// The cosine of the steepest slope that counts as ground: 50°.
 pub(crate) const MIN_FLATNESS: f32 = 0.642;
 /// A blast must see this height on a body to hurt it, in meters.
-const CHEST: f32 = 1.0;
+pub(crate) const CHEST: f32 = 1.0;
 const CROUCHED_CHEST: f32 = 0.5;
 /// A time this little after a tick is that tick, written with an `f32`'s rounding. In ticks.
 const TICK_TOLERANCE: f64 = 0.01;
@@ -57,6 +61,15 @@ pub fn run_watched(
     policy: &mut dyn Policy,
     mut watch: impl FnMut(&State, &dyn Policy) -> Result<()>,
 ) -> Result<Outcome> {
+    run_until(scene, policy, |state, policy, _| watch(state, policy).map(|()| false))
+}
+
+/// Like [`run_watched`], but ends early once `enough` says so of the outcome so far.
+pub fn run_until(
+    scene: &Scene,
+    policy: &mut dyn Policy,
+    mut enough: impl FnMut(&State, &dyn Policy, &Outcome) -> Result<bool>,
+) -> Result<Outcome> {
     let mut sim = Sim::new(scene);
     let mut wanted = vec![Vec3::ZERO; scene.agents().len()];
     let last = tick_at(scene.script().seconds);
@@ -67,11 +80,11 @@ pub fn run_watched(
         wanted.fill(Vec3::ZERO);
         let time = sim.state.time();
         policy.decide(&sim.state, &mut wanted).with_context(|| format!("at {time:.2} s"))?;
-        watch(&sim.state, policy)?;
-        if sim.state.tick == last {
+        if enough(&sim.state, policy, &sim.outcome)? || sim.state.tick == last {
             sim.outcome.judge(scene);
             return Ok(sim.outcome);
         }
+        sim.events.hinder(&sim.state, &mut wanted);
         sim.advance(&wanted, policy);
     }
 }
@@ -84,6 +97,7 @@ struct Sim<'a> {
     balls: Vec<Option<Ball>>,
     /// Where each agent was a tick ago.
     before: Vec<Vec3>,
+    events: Events<'a>,
     outcome: Outcome,
 }
 
@@ -93,13 +107,22 @@ impl<'a> Sim<'a> {
         let state = State {
             tick: 0,
             agents: scene.agents().iter().map(|agent| agent.body).collect(),
+            stunned: vec![0.0; script.agents.len()],
             players: Vec::new(),
             grenades: vec![None; script.grenades.len()],
             vehicles: vec![None; script.vehicles.len()],
         };
         let balls = script.grenades.iter().map(|_| None).collect();
         let (solids, outcome) = (&*scene.stage().solids, Outcome::new(scene));
-        Self { scene, solids, state, balls, before: Vec::new(), outcome }
+        Self {
+            scene,
+            solids,
+            state,
+            balls,
+            before: Vec::new(),
+            events: Events::new(scene),
+            outcome,
+        }
     }
 
     /// Does whatever the script has for this tick. This is the only reader of its future.
@@ -113,11 +136,14 @@ impl<'a> Sim<'a> {
                 *slot = Some(it.car());
             }
         }
-        let slots = self.balls.iter_mut().zip(&mut self.state.grenades);
-        for (it, (ball, seen)) in script.grenades.iter().zip(slots) {
+        for (it, ball) in script.grenades.iter().zip(&mut self.balls) {
             if tick_at(it.start) == tick {
-                *ball = Some(Ball::throw(self.solids, it.at, it.velocity));
+                *ball = Some(Ball::throw_with(script.physics, self.solids, it.at, it.velocity));
             }
+        }
+        self.events.happen(&mut self.state, &mut self.balls);
+        let slots = self.balls.iter().zip(&mut self.state.grenades);
+        for (it, (ball, seen)) in script.grenades.iter().zip(slots) {
             *seen = ball.as_ref().map(|ball| LiveGrenade {
                 position: ball.position(),
                 velocity: ball.velocity(),
@@ -134,12 +160,9 @@ impl<'a> Sim<'a> {
             self.balls[index] = None;
             self.outcome.explosions[index] = Some(grenade.position);
             for (agent, body) in self.state.agents.iter().enumerate() {
-                let share = 1.0 - body.distance_to(grenade.position) / grenade.blast_radius;
-                let crouched = policy.stance(agent) == Stance::Crouched;
-                let chest = body.position + Vec3::Y * if crouched { CROUCHED_CHEST } else { CHEST };
-                if share > 0.0 && self.solids.is_clear(grenade.position, chest) {
+                if let Some(damage) = grenade.damage_to(body, policy.stance(agent), self.solids) {
                     let by = Some(Thing::Grenade(index));
-                    self.outcome.hurt(agent, by, FULL_DAMAGE * share, self.state.time(), policy);
+                    self.outcome.hurt(agent, by, damage, self.state.time(), policy);
                 }
             }
         }
@@ -165,12 +188,15 @@ impl<'a> Sim<'a> {
         for (index, car) in self.state.vehicles.iter_mut().enumerate() {
             let Some(car) = car else { continue };
             car.step(self.solids, DT, |car, share| {
+                let reach = car.reach();
                 for (agent, (&body, before)) in
                     self.state.agents.iter().zip(&self.before).enumerate()
                 {
                     let mut body = body;
                     body.position = before.lerp(body.position, share);
-                    if car.touches(&body) {
+                    let near = (body.position - car.position).xz().abs().max_element()
+                        <= reach + body.build.radius;
+                    if near && car.touches(&body) {
                         let by = Some(Thing::Vehicle(index));
                         self.outcome.hurt(agent, by, FULL_DAMAGE, time, policy);
                     }

@@ -2,7 +2,7 @@
 
 use sidestep::glam::Vec3;
 
-use super::{Body, Car, RATE};
+use super::{Body, CHEST, CROUCHED_CHEST, Car, FULL_DAMAGE, RATE, Solids, Stance};
 
 /// Names a thing by its place in the script's list of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +24,8 @@ pub struct State {
     pub tick: u32,
     /// The agents' bodies.
     pub agents: Vec<Body>,
+    /// Seconds for which each agent still cannot move.
+    pub stunned: Vec<f32>,
     /// The players.
     pub players: Vec<Runner>,
     /// `None` before a grenade is thrown and after the tick on which it explodes.
@@ -70,6 +72,14 @@ impl LiveGrenade {
     /// Whether this is its last tick. Its damage has then been dealt.
     pub fn is_exploding(&self) -> bool {
         self.fuse == 0.0
+    }
+
+    /// What it would deal to a body if it exploded now, or `None` if it would not hurt.
+    pub fn damage_to(&self, body: &Body, stance: Stance, solids: &Solids) -> Option<f32> {
+        let share = 1.0 - body.distance_to(self.position) / self.blast_radius;
+        let chest = if stance == Stance::Crouched { CROUCHED_CHEST } else { CHEST };
+        let hurts = share > 0.0 && solids.is_clear(self.position, body.position + Vec3::Y * chest);
+        hurts.then_some(FULL_DAMAGE * share)
     }
 }
 

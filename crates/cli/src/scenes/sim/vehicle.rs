@@ -71,10 +71,15 @@ impl Car {
         self.size.xz().length() / 2.0
     }
 
+    /// How many poses it passes through in `dt` seconds.
+    pub fn strides(&self, dt: f32) -> f32 {
+        let fastest = self.speed.abs() + self.turn_rate.abs() * self.reach();
+        (fastest * dt / STRIDE).ceil()
+    }
+
     /// Drives on for `dt` seconds. `passing` sees each pose on the way, with the share of `dt` gone.
     pub fn step(&mut self, solids: &Solids, dt: f32, mut passing: impl FnMut(&Self, f32)) {
-        let fastest = self.speed.abs() + self.turn_rate.abs() * self.reach();
-        let strides = (fastest * dt / STRIDE).ceil();
+        let strides = self.strides(dt);
         for stride in 1..=strides as u32 {
             let next = self.after(solids, f64::from(dt) / f64::from(strides));
             if next.is_in_wall(solids) {

@@ -1,0 +1,117 @@
+//! The policies `steer` and `static`: two usual ways to avoid danger, for comparison.
+//!
+//! Both have the library's forecasts and the profile's reaction time. They know of every threat,
+//! whatever the profile's senses, and follow orders as `none` does while nothing threatens.
+
+mod dijkstra;
+mod lookout;
+mod steer;
+mod zone;
+
+use anyhow::Result;
+use sidestep::debug::Shape;
+use sidestep::glam::Vec3;
+
+use super::{Doing, Heedless, Policy};
+use crate::scenes::scenario::{Actor, Order};
+use crate::scenes::sim::{Body, Stage, State, Thing, tick_at};
+pub use dijkstra::Dijkstra;
+use lookout::Lookout;
+pub use steer::Steer;
+use zone::Zone;
+
+/// What one agent has to go by on one tick.
+pub struct Situation<'a> {
+    stage: &'a Stage,
+    tick: u32,
+    body: &'a Body,
+    /// The threats that it has reacted to.
+    zones: &'a [&'a Zone],
+    /// Where its order leads, and the velocity that would take it there.
+    goal: Option<Vec3>,
+    heedless: Vec3,
+}
+
+/// One agent's way of avoiding danger.
+pub trait Avoid: Default {
+    /// The velocity to take in place of the heedless one, if danger calls for another.
+    fn avoid(&mut self, situation: &Situation<'_>) -> Option<Vec3>;
+}
+
+struct Mind<A> {
+    avoid: A,
+    order: Order,
+    /// In ticks.
+    reaction: u32,
+    avoiding: bool,
+}
+
+/// Follows orders, and lets `A` overrule them.
+pub struct Baseline<A> {
+    stage: Stage,
+    heedless: Heedless,
+    lookout: Lookout,
+    minds: Vec<Mind<A>>,
+}
+
+impl<A: Avoid> Baseline<A> {
+    /// A policy for these agents on this stage.
+    pub fn new(stage: &Stage, agents: &[Actor]) -> Self {
+        let mind = |agent: &Actor| Mind {
+            avoid: A::default(),
+            order: agent.order,
+            reaction: tick_at(agent.reaction()),
+            avoiding: false,
+        };
+        Self {
+            stage: stage.clone(),
+            heedless: Heedless::new(stage, agents),
+            lookout: Lookout::default(),
+            minds: agents.iter().map(mind).collect(),
+        }
+    }
+}
+
+impl<A: Avoid> Policy for Baseline<A> {
+    fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
+        self.lookout.watch(state, self.stage.terrain.collision())?;
+        self.heedless.decide(state, wanted)?;
+        let (stage, tick, mut zones) = (&self.stage, state.tick, Vec::new());
+        for (agent, (mind, body)) in self.minds.iter_mut().zip(&state.agents).enumerate() {
+            zones.clear();
+            zones.extend(self.lookout.known(tick, mind.reaction));
+            let goal = match mind.order {
+                Order::Stand => None,
+                Order::GoTo(goal) => Some(goal),
+                Order::Chase(player) => Some(state.players[player].position),
+            };
+            let heedless = wanted[agent];
+            let other =
+                mind.avoid.avoid(&Situation { stage, tick, body, zones: &zones, goal, heedless });
+            if mind.avoiding && other.is_none() {
+                self.heedless.start_over(agent);
+            }
+            mind.avoiding = other.is_some();
+            wanted[agent] = other.unwrap_or(heedless);
+        }
+        Ok(())
+    }
+
+    fn explain(&self, agent: usize, _: Thing) -> Option<String> {
+        let did =
+            if self.minds[agent].avoiding { "was avoiding danger" } else { "had not reacted" };
+        Some(format!("the baseline {did}"))
+    }
+
+    fn doing(&self, agent: usize) -> Doing {
+        if self.minds[agent].avoiding {
+            Doing { action: "avoiding danger".to_owned(), ..Doing::default() }
+        } else {
+            self.heedless.doing(agent)
+        }
+    }
+
+    fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
+        self.lookout.zones().for_each(|(threat, zone)| zone.draw(&mut |it| draw(threat, it)));
+    }
+}

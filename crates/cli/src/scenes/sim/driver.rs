@@ -1,0 +1,47 @@
+//! What a vehicle's driver does between events.
+
+use sidestep::glam::{Vec3, Vec3Swizzles};
+
+use super::{Body, Car, DT};
+
+/// A driver who steers at someone means to face them this many seconds from now.
+const AIMING: f32 = 0.25;
+
+/// By default the driver holds the speed and the turn.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Driver {
+    /// The speed to reach, and the acceleration.
+    pub throttle: Option<(f32, f32)>,
+    /// The agent to steer at, and the sharpest turn in rad/s.
+    pub prey: Option<(usize, f32)>,
+    /// The vehicle's speed when this driver last had it.
+    speed: f32,
+}
+
+impl Driver {
+    /// Sets the speed and turn for the coming tick.
+    pub fn drive(&mut self, car: &mut Car, agents: &[Body]) {
+        if car.speed == 0.0 && self.speed != 0.0 {
+            // Only a wall stops it behind the driver's back.
+            *self = Self::default();
+        }
+        if let Some((to, acceleration)) = self.throttle {
+            let (gap, most) = (to - car.speed, acceleration * DT);
+            let speed = if gap.abs() <= most { to } else { car.speed + most.copysign(gap) };
+            // The wheels stay as they are, so the turn slows with the vehicle. It never quickens,
+            // since a turn taken at a crawl would grow without bound.
+            if speed.abs() < car.speed.abs() {
+                car.turn_rate *= speed / car.speed;
+            }
+            car.speed = speed;
+        }
+        if let Some((agent, sharpest)) = self.prey {
+            let to: Vec3 = agents[agent].position - car.position;
+            let off = to.xz().angle_to(car.velocity().xz());
+            // A vehicle that stands has no bearing, and does not turn.
+            let turn_rate = if off.is_finite() && car.speed != 0.0 { off / AIMING } else { 0.0 };
+            car.turn_rate = turn_rate.clamp(-sharpest, sharpest);
+        }
+        self.speed = car.speed;
+    }
+}

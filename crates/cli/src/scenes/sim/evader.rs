@@ -1,0 +1,76 @@
+//! A player who makes for a goal and veers from agents on the way.
+
+use sidestep::glam::Vec3;
+use sidestep::nav::{RoutePoint, Router, Walker};
+
+use super::{Body, Build, DT, Runner, Stage};
+use crate::scenes::policy::Follower;
+
+/// The radius and acceleration of the profile `reference`, in meters and m/s².
+const RADIUS: f32 = 0.3;
+const ACCELERATION: f32 = 30.0;
+/// Ticks between two routes, since veering leads off the last one.
+const REROUTE: u32 = 15;
+/// How much an agent at no distance weighs against the goal.
+const FEAR: f32 = 2.5;
+/// The player veers only where there is floor and room this many meters ahead.
+const FEELER: f32 = 0.7;
+/// A player this near the goal has arrived and fears nothing, in meters.
+const ARRIVED: f32 = 0.5;
+
+pub(super) struct Evader {
+    body: Body,
+    goal: Vec3,
+    /// Agents farther than this are ignored, in meters.
+    distance: f32,
+    router: Router,
+    route: Vec<RoutePoint>,
+    follower: Follower,
+    ticks: u32,
+}
+
+impl Evader {
+    /// Takes over from a player on a path. Returns `None` if that path has led into a wall.
+    pub fn new(stage: &Stage, from: Runner, speed: f32, goal: Vec3, distance: f32) -> Option<Self> {
+        let build = Build::new(RADIUS, speed, ACCELERATION);
+        let mut body = Body::place(&stage.solids, build, from.position)?;
+        body.velocity = from.velocity.with_y(0.0);
+        let (router, route, follower) = Default::default();
+        Some(Self { body, goal, distance, router, route, follower, ticks: 0 })
+    }
+
+    pub fn runner(&self) -> Runner {
+        Runner { position: self.body.position, velocity: self.body.velocity }
+    }
+
+    /// Moves on by one tick.
+    pub fn step(&mut self, stage: &Stage, agents: &[Body]) {
+        let (here, speed) = (self.body.position, self.body.build.speed);
+        if self.ticks.is_multiple_of(REROUTE) {
+            let walker = Walker::new(RADIUS, speed);
+            let found = self.router.find(&stage.terrain, here, self.goal, walker, &mut self.route);
+            // With no new route, the old one is still the best guess.
+            if found.is_ok() && !self.route.is_empty() {
+                self.follower.follow(self.route.iter().map(|point| point.position));
+            }
+        }
+        self.ticks += 1;
+        let onward = self.follower.steer(&self.body);
+        let ahead = onward.normalize_or_zero();
+        let push = |agent: &Body| {
+            let nearness = 1.0 - here.distance(agent.position) / self.distance;
+            let seen =
+                nearness > 0.0 && stage.solids.is_clear(here + Vec3::Y, agent.position + Vec3::Y);
+            let away = (here - agent.position).with_y(0.0).normalize_or_zero();
+            // An agent dead ahead is passed on one side, not backed away from.
+            let side = away.reject_from_normalized(ahead).normalize_or(ahead.cross(Vec3::Y));
+            let blocking = (-away.dot(ahead)).max(0.0);
+            seen.then(|| (away + side * blocking).normalize_or_zero() * nearness * FEAR)
+        };
+        let pushes: Vec3 = agents.iter().filter_map(push).sum();
+        let veering = (ahead + pushes).normalize_or_zero();
+        let room = stage.terrain.grid().clearance_at(here + veering * FEELER).unwrap_or(0.0);
+        let veers = pushes != Vec3::ZERO && room >= RADIUS && here.distance(self.goal) > ARRIVED;
+        self.body.step(&stage.solids, if veers { veering * speed } else { onward }, DT);
+    }
+}
