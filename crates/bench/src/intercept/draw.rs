@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use sidestep::glam::Vec3;
 use sidestep::nav::{RouteStatus, Router, Walker};
-use sidestep_cli::scenes::scenario::{Agent, Expect, Player, Scene, Script};
+use sidestep_cli::scenes::scenario::{Action, Agent, Event, Expect, Player, Scene, Script};
 use sidestep_cli::scenes::sim::{Runner, Stage};
 
 use crate::trials::Dice;
@@ -20,6 +20,12 @@ const SECOND_RUN: Range<f32> = 15.0..40.0;
 const MIDWAY: Range<f32> = 0.3..0.7;
 /// The length of the shortest way from a hunter to the player at the start, in meters.
 const HEAD_START: Range<f32> = 10.0..40.0;
+/// A wary player veers from hunters this near, in meters, and has this many times as long to arrive.
+const WARY: f32 = 8.0;
+const DETOURS: f32 = 2.0;
+/// The ground is looked for this often along a path, and is level if it differs by less, in meters.
+const STRIDE: f32 = 0.5;
+const LEVEL: f32 = 0.01;
 /// Draws of one place before the player is put elsewhere. Most miss on a large map.
 const TRIES: usize = 2000;
 
@@ -30,9 +36,11 @@ pub enum Run {
     Direct,
     /// To one goal, and from midway to another.
     Fickle,
+    /// To a goal, veering from hunters.
+    Wary,
 }
 
-/// A scene that ends when the player arrives. Hunters are placed with no regard to the goal.
+/// A scene that lasts until the player arrives. Hunters are placed with no regard to the goal.
 pub fn chase(dice: &mut Dice<'_>, hunters: usize, run: Run) -> Result<Scene> {
     let mut router = Router::default();
     let script = dice.until(|dice| Ok(script(dice, &mut router, hunters, run)))?;
@@ -49,6 +57,10 @@ fn script(dice: &mut Dice<'_>, router: &mut Router, hunters: usize, run: Run) ->
         path.extend(trip(dice, router, turn, SECOND_RUN)?);
     }
     let mut script = Script { seconds: length(&path) / SPEED, ..Script::default() };
+    if run == Run::Wary {
+        script.seconds *= DETOURS;
+        script.events.push(Event::new(0.0, "player", Action::Evade { distance: WARY }));
+    }
     for number in 1..=hunters {
         let at = trip(dice, router, start, HEAD_START)?.pop()?;
         let agent = Agent::new(format!("hunter {number}"), at);
@@ -71,8 +83,28 @@ fn trip(
     let stage = &dice.map.stage;
     dice.attempt(TRIES, |dice| {
         let to = dice.anywhere().filter(|to| to.distance(from) < lengths.end)?;
-        route(stage, router, from, to).filter(|way| lengths.contains(&length(way)))
+        let way = route(stage, router, from, to)?;
+        Some(on_the_ground(stage, &way)).filter(|way| lengths.contains(&length(way)))
     })
+}
+
+/// Adds points wherever the ground is not level, since a leg may run from a floor onto stairs.
+fn on_the_ground(stage: &Stage, way: &[Vec3]) -> Vec<Vec3> {
+    let mut path: Vec<Vec3> = way.first().copied().into_iter().collect();
+    for leg in way.windows(2) {
+        let (strides, mut before) = ((leg[0].distance(leg[1]) / STRIDE).ceil(), leg[0]);
+        for stride in 1..strides as u32 {
+            let mut at = leg[0].lerp(leg[1], stride as f32 / strides).with_y(before.y);
+            at.y = stage.solids.ground(at + Vec3::Y, 2.0).map_or(at.y, |ground| ground.height);
+            if (at.y - before.y).abs() > LEVEL {
+                path.extend([before, at]);
+            }
+            before = at;
+        }
+        path.push(leg[1]);
+    }
+    path.dedup();
+    path
 }
 
 /// The shortest way between two places, if there is one.

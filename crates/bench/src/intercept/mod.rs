@@ -2,16 +2,18 @@
 
 mod draw;
 mod oracle;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use sidestep::Profile;
 use sidestep_cli::scenes::policy::PolicyName;
-use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim;
+use sidestep_cli::scenes::scenario::{Scene, Script};
+use sidestep_cli::scenes::sim::{self, Outcome};
 
-use crate::trials::{self, Dice, Failure, Flags, Map, Results, Share, gap_closed, name_of};
+use crate::trials::{Dice, Failure, Flags, Map, Results, Share, gap_closed, name_of};
 use crate::{Options, Report};
 use draw::Run;
 
@@ -19,6 +21,8 @@ use draw::Run;
 const SCENES: usize = 1000;
 /// A hunter that aims at where the player's present velocity leads, and guesses no routes.
 const LEADING: &str = r#"(extends: "reference", intercept_player: (guess_routes: false))"#;
+/// A player this near the goal has got away, in meters.
+const ARRIVED: f32 = 0.5;
 /// The maps on which guessing routes must beat that hunter.
 const WINDING: [&str; 2] = ["indoor", "street"];
 
@@ -27,6 +31,7 @@ enum Row {
     One,
     Three,
     Fickle,
+    Wary,
 }
 
 /// Who caught the player before they arrived.
@@ -40,53 +45,65 @@ struct Trial {
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let (flags, leading) = (&options.trials, Arc::new(Profile::parse(LEADING)?));
     let rows = flags.rows::<Row>()?;
-    let policy = trials::policy("sidestep", report);
     let maps = Map::chosen(options, report)?;
     for row in rows {
         let (hunters, run, title) = match row {
             Row::One => (1, Run::Direct, "a hunter, and a player as fast with a hidden goal"),
             Row::Three => (3, Run::Direct, "three hunters, and the same kind of player"),
             Row::Fickle => (1, Run::Fickle, "a hunter, and a player who changes goal midway"),
+            Row::Wary => (1, Run::Wary, "a hunter, and a player who steers away from it"),
         };
         let name = name_of(&row);
         report.section(&format!("{name}: {title}"));
         let results =
             Results::gather(&maps, (options.seed, &name), flags.scenes(SCENES), |dice| {
-                Trial::run(&draw::chase(dice, hunters, run)?, policy, &leading, &name, flags, dice)
+                Trial::run(&draw::chase(dice, hunters, run)?, &leading, row, flags, dice)
             })?;
         judge(row, &results, report);
     }
     Ok(())
 }
 
+/// Whether any hunter catches the player before they arrive.
+fn catches(scene: &Scene, policy: PolicyName, seed: usize) -> Result<bool> {
+    let caught = |outcome: &Outcome| outcome.agents.iter().any(|it| it.done_at.is_some());
+    let Script { players, events, .. } = scene.script();
+    // A player who keeps to the path arrives as the scene ends, and may pass the goal before.
+    let goal = players[0].path.last().filter(|_| !events.is_empty());
+    let mut policy = policy.start(scene, seed as u64)?;
+    let outcome = sim::run_until(scene, policy.as_mut(), |state, _, so_far| {
+        let arrived = goal.is_some_and(|goal| goal.distance(state.players[0].position) <= ARRIVED);
+        Ok(arrived || caught(so_far))
+    })?;
+    Ok(caught(&outcome))
+}
+
 impl Trial {
     fn run(
         scene: &Scene,
-        policy: PolicyName,
         leading: &Arc<Profile>,
-        row: &str,
+        row: Row,
         flags: &Flags,
         dice: &Dice<'_>,
     ) -> Result<Self> {
-        let catches = |scene: &Scene, policy: PolicyName| -> Result<bool> {
-            let outcome = sim::run(scene, policy.start(scene, dice.number as u64)?.as_mut())?;
-            Ok(outcome.agents.iter().any(|hunter| hunter.done_at.is_some()))
-        };
         let mut script = scene.script().clone();
         script.profiles.values_mut().for_each(|profile| *profile = Arc::clone(leading));
-        let path = oracle::catch(scene)?;
+        let path = if row == Row::Wary { None } else { oracle::catch(scene)? };
         let trial = Self {
-            none: catches(scene, PolicyName::None)?,
-            leading: catches(&Scene::new(scene.stage(), script)?, policy)?,
-            sidestep: catches(scene, policy)?,
+            none: catches(scene, PolicyName::None, dice.number)?,
+            leading: catches(
+                &Scene::new(scene.stage(), script)?,
+                PolicyName::Sidestep,
+                dice.number,
+            )?,
+            sidestep: catches(scene, PolicyName::Sidestep, dice.number)?,
             oracle: path.is_some(),
         };
-        if trial.oracle && !trial.sidestep {
-            let Self { none, leading, .. } = trial;
-            let what =
-                format!("The player gets away. Caught by `none`: {none}; by leading: {leading}.");
-            Failure { row, script: scene.script(), what, path: &path.unwrap_or_default() }
-                .write(flags, dice)?;
+        let Self { none, leading, sidestep, oracle } = trial;
+        if !sidestep && (oracle || none || leading) {
+            let what = format!("The player gets away. `none` catches: {none}; leading: {leading}.");
+            let (row, path) = (&name_of(&row), &path.unwrap_or_default());
+            Failure { row, script: scene.script(), what, path }.write(flags, dice)?;
         }
         Ok(trial)
     }
@@ -99,27 +116,30 @@ fn judge(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
     report.figure("`none` catches", &none.to_string());
     report.figure("leading by velocity catches", &leading.to_string());
     report.figure("`sidestep` catches", &ours.to_string());
-    report.figure("the oracle catches", &rate(|it| it.oracle).to_string());
-    results.share(|it| (it.none || it.leading || it.sidestep).then_some(it.oracle)).at_least(
-        99.0,
-        "the oracle, of the scenes that any policy wins",
-        report,
-    );
+    // A wary player has no path that could be known beforehand.
+    if row != Row::Wary {
+        report.figure("the oracle catches", &rate(|it| it.oracle).to_string());
+        results.share(|it| (it.none || it.leading || it.sidestep).then_some(it.oracle)).at_least(
+            99.0,
+            "the oracle, of the scenes that any policy wins",
+            report,
+        );
+    }
     match row {
         Row::One => {
             for (map, trials) in results.by_map() {
                 closes(&format!("gap closed on {}", map.name), trials.iter(), 80.0, report);
             }
             for (map, trials) in results.by_map().filter(|it| WINDING.contains(&&*it.0.name)) {
-                let ours = trials.iter().map(|it| it.sidestep).collect();
-                let theirs = trials.iter().map(|it| it.leading).collect();
-                beats(&format!("leading by velocity on {}", map.name), ours, theirs, report);
+                let ours: Share = trials.iter().map(|it| it.sidestep).collect();
+                let what = format!("catches on {}, against leading by velocity", map.name);
+                ours.beats(trials.iter().map(|it| it.leading).collect(), &what, report);
             }
         }
         Row::Three => closes("gap closed on all maps", results.all(), 90.0, report),
-        Row::Fickle => {
-            beats("`none`", ours, none, report);
-            beats("leading by velocity", ours, leading, report);
+        Row::Fickle | Row::Wary => {
+            ours.beats(none, "catches, against `none`", report);
+            ours.beats(leading, "catches, against leading by velocity", report);
         }
     }
 }
@@ -135,9 +155,4 @@ fn closes<'a>(
     let (theirs, _) = gap_closed(trials.map(|it| [it.none, it.leading, it.oracle]));
     let value = format!("{ours:.1} ± {error:.1} % (leading by velocity: {theirs:.1} %)");
     report.target(what, &value, &format!("≥ {floor} %"), ours >= floor);
-}
-
-fn beats(whom: &str, ours: Share, theirs: Share, report: &mut Report) {
-    let value = format!("{} against {} of {}", ours.hits, theirs.hits, ours.total);
-    report.target(&format!("catches against {whom}"), &value, "more", ours.hits > theirs.hits);
 }

@@ -37,9 +37,9 @@ pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
     for (_, hunter, way) in tries {
         let (mut ambush, mut path) = (Ambush { hunter, follower: Follower::default() }, Vec::new());
         ambush.follower.follow(way);
-        let outcome = sim::run_watched(scene, &mut ambush, |state, _| {
+        let outcome = sim::run_until(scene, &mut ambush, |state, _, so_far| {
             path.push(state.agents[hunter].position);
-            Ok(())
+            Ok(so_far.agents[hunter].done_at.is_some())
         })?;
         if outcome.agents[hunter].done_at.is_some() {
             return Ok(Some(path));

@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
-use sidestep_cli::scenes::scenario::{Agent, Expect, Grenade, Scene, Script, Vehicle};
+use sidestep_cli::scenes::scenario::{
+    Action, Agent, Event, Expect, Grenade, Scene, Script, Vehicle,
+};
 use sidestep_cli::scenes::sim::{Ball, DT, GRAVITY, tick_at};
 
 use super::future::{Future, gap};
+use super::oracle::Playback;
 use crate::trials::Dice;
 
 const NAME: &str = "guard";
@@ -39,19 +42,23 @@ const HEAD_ON: f32 = 1.3;
 /// Harmless threats stay this far from hurting, in meters. The far end keeps them worth a look.
 const HARMLESS: Range<f32> = 3.0..7.0;
 
-/// How many threats a scene has.
+/// Real friction and restitution, as shares of what policies are told.
+const MISJUDGED: Range<f32> = 0.75..1.25;
+/// When a wayward driver first swerves and how much later again, in seconds, and how sharply.
+const SWERVE_SECONDS: Range<f32> = 0.3..1.5;
+const SWERVE_DEG_PER_S: Range<f32> = -40.0..40.0;
+
+/// The threats of a scene.
 #[derive(Clone, Copy)]
 pub struct Threats {
     pub grenades: usize,
     pub vehicles: usize,
+    /// Whether they do other than is forecast.
+    pub wayward: bool,
 }
 
-/// A scene in which standing still is hurt. `twist` may change its script before that is tested.
-pub fn dangerous(
-    dice: &mut Dice<'_>,
-    threats: Threats,
-    twist: impl Fn(&mut Dice<'_>, &mut Script),
-) -> Result<(Scene, Future)> {
+/// A scene in which standing still is hurt.
+pub fn dangerous(dice: &mut Dice<'_>, threats: Threats) -> Result<(Scene, Future)> {
     let lane = if threats.vehicles == 1 { HEAD_ON } else { CROWDING };
     dice.until(|dice| {
         let drawn = script(
@@ -62,11 +69,27 @@ pub fn dangerous(
         );
         let Some(mut script) = drawn else { return Ok(None) };
         script.expect.push(Expect::Unhurt(NAME.to_owned()));
-        twist(dice, &mut script);
+        if threats.wayward {
+            mislead(dice, &mut script);
+        }
         let scene = Scene::new(&dice.map.stage, script)?;
-        let future = Future::rehearse(&scene)?;
+        let future = Future::rehearse(&scene, &mut Playback(Vec::new()))?;
         Ok((future.outcome.damage() > 0.0).then_some((scene, future)))
     })
+}
+
+/// Changes the physics behind the policies' backs, and makes each driver swerve twice.
+fn mislead(dice: &mut Dice<'_>, script: &mut Script) {
+    script.physics.friction *= dice.between(MISJUDGED);
+    script.physics.restitution *= dice.between(MISJUDGED);
+    script.physics.cap_spin = true;
+    for vehicle in &script.vehicles {
+        let first = dice.between(SWERVE_SECONDS);
+        for time in [first, first + dice.between(SWERVE_SECONDS)] {
+            let swerve = Action::Swerve { turn_deg_per_s: dice.between(SWERVE_DEG_PER_S) };
+            script.events.push(Event::new(time, &vehicle.name, swerve));
+        }
+    }
 }
 
 /// A scene in which no threat comes within 3 m of hurting, whatever walls are in between.

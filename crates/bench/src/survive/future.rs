@@ -2,16 +2,12 @@
 
 use anyhow::Result;
 use sidestep::glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
-use sidestep_cli::scenes::policy::Heedless;
+use sidestep_cli::scenes::policy::Policy;
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Body, Car, LiveGrenade, Outcome, Solids, State};
+use sidestep_cli::scenes::sim::{self, Body, Car, DT, LiveGrenade, Outcome, Solids, Stance, State};
 
-/// A blast hurts a body only if it sees this height on it, in meters.
-const CHEST: f32 = 1.0;
-/// Poses of a vehicle that are tested within one tick.
-const POSES: u8 = 4;
-/// Added to a body's radius against vehicles, for a corner that passes between two poses, in meters.
-const GRAZE: f32 = 0.02;
+/// Added to a body's radius against vehicles, whose poses are interpolated here, in meters.
+const GRAZE: f32 = 0.002;
 /// A vehicle farther than this beyond its corners touches no body within a tick, in meters.
 const OUT_OF_REACH: f32 = 2.0;
 
@@ -21,21 +17,29 @@ pub struct Future {
     pub outcome: Outcome,
     /// Each explosion, with its tick.
     blasts: Vec<(usize, LiveGrenade)>,
-    /// The vehicles that can hurt.
+    /// The vehicles that are tested.
     vehicles: Vec<usize>,
 }
 
 impl Future {
-    pub fn rehearse(scene: &Scene) -> Result<Self> {
+    pub fn rehearse(scene: &Scene, heedless: &mut dyn Policy) -> Result<Self> {
         let (mut states, mut blasts) = (Vec::new(), Vec::new());
-        let mut heedless = Heedless::new(scene.stage(), scene.agents());
-        let outcome = sim::run_watched(scene, &mut heedless, |state, _| {
+        let outcome = sim::run_watched(scene, heedless, |state, _| {
             let exploding = state.grenades.iter().flatten().filter(|it| it.is_exploding());
             blasts.extend(exploding.map(|&grenade| (states.len(), grenade)));
             states.push(state.clone());
             Ok(())
         })?;
         Ok(Self { states, outcome, blasts, vehicles: (0..scene.script().vehicles.len()).collect() })
+    }
+
+    /// From now on, tests only the vehicles that come within `reach` meters of a place.
+    pub fn focus(&mut self, place: Vec3, reach: f32) {
+        let comes = |&vehicle: &usize| {
+            let mut poses = self.states.iter().filter_map(|state| state.vehicles[vehicle]);
+            poses.any(|car| car.position.distance(place) < reach)
+        };
+        self.vehicles = (0..self.states[0].vehicles.len()).filter(comes).collect();
     }
 
     pub fn last_tick(&self) -> usize {
@@ -45,7 +49,9 @@ impl Future {
     /// Whether a body is hurt as it moves from `before` on the tick that ends at `tick`.
     pub fn hurts(&self, solids: &Solids, tick: usize, before: Vec3, body: &Body) -> bool {
         body.has_fallen()
-            || self.blasts.iter().any(|(at, it)| *at == tick && reaches(solids, it, body))
+            || self.blasts.iter().any(|(at, it)| {
+                *at == tick && it.damage_to(body, Stance::Upright, solids).is_some()
+            })
             || self.vehicles.iter().any(|&vehicle| self.runs_over(vehicle, tick, before, body))
     }
 
@@ -54,29 +60,37 @@ impl Future {
         let struck = |&vehicle: &usize| {
             (tick + 1..=self.last_tick()).any(|at| self.runs_over(vehicle, at, body.position, body))
         };
-        !self.blasts.iter().any(|(at, it)| *at > tick && reaches(solids, it, body))
+        !self
+            .blasts
+            .iter()
+            .any(|(at, it)| *at > tick && it.damage_to(body, Stance::Upright, solids).is_some())
             && !self.vehicles.iter().any(struck)
+    }
+
+    /// Meters that a body at `place` could still waste and yet outrun each blast after `tick`,
+    /// were there no walls.
+    pub fn slack(&self, tick: usize, place: Vec3, speed: f32) -> f32 {
+        let slack = |(at, it): &(usize, LiveGrenade)| {
+            let run = at.checked_sub(tick)? as f32 * DT * speed;
+            Some(place.distance(it.position) + run - it.blast_radius)
+        };
+        self.blasts.iter().filter_map(slack).fold(f32::MAX, f32::min)
     }
 
     fn runs_over(&self, vehicle: usize, tick: usize, before: Vec3, body: &Body) -> bool {
         let [from, to] = [tick - 1, tick].map(|tick| &self.states[tick].vehicles[vehicle]);
         let (Some(from), Some(to)) = (from, to) else { return false };
         let near = (to.position - body.position).xz().length() < to.reach() + OUT_OF_REACH;
-        near && from.is_moving()
-            && (1..=POSES).map(|pose| f32::from(pose) / f32::from(POSES)).any(|share| {
-                let (mut car, mut wide) = (*to, *body);
-                car.position = from.position.lerp(to.position, share);
-                car.heading = from.heading.lerp(to.heading, share);
-                wide.position = before.lerp(body.position, share);
-                wide.build.radius += GRAZE;
-                car.touches(&wide)
-            })
+        let poses = if near { from.strides(DT) } else { 0.0 };
+        (1..=poses as u32).map(|pose| pose as f32 / poses).any(|share| {
+            let (mut car, mut wide) = (*to, *body);
+            car.position = from.position.lerp(to.position, share);
+            car.heading = from.heading.lerp(to.heading, share);
+            wide.position = before.lerp(body.position, share);
+            wide.build.radius += GRAZE;
+            car.touches(&wide)
+        })
     }
-}
-
-fn reaches(solids: &Solids, grenade: &LiveGrenade, body: &Body) -> bool {
-    body.distance_to(grenade.position) < grenade.blast_radius
-        && solids.is_clear(grenade.position, body.position + Vec3::Y * CHEST)
 }
 
 /// Meters from a vehicle's footprint to a place, seen from above.

@@ -4,43 +4,57 @@ mod dither;
 mod draw;
 mod future;
 mod oracle;
+mod street;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use anyhow::Result;
 use sidestep_cli::scenes::policy::PolicyName;
 use sidestep_cli::scenes::scenario::Scene;
+use sidestep_cli::scenes::sim;
 
-use crate::trials::{self, Dice, Failure, Map, Results, Share, name_of};
+use crate::trials::{Dice, Failure, Map, Results, Share, name_of};
 use crate::{Options, Report};
 use draw::Threats;
+use street::Street;
 use trial::Trial;
 
 /// Scenes in a row unless the command line says.
 const SCENES: usize = 600;
 /// An agent that goes farther than this from its start has moved, in meters.
 const MOVED: f32 = 0.5;
-const CROSSFIRE: Threats = Threats { grenades: 6, vehicles: 3 };
+/// About this many people are in the way of a car on each street, and each counts as a scene.
+const SCENES_A_STREET: usize = 60;
+const CROSSFIRE: Threats = Threats { grenades: 6, vehicles: 3, wayward: false };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Row {
     Grenade,
     Vehicle,
     Crossfire,
+    Wayward,
     Calm,
+    Street,
     Ranks,
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let rows = options.trials.rows::<Row>()?;
-    let policies = ["sidestep", "steer", "static"].map(|name| trials::policy(name, report));
     let maps = Map::chosen(options, report)?;
-    let mut bench = Bench { options, report, maps: &maps, policies, dithered: Vec::new() };
+    let mut bench = Bench { options, report, maps: &maps, dithered: Vec::new() };
     for row in rows {
         match row {
-            Row::Grenade => bench.lone(row, Threats { grenades: 1, vehicles: 0 })?,
-            Row::Vehicle => bench.lone(row, Threats { grenades: 0, vehicles: 1 })?,
+            Row::Grenade => {
+                bench.lone(row, Threats { grenades: 1, vehicles: 0, wayward: false })?
+            }
+            Row::Vehicle => {
+                bench.lone(row, Threats { grenades: 0, vehicles: 1, wayward: false })?
+            }
             Row::Crossfire => bench.crossfire()?,
+            Row::Wayward => bench.wayward()?,
             Row::Calm => bench.calm()?,
+            Row::Street => bench.street()?,
             Row::Ranks => bench.ranks()?,
         }
     }
@@ -56,7 +70,6 @@ struct Bench<'a> {
     options: &'a Options,
     report: &'a mut Report,
     maps: &'a [Map],
-    policies: [PolicyName; 3],
     /// For each dodge so far, whether it turned back for no reason.
     dithered: Vec<bool>,
 }
@@ -74,15 +87,15 @@ impl<'a> Bench<'a> {
     /// Runs a row of dangerous scenes. Returns how `sidestep`, `steer` and `static` did in those
     /// that the oracle survives.
     fn contest(&mut self, row: Row, threats: Threats, floor: f64) -> Result<[Share; 3]> {
-        let (flags, policies, name) = (&self.options.trials, self.policies, name_of(&row));
+        let (flags, name) = (&self.options.trials, name_of(&row));
         let results = self.gather(row, |dice| {
-            let drawn = draw::dangerous(dice, threats, |_, _| {})?;
-            Trial::run(&drawn, policies, &name, flags, dice)
+            let drawn = draw::dangerous(dice, threats)?;
+            Trial::run(&drawn, &name, flags, dice)
         })?;
         self.dithered.extend(results.all().filter_map(|it| it.dithered));
         let report = &mut *self.report;
         report.figure("the oracle survives", &results.share(|it| Some(it.oracle)).to_string());
-        results.share(|it| (it.sidestep || it.steer || it.timeless).then_some(it.oracle)).at_least(
+        results.share(|it| it.any_policy().then_some(it.oracle)).at_least(
             99.0,
             "the oracle, of the scenes that any policy survives",
             report,
@@ -111,12 +124,41 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
+    fn wayward(&mut self) -> Result<()> {
+        self.report.section("wayward: the crossfire, with wrong physics and drivers who swerve");
+        let threats = Threats { wayward: true, ..CROSSFIRE };
+        let [ours, steer, timeless] = self.contest(Row::Wayward, threats, 85.0)?;
+        ours.beats(steer, "unhurt, against `steer`", self.report);
+        ours.beats(timeless, "unhurt, against `static`", self.report);
+        Ok(())
+    }
+
+    fn street(&mut self) -> Result<()> {
+        let (flags, report) = (&self.options.trials, &mut *self.report);
+        report.section("street: 300 civilians beside 100 cars");
+        let (maps, streets) = ([street::map()?], flags.scenes(SCENES).div_ceil(SCENES_A_STREET));
+        let draw = (self.options.seed, "street");
+        let results = Results::gather(&maps, draw, streets, |dice| Street::run(dice, flags))?;
+        let reacted: Share = results.all().flat_map(|it| it.reacted.iter().copied()).collect();
+        reacted.at_most(1.0, "react to cars that keep to their lanes", report);
+        let hit = results.all().flat_map(|it| it.in_the_way.iter().copied());
+        let possible: Share = hit.clone().map(|[oracle, _]| oracle).collect();
+        report.figure("the oracle escapes a car on the sidewalk", &possible.to_string());
+        let matched: Share =
+            hit.clone().filter_map(|[oracle, ours]| ours.then_some(oracle)).collect();
+        matched.at_least(99.0, "the oracle, of those that `sidestep` gets out", report);
+        let escaped: Share = hit.filter_map(|[oracle, ours]| oracle.then_some(ours)).collect();
+        escaped.at_least(90.0, "`sidestep` escapes, of those that the oracle gets out", report);
+        Ok(())
+    }
+
     fn calm(&mut self) -> Result<()> {
         self.report.section("calm: two grenades and a vehicle, each 3 to 7 m short of hurting");
-        let (flags, policy) = (&self.options.trials, self.policies[0]);
+        let flags = &self.options.trials;
         let results = self.gather(Row::Calm, |dice| {
-            let scene = draw::harmless(dice, Threats { grenades: 2, vehicles: 1 })?;
-            let strayed = trial::play(&scene, policy, dice.number)?.0.strayed;
+            let scene = draw::harmless(dice, Threats { grenades: 2, vehicles: 1, wayward: false })?;
+            let mut policy = PolicyName::Sidestep.start(&scene, dice.number as u64)?;
+            let strayed = sim::run(&scene, policy.as_mut())?.agents[0].strayed;
             if strayed > MOVED {
                 let what = format!("It moves {strayed:.2} m for nothing.");
                 Failure { row: "calm", script: scene.script(), what, path: &[] }
@@ -132,14 +174,13 @@ impl<'a> Bench<'a> {
     fn ranks(&mut self) -> Result<()> {
         const RANKS: [&str; 3] = ["recruit", "soldier", "veteran"];
         self.report.section("ranks: shipped profiles in the scenes of the crossfire");
-        let policy = self.policies[0];
         let results = self.gather(Row::Crossfire, |dice| {
-            let (scene, _) = draw::dangerous(dice, CROSSFIRE, |_, _| {})?;
+            let (scene, _) = draw::dangerous(dice, CROSSFIRE)?;
             let unhurt = |rank: &str| {
                 let mut script = scene.script().clone();
                 rank.clone_into(&mut script.agents[0].profile);
                 let scene = Scene::new(scene.stage(), script)?;
-                Ok(trial::play(&scene, policy, dice.number)?.0.hurts.is_empty())
+                trial::unhurt(&scene, PolicyName::Sidestep, dice.number)
             };
             RANKS.into_iter().map(unhurt).collect::<Result<Vec<bool>>>()
         })?;

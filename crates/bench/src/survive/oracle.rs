@@ -3,14 +3,13 @@
 //! It floods all that the simulator's own body can reach unhurt, a fraction of a second at a time.
 //! Bodies that end up alike are merged. Nothing of the library is used.
 
-use std::collections::{HashMap, HashSet};
 use std::f32::consts::TAU;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sidestep::glam::{IVec3, Quat, Vec3};
 use sidestep_cli::scenes::policy::Policy;
-use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Body, DT, Solids, State};
+use sidestep_cli::scenes::sim::{Body, DT, Solids, State};
 
 use super::future::Future;
 
@@ -23,19 +22,27 @@ struct Grain {
     square: f32,
     /// Whether bodies that run different ways are kept apart.
     by_velocity: bool,
+    /// Whether, of the bodies that are merged, the one farthest from the coming blasts is kept.
+    /// Otherwise it is the one farthest from the start.
+    by_slack: bool,
 }
 
-/// The coarse flood is only a shortcut: a scene is lost when the fine one dies out.
-const GRAINS: [Grain; 2] = [
-    Grain { ticks: 12, headings: 16, square: 0.6, by_velocity: false },
-    Grain { ticks: 6, headings: 24, square: 0.25, by_velocity: true },
-];
+const COARSE: Grain =
+    Grain { ticks: 12, headings: 16, square: 0.6, by_velocity: false, by_slack: false };
+const MEDIUM: Grain =
+    Grain { ticks: 6, headings: 16, square: 0.3, by_velocity: true, by_slack: false };
+const FINE: Grain =
+    Grain { ticks: 6, headings: 48, square: 0.15, by_velocity: true, by_slack: true };
+/// About the most that the medium grain gives away against perfect moves, in meters.
+const LENIENCE: f32 = 0.25;
 /// Bodies this far apart in height are on different floors, in meters.
 const STORY: f32 = 1.5;
+/// More slack than any body needs, in meters. Distance from the start only breaks ties.
+const AMPLE: f32 = 20.0;
 /// Moves into one square that may end in harm or at a wall before the square is given up.
 const TRIES: u8 = 4;
 
-/// The velocity to ask for on each tick from the start of the search. After them the body stands.
+/// The velocity to ask for on each tick. After them the body stands.
 pub type Moves = Vec<Vec3>;
 
 struct Node {
@@ -46,29 +53,22 @@ struct Node {
 
 /// Searches for moves that keep a body unhurt from `tick` to the end.
 pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
-    GRAINS.iter().find_map(|grain| Flood { solids, future, grain }.run(body, tick))
+    let flood = |grain, lenience| Flood { solids, future, grain, lenience }.run(body, tick);
+    flood(&COARSE, 0.0).or_else(|| {
+        // The fine flood is slow, so it is spared where even smaller threats leave no way out.
+        flood(&MEDIUM, LENIENCE)?;
+        flood(&MEDIUM, 0.0).or_else(|| flood(&FINE, 0.0))
+    })
 }
 
-/// Plays moves for the first agent in the simulator, from `tick` on. Returns where it was on each
-/// tick, if it was never hurt.
-pub fn prove(scene: &Scene, moves: &[Vec3], tick: usize) -> Result<Option<Vec<Vec3>>> {
-    let mut path = Vec::new();
-    let outcome = sim::run_watched(scene, &mut Playback { moves, tick }, |state, _| {
-        path.push(state.agents[0].position);
-        Ok(())
-    })?;
-    Ok(outcome.agents[0].hurts.is_empty().then_some(path))
-}
+/// Plays each agent's moves in the simulator, from the first tick on.
+pub struct Playback(pub Vec<Moves>);
 
-struct Playback<'a> {
-    moves: &'a [Vec3],
-    tick: usize,
-}
-
-impl Policy for Playback<'_> {
+impl Policy for Playback {
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
-        let index = (state.tick as usize).checked_sub(self.tick);
-        wanted[0] = index.and_then(|index| self.moves.get(index)).copied().unwrap_or_default();
+        for (wanted, moves) in wanted.iter_mut().zip(&self.0) {
+            *wanted = moves.get(state.tick as usize).copied().unwrap_or_default();
+        }
         Ok(())
     }
 }
@@ -77,6 +77,8 @@ struct Flood<'a> {
     solids: &'a Solids,
     future: &'a Future,
     grain: &'a Grain,
+    /// Meters by which every threat falls short.
+    lenience: f32,
 }
 
 impl Flood<'_> {
@@ -102,12 +104,26 @@ impl Flood<'_> {
             for &wanted in choices {
                 let (place, velocity) = unhindered(&node.body, wanted, self.grain.ticks);
                 let kind = self.kind(place, velocity, &node.body);
-                moves.push((place.distance_squared(start), kind, parent, wanted));
+                let worth = if self.grain.by_slack {
+                    // A body is worth where it would come to a stop.
+                    let coasting =
+                        velocity * velocity.length() / (2.0 * node.body.build.acceleration);
+                    let slack = self.future.slack(
+                        tick + self.grain.ticks,
+                        place + coasting,
+                        node.body.build.speed,
+                    );
+                    slack.min(AMPLE) + place.distance(start) / AMPLE
+                } else {
+                    place.distance(start)
+                };
+                moves.push((worth, kind, parent, wanted));
             }
         }
-        // The farthest goes first, so that merging costs nothing at the edge of what can be reached.
-        moves.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut tries, mut kept, mut next) = (HashMap::new(), HashSet::new(), Vec::new());
+        // The best goes first, so that merging costs nothing at the edge of what can be reached.
+        moves.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut tries, mut kept, mut next) =
+            (FxHashMap::default(), FxHashSet::default(), Vec::new());
         for (_, aim, parent, wanted) in moves {
             let tried = tries.entry(aim).or_insert(0);
             if *tried == TRIES {
@@ -141,11 +157,16 @@ impl Flood<'_> {
         for tick in tick + 1..=(tick + ticks).min(self.future.last_tick()) {
             let before = body.position;
             body.step(self.solids, wanted, DT);
-            if self.future.hurts(self.solids, tick, before, &body) {
+            if self.future.hurts(self.solids, tick, before, &self.thinned(body)) {
                 return None;
             }
         }
         Some(body)
+    }
+
+    fn thinned(&self, mut body: Body) -> Body {
+        body.build.radius -= self.lenience;
+        body
     }
 
     /// Whether the body can brake now and then stand to the end.
@@ -154,7 +175,7 @@ impl Flood<'_> {
         let mut guess = body;
         guess.position = unhindered(&body, Vec3::ZERO, braking).0;
         // The guess is cheap and rules most out. The second test also lets a fall end.
-        self.future.spares(self.solids, tick + braking, &guess)
+        self.future.spares(self.solids, tick + braking, &self.thinned(guess))
             && self.hold(body, Vec3::ZERO, tick, self.future.last_tick()).is_some()
     }
 

@@ -2,57 +2,65 @@
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
-use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::policy::{Policy, PolicyName};
 use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim::{self, AgentOutcome, tick_at};
 
+use super::dither;
 use super::future::Future;
-use super::{dither, oracle};
+use super::oracle::{self, Playback};
 use crate::trials::{Dice, Failure, Flags};
-
-/// The reaction time of the profile `reference`, in seconds.
-const REACTION: f32 = 0.25;
 
 /// Who came through unhurt.
 pub struct Trial {
     pub oracle: bool,
     pub sidestep: bool,
     pub steer: bool,
+    /// The policy `static`.
     pub timeless: bool,
     /// Whether `sidestep` turned back for no reason, if it moved at all.
     pub dithered: Option<bool>,
 }
 
 /// How the first agent fares under a policy, and where it is on each tick.
-pub fn play(scene: &Scene, policy: PolicyName, seed: usize) -> Result<(AgentOutcome, Vec<Vec3>)> {
+fn follow(scene: &Scene, policy: &mut dyn Policy) -> Result<(AgentOutcome, Vec<Vec3>)> {
     let mut path = Vec::new();
-    let mut policy = policy.start(scene, seed as u64)?;
-    let mut outcome = sim::run_watched(scene, policy.as_mut(), |state, _| {
+    let mut outcome = sim::run_watched(scene, policy, |state, _| {
         path.push(state.agents[0].position);
         Ok(())
     })?;
     Ok((outcome.agents.swap_remove(0), path))
 }
 
-/// The oracle's path through a scene whose threats all start at once, if it has one.
+/// Whether the first agent is never hurt under a policy.
+pub fn unhurt(scene: &Scene, policy: PolicyName, seed: usize) -> Result<bool> {
+    let mut policy = policy.start(scene, seed as u64)?;
+    let outcome = sim::run_until(scene, policy.as_mut(), |_, _, so_far| Ok(so_far.damage() > 0.0))?;
+    Ok(outcome.damage() == 0.0)
+}
+
+/// The oracle's path through a scene whose threats all start at once, if the simulator bears it out.
 pub fn way_out(scene: &Scene, future: &Future) -> Result<Option<Vec<Vec3>>> {
-    let tick = tick_at(REACTION) as usize;
-    match oracle::escape(&scene.stage().solids, future, scene.agents()[0].body, tick) {
-        Some(moves) => oracle::prove(scene, &moves, tick),
-        None => Ok(None),
-    }
+    let agent = &scene.agents()[0];
+    let tick = tick_at(agent.reaction()) as usize;
+    let Some(moves) = oracle::escape(&scene.stage().solids, future, agent.body, tick) else {
+        return Ok(None);
+    };
+    let (outcome, path) =
+        follow(scene, &mut Playback(vec![[vec![Vec3::ZERO; tick], moves].concat()]))?;
+    Ok(outcome.hurts.is_empty().then_some(path))
 }
 
 impl Trial {
     pub fn run(
         (scene, future): &(Scene, Future),
-        [sidestep, steer, timeless]: [PolicyName; 3],
         row: &str,
         flags: &Flags,
         dice: &Dice<'_>,
     ) -> Result<Self> {
         let (script, way_out) = (scene.script(), way_out(scene, future)?);
-        let (ours, path) = play(scene, sidestep, dice.number)?;
+        let (ours, path) =
+            follow(scene, PolicyName::Sidestep.start(scene, dice.number as u64)?.as_mut())?;
         if let Some((hurt, path)) = ours.hurts.first().zip(way_out.as_ref()) {
             let by = hurt.by.map_or("a fall", |threat| script.name(threat));
             let why = hurt.why.as_deref().unwrap_or_default();
@@ -64,13 +72,21 @@ impl Trial {
             let (row, what) = (&format!("turn_{row}"), format!("It turns back at {time:.2} s."));
             Failure { row, script, what, path: &[] }.write(flags, dice)?;
         }
-        let unhurt = |policy| play(scene, policy, dice.number).map(|it| it.0.hurts.is_empty());
-        Ok(Self {
+        let trial = Self {
             oracle: way_out.is_some(),
             sidestep: ours.hurts.is_empty(),
-            steer: unhurt(steer)?,
-            timeless: unhurt(timeless)?,
+            steer: unhurt(scene, PolicyName::Steer, dice.number)?,
+            timeless: unhurt(scene, PolicyName::Static, dice.number)?,
             dithered: (ours.strayed > super::MOVED).then_some(turn.is_some()),
-        })
+        };
+        if trial.any_policy() && !trial.oracle {
+            let (row, what) = (&format!("oracle_{row}"), "A policy beats the oracle.".to_owned());
+            Failure { row, script, what, path: &[] }.write(flags, dice)?;
+        }
+        Ok(trial)
+    }
+
+    pub fn any_policy(&self) -> bool {
+        self.sidestep || self.steer || self.timeless
     }
 }

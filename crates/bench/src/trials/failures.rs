@@ -8,7 +8,7 @@ use sidestep_cli::output;
 use sidestep_cli::scenes::scenario::Script;
 use sidestep_cli::scenes::sim::DT;
 
-use super::{Dice, Flags, Map};
+use super::{Dice, Flags};
 
 /// Ticks between two points of a winning path in a file's comment.
 const PATH_TICKS: usize = 12;
@@ -40,38 +40,8 @@ impl Failure<'_> {
                 writeln!(text, "// At {:.1} s the oracle is at {at:.2}.", tick as f32 * DT)?;
             }
         }
-        text += &scenario(dice.map, self.script)?;
+        text += &self.script.to_ron(&dice.map.source)?;
         let name = format!("{}_{}.ron", self.row, dice.label());
         output::write_file(&folder.join(name), text.as_bytes())
     }
-}
-
-/// The text of a scenario whose agents have shipped profiles.
-pub fn scenario(map: &Map, script: &Script) -> Result<String> {
-    let point = |at: Vec3| format!("{:?}", <(f32, f32, f32)>::from(at));
-    let mut text = format!("Scenario(\n    seconds: {:?},\n    agents: [\n", script.seconds);
-    for it in &script.agents {
-        let (name, at, heading) = (&it.name, point(it.at), it.heading_deg);
-        let order = it.chase.as_ref().map_or(String::new(), |it| format!(", chase: {it:?}"));
-        writeln!(text, "        (name: {name:?}, at: {at}, heading_deg: {heading:?}{order}),")?;
-    }
-    text += "    ],\n    grenades: [\n";
-    for it in &script.grenades {
-        let (name, at, velocity) = (&it.name, point(it.at), point(it.velocity));
-        let blast = format!("fuse: {:?}, blast_radius: {:?}", it.fuse, it.blast_radius);
-        writeln!(text, "        (name: {name:?}, at: {at}, velocity: {velocity}, {blast}),")?;
-    }
-    text += "    ],\n    vehicles: [\n";
-    for it in &script.vehicles {
-        let (name, at, heading) = (&it.name, point(it.at), it.heading_deg);
-        let drive = format!("speed: {:?}, turn_deg_per_s: {:?}", it.speed, it.turn_deg_per_s);
-        writeln!(text, "        (name: {name:?}, at: {at}, heading_deg: {heading:?}, {drive}),")?;
-    }
-    text += "    ],\n    players: [\n";
-    for it in &script.players {
-        let path = it.path.iter().map(|&at| point(at)).collect::<Vec<_>>().join(", ");
-        writeln!(text, "        (name: {:?}, speed: {:?}, path: [{path}]),", it.name, it.speed)?;
-    }
-    writeln!(text, "    ],\n    expect: {:?},\n    level: {},\n)", script.expect, map.source)?;
-    Ok(text)
 }

@@ -24,7 +24,7 @@ pub struct Map {
     pub name: String,
     pub stage: Stage,
     /// The level as a scenario writes it.
-    pub(super) source: String,
+    pub source: String,
     /// The middle of each cell with room to stand.
     pub(super) places: Vec<Vec3>,
 }

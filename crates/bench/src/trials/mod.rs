@@ -11,14 +11,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use sidestep_cli::scenes::policy::PolicyName;
 
 pub use dice::Dice;
 pub use failures::Failure;
 pub use maps::Map;
 pub use share::{Share, gap_closed};
-
-use crate::Report;
 
 /// The flags of `survive` and `intercept`.
 #[derive(clap::Args, Default)]
@@ -59,14 +56,6 @@ impl Flags {
 /// What the command line calls a value.
 pub fn name_of(value: &impl ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-/// The policy of that name, or `none` with a note in the report if the command has no such policy.
-pub fn policy(name: &str, report: &mut Report) -> PolicyName {
-    PolicyName::from_str(name, false).unwrap_or_else(|_| {
-        report.skip(&format!("there is no policy `{name}`, so its figures are those of `none`"));
-        PolicyName::None
-    })
 }
 
 /// Does `work` for each index on all cores, and returns the results in order.

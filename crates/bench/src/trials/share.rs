@@ -38,6 +38,12 @@ impl Share {
         report.target(what, &self.to_string(), &format!("≥ {floor} %"), self.percent() >= floor);
     }
 
+    /// Reports it against a rival's hits in the same trials.
+    pub fn beats(self, rival: Self, what: &str, report: &mut Report) {
+        let value = format!("{} against {} of {}", self.hits, rival.hits, self.total);
+        report.target(what, &value, "more", self.hits > rival.hits);
+    }
+
     /// Reports it against a ceiling in percent.
     pub fn at_most(self, ceiling: f64, what: &str, report: &mut Report) {
         let met = self.percent() <= ceiling;
