@@ -190,13 +190,8 @@ impl Terrain {
 
     fn repaint(&mut self, area: &Aabb) {
         let reach = self.recipe.reach(area, self.shifted());
-        let size = (reach.high - reach.low + 1).as_i64vec2().element_product();
-        let touched: Vec<IVec2> = if size <= self.grid.chunk_count() as i64 {
-            reach.chunks().collect()
-        } else {
-            let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
-            used.map(|chunk| chunk.at).filter(|&at| reach.contains(at)).collect()
-        };
+        let slots = self.grid.slots_in(reach.low, reach.high);
+        let touched: Vec<IVec2> = slots.map(|slot| self.grid.chunks[slot as usize].at).collect();
         touched.iter().for_each(|&at| self.paint(at));
         self.log.note(*area);
         // Only the chunks under the area have other costs than before.
@@ -218,5 +213,36 @@ impl Terrain {
             self.grid.chunks[slot as usize].cells[index].cost = steps;
         }
         self.grid.chunks[slot as usize].near_costs = !areas.is_empty();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+    use crate::level::Level;
+    use crate::nav::GridSettings;
+
+    #[test]
+    fn the_log_stays_short_and_covers_every_change_after_a_shift() {
+        let ground = Level::from_boxes([(vec3(0.0, -1.0, 0.0), vec3(8.0, 0.0, 8.0))]).unwrap();
+        let mut terrain = Terrain::new(ground, &GridSettings::default()).unwrap();
+        let post = Level::from_boxes([(vec3(7.0, 0.0, 7.0), vec3(7.5, 2.0, 7.5))]).unwrap();
+        terrain.add_obstacle(post).unwrap();
+        let mut changed = vec![vec3(7.2, 1.0, 7.2)];
+        for at in (0..200u8).map(|index| vec3(f32::from(index) / 40.0, 0.0, 1.0)) {
+            terrain.add_cost(Aabb::new(at - 0.01, at + 0.01), 2.0).unwrap();
+            changed.push(at);
+        }
+        terrain.shift_origin(vec3(50.0, 0.0, 0.0)).unwrap();
+        let mut log = Vec::new();
+        terrain.take_changes(&mut log);
+        assert_eq!(log.len(), MAX_LOGGED);
+        let is_logged =
+            |at: Vec3| log.iter().any(|area| area.contains_local_point(at - 50.0 * Vec3::X));
+        assert!(changed.into_iter().all(is_logged) && !is_logged(vec3(1.0, 0.0, 7.0)));
+        terrain.take_changes(&mut log);
+        assert_eq!(log.len(), MAX_LOGGED);
     }
 }

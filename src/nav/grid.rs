@@ -196,6 +196,19 @@ impl Grid {
         Some(CellId::new(slot, index.into()))
     }
 
+    /// The slots of the chunks from `low` to `high` inclusive, however many are missing there.
+    pub(super) fn slots_in(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = u32> {
+        let size = (high.as_i64vec2() - low.as_i64vec2() + 1).abs().element_product();
+        let few = size <= self.chunk_count() as i64;
+        let looked_up = few.then(|| chunk::rectangle(low, high).filter_map(|at| self.slot(at)));
+        let is_within = move |&slot: &u32| {
+            let Chunk { at, ref cells, .. } = self.chunks[slot as usize];
+            !cells.is_empty() && at.cmpge(low).all() && at.cmple(high).all()
+        };
+        let picked = (!few).then(|| (0..self.chunks.len() as u32).filter(is_within));
+        looked_up.into_iter().flatten().chain(picked.into_iter().flatten())
+    }
+
     pub(super) fn chunk_count(&self) -> usize {
         self.slots.len()
     }

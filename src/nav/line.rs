@@ -211,3 +211,38 @@ impl Grid {
         Some(cell)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::level::Level;
+    use crate::nav::{GridSettings, Terrain};
+
+    #[test]
+    fn strides_and_leaps_agree_with_looking_at_every_centimeter() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let mut place = || vec3(random.random(), 0.0, random.random()) * 40.0;
+        let roof = (vec3(5.0, 3.0, 5.0), vec3(25.0, 3.2, 20.0));
+        let mut boxes = vec![(vec3(0.0, -1.0, 0.0), vec3(40.0, 0.0, 40.0)), roof];
+        boxes.extend((0..25).map(|_| place()).map(|at| (at, at + vec3(0.05, 2.5, 0.6))));
+        let level = Level::from_boxes(boxes).unwrap();
+        let terrain = Terrain::new(level, &GridSettings::default()).unwrap();
+        let (grid, mut outcomes) = (terrain.grid(), [0; 2]);
+        for round in 0..1500 {
+            // Lines between anchors run along edges and through corners, where rounding decides.
+            let ends = [place(), place()];
+            let [from, to] = ends.map(|at| if round % 2 == 0 { at.round() } else { at });
+            let room = |share| grid.clearance_at(from.lerp(to, share)).unwrap_or(0.0);
+            let Some(cell) = grid.cell_at(from).filter(|_| room(0.0) >= 0.4) else { continue };
+            let least =
+                (0..=4000u16).map(|step| room(f32::from(step) / 4000.0)).fold(3.0, f32::min);
+            let free = grid.can_walk(cell, from, to, 0.4);
+            assert!(if free { least > 0.38 } else { least < 0.41 }, "{from} to {to}: {least}");
+            outcomes[usize::from(free)] += 1;
+        }
+        assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
+    }
+}

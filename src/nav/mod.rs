@@ -26,3 +26,7 @@ pub use portals::Portal;
 pub use route::{RoutePoint, RouteStatus, Router, Walker};
 pub use settings::GridSettings;
 pub use terrain::Terrain;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/levels.md")]
+struct Manual;

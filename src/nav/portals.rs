@@ -1,8 +1,8 @@
 //! Doors and the mouths of corridors: where the floor narrows between two wider places.
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::chunk::SIDES;
+use super::chunk::{CHUNK_BITS, SIDES, rectangle};
 use super::{CellId, Grid, Terrain};
 
 /// Half the width of the narrowest and the widest portal, in meters.
@@ -39,18 +39,30 @@ impl Terrain {
     /// Every portal from 0.5 to 5 m wide. The first call after a change looks through the chunks
     /// that changed; later calls only list what it found.
     pub fn portals(&self) -> impl Iterator<Item = Portal> + '_ {
-        let grid = &self.grid;
-        (0..).zip(&grid.chunks).flat_map(move |(slot, chunk)| {
-            chunk.portals.get_or_init(|| grid.find_narrows(slot)).iter().map(move |narrows| {
-                let cell = CellId::new(slot, narrows.index);
-                let through = narrows.through.as_vec2().normalize();
-                Portal { position: grid.anchor(cell), width: 2.0 * grid.clearance(cell), through }
-            })
+        (0..self.grid.chunks.len() as u32).flat_map(|slot| self.grid.portals_in(slot))
+    }
+
+    /// The portals within `distance` meters of `point`, on any floor. It looks only at the chunks
+    /// there, and finds nothing for a number that is not finite.
+    pub fn portals_near(&self, point: Vec3, distance: f32) -> impl Iterator<Item = Portal> + '_ {
+        let (grid, center) = (&self.grid, point.xz());
+        let [low, high] = [-distance, distance].map(|by| grid.column_at(center + by) >> CHUNK_BITS);
+        grid.slots_in(low, high).flat_map(|slot| grid.portals_in(slot)).filter(move |portal| {
+            distance.is_finite() && portal.position.xz().distance(center) <= distance
         })
     }
 }
 
 impl Grid {
+    fn portals_in(&self, slot: u32) -> impl Iterator<Item = Portal> {
+        let found = self.chunks[slot as usize].portals.get_or_init(|| self.find_narrows(slot));
+        found.iter().map(move |narrows| {
+            let cell = CellId::new(slot, narrows.index);
+            let through = narrows.through.as_vec2().normalize();
+            Portal { position: self.anchor(cell), width: 2.0 * self.clearance(cell), through }
+        })
+    }
+
     fn find_narrows(&self, slot: u32) -> Box<[Narrows]> {
         let cells = 0..self.chunks[slot as usize].cells.len();
         let found = cells.filter_map(|index| {
@@ -65,7 +77,7 @@ impl Grid {
     fn has_better_twin(&self, cell: CellId) -> bool {
         let rank = |cell| (self.cell(cell).clearance, self.column(cell).to_array());
         let reach = (self.clearance(cell) / self.cell_size()).ceil() as i32 + 1;
-        super::chunk::rectangle(IVec2::splat(-reach), IVec2::splat(reach))
+        rectangle(IVec2::splat(-reach), IVec2::splat(reach))
             .filter_map(|offset| self.moved(cell, offset))
             .any(|other| rank(other) < rank(cell) && self.way_through(other).is_some())
     }

@@ -24,6 +24,8 @@ fn doors_are_portals_however_they_are_turned() {
 fn a_closed_gate_is_no_portal() {
     let mut terrain = boxes(&two_rooms(1.2));
     assert_eq!(terrain.portals().count(), 2);
+    let near = |distance| terrain.portals_near(vec3(7.0, 0.0, 3.0), distance).count();
+    assert_eq!([2.0, 4.0, 1e30, -1.0, f32::NAN].map(near), [0, 1, 2, 0, 0]);
     terrain.add_obstacle(level(&[gate()])).unwrap();
     assert_eq!(terrain.portals().count(), 1);
 }

@@ -234,3 +234,23 @@ fn threads_and_used_routers_find_the_same_routes() {
         }
     });
 }
+
+#[test]
+fn a_warm_router_allocates_nothing_even_after_a_change() {
+    let mut random = Pcg64::seed_from_u64(7);
+    let map = maze(&mut random, 90, 120);
+    let mut terrain = bake(Level::from_tiles(map.clone()).unwrap());
+    let ends: Vec<_> = (0..200).map(|_| center(floor_tile(&map, &mut random))).collect();
+    let (mut router, mut way) = (Router::default(), Vec::new());
+    let mut allocations = |terrain: &Terrain| {
+        let find = |pair: &[Vec3]| {
+            router.find(terrain, pair[0], pair[1], Walker::new(0.3, 4.0), &mut way).unwrap();
+        };
+        allocation_counter::measure(|| ends.windows(2).for_each(find)).count_total
+    };
+    assert!(allocations(&terrain) > 0);
+    assert_eq!(allocations(&terrain), 0);
+    let parked = terrain.add_obstacle(level(&[block([40.0, 0.0, 40.0], [44.0, 2.0, 42.0])]));
+    terrain.remove_part(parked.unwrap()).unwrap();
+    assert_eq!(allocations(&terrain), 0);
+}

@@ -38,11 +38,17 @@ fn random(options: &Options) -> Pcg64 {
     Pcg64::seed_from_u64(options.seed)
 }
 
-/// Seconds that `work` takes, and its result.
+/// Seconds that `work` takes, and its result. Time spent waiting for a processor is left out
+/// where the system reports it: long searches wait more often than short ones, which would flatter.
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
+    let waited = || {
+        let text = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+        text.split(' ').nth(1)?.parse::<f64>().ok().map(|nanoseconds| nanoseconds * 1e-9)
+    };
+    let (start, before) = (Instant::now(), waited());
     let result = black_box(work());
-    (start.elapsed().as_secs_f64(), result)
+    let waiting = before.zip(waited()).map_or(0.0, |(before, after)| after - before);
+    (start.elapsed().as_secs_f64() - waiting, result)
 }
 
 /// Seconds that `work` takes at best.
@@ -50,16 +56,10 @@ fn best_time<T>(mut work: impl FnMut() -> T) -> f64 {
     (0..ROUNDS).map(|_| timed(&mut work).0).fold(f64::INFINITY, f64::min)
 }
 
-/// Mean microseconds for one item. Each round goes through them all, so none finds its own data
-/// in the cache.
+/// Mean microseconds for one item.
 fn time_each<T, R>(items: &[T], mut work: impl FnMut(&T) -> R) -> f64 {
-    let mut best = vec![f64::INFINITY; items.len()];
-    for _ in 0..ROUNDS {
-        for (item, best) in items.iter().zip(&mut best) {
-            *best = best.min(timed(|| work(item)).0);
-        }
-    }
-    best.iter().sum::<f64>() * 1e6 / items.len() as f64
+    let all = || items.iter().for_each(|item| drop(black_box(work(item))));
+    best_time(all) * 1e6 / items.len() as f64
 }
 
 /// The middle of a tile one meter wide.
