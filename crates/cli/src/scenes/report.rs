@@ -92,6 +92,7 @@ impl<'a> Report<'a> {
 fn first_prediction(scene: &Scene, it: &Grenade) -> Option<Vec3> {
     let thrown = Some(tick_at(it.start)).filter(|&tick| tick <= tick_at(scene.script().seconds))?;
     let grenade = LiveGrenade {
+        team: None,
         position: it.at,
         velocity: it.velocity,
         spin: Vec3::ZERO,

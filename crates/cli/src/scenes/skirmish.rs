@@ -152,7 +152,7 @@ impl Dice<'_> {
         let end = ball.position();
         let hits = end.distance(target) <= AIM && self.stage.solids.is_clear(end, target + Vec3::Y);
         let name = format!("grenade {}", index + 1);
-        hits.then_some(Grenade { name, at, fuse, blast_radius: 5.0, start, velocity })
+        hits.then_some(Grenade { name, at, fuse, blast_radius: 5.0, start, velocity, team: None })
     }
 
     /// Drives backwards from the target to find where to start.

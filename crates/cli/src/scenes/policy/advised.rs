@@ -8,7 +8,7 @@ use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 use sidestep::{
     Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Settings,
-    Thing as Owner, ThreatId, World,
+    Thing as Owner, Threat, ThreatId, World,
 };
 
 use super::{Doing, Note, Policy, threats};
@@ -39,6 +39,7 @@ impl Advised {
             let profile = *profile.or_insert_with(|| world.add_profile((*actor.profile).clone()));
             let id = world.add_agent(profile, actor.body.position)?;
             world.observe(id, Motion::at(actor.body.position).with_heading(actor.heading))?;
+            world.set_team(id, actor.team)?;
             agents.push((id, actor.order));
             things.insert(id.into(), Thing::Agent(index));
         }
@@ -63,17 +64,18 @@ impl Advised {
         Ok(())
     }
 
-    /// Observes a threat, which `add` makes known first if it is new.
+    /// Observes a threat, which `describe` makes known first if it is new.
     fn report(
         &mut self,
         thing: Thing,
         motion: Motion,
-        add: impl FnOnce(&mut World) -> sidestep::Result<ThreatId>,
+        team: Option<u32>,
+        describe: impl FnOnce() -> Threat,
     ) -> Result<()> {
         if let Some(&id) = self.threats.get(&thing) {
             return Ok(self.world.observe(id, motion)?);
         }
-        let id = add(&mut self.world)?;
+        let id = self.world.add_threat(team.into_iter().fold(describe(), Threat::with_team))?;
         self.threats.insert(thing, id);
         self.things.insert(id.into(), thing);
         Ok(())
@@ -102,7 +104,7 @@ impl Advised {
             if !it.is_exploding() {
                 let motion =
                     Motion::new(it.position, it.velocity).with_spin(it.spin).with_fuse(it.fuse);
-                self.report(thing, motion, |world| world.add_threat(threats::projectile(it)))?;
+                self.report(thing, motion, it.team, || threats::projectile(it).into())?;
             } else if let Some(id) = self.threats.remove(&thing) {
                 self.world.remove(id)?;
             }
@@ -112,9 +114,7 @@ impl Advised {
             let motion = Motion::new(it.position, it.velocity())
                 .with_heading(it.heading)
                 .with_spin(Vec3::Y * it.turn_rate);
-            self.report(Thing::Vehicle(index), motion, |world| {
-                world.add_threat(threats::vehicle(it))
-            })?;
+            self.report(Thing::Vehicle(index), motion, it.team, || threats::vehicle(it).into())?;
         }
         Ok(())
     }

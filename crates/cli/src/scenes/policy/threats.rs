@@ -6,7 +6,7 @@ use crate::scenes::sim::{Ball, Car, FULL_DAMAGE, GRAVITY, LiveGrenade, RATE};
 
 /// A grenade as it is now.
 pub fn projectile(grenade: &LiveGrenade) -> Projectile {
-    let LiveGrenade { position, velocity, spin, fuse, blast_radius } = *grenade;
+    let LiveGrenade { position, velocity, spin, fuse, blast_radius, .. } = *grenade;
     let mut physics = Physics::rapier(RATE as f32, false);
     physics.radius = Ball::RADIUS;
     physics.gravity.y = -GRAVITY;

@@ -53,6 +53,9 @@ pub struct Agent {
     /// Where it faces at first: 0 is +Z and 90 is +X.
     #[serde(default)]
     pub heading_deg: f32,
+    /// Its team, which hears its warnings.
+    #[serde(default)]
+    pub team: u32,
     /// A place to go to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub go_to: Option<Vec3>,
@@ -65,7 +68,7 @@ impl Agent {
     /// An agent of the profile `reference` with no order.
     pub fn new(name: impl Into<String>, at: Vec3) -> Self {
         let name = name.into();
-        Self { name, at, profile: reference(), heading_deg: 0.0, go_to: None, chase: None }
+        Self { name, at, profile: reference(), heading_deg: 0.0, team: 0, go_to: None, chase: None }
     }
 }
 
@@ -87,6 +90,9 @@ pub struct Grenade {
     /// How it is thrown.
     #[serde(default)]
     pub velocity: Vec3,
+    /// The team that it belongs to, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u32>,
 }
 
 impl Grenade {
@@ -118,19 +124,33 @@ pub struct Vehicle {
     /// Width, height and length.
     #[serde(default = "usual_size")]
     pub size: Vec3,
+    /// The team that it belongs to, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u32>,
 }
 
 impl Vehicle {
     /// A vehicle of the usual size that drives straight from the first tick.
     pub fn new(name: impl Into<String>, at: Vec3, heading_deg: f32, speed: f32) -> Self {
         let name = name.into();
-        Self { name, at, heading_deg, speed, turn_deg_per_s: 0.0, start: 0.0, size: usual_size() }
+        Self {
+            name,
+            at,
+            heading_deg,
+            speed,
+            turn_deg_per_s: 0.0,
+            start: 0.0,
+            size: usual_size(),
+            team: None,
+        }
     }
 
     /// The vehicle as it appears.
     pub fn car(&self) -> Car {
         let (heading, turn) = (self.heading_deg.to_radians(), self.turn_deg_per_s.to_radians());
-        Car::new(self.at, heading, self.speed, turn, self.size)
+        let mut car = Car::new(self.at, heading, self.speed, turn, self.size);
+        car.team = self.team;
+        car
     }
 }
 

@@ -74,6 +74,8 @@ pub struct Actor {
     pub heading: f32,
     /// Agents that name one profile share it.
     pub profile: Arc<Profile>,
+    /// Its team.
+    pub team: u32,
     /// Its order.
     pub order: Order,
 }
@@ -81,8 +83,18 @@ pub struct Actor {
 impl Actor {
     /// The reaction time in its profile, in seconds.
     pub fn reaction(&self) -> f32 {
-        let setting = self.profile.settings().into_iter().find(|it| it.path == "senses.reaction");
-        setting.and_then(|it| it.value.parse().ok()).expect("every profile has a reaction time")
+        self.setting("senses.reaction")
+    }
+
+    /// The shortest reaction time that its profile's variation allows, in seconds.
+    pub fn quickest_reaction(&self) -> f32 {
+        let least = |variation| 1.0 - self.setting(variation);
+        self.reaction() * least("senses.reaction_variation") * least("character.variation")
+    }
+
+    fn setting(&self, path: &str) -> f32 {
+        let setting = self.profile.settings().into_iter().find(|it| it.path == path);
+        setting.and_then(|it| it.value.parse().ok()).expect("every profile has this number")
     }
 }
 
@@ -166,7 +178,7 @@ fn actor(
         },
         (None, None) => Order::Stand,
     };
-    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, order })
+    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order })
 }
 
 fn subject(expect: &Expect, agents: &[Actor], names: &HashMap<&str, Thing>) -> Result<usize> {

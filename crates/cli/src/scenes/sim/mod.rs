@@ -150,6 +150,7 @@ impl<'a> Sim<'a> {
                 spin: ball.spin(),
                 fuse: it.last_tick().saturating_sub(tick) as f32 * DT,
                 blast_radius: it.blast_radius,
+                team: it.team,
             });
         }
     }

@@ -66,6 +66,8 @@ pub struct LiveGrenade {
     pub fuse: f32,
     /// In meters.
     pub blast_radius: f32,
+    /// The thrower's team, if any.
+    pub team: Option<u32>,
 }
 
 impl LiveGrenade {

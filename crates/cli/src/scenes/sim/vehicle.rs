@@ -27,6 +27,8 @@ pub struct Car {
     pub turn_rate: f32,
     /// Width, height and length, in meters.
     pub size: Vec3,
+    /// The driver's team, if any.
+    pub team: Option<u32>,
     /// Place and heading in full precision, since thousands of strides are summed.
     exact: (DVec2, f64),
 }
@@ -35,7 +37,7 @@ impl Car {
     /// Puts a vehicle on the road.
     pub fn new(position: Vec3, heading: f32, speed: f32, turn_rate: f32, size: Vec3) -> Self {
         let exact = (position.xz().as_dvec2(), heading.into());
-        Self { position, heading, speed, turn_rate, size, exact }
+        Self { position, heading, speed, turn_rate, size, team: None, exact }
     }
 
     /// In m/s.
