@@ -17,8 +17,9 @@ use crate::trials::{Dice, Failure, Flags, Map, Results, Share, gap_closed, name_
 use crate::{Options, Report};
 use draw::Run;
 
-/// Scenes in a row unless the command line says.
+/// Scenes in a row unless the command line says. The first is judged map by map, and has more.
 const SCENES: usize = 1000;
+const SCENES_OF_ONE: usize = 2000;
 /// A hunter that aims at where the player's present velocity leads, and guesses no routes.
 const LEADING: &str = r#"(extends: "reference", intercept_player: (guess_routes: false))"#;
 /// A player this near the goal has got away, in meters.
@@ -54,11 +55,11 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             Row::Wary => (1, Run::Wary, "a hunter, and a player who steers away from it"),
         };
         let name = name_of(&row);
+        let scenes = flags.scenes(if row == Row::One { SCENES_OF_ONE } else { SCENES });
         report.section(&format!("{name}: {title}"));
-        let results =
-            Results::gather(&maps, (options.seed, &name), flags.scenes(SCENES), |dice| {
-                Trial::run(&draw::chase(dice, hunters, run)?, &leading, row, flags, dice)
-            })?;
+        let results = Results::gather(&maps, (options.seed, &name), scenes, |dice| {
+            Trial::run(&draw::chase(dice, hunters, run)?, &leading, row, flags, dice)
+        })?;
         judge(row, &results, report);
     }
     Ok(())

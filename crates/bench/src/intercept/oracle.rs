@@ -15,11 +15,12 @@ const STEP: f32 = 0.2;
 /// the shortest, and it climbs stairs at its full level speed.
 const LATE: f32 = 3.0;
 
-/// Tries each hunter on each point of the path, the one with the most time to spare first, in the
-/// simulator. Returns where the first that catches the player is on each tick.
+/// Where a hunter that catches the player in the simulator is on each tick, if any can.
+///
+/// Whoever can meet an equally fast player somewhere can run along with them to the end. So the
+/// end is tried first, and earlier points only while the hunter would be nearly in time.
 pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
     let (script, mut router) = (scene.script(), Router::default());
-    let mut tries = Vec::new();
     for (hunter, actor) in scene.agents().iter().enumerate() {
         for step in 0..(script.seconds / STEP) as u32 {
             let time = script.seconds - step as f32 * STEP;
@@ -27,22 +28,19 @@ pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
             let Some(way) = route(scene.stage(), &mut router, actor.body.position, meeting) else {
                 continue;
             };
-            let spare = time * SPEED - length(&way);
-            if spare > -LATE {
-                tries.push((spare, hunter, way));
+            if length(&way) > time * SPEED + LATE {
+                break;
             }
-        }
-    }
-    tries.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (_, hunter, way) in tries {
-        let (mut ambush, mut path) = (Ambush { hunter, follower: Follower::default() }, Vec::new());
-        ambush.follower.follow(way);
-        let outcome = sim::run_until(scene, &mut ambush, |state, _, so_far| {
-            path.push(state.agents[hunter].position);
-            Ok(so_far.agents[hunter].done_at.is_some())
-        })?;
-        if outcome.agents[hunter].done_at.is_some() {
-            return Ok(Some(path));
+            let (mut follower, mut path) = (Follower::default(), Vec::new());
+            follower.follow(way);
+            let outcome =
+                sim::run_until(scene, &mut Ambush { hunter, follower }, |state, _, so_far| {
+                    path.push(state.agents[hunter].position);
+                    Ok(so_far.agents[hunter].done_at.is_some())
+                })?;
+            if outcome.agents[hunter].done_at.is_some() {
+                return Ok(Some(path));
+            }
         }
     }
     Ok(None)

@@ -158,7 +158,7 @@ fn throw(
     let end = ball.position();
     let miss = end.distance(agent.with_y(end.y.clamp(agent.y, agent.y + HAND))) - blast_radius;
     let name = String::new();
-    keep(miss).then_some(Grenade { name, at, fuse, blast_radius, start: 0.0, velocity })
+    keep(miss).then_some(Grenade { name, at, fuse, blast_radius, start: 0.0, velocity, team: None })
 }
 
 /// A drive through a mark near the agent, found by backing away from the mark.

@@ -20,12 +20,13 @@ use draw::Threats;
 use street::Street;
 use trial::Trial;
 
-/// Scenes in a row unless the command line says.
-const SCENES: usize = 600;
+/// Scenes in a row unless the command line says. Rows with few threats are quick, and have more.
+const SCENES: usize = 500;
+const QUICK_SCENES: usize = 1000;
 /// An agent that goes farther than this from its start has moved, in meters.
 const MOVED: f32 = 0.5;
 /// About this many people are in the way of a car on each street, and each counts as a scene.
-const SCENES_A_STREET: usize = 60;
+const SCENES_A_STREET: usize = 90;
 const CROSSFIRE: Threats = Threats { grenades: 6, vehicles: 3, wayward: false };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -80,7 +81,8 @@ impl<'a> Bench<'a> {
         row: Row,
         trial: impl Fn(&mut Dice<'_>) -> Result<T> + Sync,
     ) -> Result<Results<'a, T>> {
-        let scenes = self.options.trials.scenes(SCENES);
+        let quick = matches!(row, Row::Grenade | Row::Vehicle | Row::Calm);
+        let scenes = self.options.trials.scenes(if quick { QUICK_SCENES } else { SCENES });
         Results::gather(self.maps, (self.options.seed, &name_of(&row)), scenes, trial)
     }
 
@@ -136,9 +138,11 @@ impl<'a> Bench<'a> {
     fn street(&mut self) -> Result<()> {
         let (flags, report) = (&self.options.trials, &mut *self.report);
         report.section("street: 300 civilians beside 100 cars");
-        let (maps, streets) = ([street::map()?], flags.scenes(SCENES).div_ceil(SCENES_A_STREET));
+        let (maps, scenes) = ([street::map()?], flags.scenes(SCENES));
         let draw = (self.options.seed, "street");
-        let results = Results::gather(&maps, draw, streets, |dice| Street::run(dice, flags))?;
+        let results = Results::gather(&maps, draw, scenes.div_ceil(SCENES_A_STREET), |dice| {
+            Street::run(dice, dice.number * street::PEDESTRIANS < scenes, flags)
+        })?;
         let reacted: Share = results.all().flat_map(|it| it.reacted.iter().copied()).collect();
         reacted.at_most(1.0, "react to cars that keep to their lanes", report);
         let hit = results.all().flat_map(|it| it.in_the_way.iter().copied());

@@ -53,11 +53,13 @@ struct Node {
 
 /// Searches for moves that keep a body unhurt from `tick` to the end.
 pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
-    let flood = |grain, lenience| Flood { solids, future, grain, lenience }.run(body, tick);
+    let flood = |grain: &Grain, lenience| Flood { solids, future, grain, lenience }.run(body, tick);
     flood(&COARSE, 0.0).or_else(|| {
         // The fine flood is slow, so it is spared where even smaller threats leave no way out.
         flood(&MEDIUM, LENIENCE)?;
-        flood(&MEDIUM, 0.0).or_else(|| flood(&FINE, 0.0))
+        flood(&MEDIUM, 0.0)
+            .or_else(|| flood(&FINE, 0.0))
+            .or_else(|| flood(&Grain { by_slack: false, ..FINE }, 0.0))
     })
 }
 

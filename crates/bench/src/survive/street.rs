@@ -12,7 +12,7 @@ use super::future::Future;
 use super::oracle::{self, Playback};
 use crate::trials::{Dice, Failure, Flags, Map};
 
-const PEDESTRIANS: usize = 300;
+pub const PEDESTRIANS: usize = 300;
 const CARS: usize = 100;
 const SECONDS: f32 = 10.0;
 
@@ -78,17 +78,21 @@ pub fn map() -> Result<Map> {
 }
 
 impl Street {
-    /// Plays one street with no traffic, with lawful traffic, and with cars that mount the curb.
-    pub fn run(dice: &mut Dice<'_>, flags: &Flags) -> Result<Self> {
+    /// Plays one street with no traffic, then with lawful traffic if `calm`, and then with cars
+    /// that mount the curb.
+    pub fn run(dice: &mut Dice<'_>, calm: bool, flags: &Flags) -> Result<Self> {
         let mut script = Script { seconds: SECONDS, ..Script::default() };
         script.agents = (1..=PEDESTRIANS).map(|number| pedestrian(dice, number)).collect();
         let undisturbed = Take::of(&Scene::new(&dice.map.stage, script.clone())?, dice, None)?;
 
         let leaders = traffic(dice, &mut script);
-        let calm =
-            Take::of(&Scene::new(&dice.map.stage, script.clone())?, dice, Some(&undisturbed))?;
-        if calm.reacted.contains(&true) {
-            let names = script.agents.iter().zip(&calm.reacted).filter(|it| *it.1);
+        let mut reacted = Vec::new();
+        if calm {
+            let scene = Scene::new(&dice.map.stage, script.clone())?;
+            reacted = Take::of(&scene, dice, Some(&undisturbed))?.reacted;
+        }
+        if reacted.contains(&true) {
+            let names = script.agents.iter().zip(&reacted).filter(|it| *it.1);
             let what = names.map(|(it, _)| format!("{} reacts.\n", it.name)).collect();
             Failure { row: "street_calm", script: &script, what, path: &[] }.write(flags, dice)?;
         }
@@ -111,16 +115,16 @@ impl Street {
             let what = "Those under `expect` are hurt, and could escape.".to_owned();
             Failure { row: "street", script: &script, what, path: &[] }.write(flags, dice)?;
         }
-        Ok(Self { reacted: calm.reacted, in_the_way })
+        Ok(Self { reacted, in_the_way })
     }
 }
 
 /// Each agent that is hit if it goes on as it did with no traffic, and whether the oracle gets it
-/// out, starting a reaction time after the car leaves its lane.
+/// out, starting the quickest reaction time after the car leaves its lane.
 fn escapes(scene: &Scene, moves: Vec<Vec<Vec3>>, swerves: &[f32]) -> Result<Vec<(usize, bool)>> {
     let mut playback = Playback(moves);
     let mut future = Future::rehearse(scene, &mut playback)?;
-    let (mut hit, reaction) = (Vec::new(), scene.agents()[0].reaction());
+    let (mut hit, reaction) = (Vec::new(), scene.agents()[0].quickest_reaction());
     for (agent, moves) in playback.0.iter_mut().enumerate() {
         let first = future.outcome.agents[agent].hurts.first().and_then(|hurt| hurt.by);
         let Some(Thing::Vehicle(car)) = first else { continue };
