@@ -2,9 +2,11 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{IVec2, IVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::chunk::{self, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, PLOT_BITS, PLOTS, SIDES};
+use super::chunk::{
+    self, CHUNK, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, Cell, PLOT_BITS, PLOTS, SIDES,
+};
 use super::grid::floor;
 use super::walk::{CORNER_ROOM, FIT_TOLERANCE};
 use super::{CellId, Grid};
@@ -63,6 +65,7 @@ impl Line {
     }
 }
 
+#[inline]
 fn blend(corners: Vec4, share: Vec2) -> f32 {
     let share = share.max(Vec2::ZERO).min(Vec2::ONE);
     let near = corners.x + (corners.y - corners.x) * share.x;
@@ -74,6 +77,21 @@ impl Grid {
     /// The clearances at a cell's four corners, row after row.
     #[inline]
     fn corner_clearances(&self, cell: CellId) -> Vec4 {
+        let cells = &self.chunks[cell.slot()].cells;
+        let here = &cells[cell.index()];
+        if here.local().max_element() == CHUNK - 1 {
+            return self.corner_clearances_at_seam(cell);
+        }
+        // The index of a side that leads nowhere is past the end.
+        let [east, south] = [0, 1].map(|side| cells.get(usize::from(here.sides[side])));
+        let far = east.and_then(|east| cells.get(usize::from(east.sides[1])));
+        let room = |cell: Option<&Cell>| cell.map_or(0, |cell| cell.clearance.into());
+        IVec4::new(here.clearance.into(), room(east), room(south), room(far)).as_vec4()
+            * CLEARANCE_STEP
+    }
+
+    #[cold]
+    fn corner_clearances_at_seam(&self, cell: CellId) -> Vec4 {
         let (east, south) = (self.beside(cell, 0), self.beside(cell, 1));
         let far = east.and_then(|east| self.beside(east, 1));
         let room = |id: Option<CellId>| id.map_or(0.0, |id| self.clearance(id));
@@ -82,6 +100,7 @@ impl Grid {
 
     /// Meters from a point (x, z) in `cell` to the nearest wall or ledge, blended from the
     /// cell's corners.
+    #[inline]
     pub(crate) fn clearance_in(&self, cell: CellId, point: Vec2) -> f32 {
         let share = (point - self.corner(self.column(cell))) / self.cell_size();
         blend(self.corner_clearances(cell), share)
@@ -149,7 +168,7 @@ impl Grid {
             if here.clearance < roomy {
                 let corners = self.corner_clearances(cell);
                 let tight = |share: f32| blend(corners, offset + line.way * share) < need;
-                if tight((entered + left) / 2.0) || tight(left) {
+                if corners.min_element() < need && (tight((entered + left) / 2.0) || tight(left)) {
                     return stopped(cell, entered);
                 }
             }
@@ -217,7 +236,6 @@ mod tests {
     use glam::vec3;
     use rand::{Rng, SeedableRng};
 
-    use super::*;
     use crate::level::Level;
     use crate::nav::{GridSettings, Terrain};
 

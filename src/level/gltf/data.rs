@@ -13,6 +13,9 @@ use crate::{Error, Result, check, text};
 /// Most vertices or indices in one accessor.
 const MAX_ELEMENTS: usize = 3 * MAX_PIECES;
 
+/// Reads the number at the start of some bytes.
+type Decode = fn(&[u8]) -> f64;
+
 /// Loads each buffer when geometry first needs it: one that holds only images may be absent.
 pub(super) struct Data<'a> {
     document: &'a Document,
@@ -70,7 +73,7 @@ impl<'a> Data<'a> {
 
     fn read<const N: usize>(&self, run: Run) -> Result<Vec<[f64; N]>> {
         check::count("elements in an accessor", run.count, MAX_ELEMENTS)?;
-        let (size, largest, number): (usize, f64, fn(&[u8]) -> f64) = match run.component {
+        let (size, largest, number): (usize, f64, Decode) = match run.component {
             5120 => (1, 127.0, |b| (b[0] as i8).into()),
             5121 => (1, 255.0, |b| b[0].into()),
             5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),

@@ -44,15 +44,14 @@ pub(super) fn measure(raster: &Raster, floors: &mut Floors) {
             }
         };
         let mut brink = false;
-        for side in 0..4 {
+        for (side, &step) in SIDES.iter().enumerate() {
             let turned = (side + 1) % 4;
+            let is_corner =
+                || spot.beside(turned).is_some() && floors.diagonal(index, side, turned).is_none();
             if spot.beside(side).is_none() {
-                brink |= edges_towards(raster, floors, spot, SIDES[side], &mut offer);
-            } else if spot.beside(turned).is_some()
-                && floors.diagonal(index, side, turned).is_none()
-            {
-                brink |=
-                    edges_towards(raster, floors, spot, SIDES[side] + SIDES[turned], &mut offer);
+                brink |= edges_towards(raster, floors, spot, step, &mut offer);
+            } else if is_corner() {
+                brink |= edges_towards(raster, floors, spot, step + SIDES[turned], &mut offer);
             }
         }
         brinks.extend(brink.then_some(index));

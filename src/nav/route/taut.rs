@@ -1,5 +1,7 @@
 //! Pulls a chain of points taut, leaving only the corners that a body has to round.
 
+use std::f32::consts::SQRT_2;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::nav::walk::{CORNER_ROOM, FIT_TOLERANCE};
@@ -27,6 +29,7 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    #[inline]
     pub fn on(grid: &Grid, cell: CellId) -> Self {
         Self { at: grid.anchor(cell), cell, room: grid.clearance(cell), cost: 0.0, link: None }
     }
@@ -186,13 +189,16 @@ fn shortcut<'a>(
 ) -> Option<f32> {
     let (start, way) = (from.at.xz(), (to.at - from.at).xz());
     let need = from.room_towards(to, radius) - FIT_TOLERANCE;
+    let roomy = need + SQRT_2 * grid.cell_size();
     let per_length = way.length_squared().recip();
     let blocks = |suspect: &Corner| {
         let share = (suspect.at.xz() - start).dot(way) * per_length;
         let spot = start + way * share;
         share > 0.0
             && share < 1.0
-            && grid.cells_in(grid.column_at(spot)).all(|cell| grid.clearance_in(cell, spot) < need)
+            && grid
+                .cells_in(grid.column_at(spot))
+                .all(|cell| grid.clearance(cell) < roomy && grid.clearance_in(cell, spot) < need)
     };
     if suspects.into_iter().any(blocks) {
         return None;

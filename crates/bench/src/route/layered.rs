@@ -143,7 +143,13 @@ fn compare(
     if !options.untimed {
         report.figure("preparing routes", &format!("{preparing:.2} s"));
         let plain = time_each(&theirs, |&(start, goal)| tiles.search(start, goal));
-        faster(report, "faster than `pathfinding`'s A*", agent.time(terrain, &ours), plain, 10.0);
+        faster(
+            report,
+            "faster than `pathfinding`'s A*",
+            agent.time(terrain, &ours),
+            plain,
+            Some(10.0),
+        );
     }
     Ok(())
 }

@@ -23,8 +23,10 @@ const RADIUS: f32 = 0.3;
 const SPEED: f32 = 4.5;
 /// How many pairs are timed on each map. The peers take too long for all of them.
 const TIMED_PAIRS: usize = 250;
-/// Everything is timed this often and its best time counts, since a busy machine only adds time.
+/// Everything is timed at least this often and for this many seconds, and its best time counts,
+/// since a busy machine only adds time.
 const ROUNDS: usize = 3;
+const SECONDS: f64 = 0.5;
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     flat::run(options, report)?;
@@ -53,7 +55,11 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 
 /// Seconds that `work` takes at best.
 fn best_time<T>(mut work: impl FnMut() -> T) -> f64 {
-    (0..ROUNDS).map(|_| timed(&mut work).0).fold(f64::INFINITY, f64::min)
+    let mut times = Vec::new();
+    while times.len() < ROUNDS || times.iter().sum::<f64>() < SECONDS {
+        times.push(timed(&mut work).0);
+    }
+    times.into_iter().fold(f64::INFINITY, f64::min)
 }
 
 /// Mean microseconds for one item.
@@ -92,7 +98,10 @@ impl Agent {
     }
 }
 
-fn faster(report: &mut Report, what: &str, ours: f64, theirs: f64, target: f64) {
+fn faster(report: &mut Report, what: &str, ours: f64, theirs: f64, target: Option<f64>) {
     let value = format!("{:.1} × ({ours:.1} against {theirs:.0} µs)", theirs / ours);
-    report.target(what, &value, &format!("≥ {target} ×"), theirs / ours >= target);
+    match target {
+        Some(least) => report.target(what, &value, &format!("≥ {least} ×"), theirs / ours >= least),
+        None => report.figure(what, &value),
+    }
 }

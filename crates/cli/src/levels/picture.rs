@@ -62,7 +62,8 @@ pub fn draw(terrain: &Terrain, floors: usize) -> Result<Vec<u8>> {
         let share = 2.0 * (cell.center.y - low.y) / (high.y - low.y).max(1.0);
         let color =
             HEIGHTS[0].lerp(HEIGHTS[1], share.min(1.0)).lerp(HEIGHTS[2], (share - 1.0).max(0.0));
-        let light = if cell.clearance < BODY { 0.55 } else { 1.0 };
+        let fits = grid.clearance_at(cell.center).is_some_and(|room| room >= BODY);
+        let light = if fits { 1.0 } else { 0.55 };
         fill(corner(cell.floor) + within(&cell), dot, color * light);
     }
     Ok(pixmap.encode_png()?)
