@@ -38,7 +38,7 @@ pub enum Error {
         what: &'static str,
     },
     /// A file or text could not be read.
-    #[error("{place}{problem}")]
+    #[error("{place}{problem}{}", .place.quote())]
     #[non_exhaustive]
     Read {
         /// Where the fault is, as far as is known.
@@ -46,6 +46,9 @@ pub enum Error {
         /// What is wrong there.
         problem: String,
     },
+    /// A file has more than one fault. Each is printed on lines of its own.
+    #[error("{}", .0.iter().map(Error::to_string).collect::<Vec<_>>().join("\n"))]
+    Several(Vec<Error>),
 }
 
 /// A spot in a file or text.
@@ -58,6 +61,44 @@ pub struct Place {
     pub line: Option<usize>,
     /// The column in characters, counted from 1.
     pub column: Option<usize>,
+    /// The line itself, or the part of a long one that is near the column, and how many characters
+    /// of it come before the column.
+    excerpt: Option<(Box<str>, u8)>,
+}
+
+impl Place {
+    /// An excerpt has at most this many characters on each side of the column.
+    const REACH: usize = 100;
+
+    /// The spot at a byte of a text.
+    pub(crate) fn of(text: &str, offset: usize) -> Self {
+        let (before, after) = text.split_at_checked(offset).unwrap_or((text, ""));
+        let left = before.rsplit('\n').next().unwrap_or_default();
+        let count = left.chars().count();
+        let right = after.lines().next().unwrap_or_default().chars().take(Self::REACH);
+        let shown = left.chars().skip(count.saturating_sub(Self::REACH)).chain(right);
+        // A tab would push the line out of step with its pointer.
+        let shown = shown.map(|letter| if letter.is_control() { ' ' } else { letter });
+        Self {
+            file: None,
+            line: Some(before.split('\n').count()),
+            column: Some(count + 1),
+            excerpt: Some((shown.collect(), count.min(Self::REACH) as u8)),
+        }
+    }
+
+    /// An error that points here.
+    pub fn error(self, problem: impl Into<String>) -> Error {
+        Error::Read { place: self, problem: problem.into() }
+    }
+
+    /// The line and a pointer under it, each after a line break.
+    fn quote(&self) -> String {
+        let Some((line, (text, lead))) = self.line.zip(self.excerpt.as_ref()) else {
+            return String::new();
+        };
+        format!("\n{line:>5} | {}\n      | {}^", text.trim_end(), " ".repeat(usize::from(*lead)))
+    }
 }
 
 impl fmt::Display for Place {
@@ -85,14 +126,23 @@ impl Error {
     }
 
     pub(crate) fn at(line: usize, column: Option<usize>, problem: impl Into<String>) -> Self {
-        let place = Place { file: None, line: Some(line), column };
+        let place = Place { line: Some(line), column, ..Place::default() };
         Self::Read { place, problem: problem.into() }
+    }
+
+    /// One error for any number of faults.
+    pub fn all(faults: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut faults: Vec<_> = faults.into_iter().collect();
+        if faults.len() > 1 { Some(Self::Several(faults)) } else { faults.pop() }
     }
 
     /// Names the file that the fault is in, unless the error names one already.
     #[must_use]
     pub fn in_file(self, file: &Path) -> Self {
         let (mut place, problem) = match self {
+            Self::Several(all) => {
+                return Self::Several(all.into_iter().map(|it| it.in_file(file)).collect());
+            }
             Self::Read { place, problem } => (place, problem),
             other => (Place::default(), other.to_string()),
         };

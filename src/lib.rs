@@ -13,6 +13,9 @@ pub mod nav;
 pub mod plan;
 pub mod predict;
 mod random;
+pub mod record;
+#[cfg(feature = "watch")]
+pub mod reload;
 pub mod text;
 mod world;
 

@@ -1,11 +1,18 @@
 //! Reads files as people's editors save them. Every reader in the project starts here.
 
+mod faults;
+mod outline;
+mod tokens;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
+
+pub use faults::nearest;
+pub use outline::Outline;
 
 use crate::{Error, Result, check};
 
@@ -46,12 +53,12 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(without_mark(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Parses RON in which optional values are written bare, without `Some`.
+/// Parses RON in which optional values are written bare, without `Some`, and the backslashes of a
+/// path need not be doubled. An error quotes the line and names the likely cause.
 pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.from_str(without_mark(text)).map_err(|error| {
-        Error::at(error.span.start.line, Some(error.span.start.col), error.code.to_string())
-    })
+    let text = tokens::with_plain_backslashes(without_mark(text));
+    options.from_str(&text).map_err(|error| faults::explain(&text, &error))
 }
 
 pub(crate) fn without_mark(text: &str) -> &str {

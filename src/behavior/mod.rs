@@ -22,7 +22,7 @@ pub use custom::{Context, CustomBehavior, Proposal};
 pub use explain::{Explanation, Reason};
 pub(crate) use hunt::Quarry;
 pub(crate) use path::GamePath;
-pub use profile::{Body, Profile, ProfileFile, SettingInfo};
+pub use profile::{Body, Lineage, Origin, Profile, ProfileFile, SettingInfo};
 pub(crate) use senses::EXPLAINED_FOR;
 pub(crate) use situation::{Commons, Menace, Situation};
 pub(crate) use task::Order;

@@ -2,6 +2,7 @@
 
 mod agents;
 mod draw;
+mod inspect;
 mod motion;
 mod queries;
 mod things;

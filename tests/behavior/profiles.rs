@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use sidestep::behavior::ProfileFile;
+use sidestep::behavior::{Lineage, Origin, ProfileFile};
 use sidestep::{Profile, text};
 
 fn value(profile: &Profile, path: &str) -> String {
@@ -52,7 +52,8 @@ fn a_profile_changes_only_what_it_states_at_any_depth() {
     let profile = Profile::load(folder.join("child.ron")).unwrap();
     assert_eq!(value(&profile, "dodge.choice.priority"), "9.0");
     assert_eq!(value(&profile, "dodge.choice.cooldown"), "2.0");
-    assert_eq!(value(&profile, "threats.tags"), r#"{"a": 1.0, "b": 0.0}"#);
+    assert_eq!(value(&profile, r#"threats.tags["a"]"#), "1.0");
+    assert_eq!(value(&profile, r#"threats.tags["b"]"#), "0.0");
     assert_eq!(profile.body(), Profile::shipped("hunter").unwrap().body());
 }
 
@@ -68,7 +69,7 @@ fn a_local_profile_may_extend_the_shipped_one_of_its_name() {
 fn faults_are_named() {
     for (ron, expected) in [
         ("(body: (speed: NaN))", "`body.speed` must be from 0 to 100 m/s, not NaN"),
-        ("(body: (speed: 1e99, radius: -1))", "not -1; `body.speed` must"),
+        ("(body: (speed: 1e99, radius: -1))", "column 16: `body.speed` must"),
         ("(\nbody: (sped: 1))", "line 2"),
         ("(body: (speed: 1, speed: 2))", "speed"),
         ("(version: 2, wings: true)", "version 2"),
@@ -91,7 +92,7 @@ fn a_fault_in_a_parent_points_into_the_parent() {
     let files =
         [("parent.ron", "(body: (radius: 0))"), ("child.ron", r#"(extends: "parent.ron")"#)];
     let message = Profile::load(folder("parent", &files).join("child.ron")).unwrap_err();
-    assert!(message.to_string().contains("parent.ron: `body.radius`"), "{message}");
+    assert!(message.to_string().contains("parent.ron:1:17: `body.radius`"), "{message}");
 }
 
 #[test]
@@ -99,4 +100,96 @@ fn a_circle_of_extends_is_named() {
     let files = [("a.ron", r#"(extends: "b.ron")"#), ("b.ron", r#"(extends: "./a.ron")"#)];
     let message = Profile::load(folder("circle", &files).join("a.ron")).unwrap_err().to_string();
     assert!(message.contains("goes in a circle") && message.contains("b.ron -> "), "{message}");
+}
+
+#[test]
+fn every_range_fault_comes_at_once_with_its_line() {
+    let ron = "(\n\tsenses: (reaction: 99),\n\tbody: (speed: -1),\n)";
+    let expected = [
+        "line 2, column 21: `senses.reaction` must be from 0 to 60 s, not 99",
+        "    2 |  senses: (reaction: 99),",
+        "      |                     ^",
+        "line 3, column 16: `body.speed` must be from 0 to 100 m/s, not -1",
+        "    3 |  body: (speed: -1),",
+        "      |                ^",
+    ];
+    assert_eq!(Profile::parse(ron).unwrap_err().to_string(), expected.join("\n"));
+}
+
+#[test]
+fn a_misspelled_file_gets_the_nearest_name() {
+    let files = [("guard.ron", "()"), ("child.ron", r#"(extends: "gaurd.ron")"#)];
+    let message = Profile::load(folder("near", &files).join("child.ron")).unwrap_err().to_string();
+    assert!(
+        message.contains(r#":1:11: there is no profile "gaurd.ron"; did you mean "guard.ron"?"#)
+    );
+}
+
+#[test]
+fn paths_are_taken_as_windows_shows_them() {
+    for name in
+        [r"старые é\timid.ron", r"старые é\timid", r"старые é\\timid.ron", r".\старые é\timid"]
+    {
+        let child = format!("(extends: \"{name}\")");
+        let files = [("старые é/timid.ron", "(body: (speed: 1))"), ("child.ron", &child)];
+        let profile = Profile::load(folder("windows", &files).join("child.ron")).unwrap();
+        assert_eq!(profile.body().speed, 1.0, "{name}");
+    }
+}
+
+#[test]
+fn each_value_knows_where_it_came_from() {
+    let files = [
+        ("base.ron", "(extends: \"soldier\",\n body: (speed: 1, radius: 1))"),
+        ("child.ron", r#"(extends: "base.ron", body: (radius: 2))"#),
+    ];
+    let folder = folder("origins", &files);
+    let lineage = Lineage::load(folder.join("child.ron")).unwrap();
+    for (setting, origin) in [
+        ("body.radius", Origin::File(folder.join("child.ron"), Some(1))),
+        ("body.speed", Origin::File(folder.join("base.ron"), Some(2))),
+        ("body.can_crouch", Origin::Shipped("soldier")),
+        ("intercept_player.reach", Origin::Shipped("reference")),
+    ] {
+        assert_eq!(lineage.origin(setting), Some(origin));
+    }
+}
+
+#[test]
+fn settings_that_cannot_work_are_warned_of() {
+    let warnings = |ron| {
+        let lineage = Lineage::load(folder("doubts", &[("a.ron", ron)]).join("a.ron")).unwrap();
+        lineage.warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    for (ron, expected) in [
+        ("(senses: (reaction: 19))", "a.ron:1:21: `senses.reaction` is 19 s, slower than"),
+        ("(dodge: (choice: (priority: 0.5)))", "can never win against `travel`"),
+        ("(travel: (choice: (priority: 50)))", "a.ron:1:30: `dodge.choice.priority`"),
+        ("(dodge: (choice: (curves: [(input: Damage, points: [(0, 0)])])))", "score at 0"),
+        ("(travel: (choice: (when: [Above(Damage, 5), Below(Damage, 2)])))", "can never hold"),
+    ] {
+        assert!(warnings(ron).contains(expected), "{ron}: {}", warnings(ron));
+    }
+    for name in Profile::shipped_names() {
+        assert_eq!(Lineage::load(format!("behaviors/{name}.ron")).unwrap().warnings(), []);
+    }
+}
+
+#[test]
+fn every_setting_takes_back_the_value_that_it_shows() {
+    let ron = r#"(extends: "veteran", threats: (tags: {"a.b": 2}), custom: {"x": (settings: {"n": 3})},
+        dodge: (choice: (when: [Below(Fact("hp"), 5)], curves: [(input: Damage, points: [(0, 1)])])))"#;
+    let profile = Profile::parse(ron).unwrap();
+    for setting in profile.settings() {
+        assert_eq!(profile.with(&setting.path, &setting.value).as_ref(), Ok(&profile));
+    }
+    assert_eq!(profile.setting("senses.perception").unwrap().choices, ["All", "Senses", "Game"]);
+    for (setting, value, expected) in [
+        ("body.sped", "1", "did you mean `body.speed`?"),
+        ("body.speed", "-1", "from 0 to 100 m/s"),
+        ("body.speed", "1, radius: 2", "takes one value"),
+    ] {
+        let message = profile.with(setting, value).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
 }

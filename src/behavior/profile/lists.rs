@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::schema::{Entry, Setting};
+use super::schema::{Entry, Setting, SettingInfo};
 use crate::{Error, check};
 
 /// Bounds numbers whose unit the library does not know.
@@ -32,6 +32,10 @@ macro_rules! bounded {
             fn check(patch: &f32, path: &str, faults: &mut Vec<Error>) {
                 faults.extend(check::range(path, *patch, $range, "").err());
             }
+
+            fn describe(&self, info: SettingInfo, all: &mut Vec<SettingInfo>) {
+                all.push(SettingInfo { value: format!("{self:?}"), range: Some($range), ..info });
+            }
         }
     };
 }
@@ -40,7 +44,7 @@ bounded!(Weight, 0.0..=100.0);
 bounded!(Number, ANY);
 
 /// An animated move that covers a fixed distance in a fixed time.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Move {
     pub tag: String,
@@ -76,7 +80,7 @@ impl Entry for Move {
 }
 
 /// A number that conditions and curves can read.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) enum Input {
     /// Seconds until the threat strikes, or until the meeting.
     TimeLeft,
@@ -88,7 +92,7 @@ pub(crate) enum Input {
     Fact(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) enum Condition {
     Above(Input, f32),
     Below(Input, f32),
@@ -102,7 +106,7 @@ impl Entry for Condition {
 }
 
 /// Straight lines between points, and level beyond the first and the last.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Curve {
     pub input: Input,

@@ -1,20 +1,23 @@
 //! Profiles: the RON files in which designers tune agents.
 
+mod lineage;
 mod lists;
 mod resolve;
 mod schema;
 mod sections;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use lineage::{Lineage, Origin};
 pub(crate) use lists::*;
 pub use resolve::ProfileFile;
 pub use schema::SettingInfo;
 pub use sections::Body;
 pub(crate) use sections::*;
 
-use crate::{Result, text};
+use crate::{Error, Result, text};
 use schema::Setting;
 
 /// Every setting of one kind of agent, merged from the profiles it extends, and checked.
@@ -24,7 +27,7 @@ pub struct Profile(pub(crate) Tuning);
 impl Profile {
     /// Reads a profile and those it extends.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        resolve::load(path.as_ref())
+        Lineage::load(path).map(Lineage::into_profile)
     }
 
     /// Parses a profile. A path in its `extends` is relative to the working directory.
@@ -35,12 +38,12 @@ impl Profile {
     /// # Ok::<(), sidestep::Error>(())
     /// ```
     pub fn parse(ron: &str) -> Result<Self> {
-        text::parse_ron::<ProfileFile>(ron)?.resolve(Path::new(""), &BTreeMap::new())
+        resolve::parse(ron).map(Lineage::into_profile)
     }
 
     /// One of the profiles built into the library; see [`Self::shipped_names`].
     pub fn shipped(name: &str) -> Result<Self> {
-        resolve::shipped(name)
+        resolve::shipped(name).map(Lineage::into_profile)
     }
 
     /// The names that [`Self::shipped`] and `extends` know.
@@ -51,7 +54,42 @@ impl Profile {
     /// Finds a profile as `extends` does: among `local` ones, then the shipped ones, then as a
     /// path relative to `folder`.
     pub fn find(name: &str, folder: &Path, local: &BTreeMap<String, ProfileFile>) -> Result<Self> {
-        resolve::find(name, folder, local)
+        Lineage::find(name, folder, local, &text::read).map(Lineage::into_profile)
+    }
+
+    /// The same profile with one setting changed. `value` is RON.
+    ///
+    /// ```
+    /// let slow = sidestep::Profile::shipped("soldier")?.with("body.speed", "2")?;
+    /// assert_eq!(slow.body().speed, 2.0);
+    /// # Ok::<(), sidestep::Error>(())
+    /// ```
+    pub fn with(&self, setting: &str, value: &str) -> Result<Self> {
+        self.setting(setting)?;
+        let ron = text::Outline::new("()").set(setting, value)?;
+        if text::Outline::new(&ron).get(setting) != Some(value.trim()) {
+            return Err(Error::invalid(setting, format!("takes one value, not {value:?}")));
+        }
+        let patch: TuningPatch = text::parse_ron(&ron).map_err(|error| match error {
+            Error::Read { problem, .. } => {
+                Error::invalid(setting, format!("cannot be {value}: {problem}"))
+            }
+            other => other,
+        })?;
+        let (mut tuning, mut faults) = (self.0.clone(), Vec::new());
+        Tuning::check(&patch, "", &mut faults);
+        tuning.apply(&patch);
+        Error::all(faults).map_or(Ok(Self(tuning)), Err)
+    }
+
+    /// One setting, by a path such as `senses.reaction`.
+    pub fn setting(&self, path: &str) -> Result<SettingInfo> {
+        let all = self.settings();
+        all.iter().find(|it| it.path == path).cloned().ok_or_else(|| {
+            let hint = text::nearest(path, all.iter().map(|it| it.path.as_str()))
+                .map_or_else(String::new, |name| format!("; did you mean `{name}`?"));
+            Error::invalid(path, format!("is not a setting{hint}"))
+        })
     }
 
     /// The agent's size and how it moves.

@@ -1,12 +1,13 @@
 //! Follows `extends` from a profile to the root, and merges the chain.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::Profile;
+use super::lineage::{Lineage, Link, Source};
 use super::schema::Setting;
 use super::sections::{Tuning, TuningPatch};
 use crate::{Error, Result, check, text};
@@ -53,153 +54,149 @@ impl<'de> Deserialize<'de> for Version {
 /// larger RON file, with [`text::parse_ron`].
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(transparent)]
-pub struct ProfileFile(TuningPatch);
+pub struct ProfileFile(pub(super) TuningPatch);
 
 impl ProfileFile {
     /// Merges the profile with those it extends, found as [`Profile::find`] finds them.
     pub fn resolve(&self, folder: &Path, local: &BTreeMap<String, Self>) -> Result<Profile> {
-        Chain::new(folder, local).merge(Source::Unnamed, self.clone())
+        let link = Link { source: Source::Unnamed, text: String::new(), file: self.clone() };
+        Chain { folder, local, read: &text::read }.merge(link).map(Lineage::into_profile)
     }
 }
 
-pub(super) fn load(path: &Path) -> Result<Profile> {
-    Chain::new(Path::new(""), &BTreeMap::new()).start(Source::File(path.to_owned()))
+pub(super) fn parse(ron: &str) -> Result<Lineage> {
+    let link = Link { source: Source::Unnamed, text: ron.to_owned(), file: text::parse_ron(ron)? };
+    Chain::alone().merge(link)
 }
 
-pub(super) fn shipped(name: &str) -> Result<Profile> {
-    let source = Source::shipped(name).ok_or_else(|| unknown(name, ""))?;
-    Chain::new(Path::new(""), &BTreeMap::new()).start(source)
+pub(super) fn shipped(name: &str) -> Result<Lineage> {
+    let source = find_shipped(name).ok_or_else(|| unknown(name, Vec::new(), ""))?;
+    Chain::alone().start(source)
 }
 
-pub(super) fn find(
-    name: &str,
-    folder: &Path,
-    local: &BTreeMap<String, ProfileFile>,
-) -> Result<Profile> {
-    let chain = Chain::new(folder, local);
-    chain.start(chain.locate(name, &Source::Unnamed)?)
+fn find_shipped(name: &str) -> Option<Source> {
+    SHIPPED.iter().find(|entry| entry.0 == name).map(|&(name, ron)| Source::Shipped(name, ron))
 }
 
-fn unknown(name: &str, also: &str) -> Error {
-    let names = Profile::shipped_names().collect::<Vec<_>>().join(", ");
-    Error::read(format!("there is no profile {name:?}: the shipped ones are {names}{also}"))
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Source {
-    Unnamed,
-    Local(String),
-    Shipped(&'static str, &'static str),
-    File(PathBuf),
-}
-
-impl Source {
-    fn shipped(name: &str) -> Option<Self> {
-        SHIPPED.iter().find(|entry| entry.0 == name).map(|&(name, ron)| Self::Shipped(name, ron))
-    }
-
-    fn same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::File(a), Self::File(b)) => a.canonicalize().ok() == b.canonicalize().ok(),
-            _ => self == other,
+fn unknown(name: &str, others: Vec<String>, also: &str) -> Error {
+    let shipped: Vec<_> = Profile::shipped_names().collect();
+    let names = others.iter().map(String::as_str).chain(shipped.iter().copied());
+    Error::read(match text::nearest(name, names.filter(|other| *other != name)) {
+        Some(near) => format!("there is no profile {name:?}; did you mean {near:?}?"),
+        None => {
+            format!(
+                "there is no profile {name:?}: the shipped ones are {}{also}",
+                shipped.join(", ")
+            )
         }
-    }
-
-    fn name(&self) -> String {
-        match self {
-            Self::Unnamed => "this profile".to_owned(),
-            Self::Local(name) => name.clone(),
-            Self::Shipped(name, _) => (*name).to_owned(),
-            Self::File(path) => path.display().to_string(),
-        }
-    }
-
-    fn blame(&self, error: Error) -> Error {
-        match self {
-            Self::File(path) => error.in_file(path),
-            Self::Local(name) => Error::read(format!("profile {name:?}: {error}")),
-            Self::Unnamed | Self::Shipped(..) => error,
-        }
-    }
+    })
 }
 
-struct Chain<'a> {
-    folder: &'a Path,
-    local: &'a BTreeMap<String, ProfileFile>,
+/// The RON files beside the one that `name` would be, named as `name` would name them.
+fn neighbors(folder: &Path, name: &str) -> Vec<String> {
+    let prefix = &name[..name.rfind('/').map_or(0, |at| at + 1)];
+    let entries = Path::new(".").join(folder).join(prefix).read_dir().into_iter().flatten();
+    let files = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let mut names: Vec<_> =
+        files.filter(|file| file.ends_with(".ron")).map(|file| format!("{prefix}{file}")).collect();
+    names.sort();
+    names
 }
 
-impl<'a> Chain<'a> {
-    fn new(folder: &'a Path, local: &'a BTreeMap<String, ProfileFile>) -> Self {
-        Self { folder, local }
+/// Where profiles are looked for.
+pub(super) struct Chain<'a> {
+    pub folder: &'a Path,
+    pub local: &'a BTreeMap<String, ProfileFile>,
+    pub read: &'a dyn Fn(&Path) -> Result<String>,
+}
+
+impl Chain<'_> {
+    pub fn alone() -> Self {
+        static NONE: BTreeMap<String, ProfileFile> = BTreeMap::new();
+        Self { folder: Path::new(""), local: &NONE, read: &text::read }
     }
 
-    fn start(&self, source: Source) -> Result<Profile> {
-        let file = self.read(&source)?;
-        self.merge(source, file)
+    pub fn start(&self, source: Source) -> Result<Lineage> {
+        self.merge(self.open(source)?)
     }
 
-    fn merge(&self, source: Source, file: ProfileFile) -> Result<Profile> {
-        let mut chain = vec![(source, file)];
-        while let Some((source, ProfileFile(patch))) = chain.last() {
-            let mut faults = Vec::new();
-            Tuning::check(patch, "", &mut faults);
-            if !faults.is_empty() {
-                let all: Vec<_> = faults.iter().map(Error::to_string).collect();
-                return Err(source.blame(Error::read(all.join("; "))));
+    fn merge(&self, first: Link) -> Result<Lineage> {
+        let (mut links, mut faults) = (vec![first], Vec::new());
+        while let Some(link) = links.last() {
+            faults.extend(link.faults());
+            match self.parent(link, &links) {
+                Ok(Some(parent)) => links.push(parent),
+                Ok(None) => break,
+                Err(error) => {
+                    faults.push(error);
+                    break;
+                }
             }
-            let parent = match &patch.extends {
-                Some(name) => self.locate(name, source).map_err(|error| source.blame(error))?,
-                None if matches!(source, Source::Shipped(ROOT, _)) => break,
-                None => Source::Shipped(ROOT, SHIPPED[0].1),
-            };
-            if let Some(first) = chain.iter().position(|(earlier, _)| earlier.same(&parent)) {
-                let ring = chain[first..].iter().map(|link| link.0.name()).chain([parent.name()]);
-                let ring = ring.collect::<Vec<_>>().join(" -> ");
-                return Err(
-                    source.blame(Error::read(format!("`extends` goes in a circle: {ring}")))
-                );
-            }
-            check::count("profiles in a chain of `extends`", chain.len() + 1, MAX_DEPTH)?;
-            let file = self.read(&parent)?;
-            chain.push((parent, file));
         }
         let mut tuning = Tuning::default();
-        chain.iter().rev().for_each(|(_, file)| tuning.apply(&file.0));
-        Ok(Profile(tuning))
+        links.iter().rev().for_each(|link| tuning.apply(&link.file.0));
+        Error::all(faults).map_or(Ok(Lineage { profile: Profile(tuning), links }), Err)
+    }
+
+    fn parent(&self, link: &Link, links: &[Link]) -> Result<Option<Link>> {
+        let blame = |error: Error| link.blame("extends", error.to_string());
+        let parent = match &link.file.0.extends {
+            Some(name) => self.locate(name, &link.source).map_err(blame)?,
+            None if matches!(link.source, Source::Shipped(ROOT, _)) => return Ok(None),
+            None => Source::Shipped(ROOT, SHIPPED[0].1),
+        };
+        if let Some(first) = links.iter().position(|earlier| earlier.source.same(&parent)) {
+            let ring = links[first..].iter().map(|link| link.source.name()).chain([parent.name()]);
+            let ring = ring.collect::<Vec<_>>().join(" -> ");
+            return Err(blame(Error::read(format!("`extends` goes in a circle: {ring}"))));
+        }
+        check::count("profiles in a chain of `extends`", links.len() + 1, MAX_DEPTH)
+            .map_err(blame)?;
+        self.open(parent).map(Some)
     }
 
     /// What `name` means when `asker` says it.
-    fn locate(&self, name: &str, asker: &Source) -> Result<Source> {
+    pub fn locate(&self, name: &str, asker: &Source) -> Result<Source> {
         // A local "soldier" may extend the shipped one, and files never see local names.
         let sees_local = match asker {
             Source::Unnamed => true,
-            Source::Local(own) => own != name || Source::shipped(name).is_none(),
+            Source::Local(own) => own != name || find_shipped(name).is_none(),
             Source::Shipped(..) | Source::File(_) => false,
         };
         if sees_local && self.local.contains_key(name) {
             return Ok(Source::Local(name.to_owned()));
         }
-        if let Some(shipped) = Source::shipped(name) {
+        if let Some(shipped) = find_shipped(name) {
             return Ok(shipped);
         }
         let folder = match asker {
             Source::File(path) => path.parent().unwrap_or(Path::new("")),
             _ => self.folder,
         };
-        let name_here = name.replace('\\', "/");
-        let path = folder.join(&name_here);
+        // In "profiles\timid", the parser took the backslash and the letter for a tab.
+        let here =
+            name.replace('\\', "/").replace('\t', "/t").replace('\n', "/n").replace('\r', "/r");
+        let path = folder.join(&here);
         let found =
-            [path.clone(), folder.join(name_here + ".ron")].into_iter().find(|p| p.is_file());
-        let missing = || unknown(name, &format!(", and {} is not a file", path.display()));
-        found.map(Source::File).ok_or_else(missing)
+            [path.clone(), folder.join(format!("{here}.ron"))].into_iter().find(|p| p.is_file());
+        found.map(Source::File).ok_or_else(|| {
+            let mut others = neighbors(folder, &here);
+            others.extend(self.local.keys().filter(|_| sees_local).cloned());
+            unknown(name, others, &format!(", and {} is not a file", path.display()))
+        })
     }
 
-    fn read(&self, source: &Source) -> Result<ProfileFile> {
-        match source {
-            Source::Local(name) => self.local.get(name).cloned().ok_or_else(|| unknown(name, "")),
-            Source::Shipped(_, ron) => text::parse_ron(ron),
-            Source::File(path) => text::parse_ron(&text::read(path)?).map_err(|e| e.in_file(path)),
-            Source::Unnamed => Err(unknown("", "")),
-        }
+    fn open(&self, source: Source) -> Result<Link> {
+        let (file, text) = match &source {
+            Source::Local(name) => (self.local.get(name).cloned(), String::new()),
+            Source::Shipped(_, ron) => (Some(text::parse_ron(ron)?), (*ron).to_owned()),
+            Source::File(path) => {
+                let text = (self.read)(path)?;
+                (Some(text::parse_ron(&text).map_err(|error| error.in_file(path))?), text)
+            }
+            Source::Unnamed => (None, String::new()),
+        };
+        let file = file.ok_or_else(|| unknown(&source.name(), Vec::new(), ""))?;
+        Ok(Link { source, text, file })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _, MapAccess, Visitor};
 
 use crate::Error;
 
@@ -23,6 +23,8 @@ pub struct SettingInfo {
     pub unit: &'static str,
     /// Its value in this profile, as RON.
     pub value: String,
+    /// The words allowed, if it is a switch or a choice.
+    pub choices: &'static [&'static str],
 }
 
 pub(crate) trait Setting: Debug {
@@ -33,13 +35,18 @@ pub(crate) trait Setting: Debug {
 
     fn check(_patch: &Self::Patch, _path: &str, _faults: &mut Vec<Error>) {}
 
+    /// Lists the paths of the settings that a patch states.
+    fn stated(_patch: &Self::Patch, path: String, all: &mut Vec<String>) {
+        all.push(path);
+    }
+
     fn describe(&self, info: SettingInfo, all: &mut Vec<SettingInfo>) {
         all.push(SettingInfo { value: format!("{self:?}"), ..info });
     }
 }
 
 /// An entry of a list setting.
-pub(crate) trait Entry: Clone + Debug {
+pub(crate) trait Entry: Clone + Debug + serde::Serialize {
     fn check(&self, path: &str, faults: &mut Vec<Error>);
 }
 
@@ -60,6 +67,12 @@ impl<T: Entry> Setting for Vec<T> {
             entry.check(&format!("{path}[{index}]"), faults);
         }
     }
+
+    fn describe(&self, info: SettingInfo, all: &mut Vec<SettingInfo>) {
+        let one_line = ron::ser::PrettyConfig::new().depth_limit(0);
+        let value = ron::ser::to_string_pretty(self, one_line).unwrap_or_default();
+        all.push(SettingInfo { value, ..info });
+    }
 }
 
 /// A map is merged key by key.
@@ -76,6 +89,23 @@ impl<T: Setting + Default> Setting for BTreeMap<String, T> {
         faults.extend(crate::check::count("entries in a map", patch.0.len(), MAX_ENTRIES).err());
         for (key, value) in patch.0.iter().take(MAX_ENTRIES) {
             T::check(value, &format!("{path}[{key:?}]"), faults);
+        }
+    }
+
+    fn stated(patch: &Self::Patch, path: String, all: &mut Vec<String>) {
+        for (key, value) in &patch.0 {
+            T::stated(value, format!("{path}[{key:?}]"), all);
+        }
+        all.push(path);
+    }
+
+    fn describe(&self, info: SettingInfo, all: &mut Vec<SettingInfo>) {
+        if self.is_empty() {
+            all.push(SettingInfo { value: "{}".to_owned(), ..info.clone() });
+        }
+        for (key, value) in self {
+            let path = format!("{}[{key:?}]", info.path);
+            value.describe(SettingInfo { path, ..info.clone() }, all);
         }
     }
 }
@@ -115,6 +145,15 @@ pub(super) fn join(path: &str, field: &str) -> String {
     if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") }
 }
 
+/// The words that a type is read from, as its reader lists them when it is given another.
+pub(super) fn choices<T: DeserializeOwned>() -> &'static [&'static str] {
+    match ron::from_str::<T>("Unheard").map_err(|error| error.code) {
+        Err(ron::Error::NoSuchEnumVariant { expected, .. }) => expected,
+        Err(ron::Error::ExpectedBoolean) => &["false", "true"],
+        _ => &[],
+    }
+}
+
 /// Makes types into settings that a file replaces whole.
 macro_rules! plain {
     ($($type:ty),*) => {$(
@@ -123,6 +162,11 @@ macro_rules! plain {
 
             fn apply(&mut self, patch: &Self) {
                 *self = *patch;
+            }
+
+            fn describe(&self, info: SettingInfo, all: &mut Vec<SettingInfo>) {
+                let choices = $crate::behavior::profile::schema::choices::<Self>();
+                all.push(SettingInfo { value: format!("{self:?}"), choices, ..info });
             }
         }
     )*};
@@ -168,6 +212,12 @@ macro_rules! section {
                     let path = join(path, stringify!($field));
                     <$type as Setting>::check(value, &path, faults);
                     $(faults.extend($crate::check::range(&path, *value, $range, $unit).err());)?
+                })*
+            }
+
+            fn stated(patch: &$patch, path: String, all: &mut Vec<String>) {
+                $(if let Some(value) = &patch.$field {
+                    <$type as Setting>::stated(value, join(&path, stringify!($field)), all);
                 })*
             }
 
