@@ -1,5 +1,6 @@
 //! The `sidestep` command. This library serves its tests and the benchmarks, and promises nothing.
 
+pub mod design;
 pub mod levels;
 pub mod output;
 pub mod scenes;

@@ -1,13 +1,14 @@
-//! `sidestep check`: validates profiles and scenarios.
+//! `sidestep check`: validates profiles, scenarios and threat kinds.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use sidestep::{Profile, text};
+use anyhow::{Result, anyhow, ensure};
+use sidestep::behavior::Lineage;
+use sidestep::predict::ThreatKind;
+use sidestep::text;
 
 use super::scenario::Scene;
+use crate::design::{Document, Kind};
 use crate::{Status, output};
 
 /// Checks every file, even after a bad one.
@@ -26,35 +27,33 @@ pub(super) fn run(files: &[PathBuf]) -> Result<Status> {
     Ok(Status::Done)
 }
 
+/// Prints the doubts about a scenario and its profiles.
 pub(super) fn warn(path: &Path, scene: &Scene) {
-    for warning in scene.warnings() {
-        eprintln!("warning: {}: {warning}", path.display());
+    // A pipe cannot be read twice; its warnings then have no lines.
+    let text = path.is_file().then(|| text::read(path).ok()).flatten().unwrap_or_default();
+    let document = Document { path, text };
+    let names = scene.script().profiles.keys();
+    let lineages = names.filter_map(|name| document.lineage(name, &text::read).ok());
+    let of_profiles = lineages.flat_map(|it| it.warnings()).map(anyhow::Error::from);
+    for warning in scene.warnings().into_iter().map(|it| anyhow!(it)).chain(of_profiles) {
+        eprintln!("warning: {}", document.locate(warning));
     }
 }
 
 fn check(path: &Path) -> Result<&'static str> {
-    let text = text::read(path)?;
-    if is_scenario(&text) {
-        warn(path, &Scene::parse(&text, path)?);
-        return Ok("scenario");
-    }
-    Profile::load(path)?;
-    Ok("profile")
-}
-
-/// Goes by the outer name or, where that is left out, by fields that only a scenario has.
-fn is_scenario(text: &str) -> bool {
-    #[derive(Deserialize)]
-    struct Scenario {
-        seconds: Option<IgnoredAny>,
-        level: Option<IgnoredAny>,
-    }
-    let opens = |words: &[&str]| {
-        text.lines().any(|line| words.iter().any(|word| line.trim_start().starts_with(word)))
-    };
-    match text::parse_ron::<Scenario>(text) {
-        Ok(file) => file.seconds.is_some() || file.level.is_some() || opens(&["Scenario"]),
-        // The file is broken, and the reader that it was meant for says best how.
-        Err(_) => opens(&["Scenario", "level:"]),
-    }
+    let document = Document::read(path)?;
+    Ok(match document.kind() {
+        Kind::Scenario => {
+            warn(path, &document.scene()?);
+            "scenario"
+        }
+        Kind::Threat => {
+            ThreatKind::load(path).map_err(|error| document.locate(error.into()))?;
+            "threat kind"
+        }
+        Kind::Profile => {
+            Lineage::load(path)?.warnings().iter().for_each(|it| eprintln!("warning: {it}"));
+            "profile"
+        }
+    })
 }

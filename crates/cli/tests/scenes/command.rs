@@ -131,7 +131,8 @@ fn check_passes_warnings_and_reports_every_bad_file() {
         ("bad_s.ron", &scenario("agent: []")),
     ]);
     let said = |output: Output| String::from_utf8(output.stderr).unwrap();
-    assert!(said(folder.run("check s.ron p.ron", 0)).contains("warning: s.ron: grenade \"dud\""));
+    let warned = said(folder.run("check s.ron p.ron", 0));
+    assert!(warned.contains("warning: s.ron:") && warned.contains(": grenade \"dud\""), "{warned}");
     let errors = said(folder.run("check bad_p.ron p.ron bad_s.ron", 2));
     for part in ["bad_p.ron:1:", "`sped`", "bad_s.ron:1:", "`agent`"] {
         assert!(errors.contains(part), "{errors}");

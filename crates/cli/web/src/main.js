@@ -13,28 +13,49 @@ const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const floorMenu = /** @type {HTMLSelectElement} */ (byId("floor"));
 
-const replay = new Replay(JSON.parse(byId("data").textContent ?? ""));
-const { last_tick: lastTick, rate, plan } = replay.data;
-const map = new MapView(canvas, replay);
-const panel = new Panel(replay, choose, seek);
+export let replay = new Replay(JSON.parse(byId("data").textContent ?? ""));
+export let map = new MapView(canvas, replay);
+let panel = new Panel(replay, choose, seek);
+/** What else is drawn on the map. @type {(() => void)[]} */
+export const overlays = [];
 
 /** @type {import("./replay.js").Moment} */
-const moment = { tick: 0, floor: replay.floorAt(replay.pose(0, 0)?.y ?? 0), chosen: undefined };
+export const moment = { tick: 0, floor: replay.floorAt(replay.pose(0, 0)?.y ?? 0), chosen: undefined };
 /** The animation frame that playback waits for, if it is playing. @type {number | undefined} */
 let playback;
 
-function show() {
+export function show() {
   scrub.value = String(moment.tick);
   floorMenu.value = String(moment.floor);
   byId("clock").textContent = replay.clock(moment.tick);
   byId("play").textContent = playback === undefined ? "Play" : "Pause";
   panel.show(moment);
   map.draw(moment);
+  for (const draw of overlays) draw();
+}
+
+/** Shows another run, at the same moment and through the same view. @param {Replay} next */
+export function load(next) {
+  const { camera } = map;
+  replay = next;
+  map = Object.assign(new MapView(canvas, replay), { camera });
+  panel = new Panel(replay, choose, seek);
+  if ((moment.chosen ?? 0) >= replay.agents.length) moment.chosen = undefined;
+  moment.floor = Math.min(moment.floor, replay.data.plan.floors.length - 1);
+  fillControls();
+  goTo(moment.tick);
+}
+
+function fillControls() {
+  const { last_tick, plan } = replay.data;
+  scrub.max = String(last_tick);
+  floorMenu.replaceChildren(...plan.floors.map(({ height }, at) => new Option(`${at + 1} (${height} m)`, String(at))));
+  byId("floors").hidden = plan.floors.length < 2;
 }
 
 /** Shows a tick, on the floor of the chosen agent if there is one. @param {number} tick */
 function goTo(tick) {
-  moment.tick = Math.min(lastTick, Math.max(0, Math.floor(tick)));
+  moment.tick = Math.min(replay.data.last_tick, Math.max(0, Math.floor(tick)));
   const pose = moment.chosen === undefined ? undefined : replay.pose(moment.chosen, moment.tick);
   if (pose) moment.floor = replay.floorAt(pose.y);
   show();
@@ -49,13 +70,13 @@ function seek(tick) {
 
 function togglePlay() {
   if (playback !== undefined) return seek(moment.tick);
-  let tick = moment.tick === lastTick ? 0 : moment.tick;
+  let tick = moment.tick === replay.data.last_tick ? 0 : moment.tick;
   let then = performance.now();
   const advance = () => {
     const now = performance.now();
-    tick += ((now - then) / 1000) * rate * Number(speed.value);
+    tick += ((now - then) / 1000) * replay.data.rate * Number(speed.value);
     then = now;
-    playback = tick < lastTick ? requestAnimationFrame(advance) : undefined;
+    playback = tick < replay.data.last_tick ? requestAnimationFrame(advance) : undefined;
     goTo(tick);
   };
   advance();
@@ -77,7 +98,7 @@ function chooseNext(way) {
 function showFloor(floor) {
   // Otherwise the view would go straight back to the chosen agent's floor.
   if (playback !== undefined) moment.chosen = undefined;
-  moment.floor = Math.min(plan.floors.length - 1, Math.max(0, floor));
+  moment.floor = Math.min(replay.data.plan.floors.length - 1, Math.max(0, floor));
   show();
 }
 
@@ -89,10 +110,10 @@ function fit() {
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
   " ": togglePlay,
-  ArrowLeft: ({ shiftKey }) => seek(moment.tick - (shiftKey ? rate : 1)),
-  ArrowRight: ({ shiftKey }) => seek(moment.tick + (shiftKey ? rate : 1)),
+  ArrowLeft: ({ shiftKey }) => seek(moment.tick - (shiftKey ? replay.data.rate : 1)),
+  ArrowRight: ({ shiftKey }) => seek(moment.tick + (shiftKey ? replay.data.rate : 1)),
   Home: () => seek(0),
-  End: () => seek(lastTick),
+  End: () => seek(replay.data.last_tick),
   PageUp: () => showFloor(moment.floor + 1),
   PageDown: () => showFloor(moment.floor - 1),
   Escape: () => choose(undefined),
@@ -106,7 +127,8 @@ const KEYS = {
 
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key];
-  if (!action || event.ctrlKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
+  const inControl = event.target instanceof Element && event.target.closest("select, #editor");
+  if (!action || event.ctrlKey || event.metaKey || inControl) return;
   event.preventDefault();
   action(event);
   show();
@@ -133,11 +155,9 @@ canvas.addEventListener("wheel", (event) => {
   show();
 });
 
-scrub.max = String(lastTick);
+fillControls();
 scrub.addEventListener("input", () => seek(Number(scrub.value)));
-plan.floors.forEach(({ height }, floor) => floorMenu.add(new Option(`${floor + 1} (${height} m)`, String(floor))));
 floorMenu.addEventListener("change", () => showFloor(Number(floorMenu.value)));
-byId("floors").hidden = plan.floors.length < 2;
 byId("play").addEventListener("click", togglePlay);
 byId("fit").addEventListener("click", fit);
 new ResizeObserver(show).observe(canvas);

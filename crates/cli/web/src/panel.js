@@ -17,7 +17,7 @@ export function byId(id) {
 }
 
 /** @type {(tag: string, ...content: (string | Node)[]) => HTMLElement} Strings stay plain text. */
-function element(tag, ...content) {
+export function element(tag, ...content) {
   const made = document.createElement(tag);
   made.append(...content);
   return made;
@@ -39,9 +39,10 @@ export class Panel {
     byId("horizon").textContent = `in ${palette.danger_seconds} s`;
     document.title = `${title} · Sidestep`;
     byId("title").textContent = title;
-    const unhurt = replay.agents.filter((_, agent) => replay.damage(agent, last_tick) === 0).length;
-    byId("summary").textContent = `policy ${policy} · ${unhurt} of ${replay.agents.length} unhurt at the end`;
-    byId("failed").append(...failed.map((text) => element("li", `Failed: ${text}`)));
+    const source = policy ? `policy ${policy}` : "recorded in the game";
+    byId("summary").textContent = `${source} · ${replay.unhurt()} of ${replay.agents.length} unhurt at the end`;
+    byId("failed").replaceChildren(...failed.map((text) => element("li", `Failed: ${text}`)));
+    for (const id of ["agents", "events", "pins"]) byId(id).replaceChildren();
     this.buttons = replay.agents.map(({ name }, agent) => {
       const button = byId("agents").appendChild(element("button", name));
       button.addEventListener("click", () => choose(agent));
@@ -82,14 +83,18 @@ export class Panel {
   /** @type {(agent: number, tick: number) => void} */
   describe(agent, tick) {
     const { things, texts, rate } = this.replay.data;
-    const { name, doing, reasons } = things[agent];
-    const track = this.replay.tracks[agent];
-    const ticks = Math.min(tick, SPEED_TICKS);
-    const [now, before] = [track[tick], track[tick - ticks]];
+    const { name, doing, reasons, first } = things[agent];
+    const ticks = Math.min(tick - first, SPEED_TICKS);
+    const [now, before] = [this.replay.pose(agent, tick), this.replay.pose(agent, tick - ticks)];
+    byId("name").textContent = name;
+    if (!now || !before) {
+      for (const id of ["facts", "reasons"]) byId(id).replaceChildren();
+      byId("doing").textContent = "Not in the game at this time.";
+      return;
+    }
     const speed = (Math.hypot(now.x - before.x, now.z - before.z) * rate) / Math.max(1, ticks);
     const place = [now.x, now.y, now.z].map((value) => value.toFixed(1)).join(", ");
     const damage = this.replay.damage(agent, tick).toFixed(1);
-    byId("name").textContent = name;
     byId("doing").textContent = texts[valueAt(doing, tick) ?? -1] ?? "";
     byId("facts").textContent = `(${place}) · ${speed.toFixed(1)} m/s · ${damage} damage`;
     const rows = (valueAt(reasons, tick) ?? []).flatMap(([threat, text]) => [

@@ -22,6 +22,7 @@
  * @property {string} title
  * @property {string} policy
  * @property {number} rate
+ * @property {number} start The clock on the first tick, in seconds.
  * @property {number} last_tick
  * @property {Record<ColorName | "danger_seconds", number> & Record<"ground" | "danger", number[]>} palette
  * @property {{origin: [number, number], pixel: number, columns: number, rows: number, floors: Floor[]}} plan
@@ -91,6 +92,11 @@ export class Replay {
     return blows.reduce((sum, blow) => sum + blow.damage, 0);
   }
 
+  /** How many agents end with no damage. */
+  unhurt() {
+    return this.agents.filter((_, agent) => this.damage(agent, this.data.last_tick) === 0).length;
+  }
+
   /** @param {number} height In meters. */
   floorAt(height) {
     return Math.max(0, this.data.plan.floors.findLastIndex(({ bottom }) => bottom <= height));
@@ -117,6 +123,6 @@ export class Replay {
 
   /** @param {number} tick */
   clock(tick) {
-    return `${(tick / this.data.rate).toFixed(2)} s`;
+    return `${(this.data.start + tick / this.data.rate).toFixed(2)} s`;
   }
 }

@@ -1,13 +1,12 @@
-// Drives the replay page in headless Chromium. CHROMIUM names the browser if it is not on the PATH.
+// Drives the replay page in headless Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { browser, folder, sidestep } from "./browser.js";
 
 const ODD_NAME = "</script><b>x";
 /** The view is centered on the room, and so on the agent that stands in its middle. */
@@ -18,16 +17,6 @@ const ROOM = `Scenario(
   grenades: [(name: "frag", at: (6, 0.05, 4), fuse: 2, blast_radius: 4)],
 )`;
 
-const folder = mkdtempSync(join(tmpdir(), "sidestep-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
 /**
  * Runs the command and opens the page that it writes, paused.
  * @param {import("node:test").TestContext} context
@@ -35,7 +24,7 @@ after(async () => {
  */
 async function open(context, ...command) {
   const file = join(folder, "replay.html");
-  execFileSync("cargo", ["run", "--quiet", "--package", "sidestep-cli", "--", ...command, "--replay", file]);
+  execFileSync(sidestep, [...command, "--replay", file]);
   const page = await browser.newPage({ offline: true, reducedMotion: "reduce" });
   /** @type {string[]} */
   const faults = [];

@@ -1,6 +1,7 @@
 //! A recording of one run: what happened, and what the policy believed. The page and the pictures
 //! are both drawn from it.
 
+mod game;
 mod marks;
 mod page;
 mod palette;
@@ -13,12 +14,12 @@ use sidestep::glam::{IVec3, IVec4, Quat, Vec2, Vec3};
 
 pub(crate) use marks::{Figure, Mark, Patch};
 pub(crate) use palette::{PALETTE, Palette};
+pub(crate) use plan::Plan;
 
 use super::policy::Policy;
 use super::scenario::{Order, Scene};
 use super::sim::{Outcome, RATE, State, Thing, tick_at};
 use marks::{Marks, centimeters};
-use plan::Plan;
 
 /// Ticks between two samples of the policy's shapes and states.
 const SAMPLE_TICKS: u32 = 4;
@@ -47,6 +48,12 @@ pub(crate) struct Track {
     doing: Vec<(u32, usize)>,
     /// Each change of an agent's reasons: the tick, and each threat with the index of the text.
     reasons: Vec<(u32, Vec<(usize, usize)>)>,
+}
+
+impl Track {
+    fn new(name: String, kind: Kind, half_size: Vec2, first: u32) -> Self {
+        Self { name, kind, half_size, first, poses: vec![], doing: vec![], reasons: vec![] }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -81,8 +88,11 @@ pub(crate) struct Event {
 #[derive(Serialize)]
 pub struct Recording {
     pub(crate) title: String,
+    /// Empty for a game's recording.
     pub(crate) policy: String,
     rate: u32,
+    /// The clock on the first tick, in seconds.
+    start: f64,
     pub(crate) last_tick: u32,
     palette: Palette,
     pub(crate) plan: Plan,
@@ -102,6 +112,11 @@ pub struct Recording {
 impl Recording {
     /// Starts an empty recording of a scene.
     pub fn new(title: &str, policy: &str, scene: &Scene) -> Self {
+        Self::on(Plan::new(scene.stage()), title, policy, scene)
+    }
+
+    /// The same, with the plan of the scene's level already drawn.
+    pub(crate) fn on(plan: Plan, title: &str, policy: &str, scene: &Scene) -> Self {
         let script = scene.script();
         let track = |thing| {
             let (kind, half_size, start) = match thing {
@@ -119,28 +134,49 @@ impl Recording {
                     script.grenades[n].start,
                 ),
             };
-            let (name, first) = (script.name(thing).to_owned(), tick_at(start));
-            Track { name, kind, half_size, first, poses: vec![], doing: vec![], reasons: vec![] }
+            Track::new(script.name(thing).to_owned(), kind, half_size, tick_at(start))
         };
+        Self {
+            last_tick: tick_at(script.seconds),
+            things: script.things().map(track).collect(),
+            indices: script.things().zip(0..).collect(),
+            ..Self::empty(title, policy, plan)
+        }
+    }
+
+    fn empty(title: &str, policy: &str, plan: Plan) -> Self {
         Self {
             title: title.to_owned(),
             policy: policy.to_owned(),
             rate: RATE,
-            last_tick: tick_at(script.seconds),
+            start: 0.0,
+            last_tick: 0,
             palette: PALETTE,
-            plan: Plan::new(scene.stage()),
-            things: script.things().map(track).collect(),
+            plan,
+            things: Vec::new(),
             marks: Marks::default(),
             events: Vec::new(),
             texts: Vec::new(),
             failed: Vec::new(),
             text_indices: HashMap::new(),
-            indices: script.things().zip(0..).collect(),
+            indices: HashMap::new(),
         }
     }
 
     /// Records one tick.
     pub fn add(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
+        self.sketch(scene, state, policy);
+        let (tick, every) = (state.tick, self.sample_ticks());
+        if tick.is_multiple_of(every) {
+            policy.shapes(&mut |owner, shape| {
+                self.marks.add(self.indices[&owner], shape, tick, tick + every)
+            });
+            self.marks.close(tick);
+        }
+    }
+
+    /// Records all of one tick but the policy's shapes, which take longer than the run itself.
+    pub(crate) fn sketch(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
         let tick = state.tick;
         for (thing, position) in state.positions() {
             let poses = &mut self.things[self.indices[&thing]].poses;
@@ -161,12 +197,8 @@ impl Recording {
             let text = self.about(note.text, note.about);
             self.event(tick, EventKind::Note, Thing::Agent(note.agent), text, 0.0);
         }
-        let every = SAMPLE_TICKS.max(self.last_tick / MAX_SAMPLES);
+        let every = self.sample_ticks();
         if tick.is_multiple_of(every) {
-            policy.shapes(&mut |owner, shape| {
-                self.marks.add(self.indices[&owner], shape, tick, tick + every)
-            });
-            self.marks.close(tick);
             self.sample_doing(state, policy);
         }
         if tick.is_multiple_of(every * SAMPLES_PER_REASON) {
@@ -199,6 +231,10 @@ impl Recording {
         }
         self.events.sort_by_key(|event| event.tick);
         self.failed.clone_from(&outcome.failed);
+    }
+
+    fn sample_ticks(&self) -> u32 {
+        SAMPLE_TICKS.max(self.last_tick / MAX_SAMPLES)
     }
 
     fn sample_doing(&mut self, state: &State, policy: &dyn Policy) {

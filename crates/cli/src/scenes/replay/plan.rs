@@ -9,6 +9,8 @@ use crate::scenes::sim::{BODY_HEIGHT, MIN_FLATNESS, Solids, Stage};
 
 /// Most pixels along one side of a mesh's plan.
 const MAX_PIXELS: f32 = 480.0;
+/// The same for a plan of cells, which needs no survey.
+const MAX_CELLS: f32 = 2048.0;
 /// The finest pixel, in meters.
 const MIN_PIXEL: f32 = 0.125;
 /// Floors lie at least this far apart, in meters.
@@ -34,7 +36,7 @@ const SHADES: f32 = 7.0;
 const SHADE_STEP: f32 = 0.4;
 
 /// One floor's raster.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Floor {
     /// The height of most of it, in meters.
     pub height: f32,
@@ -46,7 +48,7 @@ pub(crate) struct Floor {
 }
 
 /// All floors, lowest first.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Plan {
     /// The (x, z) of the first pixel's outer corner.
     pub origin: Vec2,
@@ -60,6 +62,35 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn new(stage: &Stage) -> Self {
         stage.tiles.as_deref().map_or_else(|| Self::survey(stage), Self::from_tiles)
+    }
+
+    /// A plan of walkable cells alone, each `size` meters wide. All else is drawn as wall.
+    pub fn from_cells(size: f32, centers: &[Vec3]) -> Self {
+        let first = centers.first().map_or(Vec2::ZERO, |it| it.xz());
+        let (low, high) = centers
+            .iter()
+            .fold((first, first), |(low, high), it| (low.min(it.xz()), high.max(it.xz())));
+        let pixel = ((high - low).max_element() / MAX_CELLS).max(size).max(f32::EPSILON);
+        // A border of one pixel closes the level.
+        let origin = low - 1.5 * pixel;
+        let spot = |at: Vec2| ((at - origin) / pixel).min(Vec2::splat(MAX_CELLS + 2.0)).as_uvec2();
+        let [columns, rows] = (spot(high) + 2).to_array().map(|it| it as usize);
+        let heights = floor_heights(centers.iter().map(|it| it.y));
+        let floor = |&height: &f32| Floor {
+            height,
+            bottom: height - DIP,
+            pixels: vec![WALL; columns * rows],
+        };
+        let floors = heights.iter().map(floor).collect();
+        let mut plan = Self { origin, pixel, columns, rows, floors };
+        for center in centers {
+            let (own, at) = (plan.floor_at(center.y), spot(center.xz()));
+            let at = (at.y as usize).min(rows - 1) * columns + (at.x as usize).min(columns - 1);
+            plan.floors[own].pixels[at] = shade(center.y - heights[own]);
+            let above = plan.floors[own + 1..].iter_mut().map(|floor| &mut floor.pixels[at]);
+            above.filter(|pixel| **pixel == WALL).for_each(|pixel| *pixel = BELOW);
+        }
+        plan
     }
 
     /// The floor that a height belongs to.
@@ -107,9 +138,7 @@ impl Plan {
                 let own = surface.filter(|&surface| surface >= bottom);
                 match own {
                     _ if is_wall(&stage.solids, spot, own.unwrap_or(height), pixel) => WALL,
-                    Some(own) => {
-                        FLOOR + ((own - height) / SHADE_STEP).round().clamp(0.0, SHADES) as u8
-                    }
+                    Some(own) => shade(own - height),
                     None if surface.is_some() => BELOW,
                     None => VOID,
                 }
@@ -118,6 +147,11 @@ impl Plan {
         }
         plan
     }
+}
+
+/// The pixel for floor that is `rise` meters above its usual height.
+fn shade(rise: f32) -> u8 {
+    FLOOR + (rise / SHADE_STEP).round().clamp(0.0, SHADES) as u8
 }
 
 /// The heights over a spot at which there is ground that agents can use, highest first.

@@ -1,0 +1,87 @@
+//! One run of the edited scene. Its outcome comes at once, and its slow shapes a moment later.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow, ensure};
+use sidestep::behavior::Lineage;
+
+use super::draft::{Draft, Edit};
+use crate::scenes::policy::{Policy, PolicyName};
+use crate::scenes::replay::Recording;
+use crate::scenes::scenario::Scene;
+use crate::scenes::sim::{self, State};
+
+const POLICY: PolicyName = PolicyName::Sidestep;
+
+pub(super) struct Run {
+    pub scene: Scene,
+    pub profiles: BTreeMap<String, Lineage>,
+    pub warnings: Vec<String>,
+    pub replay: Recording,
+    /// Whether the replay still lacks its shapes.
+    pub is_sketch: bool,
+    seed: u64,
+    /// The thread that runs the scene again for its shapes, and the flag that stops it.
+    painter: Option<(JoinHandle<Result<Recording>>, Arc<AtomicBool>)>,
+}
+
+impl Run {
+    pub fn new(draft: &Draft, edits: &[Edit], seed: u64) -> Result<Self> {
+        let (document, profiles) = draft.profiles(edits)?;
+        let scene = draft.scene(edits, &profiles)?;
+        let title = crate::design::title(document.path);
+        let blank = Recording::on(draft.plan.clone(), &title, POLICY.as_str(), &scene);
+        let replay = record(blank, &scene, seed, Recording::sketch, &AtomicBool::new(false))?;
+        let of_profiles = profiles.values().flat_map(Lineage::warnings).map(anyhow::Error::from);
+        let warnings = scene.warnings().into_iter().map(|it| anyhow!(it)).chain(of_profiles);
+        let first_line = |it| document.locate(it).to_string().lines().take(1).collect();
+        let warnings = warnings.map(first_line).collect();
+        Ok(Self { scene, profiles, warnings, replay, is_sketch: true, seed, painter: None })
+    }
+
+    /// Gets on with the shapes, and returns whether they have just arrived.
+    pub fn paint(&mut self) -> bool {
+        if let Some((thread, _)) = self.painter.take_if(|(thread, _)| thread.is_finished()) {
+            if let Ok(Ok(replay)) = thread.join() {
+                self.replay = replay;
+            }
+            self.is_sketch = false;
+            return true;
+        }
+        if self.is_sketch && self.painter.is_none() {
+            let Recording { plan, title, policy, .. } = &self.replay;
+            let blank = Recording::on(plan.clone(), title, policy, &self.scene);
+            let (scene, seed, stop) = (self.scene.clone(), self.seed, Arc::default());
+            let theirs = Arc::clone(&stop);
+            let paint = move || record(blank, &scene, seed, Recording::add, &theirs);
+            self.painter = Some((std::thread::spawn(paint), stop));
+        }
+        false
+    }
+
+    /// Frees the processor for another run. [`Self::paint`] would begin again.
+    pub fn stop_painting(&mut self) {
+        if let Some((_, stop)) = self.painter.take() {
+            stop.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+fn record(
+    mut replay: Recording,
+    scene: &Scene,
+    seed: u64,
+    add: fn(&mut Recording, &Scene, &State, &dyn Policy),
+    stop: &AtomicBool,
+) -> Result<Recording> {
+    let outcome = sim::run_watched(scene, POLICY.start(scene, seed)?.as_mut(), |state, policy| {
+        ensure!(!stop.load(Ordering::Relaxed), "the run is no longer wanted");
+        add(&mut replay, scene, state, policy);
+        Ok(())
+    })?;
+    replay.finish(scene, &outcome);
+    Ok(replay)
+}

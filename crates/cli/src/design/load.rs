@@ -1,0 +1,122 @@
+//! Reads a designer's file so that each message points at the line to change.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use sidestep::Error;
+use sidestep::behavior::{Lineage, ProfileFile};
+use sidestep::text::{self, Outline};
+
+use crate::scenes::scenario::Scene;
+
+/// What a RON file holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Profile,
+    Scenario,
+    Threat,
+}
+
+/// A file's text, which may differ from what is on disk.
+pub(crate) struct Document<'a> {
+    pub path: &'a Path,
+    pub text: String,
+}
+
+impl<'a> Document<'a> {
+    pub fn read(path: &'a Path) -> Result<Self> {
+        Ok(Self { path, text: text::read(path)? })
+    }
+
+    pub fn folder(&self) -> &'a Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Goes by the outer name or by fields that only one kind has. A broken file is told apart
+    /// too, since the reader that it was meant for says best what is wrong.
+    pub fn kind(&self) -> Kind {
+        let outline = Outline::new(&self.text);
+        let name = outline.get("").unwrap_or_default().split('(').next().unwrap_or_default();
+        let has = |fields: &[&str]| fields.iter().any(|field| outline.get(field).is_some());
+        match text::nearest(name.trim(), ["Profile", "Scenario", "ThreatKind"]) {
+            Some("Scenario") => Kind::Scenario,
+            Some("ThreatKind") => Kind::Threat,
+            None if has(&["seconds", "level", "agents"]) => Kind::Scenario,
+            None if has(&["projectile", "vehicle"]) => Kind::Threat,
+            _ => Kind::Profile,
+        }
+    }
+
+    pub fn scene(&self) -> Result<Scene> {
+        Scene::parse(&self.text, self.path).map_err(|error| self.locate(error))
+    }
+
+    /// The profile that a name means in this scenario. `read` gives the text of each file.
+    pub fn lineage(
+        &self,
+        name: &str,
+        read: &dyn Fn(&Path) -> sidestep::Result<String>,
+    ) -> Result<Lineage> {
+        let written = Outline::new(&self.text).get("profiles").unwrap_or("{}");
+        let local: BTreeMap<String, ProfileFile> = text::parse_ron(written)?;
+        Ok(Lineage::find(name, self.folder(), &local, read)?)
+    }
+
+    /// Gives a fault of this scenario its line. Checks on a scene know names and not lines, so this
+    /// goes by the thing and the field that the message names.
+    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
+        let file = self.path.display().to_string();
+        let mut context: Vec<String> = error.chain().map(ToString::to_string).collect();
+        context.retain(|part| *part != file);
+        let last = context.pop().unwrap_or_default();
+        let faults = match error.root_cause().downcast_ref() {
+            Some(Error::Several(faults)) => faults.clone(),
+            Some(fault) => vec![Error::clone(fault)],
+            None => vec![sidestep::Place::default().error(last)],
+        };
+        let outline = Outline::new(&self.text);
+        let place = |fault: Error| {
+            if matches!(&fault, Error::Read { place, .. } if place.file.is_some()) {
+                return fault;
+            }
+            let fault = fault.to_string();
+            let parts = context.iter().filter(|part| !fault.starts_with(*part));
+            let message = parts.map(|part| format!("{part}: ")).collect::<String>() + &fault;
+            let place = paths(&outline, &message).iter().find_map(|path| outline.place(path));
+            place.unwrap_or_default().error(message).in_file(self.path)
+        };
+        Error::all(faults.into_iter().map(place)).map_or(error, Into::into)
+    }
+}
+
+/// The values that a message may be about, the likeliest first.
+fn paths(outline: &Outline, message: &str) -> Vec<String> {
+    let entries = |list: &'static str| {
+        let all = (0..).map(move |index| format!("{list}[{index}]"));
+        all.take_while(|entry| outline.get(entry).is_some())
+    };
+    let mut thing = None;
+    for part in message.split(": ") {
+        let Some((kind, rest)) = part.split_once(' ') else { continue };
+        let name = rest.split_inclusive('"').take(2).collect::<String>();
+        let named =
+            |list| entries(list).find(|entry| outline.get(&format!("{entry}.name")) == Some(&name));
+        let found = match kind {
+            "profile" => Some(format!("profiles[{name}]")),
+            "agent" => named("agents"),
+            "grenade" => named("grenades"),
+            "vehicle" => named("vehicles"),
+            "player" => named("players"),
+            "event" => rest.parse::<usize>().ok().map(|n| format!("events[{}]", n.max(1) - 1)),
+            _ => None,
+        };
+        thing = found.or(thing);
+    }
+    let field = message.split('`').nth(1).filter(|_| !message.contains("there is no profile"));
+    let Some(thing) = thing else { return field.map(str::to_owned).into_iter().collect() };
+    let fields = field.map_or(vec!["extends", "profile"], |field| vec![field]);
+    let mut paths: Vec<_> = fields.iter().map(|field| format!("{thing}.{field}")).collect();
+    paths.push(thing);
+    paths
+}

@@ -1,0 +1,40 @@
+//! `sidestep check --resolved`: each merged profile, and where its values came from.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sidestep::behavior::Lineage;
+use sidestep::text;
+
+use super::{Document, Kind};
+use crate::output;
+
+/// Prints each profile, and the profiles of each scenario.
+pub fn print_resolved(files: &[PathBuf]) -> Result<()> {
+    for path in files {
+        let document = Document::read(path)?;
+        match document.kind() {
+            Kind::Profile => output::print(&table(&Lineage::load(path)?)?)?,
+            Kind::Scenario => {
+                for name in document.scene()?.script().profiles.keys() {
+                    output::print(&table(&document.lineage(name, &text::read)?)?)?;
+                }
+            }
+            Kind::Threat => {}
+        }
+    }
+    Ok(())
+}
+
+fn table(lineage: &Lineage) -> Result<String> {
+    let chain: Vec<_> = lineage.chain().map(|origin| origin.to_string()).collect();
+    let mut text = format!("\n{}", chain.join(", which extends "));
+    for setting in lineage.profile().settings() {
+        let origin = lineage.origin(&setting.path);
+        let origin = origin.map_or_else(|| "the default".to_owned(), |it| it.to_string());
+        let value = format!("{} {}", setting.value, setting.unit);
+        write!(text, "\n  {:<36} {value:<14} {origin}", setting.path)?;
+    }
+    Ok(text)
+}
