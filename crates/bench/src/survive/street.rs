@@ -120,16 +120,17 @@ impl Street {
 }
 
 /// Each agent that is hit if it goes on as it did with no traffic, and whether the oracle gets it
-/// out, starting the quickest reaction time after the car leaves its lane.
+/// out, starting as the car leaves its lane. Reaction time is owed once for a threat, and an agent
+/// may have noticed this one long before.
 fn escapes(scene: &Scene, moves: Vec<Vec<Vec3>>, swerves: &[f32]) -> Result<Vec<(usize, bool)>> {
     let mut playback = Playback(moves);
     let mut future = Future::rehearse(scene, &mut playback)?;
-    let (mut hit, reaction) = (Vec::new(), scene.agents()[0].quickest_reaction());
+    let mut hit = Vec::new();
     for (agent, moves) in playback.0.iter_mut().enumerate() {
         let first = future.outcome.agents[agent].hurts.first().and_then(|hurt| hurt.by);
         let Some(Thing::Vehicle(car)) = first else { continue };
         hit.push(agent);
-        let tick = tick_at(swerves[car] + reaction) as usize;
+        let tick = tick_at(swerves[car]) as usize;
         let body = future.states[tick].agents[agent];
         future.focus(body.position, FOCUS);
         if let Some(way_out) = oracle::escape(&scene.stage().solids, &future, body, tick) {

@@ -83,18 +83,8 @@ pub struct Actor {
 impl Actor {
     /// The reaction time in its profile, in seconds.
     pub fn reaction(&self) -> f32 {
-        self.setting("senses.reaction")
-    }
-
-    /// The shortest reaction time that its profile's variation allows, in seconds.
-    pub fn quickest_reaction(&self) -> f32 {
-        let least = |variation| 1.0 - self.setting(variation);
-        self.reaction() * least("senses.reaction_variation") * least("character.variation")
-    }
-
-    fn setting(&self, path: &str) -> f32 {
-        let setting = self.profile.settings().into_iter().find(|it| it.path == path);
-        setting.and_then(|it| it.value.parse().ok()).expect("every profile has this number")
+        let setting = self.profile.settings().into_iter().find(|it| it.path == "senses.reaction");
+        setting.and_then(|it| it.value.parse().ok()).expect("every profile has a reaction time")
     }
 }
 
