@@ -1,5 +1,6 @@
 //! Finds values in RON text by their paths, and changes them in place.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tokens::{Token, string_length, tokens, with_plain_backslashes};
@@ -22,6 +23,8 @@ pub struct Outline<'a> {
     text: &'a str,
     /// Each comes before those inside it.
     nodes: Vec<Node>,
+    /// The first node of each path.
+    indices: HashMap<String, usize>,
 }
 
 #[derive(Debug)]
@@ -37,7 +40,7 @@ struct Node {
 impl<'a> Outline<'a> {
     /// Reads as much of a text as makes sense.
     pub fn new(text: &'a str) -> Self {
-        let mut outline = Self { text, nodes: Vec::new() };
+        let mut outline = Self { text, nodes: Vec::new(), indices: HashMap::new() };
         outline.read(&mut tokens(text).collect::<Vec<_>>().as_slice(), String::new(), 0);
         outline
     }
@@ -88,7 +91,7 @@ impl<'a> Outline<'a> {
     }
 
     fn node(&self, path: &str) -> Option<&Node> {
-        self.nodes.iter().find(|node| node.path == path)
+        self.indices.get(path).map(|&index| &self.nodes[index])
     }
 
     fn indent(&self, at: usize) -> &str {
@@ -106,6 +109,7 @@ impl<'a> Outline<'a> {
             return Some(rest.split_off_first()?.span().end);
         }
         let index = self.nodes.len();
+        self.indices.entry(path.clone()).or_insert(index);
         self.nodes.push(Node { path: path.clone(), value: first.span(), inside: None, last: None });
         if !open.opens() {
             return Some(first.span().end);
@@ -117,12 +121,13 @@ impl<'a> Outline<'a> {
                 rest.split_off_first();
                 continue;
             }
-            let inner = match ron::from_str::<String>(&with_plain_backslashes(start.text)) {
-                _ if !keyed => format!("{path}[{count}]"),
-                Ok(key) => format!("{path}[{key:?}]"),
-                Err(_) if path.is_empty() => start.text.to_owned(),
-                Err(_) => format!("{path}.{}", start.text),
-            };
+            let inner =
+                match keyed.then(|| ron::from_str::<String>(&with_plain_backslashes(start.text))) {
+                    None => format!("{path}[{count}]"),
+                    Some(Ok(key)) => format!("{path}[{key:?}]"),
+                    Some(Err(_)) if path.is_empty() => start.text.to_owned(),
+                    Some(Err(_)) => format!("{path}.{}", start.text),
+                };
             *rest = &rest[if keyed { 2 } else { 0 }..];
             self.nodes[index].last = Some(start.start..self.read(rest, inner, depth + 1)?);
             count += 1;

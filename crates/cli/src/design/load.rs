@@ -10,6 +10,9 @@ use sidestep::text::{self, Outline};
 
 use crate::scenes::scenario::Scene;
 
+/// Finding a line reads the whole file, so only this many warnings get theirs.
+const MAX_LOCATED: usize = 20;
+
 /// What a RON file holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -63,7 +66,22 @@ impl<'a> Document<'a> {
         Ok(Lineage::find(name, self.folder(), &local, read)?)
     }
 
-    /// Gives a fault of this scenario its line. Checks on a scene know names and not lines, so this
+    /// The doubts about this scenario and about its profiles.
+    pub fn warnings<'b>(
+        &self,
+        scene: &Scene,
+        profiles: impl IntoIterator<Item = &'b Lineage>,
+    ) -> Vec<String> {
+        let of_profiles = profiles.into_iter().flat_map(Lineage::warnings).map(Into::into);
+        let all = scene.warnings().into_iter().map(anyhow::Error::msg).chain(of_profiles);
+        let word = |(index, warning)| match index {
+            ..MAX_LOCATED => self.locate(warning).to_string(),
+            _ => format!("{}: {warning}", self.path.display()),
+        };
+        all.enumerate().map(word).collect()
+    }
+
+    /// Gives a fault of this file its line. Checks on a scene know names and not lines, so this
     /// goes by the thing and the field that the message names.
     pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
         let file = self.path.display().to_string();
@@ -77,10 +95,15 @@ impl<'a> Document<'a> {
         };
         let outline = Outline::new(&self.text);
         let place = |fault: Error| {
-            if matches!(&fault, Error::Read { place, .. } if place.file.is_some()) {
-                return fault;
-            }
-            let fault = fault.to_string();
+            let fault = match fault {
+                Error::Read { place, problem, .. }
+                    if place.line.is_none() && place.file.as_deref() == Some(self.path) =>
+                {
+                    problem
+                }
+                Error::Read { ref place, .. } if place.file.is_some() => return fault,
+                other => other.to_string(),
+            };
             let parts = context.iter().filter(|part| !fault.starts_with(*part));
             let message = parts.map(|part| format!("{part}: ")).collect::<String>() + &fault;
             let place = paths(&outline, &message).iter().find_map(|path| outline.place(path));
@@ -109,12 +132,18 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
             "vehicle" => named("vehicles"),
             "player" => named("players"),
             "event" => rest.parse::<usize>().ok().map(|n| format!("events[{}]", n.max(1) - 1)),
+            "`expect`" => entries("expect")
+                .find(|entry| outline.get(entry).is_some_and(|written| written.starts_with(&name))),
             _ => None,
         };
         thing = found.or(thing);
     }
     let field = message.split('`').nth(1).filter(|_| !message.contains("there is no profile"));
-    let Some(thing) = thing else { return field.map(str::to_owned).into_iter().collect() };
+    let Some(thing) = thing else {
+        // A threat kind names its fields without their group.
+        let grouped = |field| ["", "projectile.", "vehicle."].map(|it| format!("{it}{field}"));
+        return field.into_iter().flat_map(grouped).collect();
+    };
     let fields = field.map_or(vec!["extends", "profile"], |field| vec![field]);
     let mut paths: Vec<_> = fields.iter().map(|field| format!("{thing}.{field}")).collect();
     paths.push(thing);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use sidestep::behavior::Lineage;
 use sidestep::predict::ThreatKind;
 use sidestep::text;
@@ -33,11 +33,8 @@ pub(super) fn warn(path: &Path, scene: &Scene) {
     let text = path.is_file().then(|| text::read(path).ok()).flatten().unwrap_or_default();
     let document = Document { path, text };
     let names = scene.script().profiles.keys();
-    let lineages = names.filter_map(|name| document.lineage(name, &text::read).ok());
-    let of_profiles = lineages.flat_map(|it| it.warnings()).map(anyhow::Error::from);
-    for warning in scene.warnings().into_iter().map(|it| anyhow!(it)).chain(of_profiles) {
-        eprintln!("warning: {}", document.locate(warning));
-    }
+    let profiles: Vec<_> = names.filter_map(|it| document.lineage(it, &text::read).ok()).collect();
+    document.warnings(scene, &profiles).iter().for_each(|it| eprintln!("warning: {it}"));
 }
 
 fn check(path: &Path) -> Result<&'static str> {

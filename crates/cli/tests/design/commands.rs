@@ -32,6 +32,7 @@ fn a_new_folder_runs_at_once_and_is_never_overwritten() {
 fn check_points_into_a_scenario() {
     let in_place = r#"profiles: {"p": (body: (speed: -1, radius: 9))}, agents"#;
     for (from, to, expected) in [
+        ("agents", r#"expect: [Unhurt("a"), Unhurt("x")], agents"#, "s.ron:3:27: `expect`"),
         ("fuse: 2", "fuse: -2", "s.ron:4:54: grenade \"g\": `fuse` must"),
         (
             "name: \"a\"",
@@ -46,6 +47,13 @@ fn check_points_into_a_scenario() {
             sidestep(folder(&[("s.ron", &DROP.replace(from, to))]).path(), "check s.ron");
         assert!(said.contains(expected), "{said}");
     }
+}
+
+#[test]
+fn check_points_into_a_threat_kind() {
+    let kind = "(version: 1, projectile: (fuse: Impact,\n blast: (radius: -1, damage: 1)))";
+    let (status, said) = sidestep(folder(&[("k.ron", kind)]).path(), "check k.ron");
+    assert!(status == 2 && said.contains("k.ron:2:18: `blast.radius` must"), "{said}");
 }
 
 #[test]

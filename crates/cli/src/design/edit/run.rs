@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use sidestep::behavior::Lineage;
 
 use super::draft::{Draft, Edit};
@@ -35,10 +35,9 @@ impl Run {
         let title = crate::design::title(document.path);
         let blank = Recording::on(draft.plan.clone(), &title, POLICY.as_str(), &scene);
         let replay = record(blank, &scene, seed, Recording::sketch, &AtomicBool::new(false))?;
-        let of_profiles = profiles.values().flat_map(Lineage::warnings).map(anyhow::Error::from);
-        let warnings = scene.warnings().into_iter().map(|it| anyhow!(it)).chain(of_profiles);
-        let first_line = |it| document.locate(it).to_string().lines().take(1).collect();
-        let warnings = warnings.map(first_line).collect();
+        let first_line = |warning: &String| warning.lines().take(1).collect();
+        let warnings =
+            document.warnings(&scene, profiles.values()).iter().map(first_line).collect();
         Ok(Self { scene, profiles, warnings, replay, is_sketch: true, seed, painter: None })
     }
 
