@@ -1,4 +1,12 @@
 //! Lets game characters see danger coming.
+//!
+//! Start with a [`World`]: give it a [`Level`](level::Level), add agents with a [`Profile`], and
+//! add [`Threat`]s. Each frame, report what moved, update, and read each agent's [`Advice`].
+//!
+//! The layers under it work alone too: [`predict`] forecasts, [`danger`] says where and when a place
+//! is unsafe, and [`plan`] finds timed routes and interceptions.
+//!
+//! Units are meters, seconds and radians, right-handed with Y up.
 #![warn(missing_docs)]
 
 pub mod behavior;
@@ -25,3 +33,8 @@ pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use plan::Outcome;
 pub use world::{Motion, Settings, Thing, Threat, World};
 pub use {glam, parry3d};
+
+/// Compiles and runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/guide.md"))]
+struct Manual;

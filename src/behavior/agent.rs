@@ -186,7 +186,7 @@ impl Agent {
         }
         self.keep_task(turn);
         self.keep_safe(turn);
-        self.note_idleness(now);
+        self.note_progress(now);
     }
 
     pub fn wake_by(&mut self, time: f64) {

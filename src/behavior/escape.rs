@@ -17,7 +17,7 @@ const CROWDING_COST: f32 = 1.5;
 /// Each meter short of the wanted distance costs as much as running this many.
 const SHORTFALL: f32 = 2.0;
 /// A game would rather keep its own path than save this many seconds by a detour.
-const PATH_LOYALTY: f32 = 1.0;
+const PATH_LOYALTY: f32 = 2.0;
 /// Places to wait on a path are tried this far apart, in meters, and times to leave this far apart,
 /// in seconds.
 const WAIT_SPACING: f32 = 0.75;
@@ -84,7 +84,9 @@ impl Agent {
             if self.task.follows_path()
                 && let Some(tail) =
                     wait_on_path(&judge, &guide.points, &cause.met, rules.alarm, other)
-                && (fresh.tail == 0 || other.trial.score < best.trial.score + PATH_LOYALTY)
+                && (fresh.tail == 0
+                    || other.trial.score
+                        < best.trial.score.max(intent.trial.arrival) + PATH_LOYALTY)
             {
                 std::mem::swap(best, other);
                 return Fresh { outcome: Outcome::Safe, tail, on_path: true };
@@ -97,6 +99,22 @@ impl Agent {
             current.score =
                 current.arrival + current.fear + self.plan.route.destination().map_or(0.0, dislike);
             fresh.outcome = planner.escape(&judge, &mut best.route, &mut best.trial);
+            if self.evading.as_ref().is_some_and(|it| !it.stale)
+                && self.plan.ahead().iter().all(|it| it.via == Via::Walk)
+            {
+                let age = self.plan.age(world.now);
+                let rest = self
+                    .plan
+                    .ahead()
+                    .iter()
+                    .map(|it| Waypoint { leave: (it.leave - age).max(0.0), ..*it });
+                other.route.set([Waypoint::at(self.position)].into_iter().chain(rest));
+                planner.mend(&judge, &mut other.route, &mut other.trial);
+                if other.trial.score < best.trial.score {
+                    std::mem::swap(best, other);
+                    fresh.outcome = outcome_of(&best.trial);
+                }
+            }
         }
         let mut preference = 0.0;
         for (index, step) in tuning.moves.iter().enumerate() {

@@ -1,23 +1,20 @@
 //! The behaviors `Dodge` and `FleeVehicle`: when to break off, when to plan again, when to resume.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Turn};
-use super::choose::Inputs;
 use super::escape::{Fresh, Threatened};
 use super::profile::Tuning;
 use super::senses::Draw;
 use super::{Agent, Behavior, EventKind, Reason, Situation, Standing};
 use crate::ThreatId;
-use crate::danger::{Encounter, Leg};
-use crate::plan::{Judge, Outcome, STANDING, Trial, Waypoint, outcome_of};
+use crate::danger::Leg;
+use crate::plan::{Judge, Outcome, Waypoint, outcome_of};
 
 /// A plan has become unsafe when it is this many seconds more fearsome than when it was accepted.
 const WORSE: f32 = 0.4;
 /// An unsafe plan gives way to one that is better by even this many seconds.
 const ANY_BETTER: f32 = 0.1;
-/// An agent that the game is walking is taken to walk on for this long, in seconds.
-const WALK_ON: f32 = 2.0;
 /// A detour whose goal has moved this far is planned again, in meters.
 const GOAL_MOVED: f32 = 2.0;
 
@@ -47,6 +44,16 @@ pub(super) struct Evading {
     began: f64,
     /// When the spot was last still to be struck.
     threatened_at: f64,
+}
+
+impl Evading {
+    /// Whether it is time to look for a better plan. A fearsome one is doubted sooner.
+    fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
+        let period = f64::from(tuning.planning.reconsider);
+        let fearsome = self.accepted > tuning.planning.near_miss_cost;
+        now + CLOCK_SLACK
+            >= self.planned_at + if fearsome { period.min(ALERT_PERIOD) } else { period }
+    }
 }
 
 impl Agent {
@@ -111,8 +118,8 @@ impl Agent {
         let unsettled = self.mind.changed > evading.planned_at
             || self.task.stale
             || self.task.has_route() && evading.tail == 0;
-        let due = unsettled && now >= evading.planned_at + f64::from(tuning.planning.reconsider);
-        let rejoined = evading.tail > 0 && self.plan.ahead().len() < evading.tail.max(2);
+        let due = unsettled && evading.is_due(tuning, now);
+        let rejoined = self.has_rejoined(tuning, evading.tail);
         let evading = self.evading.as_mut()?;
         evading.stale = stale;
         evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
@@ -123,137 +130,17 @@ impl Agent {
         (broken || due || rejoined || !threatened).then_some(broken)
     }
 
-    /// Tries carrying on as if there were no danger.
-    fn try_intent(&self, turn: &mut Turn) {
-        let (mut judge, intent) =
-            (self.judge(turn.tuning, turn.world), &mut turn.commons.scratch.intent);
-        let (grid, radius, guide) =
-            (turn.world.terrain.grid(), turn.tuning.body.radius, &self.task.guide);
-        if self.task.has_route() {
-            judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
-            return;
-        }
-        let speed = self.velocity.xz().length();
-        // An agent that is still braking from its last advice is not being walked anywhere.
-        let walked = self.evading.is_none()
-            && speed >= STANDING
-            && turn.world.now
-                > self.advised_at + f64::from(2.0 * speed / judge.body.acceleration) + ALERT_PERIOD;
-        let end = if walked {
-            judge.body.coast(grid, radius, WALK_ON)
-        } else {
-            judge.body.stopping_place(grid, radius)
-        };
-        intent.route.set([
-            Waypoint::at(self.position),
-            Waypoint { speed: speed.max(STANDING), ..Waypoint::at(end) },
-        ]);
-        if walked && self.position.xz().distance(end.xz()) > 0.95 * speed * WALK_ON {
-            judge.horizon = judge.horizon.min(0.9 * WALK_ON);
-            judge.body.speed = speed;
-        }
-        judge.try_new(&intent.route, &mut intent.trial);
-    }
-
-    /// The threat to act on, if any. Threats that it will not act on lose their weight.
-    fn find_cause(&mut self, turn: &mut Turn) -> Option<Threatened> {
-        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let mut worst: [Option<Threatened>; 2] = [None, None];
-        for regard in self.mind.regards.iter_mut().filter(|regard| regard.weight > 0.0) {
-            let Some(menace) = world.menace(regard.threat) else { continue };
-            let met = turn
-                .commons
-                .scratch
-                .intent
-                .trial
-                .harm
-                .encounters
-                .iter()
-                .find(|met| met.threat == regard.threat);
-            let excuse =
-                met.map_or(Some(Reason::OutOfReach), |met| excuse(met, tuning, menace.behavior));
-            let Ok(at) = self.mind.known.binary_search_by_key(&regard.threat, |known| known.threat)
-            else {
-                continue;
-            };
-            let known = &mut self.mind.known[at];
-            match (excuse, met) {
-                (None, Some(met)) => {
-                    let distance = self.position.distance(menace.position);
-                    let slot = &mut worst[usize::from(menace.behavior == Behavior::FleeVehicle)];
-                    let rank = |met: &Encounter| (met.damage == 0.0, met.time);
-                    if slot.is_none_or(|old| rank(met) < rank(&old.met)) {
-                        *slot = Some(Threatened { behavior: menace.behavior, met: *met, distance });
-                    }
-                }
-                (Some(Reason::OutOfReach), _) if known.advised.is_some() => {
-                    known.reason = Reason::Avoided
-                }
-                (excuse, _) => known.reason = excuse.unwrap_or(known.reason),
-            }
-        }
-        let mut best: Option<(f32, Threatened)> = None;
-        for (behavior, cause) in [Behavior::Dodge, Behavior::FleeVehicle].into_iter().zip(worst) {
-            let running = self.evading.as_ref().is_some_and(|it| it.behavior == behavior);
-            let Some(cause) = cause else {
-                if !running {
-                    self.chooser.strike(behavior);
-                }
-                continue;
-            };
-            match self.compete(tuning, &cause, now) {
-                Some(score) if best.is_none_or(|best| score > best.0) => {
-                    best = Some((score, cause))
-                }
-                Some(_) => {}
-                None => self.disregard(world, behavior),
-            }
-        }
-        let (_, cause) = best?;
-        if let Some(pursuit) = self.task.pursuit {
-            self.chooser.mark(pursuit.behavior, Standing::Outscored);
-        }
-        self.chooser.mark(cause.behavior, Standing::Chosen);
-        Some(cause)
-    }
-
-    /// The behavior's score, if it beats the agent's pursuit.
-    fn compete(&mut self, tuning: &Tuning, cause: &Threatened, now: f64) -> Option<f32> {
-        let choice = &tuning.evasion(cause.behavior).choice;
-        let inputs = Inputs {
-            time_left: cause.met.time,
-            damage: cause.met.damage,
-            distance: cause.distance,
-        };
-        let score = self.chooser.weigh(cause.behavior, choice, inputs, &self.overrides, now);
-        // A dodge that has begun is seen through: stopping halfway would only begin it again.
-        if self.evading.as_ref().is_some_and(|it| it.behavior == cause.behavior) {
-            return Some(score.unwrap_or(0.0));
-        }
-        let pursuit = self.task.pursuit;
-        let score = score.filter(|&score| pursuit.is_none_or(|it| score > it.score))?;
-        if pursuit.is_some_and(|it| now < it.committed_until) {
-            self.chooser.mark(cause.behavior, Standing::Committed);
-            return None;
-        }
-        Some(score)
-    }
-
-    fn disregard(&mut self, world: &Situation, behavior: Behavior) {
-        for index in 0..self.mind.regards.len() {
-            let regard = &mut self.mind.regards[index];
-            if regard.weight > 0.0
-                && world.menace(regard.threat).is_some_and(|it| it.behavior == behavior)
-            {
-                regard.weight = 0.0;
-                let threat = regard.threat;
-                self.mind.entry(threat, world.now).reason = Reason::Outranked;
-            }
-        }
+    /// Whether a plan that ends with `tail` waypoints of the guide has come back to the guide.
+    fn has_rejoined(&self, tuning: &Tuning, tail: usize) -> bool {
+        let there = |end: &Waypoint| end.position.distance(self.position) <= tuning.travel.arrival;
+        self.plan.ahead().len() < tail
+            || tail > 0 && matches!(self.plan.ahead(), [end] if there(end))
     }
 
     /// Nothing alarms it now: ends the plan once it has served.
     fn relax(&mut self, turn: &mut Turn, broken: bool) {
+        let rejoined =
+            self.evading.as_ref().is_some_and(|it| self.has_rejoined(turn.tuning, it.tail));
         let Some(evading) = &mut self.evading else { return };
         let (rules, now, scratch) =
             (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.commons.scratch);
@@ -261,8 +148,7 @@ impl Agent {
         let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
         let keeps = match (self.task.has_route(), evading.tail) {
             (true, 1..) => {
-                scratch.intent.trial.fear > scratch.current.fear + ANY_BETTER
-                    && self.plan.ahead().len() >= evading.tail.max(2)
+                scratch.intent.trial.fear > scratch.current.fear + ANY_BETTER && !rejoined
             }
             _ => staying_down || evading.crouch,
         };
@@ -349,9 +235,9 @@ impl Agent {
     /// Plans afresh, and takes the new plan unless the old one is about as good.
     fn replan(&mut self, turn: &mut Turn, cause: &Threatened, broken: bool) {
         let now = turn.world.now;
-        let settled =
-            |it: &Evading| now < it.planned_at + f64::from(turn.tuning.planning.reconsider);
-        if let Some(evading) = self.evading.as_mut().filter(|it| !broken && settled(it)) {
+        if let Some(evading) =
+            self.evading.as_mut().filter(|it| !broken && !it.is_due(turn.tuning, now))
+        {
             (evading.behavior, evading.threat, evading.spot) =
                 (cause.behavior, cause.met.threat, cause.met.position);
             evading.threatened_at = now;
@@ -433,40 +319,5 @@ impl Agent {
             began: old.map_or(now, |old| old.began),
             threatened_at: now,
         })
-    }
-
-    fn note_reasons(&mut self, intent: &Trial, plan: &Trial, outcome: Outcome, now: f64) {
-        let hits = |trial: &Trial, threat| {
-            trial.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
-        };
-        for met in intent.harm.encounters.iter().chain(&plan.harm.encounters) {
-            let known = self.mind.entry(met.threat, now);
-            if known.reason == Reason::Outranked
-                && !self.evading.as_ref().is_some_and(|it| it.threat == met.threat)
-            {
-                continue;
-            }
-            known.advised.get_or_insert((now, self.position));
-            known.reason = match outcome {
-                Outcome::OffGrid => Reason::OffGrid,
-                _ if hits(plan, met.threat) => Reason::Trapped,
-                _ => Reason::Avoiding,
-            };
-        }
-    }
-}
-
-/// Why an encounter is no cause to break off, if it is not.
-fn excuse(met: &Encounter, tuning: &Tuning, behavior: Behavior) -> Option<Reason> {
-    let rules = tuning.evasion(behavior);
-    // One that accepts damage from a blast has no use for a margin around it.
-    let tolerated =
-        rules.accepted_damage > 0.0 && (met.damage > 0.0 || behavior == Behavior::Dodge);
-    if tolerated && met.damage <= rules.accepted_damage {
-        Some(if met.damage > 0.0 { Reason::DamageAccepted } else { Reason::OutOfReach })
-    } else if met.damage == 0.0 && met.closeness >= rules.alarm && !met.crouched {
-        Some(Reason::OutOfReach)
-    } else {
-        (met.time > rules.look_ahead).then_some(Reason::NotYet)
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Agent, Considered, Standing};
 use crate::ThreatId;
+use crate::plan::{Outcome, Trial};
 
 /// An agent that has moved less than this has not followed advice to run, in meters.
 const UNMOVED: f32 = 0.1;
@@ -139,18 +140,50 @@ impl Agent {
         &self.chooser.considered
     }
 
-    /// Notes the threats from which it was told to run and did not.
-    pub(super) fn note_idleness(&mut self, now: f64) {
+    /// Notes how a plan deals with the threats that it, or carrying on, would meet.
+    pub(super) fn note_reasons(
+        &mut self,
+        intent: &Trial,
+        plan: &Trial,
+        outcome: Outcome,
+        now: f64,
+    ) {
+        let hits = |trial: &Trial, threat| {
+            trial.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
+        };
+        for met in intent.harm.encounters.iter().chain(&plan.harm.encounters) {
+            let known = self.mind.entry(met.threat, now);
+            if known.reason == Reason::Outranked
+                && self.evading.as_ref().is_none_or(|it| it.threat != met.threat)
+            {
+                continue;
+            }
+            known.advised.get_or_insert((now, self.position));
+            known.reason = match outcome {
+                Outcome::OffGrid => Reason::OffGrid,
+                _ if hits(plan, met.threat) => Reason::Trapped,
+                _ => Reason::Avoiding,
+            };
+        }
+    }
+
+    /// Notes the threats from which it has got away, or was told to run and did not.
+    pub(super) fn note_progress(&mut self, now: f64) {
         let running = self.advice.is_some_and(|advice| {
-            advice.action == Action::Run && now - advice.action_start > GRACE
+            advice.action == Action::Run
+                && now - advice.action_start > GRACE
+                && self.velocity.length() < advice.velocity.length() / 10.0
         });
+        let holding = self.advice.is_some_and(|advice| advice.action == Action::Hold);
         for known in self
             .mind
             .known
             .iter_mut()
             .filter(|known| matches!(known.reason, Reason::Avoiding | Reason::Trapped))
         {
-            if running
+            if holding && known.reason == Reason::Avoiding {
+                known.reason = Reason::Avoided;
+            } else if running
                 && known.advised.is_some_and(|(_, place)| place.distance(self.position) < UNMOVED)
             {
                 known.reason = Reason::DidNotMove;

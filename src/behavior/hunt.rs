@@ -13,8 +13,6 @@ use crate::plan::{Course, Guesser, Hunter, Intercept, STANDING};
 const GUESS_PERIOD: f64 = 0.2;
 /// Within this many seconds of a meeting, the hunter aims again on every frame.
 const CLOSING_IN: f32 = 0.8;
-/// The share of its reach that a hunter counts on, since the player will not run quite as guessed.
-const SURE_REACH: f32 = 0.6;
 /// A player who is out of sight is taken to have run on for this long, in seconds.
 const RUN_ON: f32 = 1.5;
 /// How far from a hunter a chokepoint may be, and how wide, in meters.
@@ -135,7 +133,7 @@ impl Agent {
             position: self.position,
             velocity: self.velocity,
             walker,
-            reach: rules.reach * SURE_REACH,
+            reach: rules.reach,
             look_ahead: rules.look_ahead,
         };
         let straight = std::slice::from_ref(&scratch.course);
@@ -153,7 +151,7 @@ impl Agent {
         let fallback = self.fall_back(turn, meeting);
         let hunt = &mut self.task.hunt;
         let reached = distance <= rules.reach * if hunt.reached { 1.5 } else { 1.0 };
-        if reached > std::mem::replace(&mut hunt.reached, reached) {
+        if !std::mem::replace(&mut hunt.reached, reached) && reached {
             turn.tell(EventKind::PlayerReached(player));
         }
         if distance <= rules.reach && !running {
@@ -213,11 +211,9 @@ fn chokepoint(terrain: &Terrain, hunter: Vec3, radius: f32, course: &Course) -> 
     let heading_for = course.position_at(RUN_ON);
     let detour = |place: &Vec3| place.distance(hunter) + place.distance(heading_for);
     let narrow = terrain
-        .portals()
+        .portals_near(hunter, CHOKEPOINT_RANGE)
         .filter(|portal| (2.0 * radius..=CHOKEPOINT_WIDTH).contains(&portal.width));
-    let near = narrow
-        .map(|portal| portal.position)
-        .filter(|place| place.distance(hunter) < CHOKEPOINT_RANGE);
+    let near = narrow.map(|portal| portal.position);
     near.filter(|&place| terrain.reachable(hunter, place, radius) == Ok(true))
         .min_by(|a, b| detour(a).total_cmp(&detour(b)))
 }

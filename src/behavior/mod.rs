@@ -3,6 +3,7 @@
 mod advice;
 mod advise;
 mod agent;
+mod alarm;
 mod choose;
 mod custom;
 mod escape;

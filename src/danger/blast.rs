@@ -13,8 +13,8 @@ use crate::nav::Terrain;
 use crate::predict::Blast;
 use crate::{Result, check};
 
-/// A blast may go off a frame before or after its time, in seconds.
-const TIMING: f32 = 0.02;
+/// A blast counts for this long either side of its time, so that no frame steps over it, in seconds.
+const TIMING: f32 = 0.01;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Burst {

@@ -12,6 +12,11 @@ const DAMAGE_COST: f32 = 1.0;
 /// lane, where damage has no slope.
 const DEEPEST: f32 = 2.0;
 
+/// The scale of a forecast's usual error, as a share of its spread.
+const TYPICAL_ERROR: f32 = 0.25;
+/// How far a body ends up from where a trial put it, in meters.
+const STEERING_ERROR: f32 = 0.02;
+
 /// Steady motion over a span of time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
@@ -61,6 +66,13 @@ impl Approach {
     }
 }
 
+/// The chance of a hit for a body that is forecast to clear a danger by `gap` meters, when the
+/// forecast may be `doubt` meters off. Errors are mostly far below the spread, with a long tail.
+pub(super) fn hit_chance(gap: f32, doubt: f32) -> f32 {
+    let wrong = 0.5 / (1.0 + gap.abs() / (TYPICAL_ERROR * doubt + STEERING_ERROR)).powi(2);
+    if gap < 0.0 { 1.0 - wrong } else { wrong }
+}
+
 /// A hit or a near miss by one threat. Times are seconds from now.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encounter {
@@ -71,6 +83,8 @@ pub(crate) struct Encounter {
     pub passed: f32,
     /// See [`Approach::closeness`].
     pub closeness: f32,
+    /// About how likely a hit is, given the forecast's spread.
+    pub chance: f32,
     /// Weighed by how seriously the body takes the threat.
     pub damage: f32,
     pub adds_up: bool,
@@ -82,7 +96,7 @@ impl Encounter {
     /// The cost that is paid once for the threat, and the cost that is paid on each leg.
     pub fn cost(&self, near_miss: f32) -> (f32, f32) {
         let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
-        let hit = if self.damage > 0.0 { HIT_COST } else { 0.0 };
+        let hit = HIT_COST * self.chance;
         let (fear, pain) =
             (near_miss * intrusion * intrusion.min(1.0) + hit, self.damage * DAMAGE_COST);
         if self.adds_up { (fear, pain) } else { (fear + pain, 0.0) }
@@ -106,6 +120,7 @@ impl Harm {
         *old = Encounter {
             damage,
             closeness: old.closeness.min(new.closeness),
+            chance: old.chance.max(new.chance),
             passed: old.passed.max(new.passed),
             crouched: old.crouched || new.crouched,
             ..worse

@@ -33,7 +33,7 @@ impl From<Encounter> for Danger {
 
 impl DangerView<'_> {
     /// The worst danger to a body that stands at `feet`, `time` seconds from now. A blast lasts
-    /// 0.04 s, so to ask about a span use [`Self::danger_during`].
+    /// 0.02 s, so to ask about a span use [`Self::danger_during`].
     pub fn danger_at(&self, feet: Vec3, time: f32) -> Result<Option<Danger>> {
         check::range("time", time, 0.0..=MAX_TIME, "s")?;
         self.danger_during(feet, time, time)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::harm::{Approach, Encounter, Leg};
+use super::harm::{Approach, Encounter, Leg, hit_chance};
 use super::hazard::Form;
 use super::map::{DangerMap, Stamp};
 use super::raster::{Cover, Mark};
@@ -150,12 +150,17 @@ impl<'a> DangerView<'a> {
         if shelter.is_some() && approach.room <= 0.0 {
             return None;
         }
+        let closeness = approach.closeness().max(shelter.unwrap_or(f32::MIN));
+        let gap = if shelter.is_some() { closeness * approach.room } else { approach.gap };
+        // Fading to nothing at the edge of the room spares the costs a step there.
+        let chance = hit_chance(gap, approach.room - regard.margin) * (1.0 - closeness.max(0.0));
         Some(Encounter {
             threat: regard.threat,
             position: approach.position,
             time: approach.time + offset,
             passed: window.until,
-            closeness: approach.closeness().max(shelter.unwrap_or(f32::MIN)),
+            closeness,
+            chance,
             damage: if shelter.is_some() { 0.0 } else { approach.damage * regard.weight },
             adds_up: approach.adds_up,
             crouched,

@@ -11,7 +11,7 @@ use crate::nav::{RoutePoint, RouteStatus, Router, Terrain, Walker};
 use crate::predict::{Character, CharacterForecast, Gait};
 use crate::{Result, check, flat, random};
 
-const DRAWN_GOALS: usize = 48;
+const DRAWN_GOALS: usize = 32;
 const MAX_NAMED_GOALS: usize = 256;
 /// How far from the player goals are drawn, in meters.
 const GOAL_RANGE: (f32, f32) = (5.0, 50.0);
@@ -23,16 +23,15 @@ const DETOUR_SCALE: f32 = 0.8;
 const HOPELESS: f32 = 3.0;
 /// Old detours fade over this many meters run, since players change their minds.
 const MEMORY: f32 = 15.0;
-/// The player's present direction counts as this many meters of movement.
-const MOMENTUM: f32 = 4.0;
+/// A goal whose route sets off this far from the player's direction is half as likely, in radians.
+const AIM: f32 = 0.12;
 /// The shares of belief that go to running straight on, and to the goals that the game names.
-const STRAIGHT_SHARE: f32 = 0.15;
+const STRAIGHT_SHARE: f32 = 0.2;
 const NAMED_SHARE: f32 = 0.75;
 /// How far ahead running straight on is followed, in seconds.
 const STRAIGHT_SECONDS: f32 = 8.0;
 /// Slower than this, a player is standing, in m/s.
 pub(crate) const STANDING: f32 = 0.3;
-const PLAYER_RADIUS: f32 = 0.3;
 /// A move longer than this between guesses is a teleport or a lost trail, in meters.
 const LOST_TRAIL: f32 = 15.0;
 
@@ -62,6 +61,9 @@ pub struct Guesser {
 }
 
 impl Guesser {
+    /// The radius that a player's routes are found for, in meters.
+    pub(crate) const PLAYER_RADIUS: f32 = 0.3;
+
     /// The same seed and calls give the same guesses.
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
@@ -173,15 +175,15 @@ impl Guesser {
         Some(detour.max(0.0) + self.swerve(velocity))
     }
 
-    /// The detour of carrying on in the present direction, against the route in the scratch.
+    /// The player's direction against the route in the scratch, as a detour that is as unlikely.
     fn swerve(&self, velocity: Vec3) -> f32 {
         let mut corners = self.scratch.1.iter().map(|point| point.position.xz());
         let start = corners.next().unwrap_or_default();
         let ahead =
             corners.find(|corner| corner.distance(start) > 1.0).map(|corner| corner - start);
-        MOMENTUM
-            * ahead
-                .map_or(0.0, |ahead| 1.0 - ahead.normalize().dot(velocity.xz().normalize_or_zero()))
+        // The long tail forgives a player who strafes or weaves.
+        let angle = ahead.map_or(0.0, |ahead| ahead.angle_to(velocity.xz()));
+        DETOUR_SCALE * (angle / AIM).powi(2).ln_1p()
     }
 
     fn draw(&mut self, terrain: &Terrain, around: Vec3) -> Option<Vec3> {
@@ -196,13 +198,13 @@ impl Guesser {
             let cell = grid
                 .cells_in(column)
                 .nth((floor * grid.cells_in(column).count() as f32) as usize)?;
-            grid.fits(cell, PLAYER_RADIUS).then(|| grid.anchor(cell))
+            grid.fits(cell, Self::PLAYER_RADIUS).then(|| grid.anchor(cell))
         })
     }
 
     fn route(&mut self, terrain: &Terrain, from: Vec3, to: Vec3) -> Option<f32> {
         let (router, corners, _) = &mut self.scratch;
-        let walker = Walker::new(PLAYER_RADIUS, self.courses[0].speed);
+        let walker = Walker::new(Self::PLAYER_RADIUS, self.courses[0].speed);
         let found = router.find(terrain, from, to, walker, corners) == Ok(RouteStatus::Found);
         found.then(|| {
             corners

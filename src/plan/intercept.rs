@@ -11,7 +11,7 @@ use crate::nav::{RoutePoint, RouteStatus, Router, Terrain, Walker};
 use crate::{Result, check};
 
 /// Seconds of head start that a hunter wants, for getting going and for braking.
-const HEAD_START: f32 = 0.1;
+const HEAD_START: f32 = 0.03;
 /// A meeting this soon on the first course is taken without weighing the others, in seconds.
 const SURE: f32 = 1.0;
 /// The steps in which a course is tried, in seconds.
@@ -19,9 +19,9 @@ const STEP: f32 = 0.1;
 /// Routes found along one course before it is given up.
 const TRIES: u32 = 8;
 /// How many courses offer their meeting point.
-const CANDIDATES: usize = 10;
+const CANDIDATES: usize = 6;
 /// Courses with less than this share of the belief are left out.
-const UNLIKELY: f32 = 0.004;
+const UNLIKELY: f32 = 0.012;
 /// A choice of direction is judged as if it were kept this long, in seconds.
 const COMMITMENT: f32 = 1.2;
 /// Seconds of slack that turn an even chance of a catch into three in four.
@@ -29,7 +29,7 @@ const SLACK_SCALE: f32 = 0.4;
 /// A course that passes this near a meeting point counts as passing through it, in meters.
 const THROUGH: f32 = 2.0;
 /// The worth of a meeting that is certain and immediate, against keeping every course in reach.
-const PROMPTNESS: f32 = 0.25;
+const PROMPTNESS: f32 = 0.5;
 /// The worth of keeping the present direction, which stops a hunter from dithering.
 const STEADINESS: f32 = 0.02;
 /// What is left for the rest of a squad of a course that one hunter blocks, or can still catch.
@@ -271,8 +271,9 @@ impl Hunter {
 }
 
 fn catch_chance(slack: f32) -> f32 {
+    // The faint long tail still points the way when every course looks lost.
     let scaled = slack / SLACK_SCALE;
-    0.5 + 0.5 * scaled / (1.0 + scaled.abs())
+    1.0 / (1.0 + (-scaled).exp()) + 0.01 * scaled / (1.0 + scaled.abs()) + 0.01
 }
 
 /// The chance left on a course once the hunter has set off toward `offer`.

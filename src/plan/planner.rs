@@ -13,9 +13,13 @@ use crate::{Result, check};
 /// Seconds that the narrowest near miss is worth, where no profile says.
 const NEAR_MISS_COST: f32 = 4.0;
 /// A route is timed for at most this many meters, and plain beyond.
-const TIMED_LENGTH: f32 = 45.0;
+const TIMED_LENGTH: f32 = 42.0;
 /// A detour rejoins the plain route this far past the last window, in meters.
-const REJOIN_PAST: f32 = 5.0;
+const REJOIN_PAST: f32 = 8.0;
+
+/// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
+/// straight legs.
+const GRID_EXCESS: f32 = 1.13;
 
 /// How planning ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,6 +54,7 @@ pub struct Planner {
     search: Search,
     refiner: Refiner,
     spare: (Route, Trial),
+    second: (Route, Trial),
     router: Router,
     corners: Vec<RoutePoint>,
 }
@@ -120,7 +125,29 @@ impl Planner {
             return Outcome::OffGrid;
         }
         self.refiner.refine(judge, route, 0, trial);
+        if trial.fear > judge.near_miss {
+            // Grid steps are longer than straight legs, so a way out may show only to a faster body.
+            let hopeful = Judge {
+                body: Mover { speed: judge.body.speed * GRID_EXCESS, ..judge.body },
+                ..*judge
+            };
+            let (mut other, mut other_trial) = std::mem::take(&mut self.second);
+            if self.find(&hopeful, Goal::Refuge, &mut other) {
+                self.refiner.refine(judge, &mut other, 0, &mut other_trial);
+                if other_trial.score < trial.score {
+                    std::mem::swap(route, &mut other);
+                    std::mem::swap(trial, &mut other_trial);
+                }
+            }
+            self.second = (other, other_trial);
+        }
         outcome_of(trial)
+    }
+
+    /// Tries an escape that was made earlier, and improves it if it is narrow.
+    pub(crate) fn mend(&mut self, judge: &Judge, route: &mut Route, trial: &mut Trial) {
+        judge.try_new(route, trial);
+        self.refiner.polish(judge, route, 0, trial);
     }
 
     /// A timed route that rejoins `guide`, which leads from about where the body is to its goal.

@@ -13,8 +13,15 @@ const TIDINESS: f32 = 0.02;
 /// A route that keeps less than this share of its margin is polished.
 const NARROW: f32 = 0.4;
 /// The nudges of polishing, in meters.
-const NUDGES: [f32; 4] = [0.8, 0.35, 0.15, 0.06];
-const MAX_POLISH_TRIALS: u32 = 160;
+const NUDGES: [f32; 4] = [0.7, 0.3, 0.12, 0.04];
+/// Only this many waypoints at a route's start are nudged.
+const POLISHED: usize = 8;
+/// A nudge must gain this many seconds.
+const GAIN: f32 = 0.003;
+/// A first leg longer than this gets a corner to bend at, in meters.
+const FIRST_BEND: f32 = 1.2;
+/// No new round of nudges of one size is begun after this many trials.
+const TRIALS_PER_NUDGE: u32 = 50;
 
 /// Scratch memory for refining.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +46,7 @@ impl Refiner {
             }
         }
         self.drop_corners(judge, route, tail, best);
-        if best.harm.encounters.iter().any(|met| met.closeness < NARROW) {
-            self.polish(judge, route, tail, best);
-        }
+        self.polish(judge, route, tail, best);
     }
 
     /// Takes `self.other` if it scores at most `allowance` worse.
@@ -78,23 +83,35 @@ impl Refiner {
         }
     }
 
-    fn polish(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
+    /// Nudges the waypoints of a narrow route, whose trial is in `best`.
+    pub fn polish(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
+        if best.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
+            return;
+        }
+        if let [first, second, ..] = route.points[..]
+            && first.via == Via::Walk
+            && first.position.distance(second.position) > 2.0 * FIRST_BEND
+            && !is_reaction(judge, 1, &second)
+        {
+            self.other.clone_from(route);
+            self.other
+                .points
+                .insert(1, Waypoint::at(first.position.move_towards(second.position, FIRST_BEND)));
+            self.adopt(judge, route, best, TIDINESS);
+        }
         let mut trials = 0;
         for nudge in NUDGES {
-            let mut improved = true;
-            while std::mem::take(&mut improved) {
-                for index in (1..route.points.len() - tail).rev() {
+            let (mut improved, share) = (true, trials + TRIALS_PER_NUDGE);
+            while std::mem::take(&mut improved) && trials < share {
+                for index in (1..(route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {
-                        if trials == MAX_POLISH_TRIALS {
-                            return;
-                        }
                         let Some(point) = nudged(judge, &route.points, index, change, nudge) else {
                             continue;
                         };
                         self.other.clone_from(route);
                         self.other.points[index] = point;
                         trials += 1;
-                        improved |= self.adopt(judge, route, best, -TIDINESS);
+                        improved |= self.adopt(judge, route, best, -GAIN);
                     }
                 }
             }

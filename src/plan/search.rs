@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{Judge, Route, Via, Waypoint};
+use super::{Judge, Mover, Route, Via, Waypoint};
 use crate::ThreatId;
 use crate::danger::{Encounter, Leg};
 use crate::nav::CellId;
@@ -27,7 +27,11 @@ const MAX_AREA: f32 = 1500.0;
 const MAX_EXPANSIONS: f32 = 30_000.0;
 /// A goal that is dangerous for longer than this is not waited for, in seconds.
 const LONGEST_WAIT: f32 = 60.0;
+/// Windows that close sooner than this after one another are waited out together, in seconds.
+const SHORTEST_WAIT: f32 = 0.1;
 const NONE: u32 = u32::MAX;
+/// The label of the body once it has braked. The one before it is the body as it is.
+const STOP: u32 = 1;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Goal {
@@ -69,8 +73,8 @@ struct Label {
     time: f32,
     bill: Bill,
     parent: u32,
-    /// When it left its parent, if it waited there.
-    left: f32,
+    /// Whether it is its parent, later.
+    waited: bool,
     via: Via,
     /// How many of the cell's windows are over. Labels compete only within one phase.
     phase: u32,
@@ -138,10 +142,15 @@ impl Search {
         run.seed(start);
         let Some(end) = run.explore(goal) else { return false };
         route.points.clear();
-        let (mut at, mut leave, mut via) = (end, 0.0, Via::Walk);
+        let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
         while let Some(label) = self.labels.get(at as usize) {
-            route.points.push(Waypoint { via, ..Waypoint::waiting(label.position, leave) });
-            (at, leave, via) = (label.parent, label.left, label.via);
+            at = label.parent;
+            if label.waited {
+                leave = label.time.max(leave);
+            } else {
+                route.points.push(Waypoint { via, ..Waypoint::waiting(label.position, leave) });
+                (leave, via) = (0.0, label.via);
+            }
         }
         route.points.reverse();
         true
@@ -159,7 +168,7 @@ impl Run<'_> {
             time: 0.0,
             bill: Bill::default(),
             parent: NONE,
-            left: 0.0,
+            waited: false,
             via: Via::Walk,
             phase: 0,
             next_in_cell: NONE,
@@ -173,11 +182,11 @@ impl Run<'_> {
         let cell = grid.foothold(stop, radius).unwrap_or(start);
         self.open(Label { cell, position: stop, time: stopped, bill, parent: 0, ..here });
         if body.reaction == 0.0 && body.speed > 0.0 {
-            self.first_legs(0, &body, 0.0);
+            self.first_legs(0, &body);
         }
     }
 
-    fn first_legs(&mut self, parent: u32, body: &super::Mover, safe_until: f32) {
+    fn first_legs(&mut self, parent: u32, body: &Mover) -> f32 {
         let view = self.judge.view;
         let (grid, radius) = (view.terrain().grid(), view.radius());
         let Label { position: from, cell: foothold, .. } = self.memory.labels[parent as usize];
@@ -193,17 +202,19 @@ impl Run<'_> {
                 && grid.fits(cell, radius)
                 && under.is_some_and(|under| grid.can_walk(under, from, to, radius))
         });
+        let mut next_gap = f32::INFINITY;
         for cell in near.chain([foothold]) {
             let to = grid.anchor(cell);
             let (direction, distance) = (to - from).xz().normalize_and_length();
             let seconds = distance / body.speed + body.start_up(direction);
-            self.hop(parent, Hop { cell, to, seconds, via: Via::Walk }, safe_until);
+            next_gap = next_gap.min(self.hop(parent, Hop { cell, to, seconds, via: Via::Walk }));
         }
+        next_gap
     }
 
     fn explore(&mut self, goal: Goal) -> Option<u32> {
         let Judge { view, body, near_miss, dislike, .. } = *self.judge;
-        let (grid, radius) = (view.terrain().grid(), view.radius());
+        let grid = view.terrain().grid();
         let mut best = (f32::INFINITY, None);
         let mut expansions = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
         while let Some(Reverse((estimate, index))) = self.memory.open.pop() {
@@ -243,88 +254,97 @@ impl Run<'_> {
             if body.speed <= 0.0 {
                 break;
             }
-            if index == 1 {
-                self.first_legs(index, &super::Mover { velocity: Vec3::ZERO, ..body }, safe_until);
-                continue;
-            }
-            let walk = |to: Vec3| label.position.xz().distance(to.xz()) / body.speed;
-            for cell in grid.steps(label.cell, radius).into_iter().flatten() {
-                let to = grid.anchor(cell);
-                self.hop(index, Hop { cell, to, seconds: walk(to), via: Via::Walk }, safe_until);
-            }
-            for step in grid.links_from(label.cell, radius) {
-                let via = Via::Link { link: step.id, duration: step.duration };
-                // The link's own start gets a label, outside the contest for the cell.
-                let time = label.time + walk(step.start);
-                let at_start = Label {
-                    position: step.start,
-                    time,
-                    parent: index,
-                    left: 0.0,
-                    via: Via::Walk,
-                    ..label
-                };
-                self.memory.labels.push(at_start);
-                let parent = self.memory.labels.len() as u32 - 1;
-                self.hop(
-                    parent,
-                    Hop { cell: step.to, to: step.end, seconds: step.duration, via },
-                    safe_until,
-                );
+            let next_gap = self.expand(index, &label);
+            if next_gap < safe_until.min(LONGEST_WAIT) {
+                self.wait(index, next_gap);
             }
         }
         best.1
     }
 
-    /// Takes a step at once, and after each window at its end that can be waited out unhurt.
-    fn hop(&mut self, parent: u32, hop: Hop, safe_until: f32) {
+    /// Takes every step out of a label, and returns when the first window around it closes.
+    fn expand(&mut self, index: u32, label: &Label) -> f32 {
         let Judge { view, body, .. } = *self.judge;
-        let time = self.memory.labels[parent as usize].time;
-        self.depart(parent, hop, time, hop.seconds);
-        if time >= safe_until {
-            return;
+        let (grid, radius) = (view.terrain().grid(), view.radius());
+        let stop = &self.memory.labels[STOP as usize];
+        if label.position == stop.position && (index == STOP || label.waited) {
+            // A label that has waited pays for getting going in `hop`.
+            let velocity = Vec3::ZERO;
+            let acceleration = if label.waited { f32::MAX } else { body.acceleration };
+            return self.first_legs(index, &Mover { velocity, acceleration, ..body });
         }
-        for window in view.windows(hop.to) {
-            let leave = window.until - hop.seconds / 2.0;
-            if leave > time && leave < safe_until && leave < LONGEST_WAIT {
-                self.depart(
-                    parent,
-                    hop,
-                    leave,
-                    hop.seconds + body.speed / (2.0 * body.acceleration),
-                );
+        let came = (label.position - self.memory.labels[label.parent as usize].position).xz();
+        let walk = |to: Vec3| label.position.xz().distance(to.xz()) / body.speed;
+        let mut next_gap = f32::INFINITY;
+        for cell in grid.steps(label.cell, radius).into_iter().flatten() {
+            let to = grid.anchor(cell);
+            // Turning back without a pause gains nothing that the parent could not do itself.
+            if label.via != Via::Walk
+                || label.parent <= STOP
+                || (to - label.position).xz().dot(came) >= 0.0
+            {
+                next_gap = next_gap
+                    .min(self.hop(index, Hop { cell, to, seconds: walk(to), via: Via::Walk }));
             }
         }
+        for step in grid.links_from(label.cell, radius) {
+            let via = Via::Link { link: step.id, duration: step.duration };
+            // The link's own start gets a label, outside the contest for the cell.
+            let time = label.time + walk(step.start);
+            self.memory.labels.push(Label {
+                position: step.start,
+                time,
+                parent: index,
+                waited: false,
+                via: Via::Walk,
+                ..*label
+            });
+            let parent = self.memory.labels.len() as u32 - 1;
+            next_gap = next_gap.min(
+                self.hop(parent, Hop { cell: step.to, to: step.end, seconds: step.duration, via }),
+            );
+        }
+        next_gap
     }
 
-    fn depart(&mut self, parent: u32, hop: Hop, leave: f32, seconds: f32) {
-        let Judge { view, near_miss, .. } = *self.judge;
+    /// Takes a step, and returns when the first window that is still open at its end closes.
+    fn hop(&mut self, parent: u32, hop: Hop) -> f32 {
+        let Judge { view, body, .. } = *self.judge;
         let from = &self.memory.labels[parent as usize];
-        let (origin, arrived, time) = (from.position, from.time, leave + seconds);
+        let start_up = if from.waited { body.speed / (2.0 * body.acceleration) } else { 0.0 };
+        let leg = Leg {
+            from: from.position,
+            to: hop.to,
+            start: from.time,
+            end: from.time + hop.seconds + start_up,
+        };
         let mut label = Label {
             cell: hop.cell,
             position: hop.to,
-            time,
+            time: leg.end,
             parent,
-            left: if leave > arrived { leave } else { 0.0 },
+            waited: false,
             via: hop.via,
-            phase: view.windows(hop.to).filter(|window| window.until <= time).count() as u32,
+            phase: 0,
             beaten: false,
             ..*from
         };
-        label.bill.total += seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
+        let mut next_gap = f32::INFINITY;
+        for window in view.windows(hop.to) {
+            match window.until <= leg.end {
+                true => label.phase += 1,
+                false => next_gap = next_gap.min(window.until - hop.seconds / 2.0),
+            }
+        }
+        label.bill.total += hop.seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
         // Harm only adds, so a label that loses without it need not be measured.
         if self.is_beaten(&label) {
-            return;
+            return next_gap;
         }
-        if leave > arrived {
-            view.meet_near(origin, &Leg::still(origin, arrived, leave), |met| {
-                label.bill.add(&met, near_miss)
-            });
-        }
-        self.charge(&mut label.bill, &Leg { from: origin, to: hop.to, start: leave, end: time });
-        if self.is_beaten(&label) {
-            return;
+        let before = label.bill.total;
+        self.charge(&mut label.bill, &leg);
+        if label.bill.total > before && self.is_beaten(&label) {
+            return next_gap;
         }
         let Search { labels, cells, .. } = &mut *self.memory;
         label.next_in_cell = cells.insert(label.cell, labels.len() as u32).unwrap_or(NONE);
@@ -333,6 +353,18 @@ impl Run<'_> {
             rival.beaten |= label.beats(rival);
             at = rival.next_in_cell;
         }
+        self.open(label);
+        next_gap
+    }
+
+    /// Stays in place until a window nearby has closed. Such a label is outside the contest for its
+    /// cell, which its parent would always win.
+    fn wait(&mut self, parent: u32, until: f32) {
+        let from = self.memory.labels[parent as usize];
+        let time = until.max(from.time + SHORTEST_WAIT);
+        let mut label = Label { time, parent, waited: true, via: Via::Walk, ..from };
+        let (stay, near_miss) = (Leg::still(from.position, from.time, time), self.judge.near_miss);
+        self.judge.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
         self.open(label);
     }
 

@@ -8,6 +8,9 @@ use crate::flat;
 
 /// The step of a trial, in seconds.
 const STEP: f32 = 1.0 / 30.0;
+/// Games change the velocity and then move, 60 times a second. Two such frames move a body at this
+/// blend of its old and new velocity.
+const EULER: f32 = 0.75;
 /// Twenty seconds of walking. What lies beyond is judged when it comes nearer.
 const MAX_STEPS: u32 = 600;
 
@@ -72,7 +75,8 @@ impl Judge<'_> {
                     let (heading, wanted) = body.turn_toward(wanted, STEP);
                     let velocity =
                         body.velocity.xz().move_towards(wanted, body.acceleration * STEP);
-                    let feet = from + flat::lift(velocity.midpoint(body.velocity.xz()) * STEP, 0.0);
+                    let feet =
+                        from + flat::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
                     body.position =
                         feet.with_y(grid.cell_at(feet).map_or(from.y, |cell| grid.height(cell)));
                     (body.velocity, body.heading) = (flat::lift(velocity, 0.0), heading);

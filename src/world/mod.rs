@@ -143,7 +143,8 @@ impl World {
         &self.commons.events
     }
 
-    /// Makes a profile available to agents.
+    /// Makes a profile available to agents. A new radius prepares routes, which takes up to a second
+    /// on a large level.
     pub fn add_profile(&mut self, profile: Profile) -> ProfileId {
         self.cover(&profile);
         self.profiles.insert_unchecked(profile)
@@ -177,8 +178,10 @@ impl World {
         Ok(Behavior::Custom(self.behaviors.len() as u16 - 1))
     }
 
-    /// Widens the map and its horizon for a profile.
+    /// Readies the routes, the map and its horizon for a profile.
     fn cover(&mut self, Profile(tuning): &Profile) {
+        // Its radius is in range, and the first route would otherwise pay for this mid-game.
+        self.terrain.prepare(tuning.body.radius).ok();
         let old = (*self.map.coverage(), self.horizon);
         let coverage = Coverage { largest: old.0.largest.max(tuning.subject()), ..old.0 };
         self.horizon = self.horizon.max(tuning.flee_vehicle.look_ahead + update::HORIZON_SLACK);

@@ -58,6 +58,7 @@ impl World {
     /// Adds a player whose feet are at `position`, for agents to chase.
     pub fn add_player(&mut self, position: Vec3) -> Result<PlayerId> {
         check::position("position", position)?;
+        self.terrain.prepare(Guesser::PLAYER_RADIUS)?;
         let id = self.commons.players.insert(Quarry::new(position))?;
         self.commons.players.get_mut(id)?.guesser =
             Guesser::new(random::mix(!self.seed, id.key().bits()));

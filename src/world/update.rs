@@ -6,6 +6,7 @@ use super::tracker::Tick;
 use super::{Member, Tracked, World};
 use crate::behavior::{EXPLAINED_FOR, Situation};
 use crate::flat::{self, Bounds};
+use crate::nav::Grid;
 use crate::plan::STANDING;
 use crate::{Result, check};
 
@@ -35,7 +36,10 @@ impl World {
     pub(super) fn take_in_edits(&mut self) {
         std::sync::Arc::make_mut(&mut self.terrain).take_changes(&mut self.edits);
         for edit in self.edits.drain(..) {
-            let ground = Bounds { min: edit.mins.xz(), max: edit.maxs.xz() };
+            let ground = Bounds {
+                min: edit.mins.xz() - Grid::MAX_CLEARANCE,
+                max: edit.maxs.xz() + Grid::MAX_CLEARANCE,
+            };
             for (id, tracker) in self.threats.iter_mut() {
                 if self.map.reach(id).overlaps(ground) || tracker.passes_over(ground) {
                     tracker.invalidate();

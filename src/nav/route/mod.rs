@@ -139,7 +139,7 @@ impl Router {
     }
 
     /// How many gates and cells the last search touched.
-    pub(crate) fn work(&self) -> u32 {
+    pub fn work(&self) -> u32 {
         self.work
     }
 

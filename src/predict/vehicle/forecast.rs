@@ -25,6 +25,11 @@ pub struct VehiclePose {
 }
 
 impl VehiclePose {
+    /// A pose with no spread, for a forecast of the game's own. Units are seconds, meters and radians.
+    pub fn new(time: f32, position: Vec3, heading: f32) -> Self {
+        Self { time, position, heading, spread_across: 0.0, spread_along: 0.0 }
+    }
+
     pub(super) fn lerp(&self, other: &Self, share: f32) -> Self {
         Self {
             time: self.time.lerp(other.time, share),
