@@ -1,3 +1,12 @@
 //! Profiles, and the behaviors that they tune.
 
+mod answers;
+mod bad_input;
+mod character;
+mod choosing;
+mod game;
+mod hunting;
+mod levels;
+mod orders;
 mod profiles;
+mod senses;

@@ -1,0 +1,78 @@
+use sidestep::glam::Vec3;
+use sidestep::{Action, EventKind};
+
+use crate::game::{Game, assert_near, at};
+
+#[test]
+fn a_hunter_stops_at_its_reach_and_says_so_once() {
+    let mut game = Game::field();
+    let (agent, player) = (
+        game.add("intercept_player: (reach: 2)", at(10.0, 10.0)),
+        game.add_player(at(20.0, 10.0), Vec3::ZERO),
+    );
+    game.world.chase(agent, player).unwrap();
+    assert_eq!(game.run(4.0).npc().events, [EventKind::PlayerReached(player)]);
+    assert_near(game.npc().position.x, 18.2, 0.4);
+}
+
+/// Two rooms, a door at (20, 10), and a player who is too fast to catch.
+fn outrun(no_meeting: &str) -> Game {
+    let mut rows = vec![format!("{}#{}", ".".repeat(20), ".".repeat(79)); 20];
+    (9..11).for_each(|row| rows[row] = ".".repeat(100));
+    let mut game = Game::tiles(&rows);
+    let settings = format!("body: (speed: 3), intercept_player: (no_meeting: {no_meeting})");
+    let (agent, player) =
+        (game.add(&settings, at(15.0, 5.0)), game.add_player(at(30.0, 10.0), at(7.0, 0.0)));
+    game.world.chase(agent, player).unwrap();
+    game.run(5.0);
+    game
+}
+
+#[test]
+fn with_no_meeting_it_follows_holds_the_door_or_gives_up() {
+    assert!(outrun("Follow").npc().position.x > 25.0);
+    let holding = outrun("HoldChokepoint");
+    assert_near(holding.npc().position.distance(at(20.5, 10.0)), 0.0, 1.0);
+    assert_eq!(holding.advice().unwrap().action, Action::Hold);
+    let quitter = outrun("GiveUp");
+    assert!(
+        matches!(quitter.npc().events[..], [EventKind::GaveUp(_)]) && quitter.advice().is_none()
+    );
+}
+
+#[test]
+fn a_lost_player_is_sought_where_last_seen_and_then_forgotten() {
+    let mut game = Game::field();
+    let blind = "senses: (perception: Senses, sight_range: 0, hearing_range: 0, memory: 6)";
+    let (agent, player) =
+        (game.add(blind, at(10.0, 10.0)), game.add_player(at(20.0, 20.0), at(4.0, 0.0)));
+    game.world.chase(agent, player).unwrap();
+    // It allows for a second and a half of running on.
+    assert_near(game.run(5.5).npc().position.distance(at(26.0, 20.0)), 0.0, 0.2);
+    assert_eq!(game.run(1.0).npc().events, [EventKind::GaveUp(player)]);
+}
+
+/// A player runs toward a long block, which can be passed on either side.
+fn fork(hunters: usize, goals: &[Vec3]) -> Vec<f32> {
+    let mut rows = vec![".".repeat(60); 21];
+    (4..17).for_each(|row| rows[row].replace_range(22..34, &"#".repeat(12)));
+    let mut game = Game::tiles(&rows);
+    let player = game.add_player(at(3.0, 10.5), at(4.5, 0.0));
+    game.world.set_player_goals(player, goals).unwrap();
+    for _ in 0..hunters {
+        let agent = game.add("", at(38.0, 10.5));
+        game.world.chase(agent, player).unwrap();
+    }
+    game.run(1.5).npcs.iter().map(|npc| npc.position.z - 10.5).collect()
+}
+
+#[test]
+fn a_squad_takes_both_ways() {
+    let sides = fork(2, &[]);
+    assert!(sides[0] * sides[1] < -4.0, "{sides:?}");
+}
+
+#[test]
+fn a_named_goal_picks_the_side() {
+    assert!(fork(1, &[at(40.0, 1.0)])[0] < -2.0 && fork(1, &[at(40.0, 20.0)])[0] > 2.0);
+}
