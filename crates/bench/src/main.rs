@@ -1,5 +1,6 @@
 //! Prints each figure beside its peer's and its target, and exits with 1 when one is missed.
 
+mod frame;
 mod intercept;
 mod predict;
 mod report;
@@ -19,6 +20,7 @@ enum Name {
     Route,
     Survive,
     Intercept,
+    Frame,
 }
 
 /// Compares Sidestep with its peers and baselines.
@@ -34,6 +36,8 @@ struct Options {
     untimed: bool,
     #[command(flatten)]
     trials: trials::Flags,
+    #[command(flatten)]
+    frame: frame::Flags,
 }
 
 impl Options {
@@ -55,6 +59,7 @@ fn main() -> std::process::ExitCode {
         Name::Route => route::run(&options, &mut report),
         Name::Survive => survive::run(&options, &mut report),
         Name::Intercept => intercept::run(&options, &mut report),
+        Name::Frame => frame::run(&options, &mut report),
     };
     sidestep_cli::exit_code(result.and_then(|()| report.finish()))
 }

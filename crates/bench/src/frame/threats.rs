@@ -1,0 +1,139 @@
+//! Grenades that are thrown at agents, and vehicles whose drivers steer clear of walls.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use rand::Rng;
+use rand_pcg::Pcg64;
+use sidestep::glam::{Quat, Vec3};
+use sidestep_cli::scenes::sim::{Ball, Body, Car, DT, GRAVITY, LiveGrenade, tick_at};
+
+use super::city::{City, offset};
+
+/// Draws of one threat before the map is taken to have no room for it.
+const TRIES: usize = 10_000;
+
+/// The height from which grenades are thrown, and how far from their mark, in meters.
+const HAND: f32 = 1.5;
+const THROW: Range<f32> = 4.0..18.0;
+const FLIGHT_SECONDS: Range<f32> = 0.5..1.2;
+/// A throw first lands this share of the way to its mark, since it bounces and rolls on.
+const LANDING: Range<f32> = 0.3..0.6;
+const FUSE_SECONDS: Range<f32> = 2.0..4.0;
+const BLAST_RADIUS: Range<f32> = 4.0..6.0;
+
+const SIZE: Vec3 = Vec3::new(2.0, 1.6, 4.5);
+/// In m/s.
+const SPEED: Range<f32> = 6.0..14.0;
+/// The gentlest turn, and the sharpest that is made for no reason or to miss a wall, in rad/s.
+const LEAST_TURN: f32 = 0.05;
+const TURNS: [f32; 3] = [0.35, 0.7, 1.2];
+/// How long a driver holds a turn that meets no wall.
+const HOLD_SECONDS: Range<f32> = 1.0..3.0;
+/// How far ahead a driver looks in seconds, and how often in ticks.
+const LOOK_AHEAD: f32 = 1.5;
+const GLANCE: u32 = 15;
+/// No vehicle appears nearer than this to an agent, in meters.
+const SPAWN_GAP: f32 = 6.0;
+
+/// A grenade in flight.
+pub struct Grenade {
+    pub seen: LiveGrenade,
+    /// Ticks since it was thrown.
+    pub age: u32,
+    last_tick: u32,
+    ball: Ball,
+}
+
+impl Grenade {
+    /// Throws at one of `marks`, from a place that sees it.
+    pub fn throw(city: &City, marks: &[Body], random: &mut Pcg64) -> Result<Self> {
+        let solids = &city.stage.solids;
+        let (last_tick, blast_radius) =
+            (tick_at(random.random_range(FUSE_SECONDS)), random.random_range(BLAST_RADIUS));
+        let (share, flight) = (random.random_range(LANDING), random.random_range(FLIGHT_SECONDS));
+        let aim = |_| {
+            let mark = marks[random.random_range(0..marks.len())].position + Vec3::Y * HAND;
+            let hand = mark + offset(random, THROW);
+            let behind = hand + (hand - mark).normalize() * 0.3;
+            (city.is_open(hand) && solids.is_clear(behind, mark)).then_some((hand, mark))
+        };
+        let (position, mark) = (0..TRIES).find_map(aim).context("no room to throw a grenade")?;
+        let landing = position.lerp(mark, share).with_y(0.0);
+        let velocity = (landing - position) / flight + Vec3::Y * GRAVITY * flight / 2.0;
+        let (spin, fuse) = (Vec3::ZERO, last_tick as f32 * DT);
+        let seen = LiveGrenade { position, velocity, spin, fuse, blast_radius, team: None };
+        Ok(Self { seen, age: 0, last_tick, ball: Ball::throw(solids, position, velocity) })
+    }
+
+    pub fn step(&mut self, city: &City) {
+        let Self { seen, ball, .. } = self;
+        ball.step(&city.stage.solids);
+        self.age += 1;
+        (seen.position, seen.velocity, seen.spin) = (ball.position(), ball.velocity(), ball.spin());
+        seen.fuse = (self.last_tick - self.age) as f32 * DT;
+    }
+}
+
+/// A vehicle and its driver.
+pub struct Truck {
+    pub car: Car,
+    /// Ticks since it appeared.
+    pub age: u32,
+    /// The agents that it has hit, each of which it hurts once.
+    pub struck: Vec<usize>,
+    hold_until: u32,
+    random: Pcg64,
+}
+
+impl Truck {
+    /// Puts a vehicle on a clear stretch of street.
+    pub fn spawn(city: &City, district: usize, agents: &[Body], mut random: Pcg64) -> Result<Self> {
+        let draw = |_| {
+            let (at, heading) = (city.place(district, &mut random), random.random_range(0.0..TAU));
+            let (speed, turn) = (random.random_range(SPEED), turn(&mut random, TURNS[0]));
+            let car = Car::new(at, heading, speed, turn, SIZE);
+            let fits = has_room(city, &car) && !car.is_in_wall(&city.stage.solids);
+            (fits && agents.iter().all(|it| it.position.distance(at) > SPAWN_GAP)).then_some(car)
+        };
+        let car = (0..TRIES).find_map(draw).context("no room for a vehicle")?;
+        let hold_until = tick_at(random.random_range(HOLD_SECONDS));
+        Ok(Self { car, age: 0, struck: Vec::new(), hold_until, random })
+    }
+
+    /// Takes another turn when it has held this one long enough, or sees a wall coming.
+    pub fn steer(&mut self, city: &City) {
+        self.age += 1;
+        if !self.age.is_multiple_of(GLANCE)
+            || self.age < self.hold_until && has_room(city, &self.car)
+        {
+            return;
+        }
+        let mut trial = self.car;
+        for sharpest in TURNS.into_iter().flat_map(|it| [it; 6]) {
+            trial.turn_rate = turn(&mut self.random, sharpest);
+            if has_room(city, &trial) {
+                self.car = trial;
+                self.hold_until = self.age + tick_at(self.random.random_range(HOLD_SECONDS));
+                return;
+            }
+        }
+    }
+}
+
+fn turn(random: &mut Pcg64, sharpest: f32) -> f32 {
+    random.random_range(LEAST_TURN..sharpest) * if random.random() { 1.0 } else { -1.0 }
+}
+
+/// Whether the bumper stays clear of walls for as far as the driver looks.
+fn has_room(city: &City, car: &Car) -> bool {
+    let step = city.tiles.size() / car.speed;
+    let turn = Quat::from_rotation_y(car.turn_rate * step);
+    let (mut at, mut facing) = (car.position, Quat::from_rotation_y(car.heading) * Vec3::Z);
+    (0..(LOOK_AHEAD / step) as usize).all(|_| {
+        (at, facing) = (at + facing * car.speed * step, turn * facing);
+        let (nose, side) = (at + facing * SIZE.z / 2.0, facing.cross(Vec3::Y) * SIZE.x * 0.6);
+        [nose - side, nose, nose + side].into_iter().all(|point| city.is_open(point))
+    })
+}
