@@ -6,11 +6,13 @@
 //! The layers under it work alone too: [`predict`] forecasts, [`danger`] says where and when a place
 //! is unsafe, and [`plan`] finds timed routes and interceptions.
 //!
-//! Units are meters, seconds and radians, right-handed with Y up.
+//! Units are meters, seconds and radians, right-handed with Y up. [`Coordinates`] converts a
+//! game's own.
 #![warn(missing_docs)]
 
 pub mod behavior;
 mod check;
+mod coordinates;
 pub mod danger;
 pub mod debug;
 mod error;
@@ -28,6 +30,7 @@ pub mod text;
 mod world;
 
 pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
+pub use coordinates::Coordinates;
 pub use error::{Error, Place, Result};
 pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use plan::Outcome;

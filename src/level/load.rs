@@ -5,34 +5,21 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::{Level, TileMap};
-use crate::{Error, Result, check};
-
-/// Which axis of a file points up. Both are right-handed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum UpAxis {
-    /// As glTF requires, and as the library works.
-    #[default]
-    Y,
-    /// The file's (x, y, z) becomes (x, z, -y).
-    Z,
-}
+use crate::{Coordinates, Error, Result, check};
 
 /// How a level file is read.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// Meters in one unit of a mesh: 1 by default, 0.01 for centimeters.
-    pub meters_per_unit: f32,
-    /// Which axis of a mesh points up.
-    pub up: UpAxis,
+    /// The axes, unit and winding of a mesh: the library's own by default.
+    pub coordinates: Coordinates,
     /// The width of a tile of a `.map` file, in meters: 0.5 by default.
     pub tile_size: f32,
 }
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        Self { meters_per_unit: 1.0, up: UpAxis::Y, tile_size: 0.5 }
+        Self { coordinates: Coordinates::Y_UP, tile_size: 0.5 }
     }
 }
 
@@ -40,7 +27,6 @@ impl Level {
     /// Reads a Moving AI `.map` file, an `.obj` file (feature `obj`), or a `.gltf` or `.glb` file
     /// (feature `gltf`).
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        check::range("meters_per_unit", options.meters_per_unit, 1e-6..=1e6, "")?;
         check::range("tile_size", options.tile_size, 0.05..=100.0, "m")?;
         let path = path.as_ref();
         read(path, options).map_err(|error| error.in_file(path))
@@ -69,9 +55,7 @@ fn read(path: &Path, options: &LoadOptions) -> Result<Level> {
             "it has no triangles; export the level's faces, not only points or lines",
         ));
     }
-    let convert = |point: Vec3| match options.up {
-        UpAxis::Y => point * options.meters_per_unit,
-        UpAxis::Z => Vec3::new(point.x, point.z, -point.y) * options.meters_per_unit,
-    };
-    Level::from_corners(triangles.into_iter().map(|corners| corners.map(convert)))
+    let game = options.coordinates;
+    let convert = |corners: [Vec3; 3]| game.winding_in(corners.map(|it| game.vector_in(it)));
+    Level::from_corners(triangles.into_iter().map(convert))
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use parry3d::shape::Triangle;
 
 use super::{Level, MAX_PIECES, Piece, Solid, shells};
-use crate::{Error, Result, check};
+use crate::{Coordinates, Error, Result, check};
 
 impl Level {
     /// Builds a level from a mesh in meters, Y up. Each triangle is three indices into `vertices`.
@@ -12,6 +12,15 @@ impl Level {
     /// Triangles stop things from both sides. Floors should be counterclockwise seen from above:
     /// one that faces down is taken for a ceiling, unless nothing lies under it.
     pub fn from_triangles(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::from_triangles_in(Coordinates::Y_UP, vertices, triangles)
+    }
+
+    /// Like [`Self::from_triangles`], for a mesh in the game's own axes, unit and winding.
+    pub fn from_triangles_in(
+        game: Coordinates,
+        vertices: &[Vec3],
+        triangles: &[[u32; 3]],
+    ) -> Result<Self> {
         check::count("triangles", triangles.len(), MAX_PIECES)?;
         if let Some(index) =
             triangles.as_flattened().iter().position(|&i| i as usize >= vertices.len())
@@ -20,7 +29,8 @@ impl Level {
             let problem = format!("names vertex {found}, but there are only {count}");
             return Err(Error::invalid(format!("triangles[{}]", index / 3), problem));
         }
-        Self::from_corners(triangles.iter().map(|face| face.map(|index| vertices[index as usize])))
+        let corner = |index: u32| game.vector_in(vertices[index as usize]);
+        Self::from_corners(triangles.iter().map(|&face| game.winding_in(face).map(corner)))
     }
 
     /// Builds rolling ground from `heights` in meters, row after row with `columns` to a row.

@@ -20,7 +20,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use collision::{Collision, Empty, Hit};
-pub use load::{LoadOptions, UpAxis};
+pub use load::LoadOptions;
 pub(crate) use piece::{Piece, Solid};
 pub(crate) use stored::StoredLevel;
 pub use tiles::{Tile, TileMap};

@@ -99,6 +99,17 @@ impl TileMap {
         self.tiles[row * self.columns + column]
     }
 
+    /// The same tiles with the columns, the rows or both in reverse order.
+    pub(crate) fn mirrored(mut self, columns: bool, rows: bool) -> Self {
+        if rows {
+            self.tiles.reverse();
+        }
+        if columns != rows {
+            self.tiles.chunks_mut(self.columns).for_each(<[Tile]>::reverse);
+        }
+        self
+    }
+
     pub(super) fn all(&self) -> &[Tile] {
         &self.tiles
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::bake::Recipe;
 use super::edit::{CostArea, Log, TiedLink};
@@ -10,8 +10,8 @@ use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
 use super::slots::Slots;
 use super::{Grid, GridSettings};
-use crate::level::{Collision, Level};
-use crate::{Error, Result, check};
+use crate::level::{Collision, Level, TileMap};
+use crate::{Coordinates, Error, Result, check};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
 #[derive(Clone, Debug)]
@@ -40,6 +40,24 @@ impl Terrain {
         mut progress: impl FnMut(f32),
     ) -> Result<Self> {
         Self::bake(level, Role::Solid, settings, &mut progress)
+    }
+
+    /// Bakes tiles that start at the game's origin, with columns along its +X and rows along its
+    /// other level axis. The tiles' size and the settings are in meters, as always.
+    pub fn from_tiles_in(
+        game: Coordinates,
+        tiles: TileMap,
+        settings: &GridSettings,
+    ) -> Result<Self> {
+        // A tile map lies along the library's +X and +Z, so another is mirrored and then moved back.
+        let back = -game.quadrant().min(Vec3::ZERO);
+        let size = Vec3::new(tiles.columns() as f32, 0.0, tiles.rows() as f32) * tiles.size();
+        let level = Level::from_tiles(tiles.mirrored(back.x > 0.0, back.z > 0.0))?;
+        let mut settings = settings.clone();
+        settings.bounds = settings.bounds.map(|bounds| bounds.translated(back * size));
+        let mut terrain = Self::new(level, &settings)?;
+        terrain.shift_origin(back * size)?;
+        Ok(terrain)
     }
 
     /// Lets agents walk on the triangles of a game's own navmesh, whatever their slope, while

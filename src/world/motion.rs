@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::predict::MAX_SECONDS;
-use crate::{Result, check};
+use crate::{Coordinates, Result, check};
 
 /// Where a thing is and how it moves. What is left out is estimated from earlier observations.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +61,18 @@ impl Motion {
     #[must_use]
     pub fn with_fuse(self, seconds: f32) -> Self {
         Self { fuse: Some(seconds), ..self }
+    }
+
+    /// Converts a motion that was filled with the game's own position, velocity, rotation and spin.
+    #[must_use]
+    pub fn converted_from(self, game: Coordinates) -> Self {
+        Self {
+            position: game.vector_in(self.position),
+            velocity: self.velocity.map(|velocity| game.vector_in(velocity)),
+            rotation: self.rotation.map(|rotation| game.rotation_in(rotation)),
+            spin: self.spin.map(|spin| game.spin_in(spin)),
+            ..self
+        }
     }
 
     pub(super) fn checked(mut self) -> Result<Self> {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use sidestep::Coordinates;
 use sidestep::Result;
 use sidestep::glam::{Vec3, vec3};
-use sidestep::level::{Level, LoadOptions, UpAxis};
+use sidestep::level::{Level, LoadOptions};
 
 use crate::scenes::assert_refused;
 
@@ -50,7 +51,7 @@ fn a_concave_obj_face_keeps_its_shape() {
 #[test]
 fn units_and_the_up_axis_are_converted() {
     let mut options = LoadOptions::default();
-    (options.meters_per_unit, options.up) = (0.5, UpAxis::Z);
+    options.coordinates = Coordinates::Z_UP.with_unit(0.5).unwrap();
     let text = b"v 0 0 6\nv 2 0 6\nv 0 4 6\nf 1 2 3";
     let found = load(tempfile::tempdir().unwrap().path(), "a.obj", text, &options);
     assert_eq!(found, Ok(vec![[vec3(0.0, 3.0, 0.0), vec3(1.0, 3.0, 0.0), vec3(0.0, 3.0, -2.0)]]));

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
+use sidestep::Coordinates;
 use sidestep::glam::Vec3;
-use sidestep::level::{Level, LoadOptions, UpAxis};
+use sidestep::level::{Level, LoadOptions};
 use sidestep::nav::{GridSettings, Terrain};
 use sidestep::parry3d::bounding_volume::Aabb;
 
@@ -34,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "F.terrain")]
     out: Option<PathBuf>,
     /// Meters in one unit of a mesh, such as 0.01 for centimeters.
-    #[arg(long, value_name = "METERS", default_value_t = LoadOptions::default().meters_per_unit)]
+    #[arg(long, value_name = "METERS", default_value_t = 1.0)]
     unit: f32,
     /// The axis of a mesh that points up.
     #[arg(long, value_enum, ignore_case = true, default_value = "y")]
@@ -110,12 +111,12 @@ fn bake(arguments: &Arguments) -> Result<Terrain> {
         bail!("`--slope-deg` must be from 0 to 80, not {}", arguments.slope_deg);
     }
     let mut options = LoadOptions::default();
-    options.meters_per_unit = arguments.unit;
     options.tile_size = arguments.tile;
-    options.up = match arguments.up {
-        Up::Y => UpAxis::Y,
-        Up::Z => UpAxis::Z,
+    let axes = match arguments.up {
+        Up::Y => Coordinates::Y_UP,
+        Up::Z => Coordinates::Z_UP,
     };
+    options.coordinates = axes.with_unit(arguments.unit)?;
     let mut settings = GridSettings::default();
     settings.cell_size = arguments.cell_size;
     settings.height = arguments.height;
