@@ -10,6 +10,8 @@ use crate::{Error, Result, check};
 
 /// Most things of one kind that can exist at once.
 pub(crate) const MAX_SLOTS: usize = 1 << 20;
+/// How many low bits of an id's number hold its index.
+const INDEX_BITS: u32 = 24;
 
 /// Tells one collection's ids from another's. It is left out of comparing, printing and saving,
 /// so that two worlds given the same calls give the same bits. 0 matches any collection.
@@ -64,6 +66,20 @@ macro_rules! id {
         #[derive(Clone, Copy, Serialize, Deserialize)]
         #[serde(transparent)]
         pub struct $name(Key);
+
+        impl $name {
+            /// The id as a number, for a script or another language. Its top byte is 0.
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.0.generation) << INDEX_BITS | u64::from(self.0.index)
+            }
+
+            /// Undoes [`Self::to_bits`]. A stale id is still refused, but not one of another world.
+            pub fn from_bits(bits: u64) -> Self {
+                let generation = u32::try_from(bits >> INDEX_BITS);
+                let index = generation.map_or(u32::MAX, |_| bits as u32 % (1 << INDEX_BITS));
+                Self(Key { index, generation: generation.unwrap_or(0), owner: Owner::default() })
+            }
+        }
 
         impl Id for $name {
             const WHAT: &'static str = $what;

@@ -18,6 +18,18 @@ use crate::{Error, Result, check};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PartId(u64);
 
+impl PartId {
+    /// The id as a number, for a script or another language. Parts are counted from 0.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`Self::to_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 /// Bakes [`Part`]s for one terrain. It borrows nothing, so it can go to another thread.
 #[derive(Clone, Debug)]
 pub struct Baker {

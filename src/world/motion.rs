@@ -75,7 +75,9 @@ impl Motion {
         }
     }
 
-    pub(super) fn checked(mut self) -> Result<Self> {
+    /// Checks it as [`World::observe`](crate::World::observe) does, for a game that wants to know
+    /// before it adds the thing.
+    pub fn checked(mut self) -> Result<Self> {
         check::position("position", self.position)?;
         if let Some(velocity) = self.velocity {
             check::vector("velocity", velocity, check::MAX_SPEED, "m/s")?;
