@@ -193,3 +193,28 @@ fn every_setting_takes_back_the_value_that_it_shows() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_game_can_supply_the_files() {
+    let pack = BTreeMap::from([
+        ("ai/boss/ogre.ron", r#"(extends: "../big", body: (speed: 2))"#),
+        ("ai/big.ron", r#"(extends: "./base.ron", body: (radius: 1))"#),
+        ("ai/base.ron", r#"(extends: "hunter")"#),
+        ("ai/ring.ron", r#"(extends: "boss/../ring.ron")"#),
+        // That file is on the disk, but not in the pack.
+        ("stray.ron", r#"(extends: "behaviors/coward.ron")"#),
+    ]);
+    let find = |path: &Path| pack.iter().find(|file| Path::new(file.0) == path);
+    let load = |path| Profile::load_with(path, |path| find(path).map(|file| (*file.1).to_owned()));
+    let ogre = load("./ai/boss/ogre.ron").unwrap();
+    let body = ogre.body();
+    assert_eq!((body.speed, body.radius, body.acceleration), (2.0, 1.0, 25.0));
+    for (path, cause) in [
+        ("ai/ring.ron", "goes in a circle"),
+        ("stray.ron", "there is no profile"),
+        ("Cargo.toml", "Cargo.toml: is not a file"),
+    ] {
+        let error = load(path).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::resolve::Chain;
+use super::resolve::{Chain, plain};
 use super::schema::Setting;
 use super::{Profile, ProfileFile, Tuning, warnings};
 use crate::text::Outline;
@@ -48,6 +48,16 @@ impl Lineage {
         Chain::alone().start(Source::File(path.as_ref().to_owned()))
     }
 
+    /// Reads a profile as [`Profile::load_with`] does.
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        read: impl Fn(&Path) -> Option<String>,
+    ) -> Result<Self> {
+        let read =
+            &|path: &Path| read(path).ok_or_else(|| Error::read("is not a file").in_file(path));
+        Chain { read, on_disk: false, ..Chain::alone() }.start(Source::File(plain(path.as_ref())))
+    }
+
     /// Finds a profile as [`Profile::find`] does. `read` gives the text of each file: it is
     /// [`text::read`](crate::text::read), unless an editor has unsaved changes.
     pub fn find(
@@ -56,7 +66,7 @@ impl Lineage {
         local: &BTreeMap<String, ProfileFile>,
         read: &dyn Fn(&Path) -> Result<String>,
     ) -> Result<Self> {
-        let chain = Chain { folder, local, read };
+        let chain = Chain { folder, local, read, on_disk: true };
         chain.start(chain.locate(name, &Source::Unnamed)?)
     }
 
@@ -103,13 +113,6 @@ pub(super) enum Source {
 }
 
 impl Source {
-    pub fn same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::File(a), Self::File(b)) => a.canonicalize().ok() == b.canonicalize().ok(),
-            _ => self == other,
-        }
-    }
-
     pub fn name(&self) -> String {
         match self {
             Self::Unnamed => "this profile".to_owned(),

@@ -30,6 +30,26 @@ impl Profile {
         Lineage::load(path).map(Lineage::into_profile)
     }
 
+    /// Reads a profile and those it extends from the game's own files, such as a pack or an
+    /// engine's assets, and never from the disk. `read` gives the text at a path, if there is any,
+    /// and may be asked for one path twice.
+    ///
+    /// ```
+    /// let guard = sidestep::Profile::load_with("ai/guard.ron", |path| match path.file_name()?.to_str()? {
+    ///     "guard.ron" => Some(r#"(extends: "slow")"#.to_owned()),
+    ///     "slow.ron" => Some("(body: (speed: 2))".to_owned()),
+    ///     _ => None,
+    /// })?;
+    /// assert_eq!(guard.body().speed, 2.0);
+    /// # Ok::<(), sidestep::Error>(())
+    /// ```
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        read: impl Fn(&Path) -> Option<String>,
+    ) -> Result<Self> {
+        Lineage::load_with(path, read).map(Lineage::into_profile)
+    }
+
     /// Parses a profile. A path in its `extends` is relative to the working directory.
     ///
     /// ```

@@ -1,7 +1,7 @@
 //! Follows `extends` from a profile to the root, and merges the chain.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -60,7 +60,7 @@ impl ProfileFile {
     /// Merges the profile with those it extends, found as [`Profile::find`] finds them.
     pub fn resolve(&self, folder: &Path, local: &BTreeMap<String, Self>) -> Result<Profile> {
         let link = Link { source: Source::Unnamed, text: String::new(), file: self.clone() };
-        Chain { folder, local, read: &text::read }.merge(link).map(Lineage::into_profile)
+        Chain { folder, local, ..Chain::alone() }.merge(link).map(Lineage::into_profile)
     }
 }
 
@@ -103,17 +103,32 @@ fn neighbors(folder: &Path, name: &str) -> Vec<String> {
     names
 }
 
+/// A path without `.` and `..`, but for any `..` that it starts with.
+pub(super) fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
+
 /// Where profiles are looked for.
 pub(super) struct Chain<'a> {
     pub folder: &'a Path,
     pub local: &'a BTreeMap<String, ProfileFile>,
     pub read: &'a dyn Fn(&Path) -> Result<String>,
+    /// If not, `read` alone knows which files there are.
+    pub on_disk: bool,
 }
 
 impl Chain<'_> {
     pub fn alone() -> Self {
         static NONE: BTreeMap<String, ProfileFile> = BTreeMap::new();
-        Self { folder: Path::new(""), local: &NONE, read: &text::read }
+        Self { folder: Path::new(""), local: &NONE, read: &text::read, on_disk: true }
     }
 
     pub fn start(&self, source: Source) -> Result<Lineage> {
@@ -145,7 +160,7 @@ impl Chain<'_> {
             None if matches!(link.source, Source::Shipped(ROOT, _)) => return Ok(None),
             None => Source::Shipped(ROOT, SHIPPED[0].1),
         };
-        if let Some(first) = links.iter().position(|earlier| earlier.source.same(&parent)) {
+        if let Some(first) = links.iter().position(|earlier| self.same(&earlier.source, &parent)) {
             let ring = links[first..].iter().map(|link| link.source.name()).chain([parent.name()]);
             let ring = ring.collect::<Vec<_>>().join(" -> ");
             return Err(blame(Error::read(format!("`extends` goes in a circle: {ring}"))));
@@ -153,6 +168,23 @@ impl Chain<'_> {
         check::count("profiles in a chain of `extends`", links.len() + 1, MAX_DEPTH)
             .map_err(blame)?;
         self.open(parent).map(Some)
+    }
+
+    fn same(&self, a: &Source, b: &Source) -> bool {
+        match (a, b) {
+            (Source::File(a), Source::File(b)) if self.on_disk => {
+                a.canonicalize().ok() == b.canonicalize().ok()
+            }
+            _ => a == b,
+        }
+    }
+
+    fn existing(&self, path: PathBuf) -> Option<PathBuf> {
+        if self.on_disk {
+            path.is_file().then_some(path)
+        } else {
+            Some(plain(&path)).filter(|path| (self.read)(path).is_ok())
+        }
     }
 
     /// What `name` means when `asker` says it.
@@ -177,10 +209,10 @@ impl Chain<'_> {
         let here =
             name.replace('\\', "/").replace('\t', "/t").replace('\n', "/n").replace('\r', "/r");
         let path = folder.join(&here);
-        let found =
-            [path.clone(), folder.join(format!("{here}.ron"))].into_iter().find(|p| p.is_file());
+        let found = self.existing(path.clone());
+        let found = found.or_else(|| self.existing(folder.join(format!("{here}.ron"))));
         found.map(Source::File).ok_or_else(|| {
-            let mut others = neighbors(folder, &here);
+            let mut others = if self.on_disk { neighbors(folder, &here) } else { Vec::new() };
             others.extend(self.local.keys().filter(|_| sees_local).cloned());
             unknown(name, others, &format!(", and {} is not a file", path.display()))
         })
