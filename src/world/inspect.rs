@@ -103,8 +103,7 @@ impl World {
 
     /// Gives a live threat the blast, physics, body and handling of a kind. Its motion, its burning
     /// fuse and its tags stay.
-    #[cfg(feature = "watch")]
-    pub(crate) fn retune(
+    pub fn retune(
         &mut self,
         threat: ThreatId,
         kind: &crate::predict::ThreatKind,
