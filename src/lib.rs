@@ -41,3 +41,7 @@ pub use {glam, parry3d};
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/guide.md"))]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/engines/rapier.md")]
+struct Rapier;
