@@ -30,6 +30,11 @@ pub(crate) fn vector(name: &str, value: Vec3, most: f32, unit: &str) -> Result<(
     Err(Error::invalid(name, problem))
 }
 
+/// Refuses with every fault, so that a file can be mended in one go.
+pub(crate) fn all(checks: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    Error::all(checks.into_iter().filter_map(Result::err)).map_or(Ok(()), Err)
+}
+
 pub(crate) fn position(name: &str, value: Vec3) -> Result<()> {
     vector(name, value, MAX_COORDINATE, "m")
 }

@@ -132,8 +132,16 @@ impl Error {
 
     /// One error for any number of faults.
     pub fn all(faults: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let mut faults: Vec<_> = faults.into_iter().collect();
+        let mut faults: Vec<_> = faults.into_iter().flat_map(Self::into_faults).collect();
         if faults.len() > 1 { Some(Self::Several(faults)) } else { faults.pop() }
+    }
+
+    /// Each fault by itself.
+    pub fn into_faults(self) -> Vec<Self> {
+        match self {
+            Self::Several(faults) => faults,
+            fault => vec![fault],
+        }
     }
 
     /// Names the file that the fault is in, unless the error names one already.

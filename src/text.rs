@@ -61,6 +61,19 @@ pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     options.from_str(&text).map_err(|error| faults::explain(&text, &error))
 }
 
+/// Points each fault at the value that it names, which lies under `group`, or at the nearest value
+/// around that one.
+pub(crate) fn locate(text: &str, group: &str, error: Error) -> Error {
+    let outline = Outline::new(text);
+    let place = |fault: Error| {
+        let Error::Invalid { name, .. } = &fault else { return fault };
+        let path = format!("{group}{name}");
+        let mut outward = std::iter::successors(Some(&*path), |it| Some(it.rsplit_once('.')?.0));
+        outward.find_map(|it| outline.place(it)).unwrap_or_default().error(fault.to_string())
+    };
+    Error::all(error.clone().into_faults().into_iter().map(place)).unwrap_or(error)
+}
+
 pub(crate) fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{FEFF}')
 }

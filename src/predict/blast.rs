@@ -50,7 +50,9 @@ impl Blast {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::range("blast.radius", self.radius, 0.01..=500.0, "m")?;
-        check::range("blast.damage", self.damage, 0.0..=MAX_DAMAGE, "")
+        check::all([
+            check::range("blast.radius", self.radius, 0.01..=500.0, "m"),
+            check::range("blast.damage", self.damage, 0.0..=MAX_DAMAGE, ""),
+        ])
     }
 }

@@ -65,11 +65,13 @@ impl Gait {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        Fade(self.fade).check("gait.fade")?;
-        Fade(Some(self.zigzag_fade)).check("gait.zigzag_fade")?;
-        Fade(self.acceleration_fade).check("gait.acceleration_fade")?;
-        check::range("gait.wander", self.wander, 0.0..=1000.0, "m")?;
-        check::range("gait.step_height", self.step_height, 0.0..=10.0, "m")
+        check::all([
+            Fade(self.fade).check("gait.fade"),
+            Fade(Some(self.zigzag_fade)).check("gait.zigzag_fade"),
+            Fade(self.acceleration_fade).check("gait.acceleration_fade"),
+            check::range("gait.wander", self.wander, 0.0..=1000.0, "m"),
+            check::range("gait.step_height", self.step_height, 0.0..=10.0, "m"),
+        ])
     }
 }
 

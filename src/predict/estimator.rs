@@ -83,14 +83,21 @@ impl Tracking {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::range("tracking.window", self.window, 0.01..=10.0, "s")?;
-        check::range("tracking.acceleration_window", self.acceleration_window, 0.01..=10.0, "s")?;
-        check::range("tracking.memory", self.memory, 0.01..=10.0, "s")?;
         let most = MAX_ACCELERATION;
-        check::range("tracking.max_acceleration", self.max_acceleration, 0.0..=most, "m/s²")?;
-        check::range("tracking.turn_window", self.turn_window, 0.01..=10.0, "s")?;
-        check::range("tracking.stale", self.stale, 0.0..=10.0, "s")?;
-        check::range("tracking.max_speed", self.max_speed, 0.1..=check::MAX_SPEED, "m/s")
+        check::all([
+            check::range("tracking.window", self.window, 0.01..=10.0, "s"),
+            check::range(
+                "tracking.acceleration_window",
+                self.acceleration_window,
+                0.01..=10.0,
+                "s",
+            ),
+            check::range("tracking.memory", self.memory, 0.01..=10.0, "s"),
+            check::range("tracking.max_acceleration", self.max_acceleration, 0.0..=most, "m/s²"),
+            check::range("tracking.turn_window", self.turn_window, 0.01..=10.0, "s"),
+            check::range("tracking.stale", self.stale, 0.0..=10.0, "s"),
+            check::range("tracking.max_speed", self.max_speed, 0.1..=check::MAX_SPEED, "m/s"),
+        ])
     }
 }
 

@@ -81,11 +81,12 @@ impl ThreatKind {
     pub fn from_ron(text: &str) -> Result<Self> {
         check_version(text)?;
         let kind: Self = text::parse_ron(text)?;
-        match (&kind.projectile, &kind.vehicle) {
-            (Some(_), None) => drop(kind.projectile(Vec3::ZERO, Vec3::ZERO)?),
-            (None, Some(_)) => drop(kind.vehicle(Vec3::ZERO, 0.0, 0.0)?),
+        let (group, checked) = match (&kind.projectile, &kind.vehicle) {
+            (Some(_), None) => ("projectile.", kind.projectile(Vec3::ZERO, Vec3::ZERO).map(drop)),
+            (None, Some(_)) => ("vehicle.", kind.vehicle(Vec3::ZERO, 0.0, 0.0).map(drop)),
             _ => return Err(Error::read("a threat kind needs one of `projectile` and `vehicle`")),
-        }
+        };
+        checked.map_err(|error| text::locate(text, group, error))?;
         Ok(kind)
     }
 

@@ -63,7 +63,7 @@ fn check_version(file: &str) -> Result<()> {
         return Ok(());
     };
     let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
-    Err(Error::invalid("version", problem))
+    Err(crate::text::locate(file, "", Error::invalid("version", problem)))
 }
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {

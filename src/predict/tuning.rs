@@ -7,7 +7,7 @@ use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
 use super::{Gait, Handling, Physics, Tracking, check_version};
-use crate::{Result, text};
+use crate::{Result, check, text};
 
 /// The settings that suit one kind of thing in one game. A file states only what it changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,10 +50,9 @@ impl Tuning {
     pub fn from_ron(text: &str) -> Result<Self> {
         check_version(text)?;
         let tuning: Self = text::parse_ron(text)?;
-        tuning.tracking.check()?;
-        tuning.gait.check()?;
-        tuning.handling.check()?;
-        tuning.physics.check()?;
+        let Self { tracking, gait, handling, physics, .. } = &tuning;
+        check::all([tracking.check(), gait.check(), handling.check(), physics.check()])
+            .map_err(|error| text::locate(text, "", error))?;
         Ok(tuning)
     }
 

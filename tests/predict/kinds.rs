@@ -56,3 +56,19 @@ fn a_tuning_reads_back_as_it_was_written() {
     assert_eq!(Tuning::from_ron(&tuning.to_ron()).unwrap(), tuning);
     refused(Tuning::from_ron("(version: 1, gait: (fade: 0))"), "gait.fade");
 }
+
+#[test]
+fn every_value_out_of_range_is_pointed_at() {
+    let projectile =
+        "(version: 1, projectile: (\nfuse: Timed(-1),\nblast: (radius: 0,\ndamage: -1),
+        physics: (friction: 11,\nintegrator: Rapier(hz: 1, spin_cap: true))))";
+    let vehicle =
+        "(version: 1, vehicle: (\ndamage: -1,\nsize: (0, 1, 1),\nhandling: (swerve: -1)))";
+    for (text, last) in [(projectile, 6), (vehicle, 4)] {
+        let faults = ThreatKind::from_ron(text).unwrap_err().into_faults();
+        assert_eq!(faults.len(), last - 1, "{faults:?}");
+        for (fault, line) in faults.iter().zip(2..) {
+            assert!(fault.to_string().starts_with(&format!("line {line}, ")), "{fault}");
+        }
+    }
+}

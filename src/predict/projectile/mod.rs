@@ -136,11 +136,13 @@ impl Projectile {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check_motion(self.position, self.velocity)?;
-        check::vector("spin", self.spin, MAX_SPIN, "rad/s")?;
-        check_seconds("lifetime", self.lifetime)?;
-        self.fuse.check()?;
-        self.blast.check()?;
-        self.physics.check()
+        check::all([
+            check_motion(self.position, self.velocity),
+            check::vector("spin", self.spin, MAX_SPIN, "rad/s"),
+            check_seconds("lifetime", self.lifetime),
+            self.fuse.check(),
+            self.blast.check(),
+            self.physics.check(),
+        ])
     }
 }

@@ -91,8 +91,10 @@ impl Material {
     }
 
     fn check(&self, names: [&str; 2]) -> Result<()> {
-        check::range(names[0], self.restitution, 0.0..=1.0, "")?;
-        check::range(names[1], self.friction, 0.0..=10.0, "")
+        check::all([
+            check::range(names[0], self.restitution, 0.0..=1.0, ""),
+            check::range(names[1], self.friction, 0.0..=10.0, ""),
+        ])
     }
 }
 
@@ -145,27 +147,40 @@ impl Physics {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::range("physics.radius", self.radius, 0.0..=10.0, "m")?;
-        check::vector("physics.gravity", self.gravity, MAX_ACCELERATION, "m/s²")?;
-        Material::new(0, self.restitution, self.friction)
-            .check(["physics.restitution", "physics.friction"])?;
-        check::range("physics.rolling_resistance", self.rolling_resistance, 0.0..=1.0, "")?;
-        check::range("physics.linear_damping", self.linear_damping, 0.0..=100.0, "per second")?;
-        check::range("physics.quadratic_drag", self.quadratic_drag, 0.0..=10.0, "per meter")?;
-        check::range("physics.angular_damping", self.angular_damping, 0.0..=100.0, "per second")?;
-        check::vector("physics.wind", self.wind, check::MAX_SPEED, "m/s")?;
-        check::range("physics.uncertainty", self.uncertainty, 0.0..=1.0, "")?;
-        if let Integrator::Rapier { hz, .. } = self.integrator {
-            check::range("physics.integrator.hz", hz, 10.0..=1000.0, "steps a second")?;
-        }
+        check::all([
+            check::range("physics.radius", self.radius, 0.0..=10.0, "m"),
+            check::vector("physics.gravity", self.gravity, MAX_ACCELERATION, "m/s²"),
+            Material::new(0, self.restitution, self.friction)
+                .check(["physics.restitution", "physics.friction"]),
+            check::range("physics.rolling_resistance", self.rolling_resistance, 0.0..=1.0, ""),
+            check::range("physics.linear_damping", self.linear_damping, 0.0..=100.0, "per second"),
+            check::range("physics.quadratic_drag", self.quadratic_drag, 0.0..=10.0, "per meter"),
+            check::range(
+                "physics.angular_damping",
+                self.angular_damping,
+                0.0..=100.0,
+                "per second",
+            ),
+            check::vector("physics.wind", self.wind, check::MAX_SPEED, "m/s"),
+            check::range("physics.uncertainty", self.uncertainty, 0.0..=1.0, ""),
+            match self.integrator {
+                Integrator::Rapier { hz, .. } => {
+                    check::range("physics.integrator.hz", hz, 10.0..=1000.0, "steps a second")
+                }
+                Integrator::Exact => Ok(()),
+            },
+            self.check_materials(),
+        ])
+    }
+
+    fn check_materials(&self) -> Result<()> {
         check::count("materials", self.materials.len(), MAX_MATERIALS)?;
-        for (index, material) in self.materials.iter().enumerate() {
-            material.check(["physics.materials.restitution", "physics.materials.friction"])?;
+        check::all(self.materials.iter().enumerate().map(|(index, material)| {
             if self.materials[..index].iter().any(|other| other.surface == material.surface) {
                 let problem = format!("lists surface {} twice", material.surface);
                 return Err(Error::invalid("physics.materials", problem));
             }
-        }
-        Ok(())
+            material.check(["physics.materials.restitution", "physics.materials.friction"])
+        }))
     }
 }

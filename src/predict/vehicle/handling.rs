@@ -50,11 +50,13 @@ impl Handling {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        Fade(self.turn_fade).check("handling.turn_fade")?;
-        Fade(self.acceleration_fade).check("handling.acceleration_fade")?;
-        Fade(self.slide_fade).check("handling.slide_fade")?;
-        check::range("handling.swerve", self.swerve, 0.0..=1000.0, "m/s²")?;
-        check::range("handling.blur", self.blur, 0.0..=1000.0, "per second")?;
-        check::range("handling.surge", self.surge, 0.0..=1000.0, "m/s²")
+        check::all([
+            Fade(self.turn_fade).check("handling.turn_fade"),
+            Fade(self.acceleration_fade).check("handling.acceleration_fade"),
+            Fade(self.slide_fade).check("handling.slide_fade"),
+            check::range("handling.swerve", self.swerve, 0.0..=1000.0, "m/s²"),
+            check::range("handling.blur", self.blur, 0.0..=1000.0, "per second"),
+            check::range("handling.surge", self.surge, 0.0..=1000.0, "m/s²"),
+        ])
     }
 }

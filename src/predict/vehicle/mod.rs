@@ -158,25 +158,31 @@ impl Vehicle {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::rotation("rotation", self.rotation)?;
-        check_motion(self.position, self.velocity)?;
-        check::range("forward", self.forward.length(), 0.5..=2.0, "long")?;
-        check::range("turn_rate", self.turn_rate, -MAX_TURN_RATE..=MAX_TURN_RATE, "rad/s")?;
         let most = MAX_ACCELERATION * 2.0;
-        check::range("acceleration", self.acceleration, -most..=most, "m/s²")?;
-        check::range("jitter", self.jitter, 0.0..=10.0 * check::MAX_COORDINATE, "m")?;
-        check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")?;
+        check::all([
+            check::rotation("rotation", self.rotation).map(drop),
+            check_motion(self.position, self.velocity),
+            check::range("forward", self.forward.length(), 0.5..=2.0, "long"),
+            check::range("turn_rate", self.turn_rate, -MAX_TURN_RATE..=MAX_TURN_RATE, "rad/s"),
+            check::range("acceleration", self.acceleration, -most..=most, "m/s²"),
+            check::range("jitter", self.jitter, 0.0..=10.0 * check::MAX_COORDINATE, "m"),
+            check::range("damage", self.damage, 0.0..=MAX_DAMAGE, ""),
+            self.check_boxes(),
+            path::check(&self.path),
+            self.handling.check(),
+        ])
+    }
+
+    fn check_boxes(&self) -> Result<()> {
         if self.boxes.is_empty() {
             return Err(Error::invalid("boxes", "is empty: a vehicle needs at least one box"));
         }
         check::count("boxes in a vehicle", self.boxes.len(), MAX_BOXES)?;
-        for part in &self.boxes {
-            check::vector("boxes.center", part.center, MAX_EXTENT, "m")?;
-            for half in part.half_size.to_array() {
-                check::range("size", 2.0 * half, 0.01..=2.0 * MAX_EXTENT, "m on each axis")?;
-            }
-        }
-        path::check(&self.path)?;
-        self.handling.check()
+        let side =
+            |half: f32| check::range("size", 2.0 * half, 0.01..=2.0 * MAX_EXTENT, "m on each axis");
+        check::all(self.boxes.iter().flat_map(|part| {
+            let sides = part.half_size.to_array().into_iter().try_for_each(side);
+            [check::vector("boxes.center", part.center, MAX_EXTENT, "m"), sides]
+        }))
     }
 }
