@@ -178,3 +178,15 @@ fn throws_end_where_rapiers_do_with_and_without_the_spin_cap() {
         assert!(errors[25] <= 0.15 && errors[45] <= 0.5, "{errors:?}");
     }
 }
+
+#[test]
+fn a_code_fence_and_a_row_of_units_are_passed_over() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        sidestep_cli::tracks::Recording::load(file.path()).map(|it| format!("{it:?}"))
+    };
+    let plain = load("\ntrack,t,x,y,z\n\na,0,1,2,3\n").unwrap();
+    assert_eq!(load("```csv\ntrack,t,x,y,z\n-,s,[m],m,m\na,0,1,2,3\n```\n").unwrap(), plain);
+    assert!(load("track,t,x,y,z\n-,s,cm,cm,cm\na,0,1,2,3\n").is_err());
+}

@@ -67,6 +67,9 @@ fn document(json: &str) -> Result<Document> {
     fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
         serde_json::from_str(json).map_err(|error| Error::read(format!("not valid glTF: {error}")))
     }
+    if json.trim().is_empty() {
+        return Err(Error::read("the file is empty"));
+    }
     let version = parse::<Header>(json)?.asset.version;
     if version.split('.').next() != Some("2") {
         return Err(Error::read(format!("it is glTF {version}; export it as glTF 2.0")));

@@ -70,6 +70,16 @@ struct Header {
     places: [Option<usize>; 6],
 }
 
+impl Header {
+    /// Whether a row gives the expected units, as some loggers write under the names.
+    fn has_units_in(&self, record: &StringRecord) -> bool {
+        (1..HEADING).all(|index| {
+            let cell = self.places[index].and_then(|at| record.get(at)).unwrap_or("");
+            cell.trim_matches(['(', ')', '[', ']']) == UNITS[index]
+        })
+    }
+}
+
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter);
@@ -172,8 +182,8 @@ fn parse(text: &str) -> Result<Recording> {
         let record = record?;
         let line = header.skipped + record.position().map_or(0, |at| at.line() as usize);
         let filled = record.iter().filter(|cell| !cell.is_empty()).count();
-        let comment = filled == 1 && record[0].starts_with('#');
-        if filled == 0 || comment || record == header.cells {
+        let comment = filled == 1 && record[0].starts_with(['#', '`']);
+        if filled == 0 || comment || record == header.cells || header.has_units_in(&record) {
             continue;
         }
         let (name, row) = read_row(&header, &record, line, &mut numbers)?;
