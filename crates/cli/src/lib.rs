@@ -21,7 +21,7 @@ pub fn exit_code(result: anyhow::Result<Status>) -> std::process::ExitCode {
         Ok(Status::Done) => 0,
         Ok(Status::Failed) => 1,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            output::complain(&error);
             2
         }
     }

@@ -1,5 +1,6 @@
 //! Writes results so that a failure leaves nothing damaged.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -32,4 +33,19 @@ pub fn print(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints a warning to standard error.
+pub fn warn(doubt: impl Display) {
+    remark(format_args!("warning: {doubt}"));
+}
+
+/// Prints an error and its causes to standard error.
+pub fn complain(error: &anyhow::Error) {
+    remark(format_args!("error: {error:#}"));
+}
+
+/// If standard error is closed or full, there is nowhere left to say so.
+fn remark(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
 }

@@ -63,7 +63,9 @@ impl Grenade {
         let landing = position.lerp(mark, share).with_y(0.0);
         let velocity = (landing - position) / flight + Vec3::Y * GRAVITY * flight / 2.0;
         let (spin, fuse) = (Vec3::ZERO, last_tick as f32 * DT);
-        let seen = LiveGrenade { position, velocity, spin, fuse, blast_radius, team: None };
+        let (damage, falloff, team) = (100.0, Default::default(), None);
+        let seen =
+            LiveGrenade { position, velocity, spin, fuse, blast_radius, damage, falloff, team };
         Ok(Self { seen, age: 0, last_tick, ball: Ball::throw(solids, position, velocity) })
     }
 

@@ -8,7 +8,7 @@ use sidestep::Error;
 use sidestep::behavior::{Lineage, ProfileFile};
 use sidestep::text::{self, Outline};
 
-use crate::scenes::scenario::Scene;
+use crate::scenes::scenario::{Scene, faults};
 
 /// Finding a line reads the whole file, so only this many warnings get theirs.
 const MAX_LOCATED: usize = 20;
@@ -83,19 +83,10 @@ impl<'a> Document<'a> {
 
     /// Gives a fault of this file its line. Checks on a scene know names and not lines, so this
     /// goes by the thing and the field that the message names.
-    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
-        let file = self.path.display().to_string();
-        let mut context: Vec<String> = error.chain().map(ToString::to_string).collect();
-        context.retain(|part| *part != file);
-        let last = context.pop().unwrap_or_default();
-        let faults = match error.root_cause().downcast_ref() {
-            Some(Error::Several(faults)) => faults.clone(),
-            Some(fault) => vec![Error::clone(fault)],
-            None => vec![sidestep::Place::default().error(last)],
-        };
+    fn locate(&self, error: anyhow::Error) -> anyhow::Error {
         let outline = Outline::new(&self.text);
         let place = |fault: Error| {
-            let fault = match fault {
+            let message = match fault {
                 Error::Read { place, problem, .. }
                     if place.line.is_none() && place.file.as_deref() == Some(self.path) =>
                 {
@@ -104,12 +95,10 @@ impl<'a> Document<'a> {
                 Error::Read { ref place, .. } if place.file.is_some() => return fault,
                 other => other.to_string(),
             };
-            let parts = context.iter().filter(|part| !fault.starts_with(*part));
-            let message = parts.map(|part| format!("{part}: ")).collect::<String>() + &fault;
             let place = paths(&outline, &message).iter().find_map(|path| outline.place(path));
             place.unwrap_or_default().error(message).in_file(self.path)
         };
-        Error::all(faults.into_iter().map(place)).map_or(error, Into::into)
+        Error::all(faults::split(&error).into_iter().map(place)).map_or(error, Into::into)
     }
 }
 
@@ -131,6 +120,7 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
             "grenade" => named("grenades"),
             "vehicle" => named("vehicles"),
             "player" => named("players"),
+            "box" => rest.parse::<usize>().ok().map(|n| format!("level[0][{}]", n.max(1) - 1)),
             "event" => rest.parse::<usize>().ok().map(|n| format!("events[{}]", n.max(1) - 1)),
             "`expect`" => entries("expect")
                 .find(|entry| outline.get(entry).is_some_and(|written| written.starts_with(&name))),
@@ -139,13 +129,10 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
         thing = found.or(thing);
     }
     let field = message.split('`').nth(1).filter(|_| !message.contains("there is no profile"));
-    let Some(thing) = thing else {
-        // A threat kind names its fields without their group.
-        let grouped = |field| ["", "projectile.", "vehicle."].map(|it| format!("{it}{field}"));
-        return field.into_iter().flat_map(grouped).collect();
-    };
+    let Some(thing) = thing else { return field.into_iter().map(str::to_owned).collect() };
     let fields = field.map_or(vec!["extends", "profile"], |field| vec![field]);
-    let mut paths: Vec<_> = fields.iter().map(|field| format!("{thing}.{field}")).collect();
+    let within = |field| [format!("{thing}.{field}"), format!("{thing}.does.{field}")];
+    let mut paths: Vec<_> = fields.iter().flat_map(within).collect();
     paths.push(thing);
     paths
 }

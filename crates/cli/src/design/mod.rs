@@ -10,7 +10,7 @@ mod view;
 use std::path::PathBuf;
 
 pub(crate) use load::{Document, Kind};
-pub use resolved::print_resolved;
+pub(crate) use resolved::print_resolved;
 
 /// The commands of this group.
 #[derive(clap::Subcommand)]

@@ -1,7 +1,6 @@
 //! `sidestep check --resolved`: each merged profile, and where its values came from.
 
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use sidestep::behavior::Lineage;
@@ -10,21 +9,14 @@ use sidestep::text;
 use super::{Document, Kind};
 use crate::output;
 
-/// Prints each profile, and the profiles of each scenario.
-pub fn print_resolved(files: &[PathBuf]) -> Result<()> {
-    for path in files {
-        let document = Document::read(path)?;
-        match document.kind() {
-            Kind::Profile => output::print(&table(&Lineage::load(path)?)?)?,
-            Kind::Scenario => {
-                for name in document.scene()?.script().profiles.keys() {
-                    output::print(&table(&document.lineage(name, &text::read)?)?)?;
-                }
-            }
-            Kind::Threat => {}
-        }
+/// Prints a profile, or the profiles of a scenario.
+pub(crate) fn print_resolved(document: &Document<'_>) -> Result<()> {
+    match document.kind() {
+        Kind::Profile => output::print(&table(&Lineage::load(document.path)?)?),
+        Kind::Scenario => (document.scene()?.script().profiles.keys())
+            .try_for_each(|name| output::print(&table(&document.lineage(name, &text::read)?)?)),
+        Kind::Threat => Ok(()),
     }
-    Ok(())
 }
 
 fn table(lineage: &Lineage) -> Result<String> {

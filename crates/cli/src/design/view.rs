@@ -40,7 +40,7 @@ pub(super) fn run(Options { recording: path, replay, from, seconds }: &Options) 
     let shown = Recording::of_game(&super::title(path), &game, from..=until)
         .with_context(|| format!("{}, which runs from {span}", path.display()))?;
     if game.is_cut_short() {
-        eprintln!("warning: {} is cut short; it opens up to {last:.2} s", path.display());
+        output::warn(format_args!("{} is cut short; it opens up to {last:.2} s", path.display()));
     }
     output::write_file(&page, shown.page()?.as_bytes())?;
     output::print(&format!(

@@ -14,7 +14,7 @@ mod trace;
 
 use std::path::PathBuf;
 
-use scenario::Scene;
+use crate::design::Document;
 
 /// The commands of this group.
 #[derive(clap::Subcommand)]
@@ -34,11 +34,14 @@ pub enum Command {
         #[command(flatten)]
         options: run::Options,
     },
-    /// Validate profiles and scenarios.
+    /// Validate profiles, scenarios and threat kinds.
     Check {
-        /// RON files of either kind.
+        /// RON files of any of these.
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Print each merged profile, and where each value came from.
+        #[arg(long)]
+        resolved: bool,
     },
 }
 
@@ -48,11 +51,10 @@ impl Command {
         match self {
             Self::Demo { name, options } => name.run(options),
             Self::Run { scenario, options } => {
-                let scene = Scene::load(&scenario)?;
-                check::warn(&scenario, &scene);
+                let scene = check::scene(&Document::read(&scenario)?)?;
                 run::run(&scenario, &scene, &options)
             }
-            Self::Check { files } => check::run(&files),
+            Self::Check { files, resolved } => check::run(&files, resolved),
         }
     }
 }

@@ -7,7 +7,7 @@ use sidestep::glam::Vec3;
 
 use super::policy::{self, PolicyName};
 use super::scenario::{Grenade, Order, Scene};
-use super::sim::{DT, LiveGrenade, Outcome, tick_at};
+use super::sim::{LiveGrenade, Outcome, tick_at};
 
 /// With more agents than this, the summary lists only those that were hurt.
 const MAX_LISTED: usize = 12;
@@ -68,13 +68,13 @@ impl<'a> Report<'a> {
                 hurts: hurts.collect(),
             }
         });
-        let grenades = script.grenades.iter().zip(&outcome.explosions).map(|(it, &exploded_at)| {
-            GrenadeReport {
+        let grenades = script.grenades.iter().zip(&outcome.explosions).zip(0..).map(
+            |((it, &exploded_at), index)| GrenadeReport {
                 name: &it.name,
-                first_prediction: first_prediction(scene, it),
+                first_prediction: first_prediction(scene, index, it),
                 exploded_at,
-            }
-        });
+            },
+        );
         Self {
             policy: policy.as_str(),
             seed,
@@ -89,17 +89,12 @@ impl<'a> Report<'a> {
 }
 
 /// Where the library expects a grenade to explode, from what it is told as the grenade is thrown.
-fn first_prediction(scene: &Scene, it: &Grenade) -> Option<Vec3> {
-    let thrown = Some(tick_at(it.start)).filter(|&tick| tick <= tick_at(scene.script().seconds))?;
-    let grenade = LiveGrenade {
-        team: None,
-        position: it.at,
-        velocity: it.velocity,
-        spin: Vec3::ZERO,
-        fuse: (it.last_tick() - thrown) as f32 * DT,
-        blast_radius: it.blast_radius,
-    };
-    let forecast = policy::projectile(&grenade).forecast(scene.stage().terrain.collision()).ok()?;
+fn first_prediction(scene: &Scene, index: usize, it: &Grenade) -> Option<Vec3> {
+    let script = scene.script();
+    (tick_at(it.start) <= tick_at(script.seconds)).then_some(())?;
+    let kind = script.kinds.grenades.get(&index);
+    let projectile = policy::projectile_of(&LiveGrenade::new(it, kind), kind);
+    let forecast = projectile.forecast(scene.stage().terrain.collision()).ok()?;
     Some(forecast.explosion()?.position)
 }
 

@@ -30,5 +30,5 @@ macro_rules! cases {
 cases! {
     behind_a_wall chase_past_a_grenade cross_in_time cut_off far_door grenade_in_the_door ledge
     no_way_out oncoming past_the_grenade reversing ricochet take_cover turning underfoot
-    wait_then_cross
+    wait_then_cross crossfire_1 crossfire_2 crossfire_3 crossfire_4 crossfire_5 crossfire_6
 }

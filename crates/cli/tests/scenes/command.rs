@@ -132,7 +132,8 @@ fn check_passes_warnings_and_reports_every_bad_file() {
     ]);
     let said = |output: Output| String::from_utf8(output.stderr).unwrap();
     let warned = said(folder.run("check s.ron p.ron", 0));
-    assert!(warned.contains("warning: s.ron:") && warned.contains(": grenade \"dud\""), "{warned}");
+    let first = warned.lines().next().unwrap();
+    assert_eq!(first, "warning: s.ron:7:9: grenade \"dud\" does not explode before the end");
     let errors = said(folder.run("check bad_p.ron p.ron bad_s.ron", 2));
     for part in ["bad_p.ron:1:", "`sped`", "bad_s.ron:1:", "`agent`"] {
         assert!(errors.contains(part), "{errors}");
@@ -149,5 +150,27 @@ fn the_demos_pass_only_with_the_library() {
     let page = String::from_utf8(folder.read("sidestep-demo.html")).unwrap();
     for action in ["\"dodging ", "\"fleeing ", "\"intercepting "] {
         assert!(page.contains(action), "nobody is {action}");
+    }
+}
+
+#[test]
+fn run_and_check_point_at_every_fault_at_once() {
+    let text = r#"(seconds: -1,
+        level: Boxes([(min: (0, 0, 0), max: (1, 0, 1))]),
+        profiles: {"p": (body: (speed: -1,
+            radius: 99))},
+        agents: [(name: "a", at: (1, 0, 1), heading_deg: 1e9)],
+        grenades: [(name: "g", at: (1, 1, 1), kind: "farg",
+            start: -1)],
+        vehicles: [(name: "v", at: (1, 0, 1), speed: 999)],
+        events: [(time: 1, who: "a", does:
+            Stun(seconds: -1))],
+        expect: [Unhurt("b")])"#;
+    let folder = Folder::with(&[("s.ron", text)]);
+    for command in ["run s.ron", "check s.ron"] {
+        let said = String::from_utf8(folder.run(command, 2).stderr).unwrap();
+        for line in (1..=11).filter(|&line| line != 9) {
+            assert_eq!(said.matches(&format!("s.ron:{line}:")).count(), 1, "{line}: {said}");
+        }
     }
 }

@@ -5,6 +5,7 @@ mod bodies;
 mod cases;
 mod command;
 mod drawing;
+mod kinds;
 mod refusals;
 mod threats;
 

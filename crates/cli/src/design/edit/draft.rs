@@ -37,8 +37,8 @@ pub(super) struct Draft {
     path: PathBuf,
     /// The scenario and its profiles, by their canonical paths.
     files: BTreeMap<PathBuf, Saved>,
-    /// The level's file, and when it was written.
-    level: Option<(PathBuf, Option<SystemTime>)>,
+    /// The files of the level and the threat kinds, and when each was written.
+    watched: Vec<(PathBuf, Option<SystemTime>)>,
     /// Where each profile that the scenario uses is written.
     pub homes: BTreeMap<String, Origin>,
     scene: Scene,
@@ -61,19 +61,21 @@ impl Draft {
             (file, written)
         });
         let scene = document.scene()?;
+        let kinds = scene.script().kinds.files.iter().map(|file| (file.clone(), modified(file)));
+        let watched = level.into_iter().chain(kinds).collect();
         let mut homes = BTreeMap::new();
         for name in scene.script().profiles.keys() {
             homes
                 .extend(document.lineage(name, &read)?.chain().next().map(|it| (name.clone(), it)));
         }
         let (path, plan) = (path.to_owned(), Plan::new(scene.stage()));
-        Ok(Self { path, files: files.into_inner(), level, homes, scene, plan })
+        Ok(Self { path, files: files.into_inner(), watched, homes, scene, plan })
     }
 
     /// Whether any file has changed since it was read.
     pub fn is_stale(&self) -> bool {
         self.files.iter().any(|(path, saved)| Saved::read(path).ok().as_ref() != Some(saved))
-            || self.level.as_ref().is_some_and(|(path, written)| modified(path) != *written)
+            || self.watched.iter().any(|(path, written)| modified(path) != *written)
     }
 
     /// What the files say where an edit would write.

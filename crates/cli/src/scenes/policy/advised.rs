@@ -100,11 +100,11 @@ impl Advised {
 
     fn report_threats(&mut self, state: &State) -> Result<()> {
         for (index, grenade) in state.grenades.iter().enumerate() {
-            let (thing, Some(it)) = (Thing::Grenade(index), grenade) else { continue };
-            if !it.is_exploding() {
+            let (thing, kind) = (Thing::Grenade(index), state.kinds.grenades.get(&index));
+            if let Some(it) = grenade.as_ref().filter(|it| !it.is_exploding()) {
                 let motion =
                     Motion::new(it.position, it.velocity).with_spin(it.spin).with_fuse(it.fuse);
-                self.report(thing, motion, it.team, || threats::projectile(it).into())?;
+                self.report(thing, motion, it.team, || threats::projectile_of(it, kind).into())?;
             } else if let Some(id) = self.threats.remove(&thing) {
                 self.world.remove(id)?;
             }
@@ -114,7 +114,8 @@ impl Advised {
             let motion = Motion::new(it.position, it.velocity())
                 .with_heading(it.heading)
                 .with_spin(Vec3::Y * it.turn_rate);
-            self.report(Thing::Vehicle(index), motion, it.team, || threats::vehicle(it).into())?;
+            let describe = || threats::vehicle_of(it, state.kinds.vehicles.get(&index)).into();
+            self.report(Thing::Vehicle(index), motion, it.team, describe)?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use sidestep::glam::Vec3;
 pub use advised::Advised;
 pub use follower::Follower;
 pub use heedless::Heedless;
-pub use threats::{projectile, vehicle};
+pub use threats::{projectile, projectile_of, vehicle, vehicle_of};
 
 use super::scenario::Scene;
 use super::sim::{Stance, State, Thing};

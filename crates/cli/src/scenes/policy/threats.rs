@@ -1,30 +1,47 @@
 //! Describes the simulator's threats to the library, with their physics, as a game would.
 
-use sidestep::predict::{Handling, Physics, Projectile, Vehicle};
+use sidestep::predict::{Fuse, Handling, Integrator, Projectile, Vehicle};
 
-use crate::scenes::sim::{Ball, Car, FULL_DAMAGE, GRAVITY, LiveGrenade, RATE};
+use crate::scenes::sim::{BallPhysics, Car, FULL_DAMAGE, LiveGrenade, RATE};
 
-/// A grenade as it is now.
+/// A grenade of no kind, as it is now.
 pub fn projectile(grenade: &LiveGrenade) -> Projectile {
+    projectile_of(grenade, None)
+}
+
+/// A grenade as it is now. Of its kind's physics, only what the simulator plays is told.
+pub fn projectile_of(grenade: &LiveGrenade, kind: Option<&Projectile>) -> Projectile {
     let LiveGrenade { position, velocity, spin, fuse, blast_radius, .. } = *grenade;
-    let mut physics = Physics::rapier(RATE as f32, false);
-    physics.radius = Ball::RADIUS;
-    physics.gravity.y = -GRAVITY;
-    physics.restitution = Ball::RESTITUTION;
-    physics.friction = Ball::FRICTION;
-    physics.angular_damping = Ball::ANGULAR_DAMPING;
     let mut projectile = Projectile::grenade(position, velocity, fuse, blast_radius);
     projectile.spin = spin;
-    projectile.physics = physics;
-    projectile.blast.damage = FULL_DAMAGE;
+    projectile.physics = BallPhysics::default().into();
+    (projectile.blast.damage, projectile.blast.falloff) = (grenade.damage, grenade.falloff);
+    let Some(kind) = kind else { return projectile };
+    match kind.fuse {
+        Fuse::Timed(_) => {}
+        Fuse::Sticky(_) => projectile.fuse = Fuse::Sticky(fuse),
+        other => (projectile.fuse, projectile.lifetime) = (other, fuse),
+    }
+    let spin_cap = matches!(kind.physics.integrator, Integrator::Rapier { spin_cap: true, .. });
+    projectile.tags.clone_from(&kind.tags);
+    projectile.physics.clone_from(&kind.physics);
+    projectile.physics.integrator = Integrator::Rapier { hz: RATE as f32, spin_cap };
+    projectile.physics.rolling_resistance = 0.0;
+    projectile.physics.materials.clear();
     projectile
 }
 
-/// A vehicle as it is now. It holds its speed and turn.
+/// A vehicle of no kind, as it is now. It holds its speed and turn.
 pub fn vehicle(car: &Car) -> Vehicle {
+    vehicle_of(car, None)
+}
+
+/// A vehicle as it is now.
+pub fn vehicle_of(car: &Car, kind: Option<&Vehicle>) -> Vehicle {
     let mut vehicle = Vehicle::new(car.position, car.heading, car.speed, car.size);
     vehicle.turn_rate = car.turn_rate;
-    vehicle.handling = Handling::steady();
-    vehicle.damage = FULL_DAMAGE;
+    vehicle.handling = kind.map_or_else(Handling::steady, |kind| kind.handling);
+    vehicle.damage = kind.map_or(FULL_DAMAGE, |kind| kind.damage);
+    vehicle.tags = kind.map(|kind| kind.tags.clone()).unwrap_or_default();
     vehicle
 }

@@ -209,7 +209,8 @@ impl Recording {
     /// Adds how the run ended.
     pub fn finish(&mut self, scene: &Scene, outcome: &Outcome) {
         for (n, _) in outcome.explosions.iter().enumerate().filter(|(_, place)| place.is_some()) {
-            let tick = scene.script().grenades[n].last_tick();
+            let track = &self.things[self.indices[&Thing::Grenade(n)]];
+            let tick = track.first + track.poses.len() as u32 - 1;
             self.event(tick, EventKind::Blast, Thing::Grenade(n), "exploded".to_owned(), 0.0);
         }
         for (n, agent) in outcome.agents.iter().enumerate() {

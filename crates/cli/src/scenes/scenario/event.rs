@@ -93,9 +93,8 @@ impl Event {
         Self { time, who: who.to_owned(), does }
     }
 
-    /// Checks the numbers and looks up the names.
+    /// Checks the action's numbers and looks up the names.
     pub(super) fn cue(&self, names: &HashMap<&str, Thing>) -> Result<Cue> {
-        range("time", self.time, 0.0..=MAX_SECONDS, "s")?;
         let who = &self.who;
         let thing =
             *names.get(who.as_str()).with_context(|| format!("nothing is named {who:?}"))?;

@@ -10,6 +10,7 @@ use sidestep::behavior::ProfileFile;
 use sidestep::glam::Vec3;
 
 use super::Event;
+use super::kinds::{WrittenGrenade, WrittenVehicle};
 use super::level::LevelSource;
 use crate::scenes::sim::{BallPhysics, Car, tick_at};
 
@@ -28,9 +29,9 @@ pub(super) struct Scenario {
     #[serde(default)]
     pub agents: Vec<Agent>,
     #[serde(default)]
-    pub grenades: Vec<Grenade>,
+    pub grenades: Vec<WrittenGrenade>,
     #[serde(default)]
-    pub vehicles: Vec<Vehicle>,
+    pub vehicles: Vec<WrittenVehicle>,
     #[serde(default)]
     pub players: Vec<Player>,
     #[serde(default)]
@@ -73,8 +74,7 @@ impl Agent {
 }
 
 /// A throw.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Grenade {
     /// Unique in the scenario.
     pub name: String,
@@ -85,10 +85,8 @@ pub struct Grenade {
     /// How far the blast reaches.
     pub blast_radius: f32,
     /// When it is thrown.
-    #[serde(default)]
     pub start: f32,
     /// How it is thrown.
-    #[serde(default)]
     pub velocity: Vec3,
     /// The team that it belongs to, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,33 +94,28 @@ pub struct Grenade {
 }
 
 impl Grenade {
-    /// The tick on which it explodes.
+    /// The tick on which its fuse runs out.
     pub fn last_tick(&self) -> u32 {
         tick_at(self.start + self.fuse)
     }
 }
 
 /// A drive.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Vehicle {
     /// Unique in the scenario.
     pub name: String,
     /// Where its footprint's center starts.
     pub at: Vec3,
     /// 0 faces +Z and 90 faces +X.
-    #[serde(default)]
     pub heading_deg: f32,
     /// Negative reverses.
     pub speed: f32,
     /// Positive raises the heading.
-    #[serde(default)]
     pub turn_deg_per_s: f32,
     /// When it appears.
-    #[serde(default)]
     pub start: f32,
     /// Width, height and length.
-    #[serde(default = "usual_size")]
     pub size: Vec3,
     /// The team that it belongs to, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -189,7 +182,7 @@ fn reference() -> String {
     "reference".to_owned()
 }
 
-fn usual_size() -> Vec3 {
+pub(super) fn usual_size() -> Vec3 {
     Vec3::new(2.0, 1.6, 4.5)
 }
 

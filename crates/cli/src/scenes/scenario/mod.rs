@@ -1,7 +1,9 @@
 //! Scenarios: a level, who is in it, what is thrown and driven at them, and what must hold.
 
 mod event;
+pub(crate) mod faults;
 mod file;
+mod kinds;
 mod level;
 mod limits;
 mod profiles;
@@ -10,12 +12,15 @@ mod warnings;
 mod write;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use sidestep::text;
+use anyhow::{Context, Result};
+use sidestep::{Error, text};
 
 pub use event::{Action, Cue, Event};
+use faults::Faults;
 pub use file::{Agent, Expect, Grenade, Player, Vehicle};
+pub use kinds::Kinds;
 pub use scene::{Actor, Order, Scene, Script};
 
 impl Scene {
@@ -26,26 +31,34 @@ impl Scene {
 
     /// Reads a scenario's text as if it were the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        ensure!(!text.trim().is_empty(), "{}: the file is empty", path.display());
-        let file: file::Scenario = text::parse_ron(text).map_err(|error| error.in_file(path))?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let build = || {
-            let file::Scenario { seconds, agents, grenades, vehicles, players, expect, .. } = file;
-            let profiles = profiles::gather(&file.profiles, &agents, folder)?;
-            let (physics, events) = (file.physics, file.events);
-            let script = Script {
-                seconds,
-                physics,
-                profiles,
-                agents,
-                grenades,
-                vehicles,
-                players,
-                events,
-                expect,
-            };
-            Self::new(&file.level.prepare(folder).context("`level`")?, script)
+        let file = text::parse_ron(text).map_err(|error| error.in_file(path))?;
+        Self::build(file, path.parent().unwrap_or(Path::new(""))).map_err(|error| {
+            let faults = Error::all(faults::split(&error));
+            faults.map_or(error, |it| it.in_file(path).into())
+        })
+    }
+
+    fn build(file: file::Scenario, folder: &Path) -> Result<Self> {
+        let file::Scenario { seconds, physics, agents, players, events, expect, .. } = file;
+        let mut faults = Faults::default();
+        let profiles = profiles::gather(&file.profiles, &agents, folder, &mut faults);
+        let (grenades, vehicles, kinds) =
+            kinds::resolve(file.grenades, file.vehicles, folder, &mut faults);
+        let script = Script {
+            seconds,
+            physics,
+            profiles,
+            kinds: Arc::new(kinds),
+            agents,
+            grenades,
+            vehicles,
+            players,
+            events,
+            expect,
         };
-        build().with_context(|| path.display().to_string())
+        limits::check(&script, &mut faults);
+        let stage = faults.keep(file.level.prepare(folder).context("`level`"));
+        faults.finish()?;
+        Self::new(&stage.context("there is no level")?, script)
     }
 }

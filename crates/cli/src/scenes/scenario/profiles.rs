@@ -1,32 +1,29 @@
 //! Looks up the profiles that a scenario writes in place or names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 use sidestep::Profile;
 use sidestep::behavior::ProfileFile;
 
-use super::Agent;
+use super::{Agent, Faults};
 
 /// Resolves every profile written in place, used or not, and every other one that an agent names.
 pub(super) fn gather(
     local: &BTreeMap<String, ProfileFile>,
     agents: &[Agent],
     folder: &Path,
-) -> Result<BTreeMap<String, Arc<Profile>>> {
+    faults: &mut Faults,
+) -> BTreeMap<String, Arc<Profile>> {
     let written = local.keys().map(|name| (name, "profile", name));
     let named = agents.iter().map(|agent| (&agent.profile, "agent", &agent.name));
-    let mut found = BTreeMap::new();
-    for (name, kind, user) in written.chain(named) {
-        if !found.contains_key(name) {
-            let profile = Profile::find(name, folder, local);
-            found.insert(
-                name.clone(),
-                Arc::new(profile.with_context(|| format!("{kind} {user:?}"))?),
-            );
-        }
+    let (mut found, mut tried) = (BTreeMap::new(), BTreeSet::new());
+    for (name, kind, user) in written.chain(named).filter(|it| tried.insert(it.0)) {
+        let profile =
+            Profile::find(name, folder, local).with_context(|| format!("{kind} {user:?}"));
+        found.extend(faults.keep(profile).map(|it| (name.clone(), Arc::new(it))));
     }
-    Ok(found)
+    found
 }

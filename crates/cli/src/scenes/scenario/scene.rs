@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 
-use super::{Agent, Cue, Event, Expect, Grenade, Player, Vehicle, limits};
+use super::{Agent, Cue, Event, Expect, Faults, Grenade, Kinds, Player, Vehicle, limits};
 use crate::scenes::sim::{BallPhysics, Body, Build, Stage, Thing};
 
 /// Everything in a scenario but its level.
@@ -19,6 +19,8 @@ pub struct Script {
     pub physics: BallPhysics,
     /// The profiles that agents name. Shipped ones need not be listed.
     pub profiles: BTreeMap<String, Arc<Profile>>,
+    /// The threat kinds that grenades and vehicles name.
+    pub kinds: Arc<Kinds>,
     /// The NPCs.
     pub agents: Vec<Agent>,
     /// The throws.
@@ -102,7 +104,9 @@ pub struct Scene {
 impl Scene {
     /// Checks a script against a stage, which is shared and not copied.
     pub fn new(stage: &Stage, mut script: Script) -> Result<Self> {
-        limits::check(&script)?;
+        let mut faults = Faults::default();
+        limits::check(&script, &mut faults);
+        faults.finish()?;
         for Agent { name, profile, .. } in &script.agents {
             if !script.profiles.contains_key(profile) {
                 let shipped =
@@ -114,11 +118,12 @@ impl Scene {
         let place = |it: &Agent| {
             actor(it, stage, &script, &names).with_context(|| format!("agent {:?}", it.name))
         };
-        let agents: Vec<Actor> = script.agents.iter().map(place).collect::<Result<_>>()?;
-        let find = |it| subject(it, &agents, &names).with_context(|| format!("`expect` {it:?}"));
-        let subjects = script.expect.iter().map(find).collect::<Result<_>>()?;
-        let cue = |(it, n): (&Event, usize)| it.cue(&names).with_context(|| format!("event {n}"));
-        let mut cues: Vec<Cue> = script.events.iter().zip(1..).map(cue).collect::<Result<_>>()?;
+        let mut faults = Faults::default();
+        let agents = script.agents.iter().filter_map(|it| faults.keep(place(it))).collect();
+        faults.finish()?;
+        let subjects = script.expect.iter().map(|it| it.subject(&script, &names));
+        let subjects = subjects.collect::<Result<_>>()?;
+        let mut cues = script.events.iter().map(|it| it.cue(&names)).collect::<Result<Vec<_>>>()?;
         cues.sort_by_key(|cue| cue.tick);
         Ok(Self { stage: stage.clone(), script, agents, subjects, cues })
     }
@@ -171,26 +176,35 @@ fn actor(
     Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order })
 }
 
-fn subject(expect: &Expect, agents: &[Actor], names: &HashMap<&str, Thing>) -> Result<usize> {
-    let (Expect::Unhurt(name)
-    | Expect::HurtAtMost(name, _)
-    | Expect::StaysPut(name)
-    | Expect::Arrives(name, _)
-    | Expect::Catches(name, _)) = expect;
-    let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
-        return Err(anyhow!("no agent is named {name:?}"));
-    };
-    let deadline = |by| limits::range("by", by, 0.0..=limits::MAX_SECONDS, "s");
-    match (expect, agents[agent].order) {
-        (Expect::Unhurt(_) | Expect::StaysPut(_), _) => {}
-        (&Expect::HurtAtMost(_, most), _) => {
-            ensure!(most.is_finite() && most >= 0.0, "the damage must be 0 or more, not {most}");
+impl Expect {
+    /// Checks it, and finds the index of its agent.
+    pub(super) fn subject(&self, script: &Script, names: &HashMap<&str, Thing>) -> Result<usize> {
+        let (Self::Unhurt(name)
+        | Self::HurtAtMost(name, _)
+        | Self::StaysPut(name)
+        | Self::Arrives(name, _)
+        | Self::Catches(name, _)) = self;
+        let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
+            return Err(anyhow!("no agent is named {name:?}"));
+        };
+        let deadline = |by| limits::range("by", by, 0.0..=limits::MAX_SECONDS, "s");
+        match *self {
+            Self::Unhurt(_) | Self::StaysPut(_) => {}
+            Self::HurtAtMost(_, most) => {
+                ensure!(
+                    most.is_finite() && most >= 0.0,
+                    "the damage must be 0 or more, not {most}"
+                );
+            }
+            Self::Arrives(_, by) => {
+                ensure!(script.agents[agent].go_to.is_some(), "that agent has no `go_to`");
+                deadline(by)?;
+            }
+            Self::Catches(_, by) => {
+                ensure!(script.agents[agent].chase.is_some(), "that agent has no `chase`");
+                deadline(by)?;
+            }
         }
-        (&Expect::Arrives(_, by), Order::GoTo(_)) | (&Expect::Catches(_, by), Order::Chase(_)) => {
-            deadline(by)?;
-        }
-        (Expect::Arrives(..), _) => return Err(anyhow!("that agent has no `go_to`")),
-        (Expect::Catches(..), _) => return Err(anyhow!("that agent has no `chase`")),
+        Ok(agent)
     }
-    Ok(agent)
 }

@@ -34,12 +34,26 @@ impl Scene {
                 );
             }
         }
-        for it in &script.grenades {
+        for (index, it) in script.grenades.iter().enumerate() {
+            let kind = script.kinds.grenades.get(&index);
+            for field in kind.into_iter().flat_map(|kind| Ball::ignored(&kind.physics)) {
+                let doubt = format!("is of a kind whose `{field}` the simulator leaves out");
+                warn(true, "grenade", &it.name, &doubt);
+            }
+            let timed = kind.is_none_or(|kind| kind.fuse.seconds().is_some());
             let buried = stage.solids.contains(it.at + Vec3::Y * Ball::RADIUS);
             warn(buried, "grenade", &it.name, "starts inside a wall or the ground");
-            warn(it.last_tick() > last, "grenade", &it.name, "does not explode before the end");
+            warn(
+                timed && it.last_tick() > last,
+                "grenade",
+                &it.name,
+                "does not explode before the end",
+            );
         }
-        for it in &script.vehicles {
+        for (index, it) in script.vehicles.iter().enumerate() {
+            let jointed =
+                script.kinds.vehicles.get(&index).is_some_and(|kind| kind.boxes.len() > 1);
+            warn(jointed, "vehicle", &it.name, "is simulated as one box around those of its kind");
             warn(it.car().is_in_wall(&stage.solids), "vehicle", &it.name, "starts stuck in a wall");
             warn(tick_at(it.start) > last, "vehicle", &it.name, "starts after the end");
         }

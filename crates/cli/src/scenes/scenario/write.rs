@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ron::Options;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
@@ -14,6 +14,7 @@ impl Script {
     /// A scenario that plays this script bit for bit, on the level written as `level`.
     /// Profiles are only named, so each must be a shipped one or a path.
     pub fn to_ron(&self, level: &str) -> Result<String> {
+        ensure!(self.kinds.is_empty(), "a script with threat kinds cannot be written");
         let mut text = format!("Scenario(\n    version: 1,\n    seconds: {:?},\n", self.seconds);
         writeln!(text, "    physics: {},", line(&self.physics)?)?;
         list(&mut text, "agents", &self.agents)?;

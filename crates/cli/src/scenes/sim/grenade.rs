@@ -7,12 +7,19 @@ use rapier3d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
+use sidestep::predict::{BounceLaw, Fuse, Integrator, Physics};
 
 use super::solids::{Solid, Solids};
-use super::{DT, GRAVITY};
+use super::{DT, GRAVITY, RATE};
 
 /// How far beyond one tick's flight blocks are handed to rapier, in meters.
-const LOOK_AROUND: f32 = 0.5;
+const LOOK_AROUND: f32 = 0.45;
+/// In meters.
+const LEAST_RADIUS: f32 = 0.002;
+/// A velocity this far from that of free flight shows a touch, in m/s.
+const LEAST_PUSH: f32 = 0.01;
+/// A ball in touch for this long has no bounce left in it.
+const LANDED_TICKS: u32 = 4;
 
 /// Faces this near each other are flush, in meters.
 const FLUSH: f32 = 1e-4;
@@ -69,10 +76,19 @@ impl Default for BallPhysics {
     }
 }
 
-impl BallPhysics {
-    fn coat(self, collider: ColliderBuilder) -> ColliderBuilder {
-        collider.restitution(self.restitution).friction(self.friction)
+impl From<BallPhysics> for Physics {
+    fn from(BallPhysics { restitution, friction, cap_spin }: BallPhysics) -> Self {
+        let mut physics = Self::rapier(RATE as f32, cap_spin);
+        (physics.radius, physics.angular_damping) = (Ball::RADIUS, Ball::ANGULAR_DAMPING);
+        physics.gravity = Vec3::NEG_Y * GRAVITY;
+        (physics.restitution, physics.friction) = (restitution, friction);
+        physics
     }
+}
+
+fn coat(physics: &Physics, collider: ColliderBuilder) -> ColliderBuilder {
+    let friction = if physics.bounce == BounceLaw::Scaled { 0.0 } else { physics.friction };
+    collider.restitution(physics.restitution).friction(friction)
 }
 
 /// A ball in a rapier world of its own. That world is given only the blocks that the ball comes
@@ -82,7 +98,11 @@ pub struct Ball {
     handle: RigidBodyHandle,
     /// The blocks in `world`.
     blocks: Vec<Block>,
-    physics: BallPhysics,
+    physics: Physics,
+    /// How often it has met the level.
+    touches: u32,
+    /// For how many ticks it has now been in touch.
+    touching: u32,
 }
 
 impl Ball {
@@ -97,25 +117,51 @@ impl Ball {
 
     /// Throws a ball with no spin and the usual physics.
     pub fn throw(solids: &Solids, from: Vec3, velocity: Vec3) -> Self {
-        Self::throw_with(BallPhysics::default(), solids, from, velocity)
+        Self::throw_with(BallPhysics::default().into(), solids, from, velocity)
     }
 
-    /// Throws a ball with no spin.
-    pub fn throw_with(physics: BallPhysics, solids: &Solids, from: Vec3, velocity: Vec3) -> Self {
+    /// Throws a ball with no spin. See [`Self::ignored`].
+    pub fn throw_with(physics: Physics, solids: &Solids, from: Vec3, velocity: Vec3) -> Self {
         let mut world = Box::new(PhysicsWorld::new());
-        world.gravity = Vec3::NEG_Y * GRAVITY;
+        world.gravity = physics.gravity;
         world.integration_parameters.dt = DT;
         if let Some(mesh) = solids.mesh() {
-            world.insert_collider(physics.coat(ColliderBuilder::new(mesh.clone())), None);
+            world.insert_collider(coat(&physics, ColliderBuilder::new(mesh.clone())), None);
         }
+        let capped = matches!(physics.integrator, Integrator::Rapier { spin_cap: true, .. });
         let body = RigidBodyBuilder::dynamic()
             .translation(from)
             .linvel(velocity)
-            .angular_damping(Self::ANGULAR_DAMPING)
-            .allow_fast_rotation(!physics.cap_spin)
+            .angular_damping(physics.angular_damping)
+            .allow_fast_rotation(!capped)
             .ccd_enabled(true);
-        let (handle, _) = world.insert(body, physics.coat(ColliderBuilder::ball(Self::RADIUS)));
-        Self { world, handle, blocks: Vec::new(), physics }
+        let ball = ColliderBuilder::ball(physics.radius.max(LEAST_RADIUS));
+        let (handle, _) = world.insert(body, coat(&physics, ball));
+        Self { world, handle, blocks: Vec::new(), physics, touches: 0, touching: 0 }
+    }
+
+    /// The fields of a kind's physics that are set, and that a rapier ball has no use for.
+    pub fn ignored(physics: &Physics) -> impl Iterator<Item = &'static str> {
+        let set = [
+            (physics.rolling_resistance != 0.0, "rolling_resistance"),
+            (!physics.materials.is_empty(), "materials"),
+        ];
+        set.into_iter().filter(|it| it.0).map(|it| it.1)
+    }
+
+    /// Whether it has met the level as often as a fuse of this sort waits for.
+    pub fn has_tripped(&self, fuse: Fuse) -> bool {
+        match fuse {
+            Fuse::Impact | Fuse::Sticky(_) => self.touches > 0,
+            Fuse::Bounces(count) => self.touches >= count || self.touching >= LANDED_TICKS,
+            _ => false,
+        }
+    }
+
+    /// Holds it where it is.
+    pub fn stick(&mut self) {
+        self.kick(Vec3::ZERO);
+        self.world.bodies[self.handle].set_angvel(Vec3::ZERO, true);
     }
 
     /// Gives it a new velocity, in m/s.
@@ -143,12 +189,36 @@ impl Ball {
         if solids.mesh().is_none() {
             self.meet_blocks(solids);
         }
+        self.drag();
+        let free = self.velocity() + self.physics.gravity * DT;
         let joints = Joints { blocks: &self.blocks, ball: self.position() };
         self.world.step_with_events(&joints, &());
+        let push = self.velocity() - free;
+        if push.length() < LEAST_PUSH {
+            self.touching = 0;
+            return;
+        }
+        self.touches += u32::from(self.touching == 0);
+        self.touching += 1;
+        if self.physics.bounce == BounceLaw::Scaled {
+            // With no friction the push is along the normal, and rapier has scaled that part.
+            let along = self.velocity().reject_from(push);
+            self.kick(self.velocity() - along * (1.0 - self.physics.restitution));
+        }
+    }
+
+    /// rapier knows neither wind nor drag by the square of the speed.
+    fn drag(&mut self) {
+        let Physics { wind, linear_damping, quadratic_drag, .. } = self.physics;
+        let through = self.velocity() - wind;
+        let rate = linear_damping + quadratic_drag * through.length();
+        if rate > 0.0 {
+            self.kick(wind + through / (1.0 + rate * DT));
+        }
     }
 
     fn meet_blocks(&mut self, solids: &Solids) {
-        let reach = LOOK_AROUND + 2.0 * DT * self.velocity().length();
+        let reach = LOOK_AROUND + self.physics.radius + 2.0 * DT * self.velocity().length();
         let region = Aabb::from_half_extents(self.position(), Vec3::splat(reach));
         for (number, solid) in solids.near(&region) {
             if let Solid::Block(bounds) = *solid
@@ -158,7 +228,7 @@ impl Ball {
                 let collider = ColliderBuilder::cuboid(x, y, z)
                     .translation(bounds.center())
                     .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-                let collider = self.world.insert_collider(self.physics.coat(collider), None);
+                let collider = self.world.insert_collider(coat(&self.physics, collider), None);
                 self.blocks.push(Block { number, bounds, collider });
             }
         }

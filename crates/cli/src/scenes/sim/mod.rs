@@ -111,6 +111,7 @@ impl<'a> Sim<'a> {
             players: Vec::new(),
             grenades: vec![None; script.grenades.len()],
             vehicles: vec![None; script.vehicles.len()],
+            kinds: script.kinds.clone(),
         };
         let balls = script.grenades.iter().map(|_| None).collect();
         let (solids, outcome) = (&*scene.stage().solids, Outcome::new(scene));
@@ -136,21 +137,30 @@ impl<'a> Sim<'a> {
                 *slot = Some(it.car());
             }
         }
-        for (it, ball) in script.grenades.iter().zip(&mut self.balls) {
+        let kind = |index| script.kinds.grenades.get(&index);
+        for (index, (it, ball)) in script.grenades.iter().zip(&mut self.balls).enumerate() {
             if tick_at(it.start) == tick {
-                *ball = Some(Ball::throw_with(script.physics, self.solids, it.at, it.velocity));
+                let physics = kind(index).map_or(script.physics.into(), |it| it.physics.clone());
+                *ball = Some(Ball::throw_with(physics, self.solids, it.at, it.velocity));
             }
         }
         self.events.happen(&mut self.state, &mut self.balls);
-        let slots = self.balls.iter().zip(&mut self.state.grenades);
-        for (it, (ball, seen)) in script.grenades.iter().zip(slots) {
+        let slots = self.balls.iter_mut().zip(&mut self.state.grenades);
+        for (index, (it, (ball, seen))) in script.grenades.iter().zip(slots).enumerate() {
+            let mut ticks = it.last_tick().saturating_sub(tick);
+            if let Some(fuse) = kind(index).map(|it| it.fuse).filter(|it| it.seconds().is_none()) {
+                if ball.as_ref().is_some_and(|ball| ball.has_tripped(fuse)) {
+                    ticks = 0;
+                } else if ticks == 0 {
+                    *ball = None;
+                }
+            }
             *seen = ball.as_ref().map(|ball| LiveGrenade {
                 position: ball.position(),
                 velocity: ball.velocity(),
                 spin: ball.spin(),
-                fuse: it.last_tick().saturating_sub(tick) as f32 * DT,
-                blast_radius: it.blast_radius,
-                team: it.team,
+                fuse: ticks as f32 * DT,
+                ..LiveGrenade::new(it, kind(index))
             });
         }
     }
@@ -183,11 +193,25 @@ impl<'a> Sim<'a> {
                 self.outcome.hurt(agent, None, FULL_DAMAGE, time, policy);
             }
         }
-        for ball in self.balls.iter_mut().flatten() {
-            ball.step(self.solids);
+        let kinds = &self.scene.script().kinds;
+        for (index, ball) in self.balls.iter_mut().enumerate() {
+            let Some(ball) = ball else { continue };
+            let is_stuck = |ball: &Ball| {
+                kinds
+                    .grenades
+                    .get(&index)
+                    .is_some_and(|it| ball.has_tripped(it.fuse) && it.fuse.seconds().is_some())
+            };
+            if !is_stuck(ball) {
+                ball.step(self.solids);
+            }
+            if is_stuck(ball) {
+                ball.stick();
+            }
         }
         for (index, car) in self.state.vehicles.iter_mut().enumerate() {
             let Some(car) = car else { continue };
+            let damage = kinds.vehicles.get(&index).map_or(FULL_DAMAGE, |kind| kind.damage);
             car.step(self.solids, DT, |car, share| {
                 let reach = car.reach();
                 for (agent, (&body, before)) in
@@ -197,9 +221,9 @@ impl<'a> Sim<'a> {
                     body.position = before.lerp(body.position, share);
                     let near = (body.position - car.position).xz().abs().max_element()
                         <= reach + body.build.radius;
-                    if near && car.touches(&body) {
+                    if near && damage > 0.0 && car.touches(&body) {
                         let by = Some(Thing::Vehicle(index));
-                        self.outcome.hurt(agent, by, FULL_DAMAGE, time, policy);
+                        self.outcome.hurt(agent, by, damage, time, policy);
                     }
                 }
             });

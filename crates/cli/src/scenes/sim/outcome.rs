@@ -18,7 +18,7 @@ pub struct Hurt {
     pub time: f32,
     /// The grenade or vehicle; `None` for a fall.
     pub by: Option<Thing>,
-    /// Up to 100.
+    /// Up to 100, or to what the threat's kind deals.
     pub damage: f32,
     /// The policy's account of what the agent made of that threat.
     pub why: Option<String>,

@@ -1,8 +1,12 @@
 //! The present moment of a run: all that a policy may know.
 
-use sidestep::glam::Vec3;
+use std::sync::Arc;
 
-use super::{Body, CHEST, CROUCHED_CHEST, Car, FULL_DAMAGE, RATE, Solids, Stance};
+use sidestep::glam::Vec3;
+use sidestep::predict::{Falloff, Projectile};
+
+use super::{Body, CHEST, CROUCHED_CHEST, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
+use crate::scenes::scenario::{Grenade, Kinds};
 
 /// Names a thing by its place in the script's list of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +36,8 @@ pub struct State {
     pub grenades: Vec<Option<LiveGrenade>>,
     /// `None` before a vehicle starts.
     pub vehicles: Vec<Option<Car>>,
+    /// What kind of threat each is, as a game would know.
+    pub kinds: Arc<Kinds>,
 }
 
 impl State {
@@ -62,15 +68,33 @@ pub struct LiveGrenade {
     pub velocity: Vec3,
     /// In rad/s, about the world's axes.
     pub spin: Vec3,
-    /// Seconds until it explodes.
+    /// Seconds until it explodes or, if it waits for a touch, is a dud.
     pub fuse: f32,
     /// In meters.
     pub blast_radius: f32,
+    /// At no distance.
+    pub damage: f32,
+    /// How the damage falls with distance.
+    pub falloff: Falloff,
     /// The thrower's team, if any.
     pub team: Option<u32>,
 }
 
 impl LiveGrenade {
+    /// A grenade as it is thrown.
+    pub fn new(it: &Grenade, kind: Option<&Projectile>) -> Self {
+        Self {
+            position: it.at,
+            velocity: it.velocity,
+            spin: Vec3::ZERO,
+            fuse: it.last_tick().saturating_sub(tick_at(it.start)) as f32 * DT,
+            blast_radius: it.blast_radius,
+            damage: kind.map_or(FULL_DAMAGE, |kind| kind.blast.damage),
+            falloff: kind.map_or(Falloff::Linear, |kind| kind.blast.falloff),
+            team: it.team,
+        }
+    }
+
     /// Whether this is its last tick. Its damage has then been dealt.
     pub fn is_exploding(&self) -> bool {
         self.fuse == 0.0
@@ -81,7 +105,12 @@ impl LiveGrenade {
         let share = 1.0 - body.distance_to(self.position) / self.blast_radius;
         let chest = if stance == Stance::Crouched { CROUCHED_CHEST } else { CHEST };
         let hurts = share > 0.0 && solids.is_clear(self.position, body.position + Vec3::Y * chest);
-        hurts.then_some(FULL_DAMAGE * share)
+        let damage = match self.falloff {
+            Falloff::Constant => self.damage,
+            Falloff::Quadratic => self.damage * share * share,
+            _ => self.damage * share,
+        };
+        (hurts && damage > 0.0).then_some(damage)
     }
 }
 

@@ -7,7 +7,7 @@ use sidestep::glam::Vec3;
 use sidestep::level::Collision;
 
 use super::zone::Zone;
-use crate::scenes::policy::{projectile, vehicle};
+use crate::scenes::policy::{projectile_of, vehicle_of};
 use crate::scenes::sim::{State, Thing};
 
 /// Ticks between two forecasts of a threat that does nothing sudden.
@@ -39,7 +39,8 @@ impl Lookout {
                 continue;
             };
             if let Some(zone) = self.stale(threat, state.tick, (grenade.velocity, 0.0)) {
-                let blast = projectile(&grenade).forecast(level)?.explosion();
+                let kind = state.kinds.grenades.get(&index);
+                let blast = projectile_of(&grenade, kind).forecast(level)?.explosion();
                 *zone = blast.map(|blast| Zone::blast(blast, grenade.blast_radius));
             }
         }
@@ -49,7 +50,8 @@ impl Lookout {
             if let Some(zone) = self.stale(Thing::Vehicle(index), state.tick, motion) {
                 *zone = None;
                 if car.is_moving() {
-                    *zone = Some(Zone::lane(&vehicle(car).forecast(level, LOOK_AHEAD)?, car.size));
+                    let told = vehicle_of(car, state.kinds.vehicles.get(&index));
+                    *zone = Some(Zone::lane(&told.forecast(level, LOOK_AHEAD)?, car.size));
                 }
             }
         }
