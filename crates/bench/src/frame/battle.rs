@@ -71,6 +71,15 @@ pub trait Ai {
     fn frame(&mut self, battle: &Battle<'_>, intents: &mut [Intent]) -> Result<()>;
 }
 
+/// Moves nobody, which shows how much harm there is to avoid.
+pub struct Statues;
+
+impl Ai for Statues {
+    fn frame(&mut self, _: &Battle<'_>, _: &mut [Intent]) -> Result<()> {
+        Ok(())
+    }
+}
+
 /// A player that runs from one random place to the next.
 pub struct Player {
     pub runner: Runner,

@@ -1,23 +1,51 @@
 //! The benchmark `frame`: what a battle of a thousand agents costs in each frame.
 
+mod baseline;
 mod battle;
+mod callgrind;
 mod city;
 mod library;
+mod stamping;
+#[cfg(test)]
+mod tests;
 mod threats;
+
+use std::cell::OnceCell;
 
 use anyhow::Result;
 use sidestep::Settings;
 use sidestep::level::TileMap;
 use sidestep_cli::scenes::sim::RATE;
 
+use crate::trials::name_of;
 use crate::{Options, Report};
-use battle::{Battle, Cast};
+use baseline::{Baseline, Detours};
+use battle::{Battle, Cast, Score, Statues};
 use city::City;
 use library::Library;
 
 const MAP: &str = "grids/Paris_1_512.map";
 /// In meters.
 const TILE: f32 = 0.5;
+/// The districts of the large city.
+const LARGE: usize = 10;
+/// How long the scenes last that need not be as long as the battle, in seconds.
+const VOLLEY_SECONDS: u32 = 3;
+const IDLE_SECONDS: u32 = 5;
+const STAGES_SECONDS: u32 = 10;
+const NO_VALGRIND: &str = "valgrind is not installed";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Row {
+    Baseline,
+    Instructions,
+    Volley,
+    Idle,
+    Scale,
+    Area,
+    Stamping,
+    Stages,
+}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Scene {
@@ -37,35 +65,219 @@ pub struct Flags {
     /// Plays one scene with the library alone, for a profiler, in place of the rows.
     #[arg(long, value_name = "SCENE")]
     alone: Option<Scene>,
-    /// With `--alone`: this many times the agents, the threats and the area.
-    #[arg(long, default_value_t = 1, requires = "alone")]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=20))]
-    scale: u8,
+    /// Plays the battle alone, with this many times the agents, the threats and the area.
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=20))]
+    scale: Option<u8>,
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
+    let rows = options.trials.rows::<Row>()?;
     let Some(path) = options.data(MAP, report) else { return Ok(()) };
     let Flags { seconds, alone, scale } = options.frame;
-    let cast = match alone.unwrap_or(Scene::Battle) {
-        Scene::Battle => Cast::BATTLE,
-        Scene::Volley => Cast::VOLLEY,
-        Scene::Idle => Cast::IDLE,
-    };
-    let city = City::new(&TileMap::load_moving_ai(path, TILE)?, scale.into())?;
-    let battle = Battle::new(&city, cast, scale.into(), options.seed)?;
-    let mut settings = Settings::default();
-    settings.seed = options.seed;
-    let mut library = Library::new(&battle, settings)?;
-    let score = battle.play(&mut library, seconds * RATE)?;
-    let mut times = score.times();
-    times.sort_by(f64::total_cmp);
-    let mean = times.iter().sum::<f64>() / times.len() as f64;
-    report.figure("mean frame", &format!("{mean:.3} ms"));
-    report.figure("99th percentile", &format!("{:.3} ms", times[times.len() * 99 / 100]));
-    report.figure(
-        "damage",
-        &format!("{:.0}, {:.0} by vehicles", score.damage(), score.vehicle_damage),
-    );
-    report.figure("arrivals", &score.arrivals.to_string());
+    let (map, districts) = (TileMap::load_moving_ai(path, TILE)?, scale.map_or(1, usize::from));
+    let city = City::new(&map, districts)?;
+    let bench = Bench { map, city, large: OnceCell::new(), seed: options.seed, seconds };
+    if let Some(scene) = alone.or(scale.map(|_| Scene::Battle)) {
+        let cast = match scene {
+            Scene::Battle => Cast::BATTLE,
+            Scene::Volley => Cast::VOLLEY,
+            Scene::Idle => Cast::IDLE,
+        };
+        describe("`sidestep`", &bench.play(&bench.city, cast, districts)?.0, report);
+        return Ok(());
+    }
+    for row in rows {
+        let (title, timed, measure): (_, _, fn(&Bench, &mut Report) -> Result<()>) = match row {
+            Row::Baseline => ("the battle, on one thread", true, Bench::baseline),
+            Row::Instructions => ("the battle, under callgrind", false, Bench::instructions),
+            Row::Volley => ("48 grenades at once", false, Bench::volley),
+            Row::Idle => ("1,000 agents, and nothing happening", false, Bench::idle),
+            Row::Scale => ("ten times the agents, threats and area", true, Bench::scale),
+            Row::Area => ("the same action on ten times the area", true, Bench::area),
+            Row::Stamping => ("beside a memory fill of the same bytes", true, Bench::stamping),
+            Row::Stages => ("each one's share of the instructions", false, Bench::stages),
+        };
+        report.section(&format!("{}: {title}", name_of(&row)));
+        if timed && options.untimed {
+            report.skip("it compares times");
+        } else {
+            measure(&bench, report)?;
+        }
+    }
     Ok(())
+}
+
+struct Bench {
+    map: TileMap,
+    city: City,
+    large: OnceCell<City>,
+    seed: u64,
+    seconds: u32,
+}
+
+impl Bench {
+    fn large(&self) -> Result<&City> {
+        if let Some(city) = self.large.get() {
+            return Ok(city);
+        }
+        City::new(&self.map, LARGE).map(|city| self.large.get_or_init(|| city))
+    }
+
+    /// Returns the score, and the bytes that the world holds at the end, beside its terrain.
+    fn play(&self, city: &City, cast: Cast, districts: usize) -> Result<(Score, f64)> {
+        let battle = Battle::new(city, cast, districts, self.seed)?;
+        let mut settings = Settings::default();
+        settings.seed = self.seed;
+        let mut library = Library::new(&battle, settings)?;
+        let score = battle.play(&mut library, self.seconds * RATE)?;
+        let freed = allocation_counter::measure(|| drop(library.world));
+        Ok((score, -freed.bytes_current as f64))
+    }
+
+    /// The command line that plays a scene alone.
+    fn arguments(&self, scene: Scene, seconds: u32) -> Vec<String> {
+        let (scene, seed) = (name_of(&scene), self.seed);
+        let line = format!("frame --alone {scene} --seconds {seconds} --seed {seed}");
+        line.split(' ').map(str::to_owned).collect()
+    }
+
+    fn baseline(&self, report: &mut Report) -> Result<()> {
+        let (ours, _) = self.play(&self.city, Cast::BATTLE, 1)?;
+        describe("`sidestep`", &ours, report);
+        let play = |detours| {
+            let battle = Battle::new(&self.city, Cast::BATTLE, 1, self.seed)?;
+            let mut baseline = Baseline::new(&battle, detours)?;
+            battle.play(&mut baseline, self.seconds * RATE)
+        };
+        let speedup = |theirs: &Score| mean(&theirs.times()) / mean(&ours.times());
+        let theirs = play(Detours::AtTheGoal)?;
+        describe("the baseline", &theirs, report);
+        let faster = speedup(&theirs);
+        report.target(
+            "faster than the baseline",
+            &format!("{faster:.1} ×"),
+            "≥ 20",
+            faster >= 20.0,
+        );
+        let damage = format!("{:.0} against {:.0}", ours.damage(), theirs.damage());
+        report.target("damage taken", &damage, "less", ours.damage() < theirs.damage());
+        let tuned = play(Detours::OnTheOldWay)?;
+        describe("with short detours", &tuned, report);
+        report.figure("faster than that", &format!("{:.1} ×", speedup(&tuned)));
+        let battle = Battle::new(&self.city, Cast::BATTLE, 1, self.seed)?;
+        let standing = battle.play(&mut Statues, self.seconds * RATE)?;
+        report.figure("damage if nobody moves", &harm(&standing));
+        Ok(())
+    }
+
+    /// Counts the instructions of each frame of a scene, or says why it cannot.
+    fn count(&self, scene: Scene, seconds: u32, report: &mut Report) -> Result<Option<Vec<f64>>> {
+        let counts = callgrind::frames(&self.arguments(scene, seconds))?;
+        match &counts {
+            Some(counts) => anyhow::ensure!(
+                counts.len() == (seconds * RATE) as usize,
+                "callgrind counted {} frames in {seconds} s",
+                counts.len()
+            ),
+            None => report.skip(NO_VALGRIND),
+        }
+        Ok(counts)
+    }
+
+    fn instructions(&self, report: &mut Report) -> Result<()> {
+        if let Some(counts) = self.count(Scene::Battle, self.seconds, report)? {
+            at_most("the mean frame", mean(&counts), 4.0, report);
+            at_most("the 99th percentile", percentile(&counts, 99), 12.0, report);
+            report.figure("the worst frame", &millions(percentile(&counts, 100)));
+        }
+        Ok(())
+    }
+
+    fn volley(&self, report: &mut Report) -> Result<()> {
+        if let Some(counts) = self.count(Scene::Volley, VOLLEY_SECONDS, report)? {
+            let after = &counts[Cast::VOLLEY.first_throw as usize..];
+            at_most("the frame in which they appear", after[0], 24.0, report);
+            report.figure("the worst frame of that second", &millions(percentile(after, 100)));
+        }
+        Ok(())
+    }
+
+    fn idle(&self, report: &mut Report) -> Result<()> {
+        if let Some(counts) = self.count(Scene::Idle, IDLE_SECONDS, report)? {
+            at_most("the mean frame", mean(&counts), 0.3, report);
+        }
+        Ok(())
+    }
+
+    fn scale(&self, report: &mut Report) -> Result<()> {
+        let (small, few) = self.play(&self.city, Cast::BATTLE, 1)?;
+        let (large, many) = self.play(self.large()?, Cast::BATTLE, LARGE)?;
+        grows("the mean frame", [&small, &large].map(|it| mean(&it.times())), "ms", 12.0, report);
+        grows("the world's memory", [few / 1e6, many / 1e6], "MB", 12.0, report);
+        let bytes = |city: &City| city.stage.terrain.navigation_bytes() as f64 / 1e6;
+        grows("the terrain's memory", [&self.city, self.large()?].map(bytes), "MB", 12.0, report);
+        Ok(())
+    }
+
+    fn area(&self, report: &mut Report) -> Result<()> {
+        let (small, _) = self.play(&self.city, Cast::BATTLE, 1)?;
+        let (large, _) = self.play(self.large()?, Cast::BATTLE, 1)?;
+        grows("the mean frame", [&small, &large].map(|it| mean(&it.times())), "ms", 1.2, report);
+        Ok(())
+    }
+
+    fn stamping(&self, report: &mut Report) -> Result<()> {
+        stamping::run(&Battle::new(&self.city, Cast::BATTLE, 1, self.seed)?, report)
+    }
+
+    fn stages(&self, report: &mut Report) -> Result<()> {
+        let seconds = self.seconds.min(STAGES_SECONDS);
+        let Some(stages) = callgrind::stages(&self.arguments(Scene::Battle, seconds))? else {
+            report.skip(NO_VALGRIND);
+            return Ok(());
+        };
+        let total: f64 = stages.iter().map(|stage| stage.1).sum();
+        for (name, count) in stages {
+            let each = millions(count / f64::from(seconds * RATE));
+            report.figure(name, &format!("{:4.1} %, {each} a frame", 100.0 * count / total));
+        }
+        Ok(())
+    }
+}
+
+fn describe(who: &str, score: &Score, report: &mut Report) {
+    let times = score.times();
+    let value = format!("{:.3} ms, {:.3} ms", mean(&times), percentile(&times, 99));
+    report.figure(&format!("{who}: mean frame, 99th percentile"), &value);
+    let value = format!("{}; {}", harm(score), score.arrivals);
+    report.figure(&format!("{who}: damage; arrivals"), &value);
+}
+
+fn harm(score: &Score) -> String {
+    format!("{:.0} by blasts, {:.0} by vehicles", score.blast_damage, score.vehicle_damage)
+}
+
+fn at_most(what: &str, instructions: f64, limit: f64, report: &mut Report) {
+    let target = format!("≤ {limit} million");
+    report.target(what, &millions(instructions), &target, instructions <= limit * 1e6);
+}
+
+fn grows(what: &str, [small, large]: [f64; 2], unit: &str, limit: f64, report: &mut Report) {
+    let value = format!("{:.2} ×: {large:.3} against {small:.3} {unit}", large / small);
+    report.target(what, &value, &format!("≤ {limit}"), large <= limit * small);
+}
+
+fn millions(instructions: f64) -> String {
+    format!("{:.3} million", instructions / 1e6)
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The least of the values that `percent` % of them do not exceed.
+fn percentile(values: &[f64], percent: usize) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[(sorted.len() * percent).div_ceil(100) - 1]
 }

@@ -1,0 +1,114 @@
+//! Counts instructions, by playing a scene in a copy of this program under callgrind.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The function that holds all the library's calls of a frame.
+const FRAME: &str = "sidestep_bench::frame::library::library_frame";
+
+/// Each stage, and parts of the names of its functions. An instruction belongs to the first stage
+/// that has a function on the call stack.
+const STAGES: [(&str, &[&str]); 7] = [
+    ("hunting", &["behavior::hunt", "plan::guess", "plan::intercept"]),
+    ("plain routes", &["nav::route"]),
+    ("forecasting", &["sidestep::predict"]),
+    ("stamping", &["::stamp", "::erase"]),
+    ("sensing", &["behavior::senses"]),
+    ("steering", &["behavior::advise"]),
+    ("checking and planning", &["sidestep::plan", "sidestep::danger", "sidestep::behavior"]),
+];
+const THE_REST: &str = "observing, waking and reading advice";
+
+/// The instructions of each frame, or `None` if valgrind is not installed.
+pub fn frames(arguments: &[String]) -> Result<Option<Vec<f64>>> {
+    let (dump, mut counts) = (format!("--dump-after={FRAME}"), Vec::new());
+    let ran = profile(&[&dump, "--combine-dumps=yes"], arguments, |line| {
+        if let Some(total) = line.strip_prefix("totals:") {
+            counts.push(total.trim().parse::<f64>()?);
+        }
+        Ok(())
+    })?;
+    // The program's end makes one more dump, of nothing.
+    counts.retain(|&count| count > 0.0);
+    ensure!(!ran || !counts.is_empty(), "callgrind found no function named {FRAME}");
+    Ok(ran.then_some(counts))
+}
+
+/// The instructions of each stage, or `None` if valgrind is not installed.
+pub fn stages(arguments: &[String]) -> Result<Option<Vec<(&'static str, f64)>>> {
+    let mut tally = Tally::default();
+    let options = ["--separate-callers=40", "--compress-strings=no"];
+    let ran = profile(&options, arguments, |line| tally.read(line))?;
+    let names = STAGES.iter().map(|stage| stage.0).chain([THE_REST]);
+    Ok(ran.then(|| names.zip(tally.counts).collect()))
+}
+
+/// Passes each line of the profile to `read`, and returns whether valgrind was found.
+fn profile(
+    options: &[&str],
+    arguments: &[String],
+    mut read: impl FnMut(&str) -> Result<()>,
+) -> Result<bool> {
+    let file = tempfile::NamedTempFile::new()?;
+    let output = Command::new("valgrind")
+        .args(["--tool=callgrind", "--quiet", "--dump-line=no"])
+        .arg(format!("--toggle-collect={FRAME}"))
+        .arg(format!("--callgrind-out-file={}", file.path().display()))
+        .args(options)
+        .arg(std::env::current_exe()?)
+        .args(arguments)
+        .output();
+    if output.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        return Ok(false);
+    }
+    let output = output.context("valgrind could not be started")?;
+    ensure!(output.status.success(), "valgrind: {}", String::from_utf8_lossy(&output.stderr));
+    for line in BufReader::new(File::open(file.path())?).lines() {
+        read(&line?).context("callgrind's profile cannot be read")?;
+    }
+    Ok(true)
+}
+
+/// Sums the functions' own costs by stage. A function's name holds those of its callers.
+#[derive(Default)]
+struct Tally {
+    counts: [f64; STAGES.len() + 1],
+    stage: usize,
+    /// Whether the next cost is that of a call, which the callee lists again.
+    in_call: bool,
+}
+
+impl Tally {
+    fn read(&mut self, line: &str) -> Result<()> {
+        if let Some(stack) = line.strip_prefix("fn=") {
+            let is_on_stack = |names: &[&str]| names.iter().any(|name| stack.contains(name));
+            self.stage = STAGES.iter().position(|it| is_on_stack(it.1)).unwrap_or(STAGES.len());
+        } else if line.starts_with("calls=") {
+            self.in_call = true;
+        } else if line.starts_with(|it: char| it.is_ascii_digit() || "+-*".contains(it))
+            && !std::mem::take(&mut self.in_call)
+        {
+            self.counts[self.stage] +=
+                line.split_whitespace().nth(1).map_or(Ok(0.0), str::parse)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_counts_once_and_for_the_first_stage_on_its_stack() {
+        let profile = "fn=frame\n0 5\ncfn=behavior::hunt'frame\ncalls=1 0\n0 30\n\
+            fn=behavior::hunt'frame\n0 10\nfn=nav::route'behavior::hunt'frame\n0 20\n\
+            fn=memcpy'nav::route'frame\n0 7\ntotals: 42";
+        let mut tally = Tally::default();
+        profile.lines().try_for_each(|line| tally.read(line)).unwrap();
+        assert_eq!(tally.counts, [30.0, 7.0, 0.0, 0.0, 0.0, 0.0, 0.0, 5.0]);
+    }
+}
