@@ -2,9 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use sidestep::glam::{Quat, Vec3};
-use sidestep::{EventKind, Thing};
+use sidestep::{Coordinates, EventKind, Thing};
 
-use crate::body::HALF_TURN;
 use crate::{Order, Sidestep};
 
 /// How an [`Agent`](crate::Agent) should move on this step. It is empty while the agent has no
@@ -28,7 +27,8 @@ impl Advice {
 
     /// The rotation in world space that turns the agent's forward, −Z, the advised way.
     pub fn rotation(&self) -> Option<Quat> {
-        self.get().map(|advice| Quat::from_rotation_y(advice.heading) * HALF_TURN)
+        self.get()
+            .map(|advice| Quat::from_rotation_y(Coordinates::BEVY.heading_out(advice.heading)))
     }
 
     /// The threat that it avoids.

@@ -3,11 +3,8 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_transform::components::Transform;
-use sidestep::Motion;
-use sidestep::glam::{Quat, Vec3};
-
-/// Bevy's forward is −Z, and the library's +Z.
-pub(crate) const HALF_TURN: Quat = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+use sidestep::glam::Vec3;
+use sidestep::{Coordinates, Motion};
 
 /// An entity's velocity, which the game copies from its physics on each step. Without it, velocity
 /// is estimated from the `Transform`, which takes a few steps.
@@ -66,8 +63,8 @@ impl Bodies<'_, '_> {
         let place = self.place(entity);
         let (velocity, foot, fuse) = self.extras.get(entity).unwrap_or_default();
         let arm = foot.map_or(Vec3::ZERO, |foot| place.rotation * (place.scale * foot.0));
-        let mut motion =
-            Motion::at(place.translation + arm).with_rotation(place.rotation * HALF_TURN);
+        let rotation = Coordinates::BEVY.rotation_in(place.rotation);
+        let mut motion = Motion::at(place.translation + arm).with_rotation(rotation);
         motion.spin = velocity.and_then(|velocity| velocity.angular);
         motion.velocity = velocity.map(|it| it.linear + motion.spin.unwrap_or_default().cross(arm));
         motion.fuse = fuse.map(|fuse| fuse.0);

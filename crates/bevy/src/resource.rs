@@ -19,7 +19,8 @@ const REMEMBERED: f64 = 10.0;
 /// The [`sidestep::World`] that the entities live in, which it dereferences to. The plugin waits
 /// until this is inserted. To change levels, insert a new one: every entity joins it afresh.
 ///
-/// Use the world for queries and for answering back. Leave updating it to the plugin.
+/// Use the world for queries and for answering back. Leave updating it to the plugin, and give
+/// orders by [`Order`](crate::Order). Its headings are the library's: 0 faces +Z.
 #[derive(Resource)]
 pub struct Sidestep {
     pub(crate) world: sidestep::World,
