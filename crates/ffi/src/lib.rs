@@ -1,0 +1,38 @@
+//! The C interface of Sidestep. Its manual is the header, `include/sidestep.h`.
+//!
+//! # Safety
+//!
+//! Every function relies on the header's rule for pointers, which is that each is null or valid for
+//! its count until the call returns. Handles and ids are looked up, never followed.
+#![allow(unsafe_code, reason = "C passes raw pointers")]
+#![allow(clippy::missing_safety_doc, reason = "one rule, stated above, covers every function")]
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+mod advice;
+mod create;
+mod files;
+mod ids;
+mod memory;
+mod orders;
+mod queries;
+mod record;
+mod session;
+mod shapes;
+mod status;
+mod things;
+mod values;
+#[cfg(target_family = "wasm")]
+mod wasm;
+
+pub use advice::*;
+pub use create::*;
+pub use files::*;
+pub use ids::SidestepId;
+pub use orders::*;
+pub use queries::*;
+pub use record::*;
+pub use session::*;
+pub use shapes::*;
+pub use status::*;
+pub use things::*;
+pub use values::*;

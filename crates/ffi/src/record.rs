@@ -1,0 +1,79 @@
+//! Recording a running game for `sidestep view`.
+
+use std::ffi::c_char;
+
+use sidestep::record::Recorder;
+use sidestep::{AgentId, Thing, ThreatId, World};
+
+use crate::ids::{Id, SidestepId};
+use crate::memory;
+use crate::session::{Session, SidestepWorld, with};
+use crate::status::{Result, SidestepStatus};
+
+/// A game makes the same calls whether or not it is recording.
+fn if_recording(
+    world: *mut SidestepWorld,
+    body: impl FnOnce(&mut Recorder, &World) -> Result,
+) -> SidestepStatus {
+    with(world, |Session { world, recorder, .. }| {
+        recorder.as_mut().map_or(Ok(()), |recorder| body(recorder, world))
+    })
+}
+
+/// Begins a recording for `sidestep view`, of at most `max_bytes` (4 KiB to 1 GiB). A file that is
+/// full, or is there already, is kept as NAME.previous.EXTENSION.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_record_start(
+    world: *mut SidestepWorld,
+    path: *const c_char,
+    max_bytes: usize,
+) -> SidestepStatus {
+    with(world, |session| {
+        // SAFETY: the rule for pointers.
+        let path = unsafe { memory::text("path", path)? };
+        session.recorder = Some(Recorder::create(path, max_bytes)?);
+        Ok(())
+    })
+}
+
+/// Records the last update. With no recording begun, this and the next two calls do nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_record_frame(world: *mut SidestepWorld) -> SidestepStatus {
+    if_recording(world, |recorder, world| Ok(recorder.record(world)?))
+}
+
+/// Gives an agent, a player or a threat the name that the replay shows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_record_name(
+    world: *mut SidestepWorld,
+    thing: SidestepId,
+    name: *const c_char,
+) -> SidestepStatus {
+    if_recording(world, |recorder, _| {
+        // SAFETY: the rule for pointers.
+        recorder.name(Thing::unpack(thing)?, unsafe { memory::text("name", name)? });
+        Ok(())
+    })
+}
+
+/// Notes that the game dealt damage to an agent, with what the agent had made of the threat.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_record_hurt(
+    world: *mut SidestepWorld,
+    agent: SidestepId,
+    threat: SidestepId,
+    damage: f32,
+) -> SidestepStatus {
+    if_recording(world, |recorder, world| {
+        Ok(recorder.hurt(world, AgentId::unpack(agent)?, ThreatId::unpack(threat)?, damage)?)
+    })
+}
+
+/// Ends the recording. So does freeing the world.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_record_stop(world: *mut SidestepWorld) -> SidestepStatus {
+    with(world, |session| {
+        session.recorder = None;
+        Ok(())
+    })
+}
