@@ -1,0 +1,116 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+using static System.Runtime.InteropServices.MemoryMarshal;
+using static Sidestep.Native;
+
+namespace Sidestep
+{
+    /// <summary>
+    /// A level with its agents, players and threats. Each frame, Observe what has moved, call Update,
+    /// and GetAdvice. Use it from one thread at a time. A span that it returns is its own buffer, and
+    /// lasts until the same method is next called.
+    /// </summary>
+    public sealed partial class SidestepWorld : IDisposable
+    {
+        private const uint NoTeam = uint.MaxValue;
+
+        private readonly WorldHandle handle;
+
+        private SidestepWorld(Status status, WorldHandle handle)
+        {
+            Check(status);
+            this.handle = handle;
+        }
+
+        /// <summary>The native library's version.</summary>
+        public static string Version => Marshal.PtrToStringUTF8(sidestep_version());
+
+        /// <summary>Bakes a world from a mesh, with three indices to a triangle.</summary>
+        public static SidestepWorld FromTriangles(WorldSettings settings, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) =>
+            new SidestepWorld(
+                sidestep_world_from_triangles(
+                    Layout<WorldSettings>.Sized(ref settings), GetReference(vertices), (nuint)vertices.Length,
+                    GetReference(indices), (nuint)indices.Length, out var made),
+                made);
+
+        /// <summary>Bakes a world from tiles, row after row from the origin. Columns run along +X.</summary>
+        public static SidestepWorld FromTiles(WorldSettings settings, ReadOnlySpan<TileKind> tiles, int columns, float tileSize) =>
+            new SidestepWorld(
+                sidestep_world_from_tiles(
+                    Layout<WorldSettings>.Sized(ref settings), GetReference(tiles), (nuint)tiles.Length,
+                    Unsigned(columns, nameof(columns)), tileSize, out var made),
+                made);
+
+        /// <summary>Makes a world from what <see cref="ToBaked"/> or <c>sidestep bake</c> wrote.</summary>
+        public static SidestepWorld FromBaked(WorldSettings settings, ReadOnlySpan<byte> bytes) =>
+            new SidestepWorld(
+                sidestep_world_from_baked(Layout<WorldSettings>.Sized(ref settings), GetReference(bytes), (nuint)bytes.Length, out var made),
+                made);
+
+        /// <summary>A baked file that holds the level, its grid and its obstacles.</summary>
+        public byte[] ToBaked()
+        {
+            var bytes = new byte[1];
+            nuint count;
+            while (Grew(sidestep_world_to_baked(handle, ref bytes[0], (nuint)bytes.Length, out count), ref bytes, count)) { }
+            return bytes.AsSpan(0, (int)count).ToArray();
+        }
+
+        /// <summary>Adds a closed door, or a wall that can break. The grid near it is baked again.</summary>
+        public Id AddObstacle(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices)
+        {
+            Check(sidestep_add_obstacle(handle, GetReference(vertices), (nuint)vertices.Length, GetReference(indices), (nuint)indices.Length, out var id));
+            return id;
+        }
+
+        /// <summary>Removes an obstacle. The grid near it is baked again.</summary>
+        public void RemoveObstacle(Id obstacle) => Check(sidestep_remove_obstacle(handle, obstacle.Bits));
+
+        /// <summary>
+        /// Loads a profile from the RON text of the file <paramref name="name"/>, or a shipped one if there is no text.
+        /// It may extend a file that was loaded before. Loading a name again keeps its id and changes its agents.
+        /// </summary>
+        public Id LoadProfile(string name, string? text = null)
+        {
+            Check(sidestep_load_profile(handle, name, text, out var id));
+            return id;
+        }
+
+        /// <summary>Loads a kind of projectile or vehicle from RON text, or "frag" or "truck" if there is none.</summary>
+        public Id LoadThreatKind(string name, string? text = null)
+        {
+            Check(sidestep_load_threat_kind(handle, name, text, out var id));
+            return id;
+        }
+
+        /// <summary>Frees the world, and ends its recording.</summary>
+        public void Dispose() => handle.Dispose();
+
+        private static void Check(Status status)
+        {
+            if (status != Status.Ok)
+            {
+                throw new SidestepException(status, Marshal.PtrToStringUTF8(sidestep_last_error()));
+            }
+        }
+
+        /// <summary>Whether a list did not fit, and must be asked for again.</summary>
+        private static bool Grew<T>(Status status, ref T[] buffer, nuint count)
+        {
+            if (status != Status.More)
+            {
+                Check(status);
+                return false;
+            }
+            buffer = new T[checked((int)(count + (count / 2)))];
+            return true;
+        }
+
+        private static nuint Unsigned(int value, string name) =>
+            value >= 0 ? (nuint)value : throw new ArgumentOutOfRangeException(name, value, "It must not be negative.");
+
+        private static nuint SameLength(int first, int second) =>
+            first == second ? (nuint)first : throw new ArgumentException($"The spans must have one length, not {first} and {second}.");
+    }
+}
