@@ -12,6 +12,7 @@ mod piece;
 mod shapes;
 mod shells;
 mod stored;
+mod surfaces;
 mod sweep;
 mod tiles;
 

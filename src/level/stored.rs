@@ -12,8 +12,16 @@ const TILES: [Tile; 3] = [Tile::Floor, Tile::Wall, Tile::Pit];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum StoredLevel {
-    Tiles { size: f32, columns: usize, tiles: Vec<u8> },
+    Tiles(StoredTiles),
     Pieces(Vec<(StoredSolid, u16)>),
+    TilesWithSurfaces(StoredTiles, Vec<(StoredSolid, u16)>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredTiles {
+    size: f32,
+    columns: usize,
+    tiles: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,12 +41,15 @@ pub(crate) enum Form {
 
 impl From<&Level> for StoredLevel {
     fn from(level: &Level) -> Self {
-        let Some(map) = level.tiles() else {
-            return Self::Pieces(level.pieces.iter().map(|it| (store(it), it.surface)).collect());
-        };
+        let pieces = || level.pieces.iter().map(|it| (store(it), it.surface)).collect();
+        let Some(map) = level.tiles() else { return Self::Pieces(pieces()) };
         let code = |tile| TILES.iter().position(|known| known == tile).unwrap_or(0) as u8;
         let tiles = map.all().iter().map(code).collect();
-        Self::Tiles { size: map.size(), columns: map.columns(), tiles }
+        let tiles = StoredTiles { size: map.size(), columns: map.columns(), tiles };
+        if level.pieces.iter().all(|piece| piece.surface == 0) {
+            return Self::Tiles(tiles);
+        }
+        Self::TilesWithSurfaces(tiles, pieces())
     }
 }
 
@@ -60,22 +71,31 @@ fn store(piece: &Piece) -> StoredSolid {
 impl StoredLevel {
     pub fn restore(self) -> Result<Level> {
         match self {
-            Self::Tiles { size, columns, tiles } => {
-                let tiles = tiles.iter().map(|&code| TILES.get(usize::from(code)).copied());
-                let tiles = tiles.collect::<Option<_>>().ok_or(Error::read("a tile is unknown"))?;
-                Level::from_tiles(TileMap::new(size, columns, tiles)?)
-            }
-            Self::Pieces(stored) => {
-                let mut pieces = Vec::with_capacity(stored.len());
-                for (solid, surface) in stored {
-                    let first = pieces.len();
-                    restore(solid, &mut pieces)?;
-                    pieces[first..].iter_mut().for_each(|piece| piece.surface = surface);
-                }
-                Level::from_pieces(pieces, None)
+            Self::Tiles(tiles) => Level::from_tiles(tiles.restore()?),
+            Self::Pieces(pieces) => Level::from_pieces(restore_all(pieces)?, None),
+            Self::TilesWithSurfaces(tiles, pieces) => {
+                Level::from_pieces(restore_all(pieces)?, Some(tiles.restore()?))
             }
         }
     }
+}
+
+impl StoredTiles {
+    fn restore(self) -> Result<TileMap> {
+        let tiles = self.tiles.iter().map(|&code| TILES.get(usize::from(code)).copied());
+        let tiles = tiles.collect::<Option<_>>().ok_or(Error::read("a tile is unknown"))?;
+        TileMap::new(self.size, self.columns, tiles)
+    }
+}
+
+fn restore_all(stored: Vec<(StoredSolid, u16)>) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::with_capacity(stored.len());
+    for (solid, surface) in stored {
+        let first = pieces.len();
+        restore(solid, &mut pieces)?;
+        pieces[first..].iter_mut().for_each(|piece| piece.surface = surface);
+    }
+    Ok(pieces)
 }
 
 fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {

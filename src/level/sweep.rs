@@ -7,7 +7,6 @@ mod triangle;
 use std::cell::Cell;
 
 use glam::{Vec3, Vec3A};
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{BvhNode, TraversalAction};
 
 use super::{Collision, Hit, Level, Solid};
@@ -88,21 +87,6 @@ fn reach_origin(from: Vec3A, step: Vec3A, radius: f32) -> Option<f32> {
     let nearest = closing / square;
     let room = radius * radius - (from + step * nearest).length_squared();
     (room >= 0.0).then(|| (nearest - (room / square).sqrt()).max(0.0))
-}
-
-impl Level {
-    /// Gives the number `surface` to each triangle and convex shape that lies wholly within
-    /// `region`, and returns how many there are. A [`Hit`] on one of them then reports it.
-    pub fn set_surface(&mut self, region: &Aabb, surface: u16) -> usize {
-        let mut count = 0;
-        for index in self.tree.intersect_aabb(region) {
-            let piece = &mut self.pieces[index as usize];
-            if region.contains(&piece.bounds()) {
-                (piece.surface, count) = (surface, count + 1);
-            }
-        }
-        count
-    }
 }
 
 impl Collision for Level {

@@ -103,3 +103,20 @@ fn nonsense_under_a_right_checksum_is_refused_or_harmless() {
     }
     assert!((100..1400).contains(&refused), "{refused}");
 }
+
+#[test]
+fn the_surfaces_of_tiles_are_set_by_tile_and_survive() {
+    let mut level = Level::from_tiles(TileMap::from_rows(1.0, &["......"; 6]).unwrap()).unwrap();
+    level.set_surface(&Aabb::new(vec3(0.8, -0.1, 2.2), vec3(4.3, 0.1, 4.9)), 7);
+    level.set_surface(&Aabb::new(vec3(3.0, -0.1, -9.0), vec3(9.0, 0.1, 3.0)), 2);
+    let terrain = bake(level);
+    for terrain in [Terrain::from_bytes(&terrain.to_bytes().unwrap()).unwrap(), terrain] {
+        let row = |z: u8| -> String {
+            let over = (0..6_u8).map(|x| vec3(x.into(), 0.0, z.into()) + 0.5);
+            let hits = over.map(|at| terrain.collision().sweep(at, at - Vec3::Y, 0.0).unwrap());
+            hits.map(|hit| hit.surface.to_string()).collect()
+        };
+        let expected = ["000222", "000222", "077222", "077700", "077700", "000000"];
+        assert_eq!((0..6).map(row).collect::<Vec<_>>(), expected);
+    }
+}

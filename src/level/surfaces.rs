@@ -1,0 +1,59 @@
+//! Surface materials: numbers on the pieces of a level.
+
+use glam::Vec3Swizzles;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::{Level, Piece};
+
+impl Level {
+    /// Gives the number `surface` to each triangle and convex shape that lies wholly within
+    /// `region`, and returns how many there are. A [`Hit`](super::Hit) on one of them reports it.
+    ///
+    /// In a tile level it goes by tile: the floor or wall of each tile whose center is in `region`,
+    /// at any height that they share. The count is then of the blocks that those are merged into.
+    pub fn set_surface(&mut self, region: &Aabb, surface: u16) -> usize {
+        if let Some(size) = self.tiles.as_ref().map(|map| map.size()) {
+            return self.set_tile_surface(region, size, surface);
+        }
+        let mut count = 0;
+        for index in self.tree.intersect_aabb(region) {
+            let piece = &mut self.pieces[index as usize];
+            if region.contains(&piece.bounds()) {
+                (piece.surface, count) = (surface, count + 1);
+            }
+        }
+        count
+    }
+
+    /// Tiles are merged into large blocks, which are cut again where the region ends.
+    fn set_tile_surface(&mut self, region: &Aabb, size: f32, surface: u16) -> usize {
+        let line = |meters: f32| (meters / size).round() * size;
+        let (low, high) = (region.mins.map(line), region.maxs.map(line));
+        let (mut count, mut cut) = (0, Vec::new());
+        for index in self.tree.intersect_aabb(region) {
+            let piece = &mut self.pieces[index as usize];
+            let mut rest = piece.bounds();
+            let (from, to) = (rest.mins.max(low), rest.maxs.min(high));
+            if (to - from).xz().min_element() < size / 2.0 {
+                continue;
+            }
+            let block = |it: Aabb, surface| Piece { surface, ..Piece::block(it.mins, it.maxs) };
+            for axis in [0, 2] {
+                let (mut before, mut after) = (rest, rest);
+                (before.maxs[axis], after.mins[axis]) = (from[axis], to[axis]);
+                (rest.mins[axis], rest.maxs[axis]) = (from[axis], to[axis]);
+                let sides =
+                    [before, after].into_iter().filter(|it| it.extents()[axis] > size / 2.0);
+                cut.extend(sides.map(|side| block(side, piece.surface)));
+            }
+            (*piece, count) = (block(rest, surface), count + 1);
+        }
+        if !cut.is_empty() {
+            self.pieces.append(&mut cut);
+            let bounds: Vec<Aabb> = self.pieces.iter().map(Piece::bounds).collect();
+            self.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        }
+        count
+    }
+}
