@@ -11,22 +11,26 @@
 //! # Ok(()) }
 //! ```
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::{AccessKind, AccessMode};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::behavior::{Lineage, Origin};
+use crate::behavior::Lineage;
 use crate::predict::ThreatKind;
-use crate::{Error, Profile, ProfileId, Result, ThreatId, World};
+use crate::{Error, Profile, ProfileId, Result, ThreatId, World, text};
 
 /// Files are read once they have been still for this long, so that a save in steps is read whole.
 const SETTLE: Duration = Duration::from_millis(80);
 /// A broken file is tried again this often: its cure may be a file or folder that is not watched.
 const RETRY: Duration = Duration::from_millis(500);
+/// The only event of a file that was written through a memory map.
+const WRITTEN: EventKind = EventKind::Access(AccessKind::Close(AccessMode::Write));
 
 /// What [`Watcher::apply`] did. It prints as a message for the designer.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +55,8 @@ impl fmt::Display for Report {
 pub struct Watcher {
     system: RecommendedWatcher,
     shared: Arc<Mutex<Shared>>,
+    /// Watching one twice would leak a handle on Windows.
+    folders: BTreeSet<PathBuf>,
     entries: Vec<Entry>,
     read_at: Instant,
 }
@@ -86,14 +92,21 @@ impl Watcher {
                 |path: &PathBuf| path.file_name().is_some_and(|it| shared.names.contains(it));
             // An error may stand for lost events. Reading a file is an event too, but no change.
             let matters = event.map_or(true, |event| {
-                event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(watched)
+                let is_reading = event.kind.is_access() && event.kind != WRITTEN;
+                event.need_rescan() || !is_reading && event.paths.iter().any(watched)
             });
             if matters {
                 shared.touched_at = Some(Instant::now());
             }
         });
         let system = system.map_err(|error| unwatchable(&error))?;
-        Ok(Self { system, shared, entries: Vec::new(), read_at: Instant::now() })
+        Ok(Self {
+            system,
+            shared,
+            folders: BTreeSet::new(),
+            entries: Vec::new(),
+            read_at: Instant::now(),
+        })
     }
 
     /// Loads a profile into a world, and watches it and those that it extends.
@@ -134,6 +147,11 @@ impl Watcher {
             return reports;
         }
         self.read_at = Instant::now();
+        // A watch stays with the folder that it began on, which may have been replaced. One that
+        // was deleted is unwatched already.
+        for folder in std::mem::take(&mut self.folders) {
+            self.system.unwatch(&folder).ok();
+        }
         let mut entries = std::mem::take(&mut self.entries);
         for entry in &mut entries {
             let result = self.reload(entry, world);
@@ -202,18 +220,19 @@ impl Watcher {
     }
 
     fn load_kind(&mut self, path: &Path) -> Result<ThreatKind> {
-        let kind = ThreatKind::load(path)?;
-        self.watch(path).map(|()| kind)
+        ThreatKind::from_ron(&self.read(path)?).map_err(|error| error.in_file(path))
     }
 
     fn load_profile(&mut self, path: &Path) -> Result<Profile> {
-        let lineage = Lineage::load(path)?;
-        for origin in lineage.chain() {
-            if let Origin::File(file, _) = origin {
-                self.watch(&file)?;
-            }
-        }
-        Ok(lineage.into_profile())
+        let this = RefCell::new(self);
+        Lineage::load_by(path, &|file| this.borrow_mut().read(file)).map(Lineage::into_profile)
+    }
+
+    /// Watches first, so that no save falls between the reading and the watching.
+    fn read(&mut self, file: &Path) -> Result<String> {
+        let watching = self.watch(file);
+        let text = text::read(file)?;
+        watching.map(|()| text)
     }
 
     /// Watches the file's folder, since an editor that saves by renaming makes a new file. A link
@@ -221,9 +240,16 @@ impl Watcher {
     fn watch(&mut self, file: &Path) -> Result<()> {
         for path in [std::path::absolute(file), file.canonicalize()].into_iter().flatten() {
             let Some((folder, name)) = path.parent().zip(path.file_name()) else { continue };
-            lock(&self.shared).names.insert(name.to_owned());
+            // A folder that is moved or replaced whole is reported under its own name alone.
+            lock(&self.shared)
+                .names
+                .extend(folder.file_name().into_iter().chain([name]).map(Into::into));
+            if self.folders.contains(folder) {
+                continue;
+            }
             let watching = self.system.watch(folder, RecursiveMode::NonRecursive);
             watching.map_err(|error| unwatchable(&error).in_file(file))?;
+            self.folders.insert(folder.to_owned());
         }
         Ok(())
     }

@@ -10,6 +10,9 @@ use super::{Profile, ProfileFile, Tuning, warnings};
 use crate::text::Outline;
 use crate::{Error, Result};
 
+/// Finding a line reads the whole file, so no more faults than this are given for one.
+const MAX_FAULTS: usize = 200;
+
 /// A profile that remembers where each value came from. It is for tools; a game needs only the
 /// [`Profile`].
 #[derive(Clone, Debug)]
@@ -56,6 +59,12 @@ impl Lineage {
         let read =
             &|path: &Path| read(path).ok_or_else(|| Error::read("is not a file").in_file(path));
         Chain { read, on_disk: false, ..Chain::alone() }.start(Source::File(plain(path.as_ref())))
+    }
+
+    /// Like [`Self::load`], with `read` giving the text of each file.
+    #[cfg(feature = "watch")]
+    pub(crate) fn load_by(path: &Path, read: &dyn Fn(&Path) -> Result<String>) -> Result<Self> {
+        Chain { read, ..Chain::alone() }.start(Source::File(path.to_owned()))
     }
 
     /// Finds a profile as [`Profile::find`] does. `read` gives the text of each file: it is
@@ -137,11 +146,15 @@ impl Link {
     pub fn faults(&self) -> Vec<Error> {
         let mut faults = Vec::new();
         Tuning::check(&self.file.0, "", &mut faults);
+        if faults.is_empty() {
+            return faults;
+        }
+        let outline = Outline::new(&self.text);
         let place = |fault: Error| match &fault {
-            Error::Invalid { name, .. } => self.blame(name, fault.to_string()),
-            _ => self.blame("", fault.to_string()),
+            Error::Invalid { name, .. } => self.blame_in(&outline, name, fault.to_string()),
+            _ => self.blame_in(&outline, "", fault.to_string()),
         };
-        faults = faults.into_iter().map(place).collect();
+        faults = faults.into_iter().take(MAX_FAULTS).map(place).collect();
         faults.sort_by_key(|fault| match fault {
             Error::Read { place, .. } => (place.line, place.column),
             _ => (None, None),
@@ -151,7 +164,11 @@ impl Link {
 
     /// An error that points at a setting.
     pub fn blame(&self, setting: &str, problem: String) -> Error {
-        let place = Outline::new(&self.text).place(setting).unwrap_or_default();
+        self.blame_in(&Outline::new(&self.text), setting, problem)
+    }
+
+    fn blame_in(&self, outline: &Outline, setting: &str, problem: String) -> Error {
+        let place = outline.place(setting).unwrap_or_default();
         match &self.source {
             Source::File(path) => place.error(problem).in_file(path),
             Source::Unnamed => place.error(problem),

@@ -77,3 +77,25 @@ fn a_wider_blast_sets_a_standing_agent_running() {
     assert!(runs(&mut world));
     assert_eq!(watcher.kind(&path), Ok(&ThreatKind::from_ron(&kind(6)).unwrap()));
 }
+
+#[test]
+fn a_folder_that_is_replaced_whole_is_watched_anew() {
+    let root = folder(&[]);
+    let [live, old, new] = ["live", "old", "new"].map(|name| root.path().join(name));
+    for (folder, speed) in [(&live, 1), (&new, 2)] {
+        fs::create_dir(folder).unwrap();
+        fs::write(folder.join("a.ron"), format!("(body: (speed: {speed}))")).unwrap();
+    }
+    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    let profile = watcher.add_profile(&mut world, live.join("a.ron")).unwrap();
+    let agent = world.add_agent(profile, MIDDLE).unwrap();
+    let mut wait_for = |speed| {
+        while world.profile_of(agent).unwrap().body().speed != speed {
+            next(&mut watcher, &mut world);
+        }
+    };
+    fs::rename(&live, old).and_then(|()| fs::rename(new, &live)).unwrap();
+    wait_for(2.0);
+    fs::write(live.join("a.ron"), "(body: (speed: 3))").unwrap();
+    wait_for(3.0);
+}
