@@ -209,3 +209,17 @@ fn gltf_faults_are_named() {
     let whole = glb(&document());
     assert!((0..whole.len()).step_by(13).all(|cut| read("a.glb", &whole[..cut]).is_err()));
 }
+
+#[test]
+fn gltf_may_write_integers_as_decimals_and_repeat_a_key() {
+    let plain = include_str!("../fixtures/square.gltf");
+    let expected = read("a.gltf", plain.as_bytes()).unwrap();
+    for form in [r#""count": 6.0"#, r#""count": 0.6e1"#, r#""count": 3, "count": 6"#] {
+        let text = plain.replace(r#""count": 6"#, form);
+        assert!(text != plain && read("a.gltf", text.as_bytes()).unwrap() == expected);
+    }
+    let fraction = plain.replace(r#""count": 6"#, r#""count": 6.5"#);
+    assert_refused(read("a.gltf", fraction.as_bytes()), "not valid glTF");
+    let later = plain.replace(r#""2.0""#, r#""2.1", "minVersion": "2.1""#);
+    assert_refused(read("a.gltf", later.as_bytes()), "needs glTF 2.1");
+}

@@ -12,6 +12,8 @@ use crate::{Error, Result, check, text};
 
 /// Most vertices or indices in one accessor.
 const MAX_ELEMENTS: usize = 3 * MAX_PIECES;
+/// Most elements that a file may claim without holding their bytes.
+const MAX_ZEROS: usize = 1 << 16;
 
 /// Reads the number at the start of some bytes.
 type Decode = fn(&[u8]) -> f64;
@@ -52,7 +54,14 @@ impl<'a> Data<'a> {
         let run = |view, offset, count| Run { view, offset, count, component, normalized };
         let mut elements = match (accessor.buffer_view, &accessor.sparse) {
             (Some(view), _) => self.read(run(view, accessor.byte_offset, accessor.count))?,
-            (None, Some(_)) => vec![[0.0; N]; accessor.count],
+            (None, Some(_)) => {
+                check::count(
+                    "elements in an accessor with no buffer view",
+                    accessor.count,
+                    MAX_ZEROS,
+                )?;
+                vec![[0.0; N]; accessor.count]
+            }
             (None, None) => return Err(fault("has no data; export without compression")),
         };
         if let Some(sparse) = &accessor.sparse {

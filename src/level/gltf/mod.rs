@@ -10,11 +10,12 @@ use std::path::Path;
 
 use glam::{DMat4, DQuat, DVec3, Vec3};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::MAX_PIECES;
 use crate::{Error, Result, check, text};
 use data::Data;
-use schema::{Document, Header, Node, Primitive, item};
+use schema::{Asset, Document, Header, Node, Primitive, item};
 
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -65,12 +66,20 @@ fn unpack(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 
 fn document(json: &str) -> Result<Document> {
     fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-        serde_json::from_str(json).map_err(|error| Error::read(format!("not valid glTF: {error}")))
+        // glTF lets a whole number be written as 3.0 or 3e0, and the last of a repeated key win.
+        let lenient =
+            || serde_json::from_value(with_integers(serde_json::from_str(json).ok()?)).ok();
+        serde_json::from_str(json).or_else(|error| {
+            lenient().ok_or_else(|| Error::read(format!("not valid glTF: {error}")))
+        })
     }
     if json.trim().is_empty() {
         return Err(Error::read("the file is empty"));
     }
-    let version = parse::<Header>(json)?.asset.version;
+    let Asset { version, min_version } = parse::<Header>(json)?.asset;
+    if let Some(least) = min_version.filter(|least| least != "2.0") {
+        return Err(Error::read(format!("it needs glTF {least}; export it as glTF 2.0")));
+    }
     if version.split('.').next() != Some("2") {
         return Err(Error::read(format!("it is glTF {version}; export it as glTF 2.0")));
     }
@@ -80,6 +89,19 @@ fn document(json: &str) -> Result<Document> {
             "its geometry is compressed with {name}; export it without compression"
         ))),
         None => Ok(document),
+    }
+}
+
+fn with_integers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_integers).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (key, with_integers(it))).collect()
+        }
+        _ => {
+            let whole = value.as_f64().filter(|&it| f64::from(it as u32) == it);
+            whole.map_or(value, |it| (it as u32).into())
+        }
     }
 }
 
