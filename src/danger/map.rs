@@ -145,7 +145,8 @@ impl DangerMap {
         feet: Vec3,
     ) -> impl Iterator<Item = Window> {
         let marks = self.marks(terrain.grid().column_at(feet.xz()), feet.y);
-        marks.filter(move |(.., mark)| mark.cover <= Cover::Edge && feet.is_finite()).map(
+        let sound = feet.is_finite() && check_clock(now).is_ok();
+        marks.filter(move |(.., mark)| mark.cover <= Cover::Edge && sound).map(
             move |(threat, stamp, mark)| {
                 let offset = (stamp.start - now) as f32;
                 Window { threat, from: mark.from + offset, until: mark.until + offset }
@@ -161,6 +162,9 @@ impl DangerMap {
         radius: f32,
         mut draw: impl FnMut(ThreatId, Shape),
     ) {
+        if check_clock(now).and(Subject::new(radius).check()).is_err() {
+            return;
+        }
         for (threat, ()) in self.ids.iter() {
             self.draw(terrain, now, radius, threat, &mut |shape| draw(threat, shape));
         }
@@ -314,9 +318,10 @@ impl DangerMap {
 }
 
 fn check_clock(now: f64) -> Result<()> {
-    if now.is_finite() {
+    // The span between two such times still fits an `f32` when squared.
+    if now.abs() <= 1e15 {
         Ok(())
     } else {
-        Err(Error::invalid("now", format!("must be finite, not {now}")))
+        Err(Error::invalid("now", format!("must be finite and within ±10¹⁵ s, not {now}")))
     }
 }

@@ -109,7 +109,8 @@ impl Sweep {
         for frame in &self.frames {
             check::range("poses.time", frame.time, 0.0..=MAX_TIME, "s")?;
             check::position("poses.position", frame.position)?;
-            if !frame.forward.is_finite() {
+            // In a frame that was read from a file it may have any length.
+            if !(0.5..=1.01).contains(&frame.forward.length_squared()) {
                 return Err(Error::invalid("poses.heading", "must be finite"));
             }
             for spread in frame.spread.to_array() {

@@ -58,6 +58,7 @@ pub(super) fn split(
             .try_for_each(|(local, part)| split(name, pose * *local, part, out)),
         TypedShape::HalfSpace(_) => Err(Error::invalid(name, "has no bounds; use a large cuboid")),
         typed if shape.is_convex() => {
+            check_sizes(name, &typed)?;
             let size = shape.compute_local_aabb().extents();
             check::position(name, size)?;
             check::range(name, size.min_element(), 0.0..=check::MAX_COORDINATE, "m across")?;
@@ -72,4 +73,23 @@ pub(super) fn split(
             Err(Error::invalid(name, format!("is a {kind:?}; convert it to a triangle mesh")))
         }
     }
+}
+
+/// parry3d takes any number for these, and its box around a shape may hide a bad one.
+fn check_sizes(name: &str, shape: &TypedShape) -> Result<()> {
+    let length = |value| check::range(name, value, 0.0..=check::MAX_COORDINATE, "m in each size");
+    let (points, lengths) = match *shape {
+        TypedShape::Segment(it) => (vec![it.a, it.b], vec![]),
+        TypedShape::Capsule(it) => (vec![it.segment.a, it.segment.b], vec![it.radius]),
+        TypedShape::RoundCuboid(it) => {
+            (vec![], it.inner_shape.half_extents.extend(it.border_radius).to_array().into())
+        }
+        TypedShape::RoundTriangle(it) => (it.inner_shape.vertices().into(), vec![it.border_radius]),
+        TypedShape::RoundCylinder(it) => (vec![], vec![it.border_radius]),
+        TypedShape::RoundCone(it) => (vec![], vec![it.border_radius]),
+        TypedShape::RoundConvexPolyhedron(it) => (vec![], vec![it.border_radius]),
+        _ => return Ok(()),
+    };
+    points.into_iter().try_for_each(|point| check::position(name, point))?;
+    lengths.into_iter().try_for_each(length)
 }

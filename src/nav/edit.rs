@@ -53,7 +53,8 @@ impl Terrain {
     pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
         link.check()?;
         self.note_link(&link);
-        let key = self.links.insert(TiedLink { link, cells: None });
+        let ends = [link.start, link.end];
+        let key = self.links.insert(TiedLink { link, cells: None }, ends);
         let mut touched = Vec::new();
         self.tie(key, &mut touched);
         self.renew_routes(touched);
@@ -86,7 +87,7 @@ impl Terrain {
         check_box("area", &area)?;
         check::range("cost", cost, 1.0..=MAX_COST, "")?;
         let steps = ((cost - 1.0) / COST_STEP).round() as u8;
-        let key = self.costs.insert(CostArea { area, steps });
+        let key = self.costs.insert(CostArea { area, steps }, [area.mins, area.maxs]);
         self.repaint(&area);
         Ok(CostId(key))
     }

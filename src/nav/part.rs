@@ -19,7 +19,7 @@ use crate::{Error, Result, check};
 pub struct PartId(u64);
 
 impl PartId {
-    /// The id as a number, for a script or another language. Parts are counted from 0.
+    /// The id as a number, for a script or another language.
     pub fn to_bits(self) -> u64 {
         self.0
     }
@@ -112,10 +112,11 @@ impl Terrain {
 
     fn place(&mut self, placed: Placed, chunks: Vec<Chunk>) -> Result<PartId> {
         self.check_room(&chunks)?;
-        self.log.note(placed.bounds(self.shifted()));
+        let bounds = placed.bounds(self.shifted());
+        self.log.note(bounds);
         let slot = self.scenery.insert(placed);
         self.install(chunks);
-        Ok(PartId(self.added.insert(slot)))
+        Ok(PartId(self.added.insert(slot, [bounds.mins, bounds.maxs])))
     }
 
     fn check_room(&self, chunks: &[Chunk]) -> Result<()> {

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
+
+/// How many marks a key may end in.
+const MARKS: u64 = 1 << 16;
 
 /// Things that a game adds and removes, visited in the order in which they came.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,10 +24,15 @@ impl<T> Default for Slots<T> {
 }
 
 impl<T> Slots<T> {
-    pub fn insert(&mut self, item: T) -> u64 {
-        self.items.insert(self.next, item);
-        self.next += 1;
-        self.next - 1
+    /// The key counts up, and ends in a hash of where the thing is, so that a key from other
+    /// storage is very unlikely to name anything here. It depends on the calls alone.
+    pub fn insert(&mut self, item: T, place: [Vec3; 2]) -> u64 {
+        let mut hasher = crc32fast::Hasher::new();
+        place.iter().flat_map(Vec3::to_array).for_each(|it| hasher.update(&it.to_le_bytes()));
+        let key = self.next.next_multiple_of(MARKS) + u64::from(hasher.finalize()) % MARKS;
+        self.items.insert(key, item);
+        self.next = key + 1;
+        key
     }
 
     pub fn remove(&mut self, key: u64, what: &'static str) -> Result<T> {

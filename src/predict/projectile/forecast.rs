@@ -110,8 +110,12 @@ impl ProjectileForecast {
             .map_or(0.0, |(before, after, share)| before.spread.lerp(after.spread, share))
     }
 
-    /// Moves the whole forecast by `by` meters, as when the world's origin shifts.
+    /// Moves the whole forecast by `by` meters, as when the world's origin shifts. A shift that
+    /// is not finite does nothing.
     pub fn shift(&mut self, by: Vec3) {
+        if !by.is_finite() {
+            return;
+        }
         self.keys.iter_mut().for_each(|key| key.state.position += by);
         self.bounces.iter_mut().for_each(|bounce| bounce.position += by);
         self.explosion.iter_mut().for_each(|explosion| explosion.position += by);

@@ -66,8 +66,12 @@ impl VehicleForecast {
         &self.boxes
     }
 
-    /// Moves the whole forecast by `by` meters, as when the world's origin shifts.
+    /// Moves the whole forecast by `by` meters, as when the world's origin shifts. A shift that
+    /// is not finite does nothing.
     pub fn shift(&mut self, by: Vec3) {
+        if !by.is_finite() {
+            return;
+        }
         self.poses.iter_mut().for_each(|pose| pose.position += by);
     }
 }
