@@ -15,6 +15,8 @@ use crate::{Error, Result, Thing, text};
 
 /// Danger is derived for a body of this radius, in meters.
 const BODY: f32 = 0.3;
+/// No world's clock gets this far, in seconds.
+const MAX_CLOCK: f64 = 1e15;
 
 /// What a [`Recorder`](super::Recorder) wrote.
 pub struct Recording {
@@ -47,7 +49,7 @@ impl Recording {
         };
         let frames: Vec<Frame> = std::iter::from_fn(|| format::take(&mut rest)).collect();
         frames.first().ok_or_else(too_short)?;
-        let timely = frames.iter().all(|frame| frame.time.is_finite())
+        let timely = frames.iter().all(|frame| frame.time.abs() <= MAX_CLOCK)
             && frames.is_sorted_by(|a, b| a.time <= b.time);
         if !timely {
             return Err(Error::read("this recording is damaged: its clock does not run forward"));
@@ -84,7 +86,12 @@ impl Recording {
         // The file's ids size no table: each threat is stamped in turn under this one.
         let slot = map.add(terrain, 0.0, crate::danger::Hazard::default())?;
         for (index, frame) in self.frames.iter().enumerate() {
-            known.extend(frame.hazards.iter().map(|it| (Thing::from(it.0), it)));
+            // A checksum guards against accidents only.
+            let sound = frame
+                .hazards
+                .iter()
+                .filter(|it| it.1.abs() <= MAX_CLOCK && it.2.check(terrain.grid()).is_ok());
+            known.extend(sound.map(|it| (Thing::from(it.0), it)));
             known.retain(|&thing, _| frame.things.iter().any(|seen| seen.thing == thing));
             if times.contains(&frame.time) && index.is_multiple_of(stride.max(1)) {
                 for (&thing, (_, start, hazard)) in &known {

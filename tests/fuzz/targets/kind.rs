@@ -1,0 +1,24 @@
+//! Threat kinds and tunings.
+#![no_main]
+
+use sidestep::glam::Vec3;
+use sidestep::predict::{ThreatKind, Tuning};
+use sidestep::text;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
+
+fn read(bytes: &[u8]) {
+    let Ok(ron) = text::decode(bytes) else { return };
+    if let Ok(tuning) = Tuning::from_ron(&ron) {
+        assert_eq!(Tuning::from_ron(&tuning.to_ron()), Ok(tuning));
+    }
+    let Ok(kind) = ThreatKind::from_ron(&ron).map_err(|it| it.to_string()) else { return };
+    let yard = sidestep_fuzz::yard();
+    if kind.is_vehicle() {
+        let forecast = kind.vehicle(Vec3::X, 0.5, 5.0).unwrap().forecast(yard.collision(), 2.0);
+        assert!(forecast.unwrap().pose_at(1.0).position.is_finite());
+    } else {
+        let forecast = kind.projectile(Vec3::ONE, Vec3::ONE).unwrap().forecast(yard.collision());
+        assert!(forecast.unwrap().arc().all(Vec3::is_finite));
+    }
+}
