@@ -18,26 +18,39 @@ use crate::{Error, Result, check};
 
 /// Largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
+/// Largest RON file or text, in bytes.
+pub const MAX_RON_BYTES: usize = 1 << 22;
+
+/// Deepest nesting of brackets in RON. The project's own formats need about ten.
+const MAX_DEPTH: usize = 32;
 
 /// Reads a whole file of at most [`MAX_FILE_BYTES`].
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let failed = |error: std::io::Error| Error::read(format!("cannot be read: {error}"));
-    let read = || {
-        let file = File::open(path).map_err(failed)?;
-        let size = file.metadata().map_err(failed)?.len();
-        check::count("bytes", usize::try_from(size).unwrap_or(usize::MAX), MAX_FILE_BYTES)?;
-        // A pipe or device reports no size, so the read is bounded too.
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-        check::count("bytes", bytes.len(), MAX_FILE_BYTES)?;
-        Ok(bytes)
-    };
-    read().map_err(|error: Error| error.in_file(path))
+    read_bounded(path, MAX_FILE_BYTES).map_err(|error| error.in_file(path))
 }
 
-/// Reads a text file; see [`decode`].
+/// Reads a text file of at most [`MAX_RON_BYTES`]; see [`decode`].
 pub fn read(path: &Path) -> Result<String> {
-    decode(&read_bytes(path)?).map_err(|error| error.in_file(path))
+    read_up_to(path, MAX_RON_BYTES)
+}
+
+/// Reads a text file of at most `limit` bytes; see [`decode`].
+pub fn read_up_to(path: &Path, limit: usize) -> Result<String> {
+    let text = read_bounded(path, limit.min(MAX_FILE_BYTES)).and_then(|bytes| decode(&bytes));
+    text.map_err(|error| error.in_file(path))
+}
+
+fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let failed = |error: std::io::Error| Error::read(format!("cannot be read: {error}"));
+    let file = File::open(path).map_err(failed)?;
+    let size = usize::try_from(file.metadata().map_err(failed)?.len()).unwrap_or(usize::MAX);
+    check::count("bytes", size, limit)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size).map_err(|error| failed(error.into()))?;
+    // A pipe reports no size, so the read is bounded too.
+    file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    check::count("bytes", bytes.len(), limit)?;
+    Ok(bytes)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line ending becomes `\n`.
@@ -50,14 +63,19 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
             Error::at(line, None, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
         })?,
     };
+    if !text.contains(['\r', '\u{FEFF}']) {
+        return Ok(text);
+    }
     Ok(without_mark(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Parses RON in which optional values are written bare, without `Some`, and the backslashes of a
 /// path need not be doubled. An error quotes the line and names the likely cause.
 pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    check::count("bytes", text.len(), MAX_RON_BYTES)?;
     let text = tokens::with_plain_backslashes(without_mark(text));
+    faults::check_depth(&text)?;
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     options.from_str(&text).map_err(|error| faults::explain(&text, &error))
 }
 

@@ -9,7 +9,9 @@ impl TileMap {
     /// Reads a Moving AI `.map` file with tiles `size` meters wide.
     pub fn load_moving_ai(path: impl AsRef<Path>, size: f32) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_moving_ai(&text::read(path)?, size).map_err(|error| error.in_file(path))
+        // Room for the most tiles in UTF-16, with their line endings.
+        let text = text::read_up_to(path, 4 * Self::MAX_TILES)?;
+        Self::from_moving_ai(&text, size).map_err(|error| error.in_file(path))
     }
 
     /// Parses a Moving AI map. `.`, `G` and `S` are floor; `@`, `O`, `T` and `W` are walls.
@@ -21,6 +23,7 @@ impl TileMap {
         let mut tiles = Vec::new();
         for (number, line) in lines {
             let before = tiles.len();
+            check::count("tiles", before + line.len(), Self::MAX_TILES)?;
             for (column, letter) in (1..).zip(line.chars()) {
                 tiles.push(match letter {
                     '.' | 'G' | 'S' => Tile::Floor,

@@ -51,6 +51,7 @@ impl TileMap {
     /// Reads rows of `.` (floor), `#` (wall) and `_` (pit), each `size` meters wide.
     pub fn from_rows(size: f32, rows: &[impl AsRef<str>]) -> Result<Self> {
         let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
+        check::count("tiles", columns.saturating_mul(rows.len()), Self::MAX_TILES)?;
         let mut tiles = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let fault = |problem| Error::invalid("rows", format!("row {}: {problem}", index + 1));

@@ -2,8 +2,9 @@
 
 use ron::error::{Error as Code, Position, SpannedError};
 
+use super::MAX_DEPTH;
 use super::tokens::{Token, tokens};
-use crate::{Error, Place};
+use crate::{Error, Place, Result};
 
 /// A name at least this like another, from 0 to 1, is taken for a slip.
 const ALIKE: f64 = 0.55;
@@ -22,6 +23,20 @@ pub fn nearest<'a>(found: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
     };
     let alike = names.into_iter().map(likeness).filter(|it| it.0 >= ALIKE);
     alike.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1)
+}
+
+/// Refuses deep nesting before the parser meets it: that looks ahead to the end of each bracket, and
+/// does not name its own limit.
+pub(super) fn check_depth(text: &str) -> Result<()> {
+    let mut depth = 0_usize;
+    for token in tokens(text) {
+        depth = (depth + usize::from(token.opens())).saturating_sub(token.closes().into());
+        if depth > MAX_DEPTH {
+            let problem = format!("brackets are nested past the limit of {MAX_DEPTH}");
+            return Err(Place::of(text, token.start).error(problem));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn explain(text: &str, error: &SpannedError) -> Error {

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::MAX_DEPTH;
 use super::tokens::{Token, string_length, tokens, with_plain_backslashes};
 use crate::{Error, Place, Result};
 
-/// Values nested deeper than this are not found.
-const MAX_DEPTH: usize = 64;
+/// Values past a longer path are not found, in bytes. Each value holds a copy of its path.
+const MAX_PATH: usize = 512;
+/// Nor are values after this many.
+const MAX_VALUES: usize = 1 << 19;
 
 /// Where each value of a RON text stands, for messages and editors.
 ///
@@ -101,7 +104,8 @@ impl<'a> Outline<'a> {
 
     /// Takes one value off the front of `rest`, and returns where it ends.
     fn read(&mut self, rest: &mut &[Token], path: String, depth: usize) -> Option<usize> {
-        let first = *rest.split_off_first().filter(|_| depth < MAX_DEPTH)?;
+        let fits = depth <= MAX_DEPTH && path.len() <= MAX_PATH && self.nodes.len() < MAX_VALUES;
+        let first = *rest.split_off_first().filter(|_| fits)?;
         let named = first.is_word() && rest.first().is_some_and(|next| next.text == "(");
         let open = if named { *rest.split_off_first()? } else { first };
         if named && first.text == "Some" {

@@ -1,28 +1,53 @@
 //! Writes results so that a failure leaves nothing damaged.
 
-use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+mod interrupt;
 
-use anyhow::{Context, Result};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// Reads the path of a file to write, so that a missing folder is found before a long run.
+pub fn destination(text: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(text);
+    let folder = folder_of(&path);
+    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+    ensure!(!path.is_dir(), "that is a folder; name a file");
+    Ok(path)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
 
 /// Writes a file whole or not at all.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // Renaming would replace a link, a pipe or a device instead of writing to it.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // `File::create_new` gives the permissions of any other file, not a temporary's.
-        let mut file = tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
-        file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
+    let written = match path.metadata() {
+        // Renaming would replace a pipe or a device instead of writing to it.
+        Ok(found) if !found.is_file() => std::fs::write(path, bytes),
+        _ => interrupt::hold(|| replace(path, bytes)),
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A link stays a link.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    // `File::create_new` gives the permissions of any other file, not a temporary's.
+    let mut file = tempfile::Builder::new().make_in(folder_of(&path), |it| File::create_new(it))?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    // Some file systems tell of a full disk only now.
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }
 
 /// Prints a line to standard output. A reader that has left, such as `head`, is no error.

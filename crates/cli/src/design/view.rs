@@ -16,7 +16,7 @@ pub struct Options {
     /// The file that the game's recorder wrote.
     recording: PathBuf,
     /// The page to write [default: the recording's name, with .html added].
-    #[arg(long, value_name = "F.html")]
+    #[arg(long, value_name = "F.html", value_parser = output::destination)]
     replay: Option<PathBuf>,
     /// Where to begin, on the game's clock [default: so as to end with the recording].
     #[arg(long, value_name = "SECONDS")]

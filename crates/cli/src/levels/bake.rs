@@ -29,10 +29,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Draws the grid from above, one panel for each floor.
-    #[arg(long, value_name = "F.png")]
+    #[arg(long, value_name = "F.png", value_parser = output::destination)]
     picture: Option<PathBuf>,
     /// Saves the baked file, which `Terrain::load` reads.
-    #[arg(long, value_name = "F.terrain")]
+    #[arg(long, value_name = "F.terrain", value_parser = output::destination)]
     out: Option<PathBuf>,
     /// Meters in one unit of a mesh, such as 0.01 for centimeters.
     #[arg(long, value_name = "METERS", default_value_t = 1.0)]

@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use sidestep::glam::IVec2;
 use sidestep::level::TileMap;
 
+/// Some million pairs.
+const MAX_BYTES: usize = 1 << 26;
 const COLUMNS: &str = "bucket map width height start_x start_y goal_x goal_y length";
 
 /// One row of a `.scen` file.
@@ -21,7 +23,7 @@ pub struct Pair {
 
 /// Reads the pairs, which must have been made for a map of this size.
 pub fn load(path: &Path, map: &TileMap) -> Result<Vec<Pair>> {
-    let text = sidestep::text::read(path)?;
+    let text = sidestep::text::read_up_to(path, MAX_BYTES)?;
     let lines = (1..).zip(text.lines().map(str::trim));
     let (mut pairs, mut versioned) = (Vec::new(), false);
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {

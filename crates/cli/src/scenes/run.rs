@@ -20,13 +20,13 @@ pub struct Options {
     #[arg(long)]
     json: bool,
     /// Write where everything is on each tick.
-    #[arg(long, value_name = "F.csv")]
+    #[arg(long, value_name = "F.csv", value_parser = output::destination)]
     trace: Option<PathBuf>,
     /// Write a page that replays the run.
-    #[arg(long, value_name = "F.html")]
+    #[arg(long, value_name = "F.html", value_parser = output::destination)]
     pub(super) replay: Option<PathBuf>,
     /// Draw one moment as a PNG, or the whole run as a GIF.
-    #[arg(long, value_name = "F.png|gif")]
+    #[arg(long, value_name = "F.png|gif", value_parser = output::destination)]
     picture: Option<PathBuf>,
     /// The moment that a PNG shows [default: the one with the most danger].
     #[arg(long, value_name = "SECONDS", requires = "picture")]
@@ -52,6 +52,12 @@ pub(super) fn run(source: &Path, scene: &Scene, options: &Options) -> Result<Sta
         let end = scene.script().seconds;
         ensure!((0.0..=end).contains(&at), "`--at` must be from 0 to {end} s, not {at}");
         ensure!(format == Some(Format::Png), "`--at` is for a PNG; a GIF shows the whole run");
+    }
+    for path in [&options.trace, &options.replay].into_iter().flatten() {
+        let same = path
+            .canonicalize()
+            .is_ok_and(|it| it.is_file() && source.canonicalize().ok() == Some(it));
+        ensure!(!same, "that would overwrite the scenario {}; give another name", path.display());
     }
     let mut trace = options.trace.as_ref().map(|_| Trace::new()).transpose()?;
     let mut recording = (format.is_some() || options.replay.is_some())

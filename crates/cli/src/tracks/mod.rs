@@ -39,10 +39,10 @@ pub struct Predict {
     #[arg(long, value_name = "SECONDS", default_value_t = 1.0, allow_negative_numbers = true)]
     ahead: f32,
     /// Writes where the model expects each row's track to be after that time.
-    #[arg(long, value_name = "F.csv")]
+    #[arg(long, value_name = "F.csv", value_parser = output::destination)]
     out: Option<PathBuf>,
     /// Finds the settings that suit the tracks, and writes them as RON, or prints them.
-    #[arg(long, value_name = "F.ron")]
+    #[arg(long, value_name = "F.ron", value_parser = output::destination)]
     fit: Option<Option<PathBuf>>,
     /// Uses settings that --fit wrote in place of the defaults.
     #[arg(long, value_name = "F.ron")]

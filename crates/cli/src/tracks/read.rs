@@ -13,6 +13,8 @@ const UNITS: [&str; 6] = ["", "s", "m", "m", "m", "deg"];
 /// The columns before this one are required.
 const HEADING: usize = 5;
 const DELIMITERS: [u8; 5] = *b",;\t| ";
+/// Some five million rows.
+const MAX_BYTES: usize = 1 << 28;
 /// The header is looked for in this many lines.
 const MAX_TITLE_LINES: usize = 100;
 /// The library's limit on coordinates, in meters.
@@ -44,7 +46,8 @@ pub(super) struct Row {
 impl Recording {
     /// Reads a CSV file.
     pub fn load(path: &Path) -> Result<Self> {
-        parse(&sidestep::text::read(path)?).with_context(|| path.display().to_string())
+        parse(&sidestep::text::read_up_to(path, MAX_BYTES)?)
+            .with_context(|| path.display().to_string())
     }
 
     /// The even and the odd tracks, counted from 0. A single track is cut in the middle.

@@ -12,6 +12,10 @@ pub(super) struct Saved(Vec<u8>);
 
 impl Saved {
     pub fn read(path: &Path) -> sidestep::Result<Self> {
+        if path.metadata().is_ok_and(|it| it.len() > text::MAX_RON_BYTES as u64) {
+            // This refuses it unread.
+            text::read(path)?;
+        }
         text::read_bytes(path).map(Self)
     }
 
@@ -43,11 +47,8 @@ impl Saved {
         Ok(())
     }
 
-    /// Replaces a file whole, and keeps its permissions.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let permissions = path.metadata()?.permissions();
-        output::write_file(path, &self.0)?;
-        Ok(std::fs::set_permissions(path, permissions)?)
+        output::write_file(path, &self.0)
     }
 
     /// For UTF-16, whether it is big-endian.

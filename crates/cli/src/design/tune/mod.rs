@@ -65,7 +65,7 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Draw the rates.
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = output::destination)]
     chart: Option<PathBuf>,
     /// Print the result as one JSON object.
     #[arg(long)]

@@ -8,7 +8,10 @@ use anyhow::Context;
 use sidestep::Profile;
 use sidestep::behavior::ProfileFile;
 
-use super::{Agent, Faults};
+use super::{Agent, Faults, limits};
+
+/// Each takes milliseconds to merge.
+const MAX_PROFILES: usize = 256;
 
 /// Resolves every profile written in place, used or not, and every other one that an agent names.
 pub(super) fn gather(
@@ -20,7 +23,11 @@ pub(super) fn gather(
     let written = local.keys().map(|name| (name, "profile", name));
     let named = agents.iter().map(|agent| (&agent.profile, "agent", &agent.name));
     let (mut found, mut tried) = (BTreeMap::new(), BTreeSet::new());
-    for (name, kind, user) in written.chain(named).filter(|it| tried.insert(it.0)) {
+    let wanted: Vec<_> = written.chain(named).filter(|it| tried.insert(it.0)).collect();
+    if faults.keep(limits::count("profiles", wanted.len(), MAX_PROFILES)).is_none() {
+        return found;
+    }
+    for (name, kind, user) in wanted {
         let profile =
             Profile::find(name, folder, local).with_context(|| format!("{kind} {user:?}"));
         found.extend(faults.keep(profile).map(|it| (name.clone(), Arc::new(it))));

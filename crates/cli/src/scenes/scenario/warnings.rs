@@ -1,5 +1,7 @@
 //! Things in a scene that can be simulated, but are probably not what was meant.
 
+use std::collections::HashMap;
+
 use sidestep::glam::Vec3;
 use sidestep::nav::{RouteStatus, Router, Walker};
 
@@ -61,13 +63,13 @@ impl Scene {
             let open = |leg: &[Vec3]| stage.solids.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y);
             warn(!it.path.windows(2).all(open), "player", &it.name, "runs through a wall");
         }
+        let grenades =
+            script.grenades.iter().map(|it| (&it.name, tick_at(it.start)..it.last_tick()));
+        let vehicles = script.vehicles.iter().map(|it| (&it.name, tick_at(it.start)..u32::MAX));
+        let lives: HashMap<_, _> = grenades.chain(vehicles).collect();
         for it in &script.events {
             let tick = tick_at(it.time);
-            let grenade = script.grenades.iter().find(|other| other.name == it.who);
-            let vehicle = script.vehicles.iter().find(|other| other.name == it.who);
-            let absent = grenade
-                .is_some_and(|it| tick < tick_at(it.start) || tick >= it.last_tick())
-                || vehicle.is_some_and(|it| tick < tick_at(it.start));
+            let absent = lives.get(&it.who).is_some_and(|life| !life.contains(&tick));
             warn(tick > last, "an event of", &it.who, "comes after the end");
             warn(absent, "an event of", &it.who, "comes while it is not there");
         }
