@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use crate::{Error, Result};
 
@@ -12,22 +12,23 @@ pub(crate) const MAX_COORDINATE: f32 = 100_000.0;
 pub(crate) const MAX_SPEED: f32 = 10_000.0;
 
 /// Refuses NaN and anything outside `range`. `unit` may be empty.
+#[inline]
 pub(crate) fn range(name: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Result<()> {
-    if range.contains(&value) {
-        return Ok(());
-    }
+    if range.contains(&value) { Ok(()) } else { Err(out_of_range(name, value, range, unit)) }
+}
+
+#[cold]
+fn out_of_range(name: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Error {
     let (low, high) = range.into_inner();
     let gap = if unit.is_empty() { "" } else { " " };
-    Err(Error::invalid(name, format!("must be from {low} to {high}{gap}{unit}, not {value}")))
+    Error::invalid(name, format!("must be from {low} to {high}{gap}{unit}, not {value}"))
 }
 
 /// Refuses a vector with a component that is NaN or beyond `most` either way.
+#[inline]
 pub(crate) fn vector(name: &str, value: Vec3, most: f32, unit: &str) -> Result<()> {
-    if value.abs().cmple(Vec3::splat(most)).all() {
-        return Ok(());
-    }
-    let problem = format!("must be finite and within ±{most} {unit} on each axis, not {value}");
-    Err(Error::invalid(name, problem))
+    let within = Vec3A::from(value).abs().cmple(Vec3A::splat(most)).all();
+    if within { Ok(()) } else { Err(too_long(name, value, most, unit)) }
 }
 
 /// Refuses with every fault, so that a file can be mended in one go.
@@ -35,6 +36,13 @@ pub(crate) fn all(checks: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     Error::all(checks.into_iter().filter_map(Result::err)).map_or(Ok(()), Err)
 }
 
+#[cold]
+fn too_long(name: &str, value: Vec3, most: f32, unit: &str) -> Error {
+    let problem = format!("must be finite and within ±{most} {unit} on each axis, not {value}");
+    Error::invalid(name, problem)
+}
+
+#[inline]
 pub(crate) fn position(name: &str, value: Vec3) -> Result<()> {
     vector(name, value, MAX_COORDINATE, "m")
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// The unit vector of a heading: 0 is +Z and a quarter turn is +X.
@@ -16,7 +16,9 @@ pub(crate) fn heading(direction: Vec2) -> f32 {
 
 /// The shortest turn from one heading to another.
 pub(crate) fn turn(from: f32, to: f32) -> f32 {
-    (to - from + PI).rem_euclid(TAU) - PI
+    let turn = to - from;
+    // The remainder is slow, and most turns need none.
+    if (-PI..PI).contains(&turn) { turn } else { (turn + PI).rem_euclid(TAU) - PI }
 }
 
 /// An offset as seen by something that faces `forward`: x is sideways and y is ahead.
@@ -71,6 +73,14 @@ impl Bounds {
         Self { min: point - reach, max: point + reach }
     }
 
+    pub fn between(a: Vec2, b: Vec2) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    pub fn widened(self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
     pub fn is_empty(self) -> bool {
         self.min.cmpgt(self.max).any()
     }
@@ -79,8 +89,9 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        Vec4::from((self.min, other.min)).cmple(Vec4::from((other.max, self.max))).all()
     }
 
     pub fn area(self) -> f32 {

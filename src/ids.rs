@@ -24,6 +24,7 @@ impl Owner {
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
+    #[inline]
     fn accepts(self, other: Self) -> bool {
         self.0 == other.0 || self.0 == 0 || other.0 == 0
     }
@@ -38,8 +39,9 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    fn parts(self) -> (u32, u32) {
-        (self.index, self.generation)
+    #[inline]
+    fn parts(self) -> u64 {
+        u64::from(self.index) << 32 | u64::from(self.generation)
     }
 
     /// The same for one thing in every run, for seeding.
@@ -84,16 +86,19 @@ macro_rules! id {
         impl Id for $name {
             const WHAT: &'static str = $what;
 
+            #[inline]
             fn from_key(key: Key) -> Self {
                 Self(key)
             }
 
+            #[inline]
             fn key(self) -> Key {
                 self.0
             }
         }
 
         impl PartialEq for $name {
+            #[inline]
             fn eq(&self, other: &Self) -> bool {
                 self.0.parts() == other.0.parts()
             }
@@ -102,6 +107,7 @@ macro_rules! id {
         impl Eq for $name {}
 
         impl Ord for $name {
+            #[inline]
             fn cmp(&self, other: &Self) -> std::cmp::Ordering {
                 self.0.parts().cmp(&other.0.parts())
             }
@@ -184,6 +190,8 @@ impl<I: Id, T> Slots<I, T> {
     pub fn insert_unchecked(&mut self, value: T) -> I {
         let index = self.free.pop().unwrap_or_else(|| {
             self.slots.push(Slot { generation: 0, value: None });
+            // So that nothing allocates to remove a value.
+            self.free.reserve(self.slots.len());
             self.slots.len() as u32 - 1
         });
         let slot = &mut self.slots[index as usize];
@@ -199,11 +207,17 @@ impl<I: Id, T> Slots<I, T> {
         slot.value.take().ok_or_else(Self::unknown)
     }
 
-    pub fn get(&self, id: I) -> Result<&T> {
-        let slot = self.slots.get(id.index()).filter(|slot| slot.is(id.key(), self.owner));
-        slot.and_then(|slot| slot.value.as_ref()).ok_or_else(Self::unknown)
+    #[inline]
+    pub fn find(&self, id: I) -> Option<&T> {
+        self.slots.get(id.index()).filter(|slot| slot.is(id.key(), self.owner))?.value.as_ref()
     }
 
+    #[inline]
+    pub fn get(&self, id: I) -> Result<&T> {
+        self.find(id).ok_or_else(Self::unknown)
+    }
+
+    #[inline]
     pub fn get_mut(&mut self, id: I) -> Result<&mut T> {
         let slot = self.slots.get_mut(id.index()).filter(|slot| slot.is(id.key(), self.owner));
         slot.and_then(|slot| slot.value.as_mut()).ok_or_else(Self::unknown)
@@ -223,7 +237,50 @@ impl<I: Id, T> Slots<I, T> {
         })
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(I, &T) -> bool) {
+    /// How many slots there are, free ones too.
+    pub fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The values of so many slots at a time.
+    pub fn batches(
+        &mut self,
+        size: usize,
+    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (I, &mut T)>> {
+        let owner = self.owner;
+        self.slots.chunks_mut(size).enumerate().map(move |(batch, slots)| {
+            ((batch * size) as u32..).zip(slots).filter_map(
+                move |(index, Slot { generation, value })| {
+                    Some((
+                        I::from_key(Key { index, generation: *generation, owner }),
+                        value.as_mut()?,
+                    ))
+                },
+            )
+        })
+    }
+
+    /// The values of `ids`, which must rise.
+    pub fn pick(
+        &mut self,
+        ids: impl ExactSizeIterator<Item = I>,
+    ) -> impl ExactSizeIterator<Item = Option<&mut T>> {
+        let (mut slots, mut next) = (self.slots.iter_mut(), 0);
+        ids.map(move |id| {
+            let skipped = id.index().checked_sub(std::mem::replace(&mut next, id.index() + 1))?;
+            slots.nth(skipped)?.value.as_mut()
+        })
+    }
+
+    /// Whether slots that were read from a save list exactly their empty ones as free.
+    pub fn is_sound(&self) -> bool {
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let empty = (0..).zip(&self.slots).filter(|it| it.1.value.is_none()).map(|it| it.0);
+        self.slots.len() <= MAX_SLOTS && empty.eq(free)
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(I, &mut T) -> bool) {
         for (index, slot) in (0..).zip(&mut self.slots) {
             let id = I::from_key(Key { index, generation: slot.generation, owner: self.owner });
             if slot.value.take_if(|value| !keep(id, value)).is_some() {
@@ -239,6 +296,7 @@ impl<I: Id, T> Slots<I, T> {
 }
 
 impl<T> Slot<T> {
+    #[inline]
     fn is(&self, key: Key, owner: Owner) -> bool {
         self.generation == key.generation && owner.accepts(key.owner)
     }

@@ -10,6 +10,7 @@
 //! game's own.
 #![warn(missing_docs)]
 
+mod bands;
 pub mod behavior;
 mod check;
 mod coordinates;
@@ -27,6 +28,7 @@ pub mod record;
 #[cfg(feature = "watch")]
 pub mod reload;
 pub mod text;
+mod work;
 mod world;
 
 pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
@@ -34,7 +36,7 @@ pub use coordinates::Coordinates;
 pub use error::{Error, Place, Result};
 pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use plan::Outcome;
-pub use world::{Motion, Settings, Thing, Threat, World};
+pub use world::{Budget, Motion, Settings, Stats, Thing, Threat, World};
 pub use {glam, parry3d};
 
 /// Compiles and runs the manual's examples as tests.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::Turn;
+use super::Turn;
 use super::{Action, Advice, Agent, PathAnswer};
 use crate::flat;
 use crate::plan::{Outcome, STANDING, Steering, Via};
@@ -15,10 +15,12 @@ const VEER: f32 = 0.3;
 const VEER_AHEAD: f32 = 0.3;
 
 impl Agent {
-    pub(super) fn advise(&mut self, turn: &mut Turn) {
+    pub fn advise(&mut self, turn: &mut Turn) {
         let (now, dt) = (turn.world.now, turn.world.dt);
+        let lacks = self.request.and_then(|request| request.lacks);
         let about =
             self.evading.as_ref().map(|it| it.behavior).or(self.task.pursuit.map(|it| it.behavior));
+        let about = about.or(lacks.map(|it| it.0));
         let Some(behavior) =
             about.filter(|_| now + super::agent::CLOCK_SLACK >= self.overrides.busy_until)
         else {
@@ -29,7 +31,7 @@ impl Agent {
         let trip = if self.evading.is_some() { &mut self.plan } else { &mut self.task.guide };
         let age = trip.age(now);
         let steering = trip.cursor.steer(&trip.route, &body, age, dt);
-        let via = trip.cursor.next.checked_sub(1).map(|before| trip.route.points[before].via);
+        let via = trip.route.points.get(trip.cursor.next.wrapping_sub(1)).map(|before| before.via);
         let destination = trip.route.destination().unwrap_or(self.position);
         if self.finish_order(turn) {
             self.advice = None;
@@ -72,12 +74,14 @@ impl Agent {
         let same = self.advice.filter(|old| old.action == action && old.behavior == behavior);
         self.actions = self.actions.wrapping_add(u32::from(same.is_none()));
         let look_ahead = turn.tuning.evasion(behavior).look_ahead;
-        let braking_to_wait = self.plan.ahead().first().is_some_and(|next| {
-            let reach = body.velocity.length_squared() / (2.0 * body.acceleration)
-                + body.velocity.length() * dt;
-            next.leave > age
-                && next.position.xz().distance(self.position.xz()) <= reach + ELBOW_ROOM
-        });
+        let braking_to_wait = || {
+            self.plan.ahead().first().is_some_and(|next| {
+                let reach = body.velocity.length_squared() / (2.0 * body.acceleration)
+                    + body.velocity.length() * dt;
+                next.leave > age
+                    && next.position.xz().distance(self.position.xz()) <= reach + ELBOW_ROOM
+            })
+        };
         self.advice = Some(Advice {
             velocity,
             heading,
@@ -87,14 +91,18 @@ impl Agent {
             action,
             action_id: self.actions,
             action_start: same.map_or(now, |old| old.action_start),
-            threat: evading.map(|it| it.threat),
+            threat: evading.map(|it| it.threat).or(lacks.and_then(|it| it.1)),
             urgency: evading.map_or(0.0, |it| {
                 1.0 - ((it.strikes_at - now) as f32 / look_ahead).clamp(0.0, 1.0)
             }),
-            outcome: evading.map(|it| it.outcome).or(self.task.failure).unwrap_or(Outcome::Safe),
+            outcome: lacks
+                .map(|_| Outcome::Deferred)
+                .or(evading.map(|it| it.outcome))
+                .or(self.task.failure)
+                .unwrap_or(Outcome::Safe),
             path: self.task.follows_path().then_some(match evading {
                 None => PathAnswer::Go,
-                Some(it) if it.on_path && !braking_to_wait && action == Action::Run => {
+                Some(it) if it.on_path && !braking_to_wait() && action == Action::Run => {
                     PathAnswer::Go
                 }
                 Some(it) if it.on_path => PathAnswer::Wait,
@@ -118,20 +126,13 @@ impl Agent {
         }
         let (radius, left) = (turn.tuning.body.radius, wanted.perp());
         let room = 2.0 * radius + ELBOW_ROOM;
-        let near = turn
-            .commons
-            .claims
-            .iter()
-            .filter(|it| it.agent != turn.id && it.position.distance(self.position) < room);
-        let push: f32 = near
-            .map(|other| {
-                let side = (self.position - other.position).xz().dot(left);
+        let push =
+            turn.world.claims.sum_runners(turn.id, self.position, room, |agent, position| {
+                let side = (self.position - position).xz().dot(left);
                 // Two in single file part by id.
-                let away = if side.abs() > 1e-3 { side > 0.0 } else { turn.id < other.agent };
-                (1.0 - other.position.distance(self.position) / room)
-                    * if away { 2.0 } else { -2.0 }
-            })
-            .sum();
+                let away = if side.abs() > 1e-3 { side > 0.0 } else { turn.id < agent };
+                (1.0 - position.distance(self.position) / room) * if away { 2.0 } else { -2.0 }
+            });
         if push == 0.0 {
             return wanted;
         }

@@ -1,30 +1,37 @@
 //! An agent's state, and the order in which it thinks.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::choose::Chooser;
 use super::evade::Evading;
 use super::profile::{Evasion, Perception, Tuning};
 use super::senses::Mind;
-use super::situation::Claim;
 use super::task::Task;
-use super::{Advice, Behavior, Commons, Event, EventKind, Order, Situation};
+use super::{Advice, Behavior, Claim, Order, Request, Situation, Turn};
 use crate::danger::{DangerView, Subject};
 use crate::flat::Bounds;
-use crate::plan::{Cursor, Mover, Route, Waypoint};
-use crate::{AgentId, ProfileId, random};
+use crate::plan::{Cursor, Errand, Mover, Route, Waypoint};
+use crate::{AgentId, ProfileId, ThreatId, random, work};
 
-/// How often an agent with a threat nearby thinks, in seconds.
+/// How often an agent thinks when a threat concerns it, and when one is only in view, in seconds.
 pub(super) const ALERT_PERIOD: f64 = 0.1;
+pub(super) const CALM_PERIOD: f64 = 0.5;
 /// Clocks are sums of rounded frame times, so a deadline counts as met this much early, in seconds.
 pub(super) const CLOCK_SLACK: f64 = 1e-4;
 /// An agent minds threats at least this near, in meters: about as far as it flees.
 const WATCH: f32 = 10.0;
 /// It looks around again when it has moved this far, in meters.
 const WATCH_SLACK: f32 = 2.0;
+/// Or when the game has changed its velocity by this much, in m/s.
+const SWERVE: f32 = 1.0;
+/// A change wakes it at once if it could get there within this many seconds.
+const SOON: f32 = 1.0;
+/// The waypoints that its routes have room for at first.
+const WAYPOINTS: usize = 48;
 
 /// A route and how far along it a body is.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Trip {
     pub route: Route,
     pub cursor: Cursor,
@@ -47,7 +54,7 @@ impl Trip {
 }
 
 /// What the game has said about an agent.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Overrides {
     pub speed_limit: Option<f32>,
     pub busy_until: f64,
@@ -61,7 +68,7 @@ impl Overrides {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Agent {
     pub profile: ProfileId,
     pub team: u32,
@@ -85,23 +92,21 @@ pub(crate) struct Agent {
     pub(super) plan: Trip,
     /// When each of its moves can next be made.
     pub(super) moves_ready: Vec<f64>,
+    pub request: Option<Request>,
+    /// Its unfinished search.
+    pub errand: Option<Box<Errand>>,
     pub(super) wake: f64,
-    /// The ground on which changes concern it, and where it stood when that was set.
-    pub(super) watch: (Bounds, Vec3),
+    pub(super) watch: Watch,
 }
 
-/// One agent's turn in an update.
-pub(super) struct Turn<'a> {
-    pub id: AgentId,
-    pub tuning: &'a Tuning,
-    pub world: &'a Situation<'a>,
-    pub commons: &'a mut Commons,
-}
-
-impl Turn<'_> {
-    pub fn tell(&mut self, kind: EventKind) {
-        self.commons.events.push(Event { agent: self.id, kind });
-    }
+/// What an agent set out to watch when it last thought.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Watch {
+    /// The ground on which changes concern it.
+    pub ground: Bounds,
+    /// Where it was, and its velocity.
+    from: Vec3,
+    velocity: Vec3,
 }
 
 impl Tuning {
@@ -147,36 +152,53 @@ impl Agent {
             evading: None,
             plan: Trip::default(),
             moves_ready: Vec::new(),
+            request: None,
+            errand: None,
             wake: f64::MIN,
-            watch: (Bounds::default(), position),
+            watch: Watch::default(),
         }
     }
 
-    /// Thinks if there is cause to, and gives this frame's advice.
-    pub fn update(
-        &mut self,
-        id: AgentId,
-        tuning: &Tuning,
-        world: &Situation,
-        commons: &mut Commons,
-    ) {
-        let turn = &mut Turn { id, tuning, world, commons };
-        let moved = self.position.distance_squared(self.watch.1) > WATCH_SLACK * WATCH_SLACK;
-        if moved || world.now + CLOCK_SLACK >= self.wake || self.has_strayed(tuning) {
-            self.think(turn);
-        }
-        self.advise(turn);
+    /// Whether there is cause to think.
+    #[inline]
+    pub fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
+        let moved = self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
+            // The game has set it going, maybe toward a threat.
+            || self.advice.is_none()
+                && !self.mind.regards.is_empty()
+                && self.velocity.distance_squared(self.watch.velocity) > SWERVE * SWERVE;
+        // One that waits to plan knows that it has strayed.
+        moved
+            || now + CLOCK_SLACK >= self.wake
+            || self.request.is_none() && self.has_strayed(tuning)
     }
 
-    fn think(&mut self, turn: &mut Turn) {
+    /// Whether it neither has advice nor needs any.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.advice.is_none() && self.task.pursuit.is_none() && !self.has_claim()
+    }
+
+    /// Looks around and checks its plans. What it may not plan in this turn, it asks for.
+    pub fn think(&mut self, turn: &mut Turn) {
+        let earlier = self.request.take();
+        turn.meter.add(work::TURN);
+        self.deliberate(turn);
+        if let Some((request, earlier)) = self.request.as_mut().zip(earlier) {
+            request.keep_place_of(&earlier);
+            request.deep |= earlier.deep;
+        }
+    }
+
+    fn deliberate(&mut self, turn: &mut Turn) {
         let (tuning, now) = (turn.tuning, turn.world.now);
         self.born = self.born.min(now);
         self.wake = f64::INFINITY;
         let pace =
             if self.task.order == Order::None { self.velocity.length() } else { tuning.body.speed };
         let look_ahead = tuning.dodge.look_ahead.max(tuning.flee_vehicle.look_ahead);
-        self.watch =
-            (Bounds::around(self.position.xz(), WATCH.max(pace * look_ahead)), self.position);
+        let ground = Bounds::around(self.position.xz(), WATCH.max(pace * look_ahead));
+        self.watch = Watch { ground, from: self.position, velocity: self.velocity };
         self.perceive(turn);
         if now + CLOCK_SLACK < self.overrides.busy_until {
             return self.sit_out(turn);
@@ -195,6 +217,10 @@ impl Agent {
 
     /// Makes it think in the next update, and doubt its plans.
     pub fn unsettle(&mut self) {
+        // What it was searching for may no longer be wanted.
+        if let Some(errand) = &mut self.errand {
+            errand.end_turn();
+        }
         self.wake = f64::MIN;
         self.task.stale = true;
         if let Some(evading) = &mut self.evading {
@@ -202,8 +228,29 @@ impl Agent {
         }
     }
 
-    pub fn watches(&self, ground: Bounds) -> bool {
-        self.watch.0.overlaps(ground)
+    /// Whether all the ground that concerns it lies within so many meters.
+    #[inline]
+    pub fn watches_within(&self, meters: f32) -> bool {
+        self.watch.ground.max.x - self.watch.from.x + WATCH_SLACK <= meters
+    }
+
+    /// Takes note that a threat's windows have changed on some ground.
+    pub fn stamp_changed(&mut self, threat: ThreatId, ground: Bounds, now: f64) {
+        if !self.watch.ground.overlaps(ground) {
+            return;
+        }
+        let regard = self.mind.regards.iter().find(|regard| regard.threat == threat);
+        let (heeded, near) = (regard.is_some_and(|it| it.weight > 0.0), self.is_near(ground));
+        if regard.is_none() || heeded && near {
+            self.wake_by(now);
+        } else if near || heeded && self.velocity != Vec3::ZERO {
+            self.wake_by(now + ALERT_PERIOD);
+        }
+    }
+
+    /// Whether it could be on some ground in a moment.
+    pub(super) fn is_near(&self, ground: Bounds) -> bool {
+        ground.overlaps(Bounds::around(self.position.xz(), self.velocity.length() * SOON))
     }
 
     /// Takes note that the level has changed on some ground.
@@ -217,7 +264,7 @@ impl Agent {
         let crosses = |(a, b): (Vec3, Vec3)| {
             Bounds::around(a.xz(), 1.0).union(Bounds::around(b.xz(), 1.0)).overlaps(ground)
         };
-        if self.watches(ground) || self.task.is_blocked() || legs.any(crosses) {
+        if self.watch.ground.overlaps(ground) || self.task.is_blocked() || legs.any(crosses) {
             self.unsettle();
         }
     }
@@ -236,9 +283,11 @@ impl Agent {
         self.trip().age(now)
     }
 
+    #[inline]
     pub(super) fn has_strayed(&self, tuning: &Tuning) -> bool {
         let trip = self.trip();
-        trip.cursor.stray(&trip.route, self.position) > tuning.planning.stray_distance
+        !trip.route.points.is_empty()
+            && trip.cursor.stray(&trip.route, self.position) > tuning.planning.stray_distance
     }
 
     /// Whether it is in the midst of a link or a move.
@@ -272,10 +321,43 @@ impl Agent {
         self.mind.view(tuning, world).knowing(&self.mind.regards, all)
     }
 
-    pub fn claim(&self, id: AgentId) -> Option<Claim> {
-        let evading = self.evading.as_ref()?;
-        let refuge = self.plan.route.destination().filter(|_| evading.tail == 0);
-        Some(Claim { agent: id, position: self.position, refuge })
+    /// Whether it is avoiding something, or waits to plan.
+    #[inline]
+    pub fn has_claim(&self) -> bool {
+        self.evading.is_some() || self.request.is_some()
+    }
+
+    pub fn claim(&self, id: AgentId) -> Claim {
+        let evading = self.evading.as_ref();
+        let refuge = evading.filter(|it| it.tail == 0).and(self.plan.route.destination());
+        Claim { agent: id, position: evading.map(|_| self.position), refuge }
+    }
+
+    /// Whether an agent that was read from a save can be updated.
+    pub fn is_sound(&self) -> bool {
+        let trip = |it: &Trip| {
+            it.route.is_sound() && it.cursor.next <= it.route.points.len() && it.start.is_finite()
+        };
+        let limit = self.overrides.speed_limit.unwrap_or(0.0);
+        let body = Mover {
+            velocity: self.velocity,
+            heading: self.heading,
+            ..Mover::new(self.position, limit, 1.0)
+        };
+        body.check().is_ok()
+            && trip(&self.plan)
+            && trip(&self.task.guide)
+            && self.request.is_none_or(|it| it.due.is_finite())
+            && !matches!(&self.task.order, Order::Follow(path) if !path.is_sound())
+    }
+
+    /// Sets aside the memory that it is likely to need, so that updates allocate none.
+    pub fn reserve(&mut self) {
+        self.plan.route.points.reserve(WAYPOINTS);
+        self.task.guide.route.points.reserve(WAYPOINTS);
+        self.moves_ready.reserve(8);
+        self.mind.reserve();
+        self.chooser.reserve();
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -2,7 +2,8 @@
 
 use glam::Vec3Swizzles;
 
-use super::agent::{ALERT_PERIOD, Turn};
+use super::Turn;
+use super::agent::ALERT_PERIOD;
 use super::choose::Inputs;
 use super::escape::Threatened;
 use super::profile::Tuning;
@@ -17,7 +18,7 @@ impl Agent {
     /// Tries carrying on as if there were no danger.
     pub(super) fn try_intent(&self, turn: &mut Turn) {
         let (mut judge, intent) =
-            (self.judge(turn.tuning, turn.world), &mut turn.commons.scratch.intent);
+            (self.judge(turn.tuning, turn.world, turn.meter), &mut turn.scratch.intent);
         let (grid, radius, guide) =
             (turn.world.terrain.grid(), turn.tuning.body.radius, &self.task.guide);
         if self.task.has_route() {
@@ -25,6 +26,13 @@ impl Agent {
             return;
         }
         let speed = self.velocity.xz().length();
+        // Most agents only stand by, where no window is.
+        if speed == 0.0
+            && self.evading.is_none()
+            && judge.view.windows(self.position).next().is_none()
+        {
+            return intent.trial.harm.encounters.clear();
+        }
         // An agent that is still braking from its last advice is not being walked anywhere.
         let walked = self.evading.is_none()
             && speed >= STANDING
@@ -51,9 +59,8 @@ impl Agent {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
         let mut worst: [Option<Threatened>; 2] = [None, None];
         for regard in self.mind.regards.iter_mut().filter(|regard| regard.weight > 0.0) {
-            let Some(menace) = world.menace(regard.threat) else { continue };
+            let Some(menace) = world.menaces.get(regard.threat) else { continue };
             let met = turn
-                .commons
                 .scratch
                 .intent
                 .trial
@@ -135,7 +142,7 @@ impl Agent {
         for index in 0..self.mind.regards.len() {
             let regard = &mut self.mind.regards[index];
             if regard.weight > 0.0
-                && world.menace(regard.threat).is_some_and(|it| it.behavior == behavior)
+                && world.menaces.get(regard.threat).is_some_and(|it| it.behavior == behavior)
             {
                 regard.weight = 0.0;
                 let threat = regard.threat;

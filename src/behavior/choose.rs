@@ -44,7 +44,7 @@ pub(super) struct Inputs {
     pub distance: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Chooser {
     pub considered: Vec<Considered>,
     /// When each behavior that is cooling down may begin again.
@@ -52,6 +52,11 @@ pub(super) struct Chooser {
 }
 
 impl Chooser {
+    pub fn reserve(&mut self) {
+        self.considered.reserve(8);
+        self.cooling.reserve(4);
+    }
+
     /// Notes a behavior as `Outscored` and returns its score, or returns `None` if it cannot run.
     pub fn weigh(
         &mut self,

@@ -1,6 +1,7 @@
 //! Behaviors that a game writes itself.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::agent::Overrides;
 use super::profile::Custom;
@@ -14,7 +15,20 @@ use crate::danger::DangerView;
 pub trait CustomBehavior: Send + Sync {
     /// Where the agent should go, or `None` if this behavior has nothing for it to do. It is asked
     /// every `planning.reconsider` seconds.
+    ///
+    /// It may be asked about several agents at once, from several threads. So that results do not
+    /// depend on their order, keep what it remembers apart for each agent.
     fn propose(&self, context: &Context) -> Option<Proposal>;
+
+    /// What it remembers, for [`World::save`](crate::World::save).
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes back what [`Self::save`] gave. If it cannot, it changes nothing and says why.
+    fn restore(&mut self, _data: &[u8]) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 impl<F: Fn(&Context) -> Option<Proposal> + Send + Sync> CustomBehavior for F {
@@ -24,7 +38,7 @@ impl<F: Fn(&Context) -> Option<Proposal> + Send + Sync> CustomBehavior for F {
 }
 
 /// What a [`CustomBehavior`] wants.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Proposal {
     /// Where to go and stay, in meters. One that is not finite counts as no proposal.

@@ -2,14 +2,15 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::agent::{Quirk, Turn};
+use super::Turn;
+use super::agent::Quirk;
 use super::profile::{Evasion, Move};
 use super::situation::{Attempt, Scratch};
 use super::{Agent, Behavior};
 use crate::danger::{Encounter, Hazard};
-use crate::flat;
 use crate::nav::Terrain;
-use crate::plan::{Judge, Mover, Outcome, STANDING, Via, Waypoint, outcome_of};
+use crate::plan::{Effort, Judge, Mover, Outcome, STANDING, Via, Waypoint, outcome_of};
+use crate::{flat, work};
 
 /// What a refuge at the brink of a drop, or on top of another's, costs, in seconds.
 const LEDGE_COST: f32 = 1.5;
@@ -45,10 +46,15 @@ pub(super) struct Fresh {
 
 impl Agent {
     /// Leaves the plan in the scratch's `best`, and scores the plan in force alike.
-    pub(super) fn plan_against(&self, turn: &mut Turn, cause: &Threatened) -> Fresh {
+    pub(super) fn plan_against(
+        &self,
+        turn: &mut Turn,
+        cause: &Threatened,
+        effort: Effort,
+    ) -> Fresh {
         let (tuning, world, id) = (turn.tuning, turn.world, turn.id);
-        let (rules, claims) = (tuning.evasion(cause.behavior), &turn.commons.claims);
-        let mut judge = self.judge(tuning, world);
+        let (rules, meter) = (tuning.evasion(cause.behavior), turn.meter);
+        let mut judge = Judge { effort, ..self.judge(tuning, world, meter) };
         let hazard = world
             .map
             .hazard(cause.met.threat)
@@ -56,11 +62,10 @@ impl Agent {
         let distance = rules.distance * self.quirk(tuning, Quirk::Distance);
         let spacing = tuning.character.spacing;
         let dislike = |place: Vec3| {
-            let others =
-                claims.iter().filter(|claim| claim.agent != id).filter_map(|claim| claim.refuge);
-            let near = others.map(|other| other.distance(place)).filter(|&gap| gap < spacing);
-            let crowding =
-                near.fold(0.0, |sum, gap| sum + CROWDING_COST * (1.0 - 0.5 * gap / spacing));
+            meter.add(2 * work::RAY);
+            let crowding = world.claims.sum_refuges(id, place, spacing, |_, other| {
+                CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
+            });
             let exposure = hazard.map_or(0.0, |(hazard, age)| {
                 let shortfall =
                     if distance > 0.0 { (distance - hazard.gap(place)).max(0.0) } else { 0.0 };
@@ -70,7 +75,7 @@ impl Agent {
             });
             crowding + exposure + ledge_cost(world.terrain, place, rules.ledge_distance)
         };
-        let Scratch { planner, best, other, current, intent, .. } = &mut turn.commons.scratch;
+        let Scratch { planner, best, other, current, intent, .. } = &mut *turn.scratch;
         let mut fresh = Fresh { outcome: Outcome::Safe, tail: 0, on_path: false };
         if self.task.has_route() {
             let guide = &mut intent.route;
@@ -149,14 +154,14 @@ impl Agent {
     pub(super) fn put_off(&self, turn: &mut Turn, cause: &Threatened) {
         let rules = turn.tuning.evasion(cause.behavior);
         let spare = rules.spare_time * self.quirk(turn.tuning, Quirk::SpareTime);
-        let Scratch { best, other, .. } = &mut turn.commons.scratch;
+        let Scratch { best, other, .. } = &mut *turn.scratch;
         if spare >= cause.met.time
             || self.velocity.xz().length() >= STANDING
             || best.route.points.len() < 2
         {
             return;
         }
-        let judge = self.judge(turn.tuning, turn.world);
+        let judge = self.judge(turn.tuning, turn.world, turn.meter);
         let mut delayed = |seconds: f32| {
             other.route.clone_from(&best.route);
             // A move's wind-up belongs to the move, so the wait gets a waypoint of its own.

@@ -1,15 +1,18 @@
 //! The behaviors `Dodge` and `FleeVehicle`: when to break off, when to plan again, when to resume.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Turn};
+use super::Turn;
+use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
 use super::escape::{Fresh, Threatened};
 use super::profile::Tuning;
 use super::senses::Draw;
-use super::{Agent, Behavior, EventKind, Reason, Situation, Standing};
+use super::{Agent, Behavior, EventKind, Reason, Request, Situation, Standing};
 use crate::ThreatId;
 use crate::danger::Leg;
-use crate::plan::{Judge, Outcome, Waypoint, outcome_of};
+use crate::plan::{COMFORTABLE, Effort, Judge, Outcome, Via, Waypoint, outcome_of};
+use crate::work::Meter;
 
 /// A plan has become unsafe when it is this many seconds more fearsome than when it was accepted.
 const WORSE: f32 = 0.4;
@@ -17,9 +20,12 @@ const WORSE: f32 = 0.4;
 const ANY_BETTER: f32 = 0.1;
 /// A detour whose goal has moved this far is planned again, in meters.
 const GOAL_MOVED: f32 = 2.0;
+/// How long a plan may wait for more urgent work: as a share of the time until a hit, in seconds
+/// for a near miss, and in seconds when the plan in force still serves.
+const PATIENCE: (f32, f32, f32) = (0.05, 0.2, 1.0);
 
 /// A plan in force.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Evading {
     pub behavior: Behavior,
     pub threat: ThreatId,
@@ -38,6 +44,10 @@ pub(super) struct Evading {
     /// The end of a move's recovery.
     pub locked_until: f64,
     pub stale: bool,
+    /// Whether it is only the best until a search has ended.
+    provisional: bool,
+    /// Whether it has said that it is trapped.
+    trapped: bool,
     /// The fear that the plan was accepted with, in seconds.
     accepted: f32,
     planned_at: f64,
@@ -65,14 +75,23 @@ impl Agent {
             self.chooser.strike(Behavior::Dodge);
             return self.chooser.strike(Behavior::FleeVehicle);
         }
-        self.wake_by(now + ALERT_PERIOD);
         let mut broken = false;
         if self.evading.is_some() {
+            self.wake_by(now + ALERT_PERIOD);
             let Some(unsafe_now) = self.review(turn) else { return };
             broken = unsafe_now;
-            self.renew_guide(turn);
+            if !self.resume_guide(turn) {
+                if broken {
+                    let about = self.evading.as_ref().map(|it| (it.behavior, Some(it.threat)));
+                    self.ask(Request::new(now, 0.0, about));
+                }
+                return;
+            }
         }
         self.try_intent(turn);
+        if !turn.scratch.intent.trial.harm.encounters.is_empty() {
+            self.wake_by(now + ALERT_PERIOD);
+        }
         let Some(cause) = self.find_cause(turn) else { return self.relax(turn, broken) };
         if self.freezes(turn, &cause) {
             return;
@@ -80,7 +99,12 @@ impl Agent {
         self.replan(turn, &cause, broken);
     }
 
-    pub(super) fn judge<'a>(&'a self, tuning: &Tuning, world: &Situation<'a>) -> Judge<'a> {
+    pub(super) fn judge<'a>(
+        &'a self,
+        tuning: &Tuning,
+        world: &Situation<'a>,
+        meter: &'a Meter,
+    ) -> Judge<'a> {
         let heeded = self.mind.regards.iter().filter(|regard| regard.weight > 0.0);
         let ends = heeded.filter_map(|regard| {
             let (hazard, start) = world.map.hazard(regard.threat)?;
@@ -93,18 +117,20 @@ impl Agent {
             near_miss: tuning.planning.near_miss_cost,
             horizon,
             dislike: None,
+            effort: Effort::IfNeeded,
+            meter,
         }
     }
 
     /// Tries the rest of the plan. Returns `None` if it stands, and else whether it is unsafe.
     fn review(&mut self, turn: &mut Turn) -> Option<bool> {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let (judge, evading) = (self.judge(tuning, world), self.evading.as_ref()?);
+        let (judge, evading) = (self.judge(tuning, world, turn.meter), self.evading.as_ref()?);
         if now + CLOCK_SLACK < evading.frozen_until {
             self.wake = self.wake.min(evading.frozen_until);
             return None;
         }
-        let current = &mut turn.commons.scratch.current;
+        let current = &mut turn.scratch.current;
         judge.try_from(&self.plan.route, self.plan.cursor, self.plan.age(now), current);
         let (mut threatened, rules) = (false, tuning.evasion(evading.behavior));
         judge.view.meet_near(evading.spot, &Leg::still(evading.spot, 0.0, f32::INFINITY), |met| {
@@ -114,9 +140,10 @@ impl Agent {
         let stale = evading.stale || self.has_strayed(tuning) || evading.frozen_until > f64::MIN;
         let newly_hit =
             outcome_of(current) == Outcome::LeastHarm && evading.outcome != Outcome::LeastHarm;
-        let broken = stale || newly_hit || current.fear > evading.accepted + WORSE;
+        let broken =
+            stale || evading.provisional || newly_hit || current.fear > evading.accepted + WORSE;
         let unsettled = self.mind.changed > evading.planned_at
-            || self.task.stale
+            || self.task.unrouted
             || self.task.has_route() && evading.tail == 0;
         let due = unsettled && evading.is_due(tuning, now);
         let rejoined = self.has_rejoined(tuning, evading.tail);
@@ -143,7 +170,7 @@ impl Agent {
             self.evading.as_ref().is_some_and(|it| self.has_rejoined(turn.tuning, it.tail));
         let Some(evading) = &mut self.evading else { return };
         let (rules, now, scratch) =
-            (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.commons.scratch);
+            (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.scratch);
         let committed = now < evading.began + f64::from(rules.choice.commitment);
         let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
         let keeps = match (self.task.has_route(), evading.tail) {
@@ -157,11 +184,11 @@ impl Agent {
             self.stop_evading(turn);
         } else if broken {
             // Standing here is safe, and the rest of the route no longer is.
-            std::mem::swap(&mut self.plan.route, &mut turn.commons.scratch.intent.route);
+            self.plan.route.clone_from(&turn.scratch.intent.route);
             self.plan.restart(now);
             (evading.accepted, evading.stale, evading.frozen_until) =
-                (turn.commons.scratch.intent.trial.fear, false, f64::MIN);
-            (evading.outcome, evading.tail) = (Outcome::Safe, 0);
+                (turn.scratch.intent.trial.fear, false, f64::MIN);
+            (evading.outcome, evading.tail, evading.provisional) = (Outcome::Safe, 0, false);
         }
     }
 
@@ -243,8 +270,35 @@ impl Agent {
             evading.threatened_at = now;
             return;
         }
-        let fresh = self.plan_against(turn, cause);
-        let scratch = &mut turn.commons.scratch;
+        let lacks =
+            (broken || self.evading.is_none()).then_some((cause.behavior, Some(cause.met.threat)));
+        let patience = match lacks {
+            Some(_) if cause.met.damage > 0.0 => (cause.met.time * PATIENCE.0).min(PATIENCE.1),
+            Some(_) => PATIENCE.1,
+            None => PATIENCE.2,
+        };
+        let request = Request::new(now, patience, lacks);
+        // A plan that serves is given up only for one that is plainly better.
+        let serves = self.evading.as_ref().is_some_and(|it| {
+            !broken
+                && turn.scratch.current.fear < COMFORTABLE
+                && (it.tail > 0) == self.task.has_route()
+        });
+        if !self.may_plan(turn, request) {
+            return;
+        }
+        let fresh =
+            self.plan_against(turn, cause, if serves { Effort::Never } else { Effort::IfNeeded });
+        let provisional = turn.scratch.planner.errand.fell_short();
+        if provisional {
+            self.ask(Request { deep: true, ..request });
+            let commits =
+                turn.scratch.best.route.points.iter().any(|it| matches!(it.via, Via::Move { .. }));
+            if commits || fresh.outcome == Outcome::Deferred {
+                return;
+            }
+        }
+        let scratch = &mut turn.scratch;
         let (new, old) = (&scratch.best.trial, &scratch.current);
         let goal_moved = self
             .plan
@@ -257,34 +311,40 @@ impl Agent {
             (false, true) => new.harm.damage() <= old.harm.damage(),
             (true, false) => new.harm.damage() < old.harm.damage(),
             (true, true) if goal_moved => true,
+            _ if it.provisional => new.score < old.score,
             _ => {
                 new.score + if broken { ANY_BETTER } else { turn.tuning.planning.stickiness }
                     < old.score
             }
         });
-        let was_trapped = self.evading.as_ref().is_some_and(|it| it.outcome == Outcome::LeastHarm);
         if better {
             if fresh.tail == 0 {
                 self.put_off(turn, cause);
             }
-            std::mem::swap(&mut self.plan.route, &mut turn.commons.scratch.best.route);
-            let scratch = &mut turn.commons.scratch;
+            self.plan.route.clone_from(&turn.scratch.best.route);
+            let scratch = &mut turn.scratch;
             std::mem::swap(&mut scratch.current, &mut scratch.best.trial);
             self.adopt(turn, cause, fresh);
             self.begin_move(turn);
         }
-        let current = &turn.commons.scratch.current;
+        let current = &turn.scratch.current;
         let Some(evading) = &mut self.evading else { return };
-        (evading.accepted, evading.planned_at) = (current.fear, now);
+        if provisional && !better {
+            return;
+        }
+        (evading.accepted, evading.planned_at, evading.provisional) =
+            (current.fear, now, provisional);
         evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
         if !better && matches!(evading.outcome, Outcome::Safe | Outcome::LeastHarm) {
             evading.outcome = outcome_of(current);
         }
         let outcome = evading.outcome;
-        self.note_reasons(&turn.commons.scratch.intent.trial, current, outcome, now);
-        let hit = current.harm.encounters.iter().find(|met| met.damage > 0.0);
-        if let Some(met) = hit.filter(|_| outcome == Outcome::LeastHarm && !was_trapped) {
-            turn.tell(EventKind::Trapped(met.threat));
+        let hit = current.harm.encounters.iter().find(|met| met.damage > 0.0).map(|met| met.threat);
+        let news =
+            !provisional && !std::mem::replace(&mut evading.trapped, outcome == Outcome::LeastHarm);
+        self.note_reasons(&turn.scratch.intent.trial, current, outcome, now);
+        if let Some(threat) = hit.filter(|_| news && outcome == Outcome::LeastHarm) {
+            turn.tell(EventKind::Trapped(threat));
         }
     }
 
@@ -294,13 +354,6 @@ impl Agent {
             turn.tell(EventKind::DodgeBegun(cause.met.threat));
         }
         self.plan.restart(now);
-        let claim = super::situation::Claim {
-            agent: turn.id,
-            position: self.position,
-            refuge: self.plan.route.destination().filter(|_| fresh.tail == 0),
-        };
-        turn.commons.claims.retain(|old| old.agent != turn.id);
-        turn.commons.claims.push(claim);
         self.evading.insert(Evading {
             behavior: cause.behavior,
             threat: cause.met.threat,
@@ -314,6 +367,8 @@ impl Agent {
             frozen_until: f64::MIN,
             locked_until: f64::MIN,
             stale: false,
+            provisional: false,
+            trapped: old.as_ref().is_some_and(|old| old.trapped),
             accepted: 0.0,
             planned_at: now,
             began: old.map_or(now, |old| old.began),

@@ -53,6 +53,8 @@ pub enum Reason {
     Trapped,
     /// It was advised to run, but the game did not move it.
     DidNotMove,
+    /// The update's [`Budget`](crate::Budget) ran out before the threat's forecast or its plan.
+    Deferred,
 }
 
 impl fmt::Display for Reason {
@@ -76,6 +78,7 @@ impl fmt::Display for Reason {
             Self::Avoided => "it had got to a place that was forecast to be safe",
             Self::Trapped => "it found no safe route in time, and took the least harm",
             Self::DidNotMove => "it was advised to run but did not move",
+            Self::Deferred => "the work budget had put its forecast or its plan off",
         })
     }
 }
@@ -129,8 +132,9 @@ impl Agent {
         let Some(known) = self.mind.get(threat) else {
             return Explanation::bare(Reason::OutOfReach);
         };
+        let deferred = self.request.and_then(|it| it.lacks).is_some_and(|it| it.1 == Some(threat));
         Explanation {
-            reason: known.reason,
+            reason: if deferred { Reason::Deferred } else { known.reason },
             noticed_at: known.noticed,
             considered: self.considered().to_vec(),
         }

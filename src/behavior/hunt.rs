@@ -1,8 +1,10 @@
 //! The behavior `InterceptPlayer`: where to go to meet a player.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Turn};
+use super::Turn;
+use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
 use super::profile::{NoMeeting, Perception};
 use super::{Agent, EventKind, Order, Proposal};
 use crate::PlayerId;
@@ -22,7 +24,7 @@ const CHOKEPOINT_WIDTH: f32 = 4.0;
 const PATIENCE: f64 = 1.0;
 
 /// A player, as all its hunters share it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Quarry {
     pub position: Vec3,
     pub velocity: Vec3,
@@ -54,7 +56,7 @@ impl Quarry {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Sighting {
     position: Vec3,
     velocity: Vec3,
@@ -62,7 +64,7 @@ struct Sighting {
 }
 
 /// One agent's chase.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Hunt {
     last_seen: Option<Sighting>,
     /// Whether the game says that the agent has lost the player.
@@ -92,7 +94,7 @@ impl Agent {
         if !rules.enabled {
             return None;
         }
-        let Ok(quarry) = turn.commons.players.get_mut(player) else {
+        let Some(quarry) = turn.quarry.as_deref_mut() else {
             return self.give_up(turn, player);
         };
         let running = quarry.velocity.xz().length() >= STANDING;
@@ -110,7 +112,7 @@ impl Agent {
             .last_seen
             .insert(self.task.hunt.last_seen.filter(|_| !seen).unwrap_or(sighting));
         let (walker, scratch) =
-            (Walker::new(tuning.body.radius, self.mover(tuning).speed), &mut turn.commons.scratch);
+            (Walker::new(tuning.body.radius, self.mover(tuning).speed), &mut turn.scratch);
         scratch.course.set_straight(
             world.terrain,
             last.position,
@@ -172,7 +174,7 @@ impl Agent {
         let near = |quarry: &Quarry| {
             quarry.position.distance(self.position) <= turn.tuning.intercept_player.reach
         };
-        !self.task.hunt.reached && turn.commons.players.get(player).is_ok_and(near)
+        !self.task.hunt.reached && turn.world.players.get(player).is_ok_and(near)
     }
 
     /// The chokepoint to hold, if no meeting is possible and the profile says to hold one.
@@ -192,7 +194,7 @@ impl Agent {
                 turn.world.terrain,
                 self.position,
                 turn.tuning.body.radius,
-                &turn.commons.scratch.course,
+                &turn.scratch.course,
             );
             hunt.chokepoint = found.or(Some(self.position));
         }

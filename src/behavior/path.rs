@@ -1,6 +1,7 @@
 //! A path that the game found itself, and how far along it an agent is.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::nav::Grid;
 use crate::{Error, Result, check, flat};
@@ -11,7 +12,7 @@ const LOOK_AHEAD: f32 = 60.0;
 /// A later leg must be nearer by this much, so that a path that crosses itself is walked in order.
 const NEARER: f32 = 0.5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GamePath {
     points: Vec<Vec3>,
     pub speed: f32,
@@ -28,6 +29,11 @@ impl GamePath {
         points.iter().try_for_each(|&point| check::position("path", point))?;
         check::range("speed", speed, 0.01..=check::MAX_SPEED, "m/s")?;
         Ok(Self { points: points.to_vec(), speed, next: 0 })
+    }
+
+    /// Whether a path that was read from a save can be followed.
+    pub(super) fn is_sound(&self) -> bool {
+        self.next < self.points.len() && Self::new(&self.points, self.speed).is_ok()
     }
 
     pub(super) fn ahead(&self) -> &[Vec3] {

@@ -1,8 +1,10 @@
 //! What an agent has noticed, and how seriously it takes each thing.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::agent::{ALERT_PERIOD, CLOCK_SLACK, Quirk, Turn};
+use super::Turn;
+use super::agent::{ALERT_PERIOD, CALM_PERIOD, CLOCK_SLACK, Quirk};
 use super::profile::{Perception, Senses, Tuning};
 use super::situation::Shout;
 use super::{Agent, EventKind, Menace, Reason, Situation};
@@ -15,6 +17,8 @@ use crate::{ThreatId, flat, random};
 const EYE_LEVEL: f32 = 0.9;
 /// How long a threat that is over can still be explained, in seconds.
 pub(crate) const EXPLAINED_FOR: f64 = 10.0;
+/// How often an agent drops those that are older, in seconds.
+const TIDY_PERIOD: f64 = 1.0;
 
 /// The draws that an agent makes once for each threat.
 #[derive(Clone, Copy)]
@@ -26,7 +30,7 @@ pub(super) enum Draw {
 }
 
 /// One agent's knowledge of one threat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Known {
     pub threat: ThreatId,
     pub noticed: Option<f64>,
@@ -43,7 +47,7 @@ pub(super) struct Known {
     pub advised: Option<(f64, Vec3)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Mind {
     /// In order of id.
     pub known: Vec<Known>,
@@ -51,9 +55,16 @@ pub(super) struct Mind {
     pub regards: Vec<Regard>,
     /// When its picture of the threats last changed.
     pub changed: f64,
+    /// When it last dropped the threats that are long over.
+    tidied: f64,
 }
 
 impl Mind {
+    pub fn reserve(&mut self) {
+        self.known.reserve(48);
+        self.regards.reserve(24);
+    }
+
     pub fn get(&self, threat: ThreatId) -> Option<&Known> {
         self.known
             .binary_search_by_key(&threat, |known| known.threat)
@@ -62,23 +73,27 @@ impl Mind {
     }
 
     pub fn entry(&mut self, threat: ThreatId, now: f64) -> &mut Known {
-        let at =
-            self.known.binary_search_by_key(&threat, |known| known.threat).unwrap_or_else(|at| {
-                let new = Known {
-                    threat,
-                    noticed: None,
-                    sensed: now,
-                    current: now,
-                    announced: false,
-                    declined: false,
-                    startled: false,
-                    reason: Reason::NotNoticed,
-                    advised: None,
-                };
-                self.known.insert(at, new);
-                at
-            });
+        let at = self.place_of(threat, now);
         &mut self.known[at]
+    }
+
+    /// Where in `known` a threat is, once it has been added if need be.
+    fn place_of(&mut self, threat: ThreatId, now: f64) -> usize {
+        self.known.binary_search_by_key(&threat, |known| known.threat).unwrap_or_else(|at| {
+            let new = Known {
+                threat,
+                noticed: None,
+                sensed: now,
+                current: now,
+                announced: false,
+                declined: false,
+                startled: false,
+                reason: Reason::NotNoticed,
+                advised: None,
+            };
+            self.known.insert(at, new);
+            at
+        })
     }
 
     /// The map with only the threats that it acts on.
@@ -99,9 +114,11 @@ impl Agent {
     /// Makes it aware of a threat, by the game's word or a warning.
     pub fn notice(&mut self, threat: ThreatId, now: f64) {
         let known = self.mind.entry(threat, now);
-        known.noticed.get_or_insert(now);
         known.sensed = now;
-        self.wake_by(now);
+        if known.noticed.is_none() {
+            known.noticed = Some(now);
+            self.wake_by(now);
+        }
     }
 
     pub fn forget(&mut self, threat: ThreatId, now: f64) {
@@ -139,36 +156,37 @@ impl Agent {
         let (world, now) = (turn.world, turn.world.now);
         let heeded_before = self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count();
         self.mind.regards.clear();
-        for menace in world.menaces {
-            if !self.watches(menace.bounds) {
-                continue;
-            }
-            self.wake_by(now + ALERT_PERIOD);
-            self.sense(turn, menace);
-            let regard = self.regard(turn.tuning, menace, now);
+        world.menaces.visit(self.watch.ground, |menace| {
+            let at = self.mind.place_of(menace.id, now);
+            self.sense(turn, menace, at);
+            let regard = self.regard(turn.tuning, menace, at, now);
+            let lurks = self.mind.known[at].noticed.is_none() && self.is_near(menace.bounds);
+            self.wake_by(now + if lurks { ALERT_PERIOD } else { CALM_PERIOD });
             if regard.weight > 0.0 {
                 self.mind.changed = self.mind.changed.max(menace.changed);
             }
             self.mind.regards.push(regard);
-        }
+        });
         if heeded_before != self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count() {
             self.mind.changed = now;
         }
-        self.mind.known.retain_mut(|known| {
-            if world.menace(known.threat).is_some() {
-                known.current = now;
-            }
-            now - known.current <= EXPLAINED_FOR
-        });
+        if now >= self.mind.tidied + TIDY_PERIOD {
+            self.mind.tidied = now;
+            self.mind.known.retain_mut(|known| {
+                if world.menaces.get(known.threat).is_some() {
+                    known.current = now;
+                }
+                now - known.current <= EXPLAINED_FOR + 2.0 * TIDY_PERIOD
+            });
+        }
     }
 
-    fn sense(&mut self, turn: &mut Turn, menace: &Menace) {
+    fn sense(&mut self, turn: &mut Turn, menace: &Menace, at: usize) {
         let (senses, now) = (&turn.tuning.senses, turn.world.now);
         let overlooked = self.draw(menace.id, Draw::Miss) < senses.miss_chance;
         // Sight is checked again only when the memory of it is about to run out.
-        let fresh = self.mind.get(menace.id).is_some_and(|known| {
-            known.noticed.is_some() && now - known.sensed < f64::from(senses.memory) / 4.0
-        });
+        let known = &self.mind.known[at];
+        let fresh = known.noticed.is_some() && now - known.sensed < f64::from(senses.memory) / 4.0;
         let since = match senses.perception {
             _ if overlooked => None,
             Perception::All => Some(menace.born.max(self.born)),
@@ -178,7 +196,7 @@ impl Agent {
             Perception::Game => None,
         };
         let (position, team) = (self.position, self.team);
-        let known = self.mind.entry(menace.id, now);
+        let known = &mut self.mind.known[at];
         if let Some(since) = since {
             known.noticed.get_or_insert(since);
             known.sensed = now;
@@ -194,7 +212,7 @@ impl Agent {
             let first_hand = since.is_some() || senses.perception == Perception::Game;
             if first_hand && senses.shout_range > 0.0 && weight(turn.tuning, team, menace) > 0.0 {
                 let heard_at = now + f64::from(senses.shout_delay);
-                turn.commons.shouts.push(Shout {
+                turn.out.shouts.push(Shout {
                     threat: menace.id,
                     position,
                     team,
@@ -206,7 +224,7 @@ impl Agent {
         }
     }
 
-    fn regard(&mut self, tuning: &Tuning, menace: &Menace, now: f64) -> Regard {
+    fn regard(&mut self, tuning: &Tuning, menace: &Menace, at: usize, now: f64) -> Regard {
         let (senses, evasion) = (&tuning.senses, tuning.evasion(menace.behavior));
         let either_way = |draw| 2.0 * self.draw(menace.id, draw) - 1.0;
         let reaction = senses.reaction
@@ -215,7 +233,7 @@ impl Agent {
         let late = if menace.has_fuse { senses.fuse_error * either_way(Draw::Fuse) } else { 0.0 };
         let weight = weight(tuning, self.team, menace);
         let off = !evasion.enabled || self.overrides.switched_off.contains(&menace.behavior);
-        let known = self.mind.entry(menace.id, now);
+        let known = &mut self.mind.known[at];
         let acts_at = known.noticed.map(|noticed| noticed + f64::from(reaction));
         let excuse = match acts_at {
             None => Some(known.reason),

@@ -1,18 +1,20 @@
-//! What agents read of the world while they think, and what they share.
+//! What agents read of the world while they think, and what they hand back.
 
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::custom::CustomBehavior;
-use super::{Behavior, Event, Quarry};
+use super::{Behavior, Claims, Event, Quarry};
+use crate::bands::Bands;
 use crate::danger::DangerMap;
 use crate::flat::Bounds;
-use crate::ids::Slots;
+use crate::ids::{Id, Slots};
 use crate::nav::Terrain;
-use crate::plan::{Course, Interceptor, Planner, Route, Trial};
+use crate::plan::{Course, Interceptor, Planner, ROOM, Route, Trial};
 use crate::predict::CharacterForecast;
-use crate::{AgentId, PlayerId, ThreatId};
+use crate::{PlayerId, ThreatId};
 
 /// What can be known about a threat that is on the map.
 #[derive(Clone, Debug)]
@@ -33,37 +35,75 @@ pub(crate) struct Menace {
     pub tags: Arc<[String]>,
 }
 
-/// The world as it stands during one update.
+/// The threats that are on the map, by id and by place.
+#[derive(Clone, Debug)]
+pub(crate) struct Menaces {
+    /// In order of id.
+    all: Vec<Menace>,
+    /// Where in `all` each id's index last was.
+    places: Vec<u32>,
+    bands: Bands,
+}
+
+impl Default for Menaces {
+    fn default() -> Self {
+        Self { all: Vec::new(), places: Vec::new(), bands: Bands::new(16.0) }
+    }
+}
+
+impl Menaces {
+    /// Makes room for a threat.
+    pub fn reserve(&mut self, threat: ThreatId) {
+        let count = self.places.len().max(threat.index() + 1);
+        self.places.resize(count, 0);
+        self.all.reserve(count - self.all.len());
+        self.bands.reserve(count);
+    }
+
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.bands.clear();
+    }
+
+    pub fn push(&mut self, menace: Menace) {
+        self.places[menace.id.index()] = self.all.len() as u32;
+        self.bands.insert(self.all.len(), menace.bounds);
+        self.all.push(menace);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Menace> {
+        self.all.iter()
+    }
+
+    pub fn get(&self, threat: ThreatId) -> Option<&Menace> {
+        self.all.get(*self.places.get(threat.index())? as usize).filter(|it| it.id == threat)
+    }
+
+    /// Visits those whose windows may lie on some ground, in order of id.
+    pub fn visit(&self, ground: Bounds, mut each: impl FnMut(&Menace)) {
+        self.bands.visit(ground, |index| {
+            if self.all[index].bounds.overlaps(ground) {
+                each(&self.all[index]);
+            }
+        });
+    }
+}
+
+/// The world as it stands during one phase of an update.
 #[derive(Clone, Copy)]
 pub(crate) struct Situation<'a> {
     pub terrain: &'a Terrain,
     pub map: &'a DangerMap,
-    /// In order of id.
-    pub menaces: &'a [Menace],
+    pub menaces: &'a Menaces,
+    pub players: &'a Slots<PlayerId, Quarry>,
+    pub claims: &'a Claims,
     pub behaviors: &'a [(String, Box<dyn CustomBehavior>)],
     pub now: f64,
     pub dt: f32,
 }
 
-impl Situation<'_> {
-    pub fn menace(&self, threat: ThreatId) -> Option<&Menace> {
-        self.menaces
-            .binary_search_by_key(&threat, |menace| menace.id)
-            .ok()
-            .map(|at| &self.menaces[at])
-    }
-}
-
-/// An agent that is avoiding something.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Claim {
-    pub agent: AgentId,
-    pub position: Vec3,
-    pub refuge: Option<Vec3>,
-}
-
 /// A warning on its way to a team.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shout {
     pub threat: ThreatId,
     pub position: Vec3,
@@ -72,14 +112,24 @@ pub(crate) struct Shout {
     pub heard_at: f64,
 }
 
-/// What agents change in common. They take turns, in order of id.
-#[derive(Default)]
-pub(crate) struct Commons {
-    pub players: Slots<PlayerId, Quarry>,
-    pub claims: Vec<Claim>,
-    pub shouts: Vec<Shout>,
+/// What agents have to tell. The world takes it in once they have all had their turn, so that the
+/// order of their turns makes no difference.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
     pub events: Vec<Event>,
-    pub scratch: Scratch,
+    pub shouts: Vec<Shout>,
+}
+
+impl Outbox {
+    pub fn reserve(&mut self, more: usize) {
+        self.events.reserve(2 * more);
+        self.shouts.reserve(more);
+    }
+
+    pub fn take_from(&mut self, other: &mut Self) {
+        self.events.append(&mut other.events);
+        self.shouts.append(&mut other.shouts);
+    }
 }
 
 /// Memory that holds nothing from one agent's turn to the next.
@@ -95,6 +145,19 @@ pub(crate) struct Scratch {
     pub current: Trial,
     pub best: Attempt,
     pub other: Attempt,
+}
+
+impl Scratch {
+    /// With room for usual plans.
+    pub fn roomy() -> Self {
+        let mut scratch = Self { planner: Planner::roomy(), ..Self::default() };
+        scratch.current.reserve();
+        for attempt in [&mut scratch.intent, &mut scratch.best, &mut scratch.other] {
+            attempt.route.points.reserve(ROOM);
+            attempt.trial.reserve();
+        }
+        scratch
+    }
 }
 
 /// A route and what came of it.

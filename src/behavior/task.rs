@@ -1,21 +1,27 @@
 //! What an agent would do if there were no danger: its order, or a behavior of the game's own.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::agent::{CLOCK_SLACK, Trip, Turn};
+use super::Turn;
+use super::agent::{CLOCK_SLACK, Trip};
 use super::choose::Inputs;
 use super::hunt::Hunt;
 use super::profile::{Choice, Tuning};
-use super::{Agent, Behavior, Context, EventKind, GamePath, Proposal, Situation, Standing};
-use crate::plan::{Outcome, Waypoint};
+use super::{
+    Agent, Behavior, Context, EventKind, GamePath, Proposal, Request, Situation, Standing,
+};
+use crate::plan::{Outcome, Via, Waypoint};
 use crate::{PlayerId, check};
 
 /// How often a destination that could not be reached is tried again, in seconds.
 const RETRY: f64 = 1.0;
 /// A destination that moves less than this keeps its route, in meters.
 const SAME_DESTINATION: f32 = 0.05;
+/// How long aiming at a player, and finding a route, may wait for more urgent work, in seconds.
+const PATIENCE: (f32, f32) = (0.25, 0.5);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Order {
     #[default]
     None,
@@ -25,7 +31,7 @@ pub(crate) enum Order {
 }
 
 /// The behavior that won among those that are not about danger.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Pursuit {
     pub behavior: Behavior,
     pub score: f32,
@@ -33,7 +39,7 @@ pub(super) struct Pursuit {
     pub goal: Proposal,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Task {
     pub order: Order,
     pub pursuit: Option<Pursuit>,
@@ -41,8 +47,10 @@ pub(super) struct Task {
     pub guide: Trip,
     /// Why a pursuit has no route.
     pub failure: Option<Outcome>,
-    /// Whether the guide must be made again.
+    /// Whether the pursuit must be chosen again.
     pub stale: bool,
+    /// Whether the guide must be made again.
+    pub unrouted: bool,
     pub hunt: Hunt,
     choose_at: f64,
 }
@@ -101,15 +109,23 @@ impl Agent {
     /// Chooses a pursuit, and keeps its route fresh.
     pub(super) fn keep_task(&mut self, turn: &mut Turn) {
         let now = turn.world.now;
-        if self.evading.is_none() && self.has_strayed(turn.tuning) {
-            self.task.stale = true;
+        if std::mem::take(&mut self.task.stale)
+            || self.evading.is_none() && self.has_strayed(turn.tuning)
+        {
+            (self.task.unrouted, self.task.choose_at) = (true, f64::MIN);
         }
-        if self.task.stale || now + CLOCK_SLACK >= self.task.choose_at {
+        if now + CLOCK_SLACK >= self.task.choose_at {
+            let lacks = (!self.task.has_route()).then_some((Behavior::InterceptPlayer, None));
+            if matches!(self.task.order, Order::Chase(_))
+                && !self.may_plan(turn, Request::new(now, PATIENCE.0, lacks))
+            {
+                return;
+            }
             self.choose_pursuit(turn);
         }
         self.wake_by(self.task.choose_at);
         // A plan in force has the agent elsewhere, so it asks for a guide when it needs one.
-        if self.task.stale && self.evading.is_none() {
+        if self.task.unrouted && self.evading.is_none() {
             self.renew_guide(turn);
         }
     }
@@ -118,7 +134,7 @@ impl Agent {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
         let old = self.task.pursuit;
         self.task.choose_at = if self.task.is_blocked() { now + RETRY } else { f64::INFINITY };
-        self.task.stale |= self.task.is_blocked();
+        self.task.unrouted |= self.task.is_blocked();
         self.chooser
             .considered
             .retain(|it| matches!(it.behavior, Behavior::Dodge | Behavior::FleeVehicle));
@@ -209,7 +225,7 @@ impl Agent {
         };
         let unchanged =
             old.zip(new).map_or(old.is_none() && new.is_none(), |pair| same(pair) && near(pair));
-        self.task.stale |= !unchanged;
+        self.task.unrouted |= !unchanged;
         if let Some(new) = new {
             for rival in &mut self.chooser.considered {
                 if rival.standing == Standing::Outscored && rival.score > new.score {
@@ -225,20 +241,68 @@ impl Agent {
         self.wake_by(self.task.choose_at);
     }
 
-    /// Makes the guide lead from where the agent is.
-    pub(super) fn renew_guide(&mut self, turn: &mut Turn) {
+    /// Makes the guide lead from where a plan has taken the agent, and returns whether it could.
+    pub(super) fn resume_guide(&mut self, turn: &mut Turn) -> bool {
+        let (grid, guide, here) = (turn.world.terrain.grid(), &mut self.task.guide, self.position);
+        if self.task.unrouted
+            || self.task.failure.is_some()
+            || matches!(self.task.order, Order::Follow(_))
+        {
+            return self.renew_guide(turn);
+        }
+        let points = &mut guide.route.points;
+        let in_sight = |to: &Waypoint| {
+            grid.cell_at(here)
+                .is_some_and(|cell| grid.can_walk(cell, here, to.position, turn.tuning.body.radius))
+        };
+        let mut next = guide.cursor.next.max(1);
+        while let Some([corner, after]) = points.get(next..next + 2)
+            && corner.via == Via::Walk
+            && (here - corner.position).dot(after.position - corner.position) > 0.0
+            && in_sight(after)
+        {
+            next += 1;
+        }
+        if !points.get(next).is_some_and(|to| points[next - 1].via == Via::Walk && in_sight(to)) {
+            return self.renew_guide(turn);
+        }
+        points.drain(1..next);
+        points[0] = Waypoint::at(here);
+        guide.restart(turn.world.now);
+        true
+    }
+
+    /// Finds the guide's route from where the agent is, and returns whether it could in this turn.
+    fn renew_guide(&mut self, turn: &mut Turn) -> bool {
         let (body, follows) = (self.mover(turn.tuning), self.task.follows_path());
-        let (view, planner) =
-            (self.mind.view(turn.tuning, turn.world), &mut turn.commons.scratch.planner);
+        let nearest = match &mut self.task.order {
+            Order::Follow(path) if follows => {
+                Some(path.locate(turn.world.terrain.grid(), body.position))
+            }
+            _ => None,
+        };
+        let stray = turn.tuning.planning.stray_distance;
+        let off_path = nearest.is_none_or(|it| it.xz().distance(body.position.xz()) > stray);
+        if let Some(pursuit) = self.task.pursuit.filter(|_| off_path) {
+            let lacks = self.evading.is_none().then_some((pursuit.behavior, None));
+            if !self.may_plan(turn, Request::new(turn.world.now, PATIENCE.1, lacks)) {
+                return false;
+            }
+        }
+        let (view, planner) = (self.mind.view(turn.tuning, turn.world), &mut turn.scratch.planner);
         let Task { guide, order, pursuit, .. } = &mut self.task;
         let outcome = match (*pursuit, order) {
             (Some(_), Order::Follow(path)) if follows => {
-                let nearest = path.locate(turn.world.terrain.grid(), body.position);
-                let off_path =
-                    nearest.xz().distance(body.position.xz()) > turn.tuning.planning.stray_distance;
+                let nearest = nearest.unwrap_or(body.position);
                 if !off_path
-                    || planner.plain(&view, &body, nearest, path.speed, &mut guide.route)
-                        != Outcome::Safe
+                    || planner.plain(
+                        &view,
+                        &body,
+                        nearest,
+                        path.speed,
+                        &mut guide.route,
+                        turn.meter,
+                    ) != Outcome::Safe
                 {
                     guide.route.set([Waypoint::at(body.position)]);
                 }
@@ -252,6 +316,7 @@ impl Agent {
                 goal.destination,
                 body.speed * goal.pace,
                 &mut guide.route,
+                turn.meter,
             ),
             (None, _) => {
                 guide.route.points.clear();
@@ -259,16 +324,18 @@ impl Agent {
             }
         };
         guide.restart(turn.world.now);
-        (self.task.stale, self.task.failure) =
+        (self.task.unrouted, self.task.failure) =
             (false, Some(outcome).filter(|&it| it != Outcome::Safe));
         if self.task.is_blocked() {
             self.choose_within(RETRY as f32, turn.world.now);
         }
+        true
     }
 
     /// Ends a `go_to` or `follow` order whose end is reached, and returns whether it did.
     pub(super) fn finish_order(&mut self, turn: &mut Turn) -> bool {
         if self.evading.is_some()
+            || self.task.unrouted
             || self.task.pursuit.is_none_or(|it| it.behavior != Behavior::Travel)
         {
             return false;
@@ -288,6 +355,7 @@ impl Agent {
         self.set_order(Order::None);
         self.take_up(turn, None);
         self.task.guide.route.points.clear();
+        self.task.guide.restart(turn.world.now);
         turn.tell(EventKind::Arrived);
         true
     }

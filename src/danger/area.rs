@@ -7,10 +7,11 @@ use super::harm::{Approach, Leg};
 use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
 use super::raster::{Raster, half_diagonal};
 use super::shadow::{Glare, Shadows, stamp_unshielded};
-use super::subject::{Coverage, Subject};
+use super::stamp::Stamping;
+use super::subject::Subject;
 use crate::flat::{self, Bounds};
-use crate::nav::Terrain;
-use crate::{Result, check};
+use crate::nav::Sheet;
+use crate::{Result, check, work};
 
 /// A strike lasts a frame or two, in seconds.
 const STRIKE: f32 = 0.04;
@@ -164,18 +165,19 @@ impl Area {
         }
     }
 
-    pub(super) fn stamp(
-        &self,
-        terrain: &Terrain,
-        coverage: &Coverage,
-        shadows: &mut Shadows,
-        out: &mut Raster,
-    ) {
+    pub(super) fn stamp(&self, job: &Stamping, shadows: &mut Shadows, out: &mut Raster) {
+        let Stamping { terrain, coverage, .. } = job;
         let widening =
             coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
         let floors = self.position.y - coverage.height..=self.position.y + self.height;
-        let reaches =
-            |center: Vec2, floor: f32| floors.contains(&floor) && self.distance(center) <= widening;
+        let reaches = |first: Vec2, sheet: &Sheet| {
+            job.meter.add(work::SHADED_CELL * u64::from(sheet.columns.count_ones()));
+            let reached = Sheet::bits(sheet.columns).filter(|&bit| {
+                let center = first + Sheet::offset(bit).as_vec2() * terrain.grid().cell_size();
+                floors.contains(&sheet.floors[bit]) && self.distance(center) <= widening
+            });
+            reached.fold(0, |columns, bit| columns | 1 << bit)
+        };
         let glare = Glare {
             source: self.source(),
             doubt: 0.0,
@@ -184,7 +186,7 @@ impl Area {
             reaches: &reaches,
         };
         if self.stopped_by_walls {
-            shadows.stamp(terrain, coverage, &glare, out);
+            shadows.stamp(job, &glare, out);
         } else {
             stamp_unshielded(terrain.grid(), &glare, out);
         }

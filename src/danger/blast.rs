@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::harm::{Approach, Leg};
 use super::hazard::{MAX_REACH, MAX_TIME};
+use super::lanes::Ball;
 use super::raster::{Raster, half_diagonal};
 use super::shadow::{Glare, Shadows};
-use super::subject::{Coverage, Subject};
+use super::stamp::Stamping;
+use super::subject::Subject;
 use crate::flat::{self, Bounds};
-use crate::nav::Terrain;
+use crate::nav::Sheet;
 use crate::predict::Blast;
 use crate::{Result, check};
 
@@ -45,22 +47,23 @@ impl Burst {
         offset.length() - radius
     }
 
-    pub(super) fn stamp(
-        &self,
-        terrain: &Terrain,
-        coverage: &Coverage,
-        shadows: &mut Shadows,
-        out: &mut Raster,
-    ) {
-        let Subject { radius, .. } = coverage.largest;
-        let reach = self.blast.radius + coverage.largest.room(self.spread) + radius;
-        let half_cell = terrain.grid().cell_size() / 2.0;
+    /// How far from the center a body's axis may be and still be too near, in meters.
+    pub(super) fn reach(&self, subject: &Subject) -> f32 {
+        self.blast.radius + subject.room(self.spread) + subject.radius
+    }
+
+    pub(super) fn stamp(&self, job: &Stamping, shadows: &mut Shadows, out: &mut Raster) {
+        let Stamping { terrain, coverage, .. } = job;
+        let (radius, reach) = (coverage.largest.radius, self.reach(&coverage.largest));
         // A cylinder holds every capsule up to its radius, so it bounds them all.
-        let reaches = |center: Vec2, floor: f32| {
-            let across = ((center - self.center.xz()).abs() - half_cell).max(Vec2::ZERO).length();
-            let above =
-                (self.center.y - floor - coverage.height / 2.0).abs() - coverage.height / 2.0;
-            Vec2::new(across - radius, above).max(Vec2::ZERO).length() <= reach - radius
+        let reaches = |first: Vec2, sheet: &Sheet| {
+            let ball = Ball {
+                offset: flat::lift(first, coverage.height / 2.0) - self.center,
+                cell_size: terrain.grid().cell_size(),
+                cylinder: Vec2::new(radius, coverage.height / 2.0),
+                radius: reach - radius,
+            };
+            job.lanes.ball(&ball, sheet)
         };
         let glare = Glare {
             source: self.center,
@@ -69,7 +72,7 @@ impl Burst {
             span: self.span(),
             reaches: &reaches,
         };
-        shadows.stamp(terrain, coverage, &glare, out);
+        shadows.stamp(job, &glare, out);
     }
 
     pub(super) fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Approach {

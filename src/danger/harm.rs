@@ -1,8 +1,9 @@
 //! What a moving body suffers, and what that costs in a planner's currency, which is seconds.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::ThreatId;
+use crate::flat::Bounds;
 
 /// Any hit costs this many seconds, so that no detour of a usual length is worth one.
 const HIT_COST: f32 = 30.0;
@@ -31,6 +32,7 @@ impl Leg {
         Self { from: at, to: at, start, end }
     }
 
+    #[inline]
     pub fn at(&self, time: f32) -> Vec3 {
         if self.from == self.to || self.end <= self.start {
             return self.from;
@@ -38,7 +40,16 @@ impl Leg {
         self.from.lerp(self.to, (time - self.start) / (self.end - self.start))
     }
 
+    pub fn later(&self, seconds: f32) -> Self {
+        Self { start: self.start + seconds, end: self.end + seconds, ..*self }
+    }
+
+    pub fn ground(&self) -> Bounds {
+        Bounds::between(self.from.xz(), self.to.xz())
+    }
+
     /// The part within a span of time, if there is one.
+    #[inline]
     pub fn cut(&self, start: f32, end: f32) -> Option<Self> {
         let (start, end) = (start.max(self.start), end.min(self.end));
         (start <= end).then(|| Self { from: self.at(start), to: self.at(end), start, end })

@@ -63,6 +63,17 @@ impl Hazard {
         self.0 = Form::Sweep(sweep);
     }
 
+    /// Becomes an empty sweep if it was harmless, and makes room in a sweep.
+    pub(crate) fn reserve_sweep(&mut self, frames: usize, boxes: usize) {
+        if self.0 == Form::Harmless {
+            self.0 = Form::Sweep(Sweep::default());
+        }
+        if let Form::Sweep(sweep) = &mut self.0 {
+            sweep.frames.reserve(frames.saturating_sub(sweep.frames.len()));
+            sweep.boxes.reserve(boxes.saturating_sub(sweep.boxes.len()));
+        }
+    }
+
     pub(crate) fn check(&self, grid: &Grid) -> Result<()> {
         let area = match &self.0 {
             Form::Harmless => 0.0,
@@ -93,6 +104,15 @@ impl Hazard {
             Form::Blast(burst) => Some(burst.center),
             Form::Area(area) => Some(area.position),
             Form::Harmless | Form::Sweep(_) => None,
+        }
+    }
+
+    /// When it can first hurt.
+    pub(super) fn begin(&self) -> f32 {
+        match &self.0 {
+            Form::Harmless | Form::Sweep(_) => 0.0,
+            Form::Blast(burst) => burst.span().0,
+            Form::Area(area) => area.from,
         }
     }
 

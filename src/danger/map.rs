@@ -3,16 +3,17 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::hazard::{Form, Hazard};
-use super::raster::{Cover, Mark, Patch, Raster, center_of, locate};
-use super::shadow::Shadows;
+use super::hazard::Hazard;
+use super::lanes::Lanes;
+use super::raster::{Cover, Mark, Patch, center_of, locate};
+use super::stamp::{Stamp, Stamper, Stamping};
 use super::subject::{Coverage, Subject};
-use super::sweep::Stretches;
 use super::view::DangerView;
 use crate::debug::Shape;
 use crate::flat::{self, Bounds};
 use crate::ids::{Id, Slots};
 use crate::nav::{Grid, Terrain};
+use crate::work::Meter;
 use crate::{Error, Result, ThreatId};
 
 /// Feet belong to a floor from this far below it to this far above, in meters. Floors are at
@@ -31,15 +32,6 @@ pub struct Window {
     pub from: f32,
     /// When it ends, in seconds from now.
     pub until: f32,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stamp {
-    pub hazard: Hazard,
-    /// The clock's time when the hazard's own time is zero.
-    pub start: f64,
-    raster: Raster,
-    bounds: Bounds,
 }
 
 /// A patch in its tile's list, which is sorted by threat so that history leaves no trace.
@@ -64,8 +56,9 @@ pub struct DangerMap {
     tiles: FxHashMap<IVec2, u32>,
     entries: Vec<Entry>,
     free: Vec<u32>,
-    shadows: Shadows,
-    stretches: Stretches,
+    /// The patches that the stamps have room for.
+    room: usize,
+    stamper: Stamper,
 }
 
 impl DangerMap {
@@ -79,8 +72,8 @@ impl DangerMap {
             tiles: FxHashMap::default(),
             entries: Vec::new(),
             free: Vec::new(),
-            shadows: Shadows::default(),
-            stretches: Stretches::default(),
+            room: 0,
+            stamper: Stamper::default(),
         })
     }
 
@@ -99,7 +92,7 @@ impl DangerMap {
         let hazard = hazard.into();
         check_clock(now).and(hazard.check(terrain.grid()))?;
         let threat = self.ids.insert(())?;
-        self.stamp(terrain, now, threat, |slot| *slot = hazard);
+        self.stamp(terrain, now, threat, hazard);
         Ok(threat)
     }
 
@@ -114,14 +107,14 @@ impl DangerMap {
         let hazard = hazard.into();
         self.ids.get(threat)?;
         check_clock(now).and(hazard.check(terrain.grid()))?;
-        self.stamp(terrain, now, threat, |slot| *slot = hazard);
+        self.stamp(terrain, now, threat, hazard);
         Ok(())
     }
 
     /// Removes a threat, touching only its own cells.
     pub fn remove(&mut self, threat: ThreatId) -> Result<()> {
         self.ids.remove(threat)?;
-        self.erase(threat);
+        self.take(threat);
         Ok(())
     }
 
@@ -194,35 +187,40 @@ impl DangerMap {
         self.coverage = coverage;
     }
 
-    /// Lets `change` edit the threat's hazard in place, and stamps the result. A
-    /// forecast that has left the limits of the world gets no windows.
+    /// A hazard that has left the limits of the world gets no windows.
     pub(crate) fn stamp(
         &mut self,
         terrain: &Terrain,
         start: f64,
         threat: ThreatId,
-        change: impl FnOnce(&mut Hazard),
+        hazard: Hazard,
     ) {
+        let mut stamp = self.take(threat);
+        (stamp.hazard, stamp.start) = (hazard, start);
+        let (coverage, meter) = (&self.coverage, &Meter::unlimited());
+        stamp.draw(
+            &Stamping { terrain, coverage, lanes: Lanes::new(true), meter },
+            &mut self.stamper,
+        );
+        self.put(threat, stamp);
+    }
+
+    /// Makes room for as many patches as the stamps have room for.
+    pub(crate) fn reserve(&mut self) {
+        self.entries.reserve(self.room.saturating_sub(self.entries.len()));
+        self.free.reserve(self.entries.capacity() - self.free.len());
+        // With half its room free, the table tidies itself in place.
+        self.tiles.reserve((2 * self.room).saturating_sub(self.tiles.len()));
+    }
+
+    /// Puts a stamp on the map, for a threat that has none there.
+    pub(crate) fn put(&mut self, threat: ThreatId, stamp: Stamp) {
         if self.stamps.len() <= threat.index() {
             self.stamps.resize_with(threat.index() + 1, Stamp::default);
         }
-        self.erase(threat);
-        let Self { stamps, coverage, shadows, stretches, .. } = self;
-        let stamp = &mut stamps[threat.index()];
-        change(&mut stamp.hazard);
-        stamp.start = start;
-        let out = &mut stamp.raster;
-        match &stamp.hazard.0 {
-            _ if stamp.hazard.check(terrain.grid()).is_err() => {}
-            Form::Harmless => {}
-            Form::Blast(burst) => burst.stamp(terrain, coverage, shadows, out),
-            Form::Sweep(sweep) => sweep.stamp(terrain.grid(), coverage, stretches, out),
-            Form::Area(area) => area.stamp(terrain, coverage, shadows, out),
-        }
-        stamp.bounds = stamp.raster.bounds(terrain.grid());
-        for index in 0..stamp.raster.patches.len() {
-            self.link(threat, self.stamps[threat.index()].raster.patches[index]);
-        }
+        self.room += stamp.raster.patches.capacity();
+        stamp.raster.patches.iter().for_each(|&patch| self.link(threat, patch));
+        self.stamps[threat.index()] = stamp;
     }
 
     fn link(&mut self, threat: ThreatId, patch: Patch) {
@@ -242,9 +240,10 @@ impl DangerMap {
         *self.entries.get_mut(before as usize).map_or(head, |entry| &mut entry.next) = index;
     }
 
-    /// Takes a threat's windows off the map, and keeps its hazard and its memory.
-    pub(crate) fn erase(&mut self, threat: ThreatId) {
-        let Some(stamp) = self.stamps.get_mut(threat.index()) else { return };
+    /// Takes a threat's stamp off the map.
+    pub(crate) fn take(&mut self, threat: ThreatId) -> Stamp {
+        let stamp = self.stamps.get_mut(threat.index()).map(std::mem::take).unwrap_or_default();
+        self.room = self.room.saturating_sub(stamp.raster.patches.capacity());
         for patch in &stamp.raster.patches {
             let Some(head) = self.tiles.get_mut(&patch.tile) else { continue };
             let (mut before, mut at) = (END, *head);
@@ -260,8 +259,7 @@ impl DangerMap {
                 self.tiles.remove(&patch.tile);
             }
         }
-        stamp.raster.clear();
-        stamp.bounds = Bounds::default();
+        stamp
     }
 
     /// The ground that a threat's windows lie on.
@@ -276,20 +274,17 @@ impl DangerMap {
             .union(self.bounds(threat))
     }
 
-    /// Follows a shift of the terrain's origin, which leaves the columns as they are.
-    pub(crate) fn shift(&mut self, terrain: &Terrain, threat: ThreatId, by: Vec3) {
-        let Some(stamp) = self.stamps.get_mut(threat.index()) else { return };
-        stamp.hazard.shift(by);
-        stamp.raster.marks.iter_mut().for_each(|mark| mark.floor += by.y);
-        stamp.bounds = stamp.raster.bounds(terrain.grid());
-    }
-
     /// A threat's hazard, and the clock's time when the hazard's own time is zero.
     pub(crate) fn hazard(&self, threat: ThreatId) -> Option<(&Hazard, f64)> {
         self.stamps.get(threat.index()).map(|stamp| (&stamp.hazard, stamp.start))
     }
 
+    pub(super) fn stamp_of(&self, threat: ThreatId) -> Option<&Stamp> {
+        self.stamps.get(threat.index())
+    }
+
     /// The marks that concern feet at height `y` in a column.
+    #[inline]
     pub(super) fn marks(
         &self,
         column: IVec2,
@@ -311,6 +306,7 @@ impl DangerMap {
         })
     }
 
+    #[inline]
     pub(super) fn column_of(grid: &Grid, feet: Vec3) -> IVec2 {
         // An anchor belongs to its own cell, whichever way its coordinates were rounded.
         grid.column_at(feet.xz() + grid.cell_size() * 1e-3)

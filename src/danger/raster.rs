@@ -3,10 +3,10 @@
 use glam::{IVec2, Vec2};
 
 use crate::flat::Bounds;
-use crate::nav::Grid;
+use crate::nav::{Grid, Sheet};
 
-const TILE_BITS: i32 = 3;
-pub(super) const TILE: i32 = 1 << TILE_BITS;
+const TILE_BITS: i32 = Sheet::BITS;
+pub(super) const TILE: i32 = Sheet::SIDE;
 
 /// How well the level shields a cell from a hazard. A cell that is fully shielded has no window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,21 +71,15 @@ impl Block {
         (self.low.y..=self.high.y).flat_map(row)
     }
 
-    pub fn tile(tile: IVec2) -> Self {
-        Self { low: tile * TILE, high: tile * TILE + (TILE - 1) }
-    }
-
     /// The tiles that the block touches.
     pub fn tile_numbers(self) -> impl Iterator<Item = IVec2> {
         Self { low: self.low >> TILE_BITS, high: self.high >> TILE_BITS }.columns()
     }
+}
 
-    /// The block cut along the tiles' edges.
-    pub fn tiles(self) -> impl Iterator<Item = Self> {
-        let cut =
-            move |tile: Self| Self { low: tile.low.max(self.low), high: tile.high.min(self.high) };
-        self.tile_numbers().map(Self::tile).map(cut)
-    }
+/// The ground under a square of columns that begins at `low`.
+pub(super) fn ground_of(grid: &Grid, low: IVec2, side: i32) -> Bounds {
+    Bounds { min: grid.corner(low), max: grid.corner(low + side) }
 }
 
 pub(super) fn center_of(grid: &Grid, column: IVec2) -> Vec2 {
@@ -110,29 +104,31 @@ impl Raster {
         self.marks.clear();
     }
 
-    /// Any order is right; the order of [`Block::tiles`] and [`Block::columns`] is compact.
-    pub fn push(&mut self, column: IVec2, mark: Mark) {
-        let (tile, bit) = locate(column);
-        match self.patches.last_mut() {
-            Some(patch) if patch.tile == tile && patch.columns < bit => patch.columns |= bit,
-            _ => self.patches.push(Patch { tile, columns: bit, first: self.marks.len() as u32 }),
+    /// Adds a mark for each of a tile's `columns`, given the number of its bit.
+    #[inline]
+    pub fn push(&mut self, tile: IVec2, columns: u64, mark: impl Fn(usize) -> Mark) {
+        if columns == 0 {
+            return;
         }
-        self.marks.push(mark);
+        self.patches.push(Patch { tile, columns, first: self.marks.len() as u32 });
+        let mut bits = Sheet::bits(columns);
+        // A range has a known length, which spares each mark a check for room.
+        self.marks.extend((0..columns.count_ones()).map(|_| mark(bits.next().unwrap_or(0))));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Mark)> {
         let columns = self.patches.iter().flat_map(|&Patch { tile, columns, .. }| {
-            let set = (0..TILE * TILE).filter(move |bit| columns >> bit & 1 == 1);
-            set.map(move |bit| tile * TILE + IVec2::new(bit % TILE, bit / TILE))
+            Sheet::bits(columns).map(move |bit| tile * TILE + Sheet::offset(bit))
         });
         columns.zip(&self.marks)
     }
 
     pub fn bounds(&self, grid: &Grid) -> Bounds {
-        let tile = |patch: &Patch| Bounds {
-            min: grid.corner(patch.tile * TILE),
-            max: grid.corner((patch.tile + 1) * TILE),
-        };
-        self.patches.iter().map(tile).fold(Bounds::default(), Bounds::union)
+        let tiles = self.patches.iter().map(|patch| (patch.tile, patch.tile + 1));
+        let all = tiles.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        all.map_or_else(Bounds::default, |(low, high)| Bounds {
+            min: grid.corner(low * TILE),
+            max: grid.corner(high * TILE),
+        })
     }
 }

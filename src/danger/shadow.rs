@@ -1,12 +1,15 @@
 //! Stamps a hazard that spreads from a point, leaving out the cells that the level shields.
 
+use std::cell::OnceCell;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::raster::{Block, Cover, Mark, Raster, center_of};
-use super::subject::Coverage;
+use super::lamp::{Lamp, Stop};
+use super::raster::{Block, Cover, Mark, Raster, TILE, center_of, ground_of};
+use super::stamp::Stamping;
 use crate::flat::{self, Bounds};
-use crate::level::Collision;
-use crate::nav::{Grid, Terrain};
+use crate::nav::{Grid, Sheet};
+use crate::work;
 
 /// Rays stop this short of a corner, which may lie on a wall's face, in meters.
 const SHORT_OF_CORNER: f32 = 0.01;
@@ -18,6 +21,9 @@ const TRIFLING_SPREAD: f32 = 0.15;
 const SAME_FLOOR: f32 = 1.0;
 /// A corner's ray serves every cell whose floor is this close to its own, in meters.
 const SAME_HEIGHT: f32 = 0.02;
+const EIGHTH_TURN: f32 = std::f32::consts::FRAC_PI_4;
+/// The columns of a tile's first quarter.
+const QUARTER: u64 = 0x0F0F_0F0F;
 
 /// A hazard that travels in straight lines from `source`.
 pub(super) struct Glare<'a> {
@@ -26,167 +32,273 @@ pub(super) struct Glare<'a> {
     pub doubt: f32,
     pub bounds: Bounds,
     pub span: (f32, f32),
-    /// Whether it reaches the cell with this center and floor height, walls aside.
-    pub reaches: &'a dyn Fn(Vec2, f32) -> bool,
+    /// The columns of a sheet that it reaches, walls aside, given the center of the first.
+    pub reaches: &'a dyn Fn(Vec2, &Sheet) -> u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Ray {
-    Clear,
-    Blocked { at: Vec3, piece: Option<u32> },
+/// The cells of one tile and layer that are within reach.
+#[derive(Clone, Debug)]
+struct Shade {
+    tile: IVec2,
+    sheet: Sheet,
+    /// The columns that rays may reach, and of those the ones with each kind of cover.
+    exposed: u64,
+    low: u64,
+    edge: u64,
+    doubtful: u64,
 }
 
 /// Scratch memory for casting shadows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shadows {
-    /// The last ray to each corner, and the height it went to.
-    corners: Vec<Option<(f32, Ray)>>,
-    /// The floor and cover of each column's cell in the layer at hand.
-    cells: Vec<Option<(f32, Option<Cover>)>>,
+    /// Every tile of the hazard's bounds, row after row.
+    tiles: Vec<Shade>,
 }
 
 impl Shadows {
-    pub fn stamp(
-        &mut self,
-        terrain: &Terrain,
-        coverage: &Coverage,
-        glare: &Glare,
-        out: &mut Raster,
-    ) {
-        let grid = terrain.grid();
+    pub fn reserve(&mut self, tiles: usize) {
+        self.tiles.reserve(tiles);
+    }
+
+    pub fn stamp(&mut self, job: &Stamping, glare: &Glare, out: &mut Raster) {
+        let grid = job.terrain.grid();
         let block = Block::over(grid, glare.bounds);
-        // One column of padding on each side spares the neighbor lookups a bounds check.
-        let size = block.high - block.low + 3;
-        let index = |column: IVec2| (column - block.low + 1).dot(IVec2::new(1, size.x)) as usize;
-        self.corners.clear();
-        self.corners.resize(size.element_product() as usize, None);
-        let caster = Caster::new(terrain, coverage, glare);
-        let mut layers = 1;
-        let mut layer = 0;
-        while layer < layers {
-            self.cells.clear();
-            self.cells.resize(self.corners.len(), None);
-            for column in block.columns() {
-                let center = center_of(grid, column);
-                let floors = grid.cells_in(column).map(|cell| grid.height(cell));
-                let mut reached = floors.filter(|&floor| (glare.reaches)(center, floor));
-                let Some(floor) = reached.nth(layer) else { continue };
-                layers = layers.max(layer + 1 + reached.count());
-                let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|offset| {
-                    let point = flat::lift(grid.corner(column + offset), floor + coverage.chest);
-                    let known = &mut self.corners[index(column + offset)];
-                    known.take_if(|(height, _)| (*height - point.y).abs() > SAME_HEIGHT);
-                    (point, known.get_or_insert_with(|| (point.y, caster.ray(point))).1)
-                });
-                self.cells[index(column)] = Some((floor, caster.cover(&corners)));
+        for layer in 0.. {
+            let mut more = false;
+            self.tiles.clear();
+            for tile in block.tile_numbers() {
+                let sheet = Sheet::EMPTY;
+                self.tiles.push(Shade { tile, sheet, exposed: 0, low: 0, edge: 0, doubtful: 0 });
+                let Some(shade) = self.tiles.last_mut() else { continue };
+                more |= read_layer(grid, glare, tile, layer, &mut shade.sheet);
             }
-            for column in block.tiles().flat_map(Block::columns) {
-                let Some((floor, cover)) = self.cells[index(column)] else { continue };
-                let exposed = |other: IVec2| {
-                    self.cells[index(other)].is_some_and(|(height, cover)| {
-                        (height - floor).abs() < SAME_FLOOR
-                            && cover.is_some_and(|c| c <= Cover::Edge)
-                    })
-                };
-                let fringe = || Block { low: column - 1, high: column + 1 }.columns().any(exposed);
-                if let Some(cover) = cover.or_else(|| fringe().then_some(Cover::Fringe)) {
-                    out.push(
-                        column,
-                        Mark { floor, from: glare.span.0, until: glare.span.1, cover },
-                    );
-                }
+            job.meter.add(work::TILE * self.tiles.len() as u64);
+            let reached = self.tiles.iter().filter(|shade| shade.sheet.columns != 0);
+            let floors =
+                reached.map(|it| it.sheet.heights).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            if let Some((low, high)) = floors {
+                let heights = (low + job.coverage.crouched_chest, high + job.coverage.chest);
+                let ground =
+                    Bounds { min: grid.corner(block.low), max: grid.corner(block.high + 1) };
+                let lamp = Lamp::new(job.terrain, glare.source, ground, heights, job.meter);
+                let caster =
+                    Caster { job, lamp: &lamp, doubt: glare.doubt, strays: OnceCell::new() };
+                self.tiles.iter_mut().for_each(|shade| caster.shade(shade));
+                self.tiles.iter().for_each(|shade| self.write(shade, glare.span, out));
             }
-            layer += 1;
+            if !more {
+                break;
+            }
         }
+    }
+
+    fn write(&self, shade: &Shade, (from, until): (f32, f32), out: &mut Raster) {
+        let &Shade { tile, ref sheet, exposed, low, edge, doubtful } = shade;
+        let mark = |bit: usize, cover| Mark { floor: sheet.floors[bit], from, until, cover };
+        if exposed & !(low | edge) == sheet.columns {
+            return out.push(tile, exposed, |bit| mark(bit, Cover::Open));
+        }
+        let dark = Sheet::bits(sheet.columns & !exposed & !doubtful);
+        let fringe =
+            dark.filter(|&bit| self.is_by_light(shade, bit)).fold(0, |all, bit| all | 1 << bit);
+        out.push(tile, exposed | doubtful | fringe, |bit| {
+            let kinds = [
+                (low, Cover::Low),
+                (edge, Cover::Edge),
+                (exposed, Cover::Open),
+                (doubtful, Cover::Doubtful),
+            ];
+            mark(
+                bit,
+                kinds
+                    .iter()
+                    .find(|kind| kind.0 >> bit & 1 == 1)
+                    .map_or(Cover::Fringe, |kind| kind.1),
+            )
+        });
+    }
+
+    /// Whether a cell is next to one that is exposed.
+    fn is_by_light(&self, shade: &Shade, bit: usize) -> bool {
+        let (Some(first), Some(last)) = (self.tiles.first(), self.tiles.last()) else {
+            return false;
+        };
+        let (at, size) = (Sheet::offset(bit), last.tile - first.tile + 1);
+        // Its nine neighbors lie in at most four tiles.
+        Block { low: at - 1, high: at + 1 }.tile_numbers().any(|step| {
+            let place = shade.tile + step - first.tile;
+            if place.min_element() < 0 || place.cmpge(size).any() {
+                return false;
+            }
+            let (other, within) =
+                (&self.tiles[(place.y * size.x + place.x) as usize], at - step * TILE);
+            let row = u64::from((0b111u32 << (within.x + 1) >> 2) as u8);
+            let near =
+                (u128::from(row * 0x01_0101) << ((within.y + 1) * TILE) >> (2 * TILE)) as u64;
+            Sheet::bits(other.exposed & near)
+                .any(|lit| (other.sheet.floors[lit] - shade.sheet.floors[bit]).abs() < SAME_FLOOR)
+        })
     }
 }
 
-struct Caster<'a> {
-    level: &'a dyn Collision,
-    source: Vec3,
-    /// Other places the source may be, in eight directions, if it is in doubt.
-    strays: Option<[Vec3; 8]>,
-    /// How much lower a crouching chest is, if anyone crouches.
-    crouch: Option<f32>,
+/// Reads the floors in reach that have `layer` others in reach under them, and returns whether
+/// there are more above.
+fn read_layer(grid: &Grid, glare: &Glare, tile: IVec2, layer: u8, out: &mut Sheet) -> bool {
+    let center = center_of(grid, tile * TILE);
+    if !grid.read_sheet(tile, 0, out) {
+        out.columns = if layer == 0 && out.columns != 0 { (glare.reaches)(center, out) } else { 0 };
+        return false;
+    }
+    let (mut sheet, mut under) = (Sheet::EMPTY, [0; Sheet::AREA]);
+    *out = Sheet::EMPTY;
+    for index in 0.. {
+        let more = grid.read_sheet(tile, index, &mut sheet);
+        for bit in Sheet::bits((glare.reaches)(center, &sheet)) {
+            if under[bit] == layer {
+                out.put(bit, sheet.floors[bit]);
+            }
+            under[bit] += 1;
+        }
+        if !more {
+            break;
+        }
+    }
+    under.iter().any(|&count| count > layer + 1)
 }
 
-impl<'a> Caster<'a> {
-    fn new(terrain: &'a Terrain, coverage: &Coverage, glare: &Glare) -> Self {
-        let (level, source) = (terrain.collision(), glare.source);
-        let stray = |index: usize| {
-            let way = flat::lift(flat::direction(index as f32 * EIGHTH_TURN), 0.0);
-            let hit = level.sweep(source, source + way * glare.doubt, 0.0);
-            let free = hit.map_or(glare.doubt, |hit| hit.fraction * glare.doubt - NARROWEST_GAP);
-            source + way * free.max(0.0)
-        };
-        let strays = (glare.doubt > TRIFLING_SPREAD).then(|| std::array::from_fn(stray));
-        let crouch =
-            coverage.largest.can_crouch.then_some(coverage.chest - coverage.crouched_chest);
-        Self { level, source, strays, crouch }
+/// A point, and what stops the ray to it.
+type Ray = (Vec3, Option<Stop>);
+
+struct Caster<'a> {
+    job: &'a Stamping<'a>,
+    lamp: &'a Lamp<'a>,
+    doubt: f32,
+    /// Other places the source may be, in eight directions.
+    strays: OnceCell<[Vec3; 8]>,
+}
+
+impl Caster<'_> {
+    fn shade(&self, shade: &mut Shade) {
+        let (grid, low, columns) =
+            (self.job.terrain.grid(), shade.tile * TILE, shade.sheet.columns);
+        if columns == 0 || self.lamp.lights(ground_of(grid, low, TILE)) {
+            shade.exposed = columns;
+            return;
+        }
+        for bit in [0, 4, 32, 36] {
+            let quarter = columns & QUARTER << bit;
+            if quarter != 0 && self.lamp.lights(ground_of(grid, low + Sheet::offset(bit), TILE / 2))
+            {
+                shade.exposed |= quarter;
+            }
+        }
+        const ROW: usize = TILE as usize + 1;
+        let mut rays: [Option<Ray>; ROW * ROW] = [None; _];
+        for bit in Sheet::bits(columns & !shade.exposed) {
+            self.job.meter.add(work::SHADED_CELL);
+            let (at, chest) =
+                (Sheet::offset(bit), shade.sheet.floors[bit] + self.job.coverage.chest);
+            let mut corner = |offset: IVec2| {
+                let at = at + offset;
+                let known = &mut rays[at.y as usize * ROW + at.x as usize];
+                match *known {
+                    Some(ray) if (ray.0.y - chest).abs() <= SAME_HEIGHT => ray,
+                    _ => *known.insert(self.ray(flat::lift(grid.corner(low + at), chest))),
+                }
+            };
+            let corners =
+                [corner(IVec2::ZERO), corner(IVec2::X), corner(IVec2::ONE), corner(IVec2::Y)];
+            let Some(cover) = self.cover(&corners) else { continue };
+            let with = |kind: bool| u64::from(kind) << bit;
+            shade.exposed |= with(cover <= Cover::Edge);
+            shade.low |= with(cover == Cover::Low);
+            shade.edge |= with(cover == Cover::Edge);
+            shade.doubtful |= with(cover == Cover::Doubtful);
+        }
     }
 
     fn ray(&self, to: Vec3) -> Ray {
-        let to = to.move_towards(self.source, SHORT_OF_CORNER);
-        self.level.sweep(self.source, to, 0.0).map_or(Ray::Clear, |hit| Ray::Blocked {
-            at: self.source.lerp(to, hit.fraction),
-            piece: hit.piece,
-        })
+        if self.lamp.lights_point(to.xz()) {
+            return (to, None);
+        }
+        (to, self.lamp.cast(to.move_towards(self.lamp.source, SHORT_OF_CORNER)))
     }
 
     /// The cover of a cell, given the rays to its corners in turning order.
-    fn cover(&self, corners: &[(Vec3, Ray); 4]) -> Option<Cover> {
-        let center = corners[0].0.midpoint(corners[2].0);
-        let lit = corners.iter().filter(|corner| corner.1 == Ray::Clear).count();
+    #[inline]
+    fn cover(&self, corners: &[Ray; 4]) -> Option<Cover> {
+        let (center, coverage) = (corners[0].0.midpoint(corners[2].0), self.job.coverage);
+        let lit = corners.iter().filter(|corner| corner.1.is_none()).count();
         if lit == corners.len() {
-            let hides = |drop: f32| {
-                let hidden = |point: Vec3| self.ray(point - Vec3::Y * drop) != Ray::Clear;
-                hidden(center) && corners.iter().all(|corner| hidden(corner.0))
-            };
-            return Some(if self.crouch.is_some_and(hides) { Cover::Low } else { Cover::Open });
+            let drop = Vec3::Y * (coverage.chest - coverage.crouched_chest);
+            let hidden = |point: Vec3| self.ray(point - drop).1.is_some();
+            let hides = coverage.largest.can_crouch
+                && !self.lamp.only_walls
+                && hidden(center)
+                && corners.iter().all(|corner| hidden(corner.0));
+            return Some(if hides { Cover::Low } else { Cover::Open });
         }
-        if lit > 0 || (0..4).any(|side| self.leaks(corners[side], corners[(side + 1) % 4])) {
+        if lit > 0 || (0..4).any(|side| self.leaks(&corners[side], &corners[(side + 1) % 4])) {
             return Some(Cover::Edge);
         }
+        if self.doubt <= TRIFLING_SPREAD {
+            return None;
+        }
         // A shadow moves most when its source moves across the line of sight.
-        let strays = self.strays?;
-        let ahead = (flat::heading((center - self.source).xz()) / EIGHTH_TURN).round() as i32;
-        let sees =
-            |turn: i32| self.level.sight(strays[(ahead + turn).rem_euclid(8) as usize], center);
-        (sees(2) || sees(-2)).then_some(Cover::Doubtful)
+        let strays = self.strays.get_or_init(|| std::array::from_fn(|index| self.stray(index)));
+        let ahead = (flat::heading((center - self.lamp.source).xz()) / EIGHTH_TURN + 8.5) as usize;
+        let sees = |turn: usize| self.lamp.sight(strays[(ahead + turn) % 8], center);
+        (sees(2) || sees(6)).then_some(Cover::Doubtful)
+    }
+
+    fn stray(&self, index: usize) -> Vec3 {
+        let (source, way) =
+            (self.lamp.source, flat::lift(flat::direction(index as f32 * EIGHTH_TURN), 0.0));
+        self.job.meter.add(work::RAY);
+        let hit = self.job.terrain.collision().sweep(source, source + way * self.doubt, 0.0);
+        source
+            + way * hit.map_or(self.doubt, |hit| hit.fraction * self.doubt - NARROWEST_GAP).max(0.0)
     }
 
     /// Whether light falls between two shadowed points, through a gap between their blockers.
-    fn leaks(&self, a: (Vec3, Ray), b: (Vec3, Ray)) -> bool {
-        let (Ray::Blocked { at: stop_a, piece }, Ray::Blocked { at: stop_b, piece: other }) =
-            (a.1, b.1)
-        else {
-            return true;
-        };
+    #[inline]
+    fn leaks(&self, a: &Ray, b: &Ray) -> bool {
+        let (Some(first), Some(second)) = (a.1, b.1) else { return true };
         // The shadow of one convex piece is convex.
-        if piece.is_some() && piece == other {
-            return false;
-        }
-        let (way_a, way_b) = (a.0 - self.source, b.0 - self.source);
+        (first.piece.is_none() || first.piece != second.piece) && self.seek_gap(a, first, b, second)
+    }
+
+    fn seek_gap(&self, a: &Ray, first: Stop, b: &Ray, second: Stop) -> bool {
+        let (way_a, way_b) = (a.0 - self.lamp.source, b.0 - self.lamp.source);
         let sine = way_a.normalize_or_zero().cross(way_b.normalize_or_zero()).length();
-        let gap = sine * self.source.distance(stop_a).max(self.source.distance(stop_b));
-        if gap < NARROWEST_GAP || a.0.distance(b.0) < NARROWEST_GAP {
+        let gap = sine * (way_a.length() * first.fraction).max(way_b.length() * second.fraction);
+        if gap < NARROWEST_GAP
+            || a.0.distance(b.0) < NARROWEST_GAP
+            || self.lamp.also_stops(first, b.0.move_towards(self.lamp.source, SHORT_OF_CORNER))
+            || self.lamp.also_stops(second, a.0.move_towards(self.lamp.source, SHORT_OF_CORNER))
+        {
             return false;
         }
-        let middle = a.0.midpoint(b.0);
-        let middle = (middle, self.ray(middle));
-        self.leaks(a, middle) || self.leaks(middle, b)
+        let middle = self.ray(a.0.midpoint(b.0));
+        self.leaks(a, &middle) || self.leaks(&middle, b)
     }
 }
 
-const EIGHTH_TURN: f32 = std::f32::consts::FRAC_PI_4;
-
 /// Stamps a hazard that walls do not stop.
 pub(super) fn stamp_unshielded(grid: &Grid, glare: &Glare, out: &mut Raster) {
-    for column in Block::over(grid, glare.bounds).tiles().flat_map(Block::columns) {
-        for floor in grid.cells_in(column).map(|cell| grid.height(cell)) {
-            if (glare.reaches)(center_of(grid, column), floor) {
-                let (from, until) = glare.span;
-                out.push(column, Mark { floor, from, until, cover: Cover::Open });
+    let ((from, until), mut sheet) = (glare.span, Sheet::EMPTY);
+    for tile in Block::over(grid, glare.bounds).tile_numbers() {
+        for layer in 0.. {
+            let more = grid.read_sheet(tile, layer, &mut sheet);
+            let columns = (glare.reaches)(center_of(grid, tile * TILE), &sheet);
+            out.push(tile, columns, |bit| Mark {
+                floor: sheet.floors[bit],
+                from,
+                until,
+                cover: Cover::Open,
+            });
+            if !more {
+                break;
             }
         }
     }

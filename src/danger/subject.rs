@@ -45,6 +45,7 @@ impl Subject {
     }
 
     /// The gap it wants between its body and a danger with this spread.
+    #[inline]
     pub(super) fn room(&self, spread: f32) -> f32 {
         self.margin + self.widening(spread)
     }

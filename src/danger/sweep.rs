@@ -5,32 +5,33 @@ use serde::{Deserialize, Serialize};
 
 use super::harm::{Approach, Leg};
 use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
-use super::raster::{Block, Cover, Mark, Raster, center_of, half_diagonal};
-use super::subject::{Coverage, Subject};
+use super::subject::Subject;
 use crate::flat::{self, Bounds};
-use crate::nav::Grid;
 use crate::predict::{VehicleBox, VehiclePose};
 use crate::{Error, Result, check};
 
 /// The most that a box turns between frames, in radians, so that motion between them is straight
 /// to within a centimeter or two.
 const MAX_TURN: f32 = 0.1;
+/// A share of the time between frames that makes no difference.
+const HAIR: f32 = 1e-4;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
 const MAX_LENGTH: f32 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Frame {
-    time: f32,
-    position: Vec3,
-    forward: Vec2,
+pub(super) struct Frame {
+    pub time: f32,
+    pub position: Vec3,
+    pub forward: Vec2,
     /// Across and along the heading.
-    spread: Vec2,
+    pub spread: Vec2,
 }
 
 impl Frame {
-    fn lerp(&self, other: &Self, share: f32) -> Self {
+    #[inline]
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
         Self {
             time: self.time + (other.time - self.time) * share,
             position: self.position.lerp(other.position, share),
@@ -40,34 +41,17 @@ impl Frame {
     }
 
     /// A point as seen from the center of one of the boxes.
-    fn local(&self, point: Vec2, part: &VehicleBox) -> Vec2 {
+    #[inline]
+    pub fn local(&self, point: Vec2, part: &VehicleBox) -> Vec2 {
         flat::seen_along(point - self.position.xz(), self.forward) - part.center.xz()
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sweep {
-    frames: Vec<Frame>,
-    boxes: Vec<VehicleBox>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) boxes: Vec<VehicleBox>,
     damage: f32,
-}
-
-/// One box's motion between two frames, widened for stamping.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
-    ends: [Frame; 2],
-    half_size: Vec2,
-    bounds: Bounds,
-    /// The floors from which a body reaches the box.
-    floors: (f32, f32),
-}
-
-/// Scratch memory for stamping sweeps.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Stretches {
-    all: Vec<Stretch>,
-    near: Vec<Stretch>,
-    tiles: Vec<(i32, i32)>,
 }
 
 impl Sweep {
@@ -128,7 +112,7 @@ impl Sweep {
     }
 
     /// From the pose to the farthest corner of any box.
-    fn radius(&self) -> f32 {
+    pub(super) fn radius(&self) -> f32 {
         self.boxes
             .iter()
             .map(|part| (part.center.abs() + part.half_size).xz().length())
@@ -157,7 +141,7 @@ impl Sweep {
     }
 
     pub(super) fn center_at(&self, time: f32) -> Option<Vec3> {
-        let ground = self.between(time, time).next().map(|ends| ends[0].position);
+        let ground = self.pairs(time, time).next().map(|pair| cut(pair, time, time)[0].position);
         let ground = ground.or(self.frames.last().map(|frame| frame.position))?;
         Some(ground + Vec3::Y * self.boxes.first()?.center.y)
     }
@@ -182,26 +166,28 @@ impl Sweep {
         gaps.fold(f32::INFINITY, f32::min)
     }
 
-    /// The pairs of frames that cover a span of time, cut to it.
-    fn between(&self, start: f32, end: f32) -> impl Iterator<Item = [Frame; 2]> {
+    /// The pairs of frames that cover a span of time.
+    #[inline]
+    fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
         let first = self.frames.partition_point(|frame| frame.time < start).saturating_sub(1);
-        let pairs = self.frames[first..].windows(2).take_while(move |pair| pair[0].time <= end);
-        pairs.map(move |pair| {
-            let duration = (pair[1].time - pair[0].time).max(f32::MIN_POSITIVE);
-            let at = |time: f32| {
-                pair[0].lerp(&pair[1], ((time - pair[0].time) / duration).clamp(0.0, 1.0))
-            };
-            [at(start), at(end)]
-        })
+        self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
     }
 
     pub(super) fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
         let mut worst: Option<Approach> = None;
-        for [first, last] in self.between(leg.start, leg.end) {
+        for pair in self.pairs(leg.start, leg.end) {
+            let [first, last] = cut(pair, leg.start, leg.end);
             let (from, to) = (leg.at(first.time), leg.at(last.time));
+            let most_room = subject.room(first.spread.max(last.spread).max_element());
             for part in &self.boxes {
                 let half_size = part.half_size.xz();
                 let (a, b) = (first.local(from.xz(), part), last.local(to.xz(), part));
+                // Most stretches are plainly too far off to matter, or to beat the worst so far.
+                let matters = worst.map_or(1.0, |worst| worst.closeness().clamp(0.0, 1.0));
+                let apart = (a.min(b).max(-a.max(b)) - half_size).max(Vec2::ZERO);
+                if apart.length_squared() > (subject.radius + most_room * matters).powi(2) {
+                    continue;
+                }
                 let share = closest(a, b, half_size);
                 let (point, frame, position) =
                     (a.lerp(b, share), first.lerp(&last, share), from.lerp(to, share));
@@ -223,108 +209,39 @@ impl Sweep {
         worst
     }
 
-    pub(super) fn stamp(
+    /// The parts of a leg, each between two frames, on which a body may be near a box.
+    /// `radius` is [`Self::radius`].
+    #[inline]
+    pub(super) fn near_parts(
         &self,
-        grid: &Grid,
-        coverage: &Coverage,
-        scratch: &mut Stretches,
-        out: &mut Raster,
+        leg: &Leg,
+        radius: f32,
+        subject: &Subject,
+        mut each: impl FnMut(&Leg),
     ) {
-        let Stretches { all, near, tiles } = scratch;
-        for part in &self.boxes {
-            all.clear();
-            all.extend(self.frames.windows(2).map(|pair| Stretch::new(pair, part, grid, coverage)));
-            tiles.clear();
-            for stretch in all.iter() {
-                stretch.tiles(grid, part, tiles);
-            }
-            tiles.sort_unstable();
-            tiles.dedup();
-            for &(z, x) in tiles.iter() {
-                let tile = Block::tile((x, z).into());
-                let bounds = Bounds { min: grid.corner(tile.low), max: grid.corner(tile.high + 1) };
-                near.clear();
-                near.extend(all.iter().filter(|stretch| stretch.bounds.overlaps(bounds)));
-                tile.columns().for_each(|column| stamp_column(grid, column, part, near, out));
+        let (ground, size) = (leg.ground(), radius + subject.radius);
+        for [first, last] in self.pairs(leg.start, leg.end) {
+            let reach = size + subject.room(first.spread.max(last.spread).max_element());
+            let path = Bounds::between(first.position.xz(), last.position.xz());
+            let apart = (path.min - ground.max).max(ground.min - path.max).max(Vec2::ZERO);
+            if apart.length_squared() <= reach * reach {
+                // Short of the frames themselves, so that the pairs beside are not measured again.
+                let hair = (last.time - first.time) * HAIR;
+                leg.cut(first.time + hair, last.time - hair).inspect(&mut each);
             }
         }
     }
 }
 
-fn stamp_column(
-    grid: &Grid,
-    column: glam::IVec2,
-    part: &VehicleBox,
-    near: &[Stretch],
-    out: &mut Raster,
-) {
-    let center = center_of(grid, column);
-    for floor in grid.cells_in(column).map(|cell| grid.height(cell)) {
-        let level =
-            near.iter().filter(|stretch| (stretch.floors.0..=stretch.floors.1).contains(&floor));
-        let mut open: Option<Mark> = None;
-        for (from, until) in level.filter_map(|stretch| stretch.span(center, part, 0.0)) {
-            match &mut open {
-                Some(mark) if from <= mark.until => mark.until = until,
-                _ => {
-                    let ended = open.replace(Mark { floor, from, until, cover: Cover::Open });
-                    ended.into_iter().for_each(|mark| out.push(column, mark));
-                }
-            }
-        }
-        open.into_iter().for_each(|mark| out.push(column, mark));
-    }
-}
-
-impl Stretch {
-    fn new(pair: &[Frame], part: &VehicleBox, grid: &Grid, coverage: &Coverage) -> Self {
-        let (first, last) = (pair[0], pair[1]);
-        let subject = coverage.largest;
-        let room = subject.room(first.spread.max(last.spread).max_element());
-        let widened = part.half_size.xz() + subject.radius + room + half_diagonal(grid);
-        // Seen from a turning box a point moves on a curve, which strays this far from its chord.
-        let turn = first.forward.distance(last.forward);
-        let reach = widened.length() + part.center.xz().length();
-        let travel = first.position.distance(last.position);
-        let bend = (reach + travel) * turn * turn / 8.0 + travel * turn / 4.0;
-        let around = |frame: Frame| Bounds::around(frame.position.xz(), reach + 2.0 * bend);
-        let (low, high) =
-            (first.position.y.min(last.position.y), first.position.y.max(last.position.y));
-        Self {
-            ends: [first, last],
-            half_size: widened + bend,
-            bounds: around(first).union(around(last)),
-            floors: (
-                low + part.center.y - part.half_size.y - coverage.height,
-                high + part.center.y + part.half_size.y,
-            ),
-        }
-    }
-
-    /// When the widened box, grown by `extra` more, is over a point.
-    fn span(&self, point: Vec2, part: &VehicleBox, extra: f32) -> Option<(f32, f32)> {
-        let [first, last] = &self.ends;
-        let from = first.local(point, part);
-        let (enter, leave) =
-            flat::rectangle_span(from, last.local(point, part) - from, self.half_size + extra);
-        let duration = last.time - first.time;
-        // Counting the end back from the last frame makes it equal the next stretch's start.
-        (enter.max(0.0) <= leave.min(1.0)).then(|| {
-            (first.time + enter.max(0.0) * duration, last.time - (1.0 - leave.min(1.0)) * duration)
-        })
-    }
-
-    /// Adds the tiles, as (z, x), that the stretch may touch.
-    fn tiles(&self, grid: &Grid, part: &VehicleBox, out: &mut Vec<(i32, i32)>) {
-        let reach = half_diagonal(grid) * super::raster::TILE as f32;
-        for tile in Block::over(grid, self.bounds).tile_numbers() {
-            let block = Block::tile(tile);
-            let center = grid.corner(block.low).midpoint(grid.corner(block.high + 1));
-            if self.span(center, part, reach).is_some() {
-                out.push((tile.y, tile.x));
-            }
-        }
-    }
+/// A pair of frames, cut to a span of time.
+#[inline]
+fn cut(&[first, last]: &[Frame; 2], start: f32, end: f32) -> [Frame; 2] {
+    let duration = (last.time - first.time).max(f32::MIN_POSITIVE);
+    let at = |time: f32| first.lerp(&last, ((time - first.time) / duration).clamp(0.0, 1.0));
+    [
+        if start > first.time { at(start) } else { first },
+        if end < last.time { at(end) } else { last },
+    ]
 }
 
 /// The share of the way from `a` to `b` at which it is nearest to a rectangle around the origin.

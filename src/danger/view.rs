@@ -1,14 +1,16 @@
 //! The map as one body sees it: its own size, and only the threats that it knows.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::harm::{Approach, Encounter, Leg, hit_chance};
 use super::hazard::Form;
-use super::map::{DangerMap, Stamp};
+use super::map::DangerMap;
 use super::raster::{Cover, Mark};
+use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
+use crate::flat::Bounds;
 use crate::nav::Terrain;
 
 /// How close a miss each kind of shelter counts as; see [`Approach::closeness`].
@@ -57,6 +59,21 @@ impl<'a> DangerView<'a> {
         Self { known, knows_the_rest: the_rest, ..self }
     }
 
+    /// The same view from another moment.
+    pub(crate) fn at(self, now: f64) -> Self {
+        Self { now, ..self }
+    }
+
+    pub(crate) fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// Where a threat's danger comes from at some time.
+    pub(crate) fn source(&self, threat: ThreatId, time: f32) -> Option<Vec3> {
+        let (hazard, start) = self.map.hazard(threat)?;
+        hazard.source(time + (self.now - start) as f32)
+    }
+
     pub(crate) fn terrain(&self) -> &'a Terrain {
         self.terrain
     }
@@ -65,6 +82,7 @@ impl<'a> DangerView<'a> {
         self.subject.radius
     }
 
+    #[inline]
     fn regard(&self, threat: ThreatId) -> Option<Regard> {
         let Subject { margin, caution, .. } = self.subject;
         let rest = self.knows_the_rest.then_some(Regard {
@@ -79,6 +97,7 @@ impl<'a> DangerView<'a> {
     }
 
     /// The windows at a place that the body knows of.
+    #[inline]
     pub(crate) fn windows(
         &self,
         feet: Vec3,
@@ -89,6 +108,7 @@ impl<'a> DangerView<'a> {
         })
     }
 
+    #[inline]
     fn known_window(&self, regard: Regard, stamp: &'a Stamp, mark: &Mark) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + regard.late;
         let (from, until) = (mark.from + offset, mark.until + offset);
@@ -102,16 +122,67 @@ impl<'a> DangerView<'a> {
 
     /// Reports the hits and near misses on a leg of any length.
     pub(crate) fn meet_along(&self, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        for piece in self.pieces(leg) {
-            self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
+        if self.knows_the_rest {
+            for piece in self.pieces(leg) {
+                self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
+            }
+            return;
+        }
+        // Asking its few threats is quicker than asking every cell on the way.
+        let ground = leg.ground();
+        for regard in self.known.iter().filter(|regard| regard.weight > 0.0) {
+            let Some(stamp) = self.map.stamp_of(regard.threat) else { continue };
+            let offset = (stamp.start - self.now) as f32 + regard.late;
+            if leg.start - offset <= stamp.span.1
+                && leg.end - offset >= stamp.span.0
+                && stamp.bounds.overlaps(ground)
+            {
+                self.meet_threat(regard, stamp, offset, leg, &mut found);
+            }
+        }
+    }
+
+    fn meet_threat(
+        &self,
+        regard: &Regard,
+        stamp: &'a Stamp,
+        offset: f32,
+        leg: &Leg,
+        found: &mut dyn FnMut(Encounter),
+    ) {
+        let windows = |feet: Vec3| {
+            let marks = self.map.marks(DangerMap::column_of(self.terrain.grid(), feet), feet.y);
+            marks
+                .filter(|it| it.0 == regard.threat)
+                .map(|it| self.known_window(*regard, stamp, it.2))
+        };
+        let subject = self.subject.wary(regard.margin, regard.caution);
+        if let Form::Sweep(sweep) = &stamp.hazard.0 {
+            let (from, until, cover, regard) = (f32::MIN, f32::MAX, Cover::Open, *regard);
+            let always = KnownWindow { from, until, stamp, offset, cover, regard };
+            return sweep.near_parts(&leg.later(-offset), stamp.radius, &subject, |part| {
+                let Some(met) = self.meet(&always, &part.later(offset)) else { return };
+                let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
+                found(Encounter { passed: open.unwrap_or(met.time), ..met });
+            });
+        }
+        let Some(leg) = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset) else { return };
+        if let Form::Blast(burst) = &stamp.hazard.0
+            && !Bounds::around(burst.center.xz(), burst.reach(&subject)).overlaps(leg.ground())
+        {
+            return;
+        }
+        for piece in self.pieces(&leg) {
+            windows(piece.from.midpoint(piece.to))
+                .filter_map(|it| self.meet(&it, &piece))
+                .for_each(&mut *found);
         }
     }
 
     /// A leg cut into pieces of at most half a cell.
     pub(super) fn pieces(&self, leg: &Leg) -> impl Iterator<Item = Leg> + use<> {
-        let count =
-            (2.0 * leg.from.distance(leg.to) / self.terrain.grid().cell_size()).ceil().max(1.0);
-        let leg = *leg;
+        let halves = 2.0 * leg.from.distance(leg.to) / self.terrain.grid().cell_size();
+        let (leg, count) = (*leg, (halves as u32).saturating_add(1) as f32);
         (0..count as u32).map(move |index| {
             if count == 1.0 {
                 return leg;
@@ -128,11 +199,15 @@ impl<'a> DangerView<'a> {
     }
 
     /// The hit or near miss that one window holds for a leg.
+    #[inline]
     pub(crate) fn meet(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
+        (leg.start <= window.until && window.from <= leg.end).then(|| self.measure(window, leg))?
+    }
+
+    fn measure(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
         let KnownWindow { stamp, offset, regard, .. } = *window;
         let still = leg.from == leg.to;
-        let leg = leg.cut(window.from, window.until)?;
-        let leg = Leg { start: leg.start - offset, end: leg.end - offset, ..leg };
+        let leg = leg.cut(window.from, window.until)?.later(-offset);
         let subject = self.subject.wary(regard.margin, regard.caution);
         let height = self.map.coverage().height;
         let approach = match &stamp.hazard.0 {

@@ -1,5 +1,6 @@
 //! Collision geometry: what projectiles bounce off and what blocks sight.
 
+mod bins;
 mod collision;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -37,6 +38,7 @@ pub struct Level {
     pieces: Vec<Piece>,
     /// Leaf `i` bounds `pieces[i]`.
     tree: Bvh,
+    bins: Option<bins::Bins>,
     /// Kept where the level came from tiles, which bake exactly and far faster than shapes.
     tiles: Option<TileMap>,
 }
@@ -52,7 +54,8 @@ impl Level {
             check::position("level", bound.mins)?;
             check::position("level", bound.maxs)?;
         }
-        Ok(Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), pieces, tiles })
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        Ok(Self { bins: bins::Bins::new(bounds, tree.root_aabb()), tree, pieces, tiles })
     }
 
     /// The box around all the geometry, in meters.
@@ -77,6 +80,11 @@ impl Level {
     /// The pieces whose boxes meet `area`.
     pub(crate) fn pieces_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Piece> {
         self.tree.intersect_aabb(area).map(|index| &self.pieces[index as usize])
+    }
+
+    /// Like [`Self::pieces_in`], for pieces that must outlive `area`.
+    pub(crate) fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece)) {
+        self.tree.intersect_aabb(area).for_each(|index| each(&self.pieces[index as usize]));
     }
 
     /// The tiles that the level was made from, if it was.

@@ -6,10 +6,11 @@ mod triangle;
 
 use std::cell::Cell;
 
-use glam::{Vec3, Vec3A};
-use parry3d::partitioning::{BvhNode, TraversalAction};
+use glam::{Vec3, Vec3A, Vec3Swizzles};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::TraversalAction;
 
-use super::{Collision, Hit, Level, Solid};
+use super::{Collision, Hit, Level, Piece, Solid};
 
 /// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
 const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
@@ -45,14 +46,18 @@ impl Cast {
         self.step.recip().clamp(Vec3A::splat(-NEVER), Vec3A::splat(NEVER))
     }
 
-    /// Returns a test for the fraction at which the cast enters a node, if it does by `limit`.
-    fn entry(&self) -> impl Fn(&BvhNode, f32) -> Option<f32> {
+    /// How far from its line a cast may touch something, rounding included.
+    fn reach(&self) -> Vec3A {
+        self.radius + (self.from.abs() + self.step.abs() + 1.0) * BOUNDS_SLACK
+    }
+
+    /// Returns a test for the fraction at which the cast enters a box, if it does by `limit`.
+    fn entry(&self) -> impl Fn(Vec3, Vec3, f32) -> Option<f32> {
         let inverse = self.inverse_step();
-        let reach = self.radius + (self.from.abs() + self.step.abs() + 1.0) * BOUNDS_SLACK;
-        let (high, low) = (self.from + reach, self.from - reach);
-        move |node, limit| {
-            let a = (Vec3A::from(node.mins()) - high) * inverse;
-            let b = (Vec3A::from(node.maxs()) - low) * inverse;
+        let (high, low) = (self.from + self.reach(), self.from - self.reach());
+        move |mins, maxs, limit| {
+            let a = (Vec3A::from(mins) - high) * inverse;
+            let b = (Vec3A::from(maxs) - low) * inverse;
             let enter = a.min(b).max(Vec3A::ZERO).max_element();
             (enter <= a.max(b).min(Vec3A::splat(limit)).min_element()).then_some(enter)
         }
@@ -89,27 +94,54 @@ fn reach_origin(from: Vec3A, step: Vec3A, radius: f32) -> Option<f32> {
     (room >= 0.0).then(|| (nearest - (room / square).sqrt()).max(0.0))
 }
 
+impl Piece {
+    /// The free share of a ray that it stops.
+    pub fn stops(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        Some(Cast::new(from, to, 0.0)?.against(&self.solid)?.when.max(0.0))
+    }
+}
+
+impl Level {
+    /// Visits the pieces near a cast as [`Bins::visit`](super::bins::Bins::visit) does.
+    #[inline]
+    fn visit_bins(&self, cast: &Cast, each: impl FnMut(u32, &Aabb) -> bool) -> bool {
+        let to = cast.from + cast.step;
+        let (low, high) = (cast.from.min(to) - cast.reach(), cast.from.max(to) + cast.reach());
+        self.bins.as_ref().is_some_and(|bins| bins.visit(low.xz(), high.xz(), each))
+    }
+}
+
 impl Collision for Level {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         let cast = Cast::new(from, to, radius)?;
         let entry = cast.entry();
         let best = Cell::new(None::<(u32, Touch)>);
-        self.tree.find_best(
-            1.0,
-            // Every node around the start is visited, as any may hold a deeper contact.
-            |node, limit| match entry(node, limit.max(0.0)) {
-                Some(enter) if enter > 0.0 => enter,
-                Some(_) => f32::MIN,
-                None => f32::MAX,
-            },
-            |index, limit| {
-                let touch = cast.against(&self.pieces[index as usize].solid)?;
-                if touch.when < limit {
-                    best.set(Some((index, touch)));
-                }
-                Some(touch.when)
-            },
-        );
+        let try_piece = |index: u32| {
+            let touch = cast.against(&self.pieces[index as usize].solid)?;
+            if best.get().is_none_or(|(_, best)| touch.when < best.when) {
+                best.set(Some((index, touch)));
+            }
+            Some(touch.when)
+        };
+        let binned = self.visit_bins(&cast, |index, bounds| {
+            let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
+            if entry(bounds.mins, bounds.maxs, limit).is_some() {
+                try_piece(index);
+            }
+            true
+        });
+        if !binned {
+            self.tree.find_best(
+                1.0,
+                // Every node around the start is visited, as any may hold a deeper contact.
+                |node, limit| match entry(node.mins(), node.maxs(), limit.max(0.0)) {
+                    Some(enter) if enter > 0.0 => enter,
+                    Some(_) => f32::MIN,
+                    None => f32::MAX,
+                },
+                |index, _| try_piece(index),
+            );
+        }
         let (piece, Touch { when, normal }) = best.get()?;
         let normal = normal.try_normalize().or_else(|| (-cast.step).try_normalize());
         Some(Hit {
@@ -124,8 +156,16 @@ impl Collision for Level {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
         let mut clear = true;
+        let binned = self.visit_bins(&cast, |index, bounds| {
+            clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
+                || cast.against(&self.pieces[index as usize].solid).is_none();
+            clear
+        });
+        if binned {
+            return clear;
+        }
         self.tree.traverse(|node| {
-            if !clear || entry(node, 1.0).is_none() {
+            if !clear || entry(node.mins(), node.maxs(), 1.0).is_none() {
                 return TraversalAction::Prune;
             }
             let piece = node.leaf_data().map(|index| &self.pieces[index as usize]);

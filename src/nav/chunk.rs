@@ -99,6 +99,8 @@ pub(super) struct Chunk {
     pub cells: Box<[Cell]>,
     /// The least clearance in each plot, or 0 unless each of its columns has exactly one cell.
     plots: [[u8; PLOTS as usize]; PLOTS as usize],
+    /// If it is one floor of one height: for each row, a bit for each column that has a cell.
+    pub level: Option<[u32; CHUNK as usize]>,
     /// The slots of the chunks on each of [`SIDES`].
     pub beside: [Option<u32>; 4],
     /// Whether a cost area lies in this chunk or within the greatest clearance of it.
@@ -119,6 +121,12 @@ impl Chunk {
         }
         let mut chunk = Self { at, starts: starts.into(), cells: cells.into(), ..Self::default() };
         chunk.plots = [[u8::MAX; _]; _];
+        let even = |a: &Cell, b: &Cell| a.height == b.height && a.column() < b.column();
+        chunk.level = chunk.cells.is_sorted_by(even).then(|| {
+            let mut rows = [0; _];
+            chunk.cells.iter().map(Cell::local).for_each(|at| rows[at.y as usize] |= 1 << at.x);
+            rows
+        });
         for column in 0..CHUNK_COLUMNS {
             let room =
                 if let [only] = &chunk.cells[chunk.column(column)] { only.clearance } else { 0 };

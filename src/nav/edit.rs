@@ -19,7 +19,7 @@ pub(super) const MAX_SHIFT: f64 = (1 << 28) as f64;
 
 /// Names an area of a [`Terrain`] that costs more to cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CostId(u64);
+pub struct CostId(pub(super) u64);
 
 #[derive(Clone, Debug)]
 pub(super) struct CostArea {

@@ -15,6 +15,11 @@ pub(super) const MAX_CHUNKS: usize = 1 << 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CellId(u32);
 
+/// Names a cell in any copy of the grid: its column, and how many cells lie under it.
+pub(crate) type CellName = (IVec2, u8);
+
+pub(super) type Layout = (Vec<Option<IVec2>>, Vec<u32>);
+
 impl CellId {
     pub(super) fn new(slot: u32, index: usize) -> Self {
         Self(slot << 16 | index as u32)
@@ -42,6 +47,19 @@ impl CellId {
 pub(super) fn floor(point: Vec2) -> IVec2 {
     let cut = point.as_ivec2();
     cut.saturating_sub(IVec2::from(cut.as_vec2().cmpgt(point)))
+}
+
+/// The same for a number that is to be kept within `most` either way, and quicker: a cast would
+/// check its range again.
+#[inline]
+fn floor_within(value: f32, most: f64) -> i32 {
+    // Added to this, a number is rounded to a whole one, which then stands in the low bits.
+    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+    let value = f64::from(value);
+    let value = if value > -most { value } else { -most };
+    let value = if value < most { value } else { most };
+    let nearest = value + ROUNDER;
+    nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > value)
 }
 
 /// One cell of a [`Grid`], for drawing and inspection.
@@ -128,9 +146,9 @@ impl Grid {
     #[inline]
     pub(crate) fn column_at(&self, point: Vec2) -> IVec2 {
         // Far beyond any chunk, yet small enough that sums of columns cannot overflow.
-        const FARTHEST: Vec2 = Vec2::splat((1 << 29) as f32);
-        let columns = ((point - self.origin.xz()) / self.cell_size).max(-FARTHEST).min(FARTHEST);
-        self.home + floor(columns)
+        const FARTHEST: f64 = (1 << 29) as f64;
+        let columns = (point - self.origin.xz()) / self.cell_size;
+        self.home + IVec2::new(floor_within(columns.x, FARTHEST), floor_within(columns.y, FARTHEST))
     }
 
     /// The (x, z) of a column's anchor.
@@ -141,11 +159,23 @@ impl Grid {
 
     /// The cells of a column, lowest first.
     #[inline]
-    pub(crate) fn cells_in(&self, column: IVec2) -> impl Iterator<Item = CellId> + use<> {
+    pub(crate) fn cells_in(
+        &self,
+        column: IVec2,
+    ) -> impl DoubleEndedIterator<Item = CellId> + use<> {
         let (slot, indices) = self.slot(column >> CHUNK_BITS).map_or((0, 0..0), |slot| {
             (slot, self.chunks[slot as usize].column(chunk::number(column)))
         });
         indices.map(move |index| CellId::new(slot, index))
+    }
+
+    pub(crate) fn name_of(&self, id: CellId) -> CellName {
+        let column = self.column(id);
+        (column, self.cells_in(column).take_while(|&other| other != id).count() as u8)
+    }
+
+    pub(crate) fn cell_named(&self, (column, under): CellName) -> Option<CellId> {
+        self.cells_in(column).nth(under.into())
     }
 
     #[inline]
@@ -252,6 +282,36 @@ impl Grid {
         for (index, partner) in pairs {
             chunk.cells[index].sides[side] = partner.map_or(NO_CELL, |other| other as u16);
         }
+    }
+
+    /// Which chunk is in each slot, and the free slots in the order of their reuse.
+    pub(super) fn layout(&self) -> Layout {
+        let place = |chunk: &Chunk| (!chunk.cells.is_empty()).then_some(chunk.at);
+        (self.chunks.iter().map(place).collect(), self.free.clone())
+    }
+
+    /// Moves the chunks to other slots, if those are for the same chunks, and returns whether it
+    /// did. Every [`CellId`] is then void, and the links must be tied again.
+    pub(super) fn rearrange(&mut self, (places, free): &Layout) -> bool {
+        let slots: FxHashMap<_, _> =
+            places.iter().zip(0..).filter_map(|(at, slot)| Some(((*at)?, slot))).collect();
+        let mut all: Vec<u32> = slots.values().chain(free).copied().collect();
+        all.sort_unstable();
+        let same =
+            slots.len() == self.slots.len() && self.slots.keys().all(|at| slots.contains_key(at));
+        if !same || places.len() > MAX_CHUNKS || !all.into_iter().eq(0..places.len() as u32) {
+            return false;
+        }
+        let old = std::mem::replace(&mut self.chunks, vec![Chunk::default(); places.len()]);
+        for mut chunk in old.into_iter().filter(|chunk| !chunk.cells.is_empty()) {
+            chunk.beside = SIDES.map(|step| slots.get(&(chunk.at + step)).copied());
+            chunk.portals.take();
+            let slot = slots[&chunk.at];
+            self.chunks[slot as usize] = chunk;
+        }
+        (self.slots, self.free) = (slots, free.clone());
+        self.ways.clear();
+        true
     }
 
     /// Says where the world's origin now lies in the frame that the grid was baked in.

@@ -105,6 +105,7 @@ impl Grid {
             let step = LinkStep { id, start, end, to, duration: link.duration };
             let ways = self.ways.entry(cell).or_default();
             ways.push(Way { step, max_radius: link.max_radius, leaves });
+            ways.sort_by_key(|way| way.step.id);
             self.chunks[cell.slot()].cells[cell.index()].set_has_link(true);
         }
         Some([first, last])

@@ -16,7 +16,7 @@ use crate::{Error, Result, check};
 
 /// Names an obstacle or a streamed part of one [`Terrain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PartId(u64);
+pub struct PartId(pub(super) u64);
 
 impl PartId {
     /// The id as a number, for a script or another language.
@@ -59,7 +59,10 @@ impl Terrain {
     /// Adds a closed door, a wall that can break or a parked vehicle. It changes walking, bounces
     /// and sight. The chunks within [`Grid::MAX_CLEARANCE`] of it are baked again in this call.
     pub fn add_obstacle(&mut self, shape: Level) -> Result<PartId> {
-        let placed = Placed { level: Arc::new(shape), role: Role::Solid, origin: self.shifted() };
+        self.bake_in(Placed { level: Arc::new(shape), role: Role::Solid, origin: self.shifted() })
+    }
+
+    pub(super) fn bake_in(&mut self, placed: Placed) -> Result<PartId> {
         let chunks = self.bake_blocks(self.recipe.blocks(&placed)?, Some(&placed))?;
         self.place(placed, chunks)
     }

@@ -8,7 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Collision, Hit, Level};
+use crate::level::{Collision, Hit, Level, Piece};
 
 /// What a level is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,6 +120,17 @@ impl Scenery {
             ([Some(Entry { placed, .. })], None) if placed.origin == self.shift => &*placed.level,
             _ => self,
         }
+    }
+
+    /// Hands over each piece that things collide with in `area`, with its level's origin. Returns
+    /// whether that is all there is, which it is not if the game has collision of its own.
+    pub fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece, Vec3)) -> bool {
+        let entries = self.tree.intersect_aabb(area).filter_map(|slot| self.get(slot));
+        for placed in entries.filter(|placed| !matches!(placed.role, Role::Navmesh(_))) {
+            let origin = (placed.origin - self.shift).as_vec3();
+            placed.level.visit_pieces(&area.translated(-origin), |piece| each(piece, origin));
+        }
+        self.own.is_none()
     }
 
     /// The levels that things collide with in `area`, each with its origin in the world's frame.

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const MARKS: u64 = 1 << 16;
 
 /// Things that a game adds and removes, visited in the order in which they came.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Slots<T> {
     items: BTreeMap<u64, T>,
     next: u64,
@@ -57,9 +57,24 @@ impl<T> Slots<T> {
         Slots { items, next: self.next }
     }
 
+    /// The key that the next item will get.
+    pub fn next(&self) -> u64 {
+        self.next
+    }
+
+    /// For restoring items under the keys that they had.
+    pub fn set_next(&mut self, key: u64) {
+        self.next = key;
+    }
+
+    /// Whether the keys of items that were read from a file are in range.
+    pub fn is_sound(&self) -> bool {
+        self.next <= u64::MAX / 2 && self.items.keys().all(|&key| key < self.next)
+    }
+
     /// Converts things that were read from a file, and checks their keys.
     pub fn try_map<U>(self, mut map: impl FnMut(T) -> Result<U>) -> Result<Slots<U>> {
-        if self.next > u64::MAX / 2 || self.items.keys().any(|&key| key >= self.next) {
+        if !self.is_sound() {
             return Err(Error::read("an id in this baked file is out of range; bake it again"));
         }
         let items = self.items.into_iter().map(|(key, item)| Ok((key, map(item)?)));

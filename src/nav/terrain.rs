@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
 
 use super::bake::Recipe;
 use super::edit::{CostArea, Log, TiedLink};
@@ -10,7 +11,7 @@ use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
 use super::slots::Slots;
 use super::{Grid, GridSettings};
-use crate::level::{Collision, Level, TileMap};
+use crate::level::{Collision, Level, Piece, TileMap};
 use crate::{Coordinates, Error, Result, check};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
@@ -138,5 +139,15 @@ impl Terrain {
     /// What projectiles bounce off and what blocks sight, obstacles and parts included.
     pub fn collision(&self) -> &dyn Collision {
         self.scenery.collision()
+    }
+
+    /// Hands over the pieces of [`Self::collision`] in `area`, each with its level's origin, and
+    /// returns whether all of them are known.
+    pub(crate) fn visit_pieces<'a>(
+        &'a self,
+        area: &Aabb,
+        each: impl FnMut(&'a Piece, Vec3),
+    ) -> bool {
+        self.scenery.visit_pieces(area, each)
     }
 }

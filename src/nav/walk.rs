@@ -25,10 +25,10 @@ pub(super) const CORNER_ROOM: f32 = 0.1;
 impl Grid {
     /// The cell under a pair of feet.
     pub(crate) fn cell_at(&self, feet: Vec3) -> Option<CellId> {
-        let cells = self.cells_in(self.column_at(feet.xz()));
-        cells.filter(|&cell| self.is_floor_of(cell, feet)).last()
+        self.cells_in(self.column_at(feet.xz())).rfind(|&cell| self.is_floor_of(cell, feet))
     }
 
+    #[inline]
     pub(super) fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
         // Half of a coarse cell's climb is error too, since its height is that of one corner.
         let below = BELOW_FLOOR.max(self.climb / 2.0);
@@ -58,7 +58,7 @@ impl Grid {
                 let usable = |&cell: &CellId| {
                     self.is_floor_of(cell, feet) && self.fits(cell, radius) && accept(cell)
                 };
-                if let Some(cell) = self.cells_in(column).filter(usable).last() {
+                if let Some(cell) = self.cells_in(column).rfind(usable) {
                     best = (distance, Some(cell));
                 }
             }

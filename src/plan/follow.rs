@@ -72,6 +72,10 @@ impl Cursor {
                 None if distance < ON_POINT => break,
                 _ => {
                     let top = body.speed.min(target.speed);
+                    let brake = body.acceleration * BRAKING;
+                    if distance > top * (top / (2.0 * brake) + dt) {
+                        return Steering::Walk(to / distance * top);
+                    }
                     let early = time + distance / top < target.leave;
                     let exit = onward.filter(|_| !early).map_or(0.0, |onward| {
                         corner_speed(
@@ -83,8 +87,7 @@ impl Cursor {
                         )
                     });
                     // Solves v² = exit² + 2a(distance - v·dt/2), so that a long frame does not overshoot.
-                    let (brake, lag) =
-                        (body.acceleration * BRAKING, body.acceleration * BRAKING * dt / 2.0);
+                    let lag = brake * dt / 2.0;
                     let mut speed = (lag * lag + exit * exit + 2.0 * brake * distance).sqrt() - lag;
                     if exit == 0.0 && dt > 0.0 {
                         speed = speed.min(distance / dt);
@@ -94,6 +97,15 @@ impl Cursor {
             }
         }
         Steering::Arrived
+    }
+
+    /// For how many steps a body that runs straight at its waypoint surely need not slow down.
+    pub fn steady_steps(&self, route: &Route, body: &Mover, step: f32) -> u32 {
+        let Some(target) = route.points.get(self.next) else { return 0 };
+        let speed = body.velocity.xz().length();
+        let braking = speed * speed / (2.0 * body.acceleration * BRAKING) + speed * step;
+        let free = (target.position - body.position).xz().length() - braking.max(NEAR_CORNER);
+        if speed < 0.99 * body.speed.min(target.speed) { 0 } else { (free / (speed * step)) as u32 }
     }
 
     /// How far a body is from the leg that it should be on, in meters.

@@ -1,9 +1,13 @@
 //! Routes through space and time: escapes, ways past danger, and interception.
 
+mod bypass;
 mod course;
+mod errand;
+mod fan;
 mod follow;
 mod guess;
 mod intercept;
+mod label;
 mod mover;
 mod planner;
 mod refine;
@@ -12,13 +16,14 @@ mod search;
 mod trial;
 
 pub use course::Course;
+pub(crate) use errand::Errand;
 pub(crate) use follow::{Cursor, Steering};
 pub use guess::Guesser;
 pub(crate) use guess::STANDING;
 pub(crate) use intercept::Hunter;
 pub use intercept::{Intercept, Interceptor};
 pub use mover::Mover;
-pub(crate) use planner::outcome_of;
+pub(crate) use planner::{COMFORTABLE, ROOM, outcome_of};
 pub use planner::{Outcome, Planner, Verdict};
 pub use route::{Route, Via, Waypoint};
-pub(crate) use trial::{Judge, Trial};
+pub(crate) use trial::{Effort, Judge, Trial};

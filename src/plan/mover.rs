@@ -1,12 +1,13 @@
 //! The body that a plan is made for.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::nav::Grid;
 use crate::{Result, check, flat};
 
 /// A body's state and limits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mover {
     /// Its feet, in meters.
@@ -40,7 +41,7 @@ impl Mover {
         }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check::position("position", self.position)?;
         check::vector("velocity", self.velocity, check::MAX_SPEED, "m/s")?;
         check::range("heading", self.heading, -1e6..=1e6, "rad")?;
@@ -53,6 +54,9 @@ impl Mover {
     /// Where its velocity carries it in `seconds`, short of walls and ledges.
     pub(crate) fn coast(&self, grid: &Grid, radius: f32, seconds: f32) -> Vec3 {
         let Some(cell) = grid.cell_at(self.position) else { return self.position };
+        if self.velocity.xz() == Vec2::ZERO {
+            return self.position.with_y(grid.height(cell));
+        }
         let (from, way) = (self.position.xz(), self.velocity.xz() * seconds);
         let (end, share) = grid.walk(cell, from, from + way, radius);
         flat::lift(from + way * share, grid.height(end))
@@ -70,9 +74,9 @@ impl Mover {
     /// Seconds lost, against a body already at top speed, in getting going along `direction`.
     pub(super) fn start_up(&self, direction: Vec2) -> f32 {
         let change = direction * self.speed - self.velocity.xz().clamp_length_max(self.speed);
-        let turn = flat::turn(self.heading, flat::heading(direction)).abs();
+        let turn = || flat::turn(self.heading, flat::heading(direction)).abs();
         // It is already moving off through the last radian of a turn.
-        let turning = self.turn_rate.map_or(0.0, |rate| (turn - 1.0).max(0.0) / rate);
+        let turning = self.turn_rate.map_or(0.0, |rate| (turn() - 1.0).max(0.0) / rate);
         change.length_squared() / (2.0 * self.acceleration * self.speed) + turning
     }
 }

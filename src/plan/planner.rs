@@ -3,11 +3,14 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::bypass::Bypass;
+use super::errand::Stage;
 use super::refine::Refiner;
-use super::search::{Goal, Search};
-use super::{Judge, Mover, Route, Trial, Via, Waypoint};
+use super::search::Goal;
+use super::{Effort, Errand, Judge, Mover, Route, Trial, Via, Waypoint, fan};
 use crate::danger::DangerView;
 use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
+use crate::work::{self, Meter};
 use crate::{Result, check};
 
 /// Seconds that the narrowest near miss is worth, where no profile says.
@@ -20,6 +23,14 @@ const REJOIN_PAST: f32 = 8.0;
 /// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
 /// straight legs.
 const GRID_EXCESS: f32 = 1.13;
+
+/// A plain way out is taken without a search if its fear is below this, in seconds.
+pub(crate) const COMFORTABLE: f32 = 0.25;
+/// The same for the dislike of a refuge, and for the time that a way past a danger loses.
+const BEARABLE_DISLIKE: f32 = 0.45;
+const BEARABLE_DELAY: f32 = 4.0;
+/// The waypoints that scratch routes have room for at first.
+pub(crate) const ROOM: usize = 512;
 
 /// How planning ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,6 +45,9 @@ pub enum Outcome {
     NoRoute,
     /// The body or its goal is not on the grid or near it.
     OffGrid,
+    /// The update's [`Budget`](crate::Budget) ran out first. The advice is the best so far, and a
+    /// better one follows.
+    Deferred,
 }
 
 /// What a planned route is expected to come to.
@@ -51,7 +65,10 @@ pub struct Verdict {
 /// Plans timed routes. It holds only scratch memory: keep one for each thread.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    search: Search,
+    pub(crate) errand: Box<Errand>,
+    bypass: Bypass,
+    /// A plain way out, while it is compared with another.
+    quick: (Route, Trial),
     refiner: Refiner,
     spare: (Route, Trial),
     second: (Route, Trial),
@@ -60,6 +77,19 @@ pub struct Planner {
 }
 
 impl Planner {
+    /// With room for usual plans.
+    pub(crate) fn roomy() -> Self {
+        let mut planner = Self::default();
+        planner.bypass.reserve(ROOM);
+        planner.refiner.reserve(ROOM);
+        planner.corners.reserve(ROOM);
+        for (route, trial) in [&mut planner.quick, &mut planner.spare, &mut planner.second] {
+            route.points.reserve(ROOM);
+            trial.reserve();
+        }
+        planner
+    }
+
     /// Fills `route` with the way to the nearest place where `body` can stay unhurt and that it
     /// can reach in time, or else with the way of least harm.
     pub fn refuge(
@@ -68,8 +98,11 @@ impl Planner {
         body: &Mover,
         route: &mut Route,
     ) -> Result<Verdict> {
-        let (judge, mut trial) = (judge(view, body)?, Trial::default());
-        Ok(verdict(self.escape(&judge, route, &mut trial), &trial))
+        let meter = Meter::unlimited();
+        let (judge, mut trial) = (judge(view, body, &meter)?, Trial::default());
+        let outcome = self.escape(&judge, route, &mut trial);
+        self.errand.end_turn();
+        Ok(verdict(outcome, &trial))
     }
 
     /// Fills `route` with a way to `goal` that waits for danger, hurries past it or goes round it.
@@ -80,16 +113,18 @@ impl Planner {
         goal: Vec3,
         route: &mut Route,
     ) -> Result<Verdict> {
-        let (judge, mut trial) = (judge(view, body)?, Trial::default());
+        let meter = Meter::unlimited();
+        let (judge, mut trial) = (judge(view, body, &meter)?, Trial::default());
         check::position("goal", goal)?;
         let mut guide = Route::default();
-        let outcome = match self.plain(view, body, goal, f32::MAX, &mut guide) {
+        let outcome = match self.plain(view, body, goal, f32::MAX, &mut guide, &meter) {
             Outcome::Safe => self.detour(&judge, &guide.points, route, &mut trial).0,
             failed => {
                 self.escape(&judge, route, &mut trial);
                 failed
             }
         };
+        self.errand.end_turn();
         Ok(verdict(outcome, &trial))
     }
 
@@ -101,10 +136,12 @@ impl Planner {
         goal: Vec3,
         pace: f32,
         route: &mut Route,
+        meter: &Meter,
     ) -> Outcome {
         let walker = Walker::new(view.radius(), body.speed);
         let status =
             self.router.find(view.terrain(), body.position, goal, walker, &mut self.corners);
+        meter.add(work::TURN + u64::from(self.router.work()) * work::ROUTE_NODE);
         route.set_plain(view.terrain(), &self.corners, pace);
         match status {
             Ok(RouteStatus::Found) => Outcome::Safe,
@@ -119,29 +156,35 @@ impl Planner {
         route: &mut Route,
         trial: &mut Trial,
     ) -> Outcome {
-        if !self.find(judge, Goal::Refuge, route) {
-            route.points.clear();
-            judge.try_new(route, trial);
-            return Outcome::OffGrid;
+        let (other, other_trial) = &mut self.second;
+        let mut found = judge.effort != Effort::Always
+            && fan::escape(judge, (route, trial), (other, other_trial));
+        let bearable =
+            trial.fear < COMFORTABLE && trial.score - trial.arrival - trial.fear < BEARABLE_DISLIKE;
+        if found && (bearable || judge.effort == Effort::Never) {
+            return outcome_of(trial);
         }
-        self.refiner.refine(judge, route, 0, trial);
-        if trial.fear > judge.near_miss {
-            // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-            let hopeful = Judge {
-                body: Mover { speed: judge.body.speed * GRID_EXCESS, ..judge.body },
-                ..*judge
-            };
-            let (mut other, mut other_trial) = std::mem::take(&mut self.second);
-            if self.find(&hopeful, Goal::Refuge, &mut other) {
-                self.refiner.refine(judge, &mut other, 0, &mut other_trial);
-                if other_trial.score < trial.score {
-                    std::mem::swap(route, &mut other);
-                    std::mem::swap(trial, &mut other_trial);
-                }
+        // Grid steps are longer than straight legs, so a way out may show only to a faster body.
+        let hopeful = Mover { speed: judge.body.speed * GRID_EXCESS, ..judge.body };
+        for (stage, body) in [(Stage::Refuge, judge.body), (Stage::Hopeful, hopeful)] {
+            if self.errand.find(&Judge { body, ..*judge }, stage, Goal::Refuge, other).is_none() {
+                break;
             }
-            self.second = (other, other_trial);
+            self.refiner.refine(judge, other, 0, other_trial);
+            if !std::mem::replace(&mut found, true) || other_trial.score < trial.score {
+                std::mem::swap(route, other);
+                std::mem::swap(trial, other_trial);
+            }
+            if trial.fear <= judge.near_miss {
+                break;
+            }
         }
-        outcome_of(trial)
+        if found {
+            return outcome_of(trial);
+        }
+        route.points.clear();
+        judge.try_new(route, trial);
+        if self.errand.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
     }
 
     /// Tries an escape that was made earlier, and improves it if it is narrow.
@@ -159,23 +202,30 @@ impl Planner {
         route: &mut Route,
         trial: &mut Trial,
     ) -> (Outcome, usize) {
-        let mut tail = 0;
-        if let Some((rejoin, onward)) = rejoin(judge, guide) {
-            let rest = &guide[onward..];
+        let (mut tail, bearable) = self.go_past(judge, guide, route, trial);
+        if !bearable && let Some((rejoin, onward)) = rejoin(judge, guide) {
+            let (rest, (other, other_trial)) = (&guide[onward..], &mut self.second);
             let goal = if rest.is_empty() {
                 Goal::Stay(rejoin.position)
             } else {
                 Goal::Pass(rejoin.position)
             };
-            if self.find(judge, goal, route) {
-                route.points.push(Waypoint { speed: f32::MAX, ..rejoin });
-                route.points.extend(rest);
-                tail = rest.len() + 1;
-                self.refiner.refine(judge, route, tail, trial);
-                if trial.harm.damage() == 0.0 {
-                    return (Outcome::Safe, tail);
+            if let Some(Goal::Stay(end) | Goal::Pass(end)) = self.errand.find(judge, Stage::Detour, goal, other)
+                // A search that was begun in an earlier update had another goal.
+                && (end == rejoin.position || judge.is_shortcut(end, rejoin.position))
+            {
+                other.points.push(Waypoint { speed: f32::MAX, ..rejoin });
+                other.points.extend(rest);
+                self.refiner.refine(judge, other, rest.len() + 1, other_trial);
+                if tail == 0 || other_trial.score < trial.score {
+                    std::mem::swap(route, other);
+                    std::mem::swap(trial, other_trial);
+                    tail = rest.len() + 1;
                 }
             }
+        }
+        if tail > 0 && trial.harm.damage() == 0.0 {
+            return (Outcome::Safe, tail);
         }
         // No order is worth damage that a refuge would spare.
         let (mut refuge, mut refuge_trial) = std::mem::take(&mut self.spare);
@@ -193,17 +243,31 @@ impl Planner {
         }
     }
 
-    fn find(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> bool {
-        let start = judge.view.terrain().grid().foothold(judge.body.position, judge.view.radius());
-        let found = start.is_some_and(|start| self.search.run(judge, start, goal, route));
-        if let Some(stop) = route.points.get_mut(1).filter(|_| found) {
-            stop.leave = stop.leave.max(judge.body.reaction);
+    /// Tries the plain ways past the danger on a guide. Returns how many waypoints at the end of the
+    /// best are the guide's, or 0 if there is none, and whether it is good enough.
+    fn go_past(
+        &mut self,
+        judge: &Judge,
+        guide: &[Waypoint],
+        route: &mut Route,
+        trial: &mut Trial,
+    ) -> (usize, bool) {
+        let obstacle = (judge.effort != Effort::Always).then(|| self.bypass.survey(judge, guide));
+        let Some(obstacle) = obstacle.flatten() else { return (0, false) };
+        let tail = self.bypass.find(judge, guide, &obstacle, (route, trial));
+        let ((refuge, its_trial), (other, other_trial)) = (&mut self.quick, &mut self.second);
+        if trial.fear >= COMFORTABLE
+            && fan::escape(judge, (refuge, its_trial), (other, other_trial))
+        {
+            self.bypass.shelter(judge, guide, &obstacle, refuge, (route, trial));
         }
-        found
+        let bearable =
+            trial.fear < COMFORTABLE && trial.arrival < obstacle.arrival + BEARABLE_DELAY;
+        (tail, bearable || judge.effort == Effort::Never)
     }
 }
 
-fn judge<'a>(view: &DangerView<'a>, body: &Mover) -> Result<Judge<'a>> {
+fn judge<'a>(view: &DangerView<'a>, body: &Mover, meter: &'a Meter) -> Result<Judge<'a>> {
     body.check()?;
     Ok(Judge {
         view: *view,
@@ -211,6 +275,8 @@ fn judge<'a>(view: &DangerView<'a>, body: &Mover) -> Result<Judge<'a>> {
         near_miss: NEAR_MISS_COST,
         horizon: f32::INFINITY,
         dislike: None,
+        effort: Effort::Always,
+        meter,
     })
 }
 
@@ -226,6 +292,7 @@ pub(crate) fn outcome_of(trial: &Trial) -> Outcome {
 fn rejoin(judge: &Judge, guide: &[Waypoint]) -> Option<(Waypoint, usize)> {
     let Judge { view, body, .. } = judge;
     let grid = view.terrain().grid();
+    judge.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
     let (mut walked, mut last_window) = (0.0, 0.0);
     let mut found = None;
     let mut floor = guide.first()?.position.y;

@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{Judge, Route, Trial, Via, Waypoint};
-use crate::flat;
+use crate::{flat, work};
 
 /// How far straight legs may stray from the steps, in meters: boldest first.
 const TOLERANCES: [f32; 4] = [f32::INFINITY, 0.9, 0.4, 0.1];
@@ -32,6 +32,12 @@ pub(super) struct Refiner {
 }
 
 impl Refiner {
+    pub fn reserve(&mut self, points: usize) {
+        self.steps.points.reserve(points);
+        self.other.points.reserve(points);
+        self.trial.reserve();
+    }
+
     /// Improves all but the last `tail` waypoints of `route`, and leaves its trial in `best`.
     pub fn refine(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
         self.steps.clone_from(route);
@@ -105,12 +111,16 @@ impl Refiner {
             while std::mem::take(&mut improved) && trials < share {
                 for index in (1..(route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {
+                        if judge.meter.is_out() {
+                            return;
+                        }
                         let Some(point) = nudged(judge, &route.points, index, change, nudge) else {
                             continue;
                         };
                         self.other.clone_from(route);
                         self.other.points[index] = point;
                         trials += 1;
+                        judge.meter.add(2 * work::RAY);
                         improved |= self.adopt(judge, route, best, -GAIN);
                     }
                 }
@@ -125,7 +135,7 @@ fn is_reaction(judge: &Judge, index: usize, point: &Waypoint) -> bool {
 }
 
 fn is_shortcut(judge: &Judge, from: &Waypoint, to: &Waypoint) -> bool {
-    judge.view.terrain().grid().is_shortcut(from.position, to.position, judge.view.radius())
+    judge.is_shortcut(from.position, to.position)
 }
 
 /// A waypoint moved in one of eight directions, or left sooner or later, if that is possible.

@@ -104,21 +104,34 @@ impl Route {
 
     /// Seconds from `position` through the waypoints from `next` on, setting off at `time`, with
     /// no loss to acceleration.
-    pub(crate) fn finish_time(
-        &self,
-        next: usize,
+    pub(crate) fn finish_time(&self, next: usize, position: Vec3, time: f32, speed: f32) -> f32 {
+        Self::time_through(self.points.get(next..).unwrap_or_default(), position, time, speed)
+    }
+
+    pub(super) fn time_through(
+        points: &[Waypoint],
         mut position: Vec3,
         mut time: f32,
         speed: f32,
     ) -> f32 {
         let mut via = Via::Walk;
-        for point in self.points.iter().skip(next) {
+        for point in points {
             let walk =
                 || position.xz().distance(point.position.xz()) / point.speed.min(speed).max(1e-3);
             time = (time + via.duration().unwrap_or_else(walk)).max(point.leave);
             (position, via) = (point.position, point.via);
         }
         time
+    }
+
+    /// Whether a route that was read from a save can be followed.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.points.iter().all(|point| {
+            crate::check::position("", point.position).is_ok()
+                && point.speed >= 0.0
+                && (0.0..1e9).contains(&point.leave)
+                && point.via.duration().is_none_or(|seconds| (0.0..1e9).contains(&seconds))
+        })
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {

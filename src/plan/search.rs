@@ -9,17 +9,17 @@ use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use super::label::{Bill, Label};
 use super::{Judge, Mover, Route, Via, Waypoint};
-use crate::ThreatId;
-use crate::danger::{Encounter, Leg};
-use crate::nav::CellId;
+use crate::danger::Leg;
+use crate::nav::{CellId, CellName, Grid};
+use crate::{check, work};
 
 /// A second of walking costs this much more than a second of waiting, so that a body with time to
 /// spare stands still.
-const EFFORT: f32 = 0.15;
-/// A costlier way to a cell is kept too if it is this many seconds sooner.
-const SOONER: f32 = 0.08;
+pub(super) const EFFORT: f32 = 0.15;
 /// The first leg goes straight to any anchor this near, in meters, so that it can take any angle.
 const FIRST_LEG: f32 = 1.3;
 /// The most ground that one search covers, in square meters.
@@ -29,11 +29,13 @@ const MAX_EXPANSIONS: f32 = 30_000.0;
 const LONGEST_WAIT: f32 = 60.0;
 /// Windows that close sooner than this after one another are waited out together, in seconds.
 const SHORTEST_WAIT: f32 = 0.1;
+/// A search takes this many labels further whatever its allowance, so that it comes to an end.
+const LEAST_PROGRESS: u32 = 32;
 const NONE: u32 = u32::MAX;
 /// The label of the body once it has braked. The one before it is the body as it is.
 const STOP: u32 = 1;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Goal {
     /// Anywhere that the body can stay.
     Refuge,
@@ -41,57 +43,6 @@ pub(super) enum Goal {
     Pass(Vec3),
     /// A place to stay at.
     Stay(Vec3),
-}
-
-/// The harm so far. It remembers the last threats paid for, so that one is not paid again in each
-/// cell.
-#[derive(Clone, Copy, Debug, Default)]
-struct Bill {
-    total: f32,
-    paid: [Option<(ThreatId, f32)>; 2],
-}
-
-impl Bill {
-    fn add(&mut self, met: &Encounter, near_miss: f32) {
-        let (once, each) = met.cost(near_miss);
-        let is_it =
-            |entry: Option<(ThreatId, f32)>| entry.is_some_and(|entry| entry.0 == met.threat);
-        if !is_it(self.paid[0]) {
-            self.paid = [self.paid[1].filter(|_| is_it(self.paid[1])), self.paid[0]];
-        }
-        let paid = &mut self.paid[0].get_or_insert((met.threat, 0.0)).1;
-        self.total += (once - *paid).max(0.0) + each;
-        *paid = paid.max(once);
-    }
-}
-
-/// One way of reaching a place.
-#[derive(Clone, Copy, Debug)]
-struct Label {
-    cell: CellId,
-    position: Vec3,
-    time: f32,
-    bill: Bill,
-    parent: u32,
-    /// Whether it is its parent, later.
-    waited: bool,
-    via: Via,
-    /// How many of the cell's windows are over. Labels compete only within one phase.
-    phase: u32,
-    next_in_cell: u32,
-    beaten: bool,
-}
-
-impl Label {
-    fn cost(&self) -> f32 {
-        self.time + self.bill.total
-    }
-
-    fn beats(&self, other: &Self) -> bool {
-        self.phase == other.phase
-            && self.cost() <= other.cost() + 1e-4
-            && self.time <= other.time + SOONER
-    }
 }
 
 /// One step out of a label.
@@ -103,44 +54,99 @@ struct Hop {
     via: Via,
 }
 
-/// Scratch memory for searches.
-#[derive(Clone, Debug, Default)]
+/// A search, which may be left and taken up again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Search {
     labels: Vec<Label>,
+    /// The latest label in the contest for each cell.
+    #[serde(skip)]
     cells: FxHashMap<CellId, u32>,
     open: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The best end so far, and its score.
+    best: Option<(f32, u32)>,
+    expansions_left: u32,
+    /// The target cannot be stayed at before this.
+    target_free: f32,
 }
 
 struct Run<'a> {
     memory: &'a mut Search,
     judge: &'a Judge<'a>,
     target: Option<(CellId, Vec3)>,
-    /// The target cannot be stayed at before this.
-    target_free: f32,
 }
 
 impl Search {
-    /// Writes the best route over anchors, and returns whether there is one. `start` is the
-    /// body's foothold.
-    pub fn run(&mut self, judge: &Judge, start: CellId, goal: Goal, route: &mut Route) -> bool {
+    pub fn reserve(&mut self) {
+        self.labels.reserve(1 << 14);
+        self.cells.reserve(1 << 12);
+        self.open.reserve(1 << 13);
+    }
+
+    /// Returns whether the body and the goal are on the grid.
+    pub fn begin(&mut self, judge: &Judge, goal: Goal) -> bool {
         self.labels.clear();
         self.cells.clear();
         self.open.clear();
         let (view, grid) = (&judge.view, judge.view.terrain().grid());
-        let mut run = Run { memory: self, judge, target: None, target_free: 0.0 };
-        if let Goal::Pass(place) | Goal::Stay(place) = goal {
-            let Some(cell) = grid.foothold(place, view.radius()) else { return false };
-            run.target = Some((cell, grid.anchor(cell)));
-        }
+        (self.best, self.target_free) = (None, 0.0);
+        self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
         if let Goal::Stay(place) = goal {
             view.meet_near(place, &Leg::still(place, 0.0, f32::INFINITY), |met| {
                 if met.damage > 0.0 && met.passed < LONGEST_WAIT {
-                    run.target_free = run.target_free.max(met.passed);
+                    self.target_free = self.target_free.max(met.passed);
                 }
             });
         }
-        run.seed(start);
-        let Some(end) = run.explore(goal) else { return false };
+        let start = grid.foothold(judge.body.position, view.radius());
+        self.run(judge, goal).zip(start).map(|(mut run, start)| run.seed(start)).is_some()
+    }
+
+    fn run<'a>(&'a mut self, judge: &'a Judge, goal: Goal) -> Option<Run<'a>> {
+        let (grid, mut target) = (judge.view.terrain().grid(), None);
+        if let Goal::Pass(place) | Goal::Stay(place) = goal {
+            let cell = grid.foothold(place, judge.view.radius())?;
+            target = Some((cell, grid.anchor(cell)));
+        }
+        Some(Run { memory: self, judge, target })
+    }
+
+    /// The labels' cells, for a save.
+    pub fn cell_names(&self, grid: &Grid) -> Vec<CellName> {
+        self.labels.iter().map(|label| grid.name_of(label.cell)).collect()
+    }
+
+    /// Finds the cells of labels that were read from a save, and returns whether all are sound.
+    pub fn revive(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
+        let count = self.labels.len();
+        for (index, label) in (0..).zip(&mut self.labels) {
+            let name = cells.get(index as usize);
+            let Some(cell) = name.and_then(|&name| grid.cell_named(name)) else { return false };
+            let earlier = |other: u32| other == NONE || other < index;
+            if !earlier(label.next_in_cell)
+                || !earlier(label.parent)
+                || (label.parent == NONE) != (index == 0)
+                || !label.cost().is_finite()
+                || check::position("", label.position).is_err()
+            {
+                return false;
+            }
+            label.cell = cell;
+            if label.competes {
+                self.cells.insert(cell, index);
+            }
+        }
+        let ends = self.open.iter().map(|it| it.0.1).chain(self.best.map(|it| it.1));
+        self.expansions_left as f32 <= MAX_EXPANSIONS
+            && ends.into_iter().all(|index| (1..count).contains(&(index as usize)))
+    }
+
+    /// Searches while the allowance lasts, and returns whether it has ended. If it has found a
+    /// route over anchors, it writes it.
+    pub fn go_on(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> bool {
+        if self.run(judge, goal).is_some_and(|mut run| !run.explore(goal)) {
+            return false;
+        }
+        let Some((_, end)) = self.best else { return true };
         route.points.clear();
         let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
         while let Some(label) = self.labels.get(at as usize) {
@@ -172,6 +178,7 @@ impl Run<'_> {
             via: Via::Walk,
             phase: 0,
             next_in_cell: NONE,
+            competes: false,
             beaten: false,
         };
         self.memory.labels.push(here);
@@ -212,20 +219,25 @@ impl Run<'_> {
         next_gap
     }
 
-    fn explore(&mut self, goal: Goal) -> Option<u32> {
-        let Judge { view, body, near_miss, dislike, .. } = *self.judge;
-        let grid = view.terrain().grid();
-        let mut best = (f32::INFINITY, None);
-        let mut expansions = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
-        while let Some(Reverse((estimate, index))) = self.memory.open.pop() {
+    /// Returns whether it came to the end.
+    fn explore(&mut self, goal: Goal) -> bool {
+        let Judge { view, body, near_miss, meter, .. } = *self.judge;
+        let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
+        loop {
+            if self.memory.expansions_left < may_pause && meter.is_out() {
+                return false;
+            }
+            let Some(Reverse((estimate, index))) = self.memory.open.pop() else { break };
             let label = self.memory.labels[index as usize];
-            if f32::from_bits(estimate) >= best.0 || expansions == 0 {
+            let best = self.memory.best.map_or(f32::INFINITY, |best| best.0);
+            if f32::from_bits(estimate) >= best || self.memory.expansions_left == 0 {
                 break;
             }
             if label.beaten {
                 continue;
             }
-            expansions -= 1;
+            self.memory.expansions_left -= 1;
+            meter.add(work::EXPANSION);
             let (mut staying, mut safe_until) = (label.bill, f32::INFINITY);
             view.meet_near(
                 label.position,
@@ -239,17 +251,15 @@ impl Run<'_> {
             );
             let at_target = self.target.is_some_and(|(cell, _)| cell == label.cell);
             let score = match goal {
-                Goal::Refuge if label.time + staying.total < best.0 => {
-                    label.time
-                        + staying.total
-                        + dislike.map_or(0.0, |dislike| dislike(label.position))
+                Goal::Refuge if label.time + staying.total < best => {
+                    label.time + staying.total + self.judge.dislike(label.position)
                 }
                 Goal::Stay(_) if at_target => label.time + staying.total,
                 Goal::Pass(_) if at_target => label.cost(),
                 _ => f32::INFINITY,
             };
-            if score < best.0 {
-                best = (score, Some(index));
+            if score < best {
+                self.memory.best = Some((score, index));
             }
             if body.speed <= 0.0 {
                 break;
@@ -259,7 +269,7 @@ impl Run<'_> {
                 self.wait(index, next_gap);
             }
         }
-        best.1
+        true
     }
 
     /// Takes every step out of a label, and returns when the first window around it closes.
@@ -297,6 +307,7 @@ impl Run<'_> {
                 parent: index,
                 waited: false,
                 via: Via::Walk,
+                competes: false,
                 ..*label
             });
             let parent = self.memory.labels.len() as u32 - 1;
@@ -326,6 +337,7 @@ impl Run<'_> {
             waited: false,
             via: hop.via,
             phase: 0,
+            competes: true,
             beaten: false,
             ..*from
         };
@@ -362,7 +374,8 @@ impl Run<'_> {
     fn wait(&mut self, parent: u32, until: f32) {
         let from = self.memory.labels[parent as usize];
         let time = until.max(from.time + SHORTEST_WAIT);
-        let mut label = Label { time, parent, waited: true, via: Via::Walk, ..from };
+        let mut label =
+            Label { time, parent, waited: true, via: Via::Walk, competes: false, ..from };
         let (stay, near_miss) = (Leg::still(from.position, from.time, time), self.judge.near_miss);
         self.judge.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
         self.open(label);
@@ -396,7 +409,7 @@ impl Run<'_> {
             let steps = gap.max_element() + gap.min_element() * (std::f32::consts::SQRT_2 - 1.0);
             // A little of the straight distance breaks ties toward the straight line.
             let walk = (0.95 * steps + 0.05 * gap.length()) / self.judge.body.speed.max(1e-3);
-            walk.max(self.target_free - label.time) + walk * EFFORT
+            walk.max(self.memory.target_free - label.time) + walk * EFFORT
         });
         let Search { labels, open, .. } = &mut *self.memory;
         // The bits of floats that are not negative sort as the floats do.

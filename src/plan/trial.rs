@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{Cursor, Mover, Route, Steering};
 use crate::danger::{DangerView, Harm, Leg};
 use crate::flat;
+use crate::work::{self, Meter};
 
 /// The step of a trial, in seconds.
 const STEP: f32 = 1.0 / 30.0;
@@ -13,6 +14,12 @@ const STEP: f32 = 1.0 / 30.0;
 const EULER: f32 = 0.75;
 /// Twenty seconds of walking. What lies beyond is judged when it comes nearer.
 const MAX_STEPS: u32 = 600;
+/// A body whose velocity and heading change by less than this in a step runs steadily, and many
+/// steps are taken as one: m/s and radians.
+const STEADY: f32 = 0.005;
+/// Such a leap is at most this long, and climbs less than this, in meters.
+const LONGEST_LEAP: f32 = 4.0;
+const LEVEL: f32 = 0.1;
 
 /// All that routes are judged by.
 #[derive(Clone, Copy)]
@@ -25,6 +32,16 @@ pub(crate) struct Judge<'a> {
     pub horizon: f32,
     /// Seconds added for ending at a place, if the route is an escape.
     pub dislike: Option<&'a dyn Fn(Vec3) -> f32>,
+    pub effort: Effort,
+    pub meter: &'a Meter,
+}
+
+/// When a plan is searched for, beyond trying the plain ways out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    Never,
+    IfNeeded,
+    Always,
 }
 
 /// What came of a route.
@@ -39,7 +56,23 @@ pub(crate) struct Trial {
     pub score: f32,
 }
 
+impl Trial {
+    /// Makes room for as many threats as a body is likely to meet.
+    pub fn reserve(&mut self) {
+        self.harm.encounters.reserve(64);
+    }
+}
+
 impl Judge<'_> {
+    pub fn dislike(&self, place: Vec3) -> f32 {
+        self.dislike.map_or(0.0, |dislike| dislike(place))
+    }
+
+    pub fn is_shortcut(&self, from: Vec3, to: Vec3) -> bool {
+        self.meter.add(2 * work::RAY);
+        self.view.terrain().grid().is_shortcut(from, to, self.view.radius())
+    }
+
     /// Tries a route that begins now.
     pub fn try_new(&self, route: &Route, trial: &mut Trial) -> f32 {
         self.try_from(route, Cursor::default(), 0.0, trial)
@@ -52,7 +85,10 @@ impl Judge<'_> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
-        for _ in 0..MAX_STEPS {
+        let mut steps = 0;
+        while steps < MAX_STEPS {
+            steps += 1;
+            self.meter.add(work::TRIAL_STEP);
             let steering = cursor.steer(route, &body, age + time, STEP);
             let (from, start, at_rest) = (body.position, time, body.velocity.xz() == Vec2::ZERO);
             match steering {
@@ -75,15 +111,28 @@ impl Judge<'_> {
                     let (heading, wanted) = body.turn_toward(wanted, STEP);
                     let velocity =
                         body.velocity.xz().move_towards(wanted, body.acceleration * STEP);
-                    let feet =
-                        from + flat::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
-                    body.position =
-                        feet.with_y(grid.cell_at(feet).map_or(from.y, |cell| grid.height(cell)));
+                    let step = flat::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
+                    let steady = velocity.distance_squared(body.velocity.xz()) < STEADY * STEADY
+                        && (heading - body.heading).abs() < STEADY;
+                    let mut count =
+                        if steady { cursor.steady_steps(route, &body, STEP) } else { 1 };
+                    count = count.min((LONGEST_LEAP / step.length()) as u32).max(1);
+                    let floor = |count: u32| {
+                        grid.cell_at(from + step * count as f32).map(|cell| grid.height(cell))
+                    };
+                    // Stairs and slopes are taken step by step.
+                    let level =
+                        floor(count).filter(|floor| count == 1 || (floor - from.y).abs() < LEVEL);
+                    let (count, height) =
+                        level.map_or_else(|| (1, floor(1).unwrap_or(from.y)), |it| (count, it));
+                    body.position = (from + step * count as f32).with_y(height);
+                    steps += count - 1;
                     (body.velocity, body.heading) = (flat::lift(velocity, 0.0), heading);
-                    time += STEP;
+                    time += STEP * count as f32;
                 }
             }
             view.meet_along(&Leg { from, to: body.position, start, end: time }, |met| {
+                self.meter.add(work::MEETING);
                 harm.add(met)
             });
             if time > self.horizon {
@@ -96,7 +145,7 @@ impl Judge<'_> {
         };
         trial.fear = harm.cost(self.near_miss);
         let end = route.destination().unwrap_or(body.position);
-        trial.score = trial.arrival + trial.fear + self.dislike.map_or(0.0, |dislike| dislike(end));
+        trial.score = trial.arrival + trial.fear + self.dislike(end);
         trial.score
     }
 }

@@ -95,7 +95,7 @@ impl Recording {
             known.retain(|&thing, _| frame.things.iter().any(|seen| seen.thing == thing));
             if times.contains(&frame.time) && index.is_multiple_of(stride.max(1)) {
                 for (&thing, (_, start, hazard)) in &known {
-                    map.stamp(terrain, *start, slot, |old| old.clone_from(hazard));
+                    map.stamp(terrain, *start, slot, hazard.clone());
                     map.draw(terrain, frame.time, BODY, slot, &mut |it| draw(index, thing, it));
                 }
             }

@@ -31,7 +31,7 @@ impl World {
 
     /// Orders an agent to cut a player off. Agents that chase one player share out its routes.
     pub fn chase(&mut self, agent: AgentId, player: PlayerId) -> Result<()> {
-        self.commons.players.get(player)?;
+        self.players.get(player)?;
         self.agent_mut(agent)?.set_order(Order::Chase(player));
         Ok(())
     }

@@ -25,7 +25,7 @@ impl World {
             self.draw_projectile(threat, &mut points, draw);
             self.draw_vehicle(threat, &mut points, draw);
         }
-        for (player, quarry) in self.commons.players.iter() {
+        for (player, quarry) in self.players.iter() {
             let hunted =
                 self.agents.iter().any(|(_, member)| *member.agent.order() == Order::Chase(player));
             for course in
@@ -109,7 +109,7 @@ impl World {
             draw(Shape::Circle { meaning: Meaning::Wait, center: point.position, radius: 0.0 });
         }
         let Ok(member) = self.agents.get(agent) else { return };
-        let flees = member.agent.claim(agent).is_some_and(|claim| claim.refuge.is_some());
+        let flees = member.agent.claim(agent).refuge.is_some();
         let meaning = match member.agent.order() {
             _ if flees => Meaning::Refuge,
             Order::Chase(_) if !matches!(advice.behavior, Behavior::Custom(_)) => Meaning::Meeting,

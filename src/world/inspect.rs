@@ -18,7 +18,7 @@ impl World {
     pub(crate) fn has(&self, thing: Thing) -> bool {
         match thing {
             Thing::Agent(id) => self.agents.get(id).is_ok(),
-            Thing::Player(id) => self.commons.players.get(id).is_ok(),
+            Thing::Player(id) => self.players.get(id).is_ok(),
             Thing::Threat(id) => self.threats.get(id).is_ok(),
         }
     }
@@ -33,7 +33,7 @@ impl World {
 
     pub(crate) fn sightings(&self) -> Vec<Sighting> {
         let agents = self.agents.iter().map(|(id, member)| self.sight_agent(id, &member.agent));
-        let players = self.commons.players.iter().map(|(id, player)| {
+        let players = self.players.iter().map(|(id, player)| {
             let heading = flat::heading(player.velocity.xz());
             Sighting::new(id, Look::Body(PLAYER_RADIUS), player.position, heading)
         });
@@ -118,7 +118,7 @@ impl World {
                 let (new, old) = (kind.vehicle(Vec3::ZERO, 0.0, 0.0)?, &mut drive.vehicle);
                 (old.damage, old.boxes, old.handling) = (new.damage, new.boxes, new.handling);
             }
-            Followed::Fixed(_) => {
+            Followed::Fixed(_) | Followed::Gone => {
                 return Err(crate::Error::invalid("threat", "is not a projectile or a vehicle"));
             }
         }

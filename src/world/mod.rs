@@ -1,34 +1,44 @@
 //! The [`World`] owns everything, and runs the frame.
 
 mod agents;
+mod budget;
+mod crew;
 mod draw;
 mod inspect;
 mod motion;
 mod queries;
+mod renew;
+mod save;
+mod schedule;
 mod things;
 mod threat;
 mod tracker;
 mod update;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
+pub use budget::{Budget, Stats};
 pub use motion::Motion;
 pub use things::Thing;
 pub use threat::Threat;
 
-use crate::behavior::{Agent, Behavior, Commons, CustomBehavior, Event, Menace};
-use crate::danger::{Coverage, DangerMap};
-use crate::flat::Bounds;
+use crate::bands::Bands;
+use crate::behavior::{Agent, Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
+use crate::danger::{Coverage, DangerMap, Lanes};
 use crate::ids::Slots;
 use crate::level::Level;
 use crate::nav::{GridSettings, Terrain};
 use crate::predict::Estimator;
 use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId, check};
-use tracker::Tracker;
+use crew::Crew;
+use schedule::Schedule;
+use tracker::{Tracker, Wait};
+use watch::{Stir, Tray};
 
 /// How a [`World`] is set up.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,24 +50,38 @@ pub struct Settings {
     pub coverage: Coverage,
     /// Decides every random draw.
     pub seed: u64,
+    /// The work that one update may do.
+    pub budget: Budget,
+    /// Whether to stamp with AVX where the processor has it. The results are the same without.
+    pub vectors: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let coverage = Coverage::new(crate::danger::Subject::new(0.5));
-        Self { grid: GridSettings::default(), coverage, seed: 0 }
+        Self {
+            grid: GridSettings::default(),
+            coverage,
+            seed: 0,
+            budget: Budget::default(),
+            vectors: true,
+        }
     }
 }
 
 /// An agent, and what the game last said of its body.
+#[derive(Clone, Serialize, Deserialize)]
 struct Member {
     agent: Agent,
     pending: Option<Motion>,
     /// When it was last observed.
     observed_at: Option<f64>,
+    /// The rotation that its heading was taken from.
+    rotation: Option<Quat>,
 }
 
 /// What is needed to follow a player, beside what its hunters share.
+#[derive(Clone, Serialize, Deserialize)]
 struct Tracked {
     estimator: Estimator,
     pending: Option<Motion>,
@@ -77,17 +101,37 @@ pub struct World {
     horizon: f32,
     profiles: Slots<ProfileId, Profile>,
     agents: Slots<AgentId, Member>,
-    players: BTreeMap<PlayerId, Tracked>,
+    players: Slots<PlayerId, Quarry>,
+    tracked: BTreeMap<PlayerId, Tracked>,
     threats: Slots<ThreatId, Tracker>,
     behaviors: Vec<(String, Box<dyn CustomBehavior>)>,
-    commons: Commons,
-    menaces: Vec<Menace>,
-    /// The ground on which the map has changed since agents last looked.
-    changed: Vec<Bounds>,
-    edits: Vec<Aabb>,
+    /// The last update's events, and the shouts that are on their way.
+    told: Outbox,
+    /// What agents have yet to hear of.
+    stirs: Vec<Stir>,
+    budget: Budget,
+    /// By how much the last update overdrew the budget.
+    debt: u64,
+    stats: Stats,
+    lanes: Lanes,
+    // The rest is made afresh in each update.
+    menaces: Menaces,
+    claims: Claims,
+    stirred: Bands,
+    doubted: Vec<(Wait, ThreatId)>,
+    trays: Vec<Tray>,
+    schedule: Schedule,
+    crew: Crew,
 }
 
 impl World {
+    /// The most agents in a world.
+    pub const MAX_AGENTS: usize = 1 << 18;
+    /// The most players in a world.
+    pub const MAX_PLAYERS: usize = 1 << 12;
+    /// The most threats in a world, counting those removed within the last ten seconds.
+    pub const MAX_THREATS: usize = 1 << 18;
+
     /// Bakes a level's grid, and makes an empty world on it.
     pub fn new(level: Level, settings: Settings) -> Result<Self> {
         Self::with_terrain(Terrain::new(level, &settings.grid)?, settings)
@@ -104,13 +148,23 @@ impl World {
             horizon: update::LEAST_HORIZON,
             profiles: Slots::default(),
             agents: Slots::default(),
-            players: BTreeMap::new(),
+            players: Slots::default(),
+            tracked: BTreeMap::new(),
             threats: Slots::default(),
             behaviors: Vec::new(),
-            commons: Commons::default(),
-            menaces: Vec::new(),
-            changed: Vec::new(),
-            edits: Vec::new(),
+            told: Outbox::default(),
+            stirs: Vec::new(),
+            budget: settings.budget,
+            debt: 0,
+            stats: Stats::default(),
+            lanes: Lanes::new(settings.vectors),
+            menaces: Menaces::default(),
+            claims: Claims::default(),
+            stirred: Bands::new(16.0),
+            doubted: Vec::new(),
+            trays: Vec::new(),
+            schedule: Schedule::default(),
+            crew: Crew::new(),
         })
     }
 
@@ -140,7 +194,17 @@ impl World {
 
     /// What happened in the last update.
     pub fn events(&self) -> &[Event] {
-        &self.commons.events
+        &self.told.events
+    }
+
+    /// What the last update did, and what it had to put off.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// Changes the work that each update may do.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
     }
 
     /// Makes a profile available to agents. A new radius prepares routes, which takes up to a second
@@ -188,6 +252,7 @@ impl World {
         if (coverage, self.horizon) != old {
             self.map.set_coverage(coverage);
             self.threats.iter_mut().for_each(|(_, tracker)| tracker.invalidate());
+            self.redraw(|_| true);
         }
     }
 
@@ -196,18 +261,22 @@ impl World {
             agent.shift(by);
             pending.iter_mut().for_each(|motion| motion.position += by);
         }
-        for Tracked { estimator, pending } in self.players.values_mut() {
+        for Tracked { estimator, pending } in self.tracked.values_mut() {
             estimator.shift(by);
             pending.iter_mut().for_each(|motion| motion.position += by);
         }
-        for (_, quarry) in self.commons.players.iter_mut() {
+        for (_, quarry) in self.players.iter_mut() {
             quarry.position += by;
             quarry.guesser.shift(by);
         }
-        self.commons.shouts.iter_mut().for_each(|shout| shout.position += by);
+        self.stirs.iter_mut().for_each(|stir| stir.shift(by));
+        self.told.shouts.iter_mut().for_each(|shout| shout.position += by);
         for (id, tracker) in self.threats.iter_mut() {
             tracker.shift(by);
-            self.map.shift(&self.terrain, id, by);
+            let mut stamp = self.map.take(id);
+            stamp.hazard.shift(by);
+            self.map.put(id, stamp);
         }
+        self.redraw(|_| true);
     }
 }

@@ -1,12 +1,13 @@
 //! What a game reports about a moving thing.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::predict::MAX_SECONDS;
 use crate::{Coordinates, Result, check};
 
 /// Where a thing is and how it moves. What is left out is estimated from earlier observations.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Motion {
     /// In meters: the feet of an agent or player, the center of a projectile, or the middle of a
@@ -77,6 +78,7 @@ impl Motion {
 
     /// Checks it as [`World::observe`](crate::World::observe) does, for a game that wants to know
     /// before it adds the thing.
+    #[inline(always)]
     pub fn checked(mut self) -> Result<Self> {
         check::position("position", self.position)?;
         if let Some(velocity) = self.velocity {

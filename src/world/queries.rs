@@ -11,8 +11,9 @@ use crate::{AgentId, Profile, Result, ThreatId};
 impl World {
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
     /// fear, it is busy, or the id is unknown.
+    #[inline]
     pub fn advice(&self, agent: AgentId) -> Option<&Advice> {
-        self.agents.get(agent).ok()?.agent.advice.as_ref()
+        self.agents.find(agent)?.agent.advice.as_ref()
     }
 
     /// The corners of an agent's route that are still ahead, with times counted from now.
@@ -35,6 +36,7 @@ impl World {
     /// Why an agent did or did not react to a threat.
     pub fn explain(&self, agent: AgentId, threat: ThreatId) -> Explanation {
         match (self.agents.get(agent), self.threats.get(threat)) {
+            (Ok(_), Ok(tracker)) if tracker.is_deferred() => Explanation::bare(Reason::Deferred),
             (Ok(member), Ok(_)) => member.agent.explain(threat),
             _ => Explanation::bare(Reason::UnknownId),
         }
@@ -83,7 +85,7 @@ impl World {
     }
 
     fn situation(&self) -> Situation<'_> {
-        let Self { terrain, map, menaces, behaviors, now, .. } = self;
-        Situation { terrain, map, menaces, behaviors, now: *now, dt: 0.0 }
+        let Self { terrain, map, menaces, players, claims, behaviors, now, .. } = self;
+        Situation { terrain, map, menaces, players, claims, behaviors, now: *now, dt: 0.0 }
     }
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::tracker::Tracker;
+use super::watch::Stir;
 use super::{Member, Motion, Threat, Tracked, World};
 use crate::behavior::{Agent, Quarry};
 use crate::ids::Id;
@@ -46,29 +47,34 @@ impl World {
     pub fn add_agent(&mut self, profile: ProfileId, position: Vec3) -> Result<AgentId> {
         self.profiles.get(profile)?;
         check::position("position", position)?;
+        check::count("agents", self.agents.len() + 1, Self::MAX_AGENTS)?;
         let id = self.agents.insert(Member {
             agent: Agent::new(profile, position),
             pending: None,
             observed_at: None,
+            rotation: None,
         })?;
-        self.agents.get_mut(id)?.agent.seed = random::mix(self.seed, id.key().bits());
+        let agent = &mut self.agents.get_mut(id)?.agent;
+        agent.seed = random::mix(self.seed, id.key().bits());
+        agent.reserve();
+        self.reserve_for_agents();
         Ok(id)
     }
 
     /// Adds a player whose feet are at `position`, for agents to chase.
     pub fn add_player(&mut self, position: Vec3) -> Result<PlayerId> {
         check::position("position", position)?;
+        check::count("players", self.players.len() + 1, Self::MAX_PLAYERS)?;
         self.terrain.prepare(Guesser::PLAYER_RADIUS)?;
-        let id = self.commons.players.insert(Quarry::new(position))?;
-        self.commons.players.get_mut(id)?.guesser =
-            Guesser::new(random::mix(!self.seed, id.key().bits()));
-        self.players.insert(id, Tracked { estimator: Estimator::character(), pending: None });
+        let id = self.players.insert(Quarry::new(position))?;
+        self.players.get_mut(id)?.guesser = Guesser::new(random::mix(!self.seed, id.key().bits()));
+        self.tracked.insert(id, Tracked { estimator: Estimator::character(), pending: None });
         Ok(id)
     }
 
     /// Names the places that a player is likely to head for, such as objectives and exits.
     pub fn set_player_goals(&mut self, player: PlayerId, goals: &[Vec3]) -> Result<()> {
-        self.commons.players.get_mut(player)?.guesser.set_goals(goals)
+        self.players.get_mut(player)?.guesser.set_goals(goals)
     }
 
     /// Adds a threat. One that is never observed follows its forecast. One that is over, and has not
@@ -76,7 +82,24 @@ impl World {
     pub fn add_threat(&mut self, threat: impl Into<Threat>) -> Result<ThreatId> {
         let threat = threat.into();
         threat.check(self.terrain.grid())?;
-        self.threats.insert(Tracker::new(threat))
+        check::count("threats", self.threats.len() + 1, Self::MAX_THREATS)?;
+        let id = self.threats.insert(Tracker::new(threat))?;
+        self.reserve_for_threat(id);
+        Ok(id)
+    }
+
+    /// Sets aside the memory that updates are likely to need for a threat.
+    pub(super) fn reserve_for_threat(&mut self, id: ThreatId) {
+        let Ok(tracker) = self.threats.get_mut(id) else { return };
+        let mut stamp = self.map.take(id);
+        tracker.reserve(self.terrain.grid(), self.horizon, &mut stamp);
+        self.map.put(id, stamp);
+        self.map.reserve();
+        self.menaces.reserve(id);
+        self.doubted.clear();
+        self.doubted.reserve(self.threats.capacity());
+        self.stirs.reserve(self.threats.capacity());
+        self.stirred.reserve(self.stirs.capacity());
     }
 
     /// Replaces a threat's definition or forecast. Agents that have noticed it need not react again.
@@ -84,19 +107,19 @@ impl World {
         let threat = threat.into();
         threat.check(self.terrain.grid())?;
         self.tracker(id)?.replace(threat);
+        self.reserve_for_threat(id);
         Ok(())
     }
 
     /// Reports how a thing moves. A later report before the same update replaces this one.
+    // Where the caller's `Motion` is built beside the call, the checks of what it lacks fall away.
+    #[inline(always)]
     pub fn observe(&mut self, thing: impl Into<Thing>, motion: Motion) -> Result<()> {
         let motion = Some(motion.checked()?);
         match thing.into() {
             Thing::Agent(id) => self.agents.get_mut(id)?.pending = motion,
             Thing::Threat(id) => self.tracker(id)?.pending = motion,
-            Thing::Player(id) => {
-                self.commons.players.get(id)?;
-                self.players.entry(id).and_modify(|player| player.pending = motion);
-            }
+            Thing::Player(id) => self.tracked(id)?.pending = motion,
         }
         Ok(())
     }
@@ -106,16 +129,22 @@ impl World {
         match thing.into() {
             Thing::Agent(id) => drop(self.agents.remove(id)?),
             Thing::Player(id) => {
-                self.commons.players.remove(id)?;
-                self.players.remove(&id);
+                self.players.remove(id)?;
+                self.tracked.remove(&id);
             }
             Thing::Threat(id) => {
-                self.tracker(id)?.removed_at = Some(self.now);
-                self.changed.push(self.map.bounds(id));
-                self.map.erase(id);
+                let now = self.now;
+                self.tracker(id)?.remove(now);
+                self.stirs.push(Stir::Stamp(id, self.map.bounds(id)));
+                self.map.take(id);
             }
         }
         Ok(())
+    }
+
+    fn tracked(&mut self, id: PlayerId) -> Result<&mut Tracked> {
+        self.players.get(id)?;
+        self.tracked.get_mut(&id).ok_or(Error::UnknownId { what: PlayerId::WHAT })
     }
 
     /// A threat that has not been removed.

@@ -1,13 +1,11 @@
-//! The frame: take in observations, renew forecasts and stamps, then let each agent think.
+//! The frame, phase by phase.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
-use super::tracker::Tick;
-use super::{Member, Tracked, World};
-use crate::behavior::{EXPLAINED_FOR, Situation};
-use crate::flat::{self, Bounds};
+use super::budget::units;
+use super::{Stats, Tracked, World};
+use crate::flat::Bounds;
 use crate::nav::Grid;
-use crate::plan::STANDING;
 use crate::{Result, check};
 
 /// Vehicles are forecast at least this far ahead, and this much beyond any look-ahead, in seconds.
@@ -17,29 +15,44 @@ pub(super) const HORIZON_SLACK: f32 = 1.0;
 const MAX_DT: f32 = 3600.0;
 /// Steering assumes that the next frame is like the last, but no longer than this, in seconds.
 const LONGEST_STEP: f32 = 0.1;
-/// An agent whose position implies more than this has been teleported, in m/s.
-const TELEPORT: f32 = 100.0;
 
 impl World {
     /// Moves the clock on by `dt` seconds, which may be 0, and renews all advice.
     pub fn update(&mut self, dt: f32) -> Result<()> {
         check::range("dt", dt, 0.0..=MAX_DT, "s")?;
         self.now += f64::from(dt);
-        self.commons.events.clear();
-        self.update_threats();
+        self.told.events.clear();
+        self.stats = Stats::default();
+        // An overdraft is paid off by halves, so that urgent work is never kept waiting by it.
+        let budget = self.budget.steps();
+        let allowed = budget - self.debt.min(budget / 2);
+        let on_threats = self.update_threats(allowed / 2);
         self.update_players();
-        self.deliver_shouts();
-        self.update_agents(dt.min(LONGEST_STEP));
+        self.watch();
+        let on_plans = self.plan(allowed.saturating_sub(on_threats));
+        self.stats.plan_work = units(on_plans);
+        self.debt = (on_threats + on_plans).saturating_sub(allowed);
+        self.advise(dt.min(LONGEST_STEP));
         Ok(())
     }
 
+    /// Like [`Self::update`], with the same result bit for bit, on the threads of a rayon pool: the
+    /// one that this is called in, with `ThreadPool::install`, or else the global one.
+    #[cfg(feature = "parallel")]
+    pub fn update_parallel(&mut self, dt: f32) -> Result<()> {
+        self.crew.threads = rayon::current_num_threads();
+        let result = self.update(dt);
+        self.crew.threads = 1;
+        result
+    }
+
     pub(super) fn take_in_edits(&mut self) {
-        std::sync::Arc::make_mut(&mut self.terrain).take_changes(&mut self.edits);
-        for edit in self.edits.drain(..) {
-            let ground = Bounds {
-                min: edit.mins.xz() - Grid::MAX_CLEARANCE,
-                max: edit.maxs.xz() + Grid::MAX_CLEARANCE,
-            };
+        let mut edits = Vec::new();
+        std::sync::Arc::make_mut(&mut self.terrain).take_changes(&mut edits);
+        let around = |edit: &parry3d::bounding_volume::Aabb| {
+            Bounds::between(edit.mins.xz(), edit.maxs.xz()).widened(Grid::MAX_CLEARANCE)
+        };
+        for ground in edits.iter().map(around) {
             for (id, tracker) in self.threats.iter_mut() {
                 if self.map.reach(id).overlaps(ground) || tracker.passes_over(ground) {
                     tracker.invalidate();
@@ -47,37 +60,14 @@ impl World {
             }
             self.agents.iter_mut().for_each(|(_, member)| member.agent.level_changed(ground));
         }
-    }
-
-    fn update_threats(&mut self) {
-        let Self { terrain, map, threats, menaces, changed, now, .. } = self;
-        let tick = Tick { terrain, now: *now, horizon: self.horizon };
-        menaces.clear();
-        for (id, tracker) in threats.iter_mut() {
-            if tracker.removed_at.is_none() {
-                let before = map.bounds(id);
-                if tracker.update(id, &tick, map) {
-                    changed.push(before.union(map.bounds(id)));
-                }
-                menaces.extend(tracker.menace(id, map, *now));
-                if !tracker.is_spent(id, map, *now) {
-                    tracker.active_at = *now;
-                }
-            }
-        }
-        threats.retain(|id, tracker| {
-            let keep = *now - tracker.removed_at.unwrap_or(tracker.active_at) <= EXPLAINED_FOR;
-            if !keep {
-                map.erase(id);
-            }
-            keep
-        });
+        self.redraw(|reach| edits.iter().any(|edit| around(edit).overlaps(reach)));
+        // Their cells may be gone.
+        self.agents.iter_mut().for_each(|(_, member)| member.agent.errand = None);
     }
 
     fn update_players(&mut self) {
-        for (&id, Tracked { estimator, pending }) in &mut self.players {
-            let (Some(seen), Ok(quarry)) = (pending.take(), self.commons.players.get_mut(id))
-            else {
+        for (&id, Tracked { estimator, pending }) in &mut self.tracked {
+            let (Some(seen), Ok(quarry)) = (pending.take(), self.players.get_mut(id)) else {
                 continue;
             };
             quarry.position = seen.position;
@@ -87,59 +77,5 @@ impl World {
                 estimator.estimate().velocity
             });
         }
-    }
-
-    fn deliver_shouts(&mut self) {
-        let now = self.now;
-        self.commons.shouts.retain(|shout| {
-            if now < shout.heard_at {
-                return true;
-            }
-            for (_, Member { agent, .. }) in self.agents.iter_mut() {
-                if agent.team == shout.team
-                    && agent.position.distance(shout.position) <= shout.range
-                {
-                    agent.notice(shout.threat, now);
-                }
-            }
-            false
-        });
-    }
-
-    fn update_agents(&mut self, dt: f32) {
-        let Self { terrain, map, menaces, behaviors, commons, changed, now, .. } = self;
-        commons.claims.clear();
-        for (id, member) in self.agents.iter_mut() {
-            member.take_observation(*now);
-            if changed.iter().any(|&ground| member.agent.watches(ground)) {
-                member.agent.wake_by(*now);
-            }
-            commons.claims.extend(member.agent.claim(id));
-        }
-        changed.clear();
-        let situation = Situation { terrain, map, menaces, behaviors, now: *now, dt };
-        for (id, Member { agent, .. }) in self.agents.iter_mut() {
-            if let Ok(profile) = self.profiles.get(agent.profile) {
-                agent.update(id, &profile.0, &situation, commons);
-            }
-        }
-    }
-}
-
-impl Member {
-    fn take_observation(&mut self, now: f64) {
-        let Some(seen) = self.pending.take() else { return };
-        let agent = &mut self.agent;
-        let elapsed = self.observed_at.replace(now).map_or(0.0, |then| (now - then) as f32);
-        let implied = || (elapsed > 0.0).then(|| (seen.position - agent.position) / elapsed);
-        let velocity = seen
-            .velocity
-            .or_else(|| implied().map(|it| if it.length() > TELEPORT { Vec3::ZERO } else { it }));
-        (agent.position, agent.velocity) = (seen.position, velocity.unwrap_or(agent.velocity));
-        agent.heading_observed = seen.rotation.is_some();
-        let walking = agent.advice.is_none() && agent.velocity.xz().length() >= STANDING;
-        let heading =
-            seen.heading(Vec3::Z).or_else(|| walking.then(|| flat::heading(agent.velocity.xz())));
-        agent.heading = heading.unwrap_or(agent.heading);
     }
 }

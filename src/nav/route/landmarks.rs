@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec4;
+use serde::{Deserialize, Serialize};
 
 use super::network::Network;
 use crate::nav::Grid;
@@ -18,11 +19,16 @@ const LANDMARKS: usize = 4 * GROUPS;
 const WORTHWHILE: f32 = 0.002;
 
 /// Meters to each landmark.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Distances([Vec4; GROUPS]);
 
 impl Distances {
     pub const UNKNOWN: Self = Self([Vec4::INFINITY; GROUPS]);
+
+    /// Whether distances that were read from a save can be worked with.
+    pub fn is_sound(&self) -> bool {
+        self.0.iter().all(|group| group.cmpge(Vec4::ZERO).all())
+    }
 
     fn get(&self, landmark: usize) -> f32 {
         self.0[landmark / 4][landmark % 4]

@@ -5,6 +5,7 @@
 //! [`local`] searches cell by cell: inside one region, and for the shortest routes.
 
 mod cell_map;
+mod history;
 mod landmarks;
 mod local;
 mod network;
@@ -16,6 +17,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{CellId, Grid, LinkId, Terrain};
 use crate::{Result, check};
+pub(super) use history::History;
 use local::Local;
 pub(super) use network::Networks;
 use search::Search;

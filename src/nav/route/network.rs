@@ -20,7 +20,7 @@ const RADII: usize = (Grid::MAX_CLEARANCE * STEPS_PER_METER) as usize;
 
 /// The networks that have been asked for.
 #[derive(Clone, Debug)]
-pub(in crate::nav) struct Networks(Box<[OnceLock<Network>]>);
+pub(in crate::nav) struct Networks(pub(super) Box<[OnceLock<Network>]>);
 
 impl Default for Networks {
     fn default() -> Self {
@@ -49,6 +49,7 @@ impl Networks {
         let patches = in_order(changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect());
         for network in self.0.iter_mut().filter_map(OnceLock::get_mut) {
             network.renew(grid, &patches);
+            network.changed = true;
         }
     }
 
@@ -71,7 +72,7 @@ pub(super) struct Seat {
 }
 
 /// An anchor where routes pass from one region to another, or onto a link.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Gate {
     pub distances: Distances,
     pub cell: CellId,
@@ -98,6 +99,8 @@ pub(super) struct Region {
     pub gates: Box<[u32]>,
     costs: Box<[f32]>,
     bends: Box<[(u32, CellId)]>,
+    /// The z and x of its patch.
+    patch: (i32, i32),
     /// Regions of one island lead to each other.
     island: u32,
 }
@@ -135,12 +138,14 @@ pub(super) struct Network {
     patches: Vec<Patch>,
     /// The slot that each patch was surveyed in, which the grid may have given away since.
     surveyed: FxHashMap<IVec2, u32>,
-    free_gates: Vec<u32>,
+    pub free_gates: Vec<u32>,
     free_regions: Vec<u32>,
     /// Pairs of islands of which the first leads to the second by one-way links.
     downstream: FxHashSet<(u32, u32)>,
     /// How many gates have come or gone since the landmarks were chosen.
-    turnover: usize,
+    pub turnover: usize,
+    /// Whether it was renewed since it was made.
+    pub changed: bool,
 }
 
 impl Network {
@@ -165,11 +170,17 @@ impl Network {
             let (found, labels) = surveyor.survey(grid, slot, self.radius);
             let regions = found.into_iter().map(|found| {
                 let region = allot(&mut self.regions, &mut self.free_regions, Region::default());
+                self.regions[region as usize].patch = (at.y, at.x);
                 let seat = |(index, &cell)| self.seat(grid, cell, Seat { region, index });
                 let gates: Box<[u32]> = (0..).zip(&found.gates).map(seat).collect();
                 touched.extend_from_slice(&gates);
-                self.regions[region as usize] =
-                    Region { gates, costs: found.costs, bends: found.bends, island: 0 };
+                self.regions[region as usize] = Region {
+                    gates,
+                    costs: found.costs,
+                    bends: found.bends,
+                    patch: (at.y, at.x),
+                    island: 0,
+                };
                 region
             });
             let regions = regions.collect();
@@ -193,7 +204,7 @@ impl Network {
                 let gate = &mut self.gates[id as usize];
                 if let Some(seat) = gate.seats().iter().position(|seat| seat.region == region) {
                     gate.seat_count -= 1;
-                    gate.seats[seat] = gate.seats[usize::from(gate.seat_count)];
+                    gate.seats[seat..].rotate_left(1);
                 }
                 if gate.seat_count == 0 {
                     self.gate_at.remove(&gate.cell);
@@ -219,6 +230,9 @@ impl Network {
         let gate = &mut self.gates[id as usize];
         gate.seats[usize::from(gate.seat_count)] = seat;
         gate.seat_count += 1;
+        // Their order breaks ties, and must not depend on which patch was renewed last.
+        gate.seats[..gate.seat_count.into()]
+            .sort_by_key(|it| self.regions[it.region as usize].patch);
         id
     }
 

@@ -73,6 +73,12 @@ pub struct ProjectileForecast {
 }
 
 impl ProjectileForecast {
+    /// Makes room for a usual throw.
+    pub(crate) fn reserve(&mut self) {
+        self.keys.reserve(256usize.saturating_sub(self.keys.len()));
+        self.bounces.reserve(32usize.saturating_sub(self.bounces.len()));
+    }
+
     /// Where and when it goes off, or `None` if it touches nothing within its lifetime.
     pub fn explosion(&self) -> Option<Explosion> {
         self.explosion

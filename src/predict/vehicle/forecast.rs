@@ -49,6 +49,11 @@ pub struct VehicleForecast {
 }
 
 impl VehicleForecast {
+    pub(crate) fn reserve(&mut self, poses: usize, boxes: usize) {
+        self.poses.reserve(poses.saturating_sub(self.poses.len()));
+        self.boxes.reserve(boxes.saturating_sub(self.boxes.len()));
+    }
+
     /// Poses from time 0, so close that lines between them are within 2 cm of the path.
     /// They end early if the vehicle stops for good, and a parked one has a single pose.
     pub fn poses(&self) -> &[VehiclePose] {

@@ -2,11 +2,13 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Tick;
-use crate::Motion;
+use serde::{Deserialize, Serialize};
+
 use crate::danger::Hazard;
 use crate::flat::Bounds;
-use crate::predict::{Estimator, Explosion, Projectile, ProjectileForecast};
+use crate::nav::Terrain;
+use crate::predict::{Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState};
+use crate::{Motion, work};
 
 /// An observation that would move the blast by less than this changes nothing, in meters.
 const TRIFLE: f32 = 0.1;
@@ -16,12 +18,24 @@ const TRIFLING_TIME: f32 = 0.02;
 const REFRESH: f32 = 0.25;
 /// The stamp is renewed when the spread has changed by this share.
 const SPREAD_CHANGE: f32 = 0.25;
+/// Stamps mostly reach no further than this beyond a blast, in meters.
+const USUAL_MARGIN: f32 = 4.5;
 
+/// The state that the next forecast starts from.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Outset {
+    time: f64,
+    state: ProjectileState,
+    fuse: Option<f32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::world) struct Flight {
     /// As it was when the forecast began.
     pub projectile: Projectile,
     pub forecast: ProjectileForecast,
     pub since: Option<f64>,
+    next: Option<Outset>,
     estimator: Estimator,
     /// The blast that is on the map, and when it goes off.
     stamped: Option<(Explosion, f64)>,
@@ -33,6 +47,7 @@ impl Flight {
             projectile,
             forecast: ProjectileForecast::default(),
             since: None,
+            next: None,
             estimator: Estimator::projectile(),
             stamped: None,
         }
@@ -43,7 +58,8 @@ impl Flight {
     }
 
     pub fn position(&self, now: f64) -> Vec3 {
-        self.forecast.state_at(self.age(now)).position
+        self.since
+            .map_or(self.projectile.position, |_| self.forecast.state_at(self.age(now)).position)
     }
 
     pub fn ground(&self) -> Bounds {
@@ -51,15 +67,29 @@ impl Flight {
         self.forecast.arc().map(around).fold(Bounds::default(), Bounds::union)
     }
 
-    /// Returns whether the blast must be stamped again.
-    pub fn update(&mut self, tick: &Tick, seen: Option<Motion>, stale: bool) -> bool {
-        let age = self.age(tick.now);
+    /// Makes room for its forecasts, and returns about how many square meters its stamps cover.
+    pub fn reserve(&mut self) -> f32 {
+        self.forecast.reserve();
+        std::f32::consts::PI * (self.projectile.blast.radius + USUAL_MARGIN).powi(2)
+    }
+
+    pub fn work(&self) -> u64 {
+        work::KEY * self.forecast.arc().len().max(1) as u64
+    }
+
+    /// Returns the seconds until it goes off, if it must be forecast again.
+    pub fn observe(&mut self, now: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
+        let age = self.age(now);
         let mut state = self.forecast.state_at(age);
         if self.since.is_none() {
-            (state.position, state.velocity, state.spin) =
-                (self.projectile.position, self.projectile.velocity, self.projectile.spin);
-            // A refused sample only leaves the estimate as it was.
-            self.estimator.push(tick.now, state.position, None).ok();
+            let Projectile { position, velocity, spin, .. } = self.projectile;
+            state =
+                self.next.map_or(ProjectileState { position, velocity, spin }, |next| next.state);
+            if self.next.is_none() {
+                // A refused sample only leaves the estimate as it was.
+                self.estimator.push(now, position, None).ok();
+                self.next = Some(Outset { time: now, state, fuse: None });
+            }
         }
         let explosion = self.forecast.explosion();
         let left = explosion.map_or(f32::INFINITY, |explosion| explosion.time - age);
@@ -67,45 +97,68 @@ impl Flight {
         let rearmed =
             seen.is_some_and(|seen| !timed || seen.fuse.is_some_and(|fuse| fuse > TRIFLING_TIME));
         if left < 0.0 && !rearmed {
-            return false;
+            return None;
         }
-        let mut renew = stale;
+        let mut renew = stale || self.next.is_some();
         if let Some(seen) = seen {
             let missed = seen.position.distance(state.position);
             let velocity = seen.velocity.unwrap_or_else(|| {
-                self.estimator.push(tick.now, seen.position, None).ok();
+                self.estimator.push(now, seen.position, None).ok();
                 // Bare positions that agree with the forecast tell less than it does.
                 if missed < TRIFLE { state.velocity } else { self.estimator.estimate().velocity }
             });
             let drift = missed + velocity.distance(state.velocity) * left.clamp(0.0, 1.0);
             let refused =
                 timed && seen.fuse.is_some_and(|fuse| (fuse - left).abs() > TRIFLING_TIME);
-            let settling =
-                age >= REFRESH && explosion.is_some_and(|explosion| explosion.spread > TRIFLE);
-            renew |= drift > TRIFLE || refused || settling || left < 0.0;
+            let spread = explosion.map_or(0.0, |explosion| explosion.spread);
+            let settling = age >= REFRESH && spread > TRIFLE / SPREAD_CHANGE;
+            // An error well within the spread is already on the map.
+            renew |= drift > TRIFLE.max(spread * SPREAD_CHANGE / 2.0)
+                || refused
+                || settling
+                || left < 0.0;
             (state.position, state.velocity, state.spin) =
                 (seen.position, velocity, seen.spin.unwrap_or(state.spin));
         }
-        if !renew {
-            return false;
+        if renew && (seen.is_some() || self.next.is_none()) {
+            // A fuse that was told while it waited burns on.
+            let burning = self.next.and_then(|next| {
+                let first = self.projectile.fuse.seconds().filter(|_| self.since.is_none());
+                Some((next.fuse.or(first)? - (now - next.time) as f32).max(0.0))
+            });
+            self.next = Some(Outset {
+                time: now,
+                state,
+                fuse: seen.and_then(|seen| seen.fuse).or(burning),
+            });
         }
+        renew.then(|| {
+            explosion.map_or(self.projectile.fuse.seconds().unwrap_or(0.0), |_| left.max(0.0))
+        })
+    }
+
+    /// Makes the forecast that [`Self::observe`] asked for, and returns whether the blast must be
+    /// stamped again.
+    pub fn forecast(&mut self, terrain: &Terrain, stale: bool) -> bool {
+        let Some(Outset { time, state, fuse }) = self.next.take() else { return false };
+        let age = self.age(time);
         let bounces = self.forecast.bounces().iter().filter(|bounce| bounce.time < age).count();
         let projectile = &mut self.projectile;
         projectile.age(age, bounces as u32);
         (projectile.position, projectile.velocity, projectile.spin) =
             (state.position, state.velocity, state.spin);
-        if let Some(fuse) = seen.and_then(|seen| seen.fuse) {
+        if let Some(fuse) = fuse {
             projectile.set_remaining(fuse);
         }
-        self.since = Some(tick.now);
-        if projectile.forecast_into(tick.terrain.collision(), &mut self.forecast).is_err() {
+        self.since = Some(time);
+        if projectile.forecast_into(terrain.collision(), &mut self.forecast).is_err() {
             // It has flown out of the world.
             self.forecast = ProjectileForecast::default();
         }
         let new = self
             .forecast
             .explosion()
-            .map(|explosion| (explosion, tick.now + f64::from(explosion.time)));
+            .map(|explosion| (explosion, time + f64::from(explosion.time)));
         let alike = |((old, old_time), (new, new_time)): ((Explosion, f64), (Explosion, f64))| {
             old.position.distance(new.position) < TRIFLE.max(new.spread * SPREAD_CHANGE / 2.0)
                 && (old.spread - new.spread).abs() < TRIFLE.max(old.spread * SPREAD_CHANGE)
@@ -127,6 +180,7 @@ impl Flight {
 
     pub fn shift(&mut self, by: Vec3) {
         self.projectile.position += by;
+        self.next.iter_mut().for_each(|next| next.state.position += by);
         self.forecast.shift(by);
         self.estimator.shift(by);
         self.stamped.iter_mut().for_each(|(explosion, _)| explosion.position += by);

@@ -2,11 +2,13 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 
+use serde::{Deserialize, Serialize};
+
 use super::Tick;
-use crate::Motion;
 use crate::danger::Hazard;
 use crate::flat;
 use crate::predict::{Estimator, Vehicle, VehicleForecast};
+use crate::{Motion, work};
 
 /// An observation that would move the vehicle by less than this within [`LOOK`] seconds changes
 /// nothing, in meters.
@@ -23,11 +25,23 @@ const CRASH: f32 = 40.0;
 /// The span over which the forecast's own velocity is measured, in seconds.
 const INSTANT: f32 = 0.02;
 
+/// The poses that a forecast has room for at first.
+pub(super) const POSES: usize = 128;
+/// Room is set aside for the stamps of a vehicle this fast, in m/s, that reach this far beyond it,
+/// in meters.
+const USUAL_SPEED: f32 = 15.0;
+const USUAL_MARGIN: f32 = 5.0;
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::world) struct Drive {
     /// As it was last seen or reckoned.
     pub vehicle: Vehicle,
     pub forecast: VehicleForecast,
     pub since: Option<f64>,
+    /// When `vehicle` was last seen or reckoned.
+    known_at: Option<f64>,
+    /// Whether it waits for a forecast, so that the last one no longer tells where it is.
+    waiting: bool,
     estimator: Estimator,
     /// The last observed speed along the heading, and its time.
     last_speed: Option<(f32, f64)>,
@@ -39,14 +53,29 @@ impl Drive {
             vehicle,
             forecast: VehicleForecast::default(),
             since: None,
+            known_at: None,
+            waiting: false,
             estimator: Estimator::vehicle(),
             last_speed: None,
         }
     }
 
-    /// Returns whether there is a new forecast.
-    pub fn update(&mut self, tick: &Tick, seen: Option<Motion>, stale: bool) -> bool {
-        let age = self.since.map_or(0.0, |since| (tick.now - since) as f32);
+    /// Makes room for its forecasts, and returns about how many square meters its stamps cover.
+    pub fn reserve(&mut self, horizon: f32) -> f32 {
+        self.forecast.reserve(POSES, self.vehicle.boxes.len());
+        let length = self.vehicle.velocity.length().max(USUAL_SPEED) * horizon;
+        let widened =
+            self.vehicle.boxes.iter().map(|part| 2.0 * (part.half_size.xz() + USUAL_MARGIN));
+        widened.map(|size| size.x * (size.y + length)).sum()
+    }
+
+    pub fn work(&self) -> u64 {
+        work::POSE * self.forecast.poses().len().max(1) as u64
+    }
+
+    /// Returns whether it must be forecast again.
+    pub fn observe(&mut self, time: f64, seen: Option<Motion>, stale: bool) -> bool {
+        let age = self.since.map_or(0.0, |since| (time - since) as f32);
         let (pose, soon) = (self.forecast.pose_at(age), self.forecast.pose_at(age + INSTANT));
         let (velocity, turn_rate) = (
             (soon.position - pose.position) / INSTANT,
@@ -55,7 +84,7 @@ impl Drive {
         let moving = self.forecast.poses().last().is_some_and(|last| last.time > age);
         let mut renew = stale || moving && age >= REFRESH;
         if let Some(seen) = seen {
-            self.observe(seen, tick.now);
+            self.take_in(seen, time);
             let now = &self.vehicle;
             // The forecast's velocity is that of a chord, so only speeds and headings compare.
             let speed = now.velocity.length();
@@ -70,7 +99,7 @@ impl Drive {
             } else {
                 now.position.distance(pose.position) > TRIFLE
             };
-        } else if renew && self.since.is_some() {
+        } else if renew && !self.waiting && self.since.is_some() {
             let vehicle = &mut self.vehicle;
             vehicle.rotation = Quat::from_rotation_y(flat::turn(vehicle.heading(), pose.heading))
                 * vehicle.rotation;
@@ -78,22 +107,29 @@ impl Drive {
                 (pose.position, velocity, turn_rate);
             vehicle.acceleration = if moving { vehicle.acceleration } else { 0.0 };
         }
-        if renew {
-            self.vehicle.age(age);
-            self.since = Some(tick.now);
-            if self
-                .vehicle
-                .forecast_into(tick.terrain.collision(), tick.horizon, &mut self.forecast)
-                .is_err()
-            {
-                // It has driven out of the world.
-                self.forecast = VehicleForecast::default();
-            }
+        if seen.is_some() || renew && !self.waiting {
+            self.known_at = Some(time);
         }
+        self.waiting = renew;
         renew
     }
 
-    fn observe(&mut self, seen: Motion, now: f64) {
+    /// Makes the forecast that [`Self::observe`] asked for.
+    pub fn forecast(&mut self, tick: &Tick) {
+        self.vehicle
+            .age(self.since.zip(self.known_at).map_or(0.0, |(old, new)| (new - old) as f32));
+        (self.since, self.waiting) = (self.known_at, false);
+        if self
+            .vehicle
+            .forecast_into(tick.terrain.collision(), tick.horizon, &mut self.forecast)
+            .is_err()
+        {
+            // It has driven out of the world.
+            self.forecast = VehicleForecast::default();
+        }
+    }
+
+    fn take_in(&mut self, seen: Motion, now: f64) {
         let vehicle = &mut self.vehicle;
         let (told, old) = (vehicle.acceleration, (vehicle.velocity, vehicle.turn_rate));
         let along_velocity =

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use sidestep::{Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, ThreatId, World};
+use rayon::ThreadPool;
+use sidestep::{
+    Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, Stats, ThreatId, World,
+};
 use sidestep_cli::scenes::policy;
 use sidestep_cli::scenes::sim::{DT, Stance};
 
@@ -12,6 +15,10 @@ use super::battle::{Ai, Battle, Intent, Order, PROFILE};
 /// A world, and the ids of what the battle has in each list.
 pub struct Library {
     pub world: World,
+    /// The threads to update on, if not this one alone.
+    pub pool: Option<ThreadPool>,
+    /// Of each frame so far.
+    pub stats: Vec<Stats>,
     agents: Vec<AgentId>,
     players: Vec<PlayerId>,
     grenades: Vec<ThreatId>,
@@ -27,20 +34,30 @@ impl Library {
         let agents = agents.collect::<sidestep::Result<_>>()?;
         let players = battle.players.iter().map(|it| world.add_player(it.runner.position));
         let players = players.collect::<sidestep::Result<_>>()?;
-        Ok(Self { world, agents, players, grenades: Vec::new(), trucks: Vec::new() })
+        Ok(Self {
+            world,
+            pool: None,
+            stats: Vec::new(),
+            agents,
+            players,
+            grenades: Vec::new(),
+            trucks: Vec::new(),
+        })
     }
 }
 
 impl Ai for Library {
     fn frame(&mut self, battle: &Battle<'_>, intents: &mut [Intent]) -> Result<()> {
-        Ok(library_frame(self, battle, intents)?)
+        library_frame(self, battle, intents)?;
+        self.stats.push(*self.world.stats());
+        Ok(())
     }
 }
 
 /// All the library's calls of one frame. Callgrind counts this function by its name.
 #[inline(never)]
 fn library_frame(
-    Library { world, agents, players, grenades, trucks }: &mut Library,
+    Library { world, pool, agents, players, grenades, trucks, .. }: &mut Library,
     battle: &Battle<'_>,
     intents: &mut [Intent],
 ) -> sidestep::Result<()> {
@@ -84,7 +101,11 @@ fn library_frame(
             world.chase(event.agent, player)?;
         }
     }
-    world.update(if battle.tick == 0 { 0.0 } else { DT })?;
+    let dt = if battle.tick == 0 { 0.0 } else { DT };
+    match pool {
+        Some(pool) => pool.install(|| world.update_parallel(dt))?,
+        None => world.update(dt)?,
+    }
     for (&id, intent) in agents.iter().zip(intents) {
         *intent = world.advice(id).map_or(Intent::STAND, |advice| Intent {
             velocity: advice.velocity,

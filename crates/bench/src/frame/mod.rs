@@ -13,8 +13,8 @@ mod threats;
 use std::cell::OnceCell;
 
 use anyhow::Result;
-use sidestep::Settings;
 use sidestep::level::TileMap;
+use sidestep::{Budget, Settings, Stats};
 use sidestep_cli::scenes::sim::RATE;
 
 use crate::trials::name_of;
@@ -33,6 +33,8 @@ const LARGE: usize = 10;
 const VOLLEY_SECONDS: u32 = 3;
 const IDLE_SECONDS: u32 = 5;
 const STAGES_SECONDS: u32 = 10;
+/// Damage comes from a few hits in each battle, so budgets are compared over this many.
+const BUDGET_BATTLES: u64 = 6;
 const NO_VALGRIND: &str = "valgrind is not installed";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -41,6 +43,8 @@ enum Row {
     Instructions,
     Volley,
     Idle,
+    Budget,
+    Threads,
     Scale,
     Area,
     Stamping,
@@ -83,7 +87,9 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             Scene::Volley => Cast::VOLLEY,
             Scene::Idle => Cast::IDLE,
         };
-        describe("`sidestep`", &bench.play(&bench.city, cast, districts)?.0, report);
+        let (score, library) = bench.play_with(&bench.city, cast, districts, |_| {})?;
+        describe("`sidestep`", &score, report);
+        describe_work(&library.stats, report);
         return Ok(());
     }
     for row in rows {
@@ -92,6 +98,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             Row::Instructions => ("the battle, under callgrind", false, Bench::instructions),
             Row::Volley => ("48 grenades at once", false, Bench::volley),
             Row::Idle => ("1,000 agents, and nothing happening", false, Bench::idle),
+            Row::Budget => ("the default beside an unlimited one", false, Bench::budget),
+            Row::Threads => ("ten times the battle, on two", true, Bench::threads),
             Row::Scale => ("ten times the agents, threats and area", true, Bench::scale),
             Row::Area => ("the same action on ten times the area", true, Bench::area),
             Row::Stamping => ("beside a memory fill of the same bytes", true, Bench::stamping),
@@ -125,13 +133,19 @@ impl Bench {
 
     /// Returns the score, and the bytes that the world holds at the end, beside its terrain.
     fn play(&self, city: &City, cast: Cast, districts: usize) -> Result<(Score, f64)> {
-        let battle = Battle::new(city, cast, districts, self.seed)?;
-        let mut settings = Settings::default();
-        settings.seed = self.seed;
-        let mut library = Library::new(&battle, settings)?;
-        let score = battle.play(&mut library, self.seconds * RATE)?;
+        let (score, library) = self.play_with(city, cast, districts, |_| {})?;
         let freed = allocation_counter::measure(|| drop(library.world));
         Ok((score, -freed.bytes_current as f64))
+    }
+
+    fn play_with(
+        &self,
+        city: &City,
+        cast: Cast,
+        districts: usize,
+        set_up: impl FnOnce(&mut Library),
+    ) -> Result<(Score, Library)> {
+        play(Battle::new(city, cast, districts, self.seed)?, self.seed, self.seconds, set_up)
     }
 
     /// The command line that plays a scene alone.
@@ -209,6 +223,39 @@ impl Bench {
         Ok(())
     }
 
+    fn budget(&self, report: &mut Report) -> Result<()> {
+        let mut damage = [0.0; 2];
+        for seed in (0..BUDGET_BATTLES).map(|more| self.seed.wrapping_add(more)) {
+            let mut each = Vec::new();
+            for (budget, sum) in [Budget::default(), Budget::UNLIMITED].into_iter().zip(&mut damage)
+            {
+                let battle = Battle::new(&self.city, Cast::BATTLE, 1, seed)?;
+                let (score, _) =
+                    play(battle, seed, self.seconds, |it| it.world.set_budget(budget))?;
+                *sum += score.damage();
+                each.push(format!("{:.0}", score.damage()));
+            }
+            report.figure(&format!("seed {seed}"), &each.join(" against "));
+        }
+        let [limited, unlimited] = damage;
+        let more = 100.0 * (limited / unlimited - 1.0);
+        let value = format!("{more:+.1} %: {limited:.0} against {unlimited:.0}");
+        report.target("damage", &value, "within 5 %", more.abs() <= 5.0);
+        Ok(())
+    }
+
+    fn threads(&self, report: &mut Report) -> Result<()> {
+        let (one, _) = self.play(self.large()?, Cast::BATTLE, LARGE)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+        let (two, _) =
+            self.play_with(self.large()?, Cast::BATTLE, LARGE, |it| it.pool = Some(pool))?;
+        anyhow::ensure!(one.damage() == two.damage(), "two threads played another battle than one");
+        let [one, two] = [one, two].map(|it| mean(&it.times()));
+        let value = format!("{:.2} ×: {two:.3} against {one:.3} ms", one / two);
+        report.target("faster than one thread", &value, "≥ 1.5", one >= 1.5 * two);
+        Ok(())
+    }
+
     fn scale(&self, report: &mut Report) -> Result<()> {
         let (small, few) = self.play(&self.city, Cast::BATTLE, 1)?;
         let (large, many) = self.play(self.large()?, Cast::BATTLE, LARGE)?;
@@ -243,6 +290,40 @@ impl Bench {
         }
         Ok(())
     }
+}
+
+/// The budget grows with the battle, as a game would have it.
+fn play(
+    battle: Battle<'_>,
+    seed: u64,
+    seconds: u32,
+    set_up: impl FnOnce(&mut Library),
+) -> Result<(Score, Library)> {
+    let mut settings = Settings::default();
+    let scale = (battle.agents.len() / Cast::BATTLE.agents) as u32;
+    (settings.seed, settings.budget) = (seed, Budget::new(settings.budget.units() * scale));
+    let mut library = Library::new(&battle, settings)?;
+    set_up(&mut library);
+    Ok((battle.play(&mut library, seconds * RATE)?, library))
+}
+
+fn describe_work(frames: &[Stats], report: &mut Report) {
+    let each = |count: fn(&Stats) -> u32| {
+        frames.iter().map(|it| f64::from(count(it))).sum::<f64>() / frames.len() as f64
+    };
+    let mut row = |what, count, work| {
+        report.figure(what, &format!("{:.2} a frame, {:.0} units", each(count), each(work)));
+    };
+    row("forecasts", |it| it.forecasts, |it| it.forecast_work);
+    row("stamps", |it| it.stamps, |it| it.stamp_work);
+    row("plans", |it| it.plans, |it| it.plan_work);
+    report.figure(
+        "looks; searches",
+        &format!("{:.1}; {:.2} a frame", each(|it| it.looks), each(|it| it.searches)),
+    );
+    let short = 100.0 * each(|it| u32::from(it.deferred_agents + it.deferred_threats > 0));
+    let longest = frames.iter().map(|it| it.longest_wait).fold(0.0, f32::max);
+    report.figure("frames that defer; longest wait", &format!("{short:.1} %; {longest:.2} s"));
 }
 
 fn describe(who: &str, score: &Score, report: &mut Report) {

@@ -1,0 +1,127 @@
+//! What a game has changed in a terrain, as a world's save holds it. Changing these types changes
+//! the save's version.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
+use serde::{Deserialize, Serialize};
+
+use super::chunk::COST_STEP;
+use super::edit::MAX_SHIFT;
+use super::grid::Layout;
+use super::route::History;
+use super::scenery::{Placed, Role};
+use super::slots::Slots;
+use super::{CostId, Link, LinkId, PartId, Terrain};
+use crate::level::StoredLevel;
+use crate::{Error, Result};
+
+/// The obstacles, parts, links and costs under their ids, and the shift of the origin.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Additions {
+    shift: DVec3,
+    /// Each level with its origin, as bytes, which are quick to compare.
+    parts: Slots<Vec<u8>>,
+    /// The ends, the duration, whether it leads both ways, the widest body and the tag.
+    links: Slots<([Vec3; 2], f32, bool, f32, String)>,
+    costs: Slots<([Vec3; 2], u8)>,
+    /// These two follow from the order of past changes, and break ties between routes.
+    layout: Layout,
+    history: Vec<History>,
+}
+
+impl Terrain {
+    pub(crate) fn additions(&self) -> Additions {
+        let part = |placed: &Placed| {
+            postcard::to_allocvec(&(StoredLevel::from(&*placed.level), placed.origin)).ok()
+        };
+        Additions {
+            shift: self.shifted(),
+            parts: self.added.filter_map(|&slot| self.scenery.get(slot).and_then(part)),
+            links: self.links.filter_map(|tied| {
+                let link = &tied.link;
+                Some((
+                    [link.start, link.end],
+                    link.duration,
+                    link.both_ways,
+                    link.max_radius,
+                    link.tag.clone(),
+                ))
+            }),
+            costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
+            layout: self.grid.layout(),
+            history: self.networks.history(&self.grid),
+        }
+    }
+
+    /// A copy with other additions, or `None` if they are the same. Only what differs is baked.
+    pub(crate) fn with_additions(&self, new: &Additions) -> Result<Option<Self>> {
+        let old = self.additions();
+        let moved = old.shift != new.shift;
+        if old == *new {
+            return Ok(None);
+        }
+        let farthest = DVec3::splat(MAX_SHIFT * f64::from(self.grid.cell_size()));
+        let damaged = || Error::read("the terrain in this save is damaged");
+        let within = |at: DVec3| at.abs().cmple(farthest).all().then_some(at).ok_or_else(damaged);
+        if !(new.parts.is_sound() && new.links.is_sound() && new.costs.is_sound()) {
+            return Err(damaged());
+        }
+        let mut terrain = self.clone();
+        for (key, _) in
+            old.links.iter().filter(|&(key, it)| moved || new.links.get(key) != Some(it))
+        {
+            terrain.remove_link(LinkId(key))?;
+        }
+        for (key, _) in
+            old.costs.iter().filter(|&(key, it)| moved || new.costs.get(key) != Some(it))
+        {
+            terrain.remove_cost(CostId(key))?;
+        }
+        for (key, _) in old.parts.iter().filter(|&(key, it)| new.parts.get(key) != Some(it)) {
+            terrain.remove_part(PartId(key))?;
+        }
+        terrain.scenery.set_shift(within(new.shift)?);
+        terrain.grid.set_shift(new.shift);
+        for (key, bytes) in new.parts.iter().filter(|&(key, it)| old.parts.get(key) != Some(it)) {
+            let (level, origin): (StoredLevel, _) =
+                postcard::from_bytes(bytes).map_err(|_| damaged())?;
+            terrain.added.set_next(key);
+            terrain.bake_in(Placed {
+                level: Arc::new(level.restore()?),
+                role: Role::Solid,
+                origin: within(origin)?,
+            })?;
+        }
+        for (key, &([start, end], duration, both_ways, max_radius, ref tag)) in new.links.iter() {
+            if terrain.links.get(key).is_none() {
+                terrain.links.set_next(key);
+                terrain.add_link(Link {
+                    start,
+                    end,
+                    duration,
+                    both_ways,
+                    max_radius,
+                    tag: tag.clone(),
+                })?;
+            }
+        }
+        for (key, &([low, high], steps)) in new.costs.iter() {
+            if terrain.costs.get(key).is_none() {
+                terrain.costs.set_next(key);
+                terrain.add_cost(Aabb::new(low, high), 1.0 + f32::from(steps) * COST_STEP)?;
+            }
+        }
+        terrain.added.set_next(new.parts.next());
+        terrain.links.set_next(new.links.next());
+        terrain.costs.set_next(new.costs.next());
+        if terrain.grid.layout() != new.layout && terrain.grid.rearrange(&new.layout) {
+            terrain.networks = Default::default();
+            terrain.apply_links_and_costs();
+        }
+        terrain.networks.rewrite(&terrain.grid, &self.networks.radii(), &new.history);
+        terrain.log = Default::default();
+        Ok(Some(terrain))
+    }
+}

@@ -1,0 +1,87 @@
+//! What the order of past changes has left in a network: the numbers of its gates, and their
+//! distances to the landmarks. These decide between routes of one length, so a save holds them.
+
+use serde::{Deserialize, Serialize};
+
+use super::landmarks::Distances;
+use super::network::{Gate, Network, Networks};
+use crate::nav::{CellName, Grid};
+
+/// Of one network that has changed since it was made.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::nav) struct History {
+    radius: f32,
+    /// `None` for a number that is free.
+    gates: Vec<Option<(CellName, Distances)>>,
+    free: Vec<u32>,
+    turnover: u32,
+}
+
+impl Networks {
+    pub fn history(&self, grid: &Grid) -> Vec<History> {
+        let gate =
+            |it: &Gate| (!it.seats().is_empty()).then(|| (grid.name_of(it.cell), it.distances));
+        let history = |it: &Network| History {
+            radius: it.radius,
+            gates: it.gates.iter().map(gate).collect(),
+            free: it.free_gates.clone(),
+            turnover: it.turnover as u32,
+        };
+        self.0.iter().filter_map(|it| it.get()).filter(|it| it.changed).map(history).collect()
+    }
+
+    /// Gives each network that is prepared for one of `radii` a saved history, or none.
+    pub fn rewrite(&mut self, grid: &Grid, radii: &[f32], saved: &[History]) {
+        for network in &mut self.0 {
+            let unsaved =
+                |it: &Network| it.changed && saved.iter().all(|saved| saved.radius != it.radius);
+            if network.get().is_some_and(unsaved) {
+                network.take();
+            }
+        }
+        for &radius in radii.iter().chain(saved.iter().map(|it| &it.radius)) {
+            // A radius that is out of range has no network.
+            self.get(grid, radius).ok();
+        }
+        for network in self.0.iter_mut().filter_map(|it| it.get_mut()) {
+            // One that does not fit, as when the level was patched, costs only a tie here and there.
+            saved
+                .iter()
+                .find(|it| it.radius == network.radius)
+                .and_then(|it| it.apply(grid, network));
+        }
+    }
+
+    /// The radii that are prepared.
+    pub fn radii(&self) -> Vec<f32> {
+        self.0.iter().filter_map(|it| Some(it.get()?.radius)).collect()
+    }
+}
+
+impl History {
+    fn apply(&self, grid: &Grid, network: &mut Network) -> Option<()> {
+        let (mut numbers, mut gates) = (vec![None; network.gates.len()], Vec::new());
+        for (number, saved) in (0..).zip(&self.gates) {
+            let Some((name, distances)) = *saved else {
+                gates.push(Gate::default());
+                continue;
+            };
+            let old = *network.gate_at.get(&grid.cell_named(name)?)? as usize;
+            (distances.is_sound() && numbers[old].replace(number).is_none()).then_some(())?;
+            gates.push(network.gates[old].clone());
+            gates.last_mut()?.distances = distances;
+        }
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let unused = (0..).zip(&self.gates).filter(|it| it.1.is_none()).map(|it| it.0);
+        (numbers.iter().flatten().count() == network.gate_at.len() && unused.eq(free))
+            .then_some(())?;
+        let seated = network.regions.iter_mut().flat_map(|region| &mut region.gates);
+        for gate in seated.chain(network.gate_at.values_mut()) {
+            *gate = numbers[*gate as usize].unwrap_or(*gate);
+        }
+        (network.gates, network.free_gates) = (gates, self.free.clone());
+        (network.turnover, network.changed) = (self.turnover as usize, true);
+        Some(())
+    }
+}

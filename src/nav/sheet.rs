@@ -1,0 +1,71 @@
+//! Reads the grid by squares of 8 × 8 columns, for work that treats many cells alike.
+
+use glam::IVec2;
+
+use super::Grid;
+use super::chunk::{self, CHUNK, CHUNK_BITS};
+
+/// At most one floor for each column of a square, row after row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sheet {
+    /// A bit for each column that has a floor.
+    pub columns: u64,
+    pub floors: [f32; Self::AREA],
+    /// No floor is lower than the first or higher than the second.
+    pub heights: (f32, f32),
+}
+
+impl Sheet {
+    pub const BITS: i32 = 3;
+    pub const SIDE: i32 = 1 << Self::BITS;
+    pub const AREA: usize = 1 << (2 * Self::BITS);
+    pub const EMPTY: Self =
+        Self { columns: 0, floors: [0.0; Self::AREA], heights: (f32::MAX, f32::MIN) };
+
+    /// Where a bit's column lies within the square.
+    pub fn offset(bit: usize) -> IVec2 {
+        IVec2::new(bit as i32 & (Self::SIDE - 1), bit as i32 >> Self::BITS)
+    }
+
+    /// The numbers of the bits that are set, lowest first.
+    pub fn bits(mut columns: u64) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            let bit = (columns != 0).then(|| columns.trailing_zeros() as usize % Self::AREA)?;
+            columns &= columns - 1;
+            Some(bit)
+        })
+    }
+
+    pub fn put(&mut self, bit: usize, floor: f32) {
+        self.columns |= 1 << bit;
+        self.floors[bit] = floor;
+        self.heights = (self.heights.0.min(floor), self.heights.1.max(floor));
+    }
+}
+
+impl Grid {
+    /// Reads the floors of a square that have `layer` others under them, and returns whether any
+    /// floor lies higher still.
+    pub(crate) fn read_sheet(&self, square: IVec2, layer: usize, out: &mut Sheet) -> bool {
+        (out.columns, out.heights) = (0, Sheet::EMPTY.heights);
+        let low = square << Sheet::BITS;
+        let Some(slot) = self.slot(low >> CHUNK_BITS) else { return false };
+        let chunk = &self.chunks[slot as usize];
+        if let Some(rows) = chunk.level.as_ref().filter(|_| layer == 0) {
+            let (within, floor) = (low & (CHUNK - 1), self.height(super::CellId::new(slot, 0)));
+            let rows = &rows[within.y as usize..][..Sheet::SIDE as usize];
+            out.columns = u64::from_le_bytes(std::array::from_fn(|z| (rows[z] >> within.x) as u8));
+            (out.floors, out.heights) = ([floor; Sheet::AREA], (floor, floor));
+            return false;
+        }
+        let mut more = false;
+        for bit in 0..Sheet::AREA {
+            let mut cells = chunk.column(chunk::number(low + Sheet::offset(bit)));
+            if let Some(index) = cells.nth(layer) {
+                out.put(bit, self.height(super::CellId::new(slot, index)));
+                more |= !cells.is_empty();
+            }
+        }
+        more
+    }
+}

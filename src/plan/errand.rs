@@ -1,0 +1,138 @@
+//! The searches behind one plan. When its allowance runs out, they go on in a later update.
+
+use serde::{Deserialize, Serialize};
+
+use super::search::{Goal, Search};
+use super::{Judge, Mover, Route, Waypoint};
+use crate::nav::{CellName, Grid};
+
+/// The searches that a plan may need, in the order in which it makes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Stage {
+    Detour,
+    Refuge,
+    Hopeful,
+}
+
+/// What a search set out from.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Outset {
+    stage: Stage,
+    time: f64,
+    body: Mover,
+    goal: Goal,
+}
+
+/// A search that has ended. Its route is empty if it found none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Ended {
+    outset: Option<Outset>,
+    route: Route,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Errand {
+    search: Search,
+    /// Of the search that is unfinished.
+    paused: Option<Outset>,
+    /// For each [`Stage`].
+    ended: [Ended; 3],
+    /// Whether a search was wanted in this turn and could not be finished.
+    #[serde(skip)]
+    short: bool,
+}
+
+impl Errand {
+    /// With room for usual searches.
+    pub fn roomy() -> Self {
+        let mut errand = Self::default();
+        errand.search.reserve();
+        errand.ended.iter_mut().for_each(|it| it.route.points.reserve(super::planner::ROOM));
+        errand
+    }
+
+    /// Whether this turn's plan would have been searched for further.
+    pub fn fell_short(&self) -> bool {
+        self.short
+    }
+
+    /// Ends an agent's turn, and returns whether there is a search to go on with.
+    pub fn end_turn(&mut self) -> bool {
+        let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
+        if !unfinished {
+            self.paused = None;
+            self.ended.iter_mut().for_each(|it| it.outset = None);
+        }
+        unfinished
+    }
+
+    pub fn cell_names(&self, grid: &Grid) -> Vec<CellName> {
+        self.search.cell_names(grid)
+    }
+
+    /// Ties a search that was read from a save to the grid, and returns whether it is sound.
+    pub fn revive(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
+        let outsets = self.ended.iter().map(|it| it.outset).chain([self.paused]);
+        outsets.flatten().all(|it| it.body.check().is_ok())
+            && self.ended.iter().all(|it| it.route.is_sound())
+            && self.search.revive(grid, cells)
+    }
+
+    /// Writes the best route over anchors, and returns the goal that it leads to.
+    pub(super) fn find(
+        &mut self,
+        judge: &Judge,
+        stage: Stage,
+        goal: Goal,
+        route: &mut Route,
+    ) -> Option<Goal> {
+        if judge.body.reaction > 0.0 {
+            return self.find_at_once(judge, goal, route);
+        }
+        let ended = &mut self.ended[stage as usize];
+        if ended.outset.is_none() {
+            if self.short || judge.meter.allows_nothing() {
+                self.short = true;
+                return None;
+            }
+            let fresh = Outset { stage, time: judge.view.now(), body: judge.body, goal };
+            let resumed = self.paused.take().filter(|paused| paused.stage == stage);
+            let outset = resumed.unwrap_or(fresh);
+            let then = Judge { view: judge.view.at(outset.time), body: outset.body, ..*judge };
+            ended.route.points.clear();
+            if (resumed.is_some() || self.search.begin(&then, goal))
+                && !self.search.go_on(&then, outset.goal, &mut ended.route)
+            {
+                (self.paused, self.short) = (Some(outset), true);
+                return None;
+            }
+            ended.outset = Some(outset);
+        }
+        let outset = ended.outset.filter(|_| !ended.route.points.is_empty())?;
+        let age = (judge.view.now() - outset.time) as f32;
+        // The body has moved on since, and a route begins where it is.
+        route.set(
+            (outset.body.position != judge.body.position)
+                .then(|| Waypoint::at(judge.body.position)),
+        );
+        let aged = |it: &Waypoint| Waypoint { leave: (it.leave - age).max(0.0), ..*it };
+        route.points.extend(ended.route.points.iter().map(aged));
+        Some(outset.goal)
+    }
+
+    /// For a body that cannot act yet, whose outset will not be the same in a later update.
+    fn find_at_once(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> Option<Goal> {
+        self.short |= judge.meter.allows_nothing();
+        if self.short {
+            return None;
+        }
+        self.paused = None;
+        route.points.clear();
+        if self.search.begin(judge, goal) {
+            self.search.go_on(judge, goal, route);
+        }
+        let stop = route.points.get_mut(1)?;
+        stop.leave = stop.leave.max(judge.body.reaction);
+        Some(goal)
+    }
+}

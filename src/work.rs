@@ -1,0 +1,64 @@
+//! Counts work, so that a budget needs no clock and a result depends on no machine.
+//!
+//! Each weight is about the instructions that the step takes on x86-64, as callgrind counts them.
+
+use std::cell::Cell;
+
+/// A ray or a sweep through the level's tree.
+pub(crate) const RAY: u64 = 900;
+/// One key of a projectile's forecast, and one pose of a vehicle's.
+pub(crate) const KEY: u64 = 5000;
+pub(crate) const POSE: u64 = 3500;
+
+/// Stamping: a tile, a window, a box's pass over a tile, a piece near a blast, a cell near that
+/// piece, and a ray among such pieces.
+pub(crate) const TILE: u64 = 700;
+pub(crate) const MARK: u64 = 20;
+pub(crate) const PASS: u64 = 900;
+pub(crate) const BLOCKER: u64 = 600;
+pub(crate) const SHADED_CELL: u64 = 250;
+pub(crate) const LAMP_RAY: u64 = 250;
+
+/// Planning: an agent's turn, a step of a trial, measuring a body against a threat, a
+/// label of a timed search, and a cell or node of a plain one.
+pub(crate) const TURN: u64 = 8000;
+pub(crate) const TRIAL_STEP: u64 = 700;
+pub(crate) const MEETING: u64 = 500;
+pub(crate) const EXPANSION: u64 = 4500;
+pub(crate) const ROUTE_NODE: u64 = 300;
+
+/// The work of one job, and how much it may do.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    spent: Cell<u64>,
+    allowed: u64,
+}
+
+impl Meter {
+    pub fn new(allowed: u64) -> Self {
+        Self { spent: Cell::new(0), allowed }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(u64::MAX)
+    }
+
+    #[inline]
+    pub fn add(&self, work: u64) {
+        self.spent.set(self.spent.get() + work);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    /// Whether the job may do only what is quick.
+    pub fn allows_nothing(&self) -> bool {
+        self.allowed == 0
+    }
+
+    #[inline]
+    pub fn is_out(&self) -> bool {
+        self.spent.get() >= self.allowed
+    }
+}

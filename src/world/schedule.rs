@@ -1,0 +1,239 @@
+//! The planning phase: agents that have asked to plan get their turns, the most urgent first.
+//!
+//! Turns are granted in waves. A wave's agents and allowances are fixed before it runs, and its
+//! results are taken in afterwards, so the number of threads makes no difference.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::World;
+use crate::behavior::{Agent, Order, Outbox, Quarry, Request, Situation, Turn};
+use crate::plan::Errand;
+use crate::work::Meter;
+use crate::{AgentId, PlayerId};
+
+/// The work that is set aside for a turn without a search, and for one with.
+const QUICK: u64 = 200_000;
+const DEEP: u64 = 2_000_000;
+/// Every search is allowed this much, so that it gets somewhere.
+const LEAST_DEEP: u64 = 200_000;
+/// Most turns in a wave, and most tickets that are looked at to fill one.
+const MAX_WAVE: usize = 64;
+const MAX_SCAN: usize = 4 * MAX_WAVE;
+/// Agents nearer than this plan one after the other, to see each other's refuges, in meters.
+const APART: f32 = 14.0;
+/// The memory of this many searches is kept for later ones.
+const MAX_SPARE: usize = 64;
+
+/// An agent's place in a queue.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ticket {
+    agent: AgentId,
+    request: Request,
+    position: Vec2,
+    player: Option<PlayerId>,
+    suspended: bool,
+}
+
+impl Ticket {
+    pub fn of(id: AgentId, agent: &Agent) -> Option<Self> {
+        Some(Self {
+            agent: id,
+            request: agent.request?,
+            position: agent.position.xz(),
+            player: if let Order::Chase(player) = *agent.order() { Some(player) } else { None },
+            suspended: agent.errand.is_some(),
+        })
+    }
+
+    /// Whether one must know what the other has chosen.
+    fn clashes(&self, other: &Self) -> bool {
+        self.position.distance_squared(other.position) < APART * APART
+            || self.player.is_some() && self.player == other.player
+    }
+}
+
+/// One granted turn.
+struct Job {
+    ticket: Ticket,
+    spent: u64,
+    out: Outbox,
+    /// The player's own, for the time of the turn, if `hunts`.
+    quarry: Quarry,
+    hunts: bool,
+    errand: Option<Box<Errand>>,
+}
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    /// Those that need no search, and those that do. The next to be served are at the end.
+    queues: [Vec<Ticket>; 2],
+    wave: Vec<Ticket>,
+    jobs: Vec<Job>,
+    #[expect(clippy::vec_box, reason = "they go back and forth whole")]
+    spare: Vec<Box<Errand>>,
+}
+
+impl Schedule {
+    pub fn reserve(&mut self, agents: usize) {
+        self.queues.iter_mut().for_each(|queue| queue.reserve(agents));
+        self.wave.reserve(MAX_WAVE);
+        self.jobs.reserve(MAX_WAVE.saturating_sub(self.jobs.len()));
+        self.spare.reserve(MAX_SPARE.saturating_sub(self.spare.len()));
+    }
+
+    #[expect(clippy::vec_box, reason = "they go back and forth whole")]
+    pub fn take_in(&mut self, tickets: &mut Vec<Ticket>, errands: &mut Vec<Box<Errand>>) {
+        tickets
+            .drain(..)
+            .for_each(|ticket| self.queues[usize::from(ticket.request.deep)].push(ticket));
+        for mut errand in errands.drain(..) {
+            errand.end_turn();
+            self.keep(errand);
+        }
+    }
+
+    fn keep(&mut self, errand: Box<Errand>) {
+        if self.spare.len() < MAX_SPARE {
+            self.spare.push(errand);
+        }
+    }
+
+    fn sort(&mut self, deep: bool) {
+        self.queues[usize::from(deep)].sort_unstable_by(|a, b| {
+            b.request.due.total_cmp(&a.request.due).then(b.agent.cmp(&a.agent))
+        });
+    }
+
+    /// Takes up to `most` of the next tickets that do not clash, and puts them in order of id.
+    fn fill_wave(&mut self, deep: bool, most: u64) {
+        let (queue, most) = (&mut self.queues[usize::from(deep)], most.clamp(1, MAX_WAVE as u64));
+        self.wave.clear();
+        for index in (0..queue.len()).rev().take(MAX_SCAN) {
+            if !self.wave.iter().any(|other| other.clashes(&queue[index])) {
+                self.wave.push(queue.remove(index));
+            }
+            if self.wave.len() as u64 == most {
+                break;
+            }
+        }
+        self.wave.sort_unstable_by_key(|ticket| ticket.agent);
+        while let Some(&ticket) = self.wave.get(self.jobs.len()) {
+            let (mut out, quarry) = (Outbox::default(), Quarry::new(Vec3::ZERO));
+            out.reserve(16);
+            self.jobs.push(Job { ticket, spent: 0, out, quarry, hunts: false, errand: None });
+        }
+    }
+}
+
+impl World {
+    /// Returns the work that it took.
+    #[inline(never)]
+    pub(super) fn plan(&mut self, allowed: u64) -> u64 {
+        // Everyone gets a plain answer before anyone gets a search, but searches are not starved.
+        let reserved = if self.schedule.queues[1].is_empty() { 0 } else { allowed / 3 };
+        let mut spent = self.serve(false, allowed - reserved);
+        spent += self.serve(true, allowed.saturating_sub(spent));
+        if spent < allowed {
+            spent += self.serve(false, allowed - spent);
+        }
+        for ticket in self.schedule.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
+            self.stats.deferred_agents += 1;
+            self.stats.suspended_searches += u32::from(ticket.suspended);
+            self.stats.longest_wait =
+                self.stats.longest_wait.max((self.now - ticket.request.since) as f32);
+        }
+        spent
+    }
+
+    /// Serves one queue until `allowed` is spent, and always its first ticket.
+    fn serve(&mut self, deep: bool, allowed: u64) -> u64 {
+        let mut spent = 0;
+        self.schedule.sort(deep);
+        while !self.schedule.queues[usize::from(deep)].is_empty() && (spent == 0 || spent < allowed)
+        {
+            let left = allowed.saturating_sub(spent);
+            self.schedule.fill_wave(deep, left / if deep { DEEP } else { QUICK });
+            let share = (left / self.schedule.wave.len() as u64).max(LEAST_DEEP);
+            self.lend(deep);
+            self.run_wave(if deep { share } else { 0 });
+            spent += self.collect().max(1);
+            if deep {
+                self.schedule.sort(deep);
+            }
+        }
+        spent
+    }
+
+    /// Hands each job what it alone may change.
+    fn lend(&mut self, deep: bool) {
+        let Schedule { wave, jobs, spare, .. } = &mut self.schedule;
+        for (job, &ticket) in jobs.iter_mut().zip(&*wave) {
+            job.ticket = ticket;
+            let quarry = ticket.player.and_then(|player| self.players.get_mut(player).ok());
+            job.hunts = quarry.map(|quarry| std::mem::swap(quarry, &mut job.quarry)).is_some();
+            let own = self.agents.get_mut(ticket.agent).ok().and_then(|it| it.agent.errand.take());
+            job.errand = own
+                .or_else(|| deep.then(|| spare.pop().unwrap_or_else(|| Box::new(Errand::roomy()))));
+        }
+    }
+
+    fn run_wave(&mut self, allowance: u64) {
+        let Self { terrain, map, menaces, players, claims, behaviors, profiles, schedule, .. } =
+            self;
+        let world = &Situation {
+            terrain,
+            map,
+            menaces,
+            players,
+            claims,
+            behaviors,
+            now: self.now,
+            dt: 0.0,
+        };
+        let members = self.agents.pick(schedule.wave.iter().map(|ticket| ticket.agent));
+        self.crew.run(members.zip(&mut schedule.jobs), |worker, (member, job)| {
+            let Some(agent) = member.map(|member| &mut member.agent) else { return };
+            let Ok(profile) = profiles.get(agent.profile) else { return };
+            let (id, tuning, scratch) = (job.ticket.agent, &profile.0, &mut worker.scratch);
+            let (meter, quarry) = (&Meter::new(allowance), job.hunts.then_some(&mut job.quarry));
+            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
+            agent.think(&mut Turn {
+                id,
+                tuning,
+                world,
+                scratch,
+                out: &mut job.out,
+                meter,
+                granted: true,
+                quarry,
+            });
+            let unfinished = scratch.planner.errand.end_turn();
+            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
+            (agent.errand, job.spent) = (job.errand.take_if(|_| unfinished), meter.spent());
+        });
+    }
+
+    /// Takes in a wave's results, and returns its work.
+    fn collect(&mut self) -> u64 {
+        let mut spent = 0;
+        for index in 0..self.schedule.wave.len() {
+            let job = &mut self.schedule.jobs[index];
+            let Ticket { agent: id, player, request, .. } = job.ticket;
+            if let Some(quarry) = player.and_then(|player| self.players.get_mut(player).ok()) {
+                std::mem::swap(quarry, &mut job.quarry);
+            }
+            spent += std::mem::take(&mut job.spent);
+            self.told.take_from(&mut job.out);
+            self.stats.plans += 1;
+            self.stats.searches += u32::from(request.deep);
+            if let Some(errand) = job.errand.take() {
+                self.schedule.keep(errand);
+            }
+            if let Ok(member) = self.agents.get(id) {
+                self.claims.change(member.agent.claim(id));
+                self.schedule.queues[1].extend(Ticket::of(id, &member.agent));
+            }
+        }
+        spent
+    }
+}

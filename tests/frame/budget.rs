@@ -1,0 +1,88 @@
+use sidestep::glam::Vec3;
+use sidestep::{Action, Budget, Outcome, Profile, Reason, World};
+
+use crate::fight::{Body, DT, Fight, at, grenade, settings, town, update};
+
+fn add(world: &mut World, position: Vec3) -> Body {
+    let profile = world.add_profile(Profile::parse("(senses: (reaction: 0))").unwrap());
+    Body { id: world.add_agent(profile, position).unwrap(), position, velocity: Vec3::ZERO }
+}
+
+#[test]
+fn the_most_urgent_goes_first_and_the_rest_say_that_they_wait() {
+    let world = &mut town(settings(Budget::new(0)));
+    let scenes = [(5.0, 3.9), (37.0, 1.9), (69.0, 2.9)].map(|(x, fuse)| {
+        (add(world, at(x + 1.0, 37.0)).id, world.add_threat(grenade(at(x, 37.0), fuse)).unwrap())
+    });
+    let reasons = |world: &World| scenes.map(|(agent, threat)| world.explain(agent, threat).reason);
+    let (waits, runs) = (Reason::Deferred, Reason::Avoiding);
+    for (left, expected) in [(2, [waits, runs, waits]), (1, [waits, runs, runs]), (0, [runs; 3])] {
+        world.update(DT).unwrap();
+        assert_eq!((world.stats().deferred_threats, reasons(world)), (left, expected));
+    }
+}
+
+#[test]
+fn an_agent_that_waits_to_plan_is_told_so() {
+    let world = &mut town(settings(Budget::new(0)));
+    let agents = [4.0, 6.0].map(|x| add(world, at(x, 37.0)).id);
+    let threat = world.add_threat(grenade(at(5.0, 37.0), 3.0)).unwrap();
+    world.update(DT).unwrap();
+    let [first, second] = agents.map(|agent| *world.advice(agent).unwrap());
+    assert_eq!((first.outcome, first.action), (Outcome::Safe, Action::Run));
+    assert_eq!((second.outcome, second.threat), (Outcome::Deferred, Some(threat)));
+    assert_eq!(world.explain(agents[1], threat).reason, Reason::Deferred);
+    assert_eq!((world.stats().plans, world.stats().deferred_agents), (1, 1));
+    world.update(DT).unwrap();
+    assert_eq!(world.advice(agents[1]).unwrap().outcome, Outcome::Safe);
+}
+
+#[test]
+fn a_long_search_resumes_and_finds_what_no_straight_run_does() {
+    let mut frames = Vec::new();
+    for budget in [Budget::UNLIMITED, Budget::new(0)] {
+        let world = &mut town(settings(budget));
+        let mut body = add(world, at(9.4, 13.0));
+        // Only the far side of the house is out of this blast's sight in time.
+        let mut bomb = grenade(at(4.0, 13.0), 2.5);
+        bomb.blast.radius = 25.0;
+        let center = bomb.position;
+        world.add_threat(bomb).unwrap();
+        let mut suspended = 0;
+        for _ in 0..150 {
+            body.observe(world);
+            world.update(DT).unwrap();
+            suspended += world.stats().suspended_searches;
+            body.obey(world, DT);
+        }
+        assert!(!world.terrain().collision().sight(center, body.position + Vec3::Y));
+        frames.push(suspended);
+    }
+    assert!(frames[0] == 0 && frames[1] >= 2, "{frames:?}");
+}
+
+#[test]
+fn nobody_starves_and_work_keeps_to_the_budget() {
+    let world = &mut town(settings(Budget::new(600)));
+    let (mut work, mut waits, mut longest) = (0, 0, 0.0f32);
+    Fight::begin(world, 300, 5).play(world, 600, |world| {
+        update(world)?;
+        let stats = world.stats();
+        (work, waits) = (work + stats.work(), waits + u32::from(stats.deferred_agents > 0));
+        longest = longest.max(stats.longest_wait);
+        Ok(())
+    });
+    assert!(waits > 300, "the budget was short on only {waits} frames");
+    assert!(work < 600 * 600 * 11 / 10, "{work}");
+    assert!(longest < 5.0, "{longest}");
+}
+
+#[test]
+fn an_unlimited_budget_defers_nothing() {
+    let world = &mut town(settings(Budget::UNLIMITED));
+    Fight::begin(world, 300, 5).play(world, 120, |world| {
+        update(world)?;
+        assert_eq!((world.stats().deferred_agents, world.stats().deferred_threats), (0, 0));
+        Ok(())
+    });
+}

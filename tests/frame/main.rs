@@ -1,0 +1,8 @@
+//! The frame: its budget, its memory, and the same result every time.
+
+mod budget;
+mod clock;
+mod fight;
+mod memory;
+mod sameness;
+mod saves;
