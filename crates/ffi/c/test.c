@@ -349,6 +349,52 @@ static void arcs_and_intercepts_follow_the_textbook(void) {
     OK(sidestep_world_free(game.world));
 }
 
+static void a_small_budget_defers_work(void) {
+    Game game = yard();
+    enum { CROWD = 8 };
+    SidestepId agents[CROWD];
+    for (int index = 0; index < CROWD; index++) {
+        agents[index] = add_agent(game, at(700, 250 + 100 * (float)index, 0, 0, 0));
+    }
+    add_threat(game, game.frag, at(600, 600, 5, 0, 0));
+    OK(sidestep_set_budget(game.world, 1));
+    SidestepAdvice advice[CROWD] = {{.size = sizeof *advice}};
+    SidestepStats stats = {.size = sizeof stats};
+    int deferred = 0;
+    for (int frame = 0; frame < 60 && !deferred; frame++) {
+        OK(sidestep_update(game.world, DT));
+        OK(sidestep_advice(game.world, agents, CROWD, advice));
+        for (int index = 0; index < CROWD; index++) {
+            deferred += advice[index].outcome == SIDESTEP_OUTCOME_DEFERRED;
+        }
+    }
+    OK(sidestep_stats(game.world, &stats));
+    CHECK(deferred > 0 && stats.deferred_agents > 0);
+
+    OK(sidestep_set_budget(game.world, SIDESTEP_UNLIMITED));
+    CHECK(advice_after(game, agents[CROWD - 1], 1).outcome == SIDESTEP_OUTCOME_SAFE);
+    OK(sidestep_stats(game.world, &stats));
+    CHECK(stats.deferred_agents == 0 && stats.plans > 0 && stats.work > 1);
+    OK(sidestep_world_free(game.world));
+}
+
+static void another_world_goes_on_from_a_save(void) {
+    Game game = yard(), other = yard();
+    SidestepId guard = add_agent(game, at(700, 600, 0, 0, 0));
+    SidestepId grenade = add_threat(game, game.frag, at(600, 600, 5, 0, 0));
+    advice_after(game, guard, 20);
+    static uint8_t saved[1 << 16];
+    size_t size;
+    OK(sidestep_save(game.world, saved, sizeof saved, &size));
+    FAILS(sidestep_restore(other.world, saved, size - 1), FILE, "");
+    OK(sidestep_restore(other.world, saved, size));
+    SidestepAdvice first = advice_after(game, guard, 20), second = advice_after(other, guard, 20);
+    CHECK(second.threat == grenade && second.action_id == first.action_id);
+    CHECK(speed_of(second) > 0 && apart(first.velocity, second.velocity) == 0);
+    OK(sidestep_world_free(game.world));
+    OK(sidestep_world_free(other.world));
+}
+
 static void bad_calls_are_refused(void) {
     Game game = yard();
     SidestepWorld *world = game.world, *none;
@@ -404,6 +450,8 @@ int main(int count, char **arguments) {
     doors_close_and_levels_are_baked();
     danger_is_queried_and_drawn();
     arcs_and_intercepts_follow_the_textbook();
+    a_small_budget_defers_work();
+    another_world_goes_on_from_a_save();
     bad_calls_are_refused();
     printf("Sidestep %s passes in C.\n", sidestep_version());
     return 0;

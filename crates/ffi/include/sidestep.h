@@ -19,6 +19,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The budget with which nothing is ever deferred.
+#define SIDESTEP_UNLIMITED 4294967295
+
 // The team of a threat that belongs to none.
 #define SIDESTEP_NO_TEAM 4294967295
 
@@ -123,6 +126,8 @@ enum SidestepOutcome
   SIDESTEP_OUTCOME_NO_ROUTE = 3,
   // The agent or its goal is not on the grid or near it.
   SIDESTEP_OUTCOME_OFF_GRID = 4,
+  // The budget ran out first. The advice is the best so far, and a better one follows.
+  SIDESTEP_OUTCOME_DEFERRED = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -419,6 +424,26 @@ typedef struct {
   SidestepId about;
 } SidestepEvent;
 
+// What the last update did. Work is in the budget's units.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // All the work that the budget limits.
+  uint32_t work;
+  // Threats that were forecast.
+  uint32_t forecasts;
+  // Threats that were stamped on the danger map.
+  uint32_t stamps;
+  // Turns in which an agent made a route or a plan, or aimed at a player.
+  uint32_t plans;
+  // Threats that wait for a new forecast.
+  uint32_t deferred_threats;
+  // Agents that wait to plan.
+  uint32_t deferred_agents;
+  // Seconds for which the longest of those has waited.
+  float longest_wait;
+} SidestepStats;
+
 // How a world is set up. A field that is 0 takes its default.
 typedef struct {
   // The struct's sizeof.
@@ -614,6 +639,13 @@ SidestepStatus sidestep_explain(SidestepWorld *world,
                                 size_t capacity,
                                 size_t *count);
 
+// Sets the work that each update may spend on forecasting, stamping and planning, in units of about
+// 1,000 instructions. The most urgent goes first, and the rest waits for a later update.
+SidestepStatus sidestep_set_budget(SidestepWorld *world, uint32_t units);
+
+// Reads what the last update did, and what it had to put off.
+SidestepStatus sidestep_stats(SidestepWorld *world, SidestepStats *stats);
+
 // Bakes a world from a mesh, with three indices to a triangle. `settings` may be NULL.
 SidestepStatus sidestep_world_from_triangles(const SidestepSettings *settings,
                                              const SidestepVec3 *vertices,
@@ -783,6 +815,14 @@ SidestepStatus sidestep_record_hurt(SidestepWorld *world,
 
 // Ends the recording. So does freeing the world.
 SidestepStatus sidestep_record_stop(SidestepWorld *world);
+
+// Lists versioned bytes that hold all that changes while the world runs: agents, players, threats,
+// plans and obstacles. The level, the profiles, the threat kinds and the budget are left out.
+SidestepStatus sidestep_save(SidestepWorld *world, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Goes on from what sidestep_save wrote, under the ids of that time. The world must have the same
+// level, and the same profiles first loaded in the same order. After an error it is as it was.
+SidestepStatus sidestep_restore(SidestepWorld *world, const uint8_t *bytes, size_t byte_count);
 
 // Frees a world and all that is in it. NULL is allowed, and does nothing.
 SidestepStatus sidestep_world_free(SidestepWorld *world);

@@ -67,6 +67,8 @@ pub enum SidestepOutcome {
     NoRoute = 3,
     /// The agent or its goal is not on the grid or near it.
     OffGrid = 4,
+    /// The budget ran out first. The advice is the best so far, and a better one follows.
+    Deferred = 5,
 }
 
 /// The answer to sidestep_follow.
@@ -145,6 +147,7 @@ impl SidestepAdvice {
                 Outcome::LeastHarm => SidestepOutcome::LeastHarm,
                 Outcome::NoRoute => SidestepOutcome::NoRoute,
                 Outcome::OffGrid => SidestepOutcome::OffGrid,
+                Outcome::Deferred => SidestepOutcome::Deferred,
                 _ => SidestepOutcome::None,
             },
             path: match advice.path {

@@ -9,6 +9,7 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod advice;
+mod budget;
 mod create;
 mod files;
 mod ids;
@@ -16,6 +17,7 @@ mod memory;
 mod orders;
 mod queries;
 mod record;
+mod save;
 mod session;
 mod shapes;
 mod status;
@@ -25,12 +27,14 @@ mod values;
 mod wasm;
 
 pub use advice::*;
+pub use budget::*;
 pub use create::*;
 pub use files::*;
 pub use ids::SidestepId;
 pub use orders::*;
 pub use queries::*;
 pub use record::*;
+pub use save::*;
 pub use session::*;
 pub use shapes::*;
 pub use status::*;

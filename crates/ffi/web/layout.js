@@ -8,7 +8,7 @@ export const enums = /** @type {const} */ ({
   AreaShape: ["circle", "box", "cone", "line"],
   Action: ["none", "run", "wait", "hold", "crouch", "freeze", "move", "link"],
   Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel"],
-  Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid"],
+  Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred"],
   PathAnswer: ["none", "go", "wait", "detour"],
   EventKind: [
     "threatNoticed", "shouted", "dodgeBegun", "dodgeEnded", "trapped", "playerReached", "gaveUp",
@@ -40,6 +40,10 @@ export const structs = /** @type {const} */ ({
     leaveIn: "f32", urgency: "f32", actionAge: "f32", moveIndex: "u32",
   },
   Event: { kind: "EventKind", agent: "u64", about: "u64" },
+  Stats: {
+    work: "u32", forecasts: "u32", stamps: "u32", plans: "u32", deferredThreats: "u32",
+    deferredAgents: "u32", longestWait: "f32",
+  },
   Danger: { time: "f32", threat: "u64", position: "Vec3", damage: "f32" },
   Shape: {
     kind: "ShapeKind", thing: "u64", meaning: "Meaning", position: "Vec3", end: "Vec3",

@@ -15,6 +15,7 @@ export { SidestepError } from "./native.js";
  */
 
 const NO_TEAM = 0xffffffff;
+const UNLIMITED = 0xffffffff;
 /** In the order of their flags. */
 const OPTIONAL = /** @type {const} */ (["velocity", "rotation", "spin", "fuse"]);
 const TILES = ".#_";
@@ -197,6 +198,28 @@ export class World {
     return this.#call("danger_at", args, (view) => unpack("Danger", view, out, places.length));
   }
 
+  /** @param {number} units The work that each update may do. Infinity defers nothing. */
+  setBudget(units) {
+    if (!(units >= 0)) throw new RangeError(`a budget must be 0 or more, not ${units}`);
+    this.#call("set_budget", [Math.min(units, UNLIMITED)]);
+  }
+
+  /** What the last update did, and what it had to put off. */
+  stats() {
+    const out = this.#room("Stats", 1);
+    return this.#call("stats", [out], (view) => unpack("Stats", view, out, 1)[0]);
+  }
+
+  /** All that changes while the world runs. The level, profiles, kinds and budget are left out. */
+  save() {
+    return this.#bytes("save", 1 << 16);
+  }
+
+  /** @param {Uint8Array} bytes A save of a world with the same level and profiles. */
+  restore(bytes) {
+    this.#call("restore", [bytes, bytes.length]);
+  }
+
   /** What happened in the last update. */
   events() {
     return this.#list("events", "Event", 32);
@@ -237,11 +260,25 @@ export class World {
   }
 
   /**
-   * @param {"Advice" | "Danger" | "Event" | "Shape"} struct
+   * @param {"Advice" | "Danger" | "Event" | "Shape" | "Stats"} struct
    * @param {number} count
    */
   #room(struct, count) {
     return this.#native.room(count * sizeOf(struct), sizeOf(struct));
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} capacity
+   * @returns {Uint8Array}
+   */
+  #bytes(name, capacity) {
+    const [out, length] = [this.#native.room(capacity), this.#native.room(4)];
+    const found = this.#call(name, [out, capacity, length], (view) => {
+      const count = view.getUint32(length, true);
+      return count > capacity ? count : new Uint8Array(view.buffer, out, count).slice();
+    });
+    return typeof found === "number" ? this.#bytes(name, found) : found;
   }
 
   /**

@@ -71,6 +71,19 @@ test("orders, profiles and danger", async () => {
   assert.match(world.explain(guard, gas), /^it was still reacting .* s\)$/);
 });
 
+test("a budget defers work, and another world goes on from a save", async () => {
+  const [world, other] = [await yard(), await yard()];
+  const frag = world.loadThreatKind("frag");
+  const grenades = [at(9, 9, 0.05), at(30, 30, 0.05)].map((position) => world.addThreat(frag, { position }));
+  world.setBudget(1);
+  world.update(0);
+  assert.equal(world.stats().deferredThreats, 1);
+  world.setBudget(Infinity);
+  world.update(0);
+  other.restore(world.save());
+  assert.deepEqual(other.dangerAt([at(9, 10), at(30, 31)]).map((it) => it.threat), grenades);
+});
+
 test("bad input throws, and the world carries on", async () => {
   const world = await yard();
   const guard = world.addAgent(world.loadProfile("soldier"), { position: at(2, 2) });

@@ -23,7 +23,7 @@ namespace Sidestep
     public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel }
 
     /// <summary>How an agent's planning ended.</summary>
-    public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid }
+    public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred }
 
     /// <summary>The answer to <see cref="SidestepWorld.Follow"/>.</summary>
     public enum PathAnswer { None, Go, Wait, Detour }

@@ -72,6 +72,18 @@ namespace Sidestep
         public static extern Status sidestep_update(WorldHandle world, float dt);
 
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_set_budget(WorldHandle world, uint units);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_stats(WorldHandle world, ref Stats stats);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_save(WorldHandle world, ref byte bytes, nuint capacity, out nuint count);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_restore(WorldHandle world, in byte bytes, nuint byteCount);
+
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status sidestep_advice(WorldHandle world, in Id agents, nuint count, ref Advice advice);
 
         [DllImport(Library, CallingConvention = C)]

@@ -26,6 +26,14 @@ namespace Sidestep
         public readonly Id Agent, About;
     }
 
+    /// <summary>What the last update did, and what it had to put off. Work is in the budget's units.</summary>
+    public readonly struct Stats
+    {
+        internal readonly int Size;
+        public readonly uint Work, Forecasts, Stamps, Plans, DeferredThreats, DeferredAgents;
+        public readonly float LongestWait;
+    }
+
     /// <summary>Something that the library believes or intends. A circle's Width is its diameter.</summary>
     public readonly struct DebugShape
     {

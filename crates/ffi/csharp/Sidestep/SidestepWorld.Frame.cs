@@ -65,6 +65,17 @@ namespace Sidestep
         /// <summary>Moves the clock on by <paramref name="dt"/> seconds, and renews all advice.</summary>
         public void Update(float dt) => Check(sidestep_update(handle, dt));
 
+        /// <summary>Sets the work that each update may do, in units of about 1,000 instructions. Null defers nothing.</summary>
+        public void SetBudget(uint? units) => Check(sidestep_set_budget(handle, units ?? uint.MaxValue));
+
+        /// <summary>What the last update did, and what it had to put off.</summary>
+        public Stats GetStats()
+        {
+            Stats stats = default;
+            Check(sidestep_stats(handle, ref Layout<Stats>.Sized(ref stats)));
+            return stats;
+        }
+
         /// <summary>How an agent should move now.</summary>
         public Advice GetAdvice(Id agent)
         {

@@ -16,6 +16,7 @@ namespace Sidestep
         private const uint NoTeam = uint.MaxValue;
 
         private readonly WorldHandle handle;
+        private byte[] saved = new byte[1];
 
         private SidestepWorld(Status status, WorldHandle handle)
         {
@@ -83,6 +84,17 @@ namespace Sidestep
             Check(sidestep_load_threat_kind(handle, name, text, out var id));
             return id;
         }
+
+        /// <summary>All that changes while the world runs. The level, profiles, threat kinds and budget are left out.</summary>
+        public ReadOnlySpan<byte> Save()
+        {
+            nuint count;
+            while (Grew(sidestep_save(handle, ref saved[0], (nuint)saved.Length, out count), ref saved, count)) { }
+            return saved.AsSpan(0, (int)count);
+        }
+
+        /// <summary>Goes on from a save, under its ids. It needs the same level, and the same profiles loaded in the same order.</summary>
+        public void Restore(ReadOnlySpan<byte> bytes) => Check(sidestep_restore(handle, GetReference(bytes), (nuint)bytes.Length));
 
         /// <summary>Frees the world, and ends its recording.</summary>
         public void Dispose() => handle.Dispose();

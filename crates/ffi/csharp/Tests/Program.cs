@@ -22,6 +22,7 @@ internal static class Program
         FramesAllocateNothing();
         Queries();
         Orders();
+        BudgetAndSaves();
         Refusals();
         Console.WriteLine($"Sidestep {SidestepWorld.Version} passes on {System.Runtime.InteropServices.RuntimeInformation.FrameworkDescription}.");
     }
@@ -99,6 +100,7 @@ internal static class Program
             world.SetFact(walker, "health", frame);
             world.DangerAt(path, dangers);
             world.DangerAlong(path, 3, walker);
+            world.GetStats();
             world.RecordFrame();
         }
         return GC.GetAllocatedBytesForCurrentThread() - before;
@@ -150,6 +152,22 @@ internal static class Program
         world.RemoveObstacle(closed);
         world.Follow(guard, stackalloc Vec3[] { new(2, 0, 2), new(20, 0, 2) }, 2);
         Check(Next().Path == PathAnswer.Go, "its own path is clear");
+    }
+
+    private static void BudgetAndSaves()
+    {
+        using var street = new Street();
+        street.World.SetBudget(1);
+        street.Step();
+        Check(street.World.GetStats().DeferredThreats > 0, "a threat waits for the budget");
+        street.World.SetBudget(null);
+        street.Step();
+        Check(street.World.GetStats().DeferredThreats == 0, "nothing waits without one");
+
+        byte[] saved = street.World.Save().ToArray();
+        street.World.Remove(street.Grenade);
+        street.World.Restore(saved);
+        Check(street.World.DangerAt(street.Places[Street.Dodger]).Threat == street.Grenade, "the grenade is back");
     }
 
     private static void Refusals()
