@@ -1,4 +1,4 @@
-//! Looks for a refuge along straight lines. Most escapes are one, and this costs a twentieth of a
+//! Looks for a refuge along straight lines. Most escapes are one, at a small part of the cost of a
 //! search.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};

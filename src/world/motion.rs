@@ -25,17 +25,20 @@ pub struct Motion {
 
 impl Motion {
     /// A bare position.
+    #[inline]
     pub fn at(position: Vec3) -> Self {
         Self { position, velocity: None, rotation: None, spin: None, fuse: None }
     }
 
     /// A position and a velocity.
+    #[inline]
     pub fn new(position: Vec3, velocity: Vec3) -> Self {
         Self { velocity: Some(velocity), ..Self::at(position) }
     }
 
     /// With a rotation.
     #[must_use]
+    #[inline]
     pub fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation: Some(rotation), ..self }
     }
@@ -48,18 +51,21 @@ impl Motion {
 
     /// With an angular velocity in world space, in rad/s.
     #[must_use]
+    #[inline]
     pub fn with_spin(self, spin: Vec3) -> Self {
         Self { spin: Some(spin), ..self }
     }
 
     /// With a turn rate in rad/s; positive raises the heading.
     #[must_use]
+    #[inline]
     pub fn with_turn_rate(self, turn_rate: f32) -> Self {
         self.with_spin(Vec3::new(0.0, turn_rate, 0.0))
     }
 
     /// With the seconds left on the fuse. Less than 0 counts as 0.
     #[must_use]
+    #[inline]
     pub fn with_fuse(self, seconds: f32) -> Self {
         Self { fuse: Some(seconds), ..self }
     }

@@ -25,18 +25,21 @@ pub enum Thing {
 }
 
 impl From<AgentId> for Thing {
+    #[inline]
     fn from(id: AgentId) -> Self {
         Self::Agent(id)
     }
 }
 
 impl From<PlayerId> for Thing {
+    #[inline]
     fn from(id: PlayerId) -> Self {
         Self::Player(id)
     }
 }
 
 impl From<ThreatId> for Thing {
+    #[inline]
     fn from(id: ThreatId) -> Self {
         Self::Threat(id)
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::schedule::Ticket;
 use super::{Member, World};
 use crate::ThreatId;
+use crate::bands::Bands;
 use crate::behavior::{Agent, Claim, Outbox, Shout, Situation, Turn};
 use crate::flat::{self, Bounds};
 use crate::plan::{Errand, STANDING};
@@ -84,11 +85,8 @@ impl World {
             for (id, member) in batch {
                 member.take_observation(now);
                 let agent = &mut member.agent;
-                if agent.watches_within(USUAL_WATCH) {
-                    stirred
-                        .visit_point(agent.position.xz(), |index| stirs[index].reach(agent, now));
-                } else {
-                    stirs.iter().for_each(|stir| stir.reach(agent, now));
+                if !stirs.is_empty() {
+                    pass_on(stirs, stirred, agent, now);
                 }
                 let Some(profile) = profiles.find(agent.profile) else { continue };
                 if agent.is_due(&profile.0, now) {
@@ -146,6 +144,16 @@ impl World {
             }
         });
         self.trays.iter_mut().for_each(|tray| self.told.take_from(&mut tray.out));
+    }
+}
+
+/// Tells an agent of what concerns it. `stirred` holds each stir's ground.
+#[inline]
+fn pass_on(stirs: &[Stir], stirred: &Bands, agent: &mut Agent, now: f64) {
+    if agent.watches_within(USUAL_WATCH) {
+        stirred.visit_point(agent.position.xz(), |index| stirs[index].reach(agent, now));
+    } else {
+        stirs.iter().for_each(|stir| stir.reach(agent, now));
     }
 }
 

@@ -15,7 +15,7 @@ const STAGES: [(&str, &[&str]); 7] = [
     ("hunting", &["behavior::hunt", "plan::guess", "plan::intercept"]),
     ("plain routes", &["nav::route"]),
     ("forecasting", &["sidestep::predict"]),
-    ("stamping", &["::stamp", "::erase"]),
+    ("stamping", &["danger::stamp", "DangerMap::take", "DangerMap::put"]),
     ("sensing", &["behavior::senses"]),
     ("steering", &["behavior::advise"]),
     ("checking and planning", &["sidestep::plan", "sidestep::danger", "sidestep::behavior"]),
