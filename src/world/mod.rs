@@ -130,7 +130,7 @@ impl World {
     /// The most players in a world.
     pub const MAX_PLAYERS: usize = 1 << 12;
     /// The most threats in a world, counting those removed within the last ten seconds.
-    pub const MAX_THREATS: usize = 1 << 18;
+    pub const MAX_THREATS: usize = 1 << 16;
 
     /// Bakes a level's grid, and makes an empty world on it.
     pub fn new(level: Level, settings: Settings) -> Result<Self> {

@@ -165,6 +165,26 @@ fn a_bad_save_is_named_and_changes_nothing() {
     assert!(error.contains("add profiles first"), "{error}");
 }
 
+#[test]
+fn advice_and_events_are_small_on_the_wire_and_come_back_whole() {
+    let (world, mut sent) = (&mut town(settings(Budget::default())), [0; 2]);
+    let mut fight = Fight::begin(world, 100, 10);
+    for _ in 0..30 {
+        fight.play(world, 5, update);
+        for advice in fight.bodies.iter().filter_map(|body| world.advice(body.id)) {
+            let bytes = postcard::to_allocvec(advice).unwrap();
+            assert!(bytes.len() <= 60 && postcard::from_bytes(&bytes) == Ok(*advice));
+            sent[0] += 1;
+        }
+        for event in world.events() {
+            let bytes = postcard::to_allocvec(event).unwrap();
+            assert!(bytes.len() <= 5 && postcard::from_bytes(&bytes) == Ok(*event));
+            sent[1] += 1;
+        }
+    }
+    assert!(sent.iter().all(|&count| count > 20), "{sent:?}");
+}
+
 /// Later versions must open this file too.
 #[test]
 fn a_save_of_version_1_opens() {

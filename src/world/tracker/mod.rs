@@ -117,9 +117,14 @@ impl Tracker {
                     stamp.reserve(grid, drive.reserve(horizon));
                     stamp.hazard.reserve_sweep(vehicle::POSES, drive.vehicle.boxes.len());
                 }
-                Followed::Fixed(hazard) => stamp.reserve(grid, hazard.reach().area().abs()),
-                Followed::Gone => {}
+                Followed::Fixed(hazard) if !hazard.reach().is_empty() => {
+                    stamp.reserve(grid, hazard.reach().area())
+                }
+                Followed::Fixed(_) | Followed::Gone => {}
             }
+        }
+        if let Followed::Fixed(hazard) = &self.followed {
+            self.spare.0.hazard.clone_from(hazard);
         }
     }
 
@@ -214,7 +219,10 @@ impl Tracker {
                 drive.since
             }
             Followed::Fixed(fixed) => {
-                stamp.hazard.clone_from(fixed);
+                // A sweep was copied when it was added, since that allocates.
+                if stamp.hazard != **fixed {
+                    stamp.hazard.clone_from(fixed);
+                }
                 self.defined_at
             }
             Followed::Gone => None,
