@@ -1,8 +1,8 @@
 use sidestep::behavior::{Context, CustomBehavior, Proposal};
 use sidestep::glam::Vec3;
 use sidestep::{
-    AgentId, Behavior, Motion, PlayerId, Profile, ProfileId, Settings, Thing, Threat, ThreatId,
-    World,
+    AgentId, Behavior, Budget, Motion, PlayerId, Profile, ProfileId, Settings, Thing, Threat,
+    ThreatId, World,
 };
 
 use crate::dice::{Dice, each_seed};
@@ -100,6 +100,10 @@ impl Game {
             22 => world.set_player_goals(player, &dice.list(3, Dice::place)),
             23 => world.remove(thing),
             24 => return world.edit_terrain(|it| nav::edit(dice, it, &mut self.terrain)),
+            31 => {
+                world.set_budget(dice.pick(&[0, 1, 500, 100_000, u32::MAX].map(Budget::new)));
+                Ok(())
+            }
             25..31 => world.observe(thing, motion(dice)),
             _ => world.update(dice.number(0.0..0.1)),
         };
@@ -155,6 +159,11 @@ fn a_world_advises_as_its_twin_that_never_got_the_refused_calls() {
             assert_eq!(game.advice(), twin.advice(), "step {step}");
             advised.set(advised.get() + game.advice().iter().flatten().count());
         }
+        let save = game.world.save().unwrap();
+        assert!(game.world.restore(&save[..dice.below(save.len())]).is_err());
+        game.world.restore(&save).unwrap();
+        game.world.update(0.1).and(twin.world.update(0.1)).unwrap();
+        assert_eq!(game.advice(), twin.advice());
     });
     assert!(advised.get() > 1000, "{advised:?}");
 }

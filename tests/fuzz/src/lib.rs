@@ -9,8 +9,8 @@ use sidestep::nav::{GridSettings, Terrain};
 use sidestep::predict::Projectile;
 use sidestep::{Profile, Settings, World};
 
-/// The baked file's signature, which is followed by its version and its checksum.
-const TERRAIN: &[u8] = b"SIDESTEP TERRAIN";
+/// The baked file's signature.
+pub const TERRAIN: &[u8] = b"SIDESTEP TERRAIN";
 
 /// Writes the input to a scratch file, for readers that take a path.
 pub fn file(name: &str, bytes: &[u8]) -> PathBuf {
@@ -25,10 +25,10 @@ pub fn leaves_folder(text: &str) -> bool {
     text.replace("// ", "").contains(['/', '\\', '%'])
 }
 
-/// Puts the checksum of a baked file right, so that fuzzing goes on past it.
-pub fn seal_terrain(bytes: &mut [u8]) {
-    let start = bytes.windows(TERRAIN.len()).position(|it| it == TERRAIN);
-    let rest = start.and_then(|start| bytes.get_mut(start + TERRAIN.len() + 4..));
+/// Puts right the checksum that follows a signature and a version, so that fuzzing goes past it.
+pub fn seal(signature: &[u8], bytes: &mut [u8]) {
+    let start = bytes.windows(signature.len()).position(|it| it == signature);
+    let rest = start.and_then(|start| bytes.get_mut(start + signature.len() + 4..));
     if let Some((checksum, body)) = rest.and_then(<[u8]>::split_first_chunk_mut) {
         *checksum = crc32fast::hash(body).to_le_bytes();
     }
