@@ -7,14 +7,23 @@ use super::Turn;
 use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
 use super::profile::{NoMeeting, Perception};
 use super::{Agent, EventKind, Order, Proposal};
-use crate::PlayerId;
-use crate::nav::{Terrain, Walker};
-use crate::plan::{Course, Guesser, Hunter, Intercept, STANDING};
+use crate::nav::{Router, Terrain, Walker};
+use crate::plan::{
+    Course, Guesser, Hunter, Intercept, Interceptor, STANDING, STRAIGHT_SECONDS, Squad,
+};
+use crate::{PlayerId, work};
 
 /// A player's routes are guessed again when the last guess is this old, in seconds.
-const GUESS_PERIOD: f64 = 0.2;
-/// Within this many seconds of a meeting, the hunter aims again on every frame.
+const GUESS_PERIOD: f64 = 0.25;
+/// Within this many seconds of a meeting, the hunter aims again this often.
 const CLOSING_IN: f32 = 0.8;
+const CLOSING_PERIOD: f32 = 1.0 / 15.0;
+/// A meeting this soon with a player who runs straight on is taken without guessing, in seconds.
+const SURE: f32 = 1.5;
+/// The work that the hunters of one player share, for one aim each.
+const SQUAD_WORK: u32 = 4000;
+/// A hunter that is this many seconds late with its next aim has left its squad.
+const ABSENT: f64 = 0.5;
 /// A player who is out of sight is taken to have run on for this long, in seconds.
 const RUN_ON: f32 = 1.5;
 /// How far from a hunter a chokepoint may be, and how wide, in meters.
@@ -30,8 +39,7 @@ pub(crate) struct Quarry {
     pub velocity: Vec3,
     pub guesser: Guesser,
     guessed_at: f64,
-    /// The weight of each course that no hunter has taken on yet, since the last guess.
-    unclaimed: Vec<f32>,
+    squad: Squad,
 }
 
 impl Quarry {
@@ -41,17 +49,21 @@ impl Quarry {
             velocity: Vec3::ZERO,
             guesser: Guesser::default(),
             guessed_at: f64::MIN,
-            unclaimed: Vec::new(),
+            squad: Squad::default(),
         }
     }
 
-    fn guess(&mut self, terrain: &Terrain, now: f64) {
+    pub fn shift(&mut self, by: Vec3) {
+        self.position += by;
+        self.guesser.shift(by);
+        self.squad.shift(by);
+    }
+
+    fn guess(&mut self, interceptor: &mut Interceptor, terrain: &Terrain, now: f64) {
         if now + CLOCK_SLACK >= self.guessed_at + GUESS_PERIOD
-            && let Ok(courses) = self.guesser.guess(terrain, self.position, self.velocity)
+            && interceptor.guess(&mut self.guesser, terrain, self.position, self.velocity).is_ok()
         {
             self.guessed_at = now;
-            self.unclaimed.clear();
-            self.unclaimed.extend(courses.iter().map(|course| course.weight));
         }
     }
 }
@@ -113,18 +125,20 @@ impl Agent {
             .insert(self.task.hunt.last_seen.filter(|_| !seen).unwrap_or(sighting));
         let (walker, scratch) =
             (Walker::new(tuning.body.radius, self.mover(tuning).speed), &mut turn.scratch);
-        scratch.course.set_straight(
-            world.terrain,
-            last.position,
-            last.velocity,
-            &mut scratch.forecast,
-        );
+        let until = now + f64::from(rules.replan) + ABSENT;
+        let post = quarry.squad.report(turn.id, seen, now, until);
+        let guesses = rules.guess_routes && running;
+        let seconds = if seen && !guesses { STRAIGHT_SECONDS } else { RUN_ON.max(SURE) };
+        let (course, interceptor) = (&mut scratch.course, &mut scratch.interceptor);
+        let lines =
+            course.set_straight(world.terrain.grid(), last.position, last.velocity, seconds);
+        turn.meter.add(u64::from(lines * Router::LINE_WORK) * work::ROUTE_NODE);
         if !seen {
             if now - last.time > f64::from(tuning.senses.memory) {
                 return self.give_up(turn, player);
             }
             self.choose_within(rules.replan.min(ALERT_PERIOD as f32), now);
-            let place = scratch.course.position_at(RUN_ON);
+            let place = course.position_at(RUN_ON);
             return Some((
                 Proposal::go_to(place),
                 self.position.distance(place) / walker.speed.max(1e-3),
@@ -137,19 +151,25 @@ impl Agent {
             walker,
             reach: rules.reach,
             look_ahead: rules.look_ahead,
+            late: 0.0,
         };
-        let straight = std::slice::from_ref(&scratch.course);
-        let mut meeting = scratch.interceptor.choose(world.terrain, &hunter, straight, &mut [1.0]);
-        let closing_in = meeting.is_some_and(|it| it.in_time && it.time < CLOSING_IN);
-        if rules.guess_routes && running && !closing_in {
-            quarry.guess(world.terrain, now);
+        let mut meeting = if guesses {
+            interceptor.meet(world.terrain, &hunter, course, SURE)
+        } else {
+            interceptor.lead(world.terrain, &hunter, course)
+        };
+        let closing_in = running && meeting.is_some_and(|it| it.in_time && it.time < CLOSING_IN);
+        if guesses && meeting.is_none() {
+            quarry.guess(interceptor, world.terrain, now);
+            let hunter = Hunter { late: (now - quarry.guessed_at) as f32, ..hunter };
+            let allowed = SQUAD_WORK / quarry.squad.size(now).max(1) as u32;
             let courses = quarry.guesser.courses();
-            meeting = scratch
-                .interceptor
-                .choose(world.terrain, &hunter, courses, &mut quarry.unclaimed)
-                .or(meeting);
+            let outlook = quarry.squad.share(post, now, courses, &mut interceptor.stakes);
+            meeting = interceptor.choose(world.terrain, &hunter, courses, outlook, allowed);
         }
-        self.choose_within(if closing_in && running { 0.0 } else { rules.replan }, now);
+        turn.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
+        let period = if closing_in { rules.replan.min(CLOSING_PERIOD) } else { rules.replan };
+        self.choose_within(period, now);
         let fallback = self.fall_back(turn, meeting);
         let hunt = &mut self.task.hunt;
         let reached = distance <= rules.reach * if hunt.reached { 1.5 } else { 1.0 };

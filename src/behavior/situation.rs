@@ -13,7 +13,6 @@ use crate::flat::Bounds;
 use crate::ids::{Id, Slots};
 use crate::nav::Terrain;
 use crate::plan::{Course, Interceptor, Planner, ROOM, Route, Trial};
-use crate::predict::CharacterForecast;
 use crate::{PlayerId, ThreatId};
 
 /// What can be known about a threat that is on the map.
@@ -138,7 +137,6 @@ pub(crate) struct Scratch {
     pub planner: Planner,
     pub interceptor: Interceptor,
     pub course: Course,
-    pub forecast: CharacterForecast,
     /// Carrying on as if there were no danger.
     pub intent: Attempt,
     /// The rest of the plan in force.

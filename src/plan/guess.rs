@@ -1,17 +1,21 @@
 //! Guesses where a player is going.
 //!
 //! Goals are drawn at random around the player. Each is weighed by how nearly the player's recent
-//! movement has been the shortest way to it, and one that has become unlikely is drawn again.
+//! movement has been the shortest way to it. Routes are kept from one guess to the next, and the
+//! work that is left goes into drawing the least likely goals again.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Course;
-use crate::nav::{RoutePoint, RouteStatus, Router, Terrain, Walker};
-use crate::predict::{Character, CharacterForecast, Gait};
-use crate::{Result, check, flat, random};
+use super::{Course, way};
+use crate::nav::{RoutePoint, Router, Terrain, Walker};
+use crate::{Result, check, random};
 
 const DRAWN_GOALS: usize = 32;
+/// How many courses there are while the game names no goals.
+pub(super) const USUAL_COURSES: usize = DRAWN_GOALS + 1;
+/// Few routes have more corners than this.
+const USUAL_CORNERS: usize = 64;
 const MAX_NAMED_GOALS: usize = 256;
 /// How far from the player goals are drawn, in meters.
 const GOAL_RANGE: (f32, f32) = (5.0, 50.0);
@@ -19,22 +23,36 @@ const GOAL_RANGE: (f32, f32) = (5.0, 50.0);
 const DRAWS: u32 = 12;
 /// Each this many meters of detour make a goal e times less likely.
 const DETOUR_SCALE: f32 = 0.8;
-/// A goal with more detour than this is drawn again, in meters.
-const HOPELESS: f32 = 3.0;
+/// A goal with more misfit than this gives way to a better one, in meters.
+const HOPELESS: f32 = 2.0;
 /// Old detours fade over this many meters run, since players change their minds.
 const MEMORY: f32 = 15.0;
 /// A goal whose route sets off this far from the player's direction is half as likely, in radians.
 const AIM: f32 = 0.12;
 /// The shares of belief that go to running straight on, and to the goals that the game names.
-const STRAIGHT_SHARE: f32 = 0.2;
+const STRAIGHT_SHARE: f32 = 0.25;
 const NAMED_SHARE: f32 = 0.75;
 /// How far ahead running straight on is followed, in seconds.
-const STRAIGHT_SECONDS: f32 = 8.0;
-/// Slower than this, a player is standing, in m/s.
-pub(crate) const STANDING: f32 = 0.3;
+pub(crate) const STRAIGHT_SECONDS: f32 = 8.0;
 /// A move longer than this between guesses is a teleport or a lost trail, in meters.
 const LOST_TRAIL: f32 = 15.0;
 
+/// How much more densely goals are drawn ahead of the player, from 0 to 1.
+const AHEAD: f32 = 0.9;
+/// Drawn goals whose likelihoods sum to less than this get less than their share of the belief.
+const WELL_EXPLAINED: f32 = 0.5;
+/// The likelihood that any goal keeps, since the player may turn to it yet. A perfect fit has 1.
+const WHIM: f32 = 0.01;
+const MAX_TRAIL: usize = 64;
+/// A route is checked when the player has strayed this far from it, in meters.
+const STRAYED: f32 = 0.7;
+/// No more routes are begun after this much work in a guess, and in a first one.
+const WORK: u32 = 1500;
+const FIRST_WORK: u32 = 5000;
+/// Most goals that are tried in one guess.
+const MAX_TRIES: usize = 2 * DRAWN_GOALS;
+
+/// The end of a course.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Goal {
     position: Vec3,
@@ -42,6 +60,29 @@ struct Goal {
     distance: f32,
     /// Meters that the player has wasted if this is the goal.
     detour: f32,
+    /// That, and as many meters as are as unlikely as the player's present direction.
+    misfit: f32,
+    /// Meters by which the player has strayed from the route since it was checked.
+    strayed: f32,
+}
+
+/// The player as seen in one guess.
+#[derive(Clone, Copy)]
+struct Step {
+    position: Vec3,
+    direction: Vec2,
+    speed: f32,
+    /// Meters since the last guess.
+    run: f32,
+}
+
+impl Step {
+    /// The player's direction against a route's, as a detour that is as unlikely.
+    fn swerve(&self, toward: Vec2) -> f32 {
+        // The chord stands in for the angle. The long tail forgives a player who strafes or weaves.
+        let miss = self.direction.distance_squared(toward) / (AIM * AIM);
+        DETOUR_SCALE * miss.ln_1p()
+    }
 }
 
 /// Guesses one player's likely routes. Keep one for each player.
@@ -57,7 +98,9 @@ pub struct Guesser {
     /// The player's places at recent guesses, oldest first.
     trail: Vec<Vec3>,
     #[serde(skip)]
-    scratch: (Router, Vec<RoutePoint>, CharacterForecast),
+    scratch: (Router, Vec<RoutePoint>),
+    #[serde(skip)]
+    work: u32,
 }
 
 impl Guesser {
@@ -66,7 +109,15 @@ impl Guesser {
 
     /// The same seed and calls give the same guesses.
     pub fn new(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
+        let roomy =
+            |_| Course { weight: 0.0, ..Course::new(Vec::with_capacity(USUAL_CORNERS), 0.0) };
+        Self {
+            seed,
+            goals: Vec::with_capacity(DRAWN_GOALS),
+            courses: (0..USUAL_COURSES).map(roomy).collect(),
+            trail: Vec::with_capacity(MAX_TRAIL + 1),
+            ..Self::default()
+        }
     }
 
     /// Names places that the player is likely to head for, such as objectives.
@@ -80,7 +131,12 @@ impl Guesser {
 
     /// The courses of the last guess. The first runs straight on.
     pub fn courses(&self) -> &[Course] {
-        &self.courses
+        if self.trail.is_empty() { &[] } else { &self.courses }
+    }
+
+    /// The work of the last guess, in the units of [`Router::work`].
+    pub fn work(&self) -> u32 {
+        self.work
     }
 
     /// Takes in the player's motion and guesses again. A few calls a second are enough.
@@ -93,37 +149,50 @@ impl Guesser {
         check::position("position", position)?;
         check::vector("velocity", velocity, check::MAX_SPEED, "m/s")?;
         let run = self.remember(position);
+        let allowed = if self.goals.is_empty() { FIRST_WORK } else { WORK };
         self.goals.resize(self.named.len() + DRAWN_GOALS, None);
         self.courses.resize_with(self.goals.len() + 1, Course::default);
-        self.courses[0].set_straight(terrain, position, velocity, &mut self.scratch.2);
-        let speed = self.courses[0].speed;
-        for index in 0..self.goals.len() {
-            let detour = if speed > 0.0 {
-                self.follow_up(terrain, index, position, velocity, run)
-            } else {
-                None
-            };
-            let course = &mut self.courses[index + 1];
-            course.points.clear();
-            match detour {
-                Some(_) => course.points.extend(self.scratch.1.iter().map(|point| point.position)),
-                None => course.points.push(position),
+        let lines =
+            self.courses[0].set_straight(terrain.grid(), position, velocity, STRAIGHT_SECONDS);
+        self.work = lines * Router::LINE_WORK;
+        let step = Step {
+            position,
+            direction: velocity.xz().normalize_or_zero(),
+            speed: self.courses[0].speed,
+            run,
+        };
+        if step.speed > 0.0 {
+            for index in 0..self.goals.len() {
+                self.goals[index] = self.follow_up(terrain, index, &step, allowed);
             }
-            (course.speed, course.weight) =
-                (speed, detour.map_or(0.0, |detour| (-detour / DETOUR_SCALE).exp()));
-        }
-        if speed == 0.0 {
+            self.renew(terrain, &step, allowed);
+        } else {
             self.goals.clear();
         }
+        self.weigh(&step);
+        Ok(&self.courses)
+    }
+
+    fn weigh(&mut self, step: &Step) {
+        for (index, course) in self.courses[1..].iter_mut().enumerate() {
+            let goal = self.goals.get(index).copied().flatten();
+            if goal.is_none() {
+                course.points.clear();
+                course.points.push(step.position);
+            }
+            course.speed = step.speed;
+            course.weight = goal.map_or(0.0, |goal| (-goal.misfit / DETOUR_SCALE).exp() + WHIM);
+        }
         let (named, drawn) = self.courses[1..].split_at_mut(self.named.len());
-        let belief =
-            named.iter().map(|course| course.weight).fold(0.0, f32::max).sqrt() * NAMED_SHARE;
-        for (group, share) in [(named, belief), (drawn, 1.0 - STRAIGHT_SHARE - belief)] {
-            let sum = group.iter().map(|course| course.weight).sum::<f32>().max(f32::MIN_POSITIVE);
+        let belief = named.iter().map(|course| course.weight).fold(0.0, f32::max).min(1.0).sqrt()
+            * NAMED_SHARE;
+        let rest = 1.0 - belief;
+        let drawn = (drawn, rest * (1.0 - STRAIGHT_SHARE), WELL_EXPLAINED);
+        for (group, share, least) in [(named, belief, f32::MIN_POSITIVE), drawn] {
+            let sum = group.iter().map(|course| course.weight).sum::<f32>().max(least);
             group.iter_mut().for_each(|course| course.weight = course.weight / sum * share);
         }
-        self.courses[0].weight = STRAIGHT_SHARE;
-        Ok(&self.courses)
+        self.courses[0].weight = rest * STRAIGHT_SHARE;
     }
 
     /// Extends the trail, and returns the meters run since the last guess.
@@ -136,65 +205,126 @@ impl Guesser {
         if run > 0.0 || self.trail.is_empty() {
             self.trail.push(position);
         }
-        while self.trail.len() > 64 || self.trail_length() > MEMORY && self.trail.len() > 2 {
+        while self.trail.len() > MAX_TRAIL
+            || way::length(&self.trail) > MEMORY && self.trail.len() > 2
+        {
             self.trail.remove(0);
         }
         run
     }
 
-    fn trail_length(&self) -> f32 {
-        self.trail.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz())).sum()
-    }
-
-    /// Brings one goal up to date, drawing it again if need be. Returns its detour, and leaves its
-    /// route in the scratch.
+    /// Moves the start of a goal's course to the player. Returns `None` if the goal is done with.
     fn follow_up(
         &mut self,
         terrain: &Terrain,
         index: usize,
-        position: Vec3,
-        velocity: Vec3,
-        run: f32,
-    ) -> Option<f32> {
-        let named = self.named.get(index).copied();
-        if let Some(old) = self.goals[index].take()
-            && let Some(distance) = self.route(terrain, position, old.position)
-        {
-            let detour = old.detour * (-run / MEMORY).exp() + run + distance - old.distance;
-            let total = detour.max(0.0) + self.swerve(velocity);
-            if named.is_some() || total < HOPELESS && distance > GOAL_RANGE.0 / 2.0 {
-                self.goals[index] = Some(Goal { distance, detour, ..old });
-                return Some(total);
+        step: &Step,
+        allowed: u32,
+    ) -> Option<Goal> {
+        let (mut goal, here) = (self.goals[index]?, step.position);
+        let points = &mut self.courses[index + 1].points;
+        let &[before, first, ..] = &points[..] else { return None };
+        points.drain(..way::rounded(before, here, &points[1..]));
+        points[0] = here;
+        goal.strayed += way::drift(before, here, first).min(way::drift(before, here, points[1]));
+        self.work += 1;
+        let is_drawn = index >= self.named.len();
+        if goal.strayed > STRAYED {
+            self.work += Router::LINE_WORK;
+            let grid = terrain.grid();
+            let sees = |cell| grid.can_walk(cell, here, points[1], Self::PLAYER_RADIUS / 2.0);
+            // A named goal is never drawn again, so only a new route shows a shorter way to it.
+            if is_drawn && grid.cell_at(here).is_some_and(sees) {
+                goal.strayed = 0.0;
+            } else if is_drawn && goal.misfit > HOPELESS {
+                return None;
+            } else if self.work < allowed {
+                self.route(terrain, here, goal.position, step.speed)?;
+                self.take_route(index);
+                goal.strayed = 0.0;
             }
         }
-        let goal = named.or_else(|| self.draw(terrain, position))?;
-        let from_trail = self.route(terrain, self.trail[0], goal);
-        let distance = self.route(terrain, position, goal)?;
-        let detour = from_trail.map_or(0.0, |before| self.trail_length() + distance - before);
-        self.goals[index] = Some(Goal { position: goal, distance, detour });
-        Some(detour.max(0.0) + self.swerve(velocity))
+        let points = &self.courses[index + 1].points;
+        let (distance, toward) =
+            (way::length(points), way::direction(here, points.iter().copied()));
+        let wasted = step.run + distance - goal.distance;
+        let detour = goal.detour * (-step.run / MEMORY).exp() + wasted;
+        let misfit = detour.max(0.0) + step.swerve(toward);
+        let is_there = is_drawn && distance < GOAL_RANGE.0 / 2.0;
+        (!is_there).then_some(Goal { distance, detour, misfit, ..goal })
     }
 
-    /// The player's direction against the route in the scratch, as a detour that is as unlikely.
-    fn swerve(&self, velocity: Vec3) -> f32 {
-        let mut corners = self.scratch.1.iter().map(|point| point.position.xz());
-        let start = corners.next().unwrap_or_default();
-        let ahead =
-            corners.find(|corner| corner.distance(start) > 1.0).map(|corner| corner - start);
-        // The long tail forgives a player who strafes or weaves.
-        let angle = ahead.map_or(0.0, |ahead| ahead.angle_to(velocity.xz()));
-        DETOUR_SCALE * (angle / AIM).powi(2).ln_1p()
+    /// Finds the routes to named goals that have none, and tries other goals in place of the worst.
+    fn renew(&mut self, terrain: &Terrain, step: &Step, allowed: u32) {
+        let named = self.named.len();
+        // Starting at another each time keeps goals that no route leads to from using up the work.
+        let first = random::mix(self.seed, self.draws) as usize % named.max(1);
+        for index in (first..named).chain(0..first) {
+            if self.goals[index].is_none() && self.work < allowed {
+                self.try_goal(terrain, index, self.named[index], step, f32::INFINITY);
+            }
+        }
+        self.draws += 1;
+        for _ in 0..MAX_TRIES {
+            let misfit = |index: usize| self.goals[index].map_or(f32::INFINITY, |goal| goal.misfit);
+            let worst = (named..self.goals.len()).map(|index| (misfit(index), index));
+            let worst = worst.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 > HOPELESS);
+            let Some((misfit, index)) = worst.filter(|_| self.work < allowed) else { return };
+            if let Some(goal) = self.draw(terrain, step) {
+                self.try_goal(terrain, index, goal, step, misfit);
+            }
+        }
     }
 
-    fn draw(&mut self, terrain: &Terrain, around: Vec3) -> Option<Vec3> {
+    /// Makes `position` the goal at `index`, unless the player's direction alone gives it a misfit
+    /// of `limit`.
+    fn try_goal(
+        &mut self,
+        terrain: &Terrain,
+        index: usize,
+        position: Vec3,
+        step: &Step,
+        limit: f32,
+    ) {
+        let Some(distance) = self.route(terrain, step.position, position, step.speed) else {
+            return;
+        };
+        let toward = way::direction(step.position, self.scratch.1.iter().map(|it| it.position));
+        let swerve = step.swerve(toward);
+        if swerve >= limit {
+            return;
+        }
+        self.take_route(index);
+        let gone = way::length(&self.trail);
+        let detour = if swerve > HOPELESS {
+            // It is not worth a second route. This is the detour of a straight run in the open.
+            gone * (1.0 - step.direction.dot(toward))
+        } else {
+            let before = self.route(terrain, self.trail[0], position, step.speed);
+            before.map_or(0.0, |before| gone + distance - before)
+        };
+        let misfit = detour.max(0.0) + swerve;
+        self.goals[index] = Some(Goal { position, distance, detour, misfit, strayed: 0.0 });
+    }
+
+    /// Makes the route in the scratch a goal's course.
+    fn take_route(&mut self, index: usize) {
+        let points = &mut self.courses[index + 1].points;
+        points.clear();
+        points.extend(self.scratch.1.iter().map(|point| point.position));
+    }
+
+    fn draw(&mut self, terrain: &Terrain, step: &Step) -> Option<Vec3> {
         let grid = terrain.grid();
         (0..DRAWS).find_map(|_| {
-            self.draws += 1;
+            (self.draws, self.work) = (self.draws + 1, self.work + 1);
             let [turn, reach, floor] =
                 [0, 1, 2].map(|part| random::unit(self.seed, self.draws * 3 + part));
             let distance = GOAL_RANGE.0 + (GOAL_RANGE.1 - GOAL_RANGE.0) * reach;
-            let column = grid
-                .column_at(around.xz() + flat::direction(turn * std::f32::consts::TAU) * distance);
+            let side = 2.0 * turn - 1.0;
+            let angle = std::f32::consts::PI * side * (1.0 - AHEAD * (1.0 - side.abs()));
+            let way = Vec2::from_angle(angle).rotate(step.direction);
+            let column = grid.column_at(step.position.xz() + way * distance);
             let cell = grid
                 .cells_in(column)
                 .nth((floor * grid.cells_in(column).count() as f32) as usize)?;
@@ -202,16 +332,19 @@ impl Guesser {
         })
     }
 
-    fn route(&mut self, terrain: &Terrain, from: Vec3, to: Vec3) -> Option<f32> {
-        let (router, corners, _) = &mut self.scratch;
-        let walker = Walker::new(Self::PLAYER_RADIUS, self.courses[0].speed);
-        let found = router.find(terrain, from, to, walker, corners) == Ok(RouteStatus::Found);
-        found.then(|| {
-            corners
-                .windows(2)
-                .map(|pair| pair[0].position.xz().distance(pair[1].position.xz()))
-                .sum()
-        })
+    /// Leaves a route in the scratch, and returns its length.
+    fn route(&mut self, terrain: &Terrain, from: Vec3, to: Vec3, speed: f32) -> Option<f32> {
+        let (router, corners) = &mut self.scratch;
+        let found =
+            router.sketch(terrain, from, to, Walker::new(Self::PLAYER_RADIUS, speed), corners);
+        self.work += router.work();
+        let leg = |pair: &[RoutePoint]| pair[0].position.xz().distance(pair[1].position.xz());
+        found.then(|| corners.windows(2).map(leg).sum())
+    }
+
+    pub(super) fn swap_scratch(&mut self, router: &mut Router, corners: &mut Vec<RoutePoint>) {
+        std::mem::swap(&mut self.scratch.0, router);
+        std::mem::swap(&mut self.scratch.1, corners);
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {
@@ -222,28 +355,5 @@ impl Guesser {
             .chain(&mut self.named)
             .chain(&mut self.trail)
             .for_each(|point| *point += by);
-    }
-}
-
-impl Course {
-    /// Becomes the course of a player who keeps running, sliding along walls.
-    pub(crate) fn set_straight(
-        &mut self,
-        terrain: &Terrain,
-        position: Vec3,
-        velocity: Vec3,
-        scratch: &mut CharacterForecast,
-    ) {
-        let speed = velocity.xz().length().min(check::MAX_SPEED);
-        (self.speed, self.weight) = (if speed < STANDING { 0.0 } else { speed }, 1.0);
-        self.points.clear();
-        self.points.push(position);
-        let runner =
-            Character { gait: Gait::steady(), ..Character::new(position, velocity.with_y(0.0)) };
-        if self.speed > 0.0
-            && runner.forecast_into(terrain.collision(), STRAIGHT_SECONDS, scratch).is_ok()
-        {
-            self.points.extend(scratch.points().iter().skip(1).map(|point| point.position));
-        }
     }
 }

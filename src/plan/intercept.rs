@@ -5,9 +5,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::route::via_of;
-use super::{Course, Route};
-use crate::nav::{RoutePoint, RouteStatus, Router, Terrain, Walker};
+use super::squad::{Outlook, Stake};
+use super::way::{self, Way};
+use super::{Course, Guesser, Route};
+use crate::nav::{RoutePoint, Router, Terrain, Walker};
 use crate::{Result, check};
 
 /// Seconds of head start that a hunter wants, for getting going and for braking.
@@ -20,8 +21,6 @@ const STEP: f32 = 0.1;
 const TRIES: u32 = 8;
 /// How many courses offer their meeting point.
 const CANDIDATES: usize = 6;
-/// Courses with less than this share of the belief are left out.
-const UNLIKELY: f32 = 0.012;
 /// A choice of direction is judged as if it were kept this long, in seconds.
 const COMMITMENT: f32 = 1.2;
 /// Seconds of slack that turn an even chance of a catch into three in four.
@@ -32,9 +31,26 @@ const THROUGH: f32 = 2.0;
 const PROMPTNESS: f32 = 0.5;
 /// The worth of keeping the present direction, which stops a hunter from dithering.
 const STEADINESS: f32 = 0.02;
+/// Courses that pass this near a meeting point offer none of their own, in meters.
+const ALIKE: f32 = 1.0;
 /// What is left for the rest of a squad of a course that one hunter blocks, or can still catch.
 const LEFT_IF_BLOCKED: f32 = 0.1;
 const LEFT_IF_COVERED: f32 = 0.5;
+/// What is left of a course on which another hunter is as well placed, however badly. This splits a
+/// squad that cannot yet catch the player anywhere.
+const LEFT_IF_MATCHED: f32 = 0.02;
+/// A way is found again once it may be this wrong, and one that is not known counts as this wrong,
+/// in meters.
+const DOUBT: f32 = 1.0;
+const UNKNOWN: f32 = 5.0;
+/// A meeting is planned this long after the first moment that it could be, in seconds.
+const NUDGE: f32 = 0.05;
+/// A later point of a course is as good as an earlier one with this much more slack for each second.
+const PATIENCE: f32 = 0.02;
+/// The work of keeping up with one course, in the units of [`Router::work`].
+const COURSE_WORK: u32 = 4;
+/// A hunter that knows no ways yet is allowed at least this much.
+const FIRST_WORK: u32 = 5000;
 const MAX_COURSES: usize = 1 << 12;
 
 /// Where and when a hunter expects to meet a player.
@@ -60,6 +76,8 @@ pub(crate) struct Hunter {
     /// Meters by which it may fall short.
     pub reach: f32,
     pub look_ahead: f32,
+    /// Seconds for which the player has been on the courses already.
+    pub late: f32,
 }
 
 /// The hunter's way to one point of a course.
@@ -68,6 +86,8 @@ struct Chance {
     intercept: Intercept,
     /// Seconds by which the hunter is there first.
     slack: f32,
+    /// How likely that makes a catch.
+    odds: f32,
     /// The way it would set off.
     direction: Vec2,
 }
@@ -77,9 +97,14 @@ struct Chance {
 pub struct Interceptor {
     router: Router,
     corners: Vec<RoutePoint>,
-    /// The best chance on each likely course, likeliest first.
+    /// The best chance on each likely course.
     chances: Vec<Chance>,
-    weights: Vec<f32>,
+    /// The meeting points that have been weighed.
+    offers: Vec<Intercept>,
+    /// What is at stake on each course.
+    pub(crate) stakes: Vec<Stake>,
+    outlook: Outlook,
+    work: u32,
 }
 
 impl Interceptor {
@@ -97,136 +122,230 @@ impl Interceptor {
         courses.iter().try_for_each(Course::check)?;
         // The router checks the rest.
         self.router.find(terrain, from, from, walker, &mut self.corners)?;
-        let hunter =
-            Hunter { position: from, velocity: Vec3::ZERO, walker, reach: 0.0, look_ahead: 60.0 };
-        let mut weights = std::mem::take(&mut self.weights);
-        weights.clear();
-        weights.extend(courses.iter().map(|course| course.weight));
-        let found = self.choose(terrain, &hunter, courses, &mut weights);
-        self.weights = weights;
+        let (velocity, look_ahead) = (Vec3::ZERO, 60.0);
+        let hunter = Hunter { position: from, velocity, walker, reach: 0.0, look_ahead, late: 0.0 };
+        self.work = 0;
+        let found = match courses {
+            [] => None,
+            [only] => self.lead(terrain, &hunter, only),
+            [first, ..] => self.meet(terrain, &hunter, first, SURE).or_else(|| {
+                Stake::fill(&mut self.stakes, courses);
+                let mut outlook = std::mem::take(&mut self.outlook);
+                outlook.forget();
+                let found = self.choose(terrain, &hunter, courses, &mut outlook, u32::MAX);
+                self.outlook = outlook;
+                found
+            }),
+        };
         self.corners.clear();
         if let Some(found) = found {
             self.router.find(terrain, from, found.position, walker, &mut self.corners)?;
+            self.work += self.router.work();
         }
         route.set_plain(terrain, &self.corners, f32::MAX);
         Ok(found)
     }
 
-    /// Like [`Self::plan`], without the route. It lowers the `weights` of the courses that this
-    /// hunter looks after, so that the next of its squad takes others.
+    /// The work of the last plan, in the units of [`Router::work`].
+    pub fn work(&self) -> u32 {
+        self.work
+    }
+
+    /// Returns the work since the last call.
+    pub(crate) fn take_work(&mut self) -> u32 {
+        std::mem::take(&mut self.work)
+    }
+
+    /// Has `guesser` guess with this memory, so that a world needs none for each player.
+    pub(crate) fn guess(
+        &mut self,
+        guesser: &mut Guesser,
+        terrain: &Terrain,
+        position: Vec3,
+        velocity: Vec3,
+    ) -> Result<()> {
+        guesser.swap_scratch(&mut self.router, &mut self.corners);
+        let result = guesser.guess(terrain, position, velocity).map(drop);
+        guesser.swap_scratch(&mut self.router, &mut self.corners);
+        self.work += guesser.work();
+        result
+    }
+
+    /// A meeting on one course within `seconds`, if there is one.
+    pub(crate) fn meet(
+        &mut self,
+        terrain: &Terrain,
+        hunter: &Hunter,
+        course: &Course,
+        seconds: f32,
+    ) -> Option<Intercept> {
+        Some(self.earliest(terrain, hunter, course, 0, seconds)?.intercept)
+    }
+
+    /// The earliest meeting on one course, or else where the hunter comes closest.
+    pub(crate) fn lead(
+        &mut self,
+        terrain: &Terrain,
+        hunter: &Hunter,
+        course: &Course,
+    ) -> Option<Intercept> {
+        let earliest = self.earliest(terrain, hunter, course, 0, hunter.look_ahead);
+        let closest = || self.reach(terrain, hunter, course, 0, hunter.best_time(course));
+        Some(earliest.or_else(closest)?.intercept)
+    }
+
+    /// Picks a meeting on courses that count as much as `self.stakes` says, and notes in `outlook`
+    /// what that leaves to the rest of the squad. It begins no route after `allowed` work.
     pub(crate) fn choose(
         &mut self,
         terrain: &Terrain,
         hunter: &Hunter,
         courses: &[Course],
-        weights: &mut [f32],
+        outlook: &mut Outlook,
+        allowed: u32,
     ) -> Option<Intercept> {
-        let straight = self.earliest(terrain, hunter, courses.first()?, 0);
-        if let Some(Chance { intercept, .. }) = straight
-            && (intercept.time <= SURE || courses.len() == 1)
-        {
-            return Some(intercept);
+        let allowed = if outlook.ways.is_empty() { allowed.max(FIRST_WORK) } else { allowed };
+        let limit = self.work.saturating_add(allowed);
+        self.survey(terrain, hunter, courses, outlook, limit - allowed / 3);
+        let Self { chances, stakes, .. } = self;
+        for chance in &*chances {
+            let stake = &mut stakes[chance.intercept.course];
+            stake.weight *= 1.0 - (1.0 - LEFT_IF_MATCHED) * (stake.odds / chance.odds).min(1.0);
         }
-        let total: f32 = weights.iter().sum();
-        self.chances.clear();
-        for (index, course) in
-            courses.iter().enumerate().filter(|&(index, _)| weights[index] > total * UNLIKELY)
-        {
-            let chance = self.best(terrain, hunter, course, index);
-            self.chances.extend(chance);
-        }
-        let weight = |chance: &Chance| weights[chance.intercept.course] / total;
         // A course that is lost whatever the hunter does offers nothing.
-        let promise = |chance: &Chance| weight(chance) * catch_chance(chance.slack);
-        self.chances.sort_unstable_by(|a, b| {
+        let promise = |chance: &Chance| stakes[chance.intercept.course].weight * chance.odds;
+        chances.sort_unstable_by(|a, b| {
             promise(b).total_cmp(&promise(a)).then(a.intercept.course.cmp(&b.intercept.course))
         });
+        self.offers.clear();
+        self.offers.reserve(CANDIDATES);
         let mut best: Option<(f32, Chance)> = None;
-        for rank in 0..self.chances.len().min(CANDIDATES) {
+        for rank in 0..self.chances.len() {
             let last = self.chances[rank];
-            let index = last.intercept.course;
-            let offer = if index == 0 {
-                straight
-            } else {
-                self.earliest(terrain, hunter, &courses[index], index)
-            };
-            let offer = offer.unwrap_or(last);
-            let worth = |chance: &Chance| {
-                let prompt = passes(&courses[chance.intercept.course], &offer.intercept);
-                let bonus =
-                    if prompt { PROMPTNESS / (1.0 + offer.intercept.time / 4.0) } else { 0.0 };
-                weight(chance) * (still_catches(chance, &offer) + bonus)
-            };
-            let steady = offer.direction.dot(hunter.velocity.xz()) / hunter.walker.speed.max(1e-3);
-            let value = self.chances.iter().map(worth).sum::<f32>() * (1.0 + STEADINESS * steady);
+            let (index, course) = (last.intercept.course, &courses[last.intercept.course]);
+            // Courses that begin alike would all make the same offer.
+            if self.offers.iter().any(|offer| passes(course, offer, ALIKE)) {
+                continue;
+            }
+            let earliest = last
+                .intercept
+                .in_time
+                .then(|| self.earliest(terrain, hunter, course, index, last.intercept.time));
+            let offer = earliest.flatten().unwrap_or(last);
+            let steady = offer.direction.dot(hunter.velocity.xz()) / hunter.speed();
+            let value = self.worth(courses, &offer) * (1.0 + STEADINESS * steady);
             if best.is_none_or(|best| value > best.0) {
                 best = Some((value, offer));
             }
+            self.offers.push(offer.intercept);
+            if self.offers.len() == CANDIDATES || self.work >= limit {
+                break;
+            }
         }
+        outlook.leaves.clear();
+        outlook.leaves.resize(courses.len(), Stake { weight: 1.0, odds: 0.0 });
         let (_, chosen) = best?;
         for chance in &self.chances {
             let index = chance.intercept.course;
-            weights[index] *= match passes(&courses[index], &chosen.intercept) {
-                true => LEFT_IF_BLOCKED,
-                false => 1.0 - (1.0 - LEFT_IF_COVERED) * still_catches(chance, &chosen),
+            let odds = still_catches(chance, &chosen).min(1.0);
+            outlook.leaves[index] = match passes(&courses[index], &chosen.intercept, THROUGH) {
+                true => Stake { weight: LEFT_IF_BLOCKED, odds: 1.0 },
+                false => Stake { weight: 1.0 - (1.0 - LEFT_IF_COVERED) * odds, odds },
             };
         }
-        Some(chosen.intercept)
+        Some(Intercept { time: (chosen.intercept.time - hunter.late).max(0.0), ..chosen.intercept })
     }
 
-    /// The first point of a course that the hunter reaches before the player.
+    /// Lists the best chance on each likely course. Until the work reaches `limit`, it finds the
+    /// ways again that matter most and are most in doubt.
+    fn survey(
+        &mut self,
+        terrain: &Terrain,
+        hunter: &Hunter,
+        courses: &[Course],
+        outlook: &mut Outlook,
+        limit: u32,
+    ) {
+        let ways = &mut outlook.ways;
+        ways.resize(courses.len(), Way::default());
+        self.chances.clear();
+        self.chances.reserve(courses.len());
+        for (index, course) in courses.iter().enumerate() {
+            let time = hunter.best_time(course);
+            let position = course.ground_at(terrain.grid(), time);
+            ways[index].follow(hunter.position, position);
+            let straight = (hunter.position.xz().distance(position.xz()), Vec2::ZERO);
+            let way = ways[index].measure().unwrap_or(straight);
+            let counts = self.stakes[index].weight > 0.0;
+            self.chances.extend(counts.then(|| hunter.chance(position, time, index, way)));
+            self.work += COURSE_WORK;
+        }
+        let need = |chance: &Chance| {
+            let index = chance.intercept.course;
+            let doubt = ways[index].doubt().map_or(UNKNOWN, |doubt| doubt.min(UNKNOWN));
+            self.stakes[index].weight * chance.odds.sqrt() * doubt
+        };
+        self.chances.sort_unstable_by(|a, b| {
+            need(b).total_cmp(&need(a)).then(a.intercept.course.cmp(&b.intercept.course))
+        });
+        let mut chances = std::mem::take(&mut self.chances);
+        let mut first = true;
+        chances.retain_mut(|chance| {
+            let Intercept { position, time, course, .. } = chance.intercept;
+            let way = &mut ways[course];
+            if way.doubt().is_none_or(|doubt| doubt > DOUBT)
+                && (std::mem::take(&mut first) || self.work < limit)
+            {
+                *way = self.find_way(terrain, hunter, position);
+            }
+            let way = way.measure();
+            way.inspect(|&way| *chance = hunter.chance(position, time, course, way)).is_some()
+        });
+        self.chances = chances;
+    }
+
+    /// The share of the belief that the hunter still catches if it sets off toward `offer`, and
+    /// more for what it meets there soon.
+    fn worth(&mut self, courses: &[Course], offer: &Chance) -> f32 {
+        self.work += self.chances.len() as u32;
+        let prompt = PROMPTNESS / (1.0 + offer.intercept.time / 4.0);
+        let worth = |chance: &Chance| {
+            let index = chance.intercept.course;
+            let met = passes(&courses[index], &offer.intercept, THROUGH);
+            self.stakes[index].weight
+                * if met { chance.odds + prompt } else { still_catches(chance, offer) }
+        };
+        self.chances.iter().map(worth).sum()
+    }
+
+    /// The first point of a course, within `seconds`, that the hunter reaches before the player.
     fn earliest(
         &mut self,
         terrain: &Terrain,
         hunter: &Hunter,
         course: &Course,
         index: usize,
+        seconds: f32,
     ) -> Option<Chance> {
-        if course.duration() == 0.0 {
+        if course.speed == 0.0 || course.duration() == 0.0 {
             let chance = self.reach(terrain, hunter, course, index, 0.0)?;
             let intercept =
                 Intercept { time: (-chance.slack).max(0.0), in_time: true, ..chance.intercept };
             return Some(Chance { intercept, slack: 0.0, ..chance });
         }
-        let end = course.duration().min(hunter.look_ahead);
-        let (mut time, mut tries) = (0.0, 0);
-        while time <= end && tries < TRIES {
-            let mut slack = hunter.slack_at_best(course, time);
-            if slack >= 0.0 {
-                tries += 1;
-                match self.reach(terrain, hunter, course, index, time) {
-                    Some(chance) if chance.slack >= 0.0 => return Some(chance),
-                    // Small steps would use up the tries on a course that is lost for a while.
-                    late => {
-                        slack = late
-                            .map_or(-SURE, |late| late.slack)
-                            .min(-STEP * (tries * tries) as f32 / 2.0)
-                    }
-                }
-            }
+        let end = course.duration().min(hunter.look_ahead).min(seconds);
+        let mut time = 0.0;
+        for tries in 1..=TRIES {
+            time = hunter.first_in_the_open(course, time).filter(|&time| time <= end)?;
+            let short = match self.reach(terrain, hunter, course, index, time) {
+                Some(chance) if chance.intercept.in_time => return Some(chance),
+                // Small steps would use up the tries on a course that is lost for a while.
+                late => late.map_or(SURE, |it| -it.slack).max(STEP * (tries * tries) as f32 / 2.0),
+            };
             // Slack grows no faster than this, were the player to run straight at the hunter.
-            time += (-slack / (1.0 + course.speed / hunter.walker.speed.max(1e-3))).max(STEP);
+            time += (short / (1.0 + course.speed / hunter.speed())).max(STEP);
         }
         None
-    }
-
-    /// The point of a course at which the hunter has the most time in hand.
-    fn best(
-        &mut self,
-        terrain: &Terrain,
-        hunter: &Hunter,
-        course: &Course,
-        index: usize,
-    ) -> Option<Chance> {
-        if course.duration() == 0.0 {
-            return self.earliest(terrain, hunter, course, index);
-        }
-        let end = course.duration().min(hunter.look_ahead);
-        // Later points win ties: a hunter as fast as the player loses nothing by waiting for them.
-        let slack = |time: &f32| hunter.slack_at_best(course, *time) + 0.02 * time;
-        let times = (0..=16).map(|step| end * step as f32 / 16.0);
-        let time = times.max_by(|a, b| slack(a).total_cmp(&slack(b)))?;
-        self.reach(terrain, hunter, course, index, time)
     }
 
     fn reach(
@@ -237,43 +356,77 @@ impl Interceptor {
         index: usize,
         time: f32,
     ) -> Option<Chance> {
-        let position = course.position_at(time);
-        let status =
-            self.router.find(terrain, hunter.position, position, hunter.walker, &mut self.corners);
-        if status != Ok(RouteStatus::Found) {
-            return None;
-        }
-        let leg = |pair: &[RoutePoint]| match via_of(terrain, &pair[0]).duration() {
-            Some(seconds) => seconds * hunter.walker.speed,
-            None => pair[0].position.xz().distance(pair[1].position.xz()),
-        };
-        let slack = time - hunter.seconds_for(self.corners.windows(2).map(leg).sum());
-        let mut ahead = self.corners.iter().map(|corner| (corner.position - hunter.position).xz());
-        let direction =
-            ahead.find(|way| way.length() > 0.7).unwrap_or_default().normalize_or_zero();
-        Some(Chance {
-            intercept: Intercept { position, time, in_time: slack >= 0.0, course: index },
-            slack,
-            direction,
-        })
+        let position = course.ground_at(terrain.grid(), time);
+        let way = self.find_way(terrain, hunter, position).measure()?;
+        Some(hunter.chance(position, time, index, way))
+    }
+
+    fn find_way(&mut self, terrain: &Terrain, hunter: &Hunter, to: Vec3) -> Way {
+        self.router.sketch(terrain, hunter.position, to, hunter.walker, &mut self.corners);
+        self.work += self.router.work();
+        let effort = way::effort(terrain, &self.corners, hunter.walker.speed);
+        Way::new(hunter.position, to, &self.corners, effort)
     }
 }
 
 impl Hunter {
-    fn seconds_for(&self, meters: f32) -> f32 {
-        (meters - self.reach).max(0.0) / self.walker.speed.max(1e-3) + HEAD_START
+    fn speed(&self) -> f32 {
+        self.walker.speed.max(1e-3)
     }
 
-    /// The slack if nothing stood in the way.
-    fn slack_at_best(&self, course: &Course, time: f32) -> f32 {
-        time - self.seconds_for(self.position.xz().distance(course.position_at(time).xz()))
+    /// Seconds by which it is first at a point `meters` away, which the player reaches at `time`.
+    fn slack(&self, meters: f32, time: f32) -> f32 {
+        time - self.late - HEAD_START - (meters - self.reach).max(0.0) / self.speed()
+    }
+
+    fn chance(&self, position: Vec3, time: f32, course: usize, way: (f32, Vec2)) -> Chance {
+        let slack = self.slack(way.0, time);
+        let intercept = Intercept { position, time, in_time: slack >= 0.0, course };
+        Chance { intercept, slack, odds: catch_chance(slack), direction: way.1 }
+    }
+
+    /// When on a course it would have the most time in hand, if nothing stood in the way.
+    fn best_time(&self, course: &Course) -> f32 {
+        let end = course.duration().min(self.look_ahead);
+        // A hunter as fast as the player loses nothing by waiting for them.
+        if course.speed <= self.walker.speed * (1.0 + PATIENCE) {
+            return end;
+        }
+        let slack = |time: f32| {
+            let meters = self.position.xz().distance(course.position_at(time).xz());
+            (self.slack(meters, time) + PATIENCE * time, time)
+        };
+        let tried = (0..=16).map(|step| slack(end * step as f32 / 16.0));
+        tried.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(end, |best| best.1)
+    }
+
+    /// The first time from `from` on at which it could meet a running player, if nothing stood in
+    /// the way.
+    fn first_in_the_open(&self, course: &Course, from: f32) -> Option<f32> {
+        let (speed, sets_off, mut leg_ends) = (self.speed(), self.late + HEAD_START, 0.0);
+        course.points.windows(2).find_map(|leg| {
+            let (way, length) = (leg[1] - leg[0]).xz().normalize_and_length();
+            let leg_begins = leg_ends;
+            leg_ends = leg_begins + length / course.speed;
+            let (begin, velocity) = (from.max(sets_off).max(leg_begins), way * course.speed);
+            let gap = (leg[0] - self.position).xz() + velocity * (begin - leg_begins);
+            let covered = self.reach + speed * (begin - sets_off);
+            // The least t ≥ 0 with |gap + velocity t| = covered + speed t, in a form that holds for
+            // equal speeds too.
+            let a = speed * speed - course.speed * course.speed;
+            let (b, c) =
+                (covered * speed - gap.dot(velocity), gap.length_squared() - covered * covered);
+            let divisor = b + (b * b + a * c).sqrt();
+            let wait = if c <= 0.0 { Some(0.0) } else { (divisor > 0.0).then(|| c / divisor) };
+            wait.filter(|wait| begin + wait <= leg_ends).map(|wait| begin + wait + NUDGE)
+        })
     }
 }
 
 fn catch_chance(slack: f32) -> f32 {
-    // The faint long tail still points the way when every course looks lost.
+    // The faint long tail still points the way when every course looks lost, and is never 0.
     let scaled = slack / SLACK_SCALE;
-    1.0 / (1.0 + (-scaled).exp()) + 0.01 * scaled / (1.0 + scaled.abs()) + 0.01
+    1.0 / (1.0 + (-scaled).exp()) + 0.01 * scaled / (1.0 + scaled.abs()) + 0.010_001
 }
 
 /// The chance left on a course once the hunter has set off toward `offer`.
@@ -281,6 +434,6 @@ fn still_catches(chance: &Chance, offer: &Chance) -> f32 {
     catch_chance(chance.slack - COMMITMENT * (1.0 - chance.direction.dot(offer.direction)))
 }
 
-fn passes(course: &Course, meeting: &Intercept) -> bool {
-    meeting.in_time && course.position_at(meeting.time).distance(meeting.position) < THROUGH
+fn passes(course: &Course, meeting: &Intercept, within: f32) -> bool {
+    meeting.in_time && course.position_at(meeting.time).distance(meeting.position) < within
 }

@@ -266,8 +266,7 @@ impl World {
             pending.iter_mut().for_each(|motion| motion.position += by);
         }
         for (_, quarry) in self.players.iter_mut() {
-            quarry.position += by;
-            quarry.guesser.shift(by);
+            quarry.shift(by);
         }
         self.stirs.iter_mut().for_each(|stir| stir.shift(by));
         self.told.shouts.iter_mut().for_each(|shout| shout.position += by);

@@ -39,7 +39,7 @@ pub struct Npc {
 pub struct Game {
     pub world: World,
     pub npcs: Vec<Npc>,
-    players: Vec<(PlayerId, Vec3, Vec3)>,
+    pub players: Vec<(PlayerId, Vec3, Vec3)>,
 }
 
 impl Game {

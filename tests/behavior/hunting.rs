@@ -1,5 +1,5 @@
 use sidestep::glam::Vec3;
-use sidestep::{Action, EventKind};
+use sidestep::{Action, EventKind, Motion};
 
 use crate::game::{Game, assert_near, at};
 
@@ -54,16 +54,24 @@ fn a_lost_player_is_sought_where_last_seen_and_then_forgotten() {
 
 /// A player runs toward a long block, which can be passed on either side.
 fn fork(hunters: usize, goals: &[Vec3]) -> Vec<f32> {
+    sides(approach(hunters, goals, 10.5).run(1.5))
+}
+
+fn sides(game: &Game) -> Vec<f32> {
+    game.npcs.iter().map(|npc| npc.position.z - 10.5).collect()
+}
+
+fn approach(hunters: usize, goals: &[Vec3], lane: f32) -> Game {
     let mut rows = vec![".".repeat(60); 21];
     (4..17).for_each(|row| rows[row].replace_range(22..34, &"#".repeat(12)));
     let mut game = Game::tiles(&rows);
-    let player = game.add_player(at(3.0, 10.5), at(4.5, 0.0));
+    let player = game.add_player(at(3.0, lane), at(4.5, 0.0));
     game.world.set_player_goals(player, goals).unwrap();
     for _ in 0..hunters {
         let agent = game.add("", at(38.0, 10.5));
         game.world.chase(agent, player).unwrap();
     }
-    game.run(1.5).npcs.iter().map(|npc| npc.position.z - 10.5).collect()
+    game
 }
 
 #[test]
@@ -73,6 +81,30 @@ fn a_squad_takes_both_ways() {
 }
 
 #[test]
+fn a_squad_of_any_size_splits_while_the_player_may_take_either_way() {
+    for (hunters, lane) in [(2, 9.5), (2, 11.0), (3, 10.0), (6, 10.5)] {
+        let sides = sides(approach(hunters, &[], lane).run(1.5));
+        let taken = |side: f32| sides.iter().any(|&z| z * side > 2.0);
+        assert!(taken(1.0) && taken(-1.0), "lane {lane}: {sides:?}");
+    }
+}
+
+#[test]
 fn a_named_goal_picks_the_side() {
     assert!(fork(1, &[at(40.0, 1.0)])[0] < -2.0 && fork(1, &[at(40.0, 20.0)])[0] > 2.0);
+}
+
+#[test]
+fn a_chase_that_is_under_way_allocates_nothing() {
+    let mut game = approach(3, &[], 2.0);
+    game.run(0.5);
+    let (world, player) = (&mut game.world, game.players[0].0);
+    let chase = || {
+        for frame in 0..600 {
+            let position = at(5.25 + 4.5 * frame as f32 / 60.0, 2.0);
+            world.observe(player, Motion::new(position, at(4.5, 0.0))).unwrap();
+            world.update(1.0 / 60.0).unwrap();
+        }
+    };
+    assert_eq!(allocation_counter::measure(chase).count_total, 0);
 }

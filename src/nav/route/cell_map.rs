@@ -13,6 +13,13 @@ pub(super) struct CellMap<T> {
 }
 
 impl<T: Copy + Default> CellMap<T> {
+    /// Takes the memory for values in this many chunks.
+    pub fn make_room(&mut self, grid: &Grid, chunks: usize) {
+        let largest = grid.chunks.iter().map(|chunk| chunk.cells.len()).max().unwrap_or(0);
+        self.values.reserve(largest * chunks.min(grid.chunks.len()));
+        self.pages.reserve(grid.chunks.len());
+    }
+
     pub fn clear(&mut self, grid: &Grid) {
         self.round += 1;
         // Values keep only the low half of the round, and start out with zero.

@@ -8,7 +8,7 @@ use glam::IVec2;
 
 use super::cell_map::CellMap;
 use super::taut::{self, Corner, Taut};
-use crate::nav::chunk::CHUNK;
+use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS};
 use crate::nav::walk::CORNER_ROOM;
 use crate::nav::{CellId, Grid};
 
@@ -60,6 +60,15 @@ fn entry(cost: f32, gap: IVec2, cell: CellId) -> Reverse<u64> {
 }
 
 impl Local {
+    /// Takes the memory for a search over this many chunks, unless it has some.
+    pub fn make_room(&mut self, grid: &Grid, chunks: usize) {
+        if self.open.capacity() == 0 {
+            self.visits.make_room(grid, chunks);
+            self.open.reserve(chunks * CHUNK_COLUMNS / 4);
+            self.taut.make_room();
+        }
+    }
+
     pub fn begin(&mut self, grid: &Grid, source: CellId, radius: f32, patch: Option<IVec2>) {
         (self.source, self.radius, self.patch, self.work) = (source, radius, patch, 0);
         self.visits.clear(grid);

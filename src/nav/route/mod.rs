@@ -19,6 +19,7 @@ use super::{CellId, Grid, LinkId, Terrain};
 use crate::{Result, check};
 pub(super) use history::History;
 use local::Local;
+use network::Network;
 pub(super) use network::Networks;
 use search::Search;
 use taut::{Corner, Taut};
@@ -28,6 +29,11 @@ use taut::{Corner, Taut};
 const SHORT: f32 = 64.0;
 /// That search looks only for a route that costs less than this share of the one at hand.
 const CLEARLY_BETTER: f32 = 0.98;
+/// That search stays within this many chunks.
+const SHORT_CHUNKS: usize = 16;
+/// Few routes have more corners than this when they are found, and before they are pulled taut.
+const USUAL_CORNERS: usize = 128;
+const USUAL_STEPS: usize = 1024;
 
 /// The body that a plain route is found for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +93,12 @@ pub struct Router {
 }
 
 impl Router {
+    /// What it counts for in [`Self::work`] to follow a straight line, to put both ends of a route
+    /// on the grid, and to pull it taut around one corner.
+    pub(crate) const LINE_WORK: u32 = 8;
+    const ENDS_WORK: u32 = 10;
+    const CORNER_WORK: u32 = 20;
+
     /// Fills `route` with straight legs from `from` to `to`. Where the body does not fit at `to`,
     /// the route ends at the nearest place where it does. `route` is left empty unless one is found.
     ///
@@ -97,7 +109,32 @@ impl Router {
         terrain: &Terrain,
         from: Vec3,
         to: Vec3,
+        walker: Walker,
+        route: &mut Vec<RoutePoint>,
+    ) -> Result<RouteStatus> {
+        self.route(terrain, [from, to], walker, true, route)
+    }
+
+    /// Like [`Self::find`], for a route that is weighed and not walked. It costs far less to find,
+    /// and may be a few percent longer.
+    pub(crate) fn sketch(
+        &mut self,
+        terrain: &Terrain,
+        from: Vec3,
+        to: Vec3,
+        walker: Walker,
+        route: &mut Vec<RoutePoint>,
+    ) -> bool {
+        route.clear();
+        self.route(terrain, [from, to], walker, false, route) == Ok(RouteStatus::Found)
+    }
+
+    fn route(
+        &mut self,
+        terrain: &Terrain,
+        [from, to]: [Vec3; 2],
         Walker { radius, speed }: Walker,
+        polish: bool,
         route: &mut Vec<RoutePoint>,
     ) -> Result<RouteStatus> {
         check::position("from", from)?;
@@ -106,8 +143,10 @@ impl Router {
         let grid = terrain.grid();
         let network = terrain.networks.get(grid, radius)?;
         let radius = network.radius;
+        self.make_room(grid, network, polish);
         route.clear();
-        self.work = 0;
+        route.reserve(USUAL_CORNERS);
+        self.work = Self::ENDS_WORK + Self::LINE_WORK;
         let Some(start) = grid.foothold(from, radius) else { return Ok(RouteStatus::StartOffGrid) };
         let Some(goal) = grid.foothold(to, radius) else { return Ok(RouteStatus::GoalOffGrid) };
         if !network.leads(start, goal) {
@@ -126,7 +165,10 @@ impl Router {
                 return Ok(RouteStatus::Unreachable);
             }
             self.finish(grid, last, radius);
-            self.improve(grid, [start, goal], last, radius);
+            if polish {
+                taut::slide(grid, radius, &mut self.corners);
+                self.improve(grid, [start, goal], last, radius);
+            }
         }
         route.extend(self.corners.iter().map(|it| RoutePoint { position: it.at, link: it.link }));
         route.dedup_by(|next, kept| {
@@ -140,9 +182,22 @@ impl Router {
         Ok(RouteStatus::Found)
     }
 
-    /// How many gates and cells the last search touched.
+    /// The work of the last route: the gates and cells that it touched, and a few more for each
+    /// line that it followed. The same question always takes the same work.
     pub fn work(&self) -> u32 {
         self.work
+    }
+
+    /// Takes more memory than routes need as a rule, so that a game that is under way takes none.
+    fn make_room(&mut self, grid: &Grid, network: &Network, polish: bool) {
+        if self.corners.capacity() == 0 {
+            self.corners.reserve(USUAL_STEPS);
+            self.taut.make_room();
+            self.search.make_room(grid, network);
+        }
+        if polish {
+            self.local.make_room(grid, SHORT_CHUNKS);
+        }
     }
 
     /// Ends the route at `last`, and pulls it taut.
@@ -151,7 +206,7 @@ impl Router {
             taut::extend(grid, &mut self.corners, last);
         }
         self.taut.pull(grid, radius, &mut self.corners, 0);
-        taut::slide(grid, radius, &mut self.corners);
+        self.work += Self::CORNER_WORK * self.corners.len() as u32;
     }
 
     fn improve(
@@ -172,6 +227,7 @@ impl Router {
             self.corners.truncate(1);
             self.local.append(grid, goal, false, &mut self.corners);
             self.finish(grid, last, radius);
+            taut::slide(grid, radius, &mut self.corners);
         }
         self.work += self.local.work();
     }

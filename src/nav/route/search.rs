@@ -67,6 +67,15 @@ impl Query<'_> {
 }
 
 impl Search {
+    pub fn make_room(&mut self, grid: &Grid, network: &Network) {
+        self.visits.reserve(network.gates.len());
+        self.open.reserve(4 * network.gates.len());
+        // A patch has cells of four chunks.
+        self.ends.iter_mut().for_each(|end| end.make_room(grid, 4));
+        self.trial.reserve(super::USUAL_STEPS);
+        self.chain.reserve(super::USUAL_STEPS);
+    }
+
     pub fn work(&self) -> u32 {
         self.work + self.ends[0].work() + self.ends[1].work()
     }

@@ -91,6 +91,11 @@ pub(super) struct Taut {
 }
 
 impl Taut {
+    pub fn make_room(&mut self) {
+        self.pending.reserve(super::USUAL_CORNERS);
+        self.kept.reserve(super::USUAL_CORNERS);
+    }
+
     /// Pulls `corners[first..]`, keeping both ends and the ends of links.
     ///
     /// A stretch that cannot be one leg is split at its farthest point from that leg, of those
