@@ -27,6 +27,10 @@ const DETOUR_SCALE: f32 = 0.8;
 const HOPELESS: f32 = 2.0;
 /// Old detours fade over this many meters run, since players change their minds.
 const MEMORY: f32 = 15.0;
+/// For the same reason, no more detour than this is held against a goal, in meters.
+const GRUDGE: f32 = 1.0;
+/// When every goal has more misfit than this, the player has changed their mind, in meters.
+const SURPRISE: f32 = 1.5;
 /// A goal whose route sets off this far from the player's direction is half as likely, in radians.
 const AIM: f32 = 0.12;
 /// The shares of belief that go to running straight on, and to the goals that the game names.
@@ -165,12 +169,26 @@ impl Guesser {
             for index in 0..self.goals.len() {
                 self.goals[index] = self.follow_up(terrain, index, &step, allowed);
             }
+            let allowed = if self.start_over() { FIRST_WORK } else { allowed };
             self.renew(terrain, &step, allowed);
         } else {
             self.goals.clear();
         }
         self.weigh(&step);
         Ok(&self.courses)
+    }
+
+    /// Forgets how the player has run so far, if no goal explains it. Returns whether it did.
+    fn start_over(&mut self) -> bool {
+        let best = self.goals.iter().flatten().map(|goal| goal.misfit).reduce(f32::min);
+        let surprised = best.is_some_and(|misfit| misfit > SURPRISE);
+        if surprised {
+            self.trail.drain(..self.trail.len() - 1);
+            for goal in self.goals.iter_mut().flatten() {
+                goal.misfit -= std::mem::take(&mut goal.detour).max(0.0);
+            }
+        }
+        surprised
     }
 
     fn weigh(&mut self, step: &Step) {
@@ -248,7 +266,7 @@ impl Guesser {
         let (distance, toward) =
             (way::length(points), way::direction(here, points.iter().copied()));
         let wasted = step.run + distance - goal.distance;
-        let detour = goal.detour * (-step.run / MEMORY).exp() + wasted;
+        let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(GRUDGE);
         let misfit = detour.max(0.0) + step.swerve(toward);
         let is_there = is_drawn && distance < GOAL_RANGE.0 / 2.0;
         (!is_there).then_some(Goal { distance, detour, misfit, ..goal })
@@ -303,6 +321,7 @@ impl Guesser {
             let before = self.route(terrain, self.trail[0], position, step.speed);
             before.map_or(0.0, |before| gone + distance - before)
         };
+        let detour = detour.min(GRUDGE);
         let misfit = detour.max(0.0) + swerve;
         self.goals[index] = Some(Goal { position, distance, detour, misfit, strayed: 0.0 });
     }
