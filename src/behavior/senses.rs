@@ -61,7 +61,7 @@ pub(super) struct Mind {
 
 impl Mind {
     pub fn reserve(&mut self) {
-        self.known.reserve(48);
+        self.known.reserve(96);
         self.regards.reserve(24);
     }
 

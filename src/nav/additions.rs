@@ -87,7 +87,7 @@ impl Terrain {
         for (key, bytes) in new.parts.iter().filter(|&(key, it)| old.parts.get(key) != Some(it)) {
             let (level, origin): (StoredLevel, _) =
                 postcard::from_bytes(bytes).map_err(|_| damaged())?;
-            terrain.added.set_next(key);
+            terrain.added.pin(key);
             terrain.bake_in(Placed {
                 level: Arc::new(level.restore()?),
                 role: Role::Solid,
@@ -96,7 +96,7 @@ impl Terrain {
         }
         for (key, &([start, end], duration, both_ways, max_radius, ref tag)) in new.links.iter() {
             if terrain.links.get(key).is_none() {
-                terrain.links.set_next(key);
+                terrain.links.pin(key);
                 terrain.add_link(Link {
                     start,
                     end,
@@ -109,7 +109,7 @@ impl Terrain {
         }
         for (key, &([low, high], steps)) in new.costs.iter() {
             if terrain.costs.get(key).is_none() {
-                terrain.costs.set_next(key);
+                terrain.costs.pin(key);
                 terrain.add_cost(Aabb::new(low, high), 1.0 + f32::from(steps) * COST_STEP)?;
             }
         }

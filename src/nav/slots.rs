@@ -15,11 +15,14 @@ const MARKS: u64 = 1 << 16;
 pub(super) struct Slots<T> {
     items: BTreeMap<u64, T>,
     next: u64,
+    /// The key that the next item had before it was saved.
+    #[serde(skip)]
+    pinned: Option<u64>,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { items: BTreeMap::new(), next: 0 }
+        Self { items: BTreeMap::new(), next: 0, pinned: None }
     }
 }
 
@@ -29,7 +32,8 @@ impl<T> Slots<T> {
     pub fn insert(&mut self, item: T, place: [Vec3; 2]) -> u64 {
         let mut hasher = crc32fast::Hasher::new();
         place.iter().flat_map(Vec3::to_array).for_each(|it| hasher.update(&it.to_le_bytes()));
-        let key = self.next.next_multiple_of(MARKS) + u64::from(hasher.finalize()) % MARKS;
+        let new = self.next.next_multiple_of(MARKS) + u64::from(hasher.finalize()) % MARKS;
+        let key = self.pinned.take().unwrap_or(new);
         self.items.insert(key, item);
         self.next = key + 1;
         key
@@ -54,15 +58,19 @@ impl<T> Slots<T> {
     /// Other things under the same keys.
     pub fn filter_map<U>(&self, map: impl Fn(&T) -> Option<U>) -> Slots<U> {
         let items = self.iter().filter_map(|(key, item)| Some((key, map(item)?))).collect();
-        Slots { items, next: self.next }
+        Slots { items, next: self.next, pinned: None }
     }
 
-    /// The key that the next item will get.
+    /// New keys are no less than this.
     pub fn next(&self) -> u64 {
         self.next
     }
 
-    /// For restoring items under the keys that they had.
+    /// Gives the next item this key, as when it is restored.
+    pub fn pin(&mut self, key: u64) {
+        self.pinned = Some(key);
+    }
+
     pub fn set_next(&mut self, key: u64) {
         self.next = key;
     }
@@ -78,7 +86,7 @@ impl<T> Slots<T> {
             return Err(Error::read("an id in this baked file is out of range; bake it again"));
         }
         let items = self.items.into_iter().map(|(key, item)| Ok((key, map(item)?)));
-        Ok(Slots { items: items.collect::<Result<_>>()?, next: self.next })
+        Ok(Slots { items: items.collect::<Result<_>>()?, next: self.next, pinned: None })
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

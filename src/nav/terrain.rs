@@ -25,6 +25,8 @@ pub struct Terrain {
     pub(super) links: Slots<TiedLink>,
     pub(super) costs: Slots<CostArea>,
     pub(super) log: Log,
+    /// Set while a world lends it out for editing, which tells if another was put in its place.
+    pub(crate) lent: bool,
     pub(super) networks: Networks,
 }
 
@@ -123,7 +125,7 @@ impl Terrain {
             scenery.insert(placed);
         }
         let (added, links, costs, log, networks) = Default::default();
-        Self { recipe, scenery, grid, added, links, costs, log, networks }
+        Self { recipe, scenery, grid, added, links, costs, log, lent: false, networks }
     }
 
     /// Where agents can walk.

@@ -116,7 +116,7 @@ impl Judge<'_> {
                         && (heading - body.heading).abs() < STEADY;
                     let mut count =
                         if steady { cursor.steady_steps(route, &body, STEP) } else { 1 };
-                    count = count.min((LONGEST_LEAP / step.length()) as u32).max(1);
+                    count = count.min((LONGEST_LEAP / step.length()) as u32).clamp(1, MAX_STEPS);
                     let floor = |count: u32| {
                         grid.cell_at(from + step * count as f32).map(|cell| grid.height(cell))
                     };

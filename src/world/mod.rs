@@ -4,6 +4,7 @@ mod agents;
 mod budget;
 mod crew;
 mod draw;
+mod edit;
 mod inspect;
 mod motion;
 mod queries;
@@ -19,7 +20,7 @@ mod watch;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 pub use budget::{Budget, Stats};
@@ -178,20 +179,6 @@ impl World {
         &self.terrain
     }
 
-    /// Changes the terrain: doors, streamed parts, links, costs or the origin. Forecasts and routes
-    /// that the change touches are renewed in the next update. A shift of the origin moves
-    /// everything in the world at once.
-    pub fn edit_terrain<T>(&mut self, edit: impl FnOnce(&mut Terrain) -> T) -> T {
-        let before = self.terrain.shifted();
-        let result = edit(Arc::make_mut(&mut self.terrain));
-        let shift = (before - self.terrain.shifted()).as_vec3();
-        if shift != Vec3::ZERO {
-            self.shift(shift);
-        }
-        self.take_in_edits();
-        result
-    }
-
     /// What happened in the last update.
     pub fn events(&self) -> &[Event] {
         &self.told.events
@@ -254,28 +241,5 @@ impl World {
             self.threats.iter_mut().for_each(|(_, tracker)| tracker.invalidate());
             self.redraw(|_| true);
         }
-    }
-
-    fn shift(&mut self, by: Vec3) {
-        for (_, Member { agent, pending, .. }) in self.agents.iter_mut() {
-            agent.shift(by);
-            pending.iter_mut().for_each(|motion| motion.position += by);
-        }
-        for Tracked { estimator, pending } in self.tracked.values_mut() {
-            estimator.shift(by);
-            pending.iter_mut().for_each(|motion| motion.position += by);
-        }
-        for (_, quarry) in self.players.iter_mut() {
-            quarry.shift(by);
-        }
-        self.stirs.iter_mut().for_each(|stir| stir.shift(by));
-        self.told.shouts.iter_mut().for_each(|shout| shout.position += by);
-        for (id, tracker) in self.threats.iter_mut() {
-            tracker.shift(by);
-            let mut stamp = self.map.take(id);
-            stamp.hazard.shift(by);
-            self.map.put(id, stamp);
-        }
-        self.redraw(|_| true);
     }
 }

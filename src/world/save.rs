@@ -83,6 +83,8 @@ impl World {
     /// Goes on from what [`Self::save`] wrote, under the ids of that time. This world must have the
     /// same level, and the same profiles and custom behaviors added in the same order. After an
     /// error it is as it was.
+    ///
+    /// The save may be another world's, so from now on another world's ids are not refused as such.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let mut state = read(bytes)?;
         let changed = self.terrain.with_additions(&state.terrain)?;

@@ -1,11 +1,7 @@
 //! The frame, phase by phase.
 
-use glam::Vec3Swizzles;
-
 use super::budget::units;
 use super::{Stats, Tracked, World};
-use crate::flat::Bounds;
-use crate::nav::Grid;
 use crate::{Result, check};
 
 /// Vehicles are forecast at least this far ahead, and this much beyond any look-ahead, in seconds.
@@ -44,25 +40,6 @@ impl World {
         let result = self.update(dt);
         self.crew.threads = 1;
         result
-    }
-
-    pub(super) fn take_in_edits(&mut self) {
-        let mut edits = Vec::new();
-        std::sync::Arc::make_mut(&mut self.terrain).take_changes(&mut edits);
-        let around = |edit: &parry3d::bounding_volume::Aabb| {
-            Bounds::between(edit.mins.xz(), edit.maxs.xz()).widened(Grid::MAX_CLEARANCE)
-        };
-        for ground in edits.iter().map(around) {
-            for (id, tracker) in self.threats.iter_mut() {
-                if self.map.reach(id).overlaps(ground) || tracker.passes_over(ground) {
-                    tracker.invalidate();
-                }
-            }
-            self.agents.iter_mut().for_each(|(_, member)| member.agent.level_changed(ground));
-        }
-        self.redraw(|reach| edits.iter().any(|edit| around(edit).overlaps(reach)));
-        // Their cells may be gone.
-        self.agents.iter_mut().for_each(|(_, member)| member.agent.errand = None);
     }
 
     fn update_players(&mut self) {

@@ -163,7 +163,8 @@ fn a_world_advises_as_its_twin_that_never_got_the_refused_calls() {
         assert!(game.world.restore(&save[..dice.below(save.len())]).is_err());
         game.world.restore(&save).unwrap();
         game.world.update(0.1).and(twin.world.update(0.1)).unwrap();
-        assert_eq!(game.advice(), twin.advice());
+        // The first id is a stranger's, which a restored world cannot tell from the saver's.
+        assert_eq!(game.advice()[1..], twin.advice()[1..]);
     });
     assert!(advised.get() > 1000, "{advised:?}");
 }

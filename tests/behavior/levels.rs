@@ -239,3 +239,17 @@ fn a_refuge_lies_on_the_games_navmesh() {
     assert!(game.run(2.9).npc().is_clear_of(20.0, 8.0));
     assert_near(game.npc().position.z, 10.0, 1.01);
 }
+
+#[test]
+fn a_terrain_put_in_place_of_the_old_one_changes_the_danger_and_the_routes() {
+    let mut game = Game::on(boxes(&[GROUND]));
+    let walker = game.add("", at(5.0, 3.0));
+    game.world.go_to(walker, at(15.0, 3.0)).unwrap();
+    game.throw(30.0, 10.0, 9.0);
+    assert!(is_unsafe(game.run(0.1), at(33.0, 10.0)));
+    let wall = |x: f32| (at(x, 0.0), vec3(x + 0.5, 3.0, 15.0));
+    let walled = Terrain::new(boxes(&[GROUND, wall(10.0), wall(31.0)]), &GridSettings::default());
+    game.world.edit_terrain(|terrain| *terrain = walled.unwrap());
+    assert!(!is_unsafe(game.run(0.1), at(33.0, 10.0)));
+    assert!(game.world.waypoints(walker).any(|corner| corner.position.z > 15.0));
+}
