@@ -27,6 +27,8 @@ mod random;
 pub mod record;
 #[cfg(feature = "watch")]
 pub mod reload;
+// Shared with the command and the plugin, which name this exact version. It is not promised.
+#[doc(hidden)]
 pub mod text;
 mod work;
 mod world;

@@ -220,7 +220,7 @@ impl Watcher {
     }
 
     fn load_kind(&mut self, path: &Path) -> Result<ThreatKind> {
-        ThreatKind::from_ron(&self.read(path)?).map_err(|error| error.in_file(path))
+        ThreatKind::parse(&self.read(path)?).map_err(|error| error.in_file(path))
     }
 
     fn load_profile(&mut self, path: &Path) -> Result<Profile> {

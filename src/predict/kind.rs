@@ -65,7 +65,7 @@ impl ThreatKind {
 
     /// A kind that is built into the library: `frag` or `truck`.
     pub fn shipped(name: &str) -> Result<Self> {
-        Self::from_ron(Self::shipped_text(name).ok_or_else(|| {
+        Self::parse(Self::shipped_text(name).ok_or_else(|| {
             let names = Self::shipped_names().collect::<Vec<_>>().join(", ");
             Error::invalid(name, format!("is not a shipped threat kind; those are {names}"))
         })?)
@@ -74,11 +74,11 @@ impl ThreatKind {
     /// Reads and checks a RON file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_ron(&text::read(path)?).map_err(|error| error.in_file(path))
+        Self::parse(&text::read(path)?).map_err(|error| error.in_file(path))
     }
 
     /// Reads and checks RON text.
-    pub fn from_ron(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         check_version(text)?;
         let kind: Self = text::parse_ron(text)?;
         let (group, checked) = match (&kind.projectile, &kind.vehicle) {

@@ -43,11 +43,11 @@ impl Tuning {
     /// Reads and checks a RON file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_ron(&text::read(path)?).map_err(|error| error.in_file(path))
+        Self::parse(&text::read(path)?).map_err(|error| error.in_file(path))
     }
 
     /// Reads and checks RON text.
-    pub fn from_ron(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         check_version(text)?;
         let tuning: Self = text::parse_ron(text)?;
         let Self { tracking, gait, handling, physics, .. } = &tuning;

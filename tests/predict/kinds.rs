@@ -19,11 +19,11 @@ fn the_shipped_kinds_state_the_defaults() {
 #[test]
 fn a_file_states_only_what_differs() {
     let text = "(version: 1, projectile: (fuse: Sticky(2), blast: (radius: 3, damage: 50)))";
-    let mine = ThreatKind::from_ron(text).unwrap().projectile(Vec3::Y, Vec3::X).unwrap();
+    let mine = ThreatKind::parse(text).unwrap().projectile(Vec3::Y, Vec3::X).unwrap();
     assert_eq!((mine.fuse, mine.physics), (Fuse::Sticky(2.0), Physics::default()));
     let text = "(version: 1, vehicle: (damage: 9, forward: (1, 0, 0), handling: (turn_fade: None),
         boxes: [(center: (0, 1, 3), half_size: (1, 1, 1)), (center: (0, 2, -2), half_size: (1, 2, 4))]))";
-    let rig = ThreatKind::from_ron(text).unwrap().vehicle(Vec3::ZERO, 0.3, 5.0).unwrap();
+    let rig = ThreatKind::parse(text).unwrap().vehicle(Vec3::ZERO, 0.3, 5.0).unwrap();
     assert_eq!((rig.boxes.len(), rig.handling.turn_fade), (2, None));
     close(rig.heading(), 0.3, 1e-5);
 }
@@ -42,10 +42,10 @@ fn faults_in_a_file_are_named() {
         ("version: 1,", "version: 1, vehicle: (damage: 1),", "one of"),
     ] {
         assert!(frag.contains(good));
-        refused(ThreatKind::from_ron(&frag.replace(good, bad)), words);
+        refused(ThreatKind::parse(&frag.replace(good, bad)), words);
     }
-    refused(ThreatKind::from_ron("(version: 1, vehicle: (damage: 1))"), "`size`");
-    refused(ThreatKind::from_ron("\n"), "empty");
+    refused(ThreatKind::parse("(version: 1, vehicle: (damage: 1))"), "`size`");
+    refused(ThreatKind::parse("\n"), "empty");
     refused(ThreatKind::load("absent.ron"), "absent.ron");
 }
 
@@ -53,8 +53,8 @@ fn faults_in_a_file_are_named() {
 fn a_tuning_reads_back_as_it_was_written() {
     let mut tuning = Tuning::new(Tracking::vehicle());
     (tuning.handling.turn_fade, tuning.physics) = (None, Physics::shooter());
-    assert_eq!(Tuning::from_ron(&tuning.to_ron()).unwrap(), tuning);
-    refused(Tuning::from_ron("(version: 1, gait: (fade: 0))"), "gait.fade");
+    assert_eq!(Tuning::parse(&tuning.to_ron()).unwrap(), tuning);
+    refused(Tuning::parse("(version: 1, gait: (fade: 0))"), "gait.fade");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn every_value_out_of_range_is_pointed_at() {
     let vehicle =
         "(version: 1, vehicle: (\ndamage: -1,\nsize: (0, 1, 1),\nhandling: (swerve: -1)))";
     for (text, last) in [(projectile, 6), (vehicle, 4)] {
-        let faults = ThreatKind::from_ron(text).unwrap_err().into_faults();
+        let faults = ThreatKind::parse(text).unwrap_err().into_faults();
         assert_eq!(faults.len(), last - 1, "{faults:?}");
         for (fault, line) in faults.iter().zip(2..) {
             assert!(fault.to_string().starts_with(&format!("line {line}, ")), "{fault}");

@@ -105,7 +105,7 @@ fn a_fit_learns_that_cars_on_circles_hold_their_turn() {
         writeln!(tracks, "{track},{time},{x},0,{z},{}", heading.to_degrees()).unwrap();
     }
     let (ron, json) = written(tracks, "--kind vehicle --ahead 2 --fit");
-    assert!(Tuning::from_ron(&ron).unwrap().handling.turn_fade.unwrap() >= 30.0, "{ron}");
+    assert!(Tuning::parse(&ron).unwrap().handling.turn_fade.unwrap() >= 30.0, "{ron}");
     let mean = |row: usize| json["models"][row]["mean"].as_f64().unwrap();
     // The tangent leaves a circle by about v²·t²/2r: 14 m and 10 m on the two unseen tracks.
     assert!((11.0..13.5).contains(&mean(0)) && mean(4) < 0.3 && mean(4) < mean(3), "{json}");
@@ -132,8 +132,7 @@ fn a_fit_finds_gravity_and_the_bounce_law() {
                 }
             }
         }
-        let physics =
-            Tuning::from_ron(&written(tracks, "--kind projectile --fit").0).unwrap().physics;
+        let physics = Tuning::parse(&written(tracks, "--kind projectile --fit").0).unwrap().physics;
         assert!((physics.gravity.y + 12.0).abs() < 0.1, "{physics:?}");
         assert!((physics.restitution - 0.6).abs() < 0.02 && physics.bounce == law, "{physics:?}");
     }

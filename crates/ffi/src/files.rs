@@ -50,7 +50,7 @@ impl Files {
     fn load_kind(&mut self, name: &str, text: Option<&str>) -> Result<KindId> {
         let path = key(name);
         let kind = match text {
-            Some(text) => ThreatKind::from_ron(text).map_err(|error| error.in_file(&path))?,
+            Some(text) => ThreatKind::parse(text).map_err(|error| error.in_file(&path))?,
             None => ThreatKind::shipped(name)?,
         };
         let index = self.kinds.iter().position(|(known, _)| *known == path);

@@ -9,10 +9,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 
 fn read(bytes: &[u8]) {
     let Ok(ron) = text::decode(bytes) else { return };
-    if let Ok(tuning) = Tuning::from_ron(&ron) {
-        assert_eq!(Tuning::from_ron(&tuning.to_ron()), Ok(tuning));
+    if let Ok(tuning) = Tuning::parse(&ron) {
+        assert_eq!(Tuning::parse(&tuning.to_ron()), Ok(tuning));
     }
-    let Ok(kind) = ThreatKind::from_ron(&ron).map_err(|it| it.to_string()) else { return };
+    let Ok(kind) = ThreatKind::parse(&ron).map_err(|it| it.to_string()) else { return };
     let yard = sidestep_fuzz::yard();
     if kind.is_vehicle() {
         let forecast = kind.vehicle(Vec3::X, 0.5, 5.0).unwrap().forecast(yard.collision(), 2.0);

@@ -81,7 +81,7 @@ impl AssetLoader for KindLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<ThreatKindAsset> {
-        let kind = ThreatKind::from_ron(&read_text(reader, context).await?);
+        let kind = ThreatKind::parse(&read_text(reader, context).await?);
         Ok(kind.map_err(|error| error.in_file(context.path().path()))?.into())
     }
 

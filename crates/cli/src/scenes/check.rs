@@ -38,7 +38,7 @@ fn check(path: &Path, resolved: bool) -> Result<()> {
     let kind = match document.kind() {
         Kind::Scenario => scene(&document).map(|_| "scenario")?,
         Kind::Threat => {
-            ThreatKind::from_ron(&document.text).map_err(|error| error.in_file(path))?;
+            ThreatKind::parse(&document.text).map_err(|error| error.in_file(path))?;
             "threat kind"
         }
         Kind::Profile => {

@@ -75,7 +75,7 @@ fn a_wider_blast_sets_a_standing_agent_running() {
     // A slow machine may see the file while it is still empty.
     while next(&mut watcher, &mut world) != [Report::Reloaded(path.clone())] {}
     assert!(runs(&mut world));
-    assert_eq!(watcher.kind(&path), Ok(&ThreatKind::from_ron(&kind(6)).unwrap()));
+    assert_eq!(watcher.kind(&path), Ok(&ThreatKind::parse(&kind(6)).unwrap()));
 }
 
 #[test]
