@@ -62,7 +62,11 @@ impl Game {
 
     /// Adds an agent whose profile is the reference with these settings.
     pub fn add(&mut self, settings: &str, position: Vec3) -> AgentId {
-        let profile = self.world.add_profile(Profile::parse(&format!("({settings})")).unwrap());
+        self.add_with(Profile::parse(&format!("({settings})")).unwrap(), position)
+    }
+
+    pub fn add_with(&mut self, profile: Profile, position: Vec3) -> AgentId {
+        let profile = self.world.add_profile(profile);
         let id = self.world.add_agent(profile, position).unwrap();
         let (velocity, events, actions) = (Vec3::ZERO, Vec::new(), Vec::new());
         self.npcs.push(Npc {

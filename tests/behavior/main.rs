@@ -10,3 +10,4 @@ mod levels;
 mod orders;
 mod profiles;
 mod senses;
+mod settings;

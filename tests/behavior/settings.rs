@@ -1,0 +1,188 @@
+//! No setting is dead: another value of each changes what some agent does.
+
+use std::sync::{Arc, LazyLock};
+
+use sidestep::behavior::{Context, Proposal, SettingInfo};
+use sidestep::glam::{Vec3, vec3};
+use sidestep::level::Level;
+use sidestep::nav::{GridSettings, Terrain};
+use sidestep::predict::Handling;
+use sidestep::{Action, AgentId, Motion, Profile, Settings, Threat, World};
+
+use crate::game::{Game, at, grenade, truck};
+
+/// Some settings matter only beside others.
+const TEMPERS: [&str; 3] = [
+    "()",
+    r#"(
+        senses: (perception: Senses, sight_cone_deg: 90, hearing_range: 5, shout_range: 20),
+        character: (freeze_chance: 0.5),
+    )"#,
+    r#"(
+        dodge: (distance: 1, choice: (curves: [(input: Fact("calm"), points: [(0, 1), (1, 0.1)])])),
+        flee_vehicle: (distance: 1, choice: (curves: [(input: Fact("calm"), points: [(0, 1), (1, 0.1)])])),
+        custom: {"rally": (choice: (priority: 2.5, when: [Above(Fact("called"), 0)]))},
+    )"#,
+];
+
+/// 40 m by 30 m, with a drop all around, a wall and a low one.
+static YARD: LazyLock<Arc<Terrain>> = LazyLock::new(|| {
+    let boxes = [
+        (vec3(0.0, -1.0, 0.0), at(40.0, 30.0)),
+        (at(14.0, 8.0), vec3(15.0, 3.0, 18.0)),
+        (at(26.0, 20.0), vec3(26.3, 0.6, 28.0)),
+    ];
+    Arc::new(Terrain::new(Level::from_boxes(boxes).unwrap(), &GridSettings::default()).unwrap())
+});
+
+type Trace = Vec<(Vec3, Option<Action>)>;
+
+struct Scene {
+    game: Game,
+    profile: Profile,
+    trace: Trace,
+}
+
+impl Scene {
+    fn play(script: fn(&mut Self), profile: &Profile) -> Trace {
+        let mut world = World::with_terrain(Arc::clone(&YARD), Settings::default()).unwrap();
+        let rally = |context: &Context| {
+            Some(Proposal::go_to(at(context.setting("x").unwrap_or(30.0), 3.0)))
+        };
+        world.add_behavior("rally", rally).unwrap();
+        let game = Game { world, npcs: Vec::new(), players: Vec::new() };
+        let mut scene = Self { game, profile: profile.clone(), trace: Vec::new() };
+        script(&mut scene);
+        scene.trace
+    }
+
+    fn add(&mut self, x: f32, z: f32) -> AgentId {
+        self.game.add_with(self.profile.clone(), at(x, z))
+    }
+
+    fn threaten(&mut self, threat: impl Into<Threat>) -> sidestep::ThreatId {
+        self.game.world.add_threat(threat.into().with_team(0).with_tag("ours")).unwrap()
+    }
+
+    fn run(&mut self, seconds: f32) {
+        self.game.watch(seconds, |game| {
+            let action = |id| game.world.advice(id).map(|advice| advice.action);
+            self.trace.extend(game.npcs.iter().map(|npc| (npc.position, action(npc.id))));
+        });
+    }
+
+    /// Sets a fact for a while.
+    fn spell(&mut self, fact: &str, seconds: f32) {
+        for value in [1.0, 0.0] {
+            for npc in &self.game.npcs {
+                self.game.world.set_fact(npc.id, fact, value).unwrap();
+            }
+            self.run(seconds);
+        }
+    }
+}
+
+fn grenades(scene: &mut Scene) {
+    for (x, z) in [(12.5, 9.0), (12.0, 9.4), (11.5, 9.0), (15.6, 12.0), (26.9, 24.0), (3.0, 2.5)] {
+        scene.add(x, z);
+    }
+    let walker = scene.add(2.0, 12.0);
+    scene.game.world.go_to(walker, at(20.0, 5.0)).unwrap();
+    let mut thrown = grenade(9.0, 12.0, 2.5);
+    (thrown.position.y, thrown.velocity) = (1.5, vec3(2.0, 1.0, -0.5));
+    let kicked = scene.threaten(thrown);
+    scene.threaten(grenade(23.5, 24.0, 2.0));
+    scene.threaten(grenade(4.0, 5.5, 2.0));
+    scene.run(0.8);
+    scene.game.world.observe(kicked, Motion::new(vec3(11.0, 0.3, 11.0), Vec3::X)).unwrap();
+    scene.spell("calm", 0.6);
+    scene.threaten(grenade(12.0, 4.0, 3.0));
+    scene.run(3.5);
+}
+
+/// One stands just out of a blast's reach, one near cover, and one behind a wall.
+fn near_things(scene: &mut Scene) {
+    for (x, z) in [(35.5, 5.0), (15.6, 18.6), (13.3, 9.3), (15.6, 14.0)] {
+        scene.add(x, z);
+    }
+    scene.threaten(grenade(30.0, 5.0, 2.5));
+    scene.threaten(grenade(13.5, 15.5, 2.5));
+    scene.threaten(grenade(12.5, 6.0, 2.5));
+    let player = scene.game.add_player(at(13.0, 14.0), vec3(0.0, 0.0, -2.0));
+    scene.game.world.chase(scene.game.npcs[3].id, player).unwrap();
+    scene.run(2.5);
+}
+
+fn vehicles(scene: &mut Scene) {
+    for (x, z) in [(13.0, 6.0), (20.0, 5.5), (22.0, 3.4), (30.0, 2.0), (30.0, 6.8)] {
+        scene.add(x, z);
+    }
+    let walker = scene.add(25.0, 12.0);
+    scene.game.world.go_to(walker, at(24.0, 1.0)).unwrap();
+    let mut wavering = truck(at(3.0, 5.0), 8.0);
+    wavering.handling = Handling::default();
+    scene.threaten(wavering);
+    scene.threaten(truck(at(16.0, 2.2), 5.0));
+    scene.run(0.5);
+    scene.spell("calm", 0.6);
+    scene.run(2.0);
+    scene.threaten(truck(at(3.0, 4.0), 12.0));
+    scene.threaten(truck(at(17.0, 8.0), 8.0));
+    scene.run(3.0);
+}
+
+fn orders(scene: &mut Scene) {
+    let ahead = scene.game.add_player(at(10.0, 22.0), vec3(3.5, 0.0, -1.5));
+    let gone = scene.game.add_player(at(8.0, 3.0), vec3(6.0, 0.0, 0.0));
+    for (x, z, player) in [(24.0, 8.0, ahead), (22.0, 26.0, ahead), (3.0, 3.0, gone)] {
+        let hunter = scene.add(x, z);
+        scene.game.world.chase(hunter, player).unwrap();
+    }
+    let walker = scene.add(3.0, 14.0);
+    scene.game.world.go_to(walker, at(18.0, 14.0)).unwrap();
+    scene.run(1.0);
+    scene.game.npcs[3].position.z += 2.0;
+    scene.run(0.5);
+    scene.spell("called", 1.0);
+    scene.run(3.0);
+}
+
+/// Values to try in place of a setting's own.
+fn others(setting: &SettingInfo) -> Vec<String> {
+    let written = match setting.path.rsplit('.').next().unwrap() {
+        "tags" => r#"{"ours": 0}"#,
+        "when" => r#"[Above(Fact("never"), 0)]"#,
+        "curves" => "[(input: Distance, points: [(0, 0)])]",
+        "moves" => {
+            r#"[(tag: "dive", direction_deg: 0, distance: 4, duration: 0.4, preference: 9)]"#
+        }
+        "custom" => r#"{"rally": (choice: (priority: 9))}"#,
+        _ => "",
+    };
+    let numbers = setting.range.iter().flat_map(|range| [*range.end(), *range.start()]);
+    let words = setting.choices.iter().chain([&written]).filter(|word| !word.is_empty());
+    numbers.map(|number| number.to_string()).chain(words.map(|&word| word.to_owned())).collect()
+}
+
+#[test]
+fn every_setting_changes_what_some_agent_does() {
+    let mut usual = Vec::new();
+    for profile in TEMPERS.map(|ron| Profile::parse(ron).unwrap()) {
+        for script in [grenades, near_things, vehicles, orders] {
+            let trace = Scene::play(script, &profile);
+            assert!(trace == Scene::play(script, &profile), "a scene must repeat to be compared");
+            usual.push((profile.clone(), script, trace));
+        }
+    }
+    let matters = |setting: &SettingInfo| {
+        let values = others(setting);
+        usual.iter().any(|(profile, script, trace)| {
+            let mut changed =
+                values.iter().map(|value| profile.with(&setting.path, value).unwrap());
+            changed.any(|other| other != *profile && Scene::play(*script, &other) != *trace)
+        })
+    };
+    let all = usual[0].0.settings();
+    let dead: Vec<_> = all.iter().filter(|it| !matters(it)).map(|it| &it.path).collect();
+    assert!(all.len() > 80 && dead.is_empty(), "of {}, these change nothing: {dead:?}", all.len());
+}
