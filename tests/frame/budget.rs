@@ -1,5 +1,6 @@
-use sidestep::glam::Vec3;
-use sidestep::{Action, Budget, Outcome, Profile, Reason, World};
+use sidestep::glam::{Vec3, vec3};
+use sidestep::predict::Vehicle;
+use sidestep::{Action, Budget, Motion, Outcome, Profile, Reason, World};
 
 use crate::fight::{Body, DT, Fight, at, grenade, settings, town, update};
 
@@ -20,6 +21,23 @@ fn the_most_urgent_goes_first_and_the_rest_say_that_they_wait() {
         world.update(DT).unwrap();
         assert_eq!((world.stats().deferred_threats, reasons(world)), (left, expected));
     }
+}
+
+#[test]
+fn a_car_that_swerves_goes_before_traffic_that_keeps_its_course() {
+    let world = &mut town(settings(Budget::UNLIMITED));
+    let cars = [2.0, 5.0, 8.0, 18.0, 21.0, 24.0, 34.0, 37.0].map(|z| {
+        let car = Vehicle::new(at(4.0, z), std::f32::consts::FRAC_PI_2, 5.0, vec3(2.0, 1.6, 4.0));
+        world.add_threat(car).unwrap()
+    });
+    world.update(DT).unwrap();
+    world.set_budget(Budget::new(0));
+    // All their forecasts get short at once.
+    world.update(0.6).unwrap();
+    assert_eq!(world.stats().deferred_threats, 7);
+    world.observe(cars[7], Motion::new(at(7.1, 37.0), vec3(4.0, 0.0, 3.0))).unwrap();
+    world.update(DT).unwrap();
+    assert_eq!(world.vehicle_forecast(cars[7]).unwrap().1, 0.0);
 }
 
 #[test]

@@ -177,9 +177,7 @@ impl Tracker {
         self.defined_at.get_or_insert(now);
         let strikes_in = match &mut self.followed {
             Followed::Projectile(flight) => flight.observe(now, seen, self.stale),
-            Followed::Vehicle(drive) => {
-                drive.observe(now, seen, self.stale || self.wait.is_some()).then_some(1.0)
-            }
+            Followed::Vehicle(drive) => drive.observe(now, seen, self.stale),
             Followed::Fixed(fixed) => {
                 let moved = seen
                     .zip(fixed.ground_position())
@@ -193,11 +191,9 @@ impl Tracker {
             // A threat that agents cannot know of yet comes before one whose forecast is merely off.
             let patience = (seconds * PATIENCE.0).min(PATIENCE.1)
                 / if self.stamped_at.is_some() { 1.0 } else { 4.0 };
-            self.wait.get_or_insert(Wait {
-                since: now,
-                due: now + f64::from(patience),
-                cost: self.cost.into(),
-            });
+            let due = now + f64::from(patience);
+            let wait = self.wait.get_or_insert(Wait { since: now, due, cost: self.cost.into() });
+            wait.due = wait.due.min(due);
         }
         self.wait
     }

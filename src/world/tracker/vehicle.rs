@@ -73,8 +73,8 @@ impl Drive {
         work::POSE * self.forecast.poses().len().max(1) as u64
     }
 
-    /// Returns whether it must be forecast again.
-    pub fn observe(&mut self, time: f64, seen: Option<Motion>, stale: bool) -> bool {
+    /// If it must be forecast again, returns about how many seconds the old forecast has left in it.
+    pub fn observe(&mut self, time: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
         let age = self.since.map_or(0.0, |since| (time - since) as f32);
         let (pose, soon) = (self.forecast.pose_at(age), self.forecast.pose_at(age + INSTANT));
         let (velocity, turn_rate) = (
@@ -82,7 +82,9 @@ impl Drive {
             flat::turn(pose.heading, soon.heading) / INSTANT,
         );
         let moving = self.forecast.poses().last().is_some_and(|last| last.time > age);
-        let mut renew = stale || moving && age >= REFRESH;
+        let mut renew = stale || self.waiting || moving && age >= REFRESH;
+        // A swerve must not queue behind traffic whose forecasts are only getting short.
+        let mut left = if stale { LOOK } else { f32::INFINITY };
         if let Some(seen) = seen {
             self.take_in(seen, time);
             let now = &self.vehicle;
@@ -94,11 +96,11 @@ impl Drive {
                     + (now.turn_rate - turn_rate).abs() * LOOK / 2.0)
                     * speed
                     * LOOK;
-            renew |= if now.path.is_empty() {
-                drift > TRIFLE
-            } else {
-                now.position.distance(pose.position) > TRIFLE
-            };
+            let drift =
+                if now.path.is_empty() { drift } else { now.position.distance(pose.position) };
+            if drift > TRIFLE && self.since.is_some() {
+                (renew, left) = (true, left.min(LOOK * TRIFLE / drift));
+            }
         } else if renew && !self.waiting && self.since.is_some() {
             let vehicle = &mut self.vehicle;
             vehicle.rotation = Quat::from_rotation_y(flat::turn(vehicle.heading(), pose.heading))
@@ -111,7 +113,7 @@ impl Drive {
             self.known_at = Some(time);
         }
         self.waiting = renew;
-        renew
+        renew.then_some(left)
     }
 
     /// Makes the forecast that [`Self::observe`] asked for.
