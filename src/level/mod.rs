@@ -43,6 +43,13 @@ pub struct Level {
     tiles: Option<TileMap>,
 }
 
+/// Both ways to find pieces by their boxes. They are made together, since they must agree.
+fn index(bounds: Vec<Aabb>) -> (Bvh, Option<bins::Bins>) {
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+    let bins = bins::Bins::new(bounds, tree.root_aabb());
+    (tree, bins)
+}
+
 impl Level {
     pub(crate) fn from_pieces(pieces: Vec<Piece>, tiles: Option<TileMap>) -> Result<Self> {
         if pieces.is_empty() {
@@ -54,8 +61,8 @@ impl Level {
             check::position("level", bound.mins)?;
             check::position("level", bound.maxs)?;
         }
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
-        Ok(Self { bins: bins::Bins::new(bounds, tree.root_aabb()), tree, pieces, tiles })
+        let (tree, bins) = index(bounds);
+        Ok(Self { bins, tree, pieces, tiles })
     }
 
     /// The box around all the geometry, in meters.

@@ -67,9 +67,19 @@ impl Piece {
     }
 }
 
+/// parry takes a thin shape for a flat one, so it is stretched meanwhile. Powers of two lose no digit.
+pub(super) fn hull_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    let extents = Aabb::from_points(points.iter().copied()).extents();
+    let size = extents.max(Vec3::splat(1e-3)).map(|it| it.log2().round().exp2());
+    let (corners, faces) =
+        try_convex_hull(&points.iter().map(|it| it / size).collect::<Vec<_>>()).ok()?;
+    Some((corners.iter().map(|it| it * size).collect(), faces))
+}
+
 pub(super) fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     if let Some(polyhedron) = shape.as_convex_polyhedron() {
-        return polyhedron.to_trimesh();
+        // Its own faces are merged where they nearly agree, and inside out if it was mirrored.
+        return hull_of(polyhedron.points()).unwrap_or_else(|| polyhedron.to_trimesh());
     }
     let sampled = shape.as_support_map().and_then(|support| {
         let golden_angle = std::f32::consts::PI * (3.0 - 5f32.sqrt());
@@ -78,7 +88,7 @@ pub(super) fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
             let around = glam::Vec2::from_angle(golden_angle * index as f32) * (1.0 - y * y).sqrt();
             support.local_support_point(Vec3::new(around.x, y, around.y))
         };
-        try_convex_hull(&(0..HULL_POINTS).map(point).collect::<Vec<_>>()).ok()
+        hull_of(&(0..HULL_POINTS).map(point).collect::<Vec<_>>())
     });
     sampled.unwrap_or_else(|| shape.compute_local_aabb().to_trimesh())
 }

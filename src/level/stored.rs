@@ -122,7 +122,9 @@ fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {
         Form::Cone(half, radius) => SharedShape::cone(half, radius),
         Form::Hull(points) => {
             finite(&points)?;
-            SharedShape::convex_hull(&points).ok_or(Error::read("a convex shape has no volume"))?
+            super::piece::hull_of(&points)
+                .and_then(|(corners, faces)| SharedShape::convex_mesh(corners, &faces))
+                .ok_or(Error::read("a convex shape has no volume"))?
         }
     };
     shapes::split("level", pose, &shape, out)

@@ -2,9 +2,8 @@
 
 use glam::Vec3Swizzles;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::{Level, Piece};
+use super::{Level, Piece, index};
 
 impl Level {
     /// Gives the number `surface` to each triangle and convex shape that lies wholly within
@@ -51,8 +50,7 @@ impl Level {
         }
         if !cut.is_empty() {
             self.pieces.append(&mut cut);
-            let bounds: Vec<Aabb> = self.pieces.iter().map(Piece::bounds).collect();
-            self.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+            (self.tree, self.bins) = index(self.pieces.iter().map(Piece::bounds).collect());
         }
         count
     }

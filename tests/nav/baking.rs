@@ -223,3 +223,19 @@ fn bad_levels_and_settings_are_named() {
     assert_refused(Level::from_heightfield(Vec3::ZERO, Vec2::ONE, 0, &[]), "`heights`");
     assert_refused(Level::from_boxes([(Vec3::ZERO, Vec3::INFINITY)]), "`boxes[0]`");
 }
+
+#[test]
+fn a_hull_keeps_its_volume_when_gentle_thin_or_mirrored() {
+    for (half, peak, mirror) in [(50.0, 0.9, 1.0), (50.0, 0.05, 1.0), (2.0, 3.0, -1.0)] {
+        let base = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
+        let mut corners = base.map(|(x, z)| vec3(x, 0.0, z) * half).to_vec();
+        corners.push(Vec3::Y * peak);
+        let faces = [[0, 2, 3], [0, 3, 1], [0, 1, 4], [1, 3, 4], [3, 2, 4], [2, 0, 4]];
+        let hull = SharedShape::convex_mesh(corners, &faces).unwrap();
+        let hull = hull.as_convex_polyhedron().unwrap().clone().scaled(vec3(mirror, 1.0, 1.0));
+        let level = Level::from_shapes([(Pose::IDENTITY, SharedShape::new(hull.unwrap()))]);
+        let volume: f32 = level.unwrap().triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        let pyramid = 4.0 * half * half * peak / 3.0;
+        assert!((volume / pyramid - 1.0).abs() < 1e-3, "{volume} for {pyramid}");
+    }
+}

@@ -223,3 +223,14 @@ fn gltf_may_write_integers_as_decimals_and_repeat_a_key() {
     let later = plain.replace(r#""2.0""#, r#""2.1", "minVersion": "2.1""#);
     assert_refused(read("a.gltf", later.as_bytes()), "needs glTF 2.1");
 }
+
+#[test]
+fn the_stitches_of_a_strip_are_no_triangles() {
+    // The strip is 0, 1, 3, 2, 2, 0.
+    let triangles = changed(|it| {
+        it["accessors"][2]["count"] = json!(6);
+        it["meshes"][0]["primitives"][0] =
+            json!({ "attributes": { "POSITION": 0 }, "indices": 2, "mode": 5 });
+    });
+    assert_eq!(triangles.unwrap().len(), 2);
+}

@@ -1,10 +1,11 @@
 use glam::{Quat, Vec3, vec3};
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::query::Ray;
 use parry3d::shape::SharedShape;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use sidestep::level::{Collision, Level};
+use sidestep::level::{Collision, Level, TileMap};
 
 use crate::{FLOOR, boxes, close, near, within};
 
@@ -101,4 +102,29 @@ fn contact_stops_only_a_move_further_in() {
     }
     assert_eq!(level.sweep(Vec3::Y, Vec3::NAN, 0.1), None);
     assert_eq!(level.sweep(Vec3::ZERO, Vec3::ZERO, 0.1), None);
+}
+
+#[test]
+fn a_ray_may_leave_a_convex_shape_but_not_enter_it() {
+    let corners = Aabb::new(vec3(-5.0, -1.0, -5.0), vec3(5.0, 0.0, 5.0)).vertices();
+    let hull = (Pose::IDENTITY, SharedShape::convex_hull(&corners).unwrap());
+    let drum = (Pose::from_translation(-Vec3::Y), SharedShape::cylinder(1.0, 5.0));
+    for shape in [hull, drum] {
+        let (level, from) = (Level::from_shapes([shape]).unwrap(), vec3(1.0, 0.0, 2.0));
+        assert!(level.sight(from, from + Vec3::ONE));
+        assert!(!level.sight(from, from - Vec3::ONE));
+    }
+}
+
+#[test]
+fn a_tile_floor_stays_solid_when_part_of_it_gets_a_surface() {
+    let dots = "................";
+    let map = TileMap::from_rows(1.0, &["#.#.#.#.#.#.#.#.", dots, dots, dots]).unwrap();
+    let mut level = Level::from_tiles(map).unwrap();
+    level.set_surface(&Aabb::new(vec3(0.0, -0.1, 2.0), vec3(2.0, 0.1, 4.0)), 1);
+    for (x, z) in (0..16).flat_map(|x| (1..4).map(move |z| (x, z))) {
+        let above = vec3(x as f32 + 0.5, 1.0, z as f32 + 0.5);
+        let hit = level.sweep(above, above.with_y(-1.0), 0.05);
+        assert_eq!(hit.map(|hit| hit.surface), Some(u16::from(x < 2 && z >= 2)), "{above}");
+    }
 }

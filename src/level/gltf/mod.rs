@@ -186,7 +186,11 @@ fn add(primitive: &Primitive, to: &DMat4, data: &Data, out: &mut Vec<[Vec3; 3]>)
             _ => [3 * at, 3 * at + 1, 3 * at + 2],
         };
         let (b, c) = if mirrored { (c, b) } else { (b, c) };
-        out.push([corner(a)?, corner(b)?, corner(c)?]);
+        let [a, b, c] = [corner(a)?, corner(b)?, corner(c)?];
+        // Strips are stitched by repeating corners. Such a triangle would be a wire across a room.
+        if primitive.mode != Some(STRIP) || a != b && b != c && c != a {
+            out.push([a, b, c]);
+        }
     }
     Ok(())
 }

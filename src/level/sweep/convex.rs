@@ -9,6 +9,8 @@ use super::{Cast, Touch};
 
 /// A ball this near has touched, in meters: about what parry's nearest points resolve.
 const TOUCHING: f32 = 2e-5;
+/// A ray that is outside after this many meters has left the surface that it began on.
+const LEAVING: f32 = 1e-3;
 /// Even a grazing ball halves its distance each round, so these reach an `f32`'s last digit.
 const MAX_ROUNDS: usize = 24;
 
@@ -16,6 +18,11 @@ pub(super) fn cast(cast: &Cast, pose: &Pose, shape: &dyn Shape) -> Option<Touch>
     let ray = Ray::new(cast.from.into(), cast.step.into()).inverse_transform_by(pose);
     let touch = if cast.radius == 0.0 {
         let hit = shape.cast_local_ray_and_get_normal(&ray, 1.0, true)?;
+        // parry reports a hit for a ray that only leaves the surface.
+        let ahead = ray.origin + ray.dir.clamp_length_max(LEAVING);
+        if hit.time_of_impact == 0.0 && !shape.contains_local_point(ahead) {
+            return None;
+        }
         Touch { when: hit.time_of_impact, normal: hit.normal.into() }
     } else {
         ball(&Cast { from: ray.origin.into(), step: ray.dir.into(), ..*cast }, shape)?
