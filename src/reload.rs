@@ -12,11 +12,11 @@
 //! ```
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -28,6 +28,7 @@ use crate::{Error, Profile, ProfileId, Result, ThreatId, World, text};
 /// Files are read once they have been still for this long, so that a save in steps is read whole.
 const SETTLE: Duration = Duration::from_millis(80);
 /// A broken file is tried again this often: its cure may be a file or folder that is not watched.
+/// Files' dates are compared as often, since a system can drop a watch without a word.
 const RETRY: Duration = Duration::from_millis(500);
 /// The only event of a file that was written through a memory map.
 const WRITTEN: EventKind = EventKind::Access(AccessKind::Close(AccessMode::Write));
@@ -58,7 +59,9 @@ pub struct Watcher {
     /// Watching one twice would leak a handle on Windows.
     folders: BTreeSet<PathBuf>,
     entries: Vec<Entry>,
-    read_at: Instant,
+    /// Each file's date when it was last read.
+    dates: BTreeMap<PathBuf, Option<SystemTime>>,
+    checked_at: Instant,
 }
 
 /// What the system's thread and the game's both use.
@@ -105,7 +108,8 @@ impl Watcher {
             shared,
             folders: BTreeSet::new(),
             entries: Vec::new(),
-            read_at: Instant::now(),
+            dates: BTreeMap::new(),
+            checked_at: Instant::now(),
         })
     }
 
@@ -146,7 +150,8 @@ impl Watcher {
         if !self.is_due() {
             return reports;
         }
-        self.read_at = Instant::now();
+        self.checked_at = Instant::now();
+        self.dates.clear();
         // A watch stays with the folder that it began on, which may have been replaced. One that
         // was deleted is unwatched already.
         for folder in std::mem::take(&mut self.folders) {
@@ -170,12 +175,19 @@ impl Watcher {
         reports
     }
 
-    fn is_due(&self) -> bool {
+    fn is_due(&mut self) -> bool {
         let touched_at = &mut lock(&self.shared).touched_at;
         if touched_at.is_some() {
             return touched_at.take_if(|time| time.elapsed() >= SETTLE).is_some();
         }
-        self.entries.iter().any(|entry| entry.fault.is_some()) && self.read_at.elapsed() >= RETRY
+        if self.checked_at.elapsed() < RETRY {
+            return false;
+        }
+        self.checked_at = Instant::now();
+        if self.dates.iter().any(|(file, date)| date_of(file) != *date) {
+            *touched_at = Some(Instant::now());
+        }
+        self.entries.iter().any(|entry| entry.fault.is_some())
     }
 
     /// Returns whether anything changed.
@@ -231,6 +243,7 @@ impl Watcher {
     /// Watches first, so that no save falls between the reading and the watching.
     fn read(&mut self, file: &Path) -> Result<String> {
         let watching = self.watch(file);
+        self.dates.entry(file.to_owned()).or_insert_with(|| date_of(file));
         let text = text::read(file)?;
         watching.map(|()| text)
     }
@@ -253,6 +266,10 @@ impl Watcher {
         }
         Ok(())
     }
+}
+
+fn date_of(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|it| it.modified()).ok()
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {

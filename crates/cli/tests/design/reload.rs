@@ -99,3 +99,23 @@ fn a_folder_that_is_replaced_whole_is_watched_anew() {
     fs::write(live.join("a.ron"), "(body: (speed: 3))").unwrap();
     wait_for(3.0);
 }
+
+#[test]
+fn a_change_that_the_system_does_not_report_is_found_by_its_date() {
+    let root = folder(&[]);
+    let [live, old] = ["live", "old"].map(|name| root.path().join(name));
+    let file = live.join("profiles/a.ron");
+    let write = |speed| {
+        fs::create_dir_all(live.join("profiles")).unwrap();
+        fs::write(&file, format!("(body: (speed: {speed}))")).unwrap();
+    };
+    write(1);
+    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    watcher.add_profile(&mut world, &file).unwrap();
+    // The watch leaves with the folder above, and no event says so.
+    fs::rename(&live, old).unwrap();
+    write(2);
+    let file_handle = fs::File::options().write(true).open(&file).unwrap();
+    file_handle.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(next(&mut watcher, &mut world), [Report::Reloaded(file.clone())]);
+}
