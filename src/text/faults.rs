@@ -50,7 +50,16 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> Error {
     let next = all.iter().find(|it| it.start >= start);
     let here = next.map_or(text.trim_end().len(), |it| it.start);
     let at = |name: &str| near(name).map_or(here, |it| it.start);
-    let (offset, problem) = first_stray(&all, end).unwrap_or_else(|| match &error.code {
+    // These come only from text that has parsed so far, in which a string may span lines.
+    let parsed = matches!(
+        error.code,
+        Code::NoSuchStructField { .. }
+            | Code::NoSuchEnumVariant { .. }
+            | Code::DuplicateStructField { .. }
+            | Code::MissingStructField { .. }
+    );
+    let stray = first_stray(&all, end).filter(|it| !(parsed && text[it.0..].starts_with('"')));
+    let (offset, problem) = stray.unwrap_or_else(|| match &error.code {
         Code::Message(message) => (here, message.clone()),
         Code::NoSuchStructField { expected, found, .. } => {
             (at(found), unknown("field", found, expected))

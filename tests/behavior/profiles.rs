@@ -73,6 +73,7 @@ fn faults_are_named() {
         ("(\nbody: (sped: 1))", "line 2"),
         ("(body: (speed: 1, speed: 2))", "speed"),
         ("(version: 2, wings: true)", "version 2"),
+        ("(threats: (tags: {\"a\nb\": 1}), bdy: ())", "did you mean `body`"),
         (r#"(extends: "solder")"#, "no profile \"solder\""),
         (r#"(threats: (tags: {"a": 1, "a": 2}))"#, "\"a\" is given twice"),
         (r#"(threats: (tags: {"a": -1}))"#, "`threats.tags[\"a\"]` must"),
@@ -216,5 +217,14 @@ fn a_game_can_supply_the_files() {
     ] {
         let error = load(path).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_windows_path_is_found_whatever_follows_its_backslash() {
+    for name in ["timid", "nervous", "rash", "01_base"] {
+        let (parent, child) = (format!("sub/{name}.ron"), format!(r#"(extends: "sub\{name}")"#));
+        let folder = folder("escapes", &[(&parent, "(body: (speed: 1))"), ("child.ron", &child)]);
+        assert_eq!(Profile::load(folder.join("child.ron")).unwrap().body().speed, 1.0);
     }
 }

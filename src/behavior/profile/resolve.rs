@@ -206,8 +206,8 @@ impl Chain<'_> {
             _ => self.folder,
         };
         // In "profiles\timid", the parser took the backslash and the letter for a tab.
-        let here =
-            name.replace('\\', "/").replace('\t', "/t").replace('\n', "/n").replace('\r', "/r");
+        let escapes = [('\\', "/"), ('\t', "/t"), ('\n', "/n"), ('\r', "/r"), ('\0', "/0")];
+        let here = escapes.iter().fold(name.to_owned(), |name, (from, to)| name.replace(*from, to));
         let path = folder.join(&here);
         let found = self.existing(path.clone());
         let found = found.or_else(|| self.existing(folder.join(format!("{here}.ron"))));
