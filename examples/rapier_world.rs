@@ -18,8 +18,9 @@ const RESTITUTION: f32 = 0.4;
 /// The level is every solid collider that cannot move. Both sides share the shapes.
 fn level_of(physics: &PhysicsWorld) -> sidestep::Result<Level> {
     let fixed = physics.all_colliders().map(|(_, collider)| collider).filter(|collider| {
-        !collider.is_sensor()
-            && collider.parent().is_none_or(|body| physics.bodies[body].is_fixed())
+        let body = collider.parent().map(|body| &physics.bodies[body]);
+        let stands = body.is_none_or(|body| body.is_fixed() && body.is_enabled());
+        stands && collider.is_enabled() && !collider.is_sensor()
     });
     Level::from_shapes(fixed.map(|it| (*it.position(), it.shared_shape().clone())))
 }
