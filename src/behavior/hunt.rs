@@ -29,6 +29,9 @@ const RUN_ON: f32 = 1.5;
 /// How far from a hunter a chokepoint may be, and how wide, in meters.
 const CHOKEPOINT_RANGE: f32 = 40.0;
 const CHOKEPOINT_WIDTH: f32 = 4.0;
+/// A hunter keeps within this share of its reach of a slower player, aiming so many seconds ahead.
+const BESIDE: f32 = 0.8;
+const PACING: f32 = 1.0;
 /// A hunter gives up only when no meeting has been possible for this long, in seconds.
 const PATIENCE: f64 = 1.0;
 
@@ -179,13 +182,33 @@ impl Agent {
         if distance <= rules.reach && !running {
             return Some((Proposal::go_to(self.position), 0.0));
         }
-        if rules.no_meeting == NoMeeting::GiveUp
-            && hunt.hopeless_since.is_some_and(|since| now - since >= PATIENCE)
+        let hopeless = hunt.hopeless_since.is_some_and(|since| now - since >= PATIENCE);
+        if reached
+            && running
+            && let Some(goal) = self.keep_pace(turn, &last)
         {
+            return Some((goal, 0.0));
+        }
+        if rules.no_meeting == NoMeeting::GiveUp && hopeless {
             return self.give_up(turn, player);
         }
         let place = fallback.or(meeting.map(|it| it.position)).unwrap_or(last.position);
         Some((Proposal::go_to(place), meeting.map_or(rules.look_ahead, |it| it.time)))
+    }
+
+    /// Stays beside a slower player. Running up to them again and again would be all starts and stops.
+    fn keep_pace(&self, turn: &Turn, player: &Sighting) -> Option<Proposal> {
+        let (grid, tuning, here) = (turn.world.terrain.grid(), turn.tuning, self.position);
+        let (speed, course) = (self.mover(tuning).speed, &turn.scratch.course);
+        let beside = (here - player.position)
+            .with_y(0.0)
+            .clamp_length_max(BESIDE * tuning.intercept_player.reach);
+        let destination = course.position_at(PACING) + beside;
+        let pace =
+            (here.xz().distance(destination.xz()) / PACING / speed.max(1e-3)).clamp(0.05, 1.0);
+        let free = |cell| grid.can_walk(cell, here, destination, tuning.body.radius);
+        (course.speed < speed && grid.cell_at(here).is_some_and(free))
+            .then_some(Proposal { destination, pace })
     }
 
     /// Whether the player has come within reach since the last aim.

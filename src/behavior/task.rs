@@ -226,6 +226,12 @@ impl Agent {
         let unchanged =
             old.zip(new).map_or(old.is_none() && new.is_none(), |pair| same(pair) && near(pair));
         self.task.unrouted |= !unchanged;
+        if let Some((old, kept)) =
+            old.zip(self.task.pursuit.as_mut()).filter(|_| !self.task.unrouted)
+        {
+            // The next one is compared with the route's own, or a destination could creep away.
+            kept.goal.destination = old.goal.destination;
+        }
         if let Some(new) = new {
             for rival in &mut self.chooser.considered {
                 if rival.standing == Standing::Outscored && rival.score > new.score {

@@ -1,7 +1,7 @@
 use sidestep::glam::Vec3;
 use sidestep::{Action, EventKind, Motion};
 
-use crate::game::{Game, assert_near, at};
+use crate::game::{DT, Game, assert_near, at};
 
 #[test]
 fn a_hunter_stops_at_its_reach_and_says_so_once() {
@@ -107,4 +107,31 @@ fn a_chase_that_is_under_way_allocates_nothing() {
         }
     };
     assert_eq!(allocation_counter::measure(chase).count_total, 0);
+}
+
+#[test]
+fn a_hunter_keeps_pace_with_a_slow_player_in_one_action() {
+    for (speed, start) in [0.4, 0.6, 1.0, 1.4, 3.0].into_iter().zip([8.0, 12.0].into_iter().cycle())
+    {
+        let mut game = Game::field();
+        let agent = game.add("", at(start, 10.3));
+        let player = game.add_player(at(10.0, 10.0), at(speed, 0.0));
+        game.world.chase(agent, player).unwrap();
+        let action = game.run(3.0).advice().unwrap().action_id;
+        game.watch(10.0, |game| {
+            let gap = game.npc().position.distance(game.players[0].1);
+            assert!(gap < 1.0 && game.advice().unwrap().action_id == action, "{speed}: {gap}");
+        });
+    }
+}
+
+#[test]
+fn a_player_who_is_no_longer_observed_has_stopped() {
+    let mut game = Game::field();
+    let agent = game.add("", at(30.0, 30.0));
+    let player = game.add_player(at(10.0, 10.0), at(4.0, 0.0));
+    game.world.chase(agent, player).unwrap();
+    game.step(DT);
+    game.players.clear();
+    assert_near(game.run(1.5).advice().unwrap().destination.distance(at(10.0, 10.0)), 0.0, 0.1);
 }
