@@ -237,6 +237,11 @@ impl<I: Id, T> Slots<I, T> {
         })
     }
 
+    /// From now on it takes other collections' ids too.
+    pub fn disown(&mut self) {
+        self.owner = Owner::default();
+    }
+
     /// How many slots there are, free ones too.
     pub fn capacity(&self) -> usize {
         self.slots.len()

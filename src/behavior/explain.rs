@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Agent, Considered, Standing};
@@ -12,6 +13,8 @@ use crate::plan::{Outcome, Trial};
 const UNMOVED: f32 = 0.1;
 /// It gets this long to begin, in seconds.
 const GRACE: f64 = 0.3;
+/// It has got to a place when it is this near, in meters.
+const THERE: f32 = 0.3;
 
 /// Why an agent did or did not react to a threat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -178,7 +181,10 @@ impl Agent {
                 && now - advice.action_start > GRACE
                 && self.velocity.length() < advice.velocity.length() / 10.0
         });
-        let holding = self.advice.is_some_and(|advice| advice.action == Action::Hold);
+        // The advice is the last update's, and a plan may have been made since.
+        let there = |end: Vec3| end.xz().distance(self.position.xz()) < THERE;
+        let holding = self.advice.is_some_and(|advice| advice.action == Action::Hold)
+            && self.trip().route.destination().is_none_or(there);
         for known in self
             .mind
             .known

@@ -53,7 +53,7 @@ impl World {
             agent.shift(by);
             pending.iter_mut().for_each(|motion| motion.position += by);
         }
-        for Tracked { estimator, pending } in self.tracked.values_mut() {
+        for Tracked { estimator, pending, .. } in self.tracked.values_mut() {
             estimator.shift(by);
             pending.iter_mut().for_each(|motion| motion.position += by);
         }

@@ -86,6 +86,7 @@ struct Member {
 struct Tracked {
     estimator: Estimator,
     pending: Option<Motion>,
+    observed_at: f64,
 }
 
 /// A level with its agents, players and threats.

@@ -6,9 +6,24 @@ use crate::behavior::{Advice, Considered, Explanation, Reason, Situation};
 use crate::danger::{DangerView, Subject};
 use crate::plan::Waypoint;
 use crate::predict::{ProjectileForecast, VehicleForecast};
-use crate::{AgentId, Profile, Result, ThreatId};
+use crate::{AgentId, PlayerId, Profile, Result, ThreatId};
 
 impl World {
+    /// All agents, in order of id.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        self.agents.iter().map(|it| it.0)
+    }
+
+    /// All players, in order of id.
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.players.iter().map(|it| it.0)
+    }
+
+    /// All threats that have not been removed, in order of id.
+    pub fn threats(&self) -> impl Iterator<Item = ThreatId> {
+        self.threats.iter().filter(|it| it.1.removed_at.is_none()).map(|it| it.0)
+    }
+
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
     /// fear, it is busy, or the id is unknown.
     #[inline]

@@ -111,6 +111,7 @@ impl World {
             (state.seed, state.now, state.debt, state.stats);
         (self.agents, self.threats) = (state.agents.into_owned(), state.threats.into_owned());
         (self.players, self.tracked) = (state.players.into_owned(), state.tracked.into_owned());
+        self.profiles.disown();
         self.stirs.splice(.., state.stirs.into_owned());
         self.told.events.splice(.., state.events.into_owned());
         self.told.shouts.splice(.., state.shouts.into_owned());

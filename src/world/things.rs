@@ -71,7 +71,10 @@ impl World {
         self.terrain.prepare(Guesser::PLAYER_RADIUS)?;
         let id = self.players.insert(Quarry::new(position))?;
         self.players.get_mut(id)?.guesser = Guesser::new(random::mix(!self.seed, id.key().bits()));
-        self.tracked.insert(id, Tracked { estimator: Estimator::character(), pending: None });
+        self.tracked.insert(
+            id,
+            Tracked { estimator: Estimator::character(), pending: None, observed_at: self.now },
+        );
         Ok(id)
     }
 

@@ -1,6 +1,9 @@
 //! The frame, phase by phase.
 
+use glam::Vec3;
+
 use super::budget::units;
+use super::watch::AT_REST;
 use super::{Stats, Tracked, World};
 use crate::{Result, check};
 
@@ -43,11 +46,15 @@ impl World {
     }
 
     fn update_players(&mut self) {
-        for (&id, Tracked { estimator, pending }) in &mut self.tracked {
-            let (Some(seen), Ok(quarry)) = (pending.take(), self.players.get_mut(id)) else {
+        for (&id, Tracked { estimator, pending, observed_at }) in &mut self.tracked {
+            let Ok(quarry) = self.players.get_mut(id) else { continue };
+            let Some(seen) = pending.take() else {
+                if self.now - *observed_at > AT_REST {
+                    quarry.velocity = Vec3::ZERO;
+                }
                 continue;
             };
-            quarry.position = seen.position;
+            (quarry.position, *observed_at) = (seen.position, self.now);
             quarry.velocity = seen.velocity.unwrap_or_else(|| {
                 // A refused sample only leaves the estimate as it was.
                 estimator.push(self.now, seen.position, None).ok();

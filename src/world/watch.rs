@@ -16,6 +16,8 @@ use crate::work::Meter;
 const BATCH: usize = 128;
 /// An agent whose position implies more than this has been teleported, in m/s.
 const TELEPORT: f32 = 100.0;
+/// An agent or a player that has not been observed for this many seconds has stopped.
+pub(super) const AT_REST: f64 = 0.75;
 /// Most agents mind nothing that is further off than this, in meters.
 const USUAL_WATCH: f32 = 32.0;
 
@@ -192,7 +194,15 @@ impl Stir {
 impl Member {
     #[inline]
     fn take_observation(&mut self, now: f64) {
-        let Some(seen) = &self.pending else { return };
+        let Some(seen) = &self.pending else {
+            if self.agent.velocity != Vec3::ZERO
+                && self.observed_at.is_some_and(|then| now - then > AT_REST)
+            {
+                self.agent.velocity = Vec3::ZERO;
+                self.agent.wake_by(now);
+            }
+            return;
+        };
         let (agent, then) = (&mut self.agent, self.observed_at.replace(now));
         let implied = || {
             let elapsed = then.map(|then| (now - then) as f32).filter(|&elapsed| elapsed > 0.0)?;

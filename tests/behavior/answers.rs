@@ -209,3 +209,37 @@ fn a_games_own_forecast_is_avoided_and_can_be_replaced() {
     );
     assert!((game.run(1.5).npc().position.z - 20.0).abs() > 1.3);
 }
+
+#[test]
+fn an_agent_that_is_no_longer_observed_has_stopped() {
+    let mut game = Game::field();
+    let (agent, _) = (game.add("", at(10.0, 10.0)), game.throw(18.0, 10.0, 1.9));
+    game.world.observe(agent, Motion::new(at(10.0, 10.0), at(4.0, 0.0))).unwrap();
+    game.npcs.clear();
+    assert!(game.run(0.5).world.advice(agent).is_some());
+    let threat = game.run(3.0).throw(18.0, 10.0, 1.9);
+    assert_eq!(game.run(0.5).world.explain(agent, threat).reason, Reason::OutOfReach);
+}
+
+#[test]
+fn an_agent_with_no_route_has_avoided_nothing_until_it_is_clear() {
+    let mut game = Game::tiles(&vec![format!("{}#...", ".".repeat(30)); 30]);
+    let agent = game.add("", at(15.0, 15.0));
+    game.world.go_to(agent, at(32.5, 15.0)).unwrap();
+    let threat = game.run(0.5).throw(15.0, 15.0, 2.5);
+    game.watch(2.4, |game| {
+        let avoided = game.world.explain(agent, threat).reason == Reason::Avoided;
+        assert!(!avoided || game.npc().is_clear_of(15.0, 15.0));
+    });
+    assert_eq!(game.world.explain(agent, threat).reason, Reason::Avoided);
+}
+
+#[test]
+fn a_destination_that_creeps_is_followed() {
+    use sidestep::behavior::{Context, Proposal};
+    let mut game = Game::field();
+    let creep = |it: &Context<'_>| Some(Proposal::go_to(at(10.0 + 0.05 * it.time as f32, 10.0)));
+    game.world.add_behavior("creep", creep).unwrap();
+    game.add(r#"custom: {"creep": (choice: (priority: 1))}"#, at(10.0, 10.0));
+    assert_near(game.run(20.0).npc().position.x, 11.0, 0.15);
+}

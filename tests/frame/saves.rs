@@ -7,7 +7,7 @@ use sidestep::nav::Link;
 use sidestep::parry3d::bounding_volume::Aabb;
 use sidestep::{Budget, Profile, World};
 
-use crate::fight::{DT, Fight, at, settings, town, update};
+use crate::fight::{DT, Fight, at, grenade, settings, town, update};
 
 const TIGHT: Budget = Budget::new(700);
 
@@ -203,4 +203,20 @@ fn a_save_of_version_1_opens() {
     let speed =
         |index: usize| world.advice(fight.bodies[index].id).map_or(Vec3::ZERO, |it| it.velocity);
     assert!((0..5).any(|index| speed(index).length() > 3.0), "the travelers walk on");
+}
+
+#[test]
+fn a_restored_world_lists_what_it_holds_and_takes_the_old_ids() {
+    let world = &mut town(settings(TIGHT));
+    let profile = world.add_profile(Profile::shipped("soldier").unwrap());
+    let agent = world.add_agent(profile, at(3.0, 3.0)).unwrap();
+    let player = world.add_player(at(5.0, 3.0)).unwrap();
+    let [gone, threat] = [(); 2].map(|()| world.add_threat(grenade(at(4.0, 4.0), 2.0)).unwrap());
+    world.remove(gone).unwrap();
+    let other = &mut loaded(TIGHT);
+    other.restore(&world.save().unwrap()).unwrap();
+    assert!(
+        other.agents().eq([agent]) && other.players().eq([player]) && other.threats().eq([threat])
+    );
+    assert_eq!(other.set_profile(agent, profile), Ok(()));
 }
