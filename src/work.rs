@@ -19,13 +19,15 @@ pub(crate) const BLOCKER: u64 = 600;
 pub(crate) const SHADED_CELL: u64 = 250;
 pub(crate) const LAMP_RAY: u64 = 250;
 
-/// Planning: an agent's turn, a step of a trial, measuring a body against a threat, a
-/// label of a timed search, and a cell or node of a plain one.
+/// Planning: an agent's turn, a step of a trial, measuring a body against a threat, a label of a
+/// timed search, a step from it, each window that those measure, and a cell or node of a plain search.
 pub(crate) const TURN: u64 = 8000;
-pub(crate) const TRIAL_STEP: u64 = 700;
+pub(crate) const TRIAL_STEP: u64 = 1000;
 pub(crate) const MEETING: u64 = 500;
-pub(crate) const EXPANSION: u64 = 4500;
-pub(crate) const ROUTE_NODE: u64 = 300;
+pub(crate) const EXPANSION: u64 = 2200;
+pub(crate) const HOP: u64 = 500;
+pub(crate) const WINDOW: u64 = 750;
+pub(crate) const ROUTE_NODE: u64 = 700;
 
 /// The work of one job, and how much it may do.
 #[derive(Debug)]

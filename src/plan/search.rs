@@ -243,6 +243,7 @@ impl Run<'_> {
                 label.position,
                 &Leg::still(label.position, label.time, f32::INFINITY),
                 |met| {
+                    meter.add(work::WINDOW);
                     staying.add(&met, near_miss);
                     if met.damage > 0.0 {
                         safe_until = safe_until.min(met.time);
@@ -320,7 +321,8 @@ impl Run<'_> {
 
     /// Takes a step, and returns when the first window that is still open at its end closes.
     fn hop(&mut self, parent: u32, hop: Hop) -> f32 {
-        let Judge { view, body, .. } = *self.judge;
+        let Judge { view, body, meter, .. } = *self.judge;
+
         let from = &self.memory.labels[parent as usize];
         let start_up = if from.waited { body.speed / (2.0 * body.acceleration) } else { 0.0 };
         let leg = Leg {
@@ -341,18 +343,21 @@ impl Run<'_> {
             beaten: false,
             ..*from
         };
-        let mut next_gap = f32::INFINITY;
+        let (mut next_gap, mut windows) = (f32::INFINITY, 0);
         for window in view.windows(hop.to) {
+            windows += 1;
             match window.until <= leg.end {
                 true => label.phase += 1,
                 false => next_gap = next_gap.min(window.until - hop.seconds / 2.0),
             }
         }
         label.bill.total += hop.seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
+        meter.add(work::HOP + windows * work::WINDOW / 4);
         // Harm only adds, so a label that loses without it need not be measured.
         if self.is_beaten(&label) {
             return next_gap;
         }
+        meter.add(windows * work::WINDOW);
         let before = label.bill.total;
         self.charge(&mut label.bill, &leg);
         if label.bill.total > before && self.is_beaten(&label) {

@@ -33,9 +33,9 @@ impl Budget {
 }
 
 impl Default for Budget {
-    /// 6,000 units, which serve 1,000 agents in a heavy fight.
+    /// 7,500 units, which serve 1,000 agents in a heavy fight.
     fn default() -> Self {
-        Self(6000)
+        Self(7500)
     }
 }
 
