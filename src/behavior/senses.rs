@@ -181,6 +181,7 @@ impl Agent {
         }
     }
 
+    #[inline]
     fn sense(&mut self, turn: &mut Turn, menace: &Menace, at: usize) {
         let (senses, now) = (&turn.tuning.senses, turn.world.now);
         let overlooked = self.draw(menace.id, Draw::Miss) < senses.miss_chance;
@@ -224,6 +225,7 @@ impl Agent {
         }
     }
 
+    #[inline]
     fn regard(&mut self, tuning: &Tuning, menace: &Menace, at: usize, now: f64) -> Regard {
         let (senses, evasion) = (&tuning.senses, tuning.evasion(menace.behavior));
         let either_way = |draw| 2.0 * self.draw(menace.id, draw) - 1.0;

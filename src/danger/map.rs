@@ -284,7 +284,7 @@ impl DangerMap {
     }
 
     /// The marks that concern feet at height `y` in a column.
-    #[inline]
+    #[inline(always)]
     pub(super) fn marks(
         &self,
         column: IVec2,

@@ -117,7 +117,11 @@ impl<'a> DangerView<'a> {
 
     /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
     pub(crate) fn meet_near(&self, feet: Vec3, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        self.windows(feet).filter_map(|window| self.meet(&window, leg)).for_each(&mut found);
+        for window in self.windows(feet) {
+            if let Some(met) = self.meet(&window, leg) {
+                found(met);
+            }
+        }
     }
 
     /// Reports the hits and near misses on a leg of any length.

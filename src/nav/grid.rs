@@ -158,7 +158,7 @@ impl Grid {
     }
 
     /// The cells of a column, lowest first.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cells_in(
         &self,
         column: IVec2,

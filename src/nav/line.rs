@@ -75,7 +75,7 @@ fn blend(corners: Vec4, share: Vec2) -> f32 {
 
 impl Grid {
     /// The clearances at a cell's four corners, row after row.
-    #[inline]
+    #[inline(always)]
     fn corner_clearances(&self, cell: CellId) -> Vec4 {
         let cells = &self.chunks[cell.slot()].cells;
         let here = &cells[cell.index()];
