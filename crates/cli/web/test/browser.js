@@ -1,4 +1,5 @@
 // Headless Chromium and a scratch folder. CHROMIUM names the browser if it is not on the PATH.
+// SIDESTEP_COMMAND names a build of the command to test, in place of a fresh one.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -7,12 +8,15 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 
-const built = execFileSync("cargo", ["build", "--quiet", "--package", "sidestep-cli", "--message-format", "json"], {
-  encoding: "utf8",
-  maxBuffer: 1 << 26,
-});
+/** @returns {string} */
+function build() {
+  const args = ["build", "--quiet", "--package", "sidestep-cli", "--message-format", "json"];
+  const built = execFileSync("cargo", args, { encoding: "utf8", maxBuffer: 1 << 26 });
+  return built.trim().split("\n").map((line) => JSON.parse(line).executable).find(Boolean);
+}
+
 /** The path of the command. @type {string} */
-export const sidestep = built.trim().split("\n").map((line) => JSON.parse(line).executable).find(Boolean);
+export const sidestep = process.env.SIDESTEP_COMMAND ?? build();
 export const folder = mkdtempSync(join(tmpdir(), "sidestep-"));
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
