@@ -20,13 +20,13 @@ pub(crate) const SHADED_CELL: u64 = 250;
 pub(crate) const LAMP_RAY: u64 = 250;
 
 /// Planning: an agent's turn, a step of a trial, measuring a body against a threat, a label of a
-/// timed search, a step from it, each window that those measure, and a cell or node of a plain search.
+/// timed search, a step from it, each window that those list, and a cell or node of a plain search.
 pub(crate) const TURN: u64 = 8000;
 pub(crate) const TRIAL_STEP: u64 = 1000;
 pub(crate) const MEETING: u64 = 500;
 pub(crate) const EXPANSION: u64 = 2200;
 pub(crate) const HOP: u64 = 500;
-pub(crate) const WINDOW: u64 = 750;
+pub(crate) const WINDOW: u64 = 200;
 pub(crate) const ROUTE_NODE: u64 = 700;
 
 /// The work of one job, and how much it may do.
@@ -34,11 +34,17 @@ pub(crate) const ROUTE_NODE: u64 = 700;
 pub(crate) struct Meter {
     spent: Cell<u64>,
     allowed: u64,
+    /// More, for a matter of life and death.
+    reserve: u64,
 }
 
 impl Meter {
     pub fn new(allowed: u64) -> Self {
-        Self { spent: Cell::new(0), allowed }
+        Self { spent: Cell::new(0), allowed, reserve: 0 }
+    }
+
+    pub fn with_reserve(self, reserve: u64) -> Self {
+        Self { reserve, ..self }
     }
 
     pub fn unlimited() -> Self {
@@ -59,8 +65,15 @@ impl Meter {
         self.allowed == 0
     }
 
+    /// Whether a search must pause. One against a hit may use the reserve, but for a share that is
+    /// left for polishing what it finds.
     #[inline]
+    pub fn stops_search(&self, against_hit: bool) -> bool {
+        let more = if against_hit { self.reserve / 4 * 3 } else { 0 };
+        self.spent.get() >= self.allowed.saturating_add(more)
+    }
+
     pub fn is_out(&self) -> bool {
-        self.spent.get() >= self.allowed
+        self.spent.get() >= self.allowed.saturating_add(self.reserve)
     }
 }

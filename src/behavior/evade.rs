@@ -119,6 +119,7 @@ impl Agent {
             dislike: None,
             effort: Effort::IfNeeded,
             meter,
+            against_hit: false,
         }
     }
 

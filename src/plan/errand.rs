@@ -56,6 +56,11 @@ impl Errand {
         self.short
     }
 
+    /// Whether the search of this stage is the unfinished one.
+    pub(super) fn is_at(&self, stage: Stage) -> bool {
+        self.paused.is_some_and(|it| it.stage == stage)
+    }
+
     /// Ends an agent's turn, and returns whether there is a search to go on with.
     pub fn end_turn(&mut self) -> bool {
         let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
@@ -78,7 +83,7 @@ impl Errand {
             && self.search.revive(grid, cells)
     }
 
-    /// Writes the best route over anchors, and returns the goal that it leads to.
+    /// Writes the best route over anchors so far, and returns the goal that it leads to.
     pub(super) fn find(
         &mut self,
         judge: &Judge,
@@ -104,11 +109,11 @@ impl Errand {
                 && !self.search.go_on(&then, outset.goal, &mut ended.route)
             {
                 (self.paused, self.short) = (Some(outset), true);
-                return None;
+            } else {
+                ended.outset = Some(outset);
             }
-            ended.outset = Some(outset);
         }
-        let outset = ended.outset.filter(|_| !ended.route.points.is_empty())?;
+        let outset = ended.outset.or(self.paused).filter(|_| !ended.route.points.is_empty())?;
         let age = (judge.view.now() - outset.time) as f32;
         // The body has moved on since, and a route begins where it is.
         route.set(

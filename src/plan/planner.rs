@@ -166,8 +166,12 @@ impl Planner {
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
         let hopeful = Mover { speed: judge.body.speed * GRID_EXCESS, ..judge.body };
-        for (stage, body) in [(Stage::Refuge, judge.body), (Stage::Hopeful, hopeful)] {
-            if self.errand.find(&Judge { body, ..*judge }, stage, Goal::Refuge, other).is_none() {
+        let against_hit = !found || trial.harm.damage() > 0.0;
+        // What the first search found was weighed in the update in which it ended.
+        let done = usize::from(judge.body.reaction == 0.0 && self.errand.is_at(Stage::Hopeful));
+        for &(stage, body) in &[(Stage::Refuge, judge.body), (Stage::Hopeful, hopeful)][done..] {
+            let searcher = Judge { body, against_hit, ..*judge };
+            if self.errand.find(&searcher, stage, Goal::Refuge, other).is_none() {
                 break;
             }
             self.refiner.refine(judge, other, 0, other_trial);
@@ -276,6 +280,7 @@ fn judge<'a>(view: &DangerView<'a>, body: &Mover, meter: &'a Meter) -> Result<Ju
         horizon: f32::INFINITY,
         dislike: None,
         effort: Effort::Always,
+        against_hit: false,
         meter,
     })
 }

@@ -73,6 +73,8 @@ struct Run<'a> {
     memory: &'a mut Search,
     judge: &'a Judge<'a>,
     target: Option<(CellId, Vec3)>,
+    /// The label that is being expanded, and when its next window opens.
+    clear: (u32, f32),
 }
 
 impl Search {
@@ -107,7 +109,7 @@ impl Search {
             let cell = grid.foothold(place, judge.view.radius())?;
             target = Some((cell, grid.anchor(cell)));
         }
-        Some(Run { memory: self, judge, target })
+        Some(Run { memory: self, judge, target, clear: (NONE, 0.0) })
     }
 
     /// The labels' cells, for a save.
@@ -140,13 +142,11 @@ impl Search {
             && ends.into_iter().all(|index| (1..count).contains(&(index as usize)))
     }
 
-    /// Searches while the allowance lasts, and returns whether it has ended. If it has found a
-    /// route over anchors, it writes it.
+    /// Searches while the allowance lasts, and returns whether it has ended. It writes the best
+    /// route over anchors that it has found so far.
     pub fn go_on(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> bool {
-        if self.run(judge, goal).is_some_and(|mut run| !run.explore(goal)) {
-            return false;
-        }
-        let Some((_, end)) = self.best else { return true };
+        let ended = self.run(judge, goal).is_none_or(|mut run| run.explore(goal));
+        let Some((_, end)) = self.best else { return ended };
         route.points.clear();
         let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
         while let Some(label) = self.labels.get(at as usize) {
@@ -159,7 +159,7 @@ impl Search {
             }
         }
         route.points.reverse();
-        true
+        ended
     }
 }
 
@@ -185,7 +185,11 @@ impl Run<'_> {
         let stop = body.stopping_place(grid, radius);
         let stopped = body.reaction + body.braking_time();
         let mut bill = Bill::default();
-        self.charge(&mut bill, &Leg { from: body.position, to: stop, start: 0.0, end: stopped });
+        self.charge(
+            &mut bill,
+            &Leg { from: body.position, to: stop, start: 0.0, end: stopped },
+            [true; 2],
+        );
         let cell = grid.foothold(stop, radius).unwrap_or(start);
         self.open(Label { cell, position: stop, time: stopped, bill, parent: 0, ..here });
         if body.reaction == 0.0 && body.speed > 0.0 {
@@ -221,10 +225,10 @@ impl Run<'_> {
 
     /// Returns whether it came to the end.
     fn explore(&mut self, goal: Goal) -> bool {
-        let Judge { view, body, near_miss, meter, .. } = *self.judge;
+        let Judge { view, body, near_miss, meter, against_hit, .. } = *self.judge;
         let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
         loop {
-            if self.memory.expansions_left < may_pause && meter.is_out() {
+            if self.memory.expansions_left < may_pause && meter.stops_search(against_hit) {
                 return false;
             }
             let Some(Reverse((estimate, index))) = self.memory.open.pop() else { break };
@@ -239,17 +243,21 @@ impl Run<'_> {
             self.memory.expansions_left -= 1;
             meter.add(work::EXPANSION);
             let (mut staying, mut safe_until) = (label.bill, f32::INFINITY);
-            view.meet_near(
-                label.position,
-                &Leg::still(label.position, label.time, f32::INFINITY),
-                |met| {
-                    meter.add(work::WINDOW);
-                    staying.add(&met, near_miss);
-                    if met.damage > 0.0 {
-                        safe_until = safe_until.min(met.time);
-                    }
-                },
-            );
+            let stay = Leg::still(label.position, label.time, f32::INFINITY);
+            self.clear = (index, f32::INFINITY);
+            for window in view.windows(label.position) {
+                meter.add(work::WINDOW);
+                if window.until < label.time {
+                    continue;
+                }
+                meter.add(2 * work::MEETING);
+                self.clear.1 = self.clear.1.min(window.from);
+                let Some(met) = view.meet(&window, &stay) else { continue };
+                staying.add(&met, near_miss);
+                if met.damage > 0.0 {
+                    safe_until = safe_until.min(met.time);
+                }
+            }
             let at_target = self.target.is_some_and(|(cell, _)| cell == label.cell);
             let score = match goal {
                 Goal::Refuge if label.time + staying.total < best => {
@@ -343,23 +351,29 @@ impl Run<'_> {
             beaten: false,
             ..*from
         };
-        let (mut next_gap, mut windows) = (f32::INFINITY, 0);
+        let (mut next_gap, mut windows, mut open) = (f32::INFINITY, 0, 0);
         for window in view.windows(hop.to) {
             windows += 1;
+            open += u64::from(window.from <= leg.end && leg.start <= window.until);
             match window.until <= leg.end {
                 true => label.phase += 1,
                 false => next_gap = next_gap.min(window.until - hop.seconds / 2.0),
             }
         }
         label.bill.total += hop.seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
-        meter.add(work::HOP + windows * work::WINDOW / 4);
+        meter.add(work::HOP + windows * work::WINDOW);
         // Harm only adds, so a label that loses without it need not be measured.
         if self.is_beaten(&label) {
             return next_gap;
         }
-        meter.add(windows * work::WINDOW);
+        // Most steps are taken while no window at either end is open.
+        let ends = [self.clear.0 != parent || self.clear.1 <= leg.end, open > 0];
+        meter.add(
+            ends.iter().filter(|&&end| end).count() as u64
+                * (windows * work::WINDOW + open * 2 * work::MEETING),
+        );
         let before = label.bill.total;
-        self.charge(&mut label.bill, &leg);
+        self.charge(&mut label.bill, &leg, ends);
         if label.bill.total > before && self.is_beaten(&label) {
             return next_gap;
         }
@@ -386,19 +400,20 @@ impl Run<'_> {
         self.open(label);
     }
 
-    /// Each half of a step meets the windows of its own end.
-    fn charge(&self, bill: &mut Bill, leg: &Leg) {
+    /// Each half of a step meets the windows of its own end, if `ends` says that any may be open.
+    fn charge(&self, bill: &mut Bill, leg: &Leg, ends: [bool; 2]) {
         let Judge { view, near_miss, .. } = self.judge;
         if leg.from.distance(leg.to) > 2.0 * view.terrain().grid().cell_size() {
             return view.meet_along(leg, |met| bill.add(&met, *near_miss));
         }
         let (middle, halftime) = (leg.from.midpoint(leg.to), leg.start.midpoint(leg.end));
-        view.meet_near(leg.from, &Leg { to: middle, end: halftime, ..*leg }, |met| {
-            bill.add(&met, *near_miss)
-        });
-        view.meet_near(leg.to, &Leg { from: middle, start: halftime, ..*leg }, |met| {
-            bill.add(&met, *near_miss)
-        });
+        let mut pay = |met| bill.add(&met, *near_miss);
+        if ends[0] {
+            view.meet_near(leg.from, &Leg { to: middle, end: halftime, ..*leg }, &mut pay);
+        }
+        if ends[1] {
+            view.meet_near(leg.to, &Leg { from: middle, start: halftime, ..*leg }, pay);
+        }
     }
 
     fn is_beaten(&self, label: &Label) -> bool {

@@ -34,6 +34,8 @@ pub(crate) struct Judge<'a> {
     pub dislike: Option<&'a dyn Fn(Vec3) -> f32>,
     pub effort: Effort,
     pub meter: &'a Meter,
+    /// Whether every plain way is hit.
+    pub against_hit: bool,
 }
 
 /// When a plan is searched for, beyond trying the plain ways out.

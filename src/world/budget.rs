@@ -9,7 +9,8 @@ const UNIT: u64 = 1000;
 ///
 /// A unit is about 1,000 instructions. Work is counted and never timed, so results are the same on
 /// a slow machine. The most urgent goes first, and what is left waits for a later update. A step
-/// that has begun may overdraw the budget, which the next update makes up for.
+/// that has begun may overdraw the budget, which the next update makes up for. A plan against a hit
+/// may take twice the budget more, from a reserve of 14 budgets that fills again in five minutes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Budget(u32);
 

@@ -114,6 +114,8 @@ pub struct World {
     budget: Budget,
     /// By how much the last update overdrew the budget.
     debt: u64,
+    /// How much of the budget's reserve is used up.
+    drawn: u64,
     stats: Stats,
     lanes: Lanes,
     // The rest is made afresh in each update.
@@ -158,6 +160,7 @@ impl World {
             stirs: Vec::new(),
             budget: settings.budget,
             debt: 0,
+            drawn: 0,
             stats: Stats::default(),
             lanes: Lanes::new(settings.vectors),
             menaces: Menaces::default(),

@@ -28,6 +28,7 @@ struct State<'a> {
     horizon: f32,
     coverage: Coverage,
     debt: u64,
+    drawn: u64,
     stats: Stats,
     agents: Cow<'a, Slots<AgentId, Member>>,
     /// The cells of each suspended search.
@@ -62,6 +63,7 @@ impl World {
             horizon: self.horizon,
             coverage: *self.map.coverage(),
             debt: self.debt,
+            drawn: self.drawn,
             stats: self.stats,
             agents: Cow::Borrowed(&self.agents),
             searches: self.agents.iter().filter_map(search).collect(),
@@ -111,6 +113,7 @@ impl World {
             (state.seed, state.now, state.debt, state.stats);
         (self.agents, self.threats) = (state.agents.into_owned(), state.threats.into_owned());
         (self.players, self.tracked) = (state.players.into_owned(), state.tracked.into_owned());
+        self.drawn = state.drawn;
         self.profiles.disown();
         self.stirs.splice(.., state.stirs.into_owned());
         self.told.events.splice(.., state.events.into_owned());

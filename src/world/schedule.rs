@@ -128,13 +128,13 @@ impl Schedule {
 impl World {
     /// Returns the work that it took.
     #[inline(never)]
-    pub(super) fn plan(&mut self, allowed: u64) -> u64 {
+    pub(super) fn plan(&mut self, allowed: u64, reserve: u64) -> u64 {
         // Everyone gets a plain answer before anyone gets a search, but searches are not starved.
         let reserved = if self.schedule.queues[1].is_empty() { 0 } else { allowed / 3 };
-        let mut spent = self.serve(false, allowed - reserved);
-        spent += self.serve(true, allowed.saturating_sub(spent));
+        let mut spent = self.serve(false, allowed - reserved, 0);
+        spent += self.serve(true, allowed.saturating_sub(spent), reserve);
         if spent < allowed {
-            spent += self.serve(false, allowed - spent);
+            spent += self.serve(false, allowed - spent, 0);
         }
         for ticket in self.schedule.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
             self.stats.deferred_agents += 1;
@@ -146,7 +146,7 @@ impl World {
     }
 
     /// Serves one queue until `allowed` is spent, and always its first ticket.
-    fn serve(&mut self, deep: bool, allowed: u64) -> u64 {
+    fn serve(&mut self, deep: bool, allowed: u64, reserve: u64) -> u64 {
         let mut spent = 0;
         self.schedule.sort(deep);
         while !self.schedule.queues[usize::from(deep)].is_empty() && (spent == 0 || spent < allowed)
@@ -155,7 +155,7 @@ impl World {
             self.schedule.fill_wave(deep, left / if deep { DEEP } else { QUICK });
             let share = (left / self.schedule.wave.len() as u64).max(LEAST_DEEP);
             self.lend(deep);
-            self.run_wave(if deep { share } else { 0 });
+            self.run_wave(if deep { share } else { 0 }, reserve / self.schedule.wave.len() as u64);
             spent += self.collect().max(1);
             if deep {
                 self.schedule.sort(deep);
@@ -177,7 +177,7 @@ impl World {
         }
     }
 
-    fn run_wave(&mut self, allowance: u64) {
+    fn run_wave(&mut self, allowance: u64, reserve: u64) {
         let Self { terrain, map, menaces, players, claims, behaviors, profiles, schedule, .. } =
             self;
         let world = &Situation {
@@ -195,7 +195,10 @@ impl World {
             let Some(agent) = member.map(|member| &mut member.agent) else { return };
             let Ok(profile) = profiles.get(agent.profile) else { return };
             let (id, tuning, scratch) = (job.ticket.agent, &profile.0, &mut worker.scratch);
-            let (meter, quarry) = (&Meter::new(allowance), job.hunts.then_some(&mut job.quarry));
+            let (meter, quarry) = (
+                &Meter::new(allowance).with_reserve(reserve),
+                job.hunts.then_some(&mut job.quarry),
+            );
             job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
             agent.think(&mut Turn {
                 id,

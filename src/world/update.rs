@@ -15,6 +15,12 @@ const MAX_DT: f32 = 3600.0;
 /// Steering assumes that the next frame is like the last, but no longer than this, in seconds.
 const LONGEST_STEP: f32 = 0.1;
 
+/// The reserve for plans against a hit, and the most that one update draws on it, in budgets.
+const RESERVE: u64 = 14;
+const DRAW: u64 = 2;
+/// It fills again in this many seconds: so slowly that a fight which never lets up has few long frames.
+const REFILL: f64 = 300.0;
+
 impl World {
     /// Moves the clock on by `dt` seconds, which may be 0, and renews all advice.
     pub fn update(&mut self, dt: f32) -> Result<()> {
@@ -28,9 +34,15 @@ impl World {
         let on_threats = self.update_threats(allowed / 2);
         self.update_players();
         self.watch();
-        let on_plans = self.plan(allowed.saturating_sub(on_threats));
+        let full = RESERVE * budget;
+        let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
+        self.drawn = self.drawn.min(full).saturating_sub(refill);
+        let reserve = (full - self.drawn).min(DRAW * budget);
+        let on_plans = self.plan(allowed.saturating_sub(on_threats), reserve);
         self.stats.plan_work = units(on_plans);
-        self.debt = (on_threats + on_plans).saturating_sub(allowed);
+        let over = (on_threats + on_plans).saturating_sub(allowed);
+        self.drawn += over.min(reserve);
+        self.debt = over.saturating_sub(reserve);
         self.advise(dt.min(LONGEST_STEP));
         Ok(())
     }

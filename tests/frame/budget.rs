@@ -80,6 +80,25 @@ fn a_long_search_resumes_and_finds_what_no_straight_run_does() {
 }
 
 #[test]
+fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
+    let world = &mut town(settings(Budget::new(400)));
+    add(world, at(9.4, 13.0));
+    let mut peaks = Vec::new();
+    for _ in 0..20 {
+        let mut bomb = grenade(at(4.0, 13.0), 0.5);
+        bomb.blast.radius = 25.0;
+        let bomb = world.add_threat(bomb).unwrap();
+        let searching = (0..20).map(|_| {
+            world.update(DT).unwrap();
+            world.stats().plan_work * world.stats().searches.min(1)
+        });
+        peaks.push(searching.max().unwrap());
+        world.remove(bomb).unwrap();
+    }
+    assert!(peaks[0] > peaks[19] + 400 && peaks[0] < 4 * 400 + peaks[19], "{peaks:?}");
+}
+
+#[test]
 fn nobody_starves_and_work_keeps_to_the_budget() {
     let world = &mut town(settings(Budget::new(600)));
     let (mut work, mut waits, mut longest) = (0, 0, 0.0f32);
