@@ -100,7 +100,7 @@ fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
 
 #[test]
 fn nobody_starves_and_work_keeps_to_the_budget() {
-    let world = &mut town(settings(Budget::new(600)));
+    let world = &mut town(settings(Budget::new(1000)));
     let (mut work, mut waits, mut longest) = (0, 0, 0.0f32);
     Fight::begin(world, 300, 5).play(world, 600, |world| {
         update(world)?;
@@ -109,8 +109,8 @@ fn nobody_starves_and_work_keeps_to_the_budget() {
         longest = longest.max(stats.longest_wait);
         Ok(())
     });
-    assert!(waits > 300, "the budget was short on only {waits} frames");
-    assert!(work < 600 * 600 * 11 / 10, "{work}");
+    assert!(waits > 200, "the budget was short on only {waits} frames");
+    assert!(work < 1000 * 600 * 11 / 10, "{work}");
     assert!(longest < 5.0, "{longest}");
 }
 

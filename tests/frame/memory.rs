@@ -5,7 +5,7 @@ use crate::fight::{DT, Fight, at, grenade, settings, town, update};
 
 #[test]
 fn a_warm_update_allocates_nothing() {
-    for budget in [Budget::default(), Budget::new(1500)] {
+    for budget in [Budget::default(), Budget::new(3500)] {
         let world = &mut town(settings(budget));
         let mut fight = Fight::begin(world, 120, 4);
         fight.play(world, 900, update);
