@@ -152,6 +152,7 @@ impl Agent {
     }
 
     /// Looks at the threats nearby, and sets how it regards each.
+    #[inline(never)] // A profile shows it as a stage.
     pub(super) fn perceive(&mut self, turn: &mut Turn) {
         let (world, now) = (turn.world, turn.world.now);
         let heeded_before = self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count();

@@ -283,6 +283,9 @@ impl Bench {
             report.skip(NO_VALGRIND);
             return Ok(());
         };
+        if let Some((name, _)) = stages.iter().find(|stage| stage.1 == 0.0 && seconds > 1) {
+            anyhow::bail!("no function of the stage {name:?} was found; it may have been inlined");
+        }
         let total: f64 = stages.iter().map(|stage| stage.1).sum();
         for (name, count) in stages {
             let each = millions(count / f64::from(seconds * RATE));
