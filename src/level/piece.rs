@@ -69,7 +69,8 @@ impl Piece {
 
 /// parry takes a thin shape for a flat one, so it is stretched meanwhile. Powers of two lose no digit.
 pub(super) fn hull_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
-    let extents = Aabb::from_points(points.iter().copied()).extents();
+    let each = || points.iter().copied();
+    let extents = each().reduce(Vec3::max)? - each().reduce(Vec3::min)?;
     let size = extents.max(Vec3::splat(1e-3)).map(|it| it.log2().round().exp2());
     let (corners, faces) =
         try_convex_hull(&points.iter().map(|it| it / size).collect::<Vec<_>>()).ok()?;
@@ -91,4 +92,16 @@ pub(super) fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         hull_of(&(0..HULL_POINTS).map(point).collect::<Vec<_>>())
     });
     sampled.unwrap_or_else(|| shape.compute_local_aabb().to_trimesh())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn too_few_points_from_a_file_have_no_hull() {
+        for count in 0..3 {
+            assert_eq!(hull_of(&Vec3::AXES[..count]), None);
+        }
+    }
 }
