@@ -330,7 +330,6 @@ impl Run<'_> {
     /// Takes a step, and returns when the first window that is still open at its end closes.
     fn hop(&mut self, parent: u32, hop: Hop) -> f32 {
         let Judge { view, body, meter, .. } = *self.judge;
-
         let from = &self.memory.labels[parent as usize];
         let start_up = if from.waited { body.speed / (2.0 * body.acceleration) } else { 0.0 };
         let leg = Leg {

@@ -130,8 +130,8 @@ impl World {
     #[inline(never)]
     pub(super) fn plan(&mut self, allowed: u64, reserve: u64) -> u64 {
         // Everyone gets a plain answer before anyone gets a search, but searches are not starved.
-        let reserved = if self.schedule.queues[1].is_empty() { 0 } else { allowed / 3 };
-        let mut spent = self.serve(false, allowed - reserved, 0);
+        let for_searches = if self.schedule.queues[1].is_empty() { 0 } else { allowed / 3 };
+        let mut spent = self.serve(false, allowed - for_searches, 0);
         spent += self.serve(true, allowed.saturating_sub(spent), reserve);
         if spent < allowed {
             spent += self.serve(false, allowed - spent, 0);
