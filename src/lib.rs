@@ -12,6 +12,7 @@
 
 mod bands;
 pub mod behavior;
+mod cache;
 mod check;
 mod coordinates;
 pub mod danger;

@@ -7,6 +7,7 @@ use super::agent::ALERT_PERIOD;
 use super::choose::Inputs;
 use super::escape::Threatened;
 use super::profile::Tuning;
+use super::senses::Mind;
 use super::{Agent, Behavior, Reason, Situation, Standing};
 use crate::danger::Encounter;
 use crate::plan::{STANDING, Waypoint};
@@ -20,21 +21,21 @@ impl Agent {
         let (mut judge, intent) =
             (self.judge(turn.tuning, turn.world, turn.meter), &mut turn.scratch.intent);
         let (grid, radius, guide) =
-            (turn.world.terrain.grid(), turn.tuning.body.radius, &self.task.guide);
-        if self.task.has_route() {
+            (turn.world.terrain.grid(), turn.tuning.body.radius, &self.brain.task.guide);
+        if self.brain.task.has_route() {
             judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
             return;
         }
         let speed = self.velocity.xz().length();
         // Most agents only stand by, where no window is.
         if speed == 0.0
-            && self.evading.is_none()
+            && self.brain.evading.is_none()
             && judge.view.windows(self.position).next().is_none()
         {
             return intent.trial.harm.encounters.clear();
         }
         // An agent that is still braking from its last advice is not being walked anywhere.
-        let walked = self.evading.is_none()
+        let walked = self.brain.evading.is_none()
             && speed >= STANDING
             && turn.world.now
                 > self.advised_at + f64::from(2.0 * speed / judge.body.acceleration) + ALERT_PERIOD;
@@ -58,7 +59,8 @@ impl Agent {
     pub(super) fn find_cause(&mut self, turn: &mut Turn) -> Option<Threatened> {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
         let mut worst: [Option<Threatened>; 2] = [None, None];
-        for regard in self.mind.regards.iter_mut().filter(|regard| regard.weight > 0.0) {
+        let Mind { regards, known, .. } = &mut self.brain.mind;
+        for (regard, known) in regards.iter().zip(known).filter(|it| it.0.weight > 0.0) {
             let Some(menace) = world.menaces.get(regard.threat) else { continue };
             let met = turn
                 .scratch
@@ -69,13 +71,9 @@ impl Agent {
                 .iter()
                 .find(|met| met.threat == regard.threat);
             let excuse = met.map_or(Some(Reason::OutOfReach), |met| {
-                excuse(met, tuning, menace.behavior, self.evading.is_some())
+                excuse(met, tuning, menace.behavior, self.brain.evading.is_some())
             });
-            let Ok(at) = self.mind.known.binary_search_by_key(&regard.threat, |known| known.threat)
-            else {
-                continue;
-            };
-            let known = &mut self.mind.known[at];
+
             match (excuse, met) {
                 (None, Some(met)) => {
                     let distance = self.position.distance(menace.position);
@@ -93,10 +91,10 @@ impl Agent {
         }
         let mut best: Option<(f32, Threatened)> = None;
         for (behavior, cause) in [Behavior::Dodge, Behavior::FleeVehicle].into_iter().zip(worst) {
-            let running = self.evading.as_ref().is_some_and(|it| it.behavior == behavior);
+            let running = self.brain.evading.as_ref().is_some_and(|it| it.behavior == behavior);
             let Some(cause) = cause else {
                 if !running {
-                    self.chooser.strike(behavior);
+                    self.brain.chooser.strike(behavior);
                 }
                 continue;
             };
@@ -109,10 +107,10 @@ impl Agent {
             }
         }
         let (_, cause) = best?;
-        if let Some(pursuit) = self.task.pursuit {
-            self.chooser.mark(pursuit.behavior, Standing::Outscored);
+        if let Some(pursuit) = self.brain.task.pursuit {
+            self.brain.chooser.mark(pursuit.behavior, Standing::Outscored);
         }
-        self.chooser.mark(cause.behavior, Standing::Chosen);
+        self.brain.chooser.mark(cause.behavior, Standing::Chosen);
         Some(cause)
     }
 
@@ -124,29 +122,30 @@ impl Agent {
             damage: cause.met.damage,
             distance: cause.distance,
         };
-        let score = self.chooser.weigh(cause.behavior, choice, inputs, &self.overrides, now);
+        let score =
+            self.brain.chooser.weigh(cause.behavior, choice, inputs, &self.brain.overrides, now);
         // A dodge that has begun is seen through: stopping halfway would only begin it again.
-        if self.evading.as_ref().is_some_and(|it| it.behavior == cause.behavior) {
+        if self.brain.evading.as_ref().is_some_and(|it| it.behavior == cause.behavior) {
             return Some(score.unwrap_or(0.0));
         }
-        let pursuit = self.task.pursuit;
+        let pursuit = self.brain.task.pursuit;
         let score = score.filter(|&score| pursuit.is_none_or(|it| score > it.score))?;
         if pursuit.is_some_and(|it| now < it.committed_until) {
-            self.chooser.mark(cause.behavior, Standing::Committed);
+            self.brain.chooser.mark(cause.behavior, Standing::Committed);
             return None;
         }
         Some(score)
     }
 
     fn disregard(&mut self, world: &Situation, behavior: Behavior) {
-        for index in 0..self.mind.regards.len() {
-            let regard = &mut self.mind.regards[index];
+        for index in 0..self.brain.mind.regards.len() {
+            let regard = &mut self.brain.mind.regards[index];
             if regard.weight > 0.0
                 && world.menaces.get(regard.threat).is_some_and(|it| it.behavior == behavior)
             {
                 regard.weight = 0.0;
                 let threat = regard.threat;
-                self.mind.entry(threat, world.now).reason = Reason::Outranked;
+                self.brain.mind.entry(threat, world.now).reason = Reason::Outranked;
             }
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Behavior;
-use super::agent::Overrides;
+use super::brain::Overrides;
 use super::profile::{Choice, Condition, Input};
 
 /// A behavior that an agent weighed when it last chose.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::agent::Overrides;
+use super::brain::Overrides;
 use super::profile::Custom;
 use crate::AgentId;
 use crate::danger::DangerView;

@@ -77,16 +77,16 @@ impl Agent {
         };
         let Scratch { planner, best, other, current, intent, .. } = &mut *turn.scratch;
         let mut fresh = Fresh { outcome: Outcome::Safe, tail: 0, on_path: false };
-        if self.task.has_route() {
+        if self.brain.task.has_route() {
             let guide = &mut intent.route;
             guide.set(
                 [Waypoint::at(self.position)]
                     .into_iter()
-                    .chain(self.task.guide.ahead().iter().copied()),
+                    .chain(self.brain.task.guide.ahead().iter().copied()),
             );
             (fresh.outcome, fresh.tail) =
                 planner.detour(&judge, &guide.points, &mut best.route, &mut best.trial);
-            if self.task.follows_path()
+            if self.brain.task.follows_path()
                 && let Some(tail) =
                     wait_on_path(&judge, &guide.points, &cause.met, rules.alarm, other)
                 && (fresh.tail == 0
@@ -101,14 +101,16 @@ impl Agent {
             }
         } else {
             judge.dislike = Some(&dislike);
-            current.score =
-                current.arrival + current.fear + self.plan.route.destination().map_or(0.0, dislike);
+            current.score = current.arrival
+                + current.fear
+                + self.brain.plan.route.destination().map_or(0.0, dislike);
             fresh.outcome = planner.escape(&judge, &mut best.route, &mut best.trial);
-            if self.evading.as_ref().is_some_and(|it| !it.stale)
-                && self.plan.ahead().iter().all(|it| it.via == Via::Walk)
+            if self.brain.evading.as_ref().is_some_and(|it| !it.stale)
+                && self.brain.plan.ahead().iter().all(|it| it.via == Via::Walk)
             {
-                let age = self.plan.age(world.now);
+                let age = self.brain.plan.age(world.now);
                 let rest = self
+                    .brain
                     .plan
                     .ahead()
                     .iter()
@@ -123,9 +125,9 @@ impl Agent {
         }
         let mut preference = 0.0;
         for (index, step) in tuning.moves.iter().enumerate() {
-            let ready = self.moves_ready.get(index).is_none_or(|&ready| world.now >= ready);
+            let ready = self.brain.moves_ready.get(index).is_none_or(|&ready| world.now >= ready);
             let Some(landing) =
-                land(&judge, step).filter(|_| ready && self.overrides.speed_limit.is_none())
+                land(&judge, step).filter(|_| ready && self.brain.overrides.speed_limit.is_none())
             else {
                 continue;
             };
@@ -187,20 +189,20 @@ impl Agent {
 
     /// Commits to a move once its wind-up has begun. Returns the move while it lasts.
     pub(super) fn begin_move(&mut self, turn: &Turn) -> Option<usize> {
-        let (now, evading) = (turn.world.now, self.evading.as_mut()?);
-        let points = &self.plan.route.points;
+        let (now, evading) = (turn.world.now, self.brain.evading.as_mut()?);
+        let points = &self.brain.plan.route.points;
         let at = points.iter().position(|point| matches!(point.via, Via::Move { .. }))?;
         let Via::Move { index, .. } = points[at].via else { return None };
         let step = turn.tuning.moves.get(index)?;
-        let begins = self.plan.start
+        let begins = self.brain.plan.start
             + f64::from(at.checked_sub(1).map_or(0.0, |before| points[before].leave));
         let ends = begins + f64::from(step.wind_up + step.duration + step.recovery);
         if !(begins..ends).contains(&now) {
             return None;
         }
         evading.locked_until = ends;
-        self.moves_ready.resize(turn.tuning.moves.len(), f64::MIN);
-        self.moves_ready[index] = ends + f64::from(step.cooldown);
+        self.brain.moves_ready.resize(turn.tuning.moves.len(), f64::MIN);
+        self.brain.moves_ready[index] = ends + f64::from(step.cooldown);
         Some(index)
     }
 }
@@ -221,7 +223,7 @@ fn ledge_cost(terrain: &Terrain, place: Vec3, distance: f32) -> f32 {
     let drop = (0..8).any(|eighth| {
         let way = flat::lift(flat::direction(eighth as f32 * std::f32::consts::FRAC_PI_4), 0.0)
             * (distance + 0.1);
-        grid.cell_at(place + way).is_none() && terrain.collision().sight(knee, knee + way * 1.2)
+        grid.floor_at(place + way).is_none() && terrain.collision().sight(knee, knee + way * 1.2)
     });
     if drop { LEDGE_COST * (1.0 - 0.5 * room / distance) } else { 0.0 }
 }

@@ -70,19 +70,20 @@ impl Agent {
     /// Checks its plan, or what it means to do, against the threats it knows.
     pub(super) fn keep_safe(&mut self, turn: &mut Turn) {
         let now = turn.world.now;
-        let heeds = self.mind.regards.iter().any(|regard| regard.weight > 0.0);
-        if self.evading.is_none() && !heeds {
-            self.chooser.strike(Behavior::Dodge);
-            return self.chooser.strike(Behavior::FleeVehicle);
+        let heeds = self.brain.mind.regards.iter().any(|regard| regard.weight > 0.0);
+        if self.brain.evading.is_none() && !heeds {
+            self.brain.chooser.strike(Behavior::Dodge);
+            return self.brain.chooser.strike(Behavior::FleeVehicle);
         }
         let mut broken = false;
-        if self.evading.is_some() {
+        if self.brain.evading.is_some() {
             self.wake_by(now + ALERT_PERIOD);
             let Some(unsafe_now) = self.review(turn) else { return };
             broken = unsafe_now;
             if !self.resume_guide(turn) {
                 if broken {
-                    let about = self.evading.as_ref().map(|it| (it.behavior, Some(it.threat)));
+                    let about =
+                        self.brain.evading.as_ref().map(|it| (it.behavior, Some(it.threat)));
                     self.ask(Request::new(now, 0.0, about));
                 }
                 return;
@@ -105,12 +106,12 @@ impl Agent {
         world: &Situation<'a>,
         meter: &'a Meter,
     ) -> Judge<'a> {
-        let heeded = self.mind.regards.iter().filter(|regard| regard.weight > 0.0);
+        let heeded = self.brain.mind.regards.iter().filter(|regard| regard.weight > 0.0);
         let ends = heeded.filter_map(|regard| {
             let (hazard, start) = world.map.hazard(regard.threat)?;
             Some((start - world.now) as f32 + hazard.end() + regard.late)
         });
-        let (view, horizon) = (self.mind.view(tuning, world), ends.fold(0.0, f32::max));
+        let (view, horizon) = (self.brain.mind.view(tuning, world), ends.fold(0.0, f32::max));
         Judge {
             view,
             body: self.mover(tuning),
@@ -126,13 +127,19 @@ impl Agent {
     /// Tries the rest of the plan. Returns `None` if it stands, and else whether it is unsafe.
     fn review(&mut self, turn: &mut Turn) -> Option<bool> {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let (judge, evading) = (self.judge(tuning, world, turn.meter), self.evading.as_ref()?);
+        let (judge, evading) =
+            (self.judge(tuning, world, turn.meter), self.brain.evading.as_ref()?);
         if now + CLOCK_SLACK < evading.frozen_until {
             self.wake = self.wake.min(evading.frozen_until);
             return None;
         }
         let current = &mut turn.scratch.current;
-        judge.try_from(&self.plan.route, self.plan.cursor, self.plan.age(now), current);
+        judge.try_from(
+            &self.brain.plan.route,
+            self.brain.plan.cursor,
+            self.brain.plan.age(now),
+            current,
+        );
         let (mut threatened, rules) = (false, tuning.evasion(evading.behavior));
         judge.view.meet_near(evading.spot, &Leg::still(evading.spot, 0.0, f32::INFINITY), |met| {
             threatened |=
@@ -143,12 +150,12 @@ impl Agent {
             outcome_of(current) == Outcome::LeastHarm && evading.outcome != Outcome::LeastHarm;
         let broken =
             stale || evading.provisional || newly_hit || current.fear > evading.accepted + WORSE;
-        let unsettled = self.mind.changed > evading.planned_at
-            || self.task.unrouted
-            || self.task.has_route() && evading.tail == 0;
+        let unsettled = self.brain.mind.changed > evading.planned_at
+            || self.brain.task.unrouted
+            || self.brain.task.has_route() && evading.tail == 0;
         let due = unsettled && evading.is_due(tuning, now);
         let rejoined = self.has_rejoined(tuning, evading.tail);
-        let evading = self.evading.as_mut()?;
+        let evading = self.brain.evading.as_mut()?;
         evading.stale = stale;
         evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
         evading.accepted = evading.accepted.min(current.fear);
@@ -161,32 +168,32 @@ impl Agent {
     /// Whether a plan that ends with `tail` waypoints of the guide has come back to the guide.
     fn has_rejoined(&self, tuning: &Tuning, tail: usize) -> bool {
         let there = |end: &Waypoint| end.position.distance(self.position) <= tuning.travel.arrival;
-        self.plan.ahead().len() < tail
-            || tail > 0 && matches!(self.plan.ahead(), [end] if there(end))
+        self.brain.plan.ahead().len() < tail
+            || tail > 0 && matches!(self.brain.plan.ahead(), [end] if there(end))
     }
 
     /// Nothing alarms it now: ends the plan once it has served.
     fn relax(&mut self, turn: &mut Turn, broken: bool) {
         let rejoined =
-            self.evading.as_ref().is_some_and(|it| self.has_rejoined(turn.tuning, it.tail));
-        let Some(evading) = &mut self.evading else { return };
+            self.brain.evading.as_ref().is_some_and(|it| self.has_rejoined(turn.tuning, it.tail));
+        let Some(evading) = &mut self.brain.evading else { return };
         let (rules, now, scratch) =
             (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.scratch);
         let committed = now < evading.began + f64::from(rules.choice.commitment);
         let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
-        let keeps = match (self.task.has_route(), evading.tail) {
+        let keeps = match (self.brain.task.has_route(), evading.tail) {
             (true, 1..) => {
                 scratch.intent.trial.fear > scratch.current.fear + ANY_BETTER && !rejoined
             }
             _ => staying_down || evading.crouch,
         };
         evading.planned_at = now;
-        if !(keeps || committed) || broken && self.task.has_route() {
+        if !(keeps || committed) || broken && self.brain.task.has_route() {
             self.stop_evading(turn);
         } else if broken {
             // Standing here is safe, and the rest of the route no longer is.
-            self.plan.route.clone_from(&turn.scratch.intent.route);
-            self.plan.restart(now);
+            self.brain.plan.route.clone_from(&turn.scratch.intent.route);
+            self.brain.plan.restart(now);
             (evading.accepted, evading.stale, evading.frozen_until) =
                 (turn.scratch.intent.trial.fear, false, f64::MIN);
             (evading.outcome, evading.tail, evading.provisional) = (Outcome::Safe, 0, false);
@@ -194,15 +201,15 @@ impl Agent {
     }
 
     pub(super) fn stop_evading(&mut self, turn: &mut Turn) {
-        let Some(evading) = self.evading.take() else { return };
-        self.chooser.ended(
+        let Some(evading) = self.brain.evading.take() else { return };
+        self.brain.chooser.ended(
             evading.behavior,
             &turn.tuning.evasion(evading.behavior).choice,
             turn.world.now,
         );
-        self.chooser.strike(evading.behavior);
-        if let Some(pursuit) = self.task.pursuit {
-            self.chooser.mark(pursuit.behavior, Standing::Chosen);
+        self.brain.chooser.strike(evading.behavior);
+        if let Some(pursuit) = self.brain.task.pursuit {
+            self.brain.chooser.mark(pursuit.behavior, Standing::Chosen);
         }
         turn.tell(EventKind::DodgeEnded(evading.first));
     }
@@ -210,14 +217,14 @@ impl Agent {
     /// Waits until the game no longer has it busy.
     pub(super) fn sit_out(&mut self, turn: &mut Turn) {
         self.stop_evading(turn);
-        self.task.guide.route.points.clear();
-        self.task.guide.restart(turn.world.now);
-        self.task.stale = true;
-        self.wake_by(self.overrides.busy_until);
-        for index in 0..self.mind.regards.len() {
-            let regard = self.mind.regards[index];
+        self.brain.task.guide.route.points.clear();
+        self.brain.task.guide.restart(turn.world.now);
+        self.brain.task.stale = true;
+        self.wake_by(self.brain.overrides.busy_until);
+        for index in 0..self.brain.mind.regards.len() {
+            let regard = self.brain.mind.regards[index];
             if regard.weight > 0.0 {
-                self.mind.entry(regard.threat, turn.world.now).reason = Reason::Busy;
+                self.brain.mind.entry(regard.threat, turn.world.now).reason = Reason::Busy;
             }
         }
     }
@@ -225,37 +232,37 @@ impl Agent {
     /// The game will not follow the advice: leaves that threat be, or drops the order.
     pub fn decline(&mut self, now: f64) {
         match self.advice.take().map(|advice| advice.threat) {
-            Some(Some(threat)) => self.mind.entry(threat, now).declined = true,
+            Some(Some(threat)) => self.brain.mind.entry(threat, now).declined = true,
             Some(None) => self.set_order(super::Order::None),
             None => return,
         }
-        if let Some(evading) = &mut self.evading {
+        if let Some(evading) = &mut self.brain.evading {
             (evading.threatened_at, evading.began, evading.locked_until) =
                 (f64::MIN, f64::MIN, f64::MIN);
             evading.frozen_until = f64::MIN;
         }
-        self.plan.cursor.crossing = None;
-        self.task.guide.cursor.crossing = None;
+        self.brain.plan.cursor.crossing = None;
+        self.brain.task.guide.cursor.crossing = None;
         self.unsettle();
     }
 
     fn freezes(&mut self, turn: &mut Turn, cause: &Threatened) -> bool {
         let (threat, now, character) = (cause.met.threat, turn.world.now, &turn.tuning.character);
-        let first_time = !std::mem::replace(&mut self.mind.entry(threat, now).startled, true);
+        let first_time = !std::mem::replace(&mut self.brain.mind.entry(threat, now).startled, true);
         if !first_time
-            || self.evading.is_some()
+            || self.brain.evading.is_some()
             || self.draw(threat, Draw::Freeze) >= character.freeze_chance
         {
             return false;
         }
-        self.plan.route.set([Waypoint::at(
+        self.brain.plan.route.set([Waypoint::at(
             self.mover(turn.tuning)
                 .stopping_place(turn.world.terrain.grid(), turn.tuning.body.radius),
         )]);
         let frozen_until = now + f64::from(character.freeze_time);
         self.adopt(turn, cause, Fresh { outcome: Outcome::NoRoute, tail: 0, on_path: false })
             .frozen_until = frozen_until;
-        self.mind.entry(threat, now).reason = Reason::Frozen;
+        self.brain.mind.entry(threat, now).reason = Reason::Frozen;
         self.wake_by(frozen_until);
         true
     }
@@ -264,15 +271,15 @@ impl Agent {
     fn replan(&mut self, turn: &mut Turn, cause: &Threatened, broken: bool) {
         let now = turn.world.now;
         if let Some(evading) =
-            self.evading.as_mut().filter(|it| !broken && !it.is_due(turn.tuning, now))
+            self.brain.evading.as_mut().filter(|it| !broken && !it.is_due(turn.tuning, now))
         {
             (evading.behavior, evading.threat, evading.spot) =
                 (cause.behavior, cause.met.threat, cause.met.position);
             evading.threatened_at = now;
             return;
         }
-        let lacks =
-            (broken || self.evading.is_none()).then_some((cause.behavior, Some(cause.met.threat)));
+        let lacks = (broken || self.brain.evading.is_none())
+            .then_some((cause.behavior, Some(cause.met.threat)));
         let patience = match lacks {
             Some(_) if cause.met.damage > 0.0 => (cause.met.time * PATIENCE.0).min(PATIENCE.1),
             Some(_) => PATIENCE.1,
@@ -280,10 +287,10 @@ impl Agent {
         };
         let request = Request::new(now, patience, lacks);
         // A plan that serves is given up only for one that is plainly better.
-        let serves = self.evading.as_ref().is_some_and(|it| {
+        let serves = self.brain.evading.as_ref().is_some_and(|it| {
             !broken
                 && turn.scratch.current.fear < COMFORTABLE
-                && (it.tail > 0) == self.task.has_route()
+                && (it.tail > 0) == self.brain.task.has_route()
         });
         if !self.may_plan(turn, request) {
             return;
@@ -302,34 +309,36 @@ impl Agent {
         let scratch = &mut turn.scratch;
         let (new, old) = (&scratch.best.trial, &scratch.current);
         let goal_moved = self
+            .brain
             .plan
             .route
             .destination()
             .zip(scratch.best.route.destination())
             .is_none_or(|(a, b)| a.distance(b) > GOAL_MOVED);
-        let better = self.evading.as_ref().is_none_or(|it| match (it.tail > 0, fresh.tail > 0) {
-            _ if it.stale => true,
-            (false, true) => new.harm.damage() <= old.harm.damage(),
-            (true, false) => new.harm.damage() < old.harm.damage(),
-            (true, true) if goal_moved => true,
-            _ if it.provisional => new.score < old.score,
-            _ => {
-                new.score + if broken { ANY_BETTER } else { turn.tuning.planning.stickiness }
-                    < old.score
-            }
-        });
+        let better =
+            self.brain.evading.as_ref().is_none_or(|it| match (it.tail > 0, fresh.tail > 0) {
+                _ if it.stale => true,
+                (false, true) => new.harm.damage() <= old.harm.damage(),
+                (true, false) => new.harm.damage() < old.harm.damage(),
+                (true, true) if goal_moved => true,
+                _ if it.provisional => new.score < old.score,
+                _ => {
+                    new.score + if broken { ANY_BETTER } else { turn.tuning.planning.stickiness }
+                        < old.score
+                }
+            });
         if better {
             if fresh.tail == 0 {
                 self.put_off(turn, cause);
             }
-            self.plan.route.clone_from(&turn.scratch.best.route);
+            self.brain.plan.route.clone_from(&turn.scratch.best.route);
             let scratch = &mut turn.scratch;
             std::mem::swap(&mut scratch.current, &mut scratch.best.trial);
             self.adopt(turn, cause, fresh);
             self.begin_move(turn);
         }
         let current = &turn.scratch.current;
-        let Some(evading) = &mut self.evading else { return };
+        let Some(evading) = &mut self.brain.evading else { return };
         if provisional && !better {
             return;
         }
@@ -350,12 +359,12 @@ impl Agent {
     }
 
     fn adopt(&mut self, turn: &mut Turn, cause: &Threatened, fresh: Fresh) -> &mut Evading {
-        let (now, old) = (turn.world.now, self.evading.take());
+        let (now, old) = (turn.world.now, self.brain.evading.take());
         if old.is_none() {
             turn.tell(EventKind::DodgeBegun(cause.met.threat));
         }
-        self.plan.restart(now);
-        self.evading.insert(Evading {
+        self.brain.plan.restart(now);
+        self.brain.evading.insert(Evading {
             behavior: cause.behavior,
             threat: cause.met.threat,
             first: old.as_ref().map_or(cause.met.threat, |old| old.first),

@@ -132,10 +132,11 @@ impl fmt::Display for Explanation {
 
 impl Agent {
     pub fn explain(&self, threat: ThreatId) -> Explanation {
-        let Some(known) = self.mind.get(threat) else {
+        let Some(known) = self.brain.mind.get(threat) else {
             return Explanation::bare(Reason::OutOfReach);
         };
-        let deferred = self.request.and_then(|it| it.lacks).is_some_and(|it| it.1 == Some(threat));
+        let deferred =
+            self.brain.request.and_then(|it| it.lacks).is_some_and(|it| it.1 == Some(threat));
         Explanation {
             reason: if deferred { Reason::Deferred } else { known.reason },
             noticed_at: known.noticed,
@@ -144,7 +145,7 @@ impl Agent {
     }
 
     pub fn considered(&self) -> &[Considered] {
-        &self.chooser.considered
+        &self.brain.chooser.considered
     }
 
     /// Notes how a plan deals with the threats that it, or carrying on, would meet.
@@ -159,13 +160,13 @@ impl Agent {
             trial.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
         };
         for met in intent.harm.encounters.iter().chain(&plan.harm.encounters) {
-            let known = self.mind.entry(met.threat, now);
+            let known = self.brain.mind.entry(met.threat, now);
             if known.reason == Reason::Outranked
-                && self.evading.as_ref().is_none_or(|it| it.threat != met.threat)
+                && self.brain.evading.as_ref().is_none_or(|it| it.threat != met.threat)
             {
                 continue;
             }
-            known.advised.get_or_insert((now, self.position));
+            known.advised.get_or_insert(self.position);
             known.reason = match outcome {
                 Outcome::OffGrid => Reason::OffGrid,
                 _ if hits(plan, met.threat) => Reason::Trapped,
@@ -185,7 +186,11 @@ impl Agent {
         let there = |end: Vec3| end.xz().distance(self.position.xz()) < THERE;
         let holding = self.advice.is_some_and(|advice| advice.action == Action::Hold)
             && self.trip().route.destination().is_none_or(there);
+        if !(holding || running) {
+            return;
+        }
         for known in self
+            .brain
             .mind
             .known
             .iter_mut()
@@ -194,7 +199,7 @@ impl Agent {
             if holding && known.reason == Reason::Avoiding {
                 known.reason = Reason::Avoided;
             } else if running
-                && known.advised.is_some_and(|(_, place)| place.distance(self.position) < UNMOVED)
+                && known.advised.is_some_and(|place| place.distance(self.position) < UNMOVED)
             {
                 known.reason = Reason::DidNotMove;
             }

@@ -99,7 +99,7 @@ impl Hunt {
 impl Agent {
     /// Says whether it sees the player that it chases, where the game decides that.
     pub fn set_player_seen(&mut self, seen: bool) {
-        self.task.hunt.hidden = !seen;
+        self.brain.task.hunt.hidden = !seen;
     }
 
     /// Where to go, and the seconds until the meeting.
@@ -117,15 +117,16 @@ impl Agent {
         let seen = match tuning.senses.perception {
             Perception::All => true,
             Perception::Senses => self.senses(&tuning.senses, world, chest, running),
-            Perception::Game => !self.task.hunt.hidden,
+            Perception::Game => !self.brain.task.hunt.hidden,
         };
         // The order itself tells where the player is at that moment.
         let sighting = Sighting { position: quarry.position, velocity: quarry.velocity, time: now };
         let last = *self
+            .brain
             .task
             .hunt
             .last_seen
-            .insert(self.task.hunt.last_seen.filter(|_| !seen).unwrap_or(sighting));
+            .insert(self.brain.task.hunt.last_seen.filter(|_| !seen).unwrap_or(sighting));
         let (walker, scratch) =
             (Walker::new(tuning.body.radius, self.mover(tuning).speed), &mut turn.scratch);
         let until = now + f64::from(rules.replan) + ABSENT;
@@ -174,7 +175,7 @@ impl Agent {
         let period = if closing_in { rules.replan.min(CLOSING_PERIOD) } else { rules.replan };
         self.choose_within(period, now);
         let fallback = self.fall_back(turn, meeting);
-        let hunt = &mut self.task.hunt;
+        let hunt = &mut self.brain.task.hunt;
         let reached = distance <= rules.reach * if hunt.reached { 1.5 } else { 1.0 };
         if !std::mem::replace(&mut hunt.reached, reached) && reached {
             turn.tell(EventKind::PlayerReached(player));
@@ -211,18 +212,24 @@ impl Agent {
             .then_some(Proposal { destination, pace })
     }
 
-    /// Whether the player has come within reach since the last aim.
-    pub(super) fn is_on_player(&self, turn: &Turn) -> bool {
-        let Order::Chase(player) = self.task.order else { return false };
+    /// The player that it chases, unless they were within reach at the last aim.
+    pub(super) fn player_to_reach(&self) -> Option<PlayerId> {
+        let Order::Chase(player) = self.brain.task.order else { return None };
+        (!self.brain.task.hunt.reached).then_some(player)
+    }
+
+    /// Whether a player is within reach.
+    #[inline]
+    pub(super) fn is_on(&self, player: Option<PlayerId>, turn: &Turn) -> bool {
         let near = |quarry: &Quarry| {
             quarry.position.distance(self.position) <= turn.tuning.intercept_player.reach
         };
-        !self.task.hunt.reached && turn.world.players.get(player).is_ok_and(near)
+        player.and_then(|player| turn.world.players.find(player)).is_some_and(near)
     }
 
     /// The chokepoint to hold, if no meeting is possible and the profile says to hold one.
     fn fall_back(&mut self, turn: &Turn, meeting: Option<Intercept>) -> Option<Vec3> {
-        let hunt = &mut self.task.hunt;
+        let hunt = &mut self.brain.task.hunt;
         if meeting.is_some_and(|it| it.in_time) {
             (hunt.hopeless_since, hunt.chokepoint) = (None, None);
             return None;

@@ -43,13 +43,13 @@ pub(super) struct Known {
     /// Whether the agent has had its chance to freeze.
     pub startled: bool,
     pub reason: Reason,
-    /// When and where it was first advised to run from the threat.
-    pub advised: Option<(f64, Vec3)>,
+    /// Where it was first advised to run from the threat.
+    pub advised: Option<Vec3>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Mind {
-    /// In order of id.
+    /// Those of `regards` come first, in the same order, so that a look reads little memory.
     pub known: Vec<Known>,
     /// The threats nearby; those it does not act on have no weight.
     pub regards: Vec<Regard>,
@@ -66,10 +66,7 @@ impl Mind {
     }
 
     pub fn get(&self, threat: ThreatId) -> Option<&Known> {
-        self.known
-            .binary_search_by_key(&threat, |known| known.threat)
-            .ok()
-            .map(|at| &self.known[at])
+        self.known.iter().find(|known| known.threat == threat)
     }
 
     pub fn entry(&mut self, threat: ThreatId, now: f64) -> &mut Known {
@@ -79,8 +76,8 @@ impl Mind {
 
     /// Where in `known` a threat is, once it has been added if need be.
     fn place_of(&mut self, threat: ThreatId, now: f64) -> usize {
-        self.known.binary_search_by_key(&threat, |known| known.threat).unwrap_or_else(|at| {
-            let new = Known {
+        self.known.iter().position(|known| known.threat == threat).unwrap_or_else(|| {
+            self.known.push(Known {
                 threat,
                 noticed: None,
                 sensed: now,
@@ -90,10 +87,19 @@ impl Mind {
                 startled: false,
                 reason: Reason::NotNoticed,
                 advised: None,
-            };
-            self.known.insert(at, new);
-            at
+            });
+            self.known.len() - 1
         })
+    }
+
+    /// Brings a threat to the place in `known` that goes with the next regard, and returns that.
+    fn take_up(&mut self, threat: ThreatId, now: f64) -> usize {
+        let at = self.regards.len();
+        if self.known.get(at).is_none_or(|known| known.threat != threat) {
+            let found = self.place_of(threat, now);
+            self.known.swap(at, found);
+        }
+        at
     }
 
     /// The map with only the threats that it acts on.
@@ -106,14 +112,14 @@ impl Mind {
         self.known
             .iter_mut()
             .flat_map(|known| &mut known.advised)
-            .for_each(|advised| advised.1 += by);
+            .for_each(|advised| *advised += by);
     }
 }
 
 impl Agent {
     /// Makes it aware of a threat, by the game's word or a warning.
     pub fn notice(&mut self, threat: ThreatId, now: f64) {
-        let known = self.mind.entry(threat, now);
+        let known = self.brain.mind.entry(threat, now);
         known.sensed = now;
         if known.noticed.is_none() {
             known.noticed = Some(now);
@@ -122,13 +128,13 @@ impl Agent {
     }
 
     pub fn forget(&mut self, threat: ThreatId, now: f64) {
-        let known = self.mind.entry(threat, now);
+        let known = self.brain.mind.entry(threat, now);
         (known.noticed, known.announced) = (None, false);
         self.unsettle();
     }
 
     pub(super) fn draw(&self, threat: ThreatId, draw: Draw) -> f32 {
-        random::unit(random::mix(self.seed, threat.key().bits()), draw as u64)
+        random::unit(random::mix(self.brain.seed, threat.key().bits()), draw as u64)
     }
 
     /// Whether it sees a point or, if the point is `noisy`, hears it.
@@ -155,25 +161,28 @@ impl Agent {
     #[inline(never)] // A profile shows it as a stage.
     pub(super) fn perceive(&mut self, turn: &mut Turn) {
         let (world, now) = (turn.world, turn.world.now);
-        let heeded_before = self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count();
-        self.mind.regards.clear();
+        let heeded_before =
+            self.brain.mind.regards.iter().filter(|regard| regard.weight > 0.0).count();
+        self.brain.mind.regards.clear();
         world.menaces.visit(self.watch.ground, |menace| {
-            let at = self.mind.place_of(menace.id, now);
+            let at = self.brain.mind.take_up(menace.id, now);
             self.sense(turn, menace, at);
             let regard = self.regard(turn.tuning, menace, at, now);
-            let lurks = self.mind.known[at].noticed.is_none() && self.is_near(menace.bounds);
+            let lurks = self.brain.mind.known[at].noticed.is_none() && self.is_near(menace.bounds);
             self.wake_by(now + if lurks { ALERT_PERIOD } else { CALM_PERIOD });
             if regard.weight > 0.0 {
-                self.mind.changed = self.mind.changed.max(menace.changed);
+                self.brain.mind.changed = self.brain.mind.changed.max(menace.changed);
             }
-            self.mind.regards.push(regard);
+            self.brain.mind.regards.push(regard);
         });
-        if heeded_before != self.mind.regards.iter().filter(|regard| regard.weight > 0.0).count() {
-            self.mind.changed = now;
+        if heeded_before
+            != self.brain.mind.regards.iter().filter(|regard| regard.weight > 0.0).count()
+        {
+            self.brain.mind.changed = now;
         }
-        if now >= self.mind.tidied + TIDY_PERIOD {
-            self.mind.tidied = now;
-            self.mind.known.retain_mut(|known| {
+        if now >= self.brain.mind.tidied + TIDY_PERIOD {
+            self.brain.mind.tidied = now;
+            self.brain.mind.known.retain_mut(|known| {
                 if world.menaces.get(known.threat).is_some() {
                     known.current = now;
                 }
@@ -187,18 +196,18 @@ impl Agent {
         let (senses, now) = (&turn.tuning.senses, turn.world.now);
         let overlooked = self.draw(menace.id, Draw::Miss) < senses.miss_chance;
         // Sight is checked again only when the memory of it is about to run out.
-        let known = &self.mind.known[at];
+        let known = &self.brain.mind.known[at];
         let fresh = known.noticed.is_some() && now - known.sensed < f64::from(senses.memory) / 4.0;
         let since = match senses.perception {
             _ if overlooked => None,
-            Perception::All => Some(menace.born.max(self.born)),
+            Perception::All => Some(menace.born.max(self.brain.born.unwrap_or(now))),
             Perception::Senses => {
                 (!fresh && self.senses(senses, turn.world, menace.position, true)).then_some(now)
             }
             Perception::Game => None,
         };
         let (position, team) = (self.position, self.team);
-        let known = &mut self.mind.known[at];
+        let known = &mut self.brain.mind.known[at];
         if let Some(since) = since {
             known.noticed.get_or_insert(since);
             known.sensed = now;
@@ -235,8 +244,8 @@ impl Agent {
             * (1.0 + senses.reaction_variation * either_way(Draw::Reaction));
         let late = if menace.has_fuse { senses.fuse_error * either_way(Draw::Fuse) } else { 0.0 };
         let weight = weight(tuning, self.team, menace);
-        let off = !evasion.enabled || self.overrides.switched_off.contains(&menace.behavior);
-        let known = &mut self.mind.known[at];
+        let off = !evasion.enabled || self.brain.overrides.switched_off.contains(&menace.behavior);
+        let known = &mut self.brain.mind.known[at];
         let acts_at = known.noticed.map(|noticed| noticed + f64::from(reaction));
         let excuse = match acts_at {
             None => Some(known.reason),

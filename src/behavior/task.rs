@@ -4,7 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
-use super::agent::{CLOCK_SLACK, Trip};
+use super::agent::CLOCK_SLACK;
+use super::brain::Trip;
 use super::choose::Inputs;
 use super::hunt::Hunt;
 use super::profile::{Choice, Tuning};
@@ -93,15 +94,19 @@ fn choice_of<'a>(behavior: Behavior, tuning: &'a Tuning, world: &Situation) -> O
 
 impl Agent {
     pub fn order(&self) -> &Order {
-        &self.task.order
+        &self.brain.task.order
     }
 
     /// Repeating an order changes nothing, so a game may give it every frame.
     pub fn set_order(&mut self, order: Order) {
-        if self.task.order != order {
-            self.task.order = order;
-            self.task.hunt = Hunt::default();
-            self.task.pursuit.iter_mut().for_each(|pursuit| pursuit.committed_until = f64::MIN);
+        if self.brain.task.order != order {
+            self.brain.task.order = order;
+            self.brain.task.hunt = Hunt::default();
+            self.brain
+                .task
+                .pursuit
+                .iter_mut()
+                .for_each(|pursuit| pursuit.committed_until = f64::MIN);
             self.unsettle();
         }
     }
@@ -109,33 +114,35 @@ impl Agent {
     /// Chooses a pursuit, and keeps its route fresh.
     pub(super) fn keep_task(&mut self, turn: &mut Turn) {
         let now = turn.world.now;
-        if std::mem::take(&mut self.task.stale)
-            || self.evading.is_none() && self.has_strayed(turn.tuning)
+        if std::mem::take(&mut self.brain.task.stale)
+            || self.brain.evading.is_none() && self.has_strayed(turn.tuning)
         {
-            (self.task.unrouted, self.task.choose_at) = (true, f64::MIN);
+            (self.brain.task.unrouted, self.brain.task.choose_at) = (true, f64::MIN);
         }
-        if now + CLOCK_SLACK >= self.task.choose_at {
-            let lacks = (!self.task.has_route()).then_some((Behavior::InterceptPlayer, None));
-            if matches!(self.task.order, Order::Chase(_))
+        if now + CLOCK_SLACK >= self.brain.task.choose_at {
+            let lacks = (!self.brain.task.has_route()).then_some((Behavior::InterceptPlayer, None));
+            if matches!(self.brain.task.order, Order::Chase(_))
                 && !self.may_plan(turn, Request::new(now, PATIENCE.0, lacks))
             {
                 return;
             }
             self.choose_pursuit(turn);
         }
-        self.wake_by(self.task.choose_at);
+        self.wake_by(self.brain.task.choose_at);
         // A plan in force has the agent elsewhere, so it asks for a guide when it needs one.
-        if self.task.unrouted && self.evading.is_none() {
+        if self.brain.task.unrouted && self.brain.evading.is_none() {
             self.renew_guide(turn);
         }
     }
 
     fn choose_pursuit(&mut self, turn: &mut Turn) {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let old = self.task.pursuit;
-        self.task.choose_at = if self.task.is_blocked() { now + RETRY } else { f64::INFINITY };
-        self.task.unrouted |= self.task.is_blocked();
-        self.chooser
+        let old = self.brain.task.pursuit;
+        self.brain.task.choose_at =
+            if self.brain.task.is_blocked() { now + RETRY } else { f64::INFINITY };
+        self.brain.task.unrouted |= self.brain.task.is_blocked();
+        self.brain
+            .chooser
             .considered
             .retain(|it| matches!(it.behavior, Behavior::Dodge | Behavior::FleeVehicle));
         let mut best: Option<Pursuit> = None;
@@ -145,18 +152,18 @@ impl Agent {
             let distance = agent.position.distance(goal.destination);
             let time_left =
                 time_left.unwrap_or(distance / (tuning.body.speed * goal.pace).max(1e-3));
-            let score = agent.chooser.weigh(
+            let score = agent.brain.chooser.weigh(
                 behavior,
                 choice,
                 Inputs { time_left, damage: 0.0, distance },
-                &agent.overrides,
+                &agent.brain.overrides,
                 now,
             );
             let kept = old.filter(|old| old.behavior == behavior);
             let committed_until =
                 kept.map_or(now + f64::from(choice.commitment), |old| old.committed_until);
             let holds = kept.as_ref().is_some_and(committed)
-                && !agent.overrides.switched_off.contains(&behavior);
+                && !agent.brain.overrides.switched_off.contains(&behavior);
             let held = best
                 .zip(old)
                 .is_some_and(|(best, old)| best.behavior == old.behavior && committed(&old));
@@ -168,7 +175,7 @@ impl Agent {
                 agent.choose_within(tuning.planning.reconsider, now);
             }
         };
-        match self.task.order {
+        match self.brain.task.order {
             Order::None => {}
             Order::GoTo(destination) => offer(
                 self,
@@ -189,7 +196,7 @@ impl Agent {
         for (index, (name, behavior)) in (0..).zip(world.behaviors) {
             let Some(custom) = tuning.custom.get(name) else { continue };
             self.choose_within(tuning.planning.reconsider, now);
-            let (danger, game) = (self.view(tuning, world), &self.overrides);
+            let (danger, game) = (self.view(tuning, world), &self.brain.overrides);
             let context = Context {
                 agent: turn.id,
                 position: self.position,
@@ -214,45 +221,46 @@ impl Agent {
     }
 
     fn take_up(&mut self, turn: &Turn, new: Option<Pursuit>) {
-        let (old, now) = (std::mem::replace(&mut self.task.pursuit, new), turn.world.now);
+        let (old, now) = (std::mem::replace(&mut self.brain.task.pursuit, new), turn.world.now);
         let same = |(old, new): (Pursuit, Pursuit)| old.behavior == new.behavior;
         if let Some(old) = old.filter(|&old| !new.is_some_and(|new| same((old, new)))) {
             choice_of(old.behavior, turn.tuning, turn.world)
-                .inspect(|choice| self.chooser.ended(old.behavior, choice, now));
+                .inspect(|choice| self.brain.chooser.ended(old.behavior, choice, now));
         }
         let near = |(old, new): (Pursuit, Pursuit)| {
             old.goal.destination.distance(new.goal.destination) < SAME_DESTINATION
         };
         let unchanged =
             old.zip(new).map_or(old.is_none() && new.is_none(), |pair| same(pair) && near(pair));
-        self.task.unrouted |= !unchanged;
+        self.brain.task.unrouted |= !unchanged;
         if let Some((old, kept)) =
-            old.zip(self.task.pursuit.as_mut()).filter(|_| !self.task.unrouted)
+            old.zip(self.brain.task.pursuit.as_mut()).filter(|_| !self.brain.task.unrouted)
         {
             // The next one is compared with the route's own, or a destination could creep away.
             kept.goal.destination = old.goal.destination;
         }
         if let Some(new) = new {
-            for rival in &mut self.chooser.considered {
+            for rival in &mut self.brain.chooser.considered {
                 if rival.standing == Standing::Outscored && rival.score > new.score {
                     rival.standing = Standing::Committed;
                 }
             }
-            self.chooser.mark(new.behavior, Standing::Chosen);
+            self.brain.chooser.mark(new.behavior, Standing::Chosen);
         }
     }
 
     pub(super) fn choose_within(&mut self, seconds: f32, now: f64) {
-        self.task.choose_at = self.task.choose_at.min(now + f64::from(seconds));
-        self.wake_by(self.task.choose_at);
+        self.brain.task.choose_at = self.brain.task.choose_at.min(now + f64::from(seconds));
+        self.wake_by(self.brain.task.choose_at);
     }
 
     /// Makes the guide lead from where a plan has taken the agent, and returns whether it could.
     pub(super) fn resume_guide(&mut self, turn: &mut Turn) -> bool {
-        let (grid, guide, here) = (turn.world.terrain.grid(), &mut self.task.guide, self.position);
-        if self.task.unrouted
-            || self.task.failure.is_some()
-            || matches!(self.task.order, Order::Follow(_))
+        let (grid, guide, here) =
+            (turn.world.terrain.grid(), &mut self.brain.task.guide, self.position);
+        if self.brain.task.unrouted
+            || self.brain.task.failure.is_some()
+            || matches!(self.brain.task.order, Order::Follow(_))
         {
             return self.renew_guide(turn);
         }
@@ -280,8 +288,8 @@ impl Agent {
 
     /// Finds the guide's route from where the agent is, and returns whether it could in this turn.
     fn renew_guide(&mut self, turn: &mut Turn) -> bool {
-        let (body, follows) = (self.mover(turn.tuning), self.task.follows_path());
-        let nearest = match &mut self.task.order {
+        let (body, follows) = (self.mover(turn.tuning), self.brain.task.follows_path());
+        let nearest = match &mut self.brain.task.order {
             Order::Follow(path) if follows => {
                 Some(path.locate(turn.world.terrain.grid(), body.position))
             }
@@ -289,14 +297,15 @@ impl Agent {
         };
         let stray = turn.tuning.planning.stray_distance;
         let off_path = nearest.is_none_or(|it| it.xz().distance(body.position.xz()) > stray);
-        if let Some(pursuit) = self.task.pursuit.filter(|_| off_path) {
-            let lacks = self.evading.is_none().then_some((pursuit.behavior, None));
+        if let Some(pursuit) = self.brain.task.pursuit.filter(|_| off_path) {
+            let lacks = self.brain.evading.is_none().then_some((pursuit.behavior, None));
             if !self.may_plan(turn, Request::new(turn.world.now, PATIENCE.1, lacks)) {
                 return false;
             }
         }
-        let (view, planner) = (self.mind.view(turn.tuning, turn.world), &mut turn.scratch.planner);
-        let Task { guide, order, pursuit, .. } = &mut self.task;
+        let (view, planner) =
+            (self.brain.mind.view(turn.tuning, turn.world), &mut turn.scratch.planner);
+        let Task { guide, order, pursuit, .. } = &mut self.brain.task;
         let outcome = match (*pursuit, order) {
             (Some(_), Order::Follow(path)) if follows => {
                 let nearest = nearest.unwrap_or(body.position);
@@ -330,9 +339,9 @@ impl Agent {
             }
         };
         guide.restart(turn.world.now);
-        (self.task.unrouted, self.task.failure) =
+        (self.brain.task.unrouted, self.brain.task.failure) =
             (false, Some(outcome).filter(|&it| it != Outcome::Safe));
-        if self.task.is_blocked() {
+        if self.brain.task.is_blocked() {
             self.choose_within(RETRY as f32, turn.world.now);
         }
         true
@@ -340,14 +349,14 @@ impl Agent {
 
     /// Ends a `go_to` or `follow` order whose end is reached, and returns whether it did.
     pub(super) fn finish_order(&mut self, turn: &mut Turn) -> bool {
-        if self.evading.is_some()
-            || self.task.unrouted
-            || self.task.pursuit.is_none_or(|it| it.behavior != Behavior::Travel)
+        if self.brain.evading.is_some()
+            || self.brain.task.unrouted
+            || self.brain.task.pursuit.is_none_or(|it| it.behavior != Behavior::Travel)
         {
             return false;
         }
-        let ahead = self.task.guide.ahead();
-        if let Order::Follow(path) = &mut self.task.order {
+        let ahead = self.brain.task.guide.ahead();
+        if let Order::Follow(path) = &mut self.brain.task.order {
             path.passed(ahead.len());
         }
         let there = |end: &Waypoint| {
@@ -355,13 +364,14 @@ impl Agent {
             gap.xz().length() <= turn.tuning.travel.arrival
                 && gap.y.abs() < turn.world.map.coverage().height
         };
-        if !matches!(ahead, [end] if there(end)) || self.task.guide.cursor.crossing.is_some() {
+        if !matches!(ahead, [end] if there(end)) || self.brain.task.guide.cursor.crossing.is_some()
+        {
             return false;
         }
         self.set_order(Order::None);
         self.take_up(turn, None);
-        self.task.guide.route.points.clear();
-        self.task.guide.restart(turn.world.now);
+        self.brain.task.guide.route.points.clear();
+        self.brain.task.guide.restart(turn.world.now);
         turn.tell(EventKind::Arrived);
         true
     }

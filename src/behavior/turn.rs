@@ -20,7 +20,20 @@ pub(crate) struct Turn<'a> {
     pub quarry: Option<&'a mut Quarry>,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
+    /// One in which it may not plan.
+    #[inline]
+    pub fn plain(
+        id: AgentId,
+        tuning: &'a Tuning,
+        world: &'a Situation<'a>,
+        scratch: &'a mut Scratch,
+        out: &'a mut Outbox,
+        meter: &'a Meter,
+    ) -> Self {
+        Self { id, tuning, world, scratch, out, meter, granted: false, quarry: None }
+    }
+
     pub(super) fn tell(&mut self, kind: EventKind) {
         self.out.events.push(Event { agent: self.id, kind });
     }
@@ -63,10 +76,10 @@ impl Agent {
     }
 
     pub(super) fn ask(&mut self, mut request: Request) {
-        if let Some(other) = self.request {
+        if let Some(other) = self.brain.request {
             request.keep_place_of(&other);
             request.lacks = request.lacks.or(other.lacks);
         }
-        self.request = Some(request);
+        self.brain.request = Some(request);
     }
 }

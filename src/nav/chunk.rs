@@ -90,6 +90,21 @@ pub(super) fn rectangle(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> 
     (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
 }
 
+/// The cells of a chunk that is one floor of one height.
+#[derive(Clone, Debug)]
+pub(super) struct LevelFloor {
+    pub height: f32,
+    /// For each row, a bit for each column that has a cell.
+    pub rows: [u32; CHUNK as usize],
+}
+
+impl LevelFloor {
+    #[inline]
+    pub fn has(&self, column: IVec2) -> bool {
+        self.rows[(column.y & (CHUNK - 1)) as usize] >> (column.x & (CHUNK - 1)) & 1 != 0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Chunk {
     /// In chunks from the grid's origin.
@@ -99,8 +114,7 @@ pub(super) struct Chunk {
     pub cells: Box<[Cell]>,
     /// The least clearance in each plot, or 0 unless each of its columns has exactly one cell.
     plots: [[u8; PLOTS as usize]; PLOTS as usize],
-    /// If it is one floor of one height: for each row, a bit for each column that has a cell.
-    pub level: Option<[u32; CHUNK as usize]>,
+    pub level: Option<LevelFloor>,
     /// The slots of the chunks on each of [`SIDES`].
     pub beside: [Option<u32>; 4],
     /// Whether a cost area lies in this chunk or within the greatest clearance of it.
@@ -125,7 +139,7 @@ impl Chunk {
         chunk.level = chunk.cells.is_sorted_by(even).then(|| {
             let mut rows = [0; _];
             chunk.cells.iter().map(Cell::local).for_each(|at| rows[at.y as usize] |= 1 << at.x);
-            rows
+            LevelFloor { height: chunk.cells.first().map_or(0.0, |cell| cell.height), rows }
         });
         for column in 0..CHUNK_COLUMNS {
             let room =

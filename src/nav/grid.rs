@@ -195,7 +195,12 @@ impl Grid {
 
     #[inline]
     pub(crate) fn height(&self, id: CellId) -> f32 {
-        self.origin.y + self.cell(id).height
+        self.above_origin(self.cell(id).height)
+    }
+
+    #[inline]
+    pub(super) fn above_origin(&self, height: f32) -> f32 {
+        self.origin.y + height
     }
 
     #[inline]

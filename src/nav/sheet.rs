@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::Grid;
-use super::chunk::{self, CHUNK, CHUNK_BITS};
+use super::chunk::{self, CHUNK, CHUNK_BITS, LevelFloor};
 
 /// At most one floor for each column of a square, row after row.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +51,8 @@ impl Grid {
         let low = square << Sheet::BITS;
         let Some(slot) = self.slot(low >> CHUNK_BITS) else { return false };
         let chunk = &self.chunks[slot as usize];
-        if let Some(rows) = chunk.level.as_ref().filter(|_| layer == 0) {
-            let (within, floor) = (low & (CHUNK - 1), self.height(super::CellId::new(slot, 0)));
+        if let Some(LevelFloor { rows, height }) = chunk.level.as_ref().filter(|_| layer == 0) {
+            let (within, floor) = (low & (CHUNK - 1), self.above_origin(*height));
             let rows = &rows[within.y as usize..][..Sheet::SIDE as usize];
             out.columns = u64::from_le_bytes(std::array::from_fn(|z| (rows[z] >> within.x) as u8));
             (out.floors, out.heights) = ([floor; Sheet::AREA], (floor, floor));

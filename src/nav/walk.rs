@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::chunk::{CLEARANCE_STEP, rectangle};
+use super::chunk::{CHUNK_BITS, CLEARANCE_STEP, rectangle};
 use super::grid::{CellId, Grid};
 
 /// Forgives the rounding of stored clearances, in meters.
@@ -28,11 +28,34 @@ impl Grid {
         self.cells_in(self.column_at(feet.xz())).rfind(|&cell| self.is_floor_of(cell, feet))
     }
 
+    /// The height and the cost of [`Self::cell_at`]. On plain, level ground it reads no cell, which
+    /// would seldom be in a cache.
+    #[inline]
+    pub(crate) fn footing_at(&self, feet: Vec3) -> Option<(f32, f32)> {
+        let column = self.column_at(feet.xz());
+        let chunk = &self.chunks[self.slot(column >> CHUNK_BITS)? as usize];
+        let Some(level) = chunk.level.as_ref().filter(|_| !chunk.near_costs) else {
+            return self.cell_at(feet).map(|cell| (self.height(cell), self.cost(cell)));
+        };
+        let floor = self.above_origin(level.height);
+        (level.has(column) && self.is_on(floor, feet)).then_some((floor, 1.0))
+    }
+
+    #[inline]
+    pub(crate) fn floor_at(&self, feet: Vec3) -> Option<f32> {
+        self.footing_at(feet).map(|(floor, _)| floor)
+    }
+
     #[inline]
     pub(super) fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
+        self.is_on(self.height(cell), feet)
+    }
+
+    #[inline]
+    fn is_on(&self, floor: f32, feet: Vec3) -> bool {
         // Half of a coarse cell's climb is error too, since its height is that of one corner.
         let below = BELOW_FLOOR.max(self.climb / 2.0);
-        (-below..=ABOVE_FLOOR.max(below)).contains(&(feet.y - self.height(cell)))
+        (-below..=ABOVE_FLOOR.max(below)).contains(&(feet.y - floor))
     }
 
     /// The nearest cell around `feet` whose anchor has room for `radius` and passes `accept`.

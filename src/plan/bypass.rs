@@ -174,8 +174,8 @@ impl Offer<'_> {
         let rest = Route::time_through(&self.guide[*onward..], to, 0.0, judge.body.speed);
         for offset in OFFSETS {
             let (grid, corner) = (judge.view.terrain().grid(), first.position + across * offset);
-            let Some(cell) = grid.cell_at(corner) else { return };
-            let corner = corner.with_y(grid.height(cell));
+            let Some(floor) = grid.floor_at(corner) else { return };
+            let corner = corner.with_y(floor);
             let soonest = (from.distance(corner) + corner.distance(to)) / judge.body.speed + rest;
             if soonest >= self.best.1.score
                 || !judge.is_shortcut(from, corner)
@@ -204,10 +204,7 @@ fn point_at(judge: &Judge, guide: &[Waypoint], mut along: f32) -> Option<(Waypoi
         }
         if along < length {
             let (grid, point) = (judge.view.terrain().grid(), from.lerp(to, along / length));
-            return Some((
-                Waypoint::at(point.with_y(grid.height(grid.cell_at(point)?))),
-                index + 1,
-            ));
+            return Some((Waypoint::at(point.with_y(grid.floor_at(point)?)), index + 1));
         }
         along -= length;
     }

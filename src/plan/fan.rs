@@ -90,9 +90,12 @@ fn follow(judge: &Judge, (cell, from): (CellId, Vec3), way: Vec2, mut bound: f32
     while along < free {
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };
-        let Some(cell) = grid.cell_at(flat::lift(from.xz() + way * along, floor)) else { break };
-        floor = grid.height(cell);
-        walked += step / body.speed * (EFFORT + grid.cost(cell));
+        let Some((height, cost)) = grid.footing_at(flat::lift(from.xz() + way * along, floor))
+        else {
+            break;
+        };
+        floor = height;
+        walked += step / body.speed * (EFFORT + cost);
         let (place, time) = (flat::lift(from.xz() + way * along, floor), start + walked);
         if time >= bound {
             break;

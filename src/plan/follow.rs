@@ -73,7 +73,7 @@ impl Cursor {
                 _ => {
                     let top = body.speed.min(target.speed);
                     let brake = body.acceleration * BRAKING;
-                    if distance > top * (top / (2.0 * brake) + dt) {
+                    if distance > braking_distance(body, top, dt) {
                         return Steering::Walk(to / distance * top);
                     }
                     let early = time + distance / top < target.leave;
@@ -108,19 +108,51 @@ impl Cursor {
         if speed < 0.99 * body.speed.min(target.speed) { 0 } else { (free / (speed * step)) as u32 }
     }
 
-    /// How far a body is from the leg that it should be on, in meters.
-    pub fn stray(&self, route: &Route, position: Vec3) -> f32 {
-        let Some(to) = route.points.get(self.next).filter(|_| self.crossing.is_none()) else {
-            return 0.0;
-        };
-        let from = route.points[self.next.saturating_sub(1)].position;
-        let nearest =
-            from.lerp(to.position, flat::closest_share(from.xz(), to.position.xz(), position.xz()));
+    /// The leg that a body should be on, unless it is being carried.
+    pub fn lane(&self, route: &Route) -> Option<Lane> {
+        let to = route.points.get(self.next).filter(|_| self.crossing.is_none())?.position;
+        Some(Lane { from: route.points[self.next.saturating_sub(1)].position, to })
+    }
+}
+
+/// One leg of a route.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lane {
+    from: Vec3,
+    pub to: Vec3,
+}
+
+impl Lane {
+    /// How far a body is from it, in meters.
+    #[inline]
+    pub fn stray(self, position: Vec3) -> f32 {
+        let Self { from, to } = self;
+        let nearest = from.lerp(to, flat::closest_share(from.xz(), to.xz(), position.xz()));
         // A leg may run over stairs or a hump, so only a whole floor's difference counts.
-        let outside =
-            (position.y - from.y.max(to.position.y)).max(from.y.min(to.position.y) - position.y);
+        let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
         nearest.xz().distance(position.xz()).max(outside - 1.5)
     }
+
+    /// Whether a body stands on its end.
+    #[inline]
+    pub fn ends_at(self, position: Vec3) -> bool {
+        (self.to - position).xz().length() < ON_POINT
+    }
+
+    /// What [`Cursor::steer`] gives a body at its top speed, while the end is too far off to matter.
+    #[inline]
+    pub fn cruise(self, body: &Mover, dt: f32) -> Option<Vec2> {
+        let to = (self.to - body.position).xz();
+        let distance = to.length();
+        (distance >= NEAR_CORNER && distance > braking_distance(body, body.speed, dt))
+            .then(|| to / distance * body.speed)
+    }
+}
+
+/// How far ahead a body at `speed` must begin to think of stopping, in meters.
+#[inline]
+fn braking_distance(body: &Mover, speed: f32, dt: f32) -> f32 {
+    speed * (speed / (2.0 * (body.acceleration * BRAKING)) + dt)
 }
 
 fn corner_speed(
@@ -145,6 +177,7 @@ fn corner_speed(
 
 impl Mover {
     /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows.
+    #[inline]
     pub(crate) fn turn_toward(&self, wanted: Vec2, dt: f32) -> (f32, Vec2) {
         let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
             return (self.heading, wanted);

@@ -21,7 +21,7 @@ mod way;
 pub use course::Course;
 pub(crate) use course::STANDING;
 pub(crate) use errand::Errand;
-pub(crate) use follow::{Cursor, Steering};
+pub(crate) use follow::{Cursor, Lane, Steering};
 pub use guess::Guesser;
 pub(crate) use guess::STRAIGHT_SECONDS;
 pub(crate) use hunter::Hunter;

@@ -312,8 +312,7 @@ fn rejoin(judge: &Judge, guide: &[Waypoint]) -> Option<(Waypoint, usize)> {
             let at_corner = sample == samples as u32;
             let mut point = pair[0].position.lerp(pair[1].position, sample as f32 / samples);
             if !at_corner {
-                point.y =
-                    grid.cell_at(point.with_y(floor)).map_or(point.y, |cell| grid.height(cell));
+                point.y = grid.floor_at(point.with_y(floor)).unwrap_or(point.y);
             }
             (floor, walked) = (point.y, walked + length / samples);
             if view.windows(point).any(|window| window.until * body.speed >= walked - REJOIN_PAST) {

@@ -119,9 +119,7 @@ impl Judge<'_> {
                     let mut count =
                         if steady { cursor.steady_steps(route, &body, STEP) } else { 1 };
                     count = count.min((LONGEST_LEAP / step.length()) as u32).clamp(1, MAX_STEPS);
-                    let floor = |count: u32| {
-                        grid.cell_at(from + step * count as f32).map(|cell| grid.height(cell))
-                    };
+                    let floor = |count: u32| grid.floor_at(from + step * count as f32);
                     // Stairs and slopes are taken step by step.
                     let level =
                         floor(count).filter(|floor| count == 1 || (floor - from.y).abs() < LEVEL);

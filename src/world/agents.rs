@@ -54,7 +54,7 @@ impl World {
     pub fn limit_speed(&mut self, agent: AgentId, limit: Option<f32>) -> Result<()> {
         check::range("limit", limit.unwrap_or(0.0), 0.0..=check::MAX_SPEED, "m/s")?;
         let agent = self.agent_mut(agent)?;
-        if std::mem::replace(&mut agent.overrides.speed_limit, limit) != limit {
+        if std::mem::replace(&mut agent.brain.overrides.speed_limit, limit) != limit {
             agent.unsettle();
         }
         Ok(())
@@ -66,7 +66,7 @@ impl World {
         check::range("seconds", seconds, 0.0..=1e9, "s")?;
         let until = self.now + f64::from(seconds);
         let agent = self.agent_mut(agent)?;
-        agent.overrides.busy_until = until;
+        agent.brain.overrides.busy_until = until;
         agent.unsettle();
         Ok(())
     }
@@ -74,7 +74,7 @@ impl World {
     /// Switches one of an agent's behaviors off, or on again.
     pub fn set_enabled(&mut self, agent: AgentId, behavior: Behavior, enabled: bool) -> Result<()> {
         let agent = self.agent_mut(agent)?;
-        let off = &mut agent.overrides.switched_off;
+        let off = &mut agent.brain.overrides.switched_off;
         if off.contains(&behavior) == enabled {
             off.retain(|&other| other != behavior);
             off.extend((!enabled).then_some(behavior));
@@ -105,7 +105,7 @@ impl World {
     /// Sets a number, such as health, that the agent's profile can read as `Fact("name")`.
     pub fn set_fact(&mut self, agent: AgentId, name: &str, value: f32) -> Result<()> {
         check::range("value", value, -1e9..=1e9, "")?;
-        let facts = &mut self.agent_mut(agent)?.overrides.facts;
+        let facts = &mut self.agent_mut(agent)?.brain.overrides.facts;
         if let Some(fact) = facts.iter_mut().find(|fact| fact.0 == name) {
             fact.1 = value;
         } else {

@@ -45,7 +45,7 @@ impl World {
         }
         self.redraw(|reach| changed.iter().any(|ground| ground.overlaps(reach)));
         // The cells of suspended searches may be gone.
-        self.agents.iter_mut().for_each(|(_, member)| member.agent.errand = None);
+        self.agents.iter_mut().for_each(|(_, member)| member.agent.brain.errand = None);
     }
 
     fn shift(&mut self, by: Vec3) {

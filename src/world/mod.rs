@@ -6,11 +6,13 @@ mod crew;
 mod draw;
 mod edit;
 mod inspect;
+mod member;
 mod motion;
 mod queries;
 mod renew;
 mod save;
 mod schedule;
+mod stir;
 mod things;
 mod threat;
 mod tracker;
@@ -20,7 +22,6 @@ mod watch;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 pub use budget::{Budget, Stats};
@@ -29,7 +30,7 @@ pub use things::Thing;
 pub use threat::Threat;
 
 use crate::bands::Bands;
-use crate::behavior::{Agent, Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
+use crate::behavior::{Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
 use crate::danger::{Coverage, DangerMap, Lanes};
 use crate::ids::Slots;
 use crate::level::Level;
@@ -37,9 +38,11 @@ use crate::nav::{GridSettings, Terrain};
 use crate::predict::Estimator;
 use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId, check};
 use crew::Crew;
+use member::Member;
 use schedule::Schedule;
+use stir::Stir;
 use tracker::{Tracker, Wait};
-use watch::{Stir, Tray};
+use watch::Tray;
 
 /// How a [`World`] is set up.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,17 +71,6 @@ impl Default for Settings {
             vectors: true,
         }
     }
-}
-
-/// An agent, and what the game last said of its body.
-#[derive(Clone, Serialize, Deserialize)]
-struct Member {
-    agent: Agent,
-    pending: Option<Motion>,
-    /// When it was last observed.
-    observed_at: Option<f64>,
-    /// The rotation that its heading was taken from.
-    rotation: Option<Quat>,
 }
 
 /// What is needed to follow a player, beside what its hunters share.

@@ -3,13 +3,16 @@
 
 use super::World;
 use super::budget::units;
+use super::stir::Stir;
 use super::tracker::Tick;
-use super::watch::Stir;
-use crate::ThreatId;
 use crate::behavior::EXPLAINED_FOR;
 use crate::danger::Stamping;
 use crate::flat::Bounds;
 use crate::work::Meter;
+use crate::{ThreatId, cache};
+
+/// Threats are handed to threads this many at a time, removed ones included.
+const BATCH: usize = 256;
 
 impl World {
     /// Returns the work that it took.
@@ -23,10 +26,13 @@ impl World {
             coverage: *map.coverage(),
             lanes: self.lanes,
         };
+        crew.run(threats.batches(BATCH), |_, batch| {
+            let live = batch.map(|it| it.1).filter(|tracker| tracker.removed_at.is_none());
+            cache::pipe(live, |it| it.fetch(), |it| it.fetch_forecast(), |it| it.observe(&tick));
+        });
         doubted.clear();
-        for (id, tracker) in threats.iter_mut().filter(|it| it.1.removed_at.is_none()) {
-            doubted.extend(tracker.observe(&tick).map(|wait| (wait, id)));
-        }
+        let live = threats.iter().filter(|it| it.1.removed_at.is_none());
+        doubted.extend(live.filter_map(|(id, tracker)| Some((tracker.wait()?, id))));
         doubted.sort_unstable_by(|a, b| a.0.due.total_cmp(&b.0.due).then(a.1.cmp(&b.1)));
         let (mut granted, mut expected) = (0, 0);
         while let Some((wait, _)) =

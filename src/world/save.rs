@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::stir::Stir;
 use super::tracker::Tracker;
-use super::watch::Stir;
 use super::{Member, Stats, Tracked, World};
 use crate::behavior::{Event, Quarry, Shout};
 use crate::danger::{Coverage, DangerMap, Hazard, Stamp};
@@ -54,7 +54,7 @@ impl World {
         let grid = self.terrain.grid();
         let hazard = |id| self.map.hazard(id).map(|(it, start)| (id, (Cow::Borrowed(it), start)));
         let search = |(id, member): (AgentId, &Member)| {
-            Some((id, member.agent.errand.as_ref()?.cell_names(grid)))
+            Some((id, member.agent.brain.errand.as_ref()?.cell_names(grid)))
         };
         let state = State {
             terrain: self.terrain.additions(),
@@ -118,7 +118,7 @@ impl World {
         self.stirs.splice(.., state.stirs.into_owned());
         self.told.events.splice(.., state.events.into_owned());
         self.told.shouts.splice(.., state.shouts.into_owned());
-        self.agents.iter_mut().for_each(|(_, member)| member.agent.reserve());
+        self.agents.iter_mut().for_each(|(_, member)| member.agent.make_ready());
         self.reserve_for_agents();
         self.claims.clear();
         for id in self.threats.iter().map(|it| it.0).collect::<Vec<_>>() {
@@ -191,7 +191,10 @@ impl State<'_> {
             && self.agents.is_sound()
             && self.players.is_sound()
             && self.threats.is_sound()
-            && self.agents.iter().all(|(_, it)| moves(it.pending) && it.agent.is_sound())
+            && self
+                .agents
+                .iter()
+                .all(|(_, it)| moves(it.pending.map(Into::into)) && it.agent.is_sound())
             && self.players.iter().all(|(_, it)| player(it))
             && self.tracked.values().all(|it| moves(it.pending))
             && self.threats.iter().all(|(_, it)| moves(it.pending) && it.is_sound(grid))
@@ -203,7 +206,7 @@ impl State<'_> {
         for (id, member) in self.agents.to_mut().iter_mut() {
             // One that does not fit, as when the level was patched, only begins again.
             let cells = self.searches.get(&id).map_or(&[][..], Vec::as_slice);
-            member.agent.errand.take_if(|errand| !errand.revive(grid, cells));
+            member.agent.brain.errand.take_if(|errand| !errand.revive(grid, cells));
         }
         Ok(())
     }

@@ -38,10 +38,10 @@ impl Ticket {
     pub fn of(id: AgentId, agent: &Agent) -> Option<Self> {
         Some(Self {
             agent: id,
-            request: agent.request?,
+            request: agent.brain.request?,
             position: agent.position.xz(),
             player: if let Order::Chase(player) = *agent.order() { Some(player) } else { None },
-            suspended: agent.errand.is_some(),
+            suspended: agent.brain.errand.is_some(),
         })
     }
 
@@ -171,7 +171,8 @@ impl World {
             job.ticket = ticket;
             let quarry = ticket.player.and_then(|player| self.players.get_mut(player).ok());
             job.hunts = quarry.map(|quarry| std::mem::swap(quarry, &mut job.quarry)).is_some();
-            let own = self.agents.get_mut(ticket.agent).ok().and_then(|it| it.agent.errand.take());
+            let own =
+                self.agents.get_mut(ticket.agent).ok().and_then(|it| it.agent.brain.errand.take());
             job.errand = own
                 .or_else(|| deep.then(|| spare.pop().unwrap_or_else(|| Box::new(Errand::roomy()))));
         }
@@ -212,7 +213,7 @@ impl World {
             });
             let unfinished = scratch.planner.errand.end_turn();
             job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
-            (agent.errand, job.spent) = (job.errand.take_if(|_| unfinished), meter.spent());
+            (agent.brain.errand, job.spent) = (job.errand.take_if(|_| unfinished), meter.spent());
         });
     }
 

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::stir::Stir;
 use super::tracker::Tracker;
-use super::watch::Stir;
 use super::{Member, Motion, Threat, Tracked, World};
 use crate::behavior::{Agent, Quarry};
 use crate::ids::Id;
@@ -51,15 +51,10 @@ impl World {
         self.profiles.get(profile)?;
         check::position("position", position)?;
         check::count("agents", self.agents.len() + 1, Self::MAX_AGENTS)?;
-        let id = self.agents.insert(Member {
-            agent: Agent::new(profile, position),
-            pending: None,
-            observed_at: None,
-            rotation: None,
-        })?;
+        let id = self.agents.insert(Member::new(Agent::new(profile, position)))?;
         let agent = &mut self.agents.get_mut(id)?.agent;
-        agent.seed = random::mix(self.seed, id.key().bits());
-        agent.reserve();
+        agent.brain.seed = random::mix(self.seed, id.key().bits());
+        agent.make_ready();
         self.reserve_for_agents();
         Ok(id)
     }
@@ -123,7 +118,7 @@ impl World {
     pub fn observe(&mut self, thing: impl Into<Thing>, motion: Motion) -> Result<()> {
         let motion = Some(motion.checked()?);
         match thing.into() {
-            Thing::Agent(id) => self.agents.get_mut(id)?.pending = motion,
+            Thing::Agent(id) => self.agents.get_mut(id)?.pending = motion.map(Into::into),
             Thing::Threat(id) => self.tracker(id)?.pending = motion,
             Thing::Player(id) => self.tracked(id)?.pending = motion,
         }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::budget::units;
-use super::watch::AT_REST;
+use super::member::AT_REST;
 use super::{Stats, Tracked, World};
 use crate::{Result, check};
 

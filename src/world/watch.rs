@@ -1,33 +1,20 @@
 //! The two phases in which every agent has a turn: watching for danger, and being advised.
+//!
+//! Each first passes over a batch of agents without reading a brain, and then turns to the few that
+//! need theirs, fetching it ahead.
 
-use glam::{Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
+use arrayvec::ArrayVec;
 
 use super::schedule::Ticket;
+use super::stir::{Stir, visit_near};
 use super::{Member, World};
-use crate::ThreatId;
-use crate::bands::Bands;
-use crate::behavior::{Agent, Claim, Outbox, Shout, Situation, Turn};
-use crate::flat::{self, Bounds};
-use crate::plan::{Errand, STANDING};
+use crate::behavior::{Agent, Claim, Outbox, Situation, Turn};
+use crate::plan::Errand;
 use crate::work::Meter;
+use crate::{Profile, cache};
 
 /// Agents are handed to threads this many at a time.
 const BATCH: usize = 128;
-/// An agent whose position implies more than this has been teleported, in m/s.
-const TELEPORT: f32 = 100.0;
-/// An agent or a player that has not been observed for this many seconds has stopped.
-pub(super) const AT_REST: f64 = 0.75;
-/// Most agents mind nothing that is further off than this, in meters.
-const USUAL_WATCH: f32 = 32.0;
-
-/// Something that the agents near it must hear of.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Stir {
-    /// A threat's windows have changed on some ground.
-    Stamp(ThreatId, Bounds),
-    Shout(Shout),
-}
 
 /// What one batch of agents hands back.
 #[derive(Default)]
@@ -82,35 +69,55 @@ impl World {
         stirred.clear();
         stirs.iter().enumerate().for_each(|(index, stir)| stirred.insert(index, stir.ground()));
         let world = &Situation { terrain, map, menaces, players, claims, behaviors, now, dt: 0.0 };
+        let (stirs, stirred, profiles) = (&mut *stirs, &*stirred, &*profiles);
         self.crew.run(self.agents.batches(BATCH).zip(&mut self.trays), |worker, (batch, tray)| {
-            let (scratch, meter) = (&mut worker.scratch, &Meter::unlimited());
+            let (Tray { out, claims, tickets, errands, looks }, meter) =
+                (tray, &Meter::unlimited());
+            let mut roused = ArrayVec::<_, BATCH>::new();
             for (id, member) in batch {
                 member.take_observation(now);
                 let agent = &mut member.agent;
+                let Some(Profile(tuning)) = profiles.find(agent.profile) else { continue };
+                let mut touched = false;
                 if !stirs.is_empty() {
-                    pass_on(stirs, stirred, agent, now);
+                    visit_near(stirs, stirred, agent.range(), |stir| {
+                        touched |= stir.concerns(agent)
+                    });
                 }
-                let Some(profile) = profiles.find(agent.profile) else { continue };
-                if agent.is_due(&profile.0, now) {
-                    let (tuning, out) = (&profile.0, &mut tray.out);
-                    agent.think(&mut Turn {
+                if touched || agent.waits_to_plan() || agent.is_due(tuning, now) {
+                    roused.push((id, agent, tuning, touched));
+                } else if agent.has_claim() {
+                    claims.push(agent.claim(id));
+                }
+            }
+            let think = |(id, agent, tuning, touched): (_, &mut Agent, _, _)| {
+                if touched {
+                    visit_near(stirs, stirred, agent.range(), |stir| stir.reach(agent, now));
+                }
+                if agent.is_due(tuning, now) {
+                    agent.think(&mut Turn::plain(
                         id,
                         tuning,
                         world,
-                        scratch,
+                        &mut worker.scratch,
                         out,
                         meter,
-                        granted: false,
-                        quarry: None,
-                    });
-                    tray.looks += 1;
-                    tray.errands.extend(agent.errand.take_if(|_| agent.request.is_none()));
+                    ));
+                    *looks += 1;
+                    errands.extend(agent.brain.errand.take_if(|_| agent.brain.request.is_none()));
                 }
                 if agent.has_claim() {
-                    tray.claims.push(agent.claim(id));
-                    tray.tickets.extend(Ticket::of(id, agent));
+                    claims.push(agent.claim(id));
+                    tickets.extend(Ticket::of(id, agent));
                 }
-            }
+            };
+            cache::pipe(
+                roused.drain(..),
+                |it| cache::fetch(&*it.1.brain),
+                |it| it.1.brain.fetch_lists(),
+                think,
+            );
+            claims.sort_unstable_by_key(|claim| claim.agent);
         });
         stirs.clear();
         claims.clear();
@@ -130,100 +137,26 @@ impl World {
             &Situation { terrain, map, menaces, players, claims, behaviors, now: self.now, dt };
         self.crew.run(self.agents.batches(BATCH).zip(&mut self.trays), |worker, (batch, tray)| {
             let (scratch, meter) = (&mut worker.scratch, &Meter::unlimited());
+            let mut afresh = ArrayVec::<_, BATCH>::new();
             for (id, Member { agent, .. }) in batch.filter(|it| !it.1.agent.is_idle()) {
-                let Some(profile) = profiles.find(agent.profile) else { continue };
-                let (tuning, out) = (&profile.0, &mut tray.out);
-                agent.advise(&mut Turn {
+                let Some(Profile(tuning)) = profiles.find(agent.profile) else { continue };
+                if !agent.keep_routine(&Turn::plain(
                     id,
                     tuning,
                     world,
                     scratch,
-                    out,
+                    &mut tray.out,
                     meter,
-                    granted: false,
-                    quarry: None,
-                });
+                )) {
+                    cache::fetch(&*agent.brain);
+                    afresh.push((id, agent, tuning));
+                }
+            }
+            afresh.iter().for_each(|it| it.1.brain.fetch_routes());
+            for (id, agent, tuning) in afresh.drain(..) {
+                agent.advise(&mut Turn::plain(id, tuning, world, scratch, &mut tray.out, meter));
             }
         });
         self.trays.iter_mut().for_each(|tray| self.told.take_from(&mut tray.out));
-    }
-}
-
-/// Tells an agent of what concerns it. `stirred` holds each stir's ground.
-#[inline]
-fn pass_on(stirs: &[Stir], stirred: &Bands, agent: &mut Agent, now: f64) {
-    if agent.watches_within(USUAL_WATCH) {
-        stirred.visit_point(agent.position.xz(), |index| stirs[index].reach(agent, now));
-    } else {
-        stirs.iter().for_each(|stir| stir.reach(agent, now));
-    }
-}
-
-impl Stir {
-    /// Where the agents are that it may concern, but for those that watch unusually far.
-    fn ground(&self) -> Bounds {
-        match self {
-            Self::Stamp(_, ground) => ground.widened(USUAL_WATCH),
-            Self::Shout(shout) => Bounds::around(shout.position.xz(), shout.range),
-        }
-    }
-
-    fn reach(&self, agent: &mut Agent, now: f64) {
-        match self {
-            Self::Stamp(threat, ground) => agent.stamp_changed(*threat, *ground, now),
-            Self::Shout(shout) => {
-                if agent.team == shout.team
-                    && agent.position.distance(shout.position) <= shout.range
-                {
-                    agent.notice(shout.threat, now);
-                }
-            }
-        }
-    }
-
-    pub fn shift(&mut self, by: Vec3) {
-        match self {
-            Self::Stamp(_, ground) => {
-                *ground = Bounds { min: ground.min + by.xz(), max: ground.max + by.xz() }
-            }
-            Self::Shout(shout) => shout.position += by,
-        }
-    }
-}
-
-impl Member {
-    #[inline]
-    fn take_observation(&mut self, now: f64) {
-        let Some(seen) = &self.pending else {
-            if self.agent.velocity != Vec3::ZERO
-                && self.observed_at.is_some_and(|then| now - then > AT_REST)
-            {
-                self.agent.velocity = Vec3::ZERO;
-                self.agent.wake_by(now);
-            }
-            return;
-        };
-        let (agent, then) = (&mut self.agent, self.observed_at.replace(now));
-        let implied = || {
-            let elapsed = then.map(|then| (now - then) as f32).filter(|&elapsed| elapsed > 0.0)?;
-            let velocity = (seen.position - agent.position) / elapsed;
-            Some(if velocity.length() > TELEPORT { Vec3::ZERO } else { velocity })
-        };
-        (agent.position, agent.velocity) =
-            (seen.position, seen.velocity.or_else(implied).unwrap_or(agent.velocity));
-        agent.heading_observed = seen.rotation.is_some();
-        if seen.rotation.is_some() {
-            // Most bodies do not turn on most frames, and an arc tangent costs as much as the rest.
-            if std::mem::replace(&mut self.rotation, seen.rotation) != seen.rotation {
-                agent.heading = seen.heading(Vec3::Z).unwrap_or(agent.heading);
-            }
-        } else {
-            self.rotation = None;
-            if agent.advice.is_none() && agent.velocity.xz().length_squared() >= STANDING * STANDING
-            {
-                agent.heading = flat::heading(agent.velocity.xz());
-            }
-        }
-        self.pending = None;
     }
 }

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Motion;
 use super::threat::{Source, Threat};
-use crate::ThreatId;
 use crate::behavior::{Behavior, Menace};
 use crate::danger::{Coverage, DangerMap, Form, Hazard, Lanes, Stamp, Stamper, Stamping};
 use crate::flat::Bounds;
 use crate::nav::{Grid, Terrain};
 use crate::work::Meter;
+use crate::{ThreatId, cache};
 pub(super) use projectile::Flight;
 pub(super) use vehicle::Drive;
 
@@ -81,7 +81,7 @@ pub(super) struct Tracker {
     cost: u32,
     /// The next stamp is made here, while the map keeps the last.
     #[serde(skip)]
-    spare: (Stamp, Renewal),
+    spare: Box<(Stamp, Renewal)>,
 }
 
 impl Tracker {
@@ -135,7 +135,7 @@ impl Tracker {
     }
 
     pub fn remove(&mut self, now: f64) {
-        (self.removed_at, self.followed, self.spare) =
+        (self.removed_at, self.followed, *self.spare) =
             (Some(now), Followed::Gone, Default::default());
     }
 
@@ -157,6 +157,10 @@ impl Tracker {
         self.stale = true;
     }
 
+    pub fn wait(&self) -> Option<Wait> {
+        self.wait
+    }
+
     /// Whether the budget has kept it off the map so far.
     pub fn is_deferred(&self) -> bool {
         self.wait.is_some() && self.stamped_at.is_none()
@@ -167,8 +171,27 @@ impl Tracker {
         matches!(&self.followed, Followed::Projectile(flight) if flight.ground().overlaps(ground))
     }
 
-    /// Takes in what the game has said, and returns its wait if it must be renewed.
-    pub fn observe(&mut self, tick: &Tick) -> Option<Wait> {
+    /// Fetches what it follows.
+    #[inline]
+    pub fn fetch(&self) {
+        match &self.followed {
+            Followed::Projectile(flight) => cache::fetch(&**flight),
+            Followed::Vehicle(drive) => cache::fetch(&**drive),
+            Followed::Fixed(_) | Followed::Gone => {}
+        }
+    }
+
+    #[inline]
+    pub fn fetch_forecast(&self) {
+        match &self.followed {
+            Followed::Projectile(flight) => flight.forecast.fetch(),
+            Followed::Vehicle(drive) => drive.forecast.fetch(),
+            Followed::Fixed(_) | Followed::Gone => {}
+        }
+    }
+
+    /// Takes in what the game has said, and begins to wait if it must be renewed.
+    pub fn observe(&mut self, tick: &Tick) {
         let (seen, now) = (self.pending.take(), tick.now);
         if seen.is_some() || self.born.is_none() {
             self.active_at = now;
@@ -195,15 +218,14 @@ impl Tracker {
             let wait = self.wait.get_or_insert(Wait { since: now, due, cost: self.cost.into() });
             wait.due = wait.due.min(due);
         }
-        self.wait
     }
 
     /// Makes the new forecast and, unless it is much like the old one, the new stamp.
     pub fn renew(&mut self, tick: &Tick, scratch: &mut Stamper) {
-        let ((stamp, done), stale) = (&mut self.spare, std::mem::take(&mut self.stale));
+        let ((stamp, done), stale) = (&mut *self.spare, std::mem::take(&mut self.stale));
         let start = match &mut self.followed {
             Followed::Projectile(flight) => {
-                let differs = flight.forecast(tick.terrain, stale);
+                let differs = flight.forecast(tick, stale);
                 done.forecasting = flight.work();
                 stamp.hazard = flight.hazard();
                 flight.since.filter(|_| differs)
@@ -255,7 +277,7 @@ impl Tracker {
             return None;
         }
         let position = match &self.followed {
-            Followed::Projectile(flight) => flight.position(now),
+            Followed::Projectile(flight) => flight.position,
             _ => hazard.source(age)?,
         };
         Some(Menace {

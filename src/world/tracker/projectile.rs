@@ -4,9 +4,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use serde::{Deserialize, Serialize};
 
+use super::Tick;
 use crate::danger::Hazard;
 use crate::flat::Bounds;
-use crate::nav::Terrain;
+
 use crate::predict::{Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState};
 use crate::{Motion, work};
 
@@ -36,7 +37,9 @@ pub(in crate::world) struct Flight {
     pub forecast: ProjectileForecast,
     pub since: Option<f64>,
     next: Option<Outset>,
-    estimator: Estimator,
+    estimator: Box<Estimator>,
+    /// Where its forecast has it in this update.
+    pub position: Vec3,
     /// The blast that is on the map, and when it goes off.
     stamped: Option<(Explosion, f64)>,
 }
@@ -44,22 +47,19 @@ pub(in crate::world) struct Flight {
 impl Flight {
     pub fn new(projectile: Projectile) -> Self {
         Self {
+            position: projectile.position,
             projectile,
             forecast: ProjectileForecast::default(),
             since: None,
             next: None,
-            estimator: Estimator::projectile(),
+            estimator: Box::new(Estimator::projectile()),
+
             stamped: None,
         }
     }
 
     fn age(&self, now: f64) -> f32 {
         self.since.map_or(0.0, |since| (now - since) as f32)
-    }
-
-    pub fn position(&self, now: f64) -> Vec3 {
-        self.since
-            .map_or(self.projectile.position, |_| self.forecast.state_at(self.age(now)).position)
     }
 
     pub fn ground(&self) -> Bounds {
@@ -81,7 +81,9 @@ impl Flight {
     pub fn observe(&mut self, now: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
         let age = self.age(now);
         let mut state = self.forecast.state_at(age);
-        if self.since.is_none() {
+        if self.since.is_some() {
+            self.position = state.position;
+        } else {
             let Projectile { position, velocity, spin, .. } = self.projectile;
             state =
                 self.next.map_or(ProjectileState { position, velocity, spin }, |next| next.state);
@@ -139,7 +141,7 @@ impl Flight {
 
     /// Makes the forecast that [`Self::observe`] asked for, and returns whether the blast must be
     /// stamped again.
-    pub fn forecast(&mut self, terrain: &Terrain, stale: bool) -> bool {
+    pub fn forecast(&mut self, tick: &Tick, stale: bool) -> bool {
         let Some(Outset { time, state, fuse }) = self.next.take() else { return false };
         let age = self.age(time);
         let bounces = self.forecast.bounces().iter().filter(|bounce| bounce.time < age).count();
@@ -151,10 +153,11 @@ impl Flight {
             projectile.set_remaining(fuse);
         }
         self.since = Some(time);
-        if projectile.forecast_into(terrain.collision(), &mut self.forecast).is_err() {
+        if projectile.forecast_into(tick.terrain.collision(), &mut self.forecast).is_err() {
             // It has flown out of the world.
             self.forecast = ProjectileForecast::default();
         }
+        self.position = self.forecast.state_at(self.age(tick.now)).position;
         let new = self
             .forecast
             .explosion()
@@ -180,6 +183,7 @@ impl Flight {
 
     pub fn shift(&mut self, by: Vec3) {
         self.projectile.position += by;
+        self.position += by;
         self.next.iter_mut().for_each(|next| next.state.position += by);
         self.forecast.shift(by);
         self.estimator.shift(by);

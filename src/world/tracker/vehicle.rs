@@ -42,7 +42,7 @@ pub(in crate::world) struct Drive {
     known_at: Option<f64>,
     /// Whether it waits for a forecast, so that the last one no longer tells where it is.
     waiting: bool,
-    estimator: Estimator,
+    estimator: Box<Estimator>,
     /// The last observed speed along the heading, and its time.
     last_speed: Option<(f32, f64)>,
 }
@@ -55,7 +55,7 @@ impl Drive {
             since: None,
             known_at: None,
             waiting: false,
-            estimator: Estimator::vehicle(),
+            estimator: Box::new(Estimator::vehicle()),
             last_speed: None,
         }
     }

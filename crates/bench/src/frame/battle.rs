@@ -136,7 +136,7 @@ pub struct Battle<'a> {
     /// How many goals each agent has reached.
     trips: Vec<u32>,
     router: Router,
-    score: Score,
+    pub score: Score,
 }
 
 impl<'a> Battle<'a> {
@@ -185,8 +185,13 @@ impl<'a> Battle<'a> {
         Ok(battle)
     }
 
-    /// Plays `ticks` frames, and times the AI alone.
-    pub fn play(mut self, ai: &mut impl Ai, ticks: u32) -> Result<Score> {
+    /// Plays `ticks` frames, and ends the battle.
+    pub fn play(mut self, ai: &mut dyn Ai, ticks: u32) -> Result<Score> {
+        self.play_on(ai, ticks).map(|()| self.score)
+    }
+
+    /// Plays `ticks` frames more, and times the AI alone.
+    pub fn play_on(&mut self, ai: &mut dyn Ai, ticks: u32) -> Result<()> {
         let mut intents = vec![Intent::STAND; self.agents.len()];
         for _ in 0..ticks {
             if self.tick == self.cast.first_throw {
@@ -194,7 +199,7 @@ impl<'a> Battle<'a> {
                 self.grenades = slots.map(|slot| self.throw(slot)).collect::<Result<_>>()?;
             }
             let start = Instant::now();
-            ai.frame(&self, &mut intents)?;
+            ai.frame(self, &mut intents)?;
             self.score.frames.push(start.elapsed());
             self.tick += 1;
             self.move_agents(&intents);
@@ -202,7 +207,7 @@ impl<'a> Battle<'a> {
             self.move_grenades(&intents)?;
             self.move_trucks()?;
         }
-        Ok(self.score)
+        Ok(())
     }
 
     /// Dice for one draw alone, so that what one AI does changes as few other draws as it can.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::ThreadPool;
+
 use sidestep::{
     Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, Stats, ThreatId, World,
 };
@@ -15,8 +15,8 @@ use super::battle::{Ai, Battle, Intent, Order, PROFILE};
 /// A world, and the ids of what the battle has in each list.
 pub struct Library {
     pub world: World,
-    /// The threads to update on, if not this one alone.
-    pub pool: Option<ThreadPool>,
+    /// Whether it updates on the pool that it is called in.
+    pub parallel: bool,
     /// Of each frame so far.
     pub stats: Vec<Stats>,
     agents: Vec<AgentId>,
@@ -36,7 +36,7 @@ impl Library {
         let players = players.collect::<sidestep::Result<_>>()?;
         Ok(Self {
             world,
-            pool: None,
+            parallel: false,
             stats: Vec::new(),
             agents,
             players,
@@ -57,7 +57,7 @@ impl Ai for Library {
 /// All the library's calls of one frame. Callgrind counts this function by its name.
 #[inline(never)]
 fn library_frame(
-    Library { world, pool, agents, players, grenades, trucks, .. }: &mut Library,
+    Library { world, parallel, agents, players, grenades, trucks, .. }: &mut Library,
     battle: &Battle<'_>,
     intents: &mut [Intent],
 ) -> sidestep::Result<()> {
@@ -102,9 +102,10 @@ fn library_frame(
         }
     }
     let dt = if battle.tick == 0 { 0.0 } else { DT };
-    match pool {
-        Some(pool) => pool.install(|| world.update_parallel(dt))?,
-        None => world.update(dt)?,
+    if *parallel {
+        world.update_parallel(dt)?
+    } else {
+        world.update(dt)?
     }
     for (&id, intent) in agents.iter().zip(intents) {
         *intent = world.advice(id).map_or(Intent::STAND, |advice| Intent {

@@ -54,5 +54,8 @@ fn the_baselines_and_the_library_arrive_and_take_less_harm_than_statues() {
 #[test]
 fn a_percentile_is_one_of_the_values() {
     let values: Vec<f64> = (1..=200).rev().map(f64::from).collect();
-    assert_eq!([99, 100].map(|percent| super::percentile(&values, percent)), [198.0, 200.0]);
+    assert_eq!(
+        [99, 100].map(|percent| super::figures::percentile(&values, percent)),
+        [198.0, 200.0]
+    );
 }

@@ -1,0 +1,112 @@
+//! All that an agent needs only when it thinks.
+
+use serde::{Deserialize, Serialize};
+
+use super::choose::Chooser;
+use super::evade::Evading;
+use super::senses::Mind;
+use super::task::Task;
+use super::{Behavior, Request};
+use crate::cache;
+use crate::plan::{Cursor, Errand, Lane, Route, Waypoint};
+
+/// The waypoints that its routes have room for at first.
+const WAYPOINTS: usize = 48;
+
+/// A route and how far along it a body is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Trip {
+    pub route: Route,
+    pub cursor: Cursor,
+    /// The world's time when the route's own is zero.
+    pub start: f64,
+}
+
+impl Trip {
+    pub fn restart(&mut self, now: f64) {
+        (self.cursor, self.start) = (Cursor::default(), now);
+    }
+
+    pub fn age(&self, now: f64) -> f32 {
+        (now - self.start) as f32
+    }
+
+    pub fn lane(&self) -> Option<Lane> {
+        self.cursor.lane(&self.route)
+    }
+
+    #[inline]
+    fn fetch(&self) {
+        let from_last = self.route.points.get(self.cursor.next.saturating_sub(1)..);
+        cache::fetch_first(from_last.unwrap_or_default(), 3);
+        self.route.points.last().inspect(|end| cache::fetch(&end.position));
+    }
+
+    pub fn ahead(&self) -> &[Waypoint] {
+        self.route.points.get(self.cursor.next..).unwrap_or_default()
+    }
+}
+
+/// What the game has said about an agent.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Overrides {
+    pub speed_limit: Option<f32>,
+    pub busy_until: f64,
+    pub switched_off: Vec<Behavior>,
+    pub facts: Vec<(String, f32)>,
+}
+
+impl Overrides {
+    pub fn fact(&self, name: &str) -> f32 {
+        self.facts.iter().find(|fact| fact.0 == name).map_or(0.0, |fact| fact.1)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Brain {
+    pub seed: u64,
+    /// When it first thought.
+    pub(super) born: Option<f64>,
+    pub overrides: Overrides,
+    pub(super) actions: u32,
+    pub(super) mind: Mind,
+    pub(super) chooser: Chooser,
+    pub(super) task: Task,
+    pub(super) evading: Option<Evading>,
+    /// The route of `evading`, kept apart from it for the sake of its memory.
+    pub(super) plan: Trip,
+    /// When each of its moves can next be made.
+    pub(super) moves_ready: Vec<f64>,
+    pub request: Option<Request>,
+    /// Its unfinished search.
+    pub errand: Option<Box<Errand>>,
+}
+
+impl Brain {
+    /// Fetches what a thought reads beyond the brain itself.
+    #[inline]
+    pub fn fetch_lists(&self) {
+        cache::fetch(&self.mind.regards[..]);
+        cache::fetch_first(&self.mind.known, self.mind.regards.len() + 1);
+        cache::fetch(&self.chooser.considered[..]);
+        self.fetch_routes();
+    }
+
+    /// Fetches the legs that it is on.
+    #[inline]
+    pub fn fetch_routes(&self) {
+        self.task.guide.fetch();
+        if self.evading.is_some() {
+            self.plan.fetch();
+        }
+    }
+
+    /// Sets aside the memory that it is likely to need.
+    pub(super) fn reserve(&mut self) {
+        self.plan.route.points.reserve(WAYPOINTS);
+        self.task.guide.route.points.reserve(WAYPOINTS);
+        self.moves_ready.reserve(8);
+        self.mind.reserve();
+        self.chooser.reserve();
+    }
+}
