@@ -2,13 +2,29 @@
 //! one wait for it takes as long as a thousand instructions.
 
 const LINE: usize = 64;
+/// The processor's own fetching ahead stops at the end of each page.
+const PAGE: usize = 4096;
 /// The processor finds the rest of a longer run by itself.
 const MOST_LINES: usize = 12;
 
 /// Only a hint, which changes no result.
 #[inline(always)]
 pub(crate) fn fetch<T: ?Sized>(value: &T) {
-    let (start, size) = (std::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
+    fetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
+}
+
+/// The same for a value that lies in an array: fetches as many bytes, some way further on.
+#[inline(always)]
+pub(crate) fn fetch_beyond<T>(value: &T) {
+    for line in 0..size_of::<T>().div_ceil(LINE) {
+        branches::prefetch_read_data::<_, 0>(
+            std::ptr::from_ref(value).cast::<u8>().wrapping_add(PAGE + line * LINE),
+        );
+    }
+}
+
+#[inline(always)]
+fn fetch_bytes(start: *const u8, size: usize) {
     if size > 0 {
         for line in 0..size.div_ceil(LINE).min(MOST_LINES) {
             branches::prefetch_read_data::<_, 0>(start.wrapping_add(line * LINE));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
@@ -168,7 +169,7 @@ pub(crate) struct Slots<I, T> {
     #[serde(skip)]
     owner: Owner,
     #[serde(skip)]
-    id: std::marker::PhantomData<fn() -> I>,
+    id: PhantomData<fn() -> I>,
 }
 
 impl<I, T> Default for Slots<I, T> {
@@ -231,10 +232,7 @@ impl<I: Id, T> Slots<I, T> {
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
-        let owner = self.owner;
-        (0..).zip(&mut self.slots).filter_map(move |(index, Slot { generation, value })| {
-            Some((I::from_key(Key { index, generation: *generation, owner }), value.as_mut()?))
-        })
+        self.whole().all()
     }
 
     /// From now on it takes other collections' ids too.
@@ -248,21 +246,10 @@ impl<I: Id, T> Slots<I, T> {
     }
 
     /// The values of so many slots at a time.
-    pub fn batches(
-        &mut self,
-        size: usize,
-    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (I, &mut T)>> {
-        let owner = self.owner;
-        self.slots.chunks_mut(size).enumerate().map(move |(batch, slots)| {
-            ((batch * size) as u32..).zip(slots).filter_map(
-                move |(index, Slot { generation, value })| {
-                    Some((
-                        I::from_key(Key { index, generation: *generation, owner }),
-                        value.as_mut()?,
-                    ))
-                },
-            )
-        })
+    pub fn batches(&mut self, size: usize) -> impl ExactSizeIterator<Item = Batch<'_, I, T>> {
+        let (owner, id) = (self.owner, self.id);
+        let batches = self.slots.chunks_mut(size).enumerate();
+        batches.map(move |(batch, slots)| Batch { first: batch * size, slots, owner, id })
     }
 
     /// The values of `ids`, which must rise.
@@ -270,11 +257,11 @@ impl<I: Id, T> Slots<I, T> {
         &mut self,
         ids: impl ExactSizeIterator<Item = I>,
     ) -> impl ExactSizeIterator<Item = Option<&mut T>> {
-        let (mut slots, mut next) = (self.slots.iter_mut(), 0);
-        ids.map(move |id| {
-            let skipped = id.index().checked_sub(std::mem::replace(&mut next, id.index() + 1))?;
-            slots.nth(skipped)?.value.as_mut()
-        })
+        self.whole().pick(ids)
+    }
+
+    fn whole(&mut self) -> Batch<'_, I, T> {
+        Batch { first: 0, slots: &mut self.slots, owner: self.owner, id: self.id }
     }
 
     /// Whether slots that were read from a save list exactly their empty ones as free.
@@ -297,6 +284,36 @@ impl<I: Id, T> Slots<I, T> {
 
     fn unknown() -> Error {
         Error::UnknownId { what: I::WHAT }
+    }
+}
+
+/// Neighboring slots.
+pub(crate) struct Batch<'a, I, T> {
+    first: usize,
+    slots: &'a mut [Slot<T>],
+    owner: Owner,
+    id: PhantomData<fn() -> I>,
+}
+
+impl<'a, I: Id, T> Batch<'a, I, T> {
+    #[inline]
+    pub fn all(self) -> impl Iterator<Item = (I, &'a mut T)> {
+        (self.first as u32..).zip(self.slots).filter_map(move |(index, slot)| {
+            let key = Key { index, generation: slot.generation, owner: self.owner };
+            Some((I::from_key(key), slot.value.as_mut()?))
+        })
+    }
+
+    /// The values of `ids`, which must rise.
+    pub fn pick(
+        self,
+        ids: impl ExactSizeIterator<Item = I>,
+    ) -> impl ExactSizeIterator<Item = Option<&'a mut T>> {
+        let (mut slots, mut next) = (self.slots.iter_mut(), self.first);
+        ids.map(move |id| {
+            let skipped = id.index().checked_sub(std::mem::replace(&mut next, id.index() + 1))?;
+            slots.nth(skipped)?.value.as_mut()
+        })
     }
 }
 

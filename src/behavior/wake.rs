@@ -43,7 +43,7 @@ impl Agent {
     }
 
     /// Whether there is cause to think.
-    #[inline]
+    #[inline(always)]
     pub fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
         let moved = self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
             // The game has set it going, maybe toward a threat.

@@ -39,6 +39,8 @@ pub struct Window {
 struct Entry {
     patch: Patch,
     threat: ThreatId,
+    /// Its marks, if they are all alike. A query is then spared reading the stamp's.
+    common: Option<Mark>,
     next: u32,
 }
 
@@ -137,7 +139,7 @@ impl DangerMap {
         now: f64,
         feet: Vec3,
     ) -> impl Iterator<Item = Window> {
-        let marks = self.marks(terrain.grid().column_at(feet.xz()), feet.y);
+        let marks = self.marks(terrain.grid().column_at(feet.xz()), feet.y, Some);
         let sound = feet.is_finite() && check_clock(now).is_ok();
         marks.filter(move |(.., mark)| mark.cover <= Cover::Edge && sound).map(
             move |(threat, stamp, mark)| {
@@ -219,11 +221,13 @@ impl DangerMap {
             self.stamps.resize_with(threat.index() + 1, Stamp::default);
         }
         self.room += stamp.raster.patches.capacity();
-        stamp.raster.patches.iter().for_each(|&patch| self.link(threat, patch));
+        for &patch in &stamp.raster.patches {
+            self.link(threat, patch, stamp.raster.common_mark(patch));
+        }
         self.stamps[threat.index()] = stamp;
     }
 
-    fn link(&mut self, threat: ThreatId, patch: Patch) {
+    fn link(&mut self, threat: ThreatId, patch: Patch, common: Option<Mark>) {
         let head = self.tiles.entry(patch.tile).or_insert(END);
         let (mut before, mut next) = (END, *head);
         while let Some(entry) =
@@ -231,7 +235,7 @@ impl DangerMap {
         {
             (before, next) = (next, entry.next);
         }
-        let entry = Entry { patch, threat, next };
+        let entry = Entry { patch, threat, common, next };
         let index = self.free.pop().unwrap_or(self.entries.len() as u32);
         match self.entries.get_mut(index as usize) {
             Some(slot) => *slot = entry,
@@ -283,23 +287,31 @@ impl DangerMap {
         self.stamps.get(threat.index())
     }
 
-    /// The marks that concern feet at height `y` in a column.
+    /// The marks that concern feet at height `y` in a column, of the threats that `heed` makes
+    /// something of.
     #[inline(always)]
-    pub(super) fn marks(
+    pub(super) fn marks<T>(
         &self,
         column: IVec2,
         y: f32,
-    ) -> impl Iterator<Item = (ThreatId, &Stamp, &Mark)> {
+        heed: impl Fn(ThreatId) -> Option<T>,
+    ) -> impl Iterator<Item = (T, &Stamp, &Mark)> {
         let (tile, bit) = locate(column);
         let mut next = self.tiles.get(&tile).copied().unwrap_or(END);
         std::iter::from_fn(move || {
             while let Some(entry) = self.entries.get(next as usize) {
                 next = entry.next;
-                let Some(index) = entry.patch.index_of(bit) else { continue };
+                if entry.patch.columns & bit == 0 {
+                    continue;
+                }
+                let Some(heeded) = heed(entry.threat) else { continue };
                 let stamp = &self.stamps[entry.threat.index()];
-                let mark = &stamp.raster.marks[index];
+                let mark = entry
+                    .common
+                    .as_ref()
+                    .unwrap_or_else(|| &stamp.raster.marks[entry.patch.index_of(bit)]);
                 if ON_FLOOR.contains(&(y - mark.floor)) {
-                    return Some((entry.threat, stamp, mark));
+                    return Some((heeded, stamp, mark));
                 }
             }
             None

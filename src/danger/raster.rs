@@ -42,9 +42,10 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    pub fn index_of(&self, bit: u64) -> Option<usize> {
-        let before = (self.columns & (bit - 1)).count_ones();
-        (self.columns & bit != 0).then_some((self.first + before) as usize)
+    /// Where the mark of one of its columns is.
+    #[inline]
+    pub fn index_of(&self, bit: u64) -> usize {
+        (self.first + (self.columns & (bit - 1)).count_ones()) as usize
     }
 }
 
@@ -114,6 +115,12 @@ impl Raster {
         let mut bits = Sheet::bits(columns);
         // A range has a known length, which spares each mark a check for room.
         self.marks.extend((0..columns.count_ones()).map(|_| mark(bits.next().unwrap_or(0))));
+    }
+
+    /// The mark that all a patch's columns have, if there is one.
+    pub fn common_mark(&self, patch: Patch) -> Option<Mark> {
+        let marks = &self.marks[patch.first as usize..][..patch.columns.count_ones() as usize];
+        marks.last().copied().filter(|last| marks.iter().all(|mark| mark == last))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Mark)> {

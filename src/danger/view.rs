@@ -102,10 +102,9 @@ impl<'a> DangerView<'a> {
         &self,
         feet: Vec3,
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
-        let marks = self.map.marks(DangerMap::column_of(self.terrain.grid(), feet), feet.y);
-        marks.filter_map(|(threat, stamp, mark)| {
-            Some(self.known_window(self.regard(threat)?, stamp, mark))
-        })
+        let column = DangerMap::column_of(self.terrain.grid(), feet);
+        let marks = self.map.marks(column, feet.y, |threat| self.regard(threat));
+        marks.map(|(regard, stamp, mark)| self.known_window(regard, stamp, mark))
     }
 
     #[inline]
@@ -155,10 +154,10 @@ impl<'a> DangerView<'a> {
         found: &mut dyn FnMut(Encounter),
     ) {
         let windows = |feet: Vec3| {
-            let marks = self.map.marks(DangerMap::column_of(self.terrain.grid(), feet), feet.y);
-            marks
-                .filter(|it| it.0 == regard.threat)
-                .map(|it| self.known_window(*regard, stamp, it.2))
+            let column = DangerMap::column_of(self.terrain.grid(), feet);
+            let marks =
+                self.map.marks(column, feet.y, |threat| (threat == regard.threat).then_some(()));
+            marks.map(|it| self.known_window(*regard, stamp, it.2))
         };
         let subject = self.subject.wary(regard.margin, regard.caution);
         if let Form::Sweep(sweep) = &stamp.hazard.0 {

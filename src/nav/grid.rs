@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::chunk::{
     self, CHUNK, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, Cell, Chunk, NO_CELL, SIDES,
 };
+use super::directory::Directory;
 use super::link::Way;
 
 /// A [`CellId`] has 16 bits for the chunk.
@@ -93,7 +94,7 @@ pub struct Grid {
     pub(super) climb: f32,
     /// Indexed by slot. A free slot holds a chunk with no cells.
     pub(super) chunks: Vec<Chunk>,
-    slots: FxHashMap<IVec2, u32>,
+    slots: Directory,
     free: Vec<u32>,
     /// The links that leave each cell that has any.
     pub(super) ways: FxHashMap<CellId, Vec<Way>>,
@@ -110,7 +111,7 @@ impl Grid {
             cell_size,
             climb,
             chunks: Vec::new(),
-            slots: FxHashMap::default(),
+            slots: Directory::default(),
             free: Vec::new(),
             ways: FxHashMap::default(),
         }
@@ -180,7 +181,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn slot(&self, at: IVec2) -> Option<u32> {
-        self.slots.get(&at).copied()
+        self.slots.get(at)
     }
 
     #[inline]
@@ -252,7 +253,7 @@ impl Grid {
     /// no cells only removes. The caller keeps the count within [`MAX_CHUNKS`].
     pub(super) fn replace(&mut self, chunk: Chunk) {
         let at = chunk.at;
-        if let Some(slot) = self.slots.remove(&at) {
+        if let Some(slot) = self.slots.remove(at) {
             self.chunks[slot as usize] = Chunk::default();
             self.free.push(slot);
         }
@@ -303,7 +304,7 @@ impl Grid {
         let mut all: Vec<u32> = slots.values().chain(free).copied().collect();
         all.sort_unstable();
         let same =
-            slots.len() == self.slots.len() && self.slots.keys().all(|at| slots.contains_key(at));
+            slots.len() == self.slots.len() && slots.keys().all(|&at| self.slot(at).is_some());
         if !same || places.len() > MAX_CHUNKS || !all.into_iter().eq(0..places.len() as u32) {
             return false;
         }
@@ -312,9 +313,10 @@ impl Grid {
             chunk.beside = SIDES.map(|step| slots.get(&(chunk.at + step)).copied());
             chunk.portals.take();
             let slot = slots[&chunk.at];
+            self.slots.insert(chunk.at, slot);
             self.chunks[slot as usize] = chunk;
         }
-        (self.slots, self.free) = (slots, free.clone());
+        self.free.clone_from(free);
         self.ways.clear();
         true
     }
@@ -330,6 +332,6 @@ impl Grid {
     pub(super) fn heap_bytes(&self) -> usize {
         self.chunks.capacity() * size_of::<Chunk>()
             + self.chunks.iter().map(Chunk::heap_bytes).sum::<usize>()
-            + self.slots.capacity() * size_of::<(IVec2, u32)>()
+            + self.slots.heap_bytes()
     }
 }

@@ -3,6 +3,7 @@
 mod additions;
 mod bake;
 mod chunk;
+mod directory;
 mod edit;
 mod file;
 mod grid;

@@ -27,7 +27,7 @@ impl World {
             lanes: self.lanes,
         };
         crew.run(threats.batches(BATCH), |_, batch| {
-            let live = batch.map(|it| it.1).filter(|tracker| tracker.removed_at.is_none());
+            let live = batch.all().map(|it| it.1).filter(|tracker| tracker.removed_at.is_none());
             cache::pipe(live, |it| it.fetch(), |it| it.fetch_forecast(), |it| it.observe(&tick));
         });
         doubted.clear();

@@ -33,7 +33,8 @@ impl World {
         let allowed = budget - self.debt.min(budget / 2);
         let on_threats = self.update_threats(allowed / 2);
         self.update_players();
-        self.watch();
+        let step = dt.min(LONGEST_STEP);
+        self.watch(step);
         let full = RESERVE * budget;
         let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
         self.drawn = self.drawn.min(full).saturating_sub(refill);
@@ -43,7 +44,7 @@ impl World {
         let over = (on_threats + on_plans).saturating_sub(allowed);
         self.drawn += over.min(reserve);
         self.debt = over.saturating_sub(reserve);
-        self.advise(dt.min(LONGEST_STEP));
+        self.advise(step);
         Ok(())
     }
 

@@ -5,9 +5,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::World;
 use super::schedule::Ticket;
 use super::stir::{Stir, visit_near};
-use super::{Member, World};
 use crate::behavior::{Agent, Claim, Outbox, Situation, Turn};
 use crate::plan::Errand;
 use crate::work::Meter;
@@ -48,9 +48,10 @@ impl World {
         }
     }
 
-    /// Agents take in their observations, look around if there is cause to, and ask to plan.
+    /// Agents take in their observations, look around if there is cause to, and ask to plan. Those
+    /// without a claim are steered too.
     #[inline(never)]
-    pub(super) fn watch(&mut self) {
+    pub(super) fn watch(&mut self, dt: f32) {
         let Self {
             terrain,
             map,
@@ -68,13 +69,15 @@ impl World {
         stirs.extend(told.shouts.extract_if(.., |shout| shout.heard_at <= now).map(Stir::Shout));
         stirred.clear();
         stirs.iter().enumerate().for_each(|(index, stir)| stirred.insert(index, stir.ground()));
-        let world = &Situation { terrain, map, menaces, players, claims, behaviors, now, dt: 0.0 };
+        let world = &Situation { terrain, map, menaces, players, claims, behaviors, now, dt };
         let (stirs, stirred, profiles) = (&mut *stirs, &*stirred, &*profiles);
         self.crew.run(self.agents.batches(BATCH).zip(&mut self.trays), |worker, (batch, tray)| {
             let (Tray { out, claims, tickets, errands, looks }, meter) =
                 (tray, &Meter::unlimited());
-            let mut roused = ArrayVec::<_, BATCH>::new();
-            for (id, member) in batch {
+            let (scratch, mut roused) = (&mut worker.scratch, ArrayVec::<_, BATCH>::new());
+            claims.clear();
+            for (id, member) in batch.all() {
+                cache::fetch_beyond(member);
                 member.take_observation(now);
                 let agent = &mut member.agent;
                 let Some(Profile(tuning)) = profiles.find(agent.profile) else { continue };
@@ -88,27 +91,27 @@ impl World {
                     roused.push((id, agent, tuning, touched));
                 } else if agent.has_claim() {
                     claims.push(agent.claim(id));
+                } else if !agent.is_idle()
+                    && !agent.keep_routine(&Turn::plain(id, tuning, world, scratch, out, meter))
+                {
+                    roused.push((id, agent, tuning, false));
                 }
             }
             let think = |(id, agent, tuning, touched): (_, &mut Agent, _, _)| {
                 if touched {
                     visit_near(stirs, stirred, agent.range(), |stir| stir.reach(agent, now));
                 }
+                let turn = &mut Turn::plain(id, tuning, world, scratch, out, meter);
                 if agent.is_due(tuning, now) {
-                    agent.think(&mut Turn::plain(
-                        id,
-                        tuning,
-                        world,
-                        &mut worker.scratch,
-                        out,
-                        meter,
-                    ));
+                    agent.think(turn);
                     *looks += 1;
                     errands.extend(agent.brain.errand.take_if(|_| agent.brain.request.is_none()));
                 }
                 if agent.has_claim() {
                     claims.push(agent.claim(id));
                     tickets.extend(Ticket::of(id, agent));
+                } else if !agent.is_idle() {
+                    agent.advise(turn);
                 }
             };
             cache::pipe(
@@ -123,13 +126,13 @@ impl World {
         claims.clear();
         for tray in &mut self.trays {
             told.take_from(&mut tray.out);
-            tray.claims.drain(..).for_each(|claim| claims.push(claim));
+            tray.claims.iter().for_each(|&claim| claims.push(claim));
             self.schedule.take_in(&mut tray.tickets, &mut tray.errands);
             self.stats.looks += std::mem::take(&mut tray.looks);
         }
     }
 
-    /// Steers each agent along its route.
+    /// Steers the agents with claims, whose plans may have changed and who mind each other.
     #[inline(never)]
     pub(super) fn advise(&mut self, dt: f32) {
         let Self { terrain, map, menaces, players, claims, behaviors, profiles, .. } = self;
@@ -137,8 +140,11 @@ impl World {
             &Situation { terrain, map, menaces, players, claims, behaviors, now: self.now, dt };
         self.crew.run(self.agents.batches(BATCH).zip(&mut self.trays), |worker, (batch, tray)| {
             let (scratch, meter) = (&mut worker.scratch, &Meter::unlimited());
+            let ids = tray.claims.iter().map(|claim| claim.agent);
+            let members =
+                ids.clone().zip(batch.pick(ids)).filter_map(|(id, it)| Some((id, &mut it?.agent)));
             let mut afresh = ArrayVec::<_, BATCH>::new();
-            for (id, Member { agent, .. }) in batch.filter(|it| !it.1.agent.is_idle()) {
+            for (id, agent) in members {
                 let Some(Profile(tuning)) = profiles.find(agent.profile) else { continue };
                 if !agent.keep_routine(&Turn::plain(
                     id,
@@ -148,14 +154,24 @@ impl World {
                     &mut tray.out,
                     meter,
                 )) {
-                    cache::fetch(&*agent.brain);
                     afresh.push((id, agent, tuning));
                 }
             }
-            afresh.iter().for_each(|it| it.1.brain.fetch_routes());
-            for (id, agent, tuning) in afresh.drain(..) {
-                agent.advise(&mut Turn::plain(id, tuning, world, scratch, &mut tray.out, meter));
-            }
+            cache::pipe(
+                afresh.drain(..),
+                |it| cache::fetch(&*it.1.brain),
+                |it| it.1.brain.fetch_routes(),
+                |(id, agent, tuning)| {
+                    agent.advise(&mut Turn::plain(
+                        id,
+                        tuning,
+                        world,
+                        scratch,
+                        &mut tray.out,
+                        meter,
+                    ));
+                },
+            );
         });
         self.trays.iter_mut().for_each(|tray| self.told.take_from(&mut tray.out));
     }
