@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, check};
+use crate::{Error, Result, cache, check};
 
 /// Most things of one kind that can exist at once.
 pub(crate) const MAX_SLOTS: usize = 1 << 20;
@@ -43,6 +43,12 @@ impl Key {
     #[inline]
     fn parts(self) -> u64 {
         u64::from(self.index) << 32 | u64::from(self.generation)
+    }
+
+    /// Whether `other` names the same thing, in the same collection.
+    #[inline]
+    pub fn accepts(self, other: Self) -> bool {
+        self.parts() == other.parts() && self.owner.accepts(other.owner)
     }
 
     /// The same for one thing in every run, for seeding.
@@ -246,7 +252,10 @@ impl<I: Id, T> Slots<I, T> {
     }
 
     /// The values of so many slots at a time.
-    pub fn batches(&mut self, size: usize) -> impl ExactSizeIterator<Item = Batch<'_, I, T>> {
+    pub fn batches(
+        &mut self,
+        size: usize,
+    ) -> impl ExactSizeIterator<Item = Batch<'_, I, T>> + DoubleEndedIterator {
         let (owner, id) = (self.owner, self.id);
         let batches = self.slots.chunks_mut(size).enumerate();
         batches.map(move |(batch, slots)| Batch { first: batch * size, slots, owner, id })
@@ -296,6 +305,11 @@ pub(crate) struct Batch<'a, I, T> {
 }
 
 impl<'a, I: Id, T> Batch<'a, I, T> {
+    #[inline]
+    pub fn fetch(&self, id: I) {
+        self.slots.get(id.index().wrapping_sub(self.first)).inspect(|slot| cache::fetch(*slot));
+    }
+
     #[inline]
     pub fn all(self) -> impl Iterator<Item = (I, &'a mut T)> {
         (self.first as u32..).zip(self.slots).filter_map(move |(index, slot)| {

@@ -83,18 +83,22 @@ pub(crate) struct Brain {
 }
 
 impl Brain {
-    /// Fetches what a thought reads beyond the brain itself.
     #[inline]
-    pub fn fetch_lists(&self) {
-        cache::fetch(&self.mind.regards[..]);
-        cache::fetch_first(&self.mind.known, self.mind.regards.len() + 1);
-        cache::fetch(&self.chooser.considered[..]);
-        self.fetch_routes();
+    pub fn fetch_mind(&self) {
+        cache::fetch(&self.mind);
     }
 
-    /// Fetches the legs that it is on.
+    /// Fetches what it knows and makes of the threats in view.
+    #[inline]
+    pub fn fetch_threats(&self) {
+        cache::fetch(&self.mind.regards[..]);
+        cache::fetch_first(&self.mind.known, self.mind.regards.len() + 1);
+    }
+
+    /// Fetches the behaviors that it has weighed, and the legs that it is on.
     #[inline]
     pub fn fetch_routes(&self) {
+        cache::fetch(&self.chooser.considered[..]);
         self.task.guide.fetch();
         if self.evading.is_some() {
             self.plan.fetch();

@@ -108,8 +108,7 @@ impl Agent {
     ) -> Judge<'a> {
         let heeded = self.brain.mind.regards.iter().filter(|regard| regard.weight > 0.0);
         let ends = heeded.filter_map(|regard| {
-            let (hazard, start) = world.map.hazard(regard.threat)?;
-            Some((start - world.now) as f32 + hazard.end() + regard.late)
+            Some(world.map.time_left(regard.threat, world.now)? + regard.late)
         });
         let (view, horizon) = (self.brain.mind.view(tuning, world), ends.fold(0.0, f32::max));
         Judge {

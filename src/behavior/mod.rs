@@ -30,6 +30,7 @@ pub use custom::{Context, CustomBehavior, Proposal};
 pub use explain::{Explanation, Reason};
 pub(crate) use hunt::Quarry;
 pub(crate) use path::GamePath;
+pub(crate) use profile::Tuning;
 pub use profile::{Body, Lineage, Origin, Profile, ProfileFile, SettingInfo};
 pub(crate) use senses::EXPLAINED_FOR;
 pub(crate) use situation::{Menace, Menaces, Outbox, Scratch, Shout, Situation};

@@ -271,7 +271,13 @@ fn weight(tuning: &Tuning, team: u32, menace: &Menace) -> f32 {
     {
         return 0.0;
     }
-    let by_tag = menace.tags.iter().filter_map(|tag| rules.tags.get(tag)).map(|weight| weight.0);
+    let by_tag = menace
+        .tags
+        .as_deref()
+        .unwrap_or_default()
+        .iter()
+        .filter_map(|tag| rules.tags.get(tag))
+        .map(|weight| weight.0);
     by_tag.fold(if menace.team == Some(team) { rules.friendly } else { 1.0 }, |all, weight| {
         (all * weight).min(1e6)
     })

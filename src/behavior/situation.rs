@@ -31,7 +31,8 @@ pub(crate) struct Menace {
     pub top_speed: f32,
     pub has_fuse: bool,
     pub team: Option<u32>,
-    pub tags: Arc<[String]>,
+    /// `None` if it has none, which spares counting references to nothing.
+    pub tags: Option<Arc<[String]>>,
 }
 
 /// The threats that are on the map, by id and by place.

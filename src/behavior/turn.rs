@@ -20,20 +20,7 @@ pub(crate) struct Turn<'a> {
     pub quarry: Option<&'a mut Quarry>,
 }
 
-impl<'a> Turn<'a> {
-    /// One in which it may not plan.
-    #[inline]
-    pub fn plain(
-        id: AgentId,
-        tuning: &'a Tuning,
-        world: &'a Situation<'a>,
-        scratch: &'a mut Scratch,
-        out: &'a mut Outbox,
-        meter: &'a Meter,
-    ) -> Self {
-        Self { id, tuning, world, scratch, out, meter, granted: false, quarry: None }
-    }
-
+impl Turn<'_> {
     pub(super) fn tell(&mut self, kind: EventKind) {
         self.out.events.push(Event { agent: self.id, kind });
     }

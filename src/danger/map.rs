@@ -283,6 +283,12 @@ impl DangerMap {
         self.stamps.get(threat.index()).map(|stamp| (&stamp.hazard, stamp.start))
     }
 
+    /// Seconds until a threat can hurt no more.
+    #[inline]
+    pub(crate) fn time_left(&self, threat: ThreatId, now: f64) -> Option<f32> {
+        self.stamp_of(threat).map(|stamp| (stamp.start - now) as f32 + stamp.span.1)
+    }
+
     pub(super) fn stamp_of(&self, threat: ThreatId) -> Option<&Stamp> {
         self.stamps.get(threat.index())
     }

@@ -47,6 +47,7 @@ impl World {
     pub fn decline(&mut self, agent: AgentId) -> Result<()> {
         let now = self.now;
         self.agent_mut(agent)?.decline(now);
+        self.desk.post(agent, None);
         Ok(())
     }
 

@@ -36,8 +36,30 @@ impl Crew {
         }
     }
 
+    /// Jobs are begun in their order.
     pub fn run<I>(&mut self, jobs: I, work: impl Fn(&mut Worker, I::Item) + Sync)
     where
+        I: ExactSizeIterator + Send,
+    {
+        self.deal(jobs, I::next, work);
+    }
+
+    /// The caller's thread takes jobs from the front and the others from the back. So each finds
+    /// mostly the same ones in every update, and their memory in its own caches.
+    pub fn share<I>(&mut self, jobs: I, work: impl Fn(&mut Worker, I::Item) + Sync)
+    where
+        I: ExactSizeIterator + DoubleEndedIterator + Send,
+    {
+        self.deal(jobs, I::next_back, work);
+    }
+
+    #[cfg_attr(not(feature = "parallel"), expect(unused_variables, reason = "there are no others"))]
+    fn deal<I>(
+        &mut self,
+        jobs: I,
+        for_others: fn(&mut I) -> Option<I::Item>,
+        work: impl Fn(&mut Worker, I::Item) + Sync,
+    ) where
         I: ExactSizeIterator + Send,
     {
         #[cfg(feature = "parallel")]
@@ -46,16 +68,16 @@ impl Crew {
                 self.others.resize_with(helpers, Worker::new);
             }
             let jobs = std::sync::Mutex::new(jobs);
-            let drain = |worker: &mut Worker| {
-                while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+            let drain = |worker: &mut Worker, take: fn(&mut I) -> Option<I::Item>| {
+                while let Some(job) = jobs.lock().ok().and_then(|mut jobs| take(&mut jobs)) {
                     work(worker, job);
                 }
             };
             return rayon::in_place_scope(|scope| {
                 for worker in &mut self.others[..helpers] {
-                    scope.spawn(|_| drain(worker));
+                    scope.spawn(|_| drain(worker, for_others));
                 }
-                drain(&mut self.first);
+                drain(&mut self.first, I::next);
             });
         }
         jobs.for_each(|job| work(&mut self.first, job));

@@ -49,10 +49,11 @@ impl World {
     }
 
     fn shift(&mut self, by: Vec3) {
-        for (_, Member { agent, pending, .. }) in self.agents.iter_mut() {
+        for (id, Member { agent, .. }) in self.agents.iter_mut() {
             agent.shift(by);
-            pending.iter_mut().for_each(|motion| motion.position += by);
+            self.desk.post(id, agent.advice);
         }
+        self.desk.reports.iter_mut().flatten().for_each(|report| report.position += by);
         for Tracked { estimator, pending, .. } in self.tracked.values_mut() {
             estimator.shift(by);
             pending.iter_mut().for_each(|motion| motion.position += by);
@@ -60,7 +61,7 @@ impl World {
         for (_, quarry) in self.players.iter_mut() {
             quarry.shift(by);
         }
-        self.stirs.iter_mut().for_each(|stir| stir.shift(by));
+        self.news.stirs.iter_mut().for_each(|stir| stir.shift(by));
         self.told.shouts.iter_mut().for_each(|shout| shout.position += by);
         for (id, tracker) in self.threats.iter_mut() {
             tracker.shift(by);

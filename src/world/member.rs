@@ -40,7 +40,7 @@ impl From<Report> for Motion {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Member {
     pub agent: Agent,
-    pub pending: Option<Report>,
+
     /// When it was last observed.
     observed_at: Option<f64>,
     /// The rotation that its heading was taken from.
@@ -49,12 +49,12 @@ pub(super) struct Member {
 
 impl Member {
     pub fn new(agent: Agent) -> Self {
-        Self { agent, pending: None, observed_at: None, rotation: None }
+        Self { agent, observed_at: None, rotation: None }
     }
 
     #[inline]
-    pub fn take_observation(&mut self, now: f64) {
-        let Some(seen) = &self.pending else {
+    pub fn take_in(&mut self, report: &mut Option<Report>, now: f64) {
+        let Some(seen) = report else {
             if self.agent.velocity != Vec3::ZERO
                 && self.observed_at.is_some_and(|then| now - then > AT_REST)
             {
@@ -84,6 +84,6 @@ impl Member {
                 agent.heading = flat::heading(agent.velocity.xz());
             }
         }
-        self.pending = None;
+        *report = None;
     }
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod budget;
 mod crew;
+mod desk;
 mod draw;
 mod edit;
 mod inspect;
@@ -10,6 +11,7 @@ mod member;
 mod motion;
 mod queries;
 mod renew;
+mod round;
 mod save;
 mod schedule;
 mod stir;
@@ -29,7 +31,6 @@ pub use motion::Motion;
 pub use things::Thing;
 pub use threat::Threat;
 
-use crate::bands::Bands;
 use crate::behavior::{Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
 use crate::danger::{Coverage, DangerMap, Lanes};
 use crate::ids::Slots;
@@ -38,11 +39,12 @@ use crate::nav::{GridSettings, Terrain};
 use crate::predict::Estimator;
 use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId, check};
 use crew::Crew;
+use desk::Desk;
 use member::Member;
+use round::Tray;
 use schedule::Schedule;
-use stir::Stir;
+use stir::News;
 use tracker::{Tracker, Wait};
-use watch::Tray;
 
 /// How a [`World`] is set up.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,14 +97,14 @@ pub struct World {
     horizon: f32,
     profiles: Slots<ProfileId, Profile>,
     agents: Slots<AgentId, Member>,
+    desk: Desk,
     players: Slots<PlayerId, Quarry>,
     tracked: BTreeMap<PlayerId, Tracked>,
     threats: Slots<ThreatId, Tracker>,
     behaviors: Vec<(String, Box<dyn CustomBehavior>)>,
     /// The last update's events, and the shouts that are on their way.
     told: Outbox,
-    /// What agents have yet to hear of.
-    stirs: Vec<Stir>,
+    news: News,
     budget: Budget,
     /// By how much the last update overdrew the budget.
     debt: u64,
@@ -113,7 +115,7 @@ pub struct World {
     // The rest is made afresh in each update.
     menaces: Menaces,
     claims: Claims,
-    stirred: Bands,
+
     doubted: Vec<(Wait, ThreatId)>,
     trays: Vec<Tray>,
     schedule: Schedule,
@@ -144,12 +146,13 @@ impl World {
             horizon: update::LEAST_HORIZON,
             profiles: Slots::default(),
             agents: Slots::default(),
+            desk: Desk::default(),
             players: Slots::default(),
             tracked: BTreeMap::new(),
             threats: Slots::default(),
             behaviors: Vec::new(),
             told: Outbox::default(),
-            stirs: Vec::new(),
+            news: News::new(),
             budget: settings.budget,
             debt: 0,
             drawn: 0,
@@ -157,7 +160,7 @@ impl World {
             lanes: Lanes::new(settings.vectors),
             menaces: Menaces::default(),
             claims: Claims::default(),
-            stirred: Bands::new(16.0),
+
             doubted: Vec::new(),
             trays: Vec::new(),
             schedule: Schedule::default(),

@@ -28,7 +28,7 @@ impl World {
     /// fear, it is busy, or the id is unknown.
     #[inline]
     pub fn advice(&self, agent: AgentId) -> Option<&Advice> {
-        self.agents.find(agent)?.agent.advice.as_ref()
+        self.desk.advice(agent)
     }
 
     /// The corners of an agent's route that are still ahead, with times counted from now.

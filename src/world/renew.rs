@@ -26,9 +26,14 @@ impl World {
             coverage: *map.coverage(),
             lanes: self.lanes,
         };
-        crew.run(threats.batches(BATCH), |_, batch| {
-            let live = batch.all().map(|it| it.1).filter(|tracker| tracker.removed_at.is_none());
-            cache::pipe(live, |it| it.fetch(), |it| it.fetch_forecast(), |it| it.observe(&tick));
+        crew.share(threats.batches(BATCH), |_, batch| {
+            let live = batch.all().filter(|it| it.1.removed_at.is_none());
+            cache::pipe(
+                live,
+                |it| it.1.fetch(),
+                |it| it.1.fetch_forecast(),
+                |it| it.1.observe(&tick, map.hazard(it.0)),
+            );
         });
         doubted.clear();
         let live = threats.iter().filter(|it| it.1.removed_at.is_none());
@@ -57,27 +62,26 @@ impl World {
             if let Some(windows) = done.windows {
                 (stats.stamps, stats.windows) =
                     (stats.stamps + 1, stats.windows.saturating_add(windows));
-                self.stirs.push(Stir::Stamp(id, before.union(map.bounds(id))));
+                self.news.stirs.push(Stir::Stamp(id, before.union(map.bounds(id))));
             }
         }
         (stats.forecast_work, stats.stamp_work) = (units(forecasting), units(stamping));
-        self.list_menaces();
-        self.retire_threats();
+        self.review_threats();
         forecasting + stamping
     }
 
     pub(super) fn list_menaces(&mut self) {
         self.menaces.clear();
-        for (id, tracker) in self.threats.iter().filter(|it| it.1.removed_at.is_none()) {
-            if let Some(menace) = tracker.menace(id, &self.map, self.now) {
-                self.menaces.push(menace);
-            }
-        }
+        let menaces = self.threats.iter().filter_map(|(id, it)| it.menace(id, &self.map, self.now));
+        menaces.for_each(|menace| self.menaces.push(menace));
     }
 
-    fn retire_threats(&mut self) {
-        let Self { map, now, .. } = self;
+    /// Lists the menaces, and drops the threats that are long over.
+    fn review_threats(&mut self) {
+        let Self { map, now, menaces, .. } = self;
+        menaces.clear();
         self.threats.retain(|id, tracker| {
+            tracker.menace(id, map, *now).into_iter().for_each(|menace| menaces.push(menace));
             if tracker.removed_at.is_none() && !tracker.is_spent(id, map, *now) {
                 tracker.active_at = *now;
             }

@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::desk::Desk;
+use super::member::Report;
 use super::stir::Stir;
 use super::tracker::Tracker;
 use super::{Member, Stats, Tracked, World};
 use crate::behavior::{Event, Quarry, Shout};
 use crate::danger::{Coverage, DangerMap, Hazard, Stamp};
-use crate::ids::Slots;
+use crate::ids::{Id, Slots};
 use crate::nav::{Additions, CellName, Grid};
 use crate::predict::MAX_SECONDS;
 use crate::{AgentId, Error, PlayerId, Result, ThreatId, check};
@@ -31,6 +33,7 @@ struct State<'a> {
     drawn: u64,
     stats: Stats,
     agents: Cow<'a, Slots<AgentId, Member>>,
+    reports: BTreeMap<AgentId, Report>,
     /// The cells of each suspended search.
     searches: BTreeMap<AgentId, Vec<CellName>>,
     players: Cow<'a, Slots<PlayerId, Quarry>>,
@@ -66,6 +69,10 @@ impl World {
             drawn: self.drawn,
             stats: self.stats,
             agents: Cow::Borrowed(&self.agents),
+            reports: self
+                .agents()
+                .filter_map(|id| Some((id, self.desk.reports[id.index()]?)))
+                .collect(),
             searches: self.agents.iter().filter_map(search).collect(),
             players: Cow::Borrowed(&self.players),
             tracked: Cow::Borrowed(&self.tracked),
@@ -73,7 +80,7 @@ impl World {
             hazards: self.threats.iter().filter_map(|(id, _)| hazard(id)).collect(),
             events: Cow::Borrowed(&self.told.events),
             shouts: Cow::Borrowed(&self.told.shouts),
-            stirs: Cow::Borrowed(&self.stirs),
+            stirs: Cow::Borrowed(&self.news.stirs),
             behaviors: self.behaviors.iter().map(|(name, it)| (name.into(), it.save())).collect(),
         };
         let body = postcard::to_allocvec(&state)
@@ -115,10 +122,15 @@ impl World {
         (self.players, self.tracked) = (state.players.into_owned(), state.tracked.into_owned());
         self.drawn = state.drawn;
         self.profiles.disown();
-        self.stirs.splice(.., state.stirs.into_owned());
+        self.news.stirs.splice(.., state.stirs.into_owned());
         self.told.events.splice(.., state.events.into_owned());
         self.told.shouts.splice(.., state.shouts.into_owned());
-        self.agents.iter_mut().for_each(|(_, member)| member.agent.make_ready());
+        self.desk = Desk::default();
+        for (id, Member { agent, .. }) in self.agents.iter_mut() {
+            agent.make_ready();
+            self.desk.post(id, agent.advice);
+            self.desk.reports[id.index()] = state.reports.remove(&id);
+        }
         self.reserve_for_agents();
         self.claims.clear();
         for id in self.threats.iter().map(|it| it.0).collect::<Vec<_>>() {
@@ -191,10 +203,8 @@ impl State<'_> {
             && self.agents.is_sound()
             && self.players.is_sound()
             && self.threats.is_sound()
-            && self
-                .agents
-                .iter()
-                .all(|(_, it)| moves(it.pending.map(Into::into)) && it.agent.is_sound())
+            && self.agents.iter().all(|(_, it)| it.agent.is_sound())
+            && self.reports.values().all(|&it| moves(Some(it.into())))
             && self.players.iter().all(|(_, it)| player(it))
             && self.tracked.values().all(|it| moves(it.pending))
             && self.threats.iter().all(|(_, it)| moves(it.pending) && it.is_sound(grid))

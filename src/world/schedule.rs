@@ -3,6 +3,7 @@
 //! Turns are granted in waves. A wave's agents and allowances are fixed before it runs, and its
 //! results are taken in afterwards, so the number of threads makes no difference.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
@@ -192,7 +193,10 @@ impl World {
             dt: 0.0,
         };
         let members = self.agents.pick(schedule.wave.iter().map(|ticket| ticket.agent));
-        self.crew.run(members.zip(&mut schedule.jobs), |worker, (member, job)| {
+        let mut jobs: ArrayVec<_, MAX_WAVE> = members.zip(&mut schedule.jobs).collect();
+        // Long turns begin first, so that no thread is left with one at the end.
+        jobs.sort_unstable_by_key(|(_, job)| !job.hunts);
+        self.crew.run(jobs.drain(..), |worker, (member, job)| {
             let Some(agent) = member.map(|member| &mut member.agent) else { return };
             let Ok(profile) = profiles.get(agent.profile) else { return };
             let (id, tuning, scratch) = (job.ticket.agent, &profile.0, &mut worker.scratch);

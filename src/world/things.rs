@@ -55,6 +55,7 @@ impl World {
         let agent = &mut self.agents.get_mut(id)?.agent;
         agent.brain.seed = random::mix(self.seed, id.key().bits());
         agent.make_ready();
+        self.desk.post(id, None);
         self.reserve_for_agents();
         Ok(id)
     }
@@ -99,8 +100,7 @@ impl World {
         self.menaces.reserve(id);
         self.doubted.clear();
         self.doubted.reserve(self.threats.capacity());
-        self.stirs.reserve(self.threats.capacity());
-        self.stirred.reserve(self.stirs.capacity());
+        self.news.reserve(self.threats.capacity());
     }
 
     /// Replaces a threat's definition or forecast. Agents that have noticed it need not react again.
@@ -118,7 +118,7 @@ impl World {
     pub fn observe(&mut self, thing: impl Into<Thing>, motion: Motion) -> Result<()> {
         let motion = Some(motion.checked()?);
         match thing.into() {
-            Thing::Agent(id) => self.agents.get_mut(id)?.pending = motion.map(Into::into),
+            Thing::Agent(id) => *self.desk.report(id)? = motion.map(Into::into),
             Thing::Threat(id) => self.tracker(id)?.pending = motion,
             Thing::Player(id) => self.tracked(id)?.pending = motion,
         }
@@ -128,7 +128,10 @@ impl World {
     /// Removes a thing. A threat can still be [explained](Self::explain) for ten seconds.
     pub fn remove(&mut self, thing: impl Into<Thing>) -> Result<()> {
         match thing.into() {
-            Thing::Agent(id) => drop(self.agents.remove(id)?),
+            Thing::Agent(id) => {
+                self.agents.remove(id)?;
+                self.desk.remove(id);
+            }
             Thing::Player(id) => {
                 self.players.remove(id)?;
                 self.tracked.remove(&id);
@@ -136,7 +139,7 @@ impl World {
             Thing::Threat(id) => {
                 let now = self.now;
                 self.tracker(id)?.remove(now);
-                self.stirs.push(Stir::Stamp(id, self.map.bounds(id)));
+                self.news.stirs.push(Stir::Stamp(id, self.map.bounds(id)));
                 self.map.take(id);
             }
         }

@@ -70,7 +70,9 @@ pub(super) struct Tracker {
     pub followed: Followed,
     pub pending: Option<Motion>,
     team: Option<u32>,
-    tags: Arc<[String]>,
+    tags: Option<Arc<[String]>>,
+    /// Where it is seen and heard in this update.
+    position: Option<Vec3>,
     born: Option<f64>,
     /// When the game last defined it, which a fixed hazard's times count from.
     defined_at: Option<f64>,
@@ -96,7 +98,8 @@ impl Tracker {
             removed_at: None,
             active_at: f64::INFINITY,
             team,
-            tags: tags.into(),
+            tags: (!tags.is_empty()).then(|| tags.into()),
+            position: None,
             born: None,
             defined_at: None,
             stamped_at: None,
@@ -131,7 +134,14 @@ impl Tracker {
     /// Takes a new definition, and stays the threat that agents already know.
     pub fn replace(&mut self, threat: Threat) {
         let (spare, stamped_at) = (std::mem::take(&mut self.spare), self.stamped_at);
-        *self = Self { born: self.born, wait: self.wait, stamped_at, spare, ..Self::new(threat) };
+        *self = Self {
+            born: self.born,
+            wait: self.wait,
+            position: self.position,
+            stamped_at,
+            spare,
+            ..Self::new(threat)
+        };
     }
 
     pub fn remove(&mut self, now: f64) {
@@ -191,7 +201,7 @@ impl Tracker {
     }
 
     /// Takes in what the game has said, and begins to wait if it must be renewed.
-    pub fn observe(&mut self, tick: &Tick) {
+    pub fn observe(&mut self, tick: &Tick, stamped: Option<(&Hazard, f64)>) {
         let (seen, now) = (self.pending.take(), tick.now);
         if seen.is_some() || self.born.is_none() {
             self.active_at = now;
@@ -210,6 +220,7 @@ impl Tracker {
             }
             Followed::Gone => None,
         };
+        self.locate(stamped, now);
         if let Some(seconds) = strikes_in {
             // A threat that agents cannot know of yet comes before one whose forecast is merely off.
             let patience = (seconds * PATIENCE.0).min(PATIENCE.1)
@@ -266,20 +277,24 @@ impl Tracker {
             self.stamped_at = Some(now);
             map.put(id, new);
         }
+        self.locate(map.hazard(id), now);
         done
+    }
+
+    /// `stamped` is its hazard on the map, and when that began.
+    fn locate(&mut self, stamped: Option<(&Hazard, f64)>, now: f64) {
+        self.position = match &self.followed {
+            Followed::Projectile(flight) => Some(flight.position),
+            _ => stamped.and_then(|(hazard, start)| hazard.source((now - start) as f32)),
+        };
     }
 
     /// What agents can know of it, while it has windows that are not over.
     pub fn menace(&self, id: ThreatId, map: &DangerMap, now: f64) -> Option<Menace> {
-        let (hazard, start) = map.hazard(id)?;
-        let (age, bounds) = ((now - start) as f32, map.bounds(id));
-        if age > hazard.end() || bounds.is_empty() {
+        if self.removed_at.is_some() || map.time_left(id, now)? < 0.0 || map.bounds(id).is_empty() {
             return None;
         }
-        let position = match &self.followed {
-            Followed::Projectile(flight) => flight.position,
-            _ => hazard.source(age)?,
-        };
+        let (hazard, _) = map.hazard(id)?;
         Some(Menace {
             id,
             behavior: if matches!(hazard.0, Form::Sweep(_)) {
@@ -287,25 +302,26 @@ impl Tracker {
             } else {
                 Behavior::Dodge
             },
-            position,
-            bounds,
+            position: self.position?,
+            bounds: map.bounds(id),
             born: self.born?,
             changed: self.stamped_at?,
             top_speed: self.top_speed,
             has_fuse: matches!(hazard.0, Form::Blast(_)),
             team: self.team,
-            tags: Arc::clone(&self.tags),
+            tags: self.tags.clone(),
         })
     }
 
     /// Whether it can never hurt again, unless the game says otherwise.
     pub fn is_spent(&self, id: ThreatId, map: &DangerMap, now: f64) -> bool {
-        let over = map.hazard(id).is_none_or(|(hazard, start)| (now - start) as f32 > hazard.end());
+        let over = map.time_left(id, now).is_none_or(|left| left < 0.0);
         over && self.wait.is_none() && !matches!(self.followed, Followed::Vehicle(_))
     }
 
     pub fn shift(&mut self, by: Vec3) {
         self.pending.iter_mut().for_each(|motion| motion.position += by);
+        self.position.iter_mut().for_each(|position| *position += by);
         match &mut self.followed {
             Followed::Projectile(flight) => flight.shift(by),
             Followed::Vehicle(drive) => drive.shift(by),

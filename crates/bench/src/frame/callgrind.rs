@@ -17,7 +17,7 @@ const STAGES: [(&str, &[&str]); 7] = [
     ("forecasting", &["sidestep::predict"]),
     ("stamping", &["danger::stamp", "DangerMap::take", "DangerMap::put"]),
     ("sensing", &["behavior::senses"]),
-    ("steering", &["World>::advise"]),
+    ("steering", &["Round::advise", "Round::keep_routine"]),
     ("checking and planning", &["sidestep::plan", "sidestep::danger", "sidestep::behavior"]),
 ];
 const THE_REST: &str = "observing, waking and reading advice";

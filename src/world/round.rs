@@ -1,0 +1,177 @@
+//! One batch of agents' turns in a phase.
+//!
+//! A first pass reads no brain. The few agents that need theirs then follow, while the next ones'
+//! are fetched.
+
+use arrayvec::ArrayVec;
+
+use super::Member;
+use super::desk::Row;
+use super::schedule::Ticket;
+use super::stir::News;
+use crate::behavior::{Agent, Claim, Outbox, Scratch, Situation, Tuning, Turn};
+use crate::ids::{Batch, Slots};
+use crate::plan::Errand;
+use crate::work::Meter;
+use crate::{AgentId, Profile, ProfileId, cache};
+
+/// Agents are handed to threads this many at a time.
+pub(super) const BATCH: usize = 128;
+
+/// What one batch of agents hands back.
+#[derive(Default)]
+pub(super) struct Tray {
+    pub out: Outbox,
+    /// In order of id. They stay until their agents have been advised.
+    pub claims: Vec<Claim>,
+    pub tickets: Vec<Ticket>,
+    /// Searches that are no longer wanted.
+    #[expect(clippy::vec_box, reason = "they go back and forth whole")]
+    pub errands: Vec<Box<Errand>>,
+    pub looks: u32,
+}
+
+impl Tray {
+    pub fn roomy() -> Self {
+        let mut tray = Self::default();
+        tray.out.reserve(2 * BATCH);
+        tray.claims.reserve(BATCH);
+        tray.tickets.reserve(BATCH);
+        tray.errands.reserve(BATCH);
+        tray
+    }
+}
+
+struct Seat<'a> {
+    id: AgentId,
+    agent: &'a mut Agent,
+    tuning: &'a Tuning,
+}
+
+type Queue<'a> = ArrayVec<Seat<'a>, BATCH>;
+
+pub(super) struct Round<'a> {
+    pub world: &'a Situation<'a>,
+    pub profiles: &'a Slots<ProfileId, Profile>,
+    pub scratch: &'a mut Scratch,
+    pub tray: &'a mut Tray,
+    pub row: Row<'a>,
+    pub meter: Meter,
+}
+
+impl<'a> Round<'a> {
+    /// Agents take in their observations and the news, look around if there is cause to, and ask to
+    /// plan. Those without a claim are advised too.
+    #[inline(never)]
+    pub fn watch(mut self, batch: Batch<'a, AgentId, Member>, news: &News) {
+        let (now, mut told, mut roused) = (self.world.now, Queue::new(), Queue::new());
+
+        for (id, member) in batch.all() {
+            cache::fetch_beyond(member);
+            member.take_in(self.row.report(id), now);
+            let Some(seat) = self.seat(id, &mut member.agent) else { continue };
+            if news.concerns(seat.agent) {
+                seat.agent.brain.fetch_mind();
+                told.push(seat);
+            } else {
+                self.sort(seat, &mut roused);
+            }
+        }
+        told.iter().for_each(|seat| seat.agent.brain.fetch_threats());
+        for seat in told.drain(..) {
+            news.tell(seat.agent, now);
+            self.sort(seat, &mut roused);
+        }
+        // Events are in the order of their agents.
+        roused.sort_unstable_by_key(|seat| seat.id);
+        let near = |seat: &Seat| {
+            seat.agent.brain.fetch_threats();
+            seat.agent.brain.fetch_routes();
+        };
+        cache::pipe(roused.drain(..), Seat::fetch, near, |seat| self.look(seat));
+        self.tray.claims.sort_unstable_by_key(|claim| claim.agent);
+    }
+
+    /// Advises the agents with claims, whose plans may have changed and who mind each other.
+    #[inline(never)]
+    pub fn advise(mut self, batch: Batch<'a, AgentId, Member>) {
+        let (mut claims, mut afresh) = (std::mem::take(&mut self.tray.claims), Queue::new());
+        let ids = claims.iter().map(|claim| claim.agent);
+        ids.clone().for_each(|id| batch.fetch(id));
+        for (id, member) in ids.clone().zip(batch.pick(ids)) {
+            let Some(mut seat) = member.and_then(|it| self.seat(id, &mut it.agent)) else {
+                continue;
+            };
+            if !self.keep_routine(&mut seat) {
+                afresh.push(seat);
+            }
+        }
+        let near = |seat: &Seat| seat.agent.brain.fetch_routes();
+        cache::pipe(afresh.drain(..), Seat::fetch, near, |seat| self.advise_afresh(seat));
+        claims.clear();
+        self.tray.claims = claims;
+    }
+
+    #[inline(always)]
+    fn seat(&self, id: AgentId, agent: &'a mut Agent) -> Option<Seat<'a>> {
+        Some(Seat { id, tuning: &self.profiles.find(agent.profile)?.0, agent })
+    }
+
+    #[inline(always)]
+    fn turn<'b>(&'b mut self, &Seat { id, tuning, .. }: &Seat<'a>) -> Turn<'b> {
+        let Self { world, scratch, tray, meter, .. } = self;
+        Turn { id, tuning, world, scratch, out: &mut tray.out, meter, granted: false, quarry: None }
+    }
+
+    /// Is done with an agent, unless it needs its brain.
+    #[inline(always)]
+    fn sort(&mut self, mut seat: Seat<'a>, roused: &mut Queue<'a>) {
+        if seat.agent.waits_to_plan() || seat.agent.is_due(seat.tuning, self.world.now) {
+            roused.push(seat);
+        } else if seat.agent.has_claim() {
+            self.tray.claims.push(seat.agent.claim(seat.id));
+        } else if !seat.agent.is_idle() && !self.keep_routine(&mut seat) {
+            roused.push(seat);
+        }
+    }
+
+    fn look(&mut self, seat: Seat<'a>) {
+        if seat.agent.is_due(seat.tuning, self.world.now) {
+            let mut turn = self.turn(&seat);
+            seat.agent.think(&mut turn);
+            let brain = &mut *seat.agent.brain;
+            self.tray.looks += 1;
+            self.tray.errands.extend(brain.errand.take_if(|_| brain.request.is_none()));
+        }
+        if seat.agent.has_claim() {
+            self.tray.claims.push(seat.agent.claim(seat.id));
+            self.tray.tickets.extend(Ticket::of(seat.id, seat.agent));
+        } else if !seat.agent.is_idle() {
+            self.advise_afresh(seat);
+        }
+    }
+
+    #[inline(never)] // A profile shows it as a stage.
+    fn keep_routine(&mut self, seat: &mut Seat<'a>) -> bool {
+        let turn = self.turn(seat);
+        let kept = seat.agent.keep_routine(&turn);
+        if kept {
+            self.row.post(seat.id, &seat.agent.advice);
+        }
+        kept
+    }
+
+    #[inline(never)] // A profile shows it as a stage.
+    fn advise_afresh(&mut self, seat: Seat<'a>) {
+        let mut turn = self.turn(&seat);
+        seat.agent.advise(&mut turn);
+        self.row.post(seat.id, &seat.agent.advice);
+    }
+}
+
+impl Seat<'_> {
+    #[inline(always)]
+    fn fetch(&self) {
+        cache::fetch(&*self.agent.brain);
+    }
+}
