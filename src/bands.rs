@@ -1,46 +1,57 @@
 //! Finds the rectangles near a place among many that change on every frame.
 
+use std::array::from_fn;
+
 use glam::{UVec2, Vec2};
 
 use crate::flat::Bounds;
 
 /// Bands along each axis. They repeat, so the ground may be of any size.
 const BANDS: u32 = 64;
+/// Items are kept in groups of this many words of bits, which one pass of vector instructions joins.
+const WORDS: usize = 8;
+const GROUP: usize = 64 * WORDS;
 /// Coordinates count up to this many meters either way.
 const LIMIT: f32 = 1e6;
 /// Added to this, a number is rounded to a whole one, which then stands in the low bits.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
+type Bits = [u64; WORDS];
+
 /// For each band of x and of z, a bit for each item that lies in it.
 #[derive(Clone, Debug)]
 pub(crate) struct Bands {
     per_meter: f32,
-    /// For each 64 items, the bands of x and those of z.
-    words: Vec<[[u64; BANDS as usize]; 2]>,
+    /// For each group, the bands of x and those of z.
+    groups: Vec<[[Bits; BANDS as usize]; 2]>,
+    /// How many words are in use.
+    words: usize,
 }
 
 impl Bands {
     /// Bands are best about as many meters wide as the places that are asked about, and at least 1.
     pub fn new(width: f32) -> Self {
-        Self { per_meter: width.recip(), words: Vec::new() }
+        Self { per_meter: width.recip(), groups: Vec::new(), words: 0 }
     }
 
     pub fn reserve(&mut self, items: usize) {
-        self.words.reserve(items.div_ceil(64).saturating_sub(self.words.len()));
+        self.groups.reserve(items.div_ceil(GROUP).saturating_sub(self.groups.len()));
     }
 
     pub fn clear(&mut self) {
-        self.words.clear();
+        self.groups.clear();
+        self.words = 0;
     }
 
     pub fn insert(&mut self, item: usize, ground: Bounds) {
-        if self.words.len() <= item / 64 {
-            self.words.resize(item / 64 + 1, [[0; _]; _]);
+        while self.groups.len() <= item / GROUP {
+            self.groups.push([[[0; _]; _]; _]);
         }
+        self.words = self.words.max(item / 64 + 1);
         let (first, more) = self.bands(ground);
-        for (axis, words) in self.words[item / 64].iter_mut().enumerate() {
+        for (axis, bands) in self.groups[item / GROUP].iter_mut().enumerate() {
             for band in first[axis]..first[axis] + more[axis] + 1 {
-                words[(band % BANDS) as usize] |= 1 << (item % 64);
+                bands[(band % BANDS) as usize][item / 64 % WORDS] |= 1 << (item % 64);
             }
         }
     }
@@ -48,37 +59,36 @@ impl Bands {
     /// Visits, in rising order, every item that overlaps some ground, and maybe a few others.
     #[inline]
     pub fn visit(&self, ground: Bounds, mut each: impl FnMut(usize)) {
-        if self.words.is_empty() {
+        if self.words == 0 {
             return;
         }
         let (first, more) = self.bands(ground);
-        for (index, words) in self.words.iter().enumerate() {
+        for (index, group) in self.groups.iter().enumerate() {
             let along = |axis: usize| {
-                let (mut band, mut all) = (first[axis], 0);
-                loop {
-                    all |= words[axis][(band % BANDS) as usize];
-                    if band == first[axis] + more[axis] {
-                        return all;
-                    }
-                    band += 1;
-                }
+                let bits = |band: u32| &group[axis][(band % BANDS) as usize];
+                let rest = first[axis] + 1..first[axis] + more[axis] + 1;
+                rest.map(bits)
+                    .fold(*bits(first[axis]), |all, more| from_fn(|at| all[at] | more[at]))
             };
-            let mut found = along(0) & along(1);
-            while found != 0 {
-                each(index * 64 + found.trailing_zeros() as usize);
-                found &= found - 1;
-            }
+            self.visit_both(index, &along(0), &along(1), &mut each);
         }
     }
 
     /// The same for a point, and quicker.
     #[inline]
     pub fn visit_point(&self, point: Vec2, mut each: impl FnMut(usize)) {
-        for (index, [x, z]) in self.words.iter().enumerate() {
-            let band = self.band(point) % BANDS;
-            let mut found = x[band.x as usize] & z[band.y as usize];
+        let band = self.band(point) % BANDS;
+        for (index, [x, z]) in self.groups.iter().enumerate() {
+            self.visit_both(index, &x[band.x as usize], &z[band.y as usize], &mut each);
+        }
+    }
+
+    #[inline(always)]
+    fn visit_both(&self, group: usize, x: &Bits, z: &Bits, each: &mut impl FnMut(usize)) {
+        for (word, (x, z)) in (group * WORDS..self.words).zip(x.iter().zip(z)) {
+            let mut found = x & z;
             while found != 0 {
-                each(index * 64 + found.trailing_zeros() as usize);
+                each(word * 64 + found.trailing_zeros() as usize);
                 found &= found - 1;
             }
         }
@@ -115,7 +125,7 @@ mod tests {
             let center = (Vec2::new(random.random(), random.random()) - 0.5) * 900.0;
             Bounds::around(center, if index == 7 { 1e6 } else { random.random::<f32>() * 20.0 })
         };
-        let (items, mut bands): (Vec<_>, _) = ((0..300).map(&mut draw).collect(), Bands::new(8.0));
+        let (items, mut bands): (Vec<_>, _) = ((0..700).map(&mut draw).collect(), Bands::new(8.0));
         items.iter().enumerate().for_each(|(index, &ground)| bands.insert(index, ground));
         let mut visits = 0;
         for place in (0..1000).map(draw) {
@@ -124,11 +134,11 @@ mod tests {
             let mut at_corner = Vec::new();
             bands.visit_point(place.min, |index| at_corner.push(index));
             let holds = |&index: &usize| items[index].overlaps(Bounds::around(place.min, 0.0));
-            assert!((0..300).filter(holds).all(|index| at_corner.contains(&index)));
+            assert!((0..700).filter(holds).all(|index| at_corner.contains(&index)));
             visits += found.len();
             found.retain(|&index| items[index].overlaps(place));
-            assert!(found.into_iter().eq((0..300).filter(|&index| items[index].overlaps(place))));
+            assert!(found.into_iter().eq((0..700).filter(|&index| items[index].overlaps(place))));
         }
-        assert!(visits < 1000 * 300 / 30, "{visits}");
+        assert!(visits < 1000 * 700 / 30, "{visits}");
     }
 }

@@ -28,10 +28,7 @@ impl Agent {
         }
         let speed = self.velocity.xz().length();
         // Most agents only stand by, where no window is.
-        if speed == 0.0
-            && self.brain.evading.is_none()
-            && judge.view.windows(self.position).next().is_none()
-        {
+        if speed == 0.0 && self.brain.evading.is_none() && !judge.view.has_windows(self.position) {
             return intent.trial.harm.encounters.clear();
         }
         // An agent that is still braking from its last advice is not being walked anywhere.

@@ -107,6 +107,13 @@ impl<'a> DangerView<'a> {
         marks.map(|(regard, stamp, mark)| self.known_window(regard, stamp, mark))
     }
 
+    /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
+    pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
+        let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);
+        let near = |it: &Regard| it.weight > 0.0 && self.map.bounds(it.threat).overlaps(place);
+        (self.knows_the_rest || self.known.iter().any(near)) && self.windows(feet).next().is_some()
+    }
+
     #[inline]
     fn known_window(&self, regard: Regard, stamp: &'a Stamp, mark: &Mark) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + regard.late;

@@ -18,6 +18,15 @@ const MAX_TRIED: usize = 40;
 const FEWEST_PIECES: usize = 8;
 const MAX_ENTRIES_PER_PIECE: usize = 32;
 
+/// A piece's box.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))] // So that each lies in one cache line.
+pub(super) struct Outline {
+    pub bounds: Aabb,
+    /// Whether the piece is that very box.
+    pub filled: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Bins {
     origin: Vec2,
@@ -27,25 +36,24 @@ pub(super) struct Bins {
     starts: Vec<u32>,
     pieces: Vec<u32>,
     wide: Vec<u32>,
-    /// Each piece's box.
-    bounds: Vec<Aabb>,
+    outlines: Vec<Outline>,
 }
 
 impl Bins {
     /// `None` if they would not help.
-    pub fn new(bounds: Vec<Aabb>, whole: Aabb) -> Option<Self> {
-        if bounds.len() < FEWEST_PIECES {
+    pub fn new(outlines: Vec<Outline>, whole: Aabb) -> Option<Self> {
+        if outlines.len() < FEWEST_PIECES {
             return None;
         }
         let extent = whole.extents().xz();
-        let width = (extent.element_product() / (PER_PIECE * bounds.len() as f32)).sqrt();
+        let width = (extent.element_product() / (PER_PIECE * outlines.len() as f32)).sqrt();
         let per_meter = width.max(WIDTH).max(extent.max_element() / PER_AXIS).recip();
         let size = (extent * per_meter).as_uvec2() + 1;
         let (starts, pieces, wide) = Default::default();
         let mut bins =
-            Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide, bounds };
+            Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide, outlines };
         let mut entries = Vec::new();
-        for (piece, bounds) in (0..).zip(&bins.bounds) {
+        for (piece, Outline { bounds, .. }) in (0..).zip(&bins.outlines) {
             let (low, high) = bins.squares(bounds.mins.xz(), bounds.maxs.xz());
             if (high - low + 1).element_product() > WIDE {
                 bins.wide.push(piece);
@@ -53,7 +61,7 @@ impl Bins {
             }
             let row = |z| (low.x..=high.x).map(move |x| (z * size.x + x, piece));
             entries.extend((low.y..=high.y).flat_map(row));
-            if entries.len() > MAX_ENTRIES_PER_PIECE * bins.bounds.len() {
+            if entries.len() > MAX_ENTRIES_PER_PIECE * bins.outlines.len() {
                 return None;
             }
         }
@@ -73,7 +81,12 @@ impl Bins {
     /// Visits every piece over some ground, maybe more than once, until `each` says to stop.
     /// Returns false, having visited none, if there are too many.
     #[inline]
-    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(u32, &Aabb) -> bool) -> bool {
+    pub fn visit(
+        &self,
+        low: Vec2,
+        high: Vec2,
+        mut each: impl FnMut(u32, &Outline) -> bool,
+    ) -> bool {
         let (low, high) = self.squares(low, high);
         let row = |z: u32| {
             let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
@@ -87,7 +100,7 @@ impl Bins {
         }
         for pieces in rows.map(row).chain([&self.wide[..]]) {
             for &piece in pieces {
-                if !each(piece, &self.bounds[piece as usize]) {
+                if !each(piece, &self.outlines[piece as usize]) {
                     return true;
                 }
             }

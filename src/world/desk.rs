@@ -3,7 +3,7 @@
 
 use super::member::Report;
 use crate::ids::Id;
-use crate::{Advice, AgentId, Error, Result};
+use crate::{Advice, AgentId, Error, Result, cache};
 
 /// Each list is in the order of the agents' slots.
 #[derive(Default)]
@@ -69,6 +69,8 @@ impl Row<'_> {
 
     #[inline]
     pub fn post(&mut self, id: AgentId, advice: &Option<Advice>) {
-        self.advice[id.index() - self.first] = *advice;
+        let place = &mut self.advice[id.index() - self.first];
+        cache::fetch_beyond(place);
+        *place = *advice;
     }
 }
