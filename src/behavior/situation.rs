@@ -40,6 +40,8 @@ pub(crate) struct Menace {
 pub(crate) struct Menaces {
     /// In order of id.
     all: Vec<Menace>,
+    /// The bounds of each, packed for searching.
+    bounds: Vec<Bounds>,
     /// Where in `all` each id's index last was.
     places: Vec<u32>,
     bands: Bands,
@@ -47,7 +49,7 @@ pub(crate) struct Menaces {
 
 impl Default for Menaces {
     fn default() -> Self {
-        Self { all: Vec::new(), places: Vec::new(), bands: Bands::new(16.0) }
+        Self { all: Vec::new(), bounds: Vec::new(), places: Vec::new(), bands: Bands::new(16.0) }
     }
 }
 
@@ -57,17 +59,20 @@ impl Menaces {
         let count = self.places.len().max(threat.index() + 1);
         self.places.resize(count, 0);
         self.all.reserve(count - self.all.len());
+        self.bounds.reserve(count - self.all.len());
         self.bands.reserve(count);
     }
 
     pub fn clear(&mut self) {
         self.all.clear();
+        self.bounds.clear();
         self.bands.clear();
     }
 
     pub fn push(&mut self, menace: Menace) {
         self.places[menace.id.index()] = self.all.len() as u32;
         self.bands.insert(self.all.len(), menace.bounds);
+        self.bounds.push(menace.bounds);
         self.all.push(menace);
     }
 
@@ -82,7 +87,7 @@ impl Menaces {
     /// Visits those whose windows may lie on some ground, in order of id.
     pub fn visit(&self, ground: Bounds, mut each: impl FnMut(&Menace)) {
         self.bands.visit(ground, |index| {
-            if self.all[index].bounds.overlaps(ground) {
+            if self.bounds[index].overlaps(ground) {
                 each(&self.all[index]);
             }
         });

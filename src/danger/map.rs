@@ -1,13 +1,13 @@
 //! Keeps every threat's windows, and finds those of a place.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
 
 use super::hazard::Hazard;
 use super::lanes::Lanes;
-use super::raster::{Cover, Mark, Patch, center_of, locate};
+use super::raster::{Cover, Mark, center_of, locate};
 use super::stamp::{Stamp, Stamper, Stamping};
 use super::subject::{Coverage, Subject};
+use super::tiles::Tiles;
 use super::view::DangerView;
 use crate::debug::Shape;
 use crate::flat::{self, Bounds};
@@ -19,8 +19,6 @@ use crate::{Error, Result, ThreatId};
 /// Feet belong to a floor from this far below it to this far above, in meters. Floors are at
 /// least a body's height apart, so no feet belong to two.
 const ON_FLOOR: std::ops::Range<f32> = -0.6..1.2;
-/// Ends a tile's list of patches.
-const END: u32 = u32::MAX;
 
 /// A span of time in which a threat may reach somewhere in a cell, for the map's largest subject.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,16 +32,6 @@ pub struct Window {
     pub until: f32,
 }
 
-/// A patch in its tile's list, which is sorted by threat so that history leaves no trace.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    patch: Patch,
-    threat: ThreatId,
-    /// Its marks, if they are all alike. A query is then spared reading the stamp's.
-    common: Option<Mark>,
-    next: u32,
-}
-
 /// Where and when each cell is dangerous. It needs no [`World`](crate::World).
 ///
 /// It has no clock: calls take `now`, in seconds on any clock of the caller's. Always pass the same
@@ -55,9 +43,7 @@ pub struct DangerMap {
     ids: Slots<ThreatId, ()>,
     /// By the index of the threat's id.
     stamps: Vec<Stamp>,
-    tiles: FxHashMap<IVec2, u32>,
-    entries: Vec<Entry>,
-    free: Vec<u32>,
+    tiles: Tiles,
     /// The patches that the stamps have room for.
     room: usize,
     stamper: Stamper,
@@ -71,9 +57,7 @@ impl DangerMap {
             coverage,
             ids: Slots::default(),
             stamps: Vec::new(),
-            tiles: FxHashMap::default(),
-            entries: Vec::new(),
-            free: Vec::new(),
+            tiles: Tiles::new(),
             room: 0,
             stamper: Stamper::default(),
         })
@@ -209,10 +193,7 @@ impl DangerMap {
 
     /// Makes room for as many patches as the stamps have room for.
     pub(crate) fn reserve(&mut self) {
-        self.entries.reserve(self.room.saturating_sub(self.entries.len()));
-        self.free.reserve(self.entries.capacity() - self.free.len());
-        // With half its room free, the table tidies itself in place.
-        self.tiles.reserve((2 * self.room).saturating_sub(self.tiles.len()));
+        self.tiles.reserve(self.room);
     }
 
     /// Puts a stamp on the map, for a threat that has none there.
@@ -221,48 +202,15 @@ impl DangerMap {
             self.stamps.resize_with(threat.index() + 1, Stamp::default);
         }
         self.room += stamp.raster.patches.capacity();
-        for &patch in &stamp.raster.patches {
-            self.link(threat, patch, stamp.raster.common_mark(patch));
-        }
+        stamp.raster.patches.iter().for_each(|&patch| self.tiles.add(threat, patch));
         self.stamps[threat.index()] = stamp;
-    }
-
-    fn link(&mut self, threat: ThreatId, patch: Patch, common: Option<Mark>) {
-        let head = self.tiles.entry(patch.tile).or_insert(END);
-        let (mut before, mut next) = (END, *head);
-        while let Some(entry) =
-            self.entries.get(next as usize).filter(|entry| entry.threat <= threat)
-        {
-            (before, next) = (next, entry.next);
-        }
-        let entry = Entry { patch, threat, common, next };
-        let index = self.free.pop().unwrap_or(self.entries.len() as u32);
-        match self.entries.get_mut(index as usize) {
-            Some(slot) => *slot = entry,
-            None => self.entries.push(entry),
-        }
-        *self.entries.get_mut(before as usize).map_or(head, |entry| &mut entry.next) = index;
     }
 
     /// Takes a threat's stamp off the map.
     pub(crate) fn take(&mut self, threat: ThreatId) -> Stamp {
         let stamp = self.stamps.get_mut(threat.index()).map(std::mem::take).unwrap_or_default();
         self.room = self.room.saturating_sub(stamp.raster.patches.capacity());
-        for patch in &stamp.raster.patches {
-            let Some(head) = self.tiles.get_mut(&patch.tile) else { continue };
-            let (mut before, mut at) = (END, *head);
-            while let Some(entry) =
-                self.entries.get(at as usize).filter(|e| e.threat.index() != threat.index())
-            {
-                (before, at) = (at, entry.next);
-            }
-            let Some(&Entry { next, .. }) = self.entries.get(at as usize) else { continue };
-            self.free.push(at);
-            *self.entries.get_mut(before as usize).map_or(head, |entry| &mut entry.next) = next;
-            if before == END && next == END {
-                self.tiles.remove(&patch.tile);
-            }
-        }
+        stamp.raster.patches.iter().for_each(|patch| self.tiles.remove(threat, patch.tile));
         stamp
     }
 
@@ -303,24 +251,13 @@ impl DangerMap {
         heed: impl Fn(ThreatId) -> Option<T>,
     ) -> impl Iterator<Item = (T, &Stamp, &Mark)> {
         let (tile, bit) = locate(column);
-        let mut next = self.tiles.get(&tile).copied().unwrap_or(END);
+        let mut entries = self.tiles.on(tile).filter(move |entry| entry.patch.columns & bit != 0);
         std::iter::from_fn(move || {
-            while let Some(entry) = self.entries.get(next as usize) {
-                next = entry.next;
-                if entry.patch.columns & bit == 0 {
-                    continue;
-                }
-                let Some(heeded) = heed(entry.threat) else { continue };
-                let stamp = &self.stamps[entry.threat.index()];
-                let mark = entry
-                    .common
-                    .as_ref()
-                    .unwrap_or_else(|| &stamp.raster.marks[entry.patch.index_of(bit)]);
-                if ON_FLOOR.contains(&(y - mark.floor)) {
-                    return Some((heeded, stamp, mark));
-                }
-            }
-            None
+            entries.find_map(|entry| {
+                let (heeded, stamp) = (heed(entry.threat)?, &self.stamps[entry.threat.index()]);
+                let mark = entry.patch.mark(bit, &stamp.raster);
+                ON_FLOOR.contains(&(y - mark.floor)).then_some((heeded, stamp, mark))
+            })
         })
     }
 

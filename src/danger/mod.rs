@@ -36,6 +36,7 @@ mod shadow;
 mod stamp;
 mod subject;
 mod sweep;
+mod tiles;
 mod trail;
 mod view;
 

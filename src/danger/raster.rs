@@ -38,14 +38,17 @@ pub(super) struct Patch {
     /// A bit for each column that has a mark.
     pub columns: u64,
     /// Where its marks begin; they follow in the order of the bits.
-    pub first: u32,
+    first: u32,
+    /// Its marks, if they are all alike. A query is then spared reading them from afar.
+    common: Option<Mark>,
 }
 
 impl Patch {
-    /// Where the mark of one of its columns is.
+    /// The mark of one of its columns.
     #[inline]
-    pub fn index_of(&self, bit: u64) -> usize {
-        (self.first + (self.columns & (bit - 1)).count_ones()) as usize
+    pub fn mark<'a>(&'a self, bit: u64, raster: &'a Raster) -> &'a Mark {
+        let index = || self.first + (self.columns & (bit - 1)).count_ones();
+        self.common.as_ref().unwrap_or_else(|| &raster.marks[index() as usize])
     }
 }
 
@@ -111,16 +114,12 @@ impl Raster {
         if columns == 0 {
             return;
         }
-        self.patches.push(Patch { tile, columns, first: self.marks.len() as u32 });
-        let mut bits = Sheet::bits(columns);
+        let (first, mut bits) = (self.marks.len(), Sheet::bits(columns));
         // A range has a known length, which spares each mark a check for room.
         self.marks.extend((0..columns.count_ones()).map(|_| mark(bits.next().unwrap_or(0))));
-    }
-
-    /// The mark that all a patch's columns have, if there is one.
-    pub fn common_mark(&self, patch: Patch) -> Option<Mark> {
-        let marks = &self.marks[patch.first as usize..][..patch.columns.count_ones() as usize];
-        marks.last().copied().filter(|last| marks.iter().all(|mark| mark == last))
+        let marks = &self.marks[first..];
+        let common = marks.last().copied().filter(|last| marks.iter().all(|mark| mark == last));
+        self.patches.push(Patch { tile, columns, first: first as u32, common });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Mark)> {

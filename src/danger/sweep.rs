@@ -15,6 +15,8 @@ use crate::{Error, Result, check};
 const MAX_TURN: f32 = 0.1;
 /// A share of the time between frames that makes no difference.
 const HAIR: f32 = 1e-4;
+/// So many frames either side of a guess are looked at one by one.
+const GUESSED: usize = 2;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
@@ -166,10 +168,24 @@ impl Sweep {
         gaps.fold(f32::INFINITY, f32::min)
     }
 
+    /// Frames are mostly evenly spaced, and a guess reads less memory than halving does.
+    #[inline]
+    fn frames_before(&self, time: f32) -> usize {
+        let (frames, is_before) = (&self.frames[..], |frame: &Frame| frame.time < time);
+        let guess = ((time / self.end() * frames.len() as f32) as usize).min(frames.len());
+        let (low, high) = (guess.saturating_sub(GUESSED), (guess + GUESSED).min(frames.len()));
+        match &frames[low..high] {
+            near @ [first, .., last] if (low == 0 || is_before(first)) && !is_before(last) => {
+                low + near.iter().take_while(|frame| is_before(frame)).count()
+            }
+            _ => frames.partition_point(is_before),
+        }
+    }
+
     /// The pairs of frames that cover a span of time.
     #[inline]
     fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
-        let first = self.frames.partition_point(|frame| frame.time < start).saturating_sub(1);
+        let first = self.frames_before(start).saturating_sub(1);
         self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
     }
 

@@ -14,18 +14,12 @@ const WIDE: u32 = 256;
 /// The tree is quicker for a cast over more squares than this, or with more pieces to try.
 const MAX_SQUARES: u32 = 36;
 const MAX_TRIED: usize = 40;
+/// A sight line mostly ends at one of its first pieces.
+const MAX_TRIED_ON_LINE: usize = 96;
+const SLACK: f32 = 1e-4;
 /// A level with fewer pieces has a shallow tree, and one with more entries for each piece is crowded.
 const FEWEST_PIECES: usize = 8;
 const MAX_ENTRIES_PER_PIECE: usize = 32;
-
-/// A piece's box.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(32))] // So that each lies in one cache line.
-pub(super) struct Outline {
-    pub bounds: Aabb,
-    /// Whether the piece is that very box.
-    pub filled: bool,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Bins {
@@ -36,24 +30,25 @@ pub(super) struct Bins {
     starts: Vec<u32>,
     pieces: Vec<u32>,
     wide: Vec<u32>,
-    outlines: Vec<Outline>,
+    /// Each piece's box.
+    bounds: Vec<Aabb>,
 }
 
 impl Bins {
     /// `None` if they would not help.
-    pub fn new(outlines: Vec<Outline>, whole: Aabb) -> Option<Self> {
-        if outlines.len() < FEWEST_PIECES {
+    pub fn new(bounds: Vec<Aabb>, whole: Aabb) -> Option<Self> {
+        if bounds.len() < FEWEST_PIECES {
             return None;
         }
         let extent = whole.extents().xz();
-        let width = (extent.element_product() / (PER_PIECE * outlines.len() as f32)).sqrt();
+        let width = (extent.element_product() / (PER_PIECE * bounds.len() as f32)).sqrt();
         let per_meter = width.max(WIDTH).max(extent.max_element() / PER_AXIS).recip();
         let size = (extent * per_meter).as_uvec2() + 1;
         let (starts, pieces, wide) = Default::default();
         let mut bins =
-            Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide, outlines };
+            Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide, bounds };
         let mut entries = Vec::new();
-        for (piece, Outline { bounds, .. }) in (0..).zip(&bins.outlines) {
+        for (piece, bounds) in (0..).zip(&bins.bounds) {
             let (low, high) = bins.squares(bounds.mins.xz(), bounds.maxs.xz());
             if (high - low + 1).element_product() > WIDE {
                 bins.wide.push(piece);
@@ -61,7 +56,7 @@ impl Bins {
             }
             let row = |z| (low.x..=high.x).map(move |x| (z * size.x + x, piece));
             entries.extend((low.y..=high.y).flat_map(row));
-            if entries.len() > MAX_ENTRIES_PER_PIECE * bins.outlines.len() {
+            if entries.len() > MAX_ENTRIES_PER_PIECE * bins.bounds.len() {
                 return None;
             }
         }
@@ -81,17 +76,9 @@ impl Bins {
     /// Visits every piece over some ground, maybe more than once, until `each` says to stop.
     /// Returns false, having visited none, if there are too many.
     #[inline]
-    pub fn visit(
-        &self,
-        low: Vec2,
-        high: Vec2,
-        mut each: impl FnMut(u32, &Outline) -> bool,
-    ) -> bool {
+    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(u32, &Aabb) -> bool) -> bool {
         let (low, high) = self.squares(low, high);
-        let row = |z: u32| {
-            let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
-            &self.pieces[start(low.x)..start(high.x + 1)]
-        };
+        let row = |z: u32| self.row(z, low.x, high.x);
         let rows = low.y..high.y + 1;
         if (high - low + 1).element_product() > MAX_SQUARES
             || rows.clone().map(|z| row(z).len()).sum::<usize>() + self.wide.len() > MAX_TRIED
@@ -100,11 +87,61 @@ impl Bins {
         }
         for pieces in rows.map(row).chain([&self.wide[..]]) {
             for &piece in pieces {
-                if !each(piece, &self.outlines[piece as usize]) {
+                if !each(piece, &self.bounds[piece as usize]) {
                     return true;
                 }
             }
         }
         true
+    }
+
+    /// The same for the pieces within `reach` of a line, from its start on. A crowded square also
+    /// makes it return false, after it may have visited some.
+    #[inline]
+    pub fn visit_line(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        reach: Vec2,
+        mut each: impl FnMut(u32, &Aabb) -> bool,
+    ) -> bool {
+        let (low, high) = self.squares(from.min(to) - reach, from.max(to) + reach);
+        let (rows, way) = (high.y - low.y + 1, to - from);
+        if rows + high.x - low.x > MAX_SQUARES {
+            return false;
+        }
+        let mut try_all =
+            |pieces: &[u32]| pieces.iter().all(|&it| each(it, &self.bounds[it as usize]));
+        let (width, mut tried) = (self.per_meter.recip(), 0);
+        // Rounding in the frame of the squares must not hide one.
+        let reach = reach + (width + self.origin.abs().max_element()) * SLACK;
+        for row in 0..rows {
+            let z = if way.y < 0.0 { high.y - row } else { low.y + row };
+            let (mut first, mut last) = (low.x, high.x);
+            if way.y.abs() > width / 2.0 {
+                let edge = self.origin.y + z as f32 * width;
+                let [a, b] = [edge - reach.y, edge + width + reach.y]
+                    .map(|z| from + way * ((z - from.y) / way.y));
+                let (near, far) = self.squares(a.min(b) - reach, a.max(b) + reach);
+                (first, last) = (near.x.clamp(first, last), far.x.clamp(first, last));
+            }
+            let pieces = self.row(z, first, last);
+            tried += pieces.len();
+            if tried > MAX_TRIED_ON_LINE {
+                return false;
+            }
+            if !try_all(pieces) {
+                return true;
+            }
+        }
+        try_all(&self.wide);
+        true
+    }
+
+    /// The pieces over the squares of a row from `first` to `last`.
+    #[inline]
+    fn row(&self, z: u32, first: u32, last: u32) -> &[u32] {
+        let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
+        &self.pieces[start(first)..start(last + 1)]
     }
 }

@@ -44,11 +44,6 @@ impl Piece {
         }
     }
 
-    /// Whether it is a box along the axes.
-    pub fn fills_its_bounds(&self) -> bool {
-        self.is_upright() && matches!(self.solid, Solid::Cuboid(pose, _) if pose.rotation.y == 0.0)
-    }
-
     /// Whether it is a box with the same outline at every height.
     pub fn is_upright(&self) -> bool {
         matches!(self.solid, Solid::Cuboid(pose, _) if pose.rotation.x == 0.0 && pose.rotation.z == 0.0)

@@ -50,8 +50,7 @@ impl Level {
         }
         if !cut.is_empty() {
             self.pieces.append(&mut cut);
-            (self.tree, self.bins) =
-                index(&self.pieces, self.pieces.iter().map(Piece::bounds).collect());
+            (self.tree, self.bins) = index(self.pieces.iter().map(Piece::bounds).collect());
         }
         count
     }

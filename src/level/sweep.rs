@@ -7,16 +7,13 @@ mod triangle;
 use std::cell::Cell;
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
-
+use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::TraversalAction;
 
-use super::bins::Outline;
 use super::{Collision, Hit, Level, Piece, Solid};
 
 /// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
 const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
-/// A line this far inside a box is surely stopped by it, in meters.
-const RIM: f32 = 0.01;
 /// Stands in for one over zero, since infinity times zero is NaN.
 const NEVER: f32 = 1e30;
 
@@ -107,7 +104,7 @@ impl Piece {
 impl Level {
     /// Visits the pieces near a cast as [`Bins::visit`](super::bins::Bins::visit) does.
     #[inline]
-    fn visit_bins(&self, cast: &Cast, each: impl FnMut(u32, &Outline) -> bool) -> bool {
+    fn visit_bins(&self, cast: &Cast, each: impl FnMut(u32, &Aabb) -> bool) -> bool {
         let to = cast.from + cast.step;
         let (low, high) = (cast.from.min(to) - cast.reach(), cast.from.max(to) + cast.reach());
         self.bins.as_ref().is_some_and(|bins| bins.visit(low.xz(), high.xz(), each))
@@ -126,7 +123,7 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let binned = self.visit_bins(&cast, |index, Outline { bounds, .. }| {
+        let binned = self.visit_bins(&cast, |index, bounds| {
             let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
             if entry(bounds.mins, bounds.maxs, limit).is_some() {
                 try_piece(index);
@@ -159,18 +156,16 @@ impl Collision for Level {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
         let mut clear = true;
-        let binned = self.visit_bins(&cast, |index, &Outline { bounds, filled }| {
-            if entry(bounds.mins, bounds.maxs, 1.0).is_none() {
-                return true;
-            }
-            // Most walls are plain boxes, and a line through the heart of one need not read the piece.
-            let rim = Vec3::from(cast.reach()) * 4.0 + RIM;
-            let (low, high) = (bounds.mins + rim, bounds.maxs - rim);
-            let pierces = filled && low.cmplt(high).all() && entry(low, high, 1.0).is_some();
-            clear = !pierces && cast.against(&self.pieces[index as usize].solid).is_none();
+        let try_piece = |index: u32, bounds: &Aabb| {
+            clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
+                || cast.against(&self.pieces[index as usize].solid).is_none();
             clear
-        });
-        if binned {
+        };
+        if self
+            .bins
+            .as_ref()
+            .is_some_and(|bins| bins.visit_line(from.xz(), to.xz(), cast.reach().xz(), try_piece))
+        {
             return clear;
         }
         self.tree.traverse(|node| {

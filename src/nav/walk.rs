@@ -30,7 +30,7 @@ impl Grid {
 
     /// The height and the cost of [`Self::cell_at`]. On plain, level ground it reads no cell, which
     /// would seldom be in a cache.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn footing_at(&self, feet: Vec3) -> Option<(f32, f32)> {
         let column = self.column_at(feet.xz());
         let chunk = &self.chunks[self.slot(column >> CHUNK_BITS)? as usize];
@@ -41,7 +41,7 @@ impl Grid {
         (level.has(column) && self.is_on(floor, feet)).then_some((floor, 1.0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn floor_at(&self, feet: Vec3) -> Option<f32> {
         self.footing_at(feet).map(|(floor, _)| floor)
     }

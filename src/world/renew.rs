@@ -12,7 +12,7 @@ use crate::work::Meter;
 use crate::{ThreatId, cache};
 
 /// Threats are handed to threads this many at a time, removed ones included.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 
 impl World {
     /// Returns the work that it took.

@@ -3,6 +3,8 @@
 //! Turns are granted in waves. A wave's agents and allowances are fixed before it runs, and its
 //! results are taken in afterwards, so the number of threads makes no difference.
 
+use std::cmp::Reverse;
+
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -44,6 +46,12 @@ impl Ticket {
             player: if let Order::Chase(player) = *agent.order() { Some(player) } else { None },
             suspended: agent.brain.errand.is_some(),
         })
+    }
+
+    /// More for a turn that is likely to take longer: a route across the level, then an aim.
+    fn weight(&self) -> u8 {
+        2 * u8::from(matches!(self.request.lacks, Some((_, None))))
+            + u8::from(self.player.is_some())
     }
 
     /// Whether one must know what the other has chosen.
@@ -195,7 +203,7 @@ impl World {
         let members = self.agents.pick(schedule.wave.iter().map(|ticket| ticket.agent));
         let mut jobs: ArrayVec<_, MAX_WAVE> = members.zip(&mut schedule.jobs).collect();
         // Long turns begin first, so that no thread is left with one at the end.
-        jobs.sort_unstable_by_key(|(_, job)| !job.hunts);
+        jobs.sort_unstable_by_key(|(_, job)| Reverse(job.ticket.weight()));
         self.crew.run(jobs.drain(..), |worker, (member, job)| {
             let Some(agent) = member.map(|member| &mut member.agent) else { return };
             let Ok(profile) = profiles.get(agent.profile) else { return };

@@ -1,0 +1,109 @@
+//! Lists the patches on each tile.
+
+use glam::IVec2;
+
+use super::raster::Patch;
+use crate::ThreatId;
+use crate::ids::Id;
+
+/// Ends a list.
+const END: u32 = u32::MAX;
+/// Tiles that are a whole table apart are put this many rows or columns aside, so that a long
+/// straight trail does not fill one row.
+const SKEW: i32 = 23;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub patch: Patch,
+    pub threat: ThreatId,
+    next: u32,
+}
+
+/// A square table of lists that repeats over the ground, so that neighbors lie together in memory.
+/// Each list is sorted by threat, so that history leaves no trace.
+#[derive(Clone, Debug)]
+pub(super) struct Tiles {
+    /// The table's side is two to this power.
+    bits: u32,
+    heads: Vec<u32>,
+    entries: Vec<Entry>,
+    free: Vec<u32>,
+}
+
+impl Tiles {
+    pub fn new() -> Self {
+        Self { bits: 0, heads: vec![END], entries: Vec::new(), free: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn list(&self, tile: IVec2) -> usize {
+        let laps = tile >> self.bits;
+        let skewed = tile.wrapping_add(IVec2::new(laps.y, laps.x).wrapping_mul(IVec2::splat(SKEW)));
+        let within = skewed & ((1 << self.bits) - 1);
+        (within.y << self.bits | within.x) as usize
+    }
+
+    /// The entries of a tile, in order of threat.
+    #[inline(always)]
+    pub fn on(&self, tile: IVec2) -> impl Iterator<Item = &Entry> {
+        let mut next = self.heads[self.list(tile)];
+        let list = std::iter::from_fn(move || {
+            self.entries.get(next as usize).inspect(|it| next = it.next)
+        });
+        list.filter(move |entry| entry.patch.tile == tile)
+    }
+
+    /// Makes room for so many patches in all.
+    pub fn reserve(&mut self, patches: usize) {
+        self.entries.reserve(patches.saturating_sub(self.entries.len()));
+        self.free.reserve(self.entries.capacity() - self.free.len());
+        if self.heads.len() < patches {
+            self.bits = (2 * patches).next_power_of_two().ilog2().div_ceil(2);
+            for mut next in std::mem::replace(&mut self.heads, vec![END; 1 << (2 * self.bits)]) {
+                while let Some(&entry) = self.entries.get(next as usize) {
+                    self.link(next);
+                    next = entry.next;
+                }
+            }
+        }
+    }
+
+    pub fn add(&mut self, threat: ThreatId, patch: Patch) {
+        let entry = Entry { patch, threat, next: END };
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.reserve(self.entries.len() + 1);
+            self.entries.push(entry);
+            self.entries.len() as u32 - 1
+        });
+        self.entries[index as usize] = entry;
+        self.link(index);
+    }
+
+    fn link(&mut self, index: u32) {
+        let Entry { patch, threat, .. } = self.entries[index as usize];
+        let link = self.link_to(patch.tile, |entry| entry.threat > threat);
+        let next = std::mem::replace(link, index);
+        self.entries[index as usize].next = next;
+    }
+
+    /// Takes off one of a threat's patches on a tile.
+    pub fn remove(&mut self, threat: ThreatId, tile: IVec2) {
+        let is_it =
+            |entry: &Entry| entry.threat.index() == threat.index() && entry.patch.tile == tile;
+        let index = *self.link_to(tile, is_it);
+        if let Some(&Entry { next, .. }) = self.entries.get(index as usize) {
+            *self.link_to(tile, is_it) = next;
+            self.free.push(index);
+        }
+    }
+
+    /// The link to the first entry in a tile's list that is `wanted`, or else the list's end.
+    fn link_to(&mut self, tile: IVec2, wanted: impl Fn(&Entry) -> bool) -> &mut u32 {
+        let list = self.list(tile);
+        let (mut before, mut next) = (END, self.heads[list]);
+        while let Some(entry) = self.entries.get(next as usize).filter(|entry| !wanted(entry)) {
+            (before, next) = (next, entry.next);
+        }
+        self.entries.get_mut(before as usize).map_or(&mut self.heads[list], |it| &mut it.next)
+    }
+}
