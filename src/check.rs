@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3};
 
 use crate::{Error, Result};
 
@@ -27,8 +27,13 @@ fn out_of_range(name: &str, value: f32, range: RangeInclusive<f32>, unit: &str) 
 /// Refuses a vector with a component that is NaN or beyond `most` either way.
 #[inline]
 pub(crate) fn vector(name: &str, value: Vec3, most: f32, unit: &str) -> Result<()> {
-    let within = Vec3A::from(value).abs().cmple(Vec3A::splat(most)).all();
-    if within { Ok(()) } else { Err(too_long(name, value, most, unit)) }
+    // Sizes sort as their bits do, with NaN last. Packing a vector register here would stall.
+    let size = |part: f32| part.to_bits() << 1;
+    if size(value.x).max(size(value.y)).max(size(value.z)) <= size(most) {
+        Ok(())
+    } else {
+        Err(too_long(name, value, most, unit))
+    }
 }
 
 /// Refuses with every fault, so that a file can be mended in one go.

@@ -107,10 +107,11 @@ impl Brain {
 
     /// Sets aside the memory that it is likely to need.
     pub(super) fn reserve(&mut self) {
-        self.plan.route.points.reserve(WAYPOINTS);
-        self.task.guide.route.points.reserve(WAYPOINTS);
-        self.moves_ready.reserve(8);
-        self.mind.reserve();
+        // What every thought reads comes first, so that it tends to share a page with the brain.
         self.chooser.reserve();
+        self.mind.reserve();
+        self.task.guide.route.points.reserve(WAYPOINTS);
+        self.plan.route.points.reserve(WAYPOINTS);
+        self.moves_ready.reserve(8);
     }
 }

@@ -61,8 +61,8 @@ pub(super) struct Mind {
 
 impl Mind {
     pub fn reserve(&mut self) {
-        self.known.reserve(96);
         self.regards.reserve(24);
+        self.known.reserve(96);
     }
 
     pub fn get(&self, threat: ThreatId) -> Option<&Known> {

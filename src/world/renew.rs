@@ -1,6 +1,10 @@
 //! The threats' phase: compare observations with forecasts, then forecast and stamp the most urgent
 //! of those that disagree.
 
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
 use super::World;
 use super::budget::units;
 use super::stir::Stir;
@@ -13,6 +17,8 @@ use crate::{ThreatId, cache};
 
 /// Threats are handed to threads this many at a time, removed ones included.
 const BATCH: usize = 128;
+/// So many are shared out for renewal at once.
+const AT_ONCE: usize = 256;
 
 impl World {
     /// Returns the work that it took.
@@ -50,9 +56,13 @@ impl World {
         stats.longest_wait =
             waiting.iter().fold(0.0, |most, it| most.max((*now - it.0.since) as f32));
         served.sort_unstable_by_key(|it| it.1);
-        crew.run(threats.pick(served.iter().map(|it| it.1)), |worker, tracker| {
-            tracker.into_iter().for_each(|tracker| tracker.renew(&tick, &mut worker.stamper));
-        });
+        for some in served.chunks(AT_ONCE) {
+            let mut jobs: ArrayVec<_, AT_ONCE> =
+                threats.pick(some.iter().map(|it| it.1)).flatten().collect();
+            // Long jobs begin first, so that no thread is left with one at the end.
+            jobs.sort_unstable_by_key(|tracker| Reverse(tracker.wait().map(|wait| wait.cost)));
+            crew.run(jobs.drain(..), |worker, tracker| tracker.renew(&tick, &mut worker.stamper));
+        }
         let (mut forecasting, mut stamping) = (0, 0);
         for &(_, id) in served.iter() {
             let Ok(tracker) = threats.get_mut(id) else { continue };
