@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, cache, check};
+use crate::{Error, Result, check};
 
 /// Most things of one kind that can exist at once.
 pub(crate) const MAX_SLOTS: usize = 1 << 20;
@@ -305,11 +305,6 @@ pub(crate) struct Batch<'a, I, T> {
 }
 
 impl<'a, I: Id, T> Batch<'a, I, T> {
-    #[inline]
-    pub fn fetch(&self, id: I) {
-        self.slots.get(id.index().wrapping_sub(self.first)).inspect(|slot| cache::fetch(*slot));
-    }
-
     #[inline]
     pub fn all(self) -> impl Iterator<Item = (I, &'a mut T)> {
         (self.first as u32..).zip(self.slots).filter_map(move |(index, slot)| {

@@ -128,7 +128,7 @@ impl Agent {
         let way = if veers { self.veer(turn, wanted) } else { wanted };
         let (turned, allowed) = body.turn_toward(way, turn.world.dt);
         let free = body.turn_rate.is_none() && wanted.length() >= STANDING;
-        (if free { flat::heading(wanted) } else { turned }, flat::lift(allowed, 0.0))
+        (if free { flat::quick_heading(wanted) } else { turned }, flat::lift(allowed, 0.0))
     }
 
     #[inline]

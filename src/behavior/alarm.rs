@@ -23,7 +23,12 @@ impl Agent {
         let (grid, radius, guide) =
             (turn.world.terrain.grid(), turn.tuning.body.radius, &self.brain.task.guide);
         if self.brain.task.has_route() {
-            judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
+            if judge.keeps_clear(&guide.route, guide.cursor) {
+                intent.trial.harm.encounters.clear();
+                intent.trial.fear = 0.0;
+            } else {
+                judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
+            }
             return;
         }
         let speed = self.velocity.xz().length();

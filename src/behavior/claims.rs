@@ -1,13 +1,14 @@
 //! Where evading agents are and where they mean to stay, so that they spread out.
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
 use crate::bands::Bands;
 use crate::flat::Bounds;
 
 /// An agent that is avoiding something, or may be about to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub agent: AgentId,
     /// Where it is, if it is avoiding something.
@@ -34,6 +35,10 @@ impl Claims {
         self.all.reserve(agents.saturating_sub(self.all.len()));
         self.positions.reserve(agents);
         self.refuges.reserve(agents);
+    }
+
+    pub fn all(&self) -> &[Claim] {
+        &self.all
     }
 
     pub fn clear(&mut self) {

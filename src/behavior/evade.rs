@@ -106,11 +106,8 @@ impl Agent {
         world: &Situation<'a>,
         meter: &'a Meter,
     ) -> Judge<'a> {
-        let heeded = self.brain.mind.regards.iter().filter(|regard| regard.weight > 0.0);
-        let ends = heeded.filter_map(|regard| {
-            Some(world.map.time_left(regard.threat, world.now)? + regard.late)
-        });
-        let (view, horizon) = (self.brain.mind.view(tuning, world), ends.fold(0.0, f32::max));
+        let view = self.brain.mind.view(tuning, world);
+        let horizon = view.heeded().map(|(_, left)| left).fold(0.0, f32::max);
         Judge {
             view,
             body: self.mover(tuning),

@@ -149,7 +149,7 @@ impl Agent {
         let (distance, way) = (self.position.distance(point), (point - eye).xz());
         let hearing = if noisy { senses.hearing_range } else { 0.0 };
         let in_cone = || {
-            flat::turn(self.heading, flat::heading(way)).abs()
+            flat::turn(self.heading, flat::quick_heading(way)).abs()
                 <= senses.sight_cone_deg.to_radians() / 2.0
         };
         let in_range = distance < hearing || distance < senses.sight_range && in_cone();
@@ -238,6 +238,10 @@ impl Agent {
     #[inline]
     fn regard(&mut self, tuning: &Tuning, menace: &Menace, at: usize, now: f64) -> Regard {
         let (senses, evasion) = (&tuning.senses, tuning.evasion(menace.behavior));
+        let (margin, caution) = (evasion.margin, evasion.caution);
+        let Some(noticed) = self.brain.mind.known[at].noticed else {
+            return Regard { threat: menace.id, weight: 0.0, late: 0.0, margin, caution };
+        };
         let either_way = |draw| 2.0 * self.draw(menace.id, draw) - 1.0;
         let reaction = senses.reaction
             * self.quirk(tuning, Quirk::Reaction)
@@ -246,21 +250,19 @@ impl Agent {
         let weight = weight(tuning, self.team, menace);
         let off = !evasion.enabled || self.brain.overrides.switched_off.contains(&menace.behavior);
         let known = &mut self.brain.mind.known[at];
-        let acts_at = known.noticed.map(|noticed| noticed + f64::from(reaction));
-        let excuse = match acts_at {
-            None => Some(known.reason),
-            Some(_) if weight == 0.0 => Some(Reason::Ignored),
-            Some(_) if off => Some(Reason::SwitchedOff),
-            Some(_) if known.declined => Some(Reason::Declined),
-            Some(time) if now + CLOCK_SLACK < time => Some(Reason::StillReacting),
-            Some(_) => None,
+        let acts_at = noticed + f64::from(reaction);
+        let excuse = match () {
+            () if weight == 0.0 => Some(Reason::Ignored),
+            () if off => Some(Reason::SwitchedOff),
+            () if known.declined => Some(Reason::Declined),
+            () => (now + CLOCK_SLACK < acts_at).then_some(Reason::StillReacting),
         };
         known.reason = excuse.unwrap_or(known.reason);
-        if let Some(time) = acts_at.filter(|_| excuse == Some(Reason::StillReacting)) {
-            self.wake_by(time);
+        if excuse == Some(Reason::StillReacting) {
+            self.wake_by(acts_at);
         }
         let weight = if excuse.is_some() { 0.0 } else { weight };
-        Regard { threat: menace.id, weight, late, margin: evasion.margin, caution: evasion.caution }
+        Regard { threat: menace.id, weight, late, margin, caution }
     }
 }
 

@@ -107,11 +107,19 @@ impl<'a> DangerView<'a> {
         marks.map(|(regard, stamp, mark)| self.known_window(regard, stamp, mark))
     }
 
+    /// The ground of each threat that it heeds, and the seconds until that is over.
+    pub(crate) fn heeded(&self) -> impl Iterator<Item = (Bounds, f32)> {
+        self.known.iter().filter(|it| it.weight > 0.0).filter_map(|it| {
+            Some((self.map.bounds(it.threat), self.map.time_left(it.threat, self.now)? + it.late))
+        })
+    }
+
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
     pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
         let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);
-        let near = |it: &Regard| it.weight > 0.0 && self.map.bounds(it.threat).overlaps(place);
-        (self.knows_the_rest || self.known.iter().any(near)) && self.windows(feet).next().is_some()
+
+        (self.knows_the_rest || self.heeded().any(|it| it.0.overlaps(place)))
+            && self.windows(feet).next().is_some()
     }
 
     #[inline]

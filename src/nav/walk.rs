@@ -6,6 +6,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::chunk::{CHUNK_BITS, CLEARANCE_STEP, rectangle};
 use super::grid::{CellId, Grid};
+use crate::flat::Bounds;
 
 /// Forgives the rounding of stored clearances, in meters.
 pub(super) const FIT_TOLERANCE: f32 = 0.002;
@@ -44,6 +45,30 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn floor_at(&self, feet: Vec3) -> Option<f32> {
         self.footing_at(feet).map(|(floor, _)| floor)
+    }
+
+    /// The floor under feet that have taken a step, or else their own height. `level` remembers ground
+    /// that has no floor but at that height, for the steps to come.
+    #[inline(always)]
+    pub(crate) fn floor_after_step(&self, feet: Vec3, level: &mut Bounds) -> f32 {
+        if level.overlaps(Bounds::around(feet.xz(), 0.0)) {
+            feet.y
+        } else {
+            self.floor_and_level(feet, level)
+        }
+    }
+
+    fn floor_and_level(&self, feet: Vec3, level: &mut Bounds) -> f32 {
+        let (floor, at) =
+            (self.floor_at(feet).unwrap_or(feet.y), self.column_at(feet.xz()) >> CHUNK_BITS);
+        let flat = self.slot(at).and_then(|slot| self.chunks[slot as usize].level.as_ref());
+        *level = if flat.is_some_and(|flat| self.above_origin(flat.height) == floor) {
+            let [low, high] = [at, at + 1].map(|at| self.corner(at << CHUNK_BITS));
+            Bounds::between(low, high).widened(-INSIDE * self.cell_size())
+        } else {
+            Bounds::default()
+        };
+        floor
     }
 
     #[inline]

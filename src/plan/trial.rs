@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Cursor, Mover, Route, Steering};
+use super::{Cursor, Mover, Route, Steering, Via};
 use crate::danger::{DangerView, Harm, Leg};
-use crate::flat;
+use crate::flat::{self, Bounds};
 use crate::work::{self, Meter};
 
 /// The step of a trial, in seconds.
@@ -20,6 +20,8 @@ const STEADY: f32 = 0.005;
 /// Such a leap is at most this long, and climbs less than this, in meters.
 const LONGEST_LEAP: f32 = 4.0;
 const LEVEL: f32 = 0.1;
+/// A body may turn for the next waypoint this far from a corner, in meters.
+const CUT_CORNER: f32 = 0.6;
 
 /// All that routes are judged by.
 #[derive(Clone, Copy)]
@@ -75,6 +77,33 @@ impl Judge<'_> {
         self.view.terrain().grid().is_shortcut(from, to, self.view.radius())
     }
 
+    /// Whether a trial of the rest of a route would surely meet none of the threats that it heeds.
+    pub fn keeps_clear(&self, route: &Route, cursor: Cursor) -> bool {
+        let (body, points) = (&self.body, &route.points);
+        let speed = body.speed.max(body.velocity.length());
+        let swing =
+            speed * (speed / body.acceleration + body.turn_rate.map_or(0.0, f32::recip) + STEP);
+        self.view.heeded().all(|(ground, seconds)| {
+            let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
+            let (middle, half_size) = (min.midpoint(max), (max - min) / 2.0);
+            let (mut from, mut range) = (body.position.xz(), speed * seconds.max(0.0));
+            for (index, point) in points.iter().enumerate().skip(cursor.next) {
+                let (way, length) =
+                    (point.position.xz() - from, point.position.xz().distance(from));
+                let (enter, leave) = flat::rectangle_span(from - middle, way, half_size);
+                let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
+                if crosses || points[index.saturating_sub(1)].via != Via::Walk {
+                    return false;
+                }
+                (from, range) = (point.position.xz(), range - (length - 2.0 * CUT_CORNER).max(0.0));
+                if range < 0.0 {
+                    break;
+                }
+            }
+            cursor.next < points.len()
+        })
+    }
+
     /// Tries a route that begins now.
     pub fn try_new(&self, route: &Route, trial: &mut Trial) -> f32 {
         self.try_from(route, Cursor::default(), 0.0, trial)
@@ -87,7 +116,7 @@ impl Judge<'_> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
-        let mut steps = 0;
+        let (mut steps, mut level) = (0, Bounds::default());
         while steps < MAX_STEPS {
             steps += 1;
             self.meter.add(work::TRIAL_STEP);
@@ -104,7 +133,8 @@ impl Judge<'_> {
                 Steering::Wait(until) if at_rest => time = (until - age).max(time + STEP),
                 Steering::Cross(velocity, until) => {
                     time = (until - age).max(time + f32::EPSILON * 16.0 * (1.0 + age + time));
-                    body.position = route.points[cursor.next].position;
+                    (body.position, level) =
+                        (route.points[cursor.next].position, Bounds::default());
                     body.velocity = velocity.clamp_length_max(body.speed);
                 }
                 _ => {
@@ -116,15 +146,23 @@ impl Judge<'_> {
                     let step = flat::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
                     let steady = velocity.distance_squared(body.velocity.xz()) < STEADY * STEADY
                         && (heading - body.heading).abs() < STEADY;
-                    let mut count =
-                        if steady { cursor.steady_steps(route, &body, STEP) } else { 1 };
-                    count = count.min((LONGEST_LEAP / step.length()) as u32).clamp(1, MAX_STEPS);
-                    let floor = |count: u32| grid.floor_at(from + step * count as f32);
+                    let count = match steady.then(|| cursor.steady_steps(route, &body, STEP)) {
+                        Some(count @ 2..) => {
+                            count.min((LONGEST_LEAP / step.length()) as u32).clamp(1, MAX_STEPS)
+                        }
+                        _ => 1,
+                    };
                     // Stairs and slopes are taken step by step.
-                    let level =
-                        floor(count).filter(|floor| count == 1 || (floor - from.y).abs() < LEVEL);
-                    let (count, height) =
-                        level.map_or_else(|| (1, floor(1).unwrap_or(from.y)), |it| (count, it));
+                    let leap =
+                        (count > 1).then(|| grid.floor_at(from + step * count as f32)).flatten();
+                    let (count, height) = match leap.filter(|floor| (floor - from.y).abs() < LEVEL)
+                    {
+                        Some(floor) => {
+                            level = Bounds::default();
+                            (count, floor)
+                        }
+                        None => (1, grid.floor_after_step(from + step, &mut level)),
+                    };
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
                     (body.velocity, body.heading) = (flat::lift(velocity, 0.0), heading);

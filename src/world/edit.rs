@@ -53,6 +53,7 @@ impl World {
             agent.shift(by);
             self.desk.post(id, agent.advice);
         }
+        self.claims.clear();
         self.desk.reports.iter_mut().flatten().for_each(|report| report.position += by);
         for Tracked { estimator, pending, .. } in self.tracked.values_mut() {
             estimator.shift(by);

@@ -112,9 +112,10 @@ pub struct World {
     drawn: u64,
     stats: Stats,
     lanes: Lanes,
+    /// Agents that run side by side veer by the last update's.
+    claims: Claims,
     // The rest is made afresh in each update.
     menaces: Menaces,
-    claims: Claims,
 
     doubted: Vec<(Wait, ThreatId)>,
     trays: Vec<Tray>,

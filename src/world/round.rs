@@ -22,8 +22,10 @@ pub(super) const BATCH: usize = 128;
 #[derive(Default)]
 pub(super) struct Tray {
     pub out: Outbox,
-    /// In order of id. They stay until their agents have been advised.
+    /// In order of id.
     pub claims: Vec<Claim>,
+    /// Those that wait to plan, and are advised after that. In order of id.
+    waiting: Vec<AgentId>,
     pub tickets: Vec<Ticket>,
     /// Searches that are no longer wanted.
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
@@ -36,6 +38,7 @@ impl Tray {
         let mut tray = Self::default();
         tray.out.reserve(2 * BATCH);
         tray.claims.reserve(BATCH);
+        tray.waiting.reserve(BATCH);
         tray.tickets.reserve(BATCH);
         tray.errands.reserve(BATCH);
         tray
@@ -61,7 +64,7 @@ pub(super) struct Round<'a> {
 
 impl<'a> Round<'a> {
     /// Agents take in their observations and the news, look around if there is cause to, and ask to
-    /// plan. Those without a claim are advised too.
+    /// plan. The others are advised too.
     #[inline(never)]
     pub fn watch(mut self, batch: Batch<'a, AgentId, Member>, news: &News) {
         let (now, mut told, mut roused) = (self.world.now, Queue::new(), Queue::new());
@@ -92,24 +95,17 @@ impl<'a> Round<'a> {
         self.tray.claims.sort_unstable_by_key(|claim| claim.agent);
     }
 
-    /// Advises the agents with claims, whose plans may have changed and who mind each other.
+    /// Advises the agents that have asked to plan.
     #[inline(never)]
     pub fn advise(mut self, batch: Batch<'a, AgentId, Member>) {
-        let (mut claims, mut afresh) = (std::mem::take(&mut self.tray.claims), Queue::new());
-        let ids = claims.iter().map(|claim| claim.agent);
-        ids.clone().for_each(|id| batch.fetch(id));
-        for (id, member) in ids.clone().zip(batch.pick(ids)) {
-            let Some(mut seat) = member.and_then(|it| self.seat(id, &mut it.agent)) else {
-                continue;
-            };
-            if !self.keep_routine(&mut seat) {
-                afresh.push(seat);
+        let mut waiting = std::mem::take(&mut self.tray.waiting);
+        for (&id, member) in waiting.iter().zip(batch.pick(waiting.iter().copied())) {
+            if let Some(seat) = member.and_then(|it| self.seat(id, &mut it.agent)) {
+                self.advise_afresh(seat);
             }
         }
-        let near = |seat: &Seat| seat.agent.brain.fetch_routes();
-        cache::pipe(afresh.drain(..), Seat::fetch, near, |seat| self.advise_afresh(seat));
-        claims.clear();
-        self.tray.claims = claims;
+        waiting.clear();
+        self.tray.waiting = waiting;
     }
 
     #[inline(always)]
@@ -126,12 +122,18 @@ impl<'a> Round<'a> {
     /// Is done with an agent, unless it needs its brain.
     #[inline(always)]
     fn sort(&mut self, mut seat: Seat<'a>, roused: &mut Queue<'a>) {
-        if seat.agent.waits_to_plan() || seat.agent.is_due(seat.tuning, self.world.now) {
+        let due = seat.agent.waits_to_plan() || seat.agent.is_due(seat.tuning, self.world.now);
+        if due || !seat.agent.is_idle() && !self.keep_routine(&mut seat) {
             roused.push(seat);
-        } else if seat.agent.has_claim() {
+        } else {
+            self.note_claim(&seat);
+        }
+    }
+
+    #[inline(always)]
+    fn note_claim(&mut self, seat: &Seat) {
+        if seat.agent.has_claim() {
             self.tray.claims.push(seat.agent.claim(seat.id));
-        } else if !seat.agent.is_idle() && !self.keep_routine(&mut seat) {
-            roused.push(seat);
         }
     }
 
@@ -143,9 +145,10 @@ impl<'a> Round<'a> {
             self.tray.looks += 1;
             self.tray.errands.extend(brain.errand.take_if(|_| brain.request.is_none()));
         }
-        if seat.agent.has_claim() {
-            self.tray.claims.push(seat.agent.claim(seat.id));
-            self.tray.tickets.extend(Ticket::of(seat.id, seat.agent));
+        self.note_claim(&seat);
+        if let Some(ticket) = Ticket::of(seat.id, seat.agent) {
+            self.tray.tickets.push(ticket);
+            self.tray.waiting.push(seat.id);
         } else if !seat.agent.is_idle() {
             self.advise_afresh(seat);
         }

@@ -12,7 +12,7 @@ use super::member::Report;
 use super::stir::Stir;
 use super::tracker::Tracker;
 use super::{Member, Stats, Tracked, World};
-use crate::behavior::{Event, Quarry, Shout};
+use crate::behavior::{Claim, Event, Quarry, Shout};
 use crate::danger::{Coverage, DangerMap, Hazard, Stamp};
 use crate::ids::{Id, Slots};
 use crate::nav::{Additions, CellName, Grid};
@@ -41,6 +41,7 @@ struct State<'a> {
     threats: Cow<'a, Slots<ThreatId, Tracker>>,
     /// Each hazard on the map, and when it began. Its windows follow from that.
     hazards: BTreeMap<ThreatId, (Cow<'a, Hazard>, f64)>,
+    claims: Cow<'a, [Claim]>,
     events: Cow<'a, [Event]>,
     shouts: Cow<'a, [Shout]>,
     stirs: Cow<'a, [Stir]>,
@@ -78,6 +79,7 @@ impl World {
             tracked: Cow::Borrowed(&self.tracked),
             threats: Cow::Borrowed(&self.threats),
             hazards: self.threats.iter().filter_map(|(id, _)| hazard(id)).collect(),
+            claims: Cow::Borrowed(self.claims.all()),
             events: Cow::Borrowed(&self.told.events),
             shouts: Cow::Borrowed(&self.told.shouts),
             stirs: Cow::Borrowed(&self.news.stirs),
@@ -133,6 +135,7 @@ impl World {
         }
         self.reserve_for_agents();
         self.claims.clear();
+        state.claims.iter().for_each(|&claim| self.claims.push(claim));
         for id in self.threats.iter().map(|it| it.0).collect::<Vec<_>>() {
             if let Some((hazard, start)) = state.hazards.remove(&id) {
                 let mut stamp = Stamp::default();
@@ -201,6 +204,7 @@ impl State<'_> {
             && (0.0..=MAX_SECONDS).contains(&self.horizon)
             && self.coverage.check().is_ok()
             && self.agents.is_sound()
+            && self.claims.len() <= self.agents.capacity()
             && self.players.is_sound()
             && self.threats.is_sound()
             && self.agents.iter().all(|(_, it)| it.agent.is_sound())

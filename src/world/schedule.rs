@@ -48,10 +48,14 @@ impl Ticket {
         })
     }
 
-    /// More for a turn that is likely to take longer: a route across the level, then an aim.
-    fn weight(&self) -> u8 {
-        2 * u8::from(matches!(self.request.lacks, Some((_, None))))
-            + u8::from(self.player.is_some())
+    /// Whether it is for an aim or a route, and no threat is pressing.
+    fn is_about_an_order(&self) -> bool {
+        self.request.lacks.map_or(self.player.is_some(), |(_, threat)| threat.is_none())
+    }
+
+    /// More for a turn that is likely to take longer: a search, a route across the level, an aim.
+    fn weight(&self) -> [bool; 3] {
+        [self.request.deep, matches!(self.request.lacks, Some((_, None))), self.player.is_some()]
     }
 
     /// Whether one must know what the other has chosen.
@@ -76,6 +80,8 @@ struct Job {
 pub(super) struct Schedule {
     /// Those that need no search, and those that do. The next to be served are at the end.
     queues: [Vec<Ticket>; 2],
+    /// Quick turns that are held back, to keep other threads busy beside the searches.
+    fillers: Vec<Ticket>,
     wave: Vec<Ticket>,
     jobs: Vec<Job>,
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
@@ -84,7 +90,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn reserve(&mut self, agents: usize) {
-        self.queues.iter_mut().for_each(|queue| queue.reserve(agents));
+        self.queues.iter_mut().chain([&mut self.fillers]).for_each(|queue| queue.reserve(agents));
         self.wave.reserve(MAX_WAVE);
         self.jobs.reserve(MAX_WAVE.saturating_sub(self.jobs.len()));
         self.spare.reserve(MAX_SPARE.saturating_sub(self.spare.len()));
@@ -113,23 +119,37 @@ impl Schedule {
         });
     }
 
-    /// Takes up to `most` of the next tickets that do not clash, and puts them in order of id.
-    fn fill_wave(&mut self, deep: bool, most: u64) {
-        let (queue, most) = (&mut self.queues[usize::from(deep)], most.clamp(1, MAX_WAVE as u64));
+    /// Takes up to `most` of the next tickets that do not clash, and returns how many. Searches are
+    /// joined by fillers. All are put in order of id.
+    fn fill_wave(&mut self, deep: bool, most: u64) -> u64 {
         self.wave.clear();
-        for index in (0..queue.len()).rev().take(MAX_SCAN) {
-            if !self.wave.iter().any(|other| other.clashes(&queue[index])) {
-                self.wave.push(queue.remove(index));
-            }
-            if self.wave.len() as u64 == most {
-                break;
-            }
+        draw(
+            &mut self.queues[usize::from(deep)],
+            &mut self.wave,
+            most.clamp(1, MAX_WAVE as u64) as usize,
+        );
+        let count = self.wave.len() as u64;
+        if deep {
+            draw(&mut self.fillers, &mut self.wave, MAX_WAVE);
         }
         self.wave.sort_unstable_by_key(|ticket| ticket.agent);
         while let Some(&ticket) = self.wave.get(self.jobs.len()) {
             let (mut out, quarry) = (Outbox::default(), Quarry::new(Vec3::ZERO));
             out.reserve(16);
             self.jobs.push(Job { ticket, spent: 0, out, quarry, hunts: false, errand: None });
+        }
+        count
+    }
+}
+
+/// Moves tickets that clash with none in a wave from the end of a queue, until the wave has `most`.
+fn draw(queue: &mut Vec<Ticket>, wave: &mut Vec<Ticket>, most: usize) {
+    for index in (0..queue.len()).rev().take(MAX_SCAN) {
+        if wave.len() == most {
+            break;
+        }
+        if !wave.iter().any(|other| other.clashes(&queue[index])) {
+            wave.push(queue.remove(index));
         }
     }
 }
@@ -138,12 +158,21 @@ impl World {
     /// Returns the work that it took.
     #[inline(never)]
     pub(super) fn plan(&mut self, allowed: u64, reserve: u64) -> u64 {
+        let Schedule { queues: [quick, deep], fillers, .. } = &mut self.schedule;
         // Everyone gets a plain answer before anyone gets a search, but searches are not starved.
-        let for_searches = if self.schedule.queues[1].is_empty() { 0 } else { allowed / 3 };
-        let mut spent = self.serve(false, allowed - for_searches, 0);
-        spent += self.serve(true, allowed.saturating_sub(spent), reserve);
-        if spent < allowed {
-            spent += self.serve(false, allowed - spent, 0);
+        let for_searches = if deep.is_empty() { 0 } else { allowed / 3 };
+        if quick.len() as u64 * QUICK <= allowed / 2 {
+            fillers.extend(quick.extract_if(.., |ticket| ticket.is_about_an_order()));
+        }
+        let held = fillers.len() as u64 * QUICK;
+        let mut spent = self.serve(false, (allowed - for_searches).saturating_sub(held), 0);
+        spent += self.serve(true, allowed.saturating_sub(spent + held), reserve);
+        self.schedule.queues[0].append(&mut self.schedule.fillers);
+        if spent < allowed || held > 0 {
+            spent += self.serve(false, allowed.saturating_sub(spent).max(held), 0);
+        }
+        if spent < allowed && held > 0 {
+            spent += self.serve(true, allowed - spent, reserve);
         }
         for ticket in self.schedule.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
             self.stats.deferred_agents += 1;
@@ -161,10 +190,9 @@ impl World {
         while !self.schedule.queues[usize::from(deep)].is_empty() && (spent == 0 || spent < allowed)
         {
             let left = allowed.saturating_sub(spent);
-            self.schedule.fill_wave(deep, left / if deep { DEEP } else { QUICK });
-            let share = (left / self.schedule.wave.len() as u64).max(LEAST_DEEP);
-            self.lend(deep);
-            self.run_wave(if deep { share } else { 0 }, reserve / self.schedule.wave.len() as u64);
+            let count = self.schedule.fill_wave(deep, left / if deep { DEEP } else { QUICK });
+            self.lend();
+            self.run_wave((left / count).max(LEAST_DEEP), reserve / count);
             spent += self.collect().max(1);
             if deep {
                 self.schedule.sort(deep);
@@ -174,7 +202,7 @@ impl World {
     }
 
     /// Hands each job what it alone may change.
-    fn lend(&mut self, deep: bool) {
+    fn lend(&mut self) {
         let Schedule { wave, jobs, spare, .. } = &mut self.schedule;
         for (job, &ticket) in jobs.iter_mut().zip(&*wave) {
             job.ticket = ticket;
@@ -182,11 +210,16 @@ impl World {
             job.hunts = quarry.map(|quarry| std::mem::swap(quarry, &mut job.quarry)).is_some();
             let own =
                 self.agents.get_mut(ticket.agent).ok().and_then(|it| it.agent.brain.errand.take());
-            job.errand = own
-                .or_else(|| deep.then(|| spare.pop().unwrap_or_else(|| Box::new(Errand::roomy()))));
+            job.errand = own.or_else(|| {
+                ticket
+                    .request
+                    .deep
+                    .then(|| spare.pop().unwrap_or_else(|| Box::new(Errand::roomy())))
+            });
         }
     }
 
+    /// The allowance and the reserve are for each search.
     fn run_wave(&mut self, allowance: u64, reserve: u64) {
         let Self { terrain, map, menaces, players, claims, behaviors, profiles, schedule, .. } =
             self;
@@ -209,7 +242,11 @@ impl World {
             let Ok(profile) = profiles.get(agent.profile) else { return };
             let (id, tuning, scratch) = (job.ticket.agent, &profile.0, &mut worker.scratch);
             let (meter, quarry) = (
-                &Meter::new(allowance).with_reserve(reserve),
+                &if job.ticket.request.deep {
+                    Meter::new(allowance).with_reserve(reserve)
+                } else {
+                    Meter::new(0)
+                },
                 job.hunts.then_some(&mut job.quarry),
             );
             job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));

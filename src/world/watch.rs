@@ -30,7 +30,7 @@ impl World {
         self.news.stirs.clear();
         self.claims.clear();
         for tray in &mut self.trays {
-            tray.claims.iter().for_each(|&claim| self.claims.push(claim));
+            tray.claims.drain(..).for_each(|claim| self.claims.push(claim));
             self.schedule.take_in(&mut tray.tickets, &mut tray.errands);
             self.stats.looks += std::mem::take(&mut tray.looks);
         }
