@@ -19,6 +19,8 @@ const EYE_LEVEL: f32 = 0.9;
 pub(crate) const EXPLAINED_FOR: f64 = 10.0;
 /// How often an agent drops those that are older, in seconds.
 const TIDY_PERIOD: f64 = 1.0;
+/// How often one that stands by looks at threats that it has noticed already, in seconds.
+const SETTLED_PERIOD: f64 = 2.0;
 
 /// The draws that an agent makes once for each threat.
 #[derive(Clone, Copy)]
@@ -168,8 +170,7 @@ impl Agent {
             let at = self.brain.mind.take_up(menace.id, now);
             self.sense(turn, menace, at);
             let regard = self.regard(turn.tuning, menace, at, now);
-            let lurks = self.brain.mind.known[at].noticed.is_none() && self.is_near(menace.bounds);
-            self.wake_by(now + if lurks { ALERT_PERIOD } else { CALM_PERIOD });
+            self.wake_by(now + self.next_look(turn, menace, at));
             if regard.weight > 0.0 {
                 self.brain.mind.changed = self.brain.mind.changed.max(menace.changed);
             }
@@ -191,13 +192,30 @@ impl Agent {
         }
     }
 
+    /// Seconds until a threat in view is cause to look again. A change of its stamp may be one sooner.
+    #[inline]
+    fn next_look(&self, turn: &Turn, menace: &Menace, at: usize) -> f64 {
+        let (known, senses, world) = (&self.brain.mind.known[at], &turn.tuning.senses, turn.world);
+        let stands_by = self.velocity == Vec3::ZERO && self.brain.task.pursuit.is_none();
+        if known.noticed.is_none() {
+            let lurks = self.is_near(menace.bounds)
+                && (!stands_by
+                    || world.map.has_window(world.terrain.grid(), menace.id, self.position));
+            if lurks { ALERT_PERIOD } else { CALM_PERIOD }
+        } else if stands_by {
+            (known.sensed + fresh_for(senses) - world.now).clamp(CALM_PERIOD, SETTLED_PERIOD)
+        } else {
+            CALM_PERIOD
+        }
+    }
+
     #[inline]
     fn sense(&mut self, turn: &mut Turn, menace: &Menace, at: usize) {
         let (senses, now) = (&turn.tuning.senses, turn.world.now);
         let overlooked = self.draw(menace.id, Draw::Miss) < senses.miss_chance;
-        // Sight is checked again only when the memory of it is about to run out.
+
         let known = &self.brain.mind.known[at];
-        let fresh = known.noticed.is_some() && now - known.sensed < f64::from(senses.memory) / 4.0;
+        let fresh = known.noticed.is_some() && now - known.sensed < fresh_for(senses);
         let since = match senses.perception {
             _ if overlooked => None,
             Perception::All => Some(menace.born.max(self.brain.born.unwrap_or(now))),
@@ -264,6 +282,11 @@ impl Agent {
         let weight = if excuse.is_some() { 0.0 } else { weight };
         Regard { threat: menace.id, weight, late, margin, caution }
     }
+}
+
+/// For so many seconds after a threat was sensed, sight is not checked again.
+fn fresh_for(senses: &Senses) -> f64 {
+    f64::from(senses.memory) / 4.0
 }
 
 /// How seriously a profile takes a threat; 0 ignores it.

@@ -15,6 +15,8 @@ const WATCH: f32 = 10.0;
 const WATCH_SLACK: f32 = 2.0;
 /// Or when the game has changed its velocity by this much, in m/s.
 const SWERVE: f32 = 1.0;
+/// One that stood still looks around seldom, so this much is enough for it, in m/s.
+const STIR: f32 = 0.1;
 /// A change wakes it at once if it could get there within this many seconds.
 const SOON: f32 = 1.0;
 
@@ -45,11 +47,12 @@ impl Agent {
     /// Whether there is cause to think.
     #[inline(always)]
     pub fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
+        let swerve = if self.watch.velocity == Vec3::ZERO { STIR } else { SWERVE };
         let moved = self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
             // The game has set it going, maybe toward a threat.
             || self.gist.has_threats
                 && self.advice.is_none()
-                && self.velocity.distance_squared(self.watch.velocity) > SWERVE * SWERVE;
+                && self.velocity.distance_squared(self.watch.velocity) > swerve * swerve;
         // One that waits to plan knows that it has strayed.
         moved
             || now + CLOCK_SLACK >= self.wake

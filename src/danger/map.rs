@@ -231,6 +231,13 @@ impl DangerMap {
         self.stamps.get(threat.index()).map(|stamp| (&stamp.hazard, stamp.start))
     }
 
+    /// Whether a threat has a window under a pair of feet.
+    pub(crate) fn has_window(&self, grid: &Grid, threat: ThreatId, feet: Vec3) -> bool {
+        self.marks(Self::column_of(grid, feet), feet.y, |it| (it == threat).then_some(()))
+            .next()
+            .is_some()
+    }
+
     /// Seconds until a threat can hurt no more.
     #[inline]
     pub(crate) fn time_left(&self, threat: ThreatId, now: f64) -> Option<f32> {

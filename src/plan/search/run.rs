@@ -1,49 +1,24 @@
-//! Searches the grid in space and time, over the gaps between windows.
-//!
-//! It is safe-interval path planning with soft walls: a near miss or a hit is a cost, not a ban.
-//! So one search keeps the margin where it can, gives it up where it must, and otherwise finds the
-//! least harm.
+//! Takes a search from label to label.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::label::{Bill, Label};
-use super::{Judge, Mover, Route, Via, Waypoint};
+use super::{EFFORT, Goal, LONGEST_WAIT, NONE, Search};
 use crate::danger::Leg;
-use crate::nav::{CellId, CellName, Grid};
-use crate::{check, work};
+use crate::nav::CellId;
+use crate::plan::label::{Bill, Label};
+use crate::plan::{Judge, Mover, Via};
+use crate::work;
 
-/// A second of walking costs this much more than a second of waiting, so that a body with time to
-/// spare stands still.
-pub(super) const EFFORT: f32 = 0.15;
 /// The first leg goes straight to any anchor this near, in meters, so that it can take any angle.
 const FIRST_LEG: f32 = 1.3;
-/// The most ground that one search covers, in square meters.
-const MAX_AREA: f32 = 1500.0;
-const MAX_EXPANSIONS: f32 = 30_000.0;
-/// A goal that is dangerous for longer than this is not waited for, in seconds.
-const LONGEST_WAIT: f32 = 60.0;
 /// Windows that close sooner than this after one another are waited out together, in seconds.
 const SHORTEST_WAIT: f32 = 0.1;
 /// A search takes this many labels further whatever its allowance, so that it comes to an end.
 const LEAST_PROGRESS: u32 = 32;
-const NONE: u32 = u32::MAX;
 /// The label of the body once it has braked. The one before it is the body as it is.
 const STOP: u32 = 1;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Goal {
-    /// Anywhere that the body can stay.
-    Refuge,
-    /// A place on the way.
-    Pass(Vec3),
-    /// A place to stay at.
-    Stay(Vec3),
-}
 
 /// One step out of a label.
 #[derive(Clone, Copy)]
@@ -54,22 +29,7 @@ struct Hop {
     via: Via,
 }
 
-/// A search, which may be left and taken up again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Search {
-    labels: Vec<Label>,
-    /// The latest label in the contest for each cell.
-    #[serde(skip)]
-    cells: FxHashMap<CellId, u32>,
-    open: BinaryHeap<Reverse<(u32, u32)>>,
-    /// The best end so far, and its score.
-    best: Option<(f32, u32)>,
-    expansions_left: u32,
-    /// The target cannot be stayed at before this.
-    target_free: f32,
-}
-
-struct Run<'a> {
+pub(super) struct Run<'a> {
     memory: &'a mut Search,
     judge: &'a Judge<'a>,
     target: Option<(CellId, Vec3)>,
@@ -77,95 +37,17 @@ struct Run<'a> {
     clear: (u32, f32),
 }
 
-impl Search {
-    pub fn reserve(&mut self) {
-        self.labels.reserve(1 << 14);
-        self.cells.reserve(1 << 12);
-        self.open.reserve(1 << 13);
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        memory: &'a mut Search,
+        judge: &'a Judge,
+        target: Option<(CellId, Vec3)>,
+    ) -> Self {
+        Self { memory, judge, target, clear: (NONE, 0.0) }
     }
 
-    /// Returns whether the body and the goal are on the grid.
-    pub fn begin(&mut self, judge: &Judge, goal: Goal) -> bool {
-        self.labels.clear();
-        self.cells.clear();
-        self.open.clear();
-        let (view, grid) = (&judge.view, judge.view.terrain().grid());
-        (self.best, self.target_free) = (None, 0.0);
-        self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
-        if let Goal::Stay(place) = goal {
-            view.meet_near(place, &Leg::still(place, 0.0, f32::INFINITY), |met| {
-                if met.damage > 0.0 && met.passed < LONGEST_WAIT {
-                    self.target_free = self.target_free.max(met.passed);
-                }
-            });
-        }
-        let start = grid.foothold(judge.body.position, view.radius());
-        self.run(judge, goal).zip(start).map(|(mut run, start)| run.seed(start)).is_some()
-    }
-
-    fn run<'a>(&'a mut self, judge: &'a Judge, goal: Goal) -> Option<Run<'a>> {
-        let (grid, mut target) = (judge.view.terrain().grid(), None);
-        if let Goal::Pass(place) | Goal::Stay(place) = goal {
-            let cell = grid.foothold(place, judge.view.radius())?;
-            target = Some((cell, grid.anchor(cell)));
-        }
-        Some(Run { memory: self, judge, target, clear: (NONE, 0.0) })
-    }
-
-    /// The labels' cells, for a save.
-    pub fn cell_names(&self, grid: &Grid) -> Vec<CellName> {
-        self.labels.iter().map(|label| grid.name_of(label.cell)).collect()
-    }
-
-    /// Finds the cells of labels that were read from a save, and returns whether all are sound.
-    pub fn revive(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
-        let count = self.labels.len();
-        for (index, label) in (0..).zip(&mut self.labels) {
-            let name = cells.get(index as usize);
-            let Some(cell) = name.and_then(|&name| grid.cell_named(name)) else { return false };
-            let earlier = |other: u32| other == NONE || other < index;
-            if !earlier(label.next_in_cell)
-                || !earlier(label.parent)
-                || (label.parent == NONE) != (index == 0)
-                || !label.cost().is_finite()
-                || check::position("", label.position).is_err()
-            {
-                return false;
-            }
-            label.cell = cell;
-            if label.competes {
-                self.cells.insert(cell, index);
-            }
-        }
-        let ends = self.open.iter().map(|it| it.0.1).chain(self.best.map(|it| it.1));
-        self.expansions_left as f32 <= MAX_EXPANSIONS
-            && ends.into_iter().all(|index| (1..count).contains(&(index as usize)))
-    }
-
-    /// Searches while the allowance lasts, and returns whether it has ended. It writes the best
-    /// route over anchors that it has found so far.
-    pub fn go_on(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> bool {
-        let ended = self.run(judge, goal).is_none_or(|mut run| run.explore(goal));
-        let Some((_, end)) = self.best else { return ended };
-        route.points.clear();
-        let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
-        while let Some(label) = self.labels.get(at as usize) {
-            at = label.parent;
-            if label.waited {
-                leave = label.time.max(leave);
-            } else {
-                route.points.push(Waypoint { via, ..Waypoint::waiting(label.position, leave) });
-                (leave, via) = (0.0, label.via);
-            }
-        }
-        route.points.reverse();
-        ended
-    }
-}
-
-impl Run<'_> {
     /// Opens the ways out of the body's present motion: straight off, or after braking.
-    fn seed(&mut self, start: CellId) {
+    pub(super) fn seed(&mut self, start: CellId) {
         let Judge { view, body, .. } = *self.judge;
         let (grid, radius) = (view.terrain().grid(), view.radius());
         let here = Label {
@@ -224,7 +106,7 @@ impl Run<'_> {
     }
 
     /// Returns whether it came to the end.
-    fn explore(&mut self, goal: Goal) -> bool {
+    pub(super) fn explore(&mut self, goal: Goal) -> bool {
         let Judge { view, body, near_miss, meter, against_hit, .. } = *self.judge;
         let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
         loop {

@@ -3,16 +3,18 @@
 //! Turns are granted in waves. A wave's agents and allowances are fixed before it runs, and its
 //! results are taken in afterwards, so the number of threads makes no difference.
 
+mod ticket;
+
 use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::World;
-use crate::behavior::{Agent, Order, Outbox, Quarry, Request, Situation, Turn};
+use crate::behavior::{Outbox, Quarry, Situation, Turn};
 use crate::plan::Errand;
 use crate::work::Meter;
-use crate::{AgentId, PlayerId};
+pub(super) use ticket::Ticket;
 
 /// The work that is set aside for a turn without a search, and for one with.
 const QUICK: u64 = 200_000;
@@ -22,48 +24,8 @@ const LEAST_DEEP: u64 = 200_000;
 /// Most turns in a wave, and most tickets that are looked at to fill one.
 const MAX_WAVE: usize = 64;
 const MAX_SCAN: usize = 4 * MAX_WAVE;
-/// Agents nearer than this plan one after the other, to see each other's refuges, in meters.
-const APART: f32 = 14.0;
 /// The memory of this many searches is kept for later ones.
 const MAX_SPARE: usize = 64;
-
-/// An agent's place in a queue.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ticket {
-    agent: AgentId,
-    request: Request,
-    position: Vec2,
-    player: Option<PlayerId>,
-    suspended: bool,
-}
-
-impl Ticket {
-    pub fn of(id: AgentId, agent: &Agent) -> Option<Self> {
-        Some(Self {
-            agent: id,
-            request: agent.brain.request?,
-            position: agent.position.xz(),
-            player: if let Order::Chase(player) = *agent.order() { Some(player) } else { None },
-            suspended: agent.brain.errand.is_some(),
-        })
-    }
-
-    /// Whether it is for an aim or a route, and no threat is pressing.
-    fn is_about_an_order(&self) -> bool {
-        self.request.lacks.map_or(self.player.is_some(), |(_, threat)| threat.is_none())
-    }
-
-    /// More for a turn that is likely to take longer: a search, a route across the level, an aim.
-    fn weight(&self) -> [bool; 3] {
-        [self.request.deep, matches!(self.request.lacks, Some((_, None))), self.player.is_some()]
-    }
-
-    /// Whether one must know what the other has chosen.
-    fn clashes(&self, other: &Self) -> bool {
-        self.position.distance_squared(other.position) < APART * APART
-            || self.player.is_some() && self.player == other.player
-    }
-}
 
 /// One granted turn.
 struct Job {
