@@ -155,13 +155,15 @@ impl Agent {
     fn veer(&self, turn: &Turn, wanted: Vec2) -> Vec2 {
         let (radius, left) = (turn.tuning.body.radius, wanted.perp());
         let room = 2.0 * radius + ELBOW_ROOM;
-        let push =
-            turn.world.claims.sum_runners(turn.id, self.position, room, |agent, position| {
-                let side = (self.position - position).xz().dot(left);
-                // Two in single file part by id.
-                let away = if side.abs() > 1e-3 { side > 0.0 } else { turn.id < agent };
-                (1.0 - position.distance(self.position) / room) * if away { 2.0 } else { -2.0 }
-            });
+        let claims = turn.world.claims;
+        // Claims may be a frame old. Against its new place, each of two would seem to lead the other.
+        let own = claims.position_of(turn.id).unwrap_or(self.position);
+        let push = claims.sum_runners(turn.id, own, room, |agent, position| {
+            let side = (own - position).xz().dot(left);
+            // Two in single file part by id.
+            let away = if side.abs() > 1e-3 { side > 0.0 } else { turn.id < agent };
+            (1.0 - position.distance(own) / room) * if away { 2.0 } else { -2.0 }
+        });
         if push == 0.0 {
             return wanted;
         }

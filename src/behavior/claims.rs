@@ -67,6 +67,11 @@ impl Claims {
         refuge.inspect(|at| self.refuges.insert(index, spot(at)));
     }
 
+    /// Where an agent was when the others' places were taken.
+    pub fn position_of(&self, agent: AgentId) -> Option<Vec3> {
+        self.all[self.all.binary_search_by_key(&agent, |it| it.agent).ok()?].position
+    }
+
     /// Sums what `each` makes of the other agents within `range` meters of a place.
     pub fn sum_runners(
         &self,
