@@ -19,6 +19,7 @@ impl World {
             self.claims.reserve(room);
             self.schedule.reserve(room);
         }
+        self.schedule.reserve_searches(self.agents.len());
     }
 
     #[inline(never)]

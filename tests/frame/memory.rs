@@ -5,21 +5,22 @@ use crate::fight::{DT, Fight, at, grenade, settings, town, update};
 
 #[test]
 fn a_warm_update_allocates_nothing() {
-    for budget in [Budget::default(), Budget::new(3500)] {
+    let (mut plans, mut searches, mut stamps) = (0, 0, 0);
+    for (seed, budget) in (0..6).zip([Budget::default(), Budget::new(3500)].into_iter().cycle()) {
         let world = &mut town(settings(budget));
-        let mut fight = Fight::begin(world, 120, 4);
+        let mut fight = Fight::begin(world, 120, seed);
         fight.play(world, 900, update);
-        let (mut plans, mut searches, mut stamps) = (0, 0, 0);
+
         fight.play(world, 600, |world| {
             let allocations = measure(|| world.update(DT).unwrap()).count_total;
-            assert_eq!(allocations, 0, "at {:.2} s: {:?}", world.time(), world.stats());
+            assert_eq!(allocations, 0, "seed {seed} at {:.2} s: {:?}", world.time(), world.stats());
             let stats = world.stats();
             (plans, searches, stamps) =
                 (plans + stats.plans, searches + stats.searches, stamps + stats.stamps);
             Ok(())
         });
-        assert!(plans > 300 && searches > 20 && stamps > 80, "{plans} {searches} {stamps}");
     }
+    assert!(plans > 1800 && searches > 120 && stamps > 480, "{plans} {searches} {stamps}");
 }
 
 #[test]

@@ -26,6 +26,8 @@ const MAX_WAVE: usize = 64;
 const MAX_SCAN: usize = 4 * MAX_WAVE;
 /// The memory of this many searches is kept for later ones.
 const MAX_SPARE: usize = 64;
+/// That of one is set aside for every so many agents, and of at most so many.
+const READY_SEARCHES: (usize, usize) = (16, 8);
 
 /// One granted turn.
 struct Job {
@@ -56,6 +58,12 @@ impl Schedule {
         self.wave.reserve(MAX_WAVE);
         self.jobs.reserve(MAX_WAVE.saturating_sub(self.jobs.len()));
         self.spare.reserve(MAX_SPARE.saturating_sub(self.spare.len()));
+    }
+
+    /// Sets aside memory for the searches that so many agents are likely to have under way at once.
+    pub fn reserve_searches(&mut self, agents: usize) {
+        let wanted = agents.div_ceil(READY_SEARCHES.0).min(READY_SEARCHES.1);
+        self.spare.resize_with(wanted.max(self.spare.len()), || Box::new(Errand::roomy()));
     }
 
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
