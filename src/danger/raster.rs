@@ -38,9 +38,9 @@ pub(super) struct Patch {
     /// A bit for each column that has a mark.
     pub columns: u64,
     /// Where its marks begin; they follow in the order of the bits.
-    first: u32,
+    pub first: u32,
     /// Its marks, if they are all alike. A query is then spared reading them from afar.
-    common: Option<Mark>,
+    pub common: Option<Mark>,
 }
 
 impl Patch {

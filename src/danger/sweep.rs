@@ -271,3 +271,28 @@ fn closest(a: Vec2, b: Vec2, half_size: Vec2) -> f32 {
     let toward_line = way.perp() * way.perp().dot(a);
     flat::closest_share(a, b, half_size.copysign(toward_line))
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_guessed_frame_is_the_counted_one_however_frames_are_spaced() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        for round in 0..600 {
+            let mut time = 0.0;
+            let frame = |_| {
+                time += [0.25, random.random_range(0..3) as f32, random.random()][round % 3];
+                Frame { time, position: Vec3::ZERO, forward: Vec2::Y, spread: Vec2::ZERO }
+            };
+            let sweep = Sweep { frames: (0..round / 15).map(frame).collect(), ..Sweep::default() };
+            let times = (-4..200).map(|step| step as f32 / 8.0);
+            for time in times.chain([f32::MIN, f32::INFINITY, f32::NAN]) {
+                let counted = sweep.frames.iter().filter(|frame| frame.time < time).count();
+                assert_eq!(sweep.frames_before(time), counted, "{round} at {time}");
+            }
+        }
+    }
+}

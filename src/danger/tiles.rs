@@ -107,3 +107,33 @@ impl Tiles {
         self.entries.get_mut(before as usize).map_or(&mut self.heads[list], |it| &mut it.next)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_one_long_list_while_it_grows_and_wraps() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let (mut tiles, mut plain, mut shared) = (Tiles::new(), Vec::new(), 0);
+        for round in 0..6000 {
+            let far = [1, 64, 20_011][round % 3];
+            let tile = IVec2::from([(); 2].map(|()| random.random_range(-6..=6))) * far;
+            let threat = ThreatId::from_bits(random.random_range(0..40));
+            tiles.add(threat, Patch { tile, columns: 1, first: 0, common: None });
+            plain.push((threat, tile));
+            if random.random_bool(0.7) {
+                let (threat, tile) = plain.swap_remove(random.random_range(0..plain.len()));
+                tiles.remove(threat, tile);
+            }
+            let mut listed: Vec<_> =
+                plain.iter().filter(|it| it.1 == tile).map(|it| it.0).collect();
+            listed.sort();
+            assert_eq!(tiles.on(tile).map(|it| it.threat).collect::<Vec<_>>(), listed);
+            shared += usize::from(listed.len() > 1);
+        }
+        assert!(shared > 1000 && tiles.entries.len() < plain.len() + 50, "{shared}");
+    }
+}

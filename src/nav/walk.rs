@@ -178,3 +178,46 @@ impl Grid {
         found
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use parry3d::bounding_volume::Aabb;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::level::Level;
+    use crate::nav::{GridSettings, Terrain};
+
+    #[test]
+    fn the_short_ways_to_a_floor_agree_with_its_cell() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let level = Level::from_boxes([
+            (vec3(0.0, -1.0, 0.0), vec3(70.0, 0.0, 70.0)),
+            (vec3(31.0, 0.0, 0.0), vec3(70.0, 0.2, 33.0)),
+            (vec3(3.0, 3.0, 40.0), vec3(12.0, 3.2, 50.0)),
+        ]);
+        let mut terrain = Terrain::new(level.unwrap(), &GridSettings::default()).unwrap();
+        terrain.add_cost(Aabb::new(vec3(50.0, -1.0, 50.0), vec3(55.0, 1.0, 55.0)), 3.0).unwrap();
+        terrain.shift_origin(vec3(-20.0, 5.0, 8.0)).unwrap();
+        let (grid, mut remembered) = (terrain.grid(), 0);
+        let cells: Vec<_> = grid.cells().map(|cell| cell.center).collect();
+        for _ in 0..400 {
+            let mut feet = cells[random.random_range(0..cells.len())];
+            feet.y += random.random_range(-1.0..2.0);
+            let step =
+                crate::flat::lift(crate::flat::direction(random.random_range(0.0..6.3)), 0.0);
+            let mut level = Bounds::default();
+            for _ in 0..150 {
+                feet += step * 0.2;
+                let footing = grid.cell_at(feet).map(|cell| (grid.height(cell), grid.cost(cell)));
+                assert_eq!(grid.footing_at(feet), footing, "{feet}");
+                remembered += usize::from(level.overlaps(Bounds::around(feet.xz(), 0.0)));
+                let floor = grid.floor_after_step(feet, &mut level);
+                assert_eq!(floor, footing.map_or(feet.y, |it| it.0), "{feet}");
+                feet.y = floor;
+            }
+        }
+        assert!(remembered > 10_000, "{remembered}");
+    }
+}

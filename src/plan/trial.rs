@@ -187,3 +187,65 @@ impl Judge<'_> {
         trial.score
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::danger::{Coverage, DangerMap, Hazard, Regard, Subject};
+    use crate::level::Level;
+    use crate::nav::{GridSettings, Terrain};
+    use crate::plan::Waypoint;
+    use crate::predict::Blast;
+
+    #[test]
+    fn a_route_that_is_said_to_keep_clear_meets_nothing_in_its_trial() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let level = Level::from_boxes([(vec3(-60.0, -1.0, -60.0), vec3(60.0, 0.0, 60.0))]);
+        let terrain = Terrain::new(level.unwrap(), &GridSettings::default()).unwrap();
+        let mut map = DangerMap::new(Coverage::default()).unwrap();
+        let blast = Hazard::blast(Vec3::Y * 0.1, 6.0, Blast::new(4.0, 100.0), 0.0);
+        let threat = map.add(&terrain, 0.0, blast).unwrap();
+        let (mut trial, meter, mut outcomes) = (Trial::default(), Meter::unlimited(), [0; 2]);
+        for _ in 0..30_000 {
+            let mut within = |most: f32| {
+                vec3(random.random_range(-most..most), 0.0, random.random_range(-most..most))
+            };
+            let (mut place, velocity, mut route) = (within(14.0), within(5.0), Route::default());
+            let (start, stride) = (place, 0.3 + within(12.0).x.abs());
+            route.set((0..5).map(|_| {
+                let next = place + within(stride);
+                Waypoint::at(std::mem::replace(&mut place, next))
+            }));
+            let body = Mover {
+                velocity,
+                heading: random.random_range(-3.0..3.0),
+                turn_rate: random.random_bool(0.5).then(|| random.random_range(1.5..12.0)),
+                ..Mover::new(start, random.random_range(1.0..7.0), random.random_range(4.0..40.0))
+            };
+            let late = random.random_range(-1.0..1.0);
+            let regards = [Regard { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
+            let view =
+                DangerView::new(&map, &terrain, random.random_range(0.0..6.0), Subject::new(0.3));
+            let judge = Judge {
+                view: view.knowing(&regards, false),
+                body,
+                near_miss: 1.0,
+                horizon: 8.0,
+                dislike: None,
+                effort: Effort::Never,
+                meter: &meter,
+                against_hit: false,
+            };
+            judge.try_new(&route, &mut trial);
+            let (clear, met) =
+                (judge.keeps_clear(&route, Cursor::default()), !trial.harm.encounters.is_empty());
+            assert!(!(clear && met), "{body:?} {route:?}");
+            outcomes[0] += usize::from(clear);
+            outcomes[1] += usize::from(met);
+        }
+        assert!(outcomes.iter().all(|&count| count > 1500), "{outcomes:?}");
+    }
+}

@@ -89,6 +89,40 @@ fn declined_advice_is_not_given_again() {
 }
 
 #[test]
+fn advice_is_right_between_updates_too() {
+    let mut game = Game::field();
+    let [first, second, third] = [10.0, 20.0, 30.0].map(|z| {
+        let agent = game.add("", at(10.0, z));
+        game.world.go_to(agent, at(50.0, z)).unwrap();
+        agent
+    });
+    let world = &mut game.run(1.0).world;
+    world.decline(first).and(world.remove(second)).unwrap();
+    let profile = world.add_profile(Profile::shipped("reference").unwrap());
+    let heir = world.add_agent(profile, at(5.0, 5.0)).unwrap();
+    assert_eq!([first, second, heir].map(|agent| world.advice(agent).copied()), [None; 3]);
+    world.edit_terrain(|terrain| terrain.shift_origin(at(8.0, 0.0))).unwrap();
+    assert_near(world.advice(third).unwrap().destination.distance(at(50.0, 30.0)), 8.0, 0.01);
+}
+
+#[test]
+fn an_agent_that_stood_by_a_blast_and_is_nudged_toward_it_is_stopped_in_time() {
+    for (wait, pace) in [(0.4, 0.6), (0.9, 0.6), (1.4, 0.9)] {
+        let mut game = Game::field();
+        game.add("", at(26.0, 20.0));
+        game.throw(20.0, 20.0, wait + 1.5);
+        let mut x = 26.0;
+        game.run(wait).watch(1.5, |game| {
+            if game.npc().actions.is_empty() {
+                x -= pace * DT;
+                (game.npcs[0].position.x, game.npcs[0].velocity) = (x, at(-pace, 0.0));
+            }
+        });
+        assert!(game.npc().is_clear_of(20.0, 20.0), "{wait} {pace}: {}", game.npc().position);
+    }
+}
+
+#[test]
 fn a_busy_agent_runs_once_it_is_free() {
     let (mut game, frag) = beside_a_grenade("", 3.0);
     game.world.set_busy(game.npc().id, 1.0).unwrap();

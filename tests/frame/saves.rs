@@ -37,6 +37,18 @@ fn a_restored_world_goes_on_bit_for_bit() {
     }
 }
 
+/// A restored agent has no routine to fall back on, so all its advice is made afresh.
+#[test]
+fn a_world_restored_on_every_frame_plays_as_one_that_is_left_alone() {
+    let [world, other] = &mut [(); 2].map(|()| town(settings(Budget::default())));
+    let [mut fight, mut copy] = [&mut *world, &mut *other].map(|it| Fight::begin(it, 80, 11));
+    (fight.gates, copy.gates) = (true, true);
+    let afresh = |world: &mut World| world.restore(&world.save()?).and_then(|()| update(world));
+    for second in 0..5 {
+        assert_eq!(copy.play(other, 60, afresh), fight.play(world, 60, update), "{second}");
+    }
+}
+
 #[test]
 fn a_world_goes_back_to_its_own_save_with_doors_links_costs_and_origin() {
     let world = &mut loaded(Budget::default());

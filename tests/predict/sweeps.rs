@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
-use parry3d::query::Ray;
+use parry3d::query::{Ray, RayCast};
 use parry3d::shape::SharedShape;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -72,6 +72,38 @@ fn rays_and_sight_agree_with_parry() {
         hits += usize::from(hit.is_some());
     }
     assert!(hits > 800, "only {hits} rays hit anything");
+}
+
+#[test]
+fn long_sight_lines_over_a_town_agree_with_parry() {
+    let (mut random, mut outcomes) = (Pcg64::seed_from_u64(4), [0; 2]);
+    for (middle, count) in [(0.0, 60), (0.0, 400), (3000.0, 200), (0.0, 3000)] {
+        let place = |random: &mut Pcg64, most| {
+            within(random, most).with_y(1.0) + vec3(middle, 0.0, -middle)
+        };
+        let house = |_| {
+            let size = within(&mut random, 1.5).abs() + 0.1;
+            Aabb::from_half_extents(place(&mut random, 60.0), size)
+        };
+        let houses: Vec<_> = (0..count).map(house).collect();
+        let level = Level::from_boxes(houses.iter().map(|it| (it.mins, it.maxs))).unwrap();
+        for round in 0..3000 {
+            let (from, way) = (place(&mut random, 70.0), within(&mut random, 45.0));
+            let way =
+                way * [vec3(1.0, 0.02, 1.0), Vec3::X, Vec3::Z, vec3(1.0, 0.0, 0.05)][round % 4];
+            let ray = Ray::new(from, way);
+            // A line that grazes a house may go either way.
+            let [surely, maybe] = [-0.005, 0.005].map(|more| {
+                let mut grown = houses.iter().map(|it| Aabb::new(it.mins - more, it.maxs + more));
+                grown.any(|house| house.intersects_local_ray(&ray, 1.0))
+            });
+            if surely == maybe && !houses.iter().any(|it| it.contains_local_point(from)) {
+                assert_eq!(level.sight(from, from + way), !surely, "{from} along {way}");
+                outcomes[usize::from(surely)] += 1;
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 2000), "{outcomes:?}");
 }
 
 #[test]
