@@ -77,7 +77,7 @@ impl Bands {
     /// The same for a point, and quicker.
     #[inline]
     pub fn visit_point(&self, point: Vec2, mut each: impl FnMut(usize)) {
-        let band = self.band(point) % BANDS;
+        let band = number(point, self.per_meter) % BANDS;
         for (index, [x, z]) in self.groups.iter().enumerate() {
             self.visit_both(index, &x[band.x as usize], &z[band.y as usize], &mut each);
         }
@@ -94,22 +94,23 @@ impl Bands {
         }
     }
 
-    /// Never falls as the point rises.
-    #[inline]
-    fn band(&self, point: Vec2) -> UVec2 {
-        let band = |value: f32| {
-            let value = if value > -LIMIT { value } else { -LIMIT };
-            ((if value < LIMIT { value } else { LIMIT }) * self.per_meter + ROUNDER).to_bits()
-        };
-        UVec2::new(band(point.x), band(point.y))
-    }
-
     /// The first band on each axis, and how many more follow.
     #[inline]
     fn bands(&self, ground: Bounds) -> (UVec2, UVec2) {
-        let (first, last) = (self.band(ground.min), self.band(ground.max));
+        let (first, last) =
+            (number(ground.min, self.per_meter), number(ground.max, self.per_meter));
         (first % BANDS, last.saturating_sub(first).min(UVec2::splat(BANDS - 1)))
     }
+}
+
+/// Numbers the band that a point is in on each axis. It never falls as the point rises.
+#[inline]
+pub(crate) fn number(point: Vec2, per_meter: f32) -> UVec2 {
+    let band = |value: f32| {
+        let value = if value > -LIMIT { value } else { -LIMIT };
+        ((if value < LIMIT { value } else { LIMIT }) * per_meter + ROUNDER).to_bits()
+    };
+    UVec2::new(band(point.x), band(point.y))
 }
 
 #[cfg(test)]

@@ -28,6 +28,7 @@ mod random;
 pub mod record;
 #[cfg(feature = "watch")]
 pub mod reload;
+mod spots;
 // Shared with the command and the plugin, which name this exact version. It is not promised.
 #[doc(hidden)]
 pub mod text;

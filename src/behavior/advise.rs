@@ -155,9 +155,8 @@ impl Agent {
     fn veer(&self, turn: &Turn, wanted: Vec2) -> Vec2 {
         let (radius, left) = (turn.tuning.body.radius, wanted.perp());
         let room = 2.0 * radius + ELBOW_ROOM;
-        let claims = turn.world.claims;
         // Claims may be a frame old. Against its new place, each of two would seem to lead the other.
-        let own = claims.position_of(turn.id).unwrap_or(self.position);
+        let (claims, own) = (turn.world.claims, self.claimed);
         let push = claims.sum_runners(turn.id, own, room, |agent, position| {
             let side = (own - position).xz().dot(left);
             // Two in single file part by id.

@@ -23,6 +23,9 @@ pub(crate) struct Agent {
     pub profile: ProfileId,
     pub team: u32,
     pub position: Vec3,
+    /// Where it was when the claims were made.
+    #[serde(skip)]
+    pub claimed: Vec3,
     pub velocity: Vec3,
     pub heading: f32,
     /// Whether the game says where it faces. If not, it faces as advised.
@@ -65,12 +68,12 @@ impl Agent {
             profile,
             team: 0,
             position,
+            claimed: position,
             velocity: Vec3::ZERO,
             heading: 0.0,
             heading_observed: false,
             advice: None,
             advised_at: f64::MIN,
-
             wake: f64::MIN,
             watch: Watch::default(),
             gist: Gist::default(),

@@ -83,11 +83,6 @@ pub(crate) struct Brain {
 }
 
 impl Brain {
-    #[inline]
-    pub fn fetch_mind(&self) {
-        cache::fetch(&self.mind);
-    }
-
     /// Fetches what it knows and makes of the threats in view.
     #[inline]
     pub fn fetch_threats(&self) {

@@ -1,11 +1,13 @@
 //! Where evading agents are and where they mean to stay, so that they spread out.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
-use crate::bands::Bands;
-use crate::flat::Bounds;
+use crate::spots::Spots;
+
+/// Sums are kept in whole steps of this size, so that their order makes no difference.
+const STEP: f32 = 1.0 / (1 << 20) as f32;
 
 /// An agent that is avoiding something, or may be about to.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -16,18 +18,12 @@ pub(crate) struct Claim {
     pub refuge: Option<Vec3>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Claims {
     /// In order of id.
     all: Vec<Claim>,
-    positions: Bands,
-    refuges: Bands,
-}
-
-impl Default for Claims {
-    fn default() -> Self {
-        Self { all: Vec::new(), positions: Bands::new(4.0), refuges: Bands::new(4.0) }
-    }
+    positions: Spots,
+    refuges: Spots,
 }
 
 impl Claims {
@@ -61,15 +57,8 @@ impl Claims {
     }
 
     fn enter(&mut self, index: usize) {
-        let (Claim { position, refuge, .. }, spot) =
-            (self.all[index], |at: &Vec3| Bounds::around(at.xz(), 0.0));
-        position.inspect(|at| self.positions.insert(index, spot(at)));
-        refuge.inspect(|at| self.refuges.insert(index, spot(at)));
-    }
-
-    /// Where an agent was when the others' places were taken.
-    pub fn position_of(&self, agent: AgentId) -> Option<Vec3> {
-        self.all[self.all.binary_search_by_key(&agent, |it| it.agent).ok()?].position
+        self.positions.set(index, self.all[index].position);
+        self.refuges.set(index, self.all[index].refuge);
     }
 
     /// Sums what `each` makes of the other agents within `range` meters of a place.
@@ -80,13 +69,7 @@ impl Claims {
         range: f32,
         each: impl Fn(AgentId, Vec3) -> f32,
     ) -> f32 {
-        self.sum(
-            &self.positions,
-            |it| it.position.filter(|_| it.agent != agent),
-            place,
-            range,
-            each,
-        )
+        self.sum(&self.positions, agent, place, range, each)
     }
 
     /// The same for their refuges.
@@ -97,23 +80,24 @@ impl Claims {
         range: f32,
         each: impl Fn(AgentId, Vec3) -> f32,
     ) -> f32 {
-        self.sum(&self.refuges, |it| it.refuge.filter(|_| it.agent != agent), place, range, each)
+        self.sum(&self.refuges, agent, place, range, each)
     }
 
     fn sum(
         &self,
-        bands: &Bands,
-        point: impl Fn(&Claim) -> Option<Vec3>,
+        spots: &Spots,
+        agent: AgentId,
         place: Vec3,
         range: f32,
         each: impl Fn(AgentId, Vec3) -> f32,
     ) -> f32 {
-        let mut sum = 0.0;
-        bands.visit(Bounds::around(place.xz(), range), |index| {
-            let near =
-                point(&self.all[index]).filter(|at| at.distance_squared(place) < range * range);
-            sum += near.map_or(0.0, |at| each(self.all[index].agent, at));
+        let mut steps = 0i64;
+        spots.visit(place, range, |index, point| {
+            let other = self.all[index].agent;
+            if other != agent {
+                steps = steps.wrapping_add((each(other, point) / STEP) as i64);
+            }
         });
-        sum
+        steps as f32 * STEP
     }
 }

@@ -50,7 +50,7 @@ impl Agent {
         let swerve = if self.watch.velocity == Vec3::ZERO { STIR } else { SWERVE };
         let moved = self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
             // The game has set it going, maybe toward a threat.
-            || self.gist.has_threats
+            || self.gist.view.has_threats()
                 && self.advice.is_none()
                 && self.velocity.distance_squared(self.watch.velocity) > swerve * swerve;
         // One that waits to plan knows that it has strayed.
@@ -89,9 +89,9 @@ impl Agent {
 
     /// Takes note that a threat's windows have changed on ground that it watches.
     pub fn stamp_changed(&mut self, threat: ThreatId, ground: Bounds, now: f64) {
-        let regard = self.brain.mind.regards.iter().find(|regard| regard.threat == threat);
-        let (heeded, near) = (regard.is_some_and(|it| it.weight > 0.0), self.is_near(ground));
-        if regard.is_none() || heeded && near {
+        let heeds = self.heeds(threat);
+        let (heeded, near) = (heeds == Some(true), self.is_near(ground));
+        if heeds.is_none() || heeded && near {
             self.wake_by(now);
         } else if near || heeded && self.velocity != Vec3::ZERO {
             self.wake_by(now + ALERT_PERIOD);

@@ -114,6 +114,22 @@ impl<'a> DangerView<'a> {
         })
     }
 
+    /// Fetches the paths of the vehicles that it heeds.
+    #[inline]
+    pub(crate) fn fetch_paths(&self) {
+        let stamps = self
+            .known
+            .iter()
+            .filter(|it| it.weight > 0.0)
+            .filter_map(|it| self.map.stamp_of(it.threat));
+        for stamp in stamps {
+            if let Form::Sweep(sweep) = &stamp.hazard.0 {
+                crate::cache::fetch(&sweep.frames[..]);
+                crate::cache::fetch(&sweep.boxes[..]);
+            }
+        }
+    }
+
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
     pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
         let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);

@@ -1,8 +1,12 @@
 //! Lists the pieces over each square of ground. Most casts are short, and a few lists answer them
 //! sooner than a descent through the tree does.
 
+use arrayvec::ArrayVec;
 use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
+
+use super::Piece;
+use crate::cache;
 
 /// The least width of a square, in meters.
 const WIDTH: f32 = 4.0;
@@ -28,15 +32,21 @@ pub(super) struct Bins {
     size: UVec2,
     /// The pieces over square `s`, row after row, are `pieces[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
-    pieces: Vec<u32>,
-    wide: Vec<u32>,
-    /// Each piece's box.
-    bounds: Vec<Aabb>,
+    pieces: Vec<Entry>,
+    wide: Vec<Entry>,
+}
+
+/// Enough of a piece to settle most casts without another trip to memory.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub piece: u32,
+    pub bounds: Aabb,
+    pub fills_bounds: bool,
 }
 
 impl Bins {
     /// `None` if they would not help.
-    pub fn new(bounds: Vec<Aabb>, whole: Aabb) -> Option<Self> {
+    pub fn new(all: &[Piece], bounds: &[Aabb], whole: Aabb) -> Option<Self> {
         if bounds.len() < FEWEST_PIECES {
             return None;
         }
@@ -45,25 +55,29 @@ impl Bins {
         let per_meter = width.max(WIDTH).max(extent.max_element() / PER_AXIS).recip();
         let size = (extent * per_meter).as_uvec2() + 1;
         let (starts, pieces, wide) = Default::default();
-        let mut bins =
-            Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide, bounds };
+        let mut bins = Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide };
         let mut entries = Vec::new();
-        for (piece, bounds) in (0..).zip(&bins.bounds) {
-            let (low, high) = bins.squares(bounds.mins.xz(), bounds.maxs.xz());
+        let entry = |piece: u32| Entry {
+            piece,
+            bounds: bounds[piece as usize],
+            fills_bounds: all[piece as usize].fills_bounds(),
+        };
+        for (piece, own) in (0..).zip(bounds) {
+            let (low, high) = bins.squares(own.mins.xz(), own.maxs.xz());
             if (high - low + 1).element_product() > WIDE {
-                bins.wide.push(piece);
+                bins.wide.push(entry(piece));
                 continue;
             }
             let row = |z| (low.x..=high.x).map(move |x| (z * size.x + x, piece));
             entries.extend((low.y..=high.y).flat_map(row));
-            if entries.len() > MAX_ENTRIES_PER_PIECE * bins.bounds.len() {
+            if entries.len() > MAX_ENTRIES_PER_PIECE * bounds.len() {
                 return None;
             }
         }
         entries.sort_unstable();
         let start = |square| entries.partition_point(|entry| entry.0 < square) as u32;
         bins.starts = (0..=size.element_product()).map(start).collect();
-        bins.pieces = entries.iter().map(|entry| entry.1).collect();
+        bins.pieces = entries.iter().map(|&(_, piece)| entry(piece)).collect();
         (bins.wide.len() < MAX_TRIED).then_some(bins)
     }
 
@@ -76,7 +90,7 @@ impl Bins {
     /// Visits every piece over some ground, maybe more than once, until `each` says to stop.
     /// Returns false, having visited none, if there are too many.
     #[inline]
-    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(u32, &Aabb) -> bool) -> bool {
+    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(&Entry) -> bool) -> bool {
         let (low, high) = self.squares(low, high);
         let row = |z: u32| self.row(z, low.x, high.x);
         let rows = low.y..high.y + 1;
@@ -86,10 +100,8 @@ impl Bins {
             return false;
         }
         for pieces in rows.map(row).chain([&self.wide[..]]) {
-            for &piece in pieces {
-                if !each(piece, &self.bounds[piece as usize]) {
-                    return true;
-                }
+            if !pieces.iter().all(&mut each) {
+                break;
             }
         }
         true
@@ -103,19 +115,18 @@ impl Bins {
         from: Vec2,
         to: Vec2,
         reach: Vec2,
-        mut each: impl FnMut(u32, &Aabb) -> bool,
+        mut each: impl FnMut(&Entry) -> bool,
     ) -> bool {
         let (low, high) = self.squares(from.min(to) - reach, from.max(to) + reach);
         let (rows, way) = (high.y - low.y + 1, to - from);
         if rows + high.x - low.x > MAX_SQUARES {
             return false;
         }
-        let mut try_all =
-            |pieces: &[u32]| pieces.iter().all(|&it| each(it, &self.bounds[it as usize]));
-        let (width, mut tried) = (self.per_meter.recip(), 0);
+        let mut try_all = |pieces: &[Entry]| pieces.iter().all(&mut each);
+        let width = self.per_meter.recip();
         // Rounding in the frame of the squares must not hide one.
         let reach = reach + (width + self.origin.abs().max_element()) * SLACK;
-        for row in 0..rows {
+        let row = |row: u32| {
             let z = if way.y < 0.0 { high.y - row } else { low.y + row };
             let (mut first, mut last) = (low.x, high.x);
             if way.y.abs() > width / 2.0 {
@@ -126,6 +137,12 @@ impl Bins {
                 (first, last) = (near.x.clamp(first, last), far.x.clamp(first, last));
             }
             let pieces = self.row(z, first, last);
+            cache::fetch_first(pieces, 4);
+            pieces
+        };
+        // All are looked up first, so that their waits for memory overlap.
+        let mut tried = 0;
+        for pieces in &(0..rows).map(row).collect::<ArrayVec<_, { MAX_SQUARES as usize }>>() {
             tried += pieces.len();
             if tried > MAX_TRIED_ON_LINE {
                 return false;
@@ -140,7 +157,7 @@ impl Bins {
 
     /// The pieces over the squares of a row from `first` to `last`.
     #[inline]
-    fn row(&self, z: u32, first: u32, last: u32) -> &[u32] {
+    fn row(&self, z: u32, first: u32, last: u32) -> &[Entry] {
         let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
         &self.pieces[start(first)..start(last + 1)]
     }

@@ -50,7 +50,8 @@ impl Level {
         }
         if !cut.is_empty() {
             self.pieces.append(&mut cut);
-            (self.tree, self.bins) = index(self.pieces.iter().map(Piece::bounds).collect());
+            let bounds: Vec<_> = self.pieces.iter().map(Piece::bounds).collect();
+            (self.tree, self.bins) = index(&self.pieces, &bounds);
         }
         count
     }

@@ -7,15 +7,18 @@ mod triangle;
 use std::cell::Cell;
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
-use parry3d::bounding_volume::Aabb;
+
 use parry3d::partitioning::TraversalAction;
 
+use super::bins::Entry;
 use super::{Collision, Hit, Level, Piece, Solid};
 
 /// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
 const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
 /// Stands in for one over zero, since infinity times zero is NaN.
 const NEVER: f32 = 1e30;
+/// A line that gets this far into a box is blocked beyond doubt, in meters.
+const DEEP: f32 = 0.01;
 
 /// A ball's move, in some piece's frame. A ray has no radius.
 #[derive(Clone, Copy)]
@@ -104,7 +107,7 @@ impl Piece {
 impl Level {
     /// Visits the pieces near a cast as [`Bins::visit`](super::bins::Bins::visit) does.
     #[inline]
-    fn visit_bins(&self, cast: &Cast, each: impl FnMut(u32, &Aabb) -> bool) -> bool {
+    fn visit_bins(&self, cast: &Cast, each: impl FnMut(&Entry) -> bool) -> bool {
         let to = cast.from + cast.step;
         let (low, high) = (cast.from.min(to) - cast.reach(), cast.from.max(to) + cast.reach());
         self.bins.as_ref().is_some_and(|bins| bins.visit(low.xz(), high.xz(), each))
@@ -123,10 +126,10 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let binned = self.visit_bins(&cast, |index, bounds| {
+        let binned = self.visit_bins(&cast, |&Entry { piece, bounds, .. }| {
             let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
             if entry(bounds.mins, bounds.maxs, limit).is_some() {
-                try_piece(index);
+                try_piece(piece);
             }
             true
         });
@@ -156,9 +159,13 @@ impl Collision for Level {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
         let mut clear = true;
-        let try_piece = |index: u32, bounds: &Aabb| {
+        let depth = Vec3::from(cast.reach()) * 2.0 + DEEP;
+        let try_piece = |&Entry { piece, bounds, fills_bounds }: &Entry| {
+            let (mins, maxs) = (bounds.mins + depth, bounds.maxs - depth);
+            let pierces =
+                || fills_bounds && mins.cmplt(maxs).all() && entry(mins, maxs, 1.0).is_some();
             clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
-                || cast.against(&self.pieces[index as usize].solid).is_none();
+                || !pierces() && cast.against(&self.pieces[piece as usize].solid).is_none();
             clear
         };
         if self

@@ -54,6 +54,7 @@ impl Member {
 
     #[inline]
     pub fn take_in(&mut self, report: &mut Option<Report>, now: f64) {
+        self.agent.claimed = self.agent.position;
         let Some(seen) = report else {
             if self.agent.velocity != Vec3::ZERO
                 && self.observed_at.is_some_and(|then| now - then > AT_REST)

@@ -67,29 +67,20 @@ impl<'a> Round<'a> {
     /// plan. The others are advised too.
     #[inline(never)]
     pub fn watch(mut self, batch: Batch<'a, AgentId, Member>, news: &News) {
-        let (now, mut told, mut roused) = (self.world.now, Queue::new(), Queue::new());
-
+        let (now, mut roused) = (self.world.now, Queue::new());
         for (id, member) in batch.all() {
             cache::fetch_beyond(member);
             member.take_in(self.row.report(id), now);
-            let Some(seat) = self.seat(id, &mut member.agent) else { continue };
-            if news.concerns(seat.agent) {
-                seat.agent.brain.fetch_mind();
-                told.push(seat);
-            } else {
+            news.tell(&mut member.agent, now);
+            if let Some(seat) = self.seat(id, &mut member.agent) {
                 self.sort(seat, &mut roused);
             }
         }
-        told.iter().for_each(|seat| seat.agent.brain.fetch_threats());
-        for seat in told.drain(..) {
-            news.tell(seat.agent, now);
-            self.sort(seat, &mut roused);
-        }
-        // Events are in the order of their agents.
-        roused.sort_unstable_by_key(|seat| seat.id);
+        let grid = self.world.terrain.grid();
         let near = |seat: &Seat| {
             seat.agent.brain.fetch_threats();
             seat.agent.brain.fetch_routes();
+            grid.fetch_floor(seat.agent.position);
         };
         cache::pipe(roused.drain(..), Seat::fetch, near, |seat| self.look(seat));
         self.tray.claims.sort_unstable_by_key(|claim| claim.agent);
@@ -101,6 +92,7 @@ impl<'a> Round<'a> {
         let mut waiting = std::mem::take(&mut self.tray.waiting);
         for (&id, member) in waiting.iter().zip(batch.pick(waiting.iter().copied())) {
             if let Some(seat) = member.and_then(|it| self.seat(id, &mut it.agent)) {
+                seat.agent.claimed = seat.agent.position;
                 self.advise_afresh(seat);
             }
         }
@@ -124,6 +116,8 @@ impl<'a> Round<'a> {
     fn sort(&mut self, mut seat: Seat<'a>, roused: &mut Queue<'a>) {
         let due = seat.agent.waits_to_plan() || seat.agent.is_due(seat.tuning, self.world.now);
         if due || !seat.agent.is_idle() && !self.keep_routine(&mut seat) {
+            // One line is enough to have its page looked up meanwhile.
+            cache::fetch(&seat.agent.brain.seed);
             roused.push(seat);
         } else {
             self.note_claim(&seat);

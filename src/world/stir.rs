@@ -1,6 +1,6 @@
 //! News that reaches the agents near it.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::ThreatId;
@@ -46,28 +46,15 @@ impl News {
     }
 
     #[inline(always)]
-    pub fn concerns(&self, agent: &Agent) -> bool {
-        let mut any = false;
-        if !self.stirs.is_empty() {
-            self.visit_near(agent.range(), |stir| any |= stir.concerns(agent));
-        }
-        any
-    }
-
     pub fn tell(&self, agent: &mut Agent, now: f64) {
-        self.visit_near(agent.range(), |stir| match stir {
-            _ if !stir.concerns(agent) => {}
-            Stir::Stamp(threat, ground) => agent.stamp_changed(*threat, *ground, now),
-            Stir::Shout(shout) => agent.notice(shout.threat, now),
-        });
-    }
-
-    #[inline(always)]
-    fn visit_near(&self, (place, meters): (Vec2, f32), mut each: impl FnMut(&Stir)) {
+        if self.stirs.is_empty() {
+            return;
+        }
+        let (place, meters) = agent.range();
         if meters <= USUAL_WATCH {
-            self.bands.visit_point(place, |index| each(&self.stirs[index]));
+            self.bands.visit_point(place, |index| self.stirs[index].tell(agent, now));
         } else {
-            self.stirs.iter().for_each(each);
+            self.stirs.iter().for_each(|stir| stir.tell(agent, now));
         }
     }
 }
@@ -82,12 +69,17 @@ impl Stir {
     }
 
     #[inline]
-    fn concerns(&self, agent: &Agent) -> bool {
-        match self {
-            Self::Stamp(_, ground) => agent.watches(*ground),
-            Self::Shout(shout) => {
-                agent.team == shout.team && agent.position.distance(shout.position) <= shout.range
+    fn tell(&self, agent: &mut Agent, now: f64) {
+        match *self {
+            Self::Stamp(threat, ground) if agent.watches(ground) => {
+                agent.stamp_changed(threat, ground, now)
             }
+            Self::Shout(Shout { threat, team, position, range, .. })
+                if agent.team == team && agent.position.distance(position) <= range =>
+            {
+                agent.notice(threat, now)
+            }
+            _ => {}
         }
     }
 
