@@ -72,6 +72,25 @@ impl VehicleForecast {
             .map_or_else(VehiclePose::default, |(before, after, share)| before.lerp(after, share))
     }
 
+    /// The velocity and the turn rate at a time. A line between two poses has those of its middle, so
+    /// they are read off the nearest two lines.
+    pub(crate) fn rates_at(&self, time: f32) -> (Vec3, f32) {
+        let line = |end: usize| {
+            let [from, to] = self.poses.get(end.checked_sub(1)?..)?.first_chunk()?;
+            let change = (to.position - from.position).extend(to.heading - from.heading);
+            (to.time > from.time)
+                .then(|| (from.time.midpoint(to.time), change / (to.time - from.time)))
+        };
+        let end = self.poses.iter().take_while(|pose| pose.time <= time).count();
+        let Some((middle, rates)) = line(end) else { return (Vec3::ZERO, 0.0) };
+        let (earlier, later) = (line(end - 1), line(end + 1));
+        let other = if time < middle { earlier.or(later) } else { later.or(earlier) };
+        let rates = other.map_or(rates, |(then, other)| {
+            rates.lerp(other, ((time - middle) / (then - middle)).max(-1.0))
+        });
+        (rates.truncate(), rates.w)
+    }
+
     /// The vehicle's body, in the frame of each pose.
     pub fn boxes(&self) -> &[VehicleBox] {
         &self.boxes

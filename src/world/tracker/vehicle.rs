@@ -22,8 +22,6 @@ const SMOOTHING: f32 = 0.1;
 /// trend: m/s and m/s².
 const PARKED: f32 = 0.05;
 const CRASH: f32 = 40.0;
-/// The span over which the forecast's own velocity is measured, in seconds.
-const INSTANT: f32 = 0.02;
 
 /// The poses that a forecast has room for at first.
 pub(super) const POSES: usize = 128;
@@ -76,11 +74,8 @@ impl Drive {
     /// If it must be forecast again, returns about how many seconds the old forecast has left in it.
     pub fn observe(&mut self, time: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
         let age = self.since.map_or(0.0, |since| (time - since) as f32);
-        let (pose, soon) = (self.forecast.pose_at(age), self.forecast.pose_at(age + INSTANT));
-        let (velocity, turn_rate) = (
-            (soon.position - pose.position) / INSTANT,
-            flat::turn(pose.heading, soon.heading) / INSTANT,
-        );
+        let (pose, (velocity, turn_rate)) =
+            (self.forecast.pose_at(age), self.forecast.rates_at(age));
         let moving = self.forecast.poses().last().is_some_and(|last| last.time > age);
         let mut renew = stale || self.waiting || moving && age >= REFRESH;
         // A swerve must not queue behind traffic whose forecasts are only getting short.
@@ -88,7 +83,6 @@ impl Drive {
         if let Some(seen) = seen {
             self.take_in(seen, time);
             let now = &self.vehicle;
-            // The forecast's velocity is that of a chord, so only speeds and headings compare.
             let speed = now.velocity.length();
             let drift = now.position.distance(pose.position)
                 + (speed - velocity.length()).abs() * LOOK
