@@ -1,5 +1,5 @@
 use sidestep::glam::{Vec3, vec3};
-use sidestep::predict::{Handling, Vehicle};
+use sidestep::predict::Vehicle;
 use sidestep::{Action, Budget, Motion, Outcome, Profile, Reason, World};
 
 use crate::fight::{Body, DT, Fight, at, grenade, settings, town, update};
@@ -38,34 +38,6 @@ fn a_car_that_swerves_goes_before_traffic_that_keeps_its_course() {
     world.observe(cars[7], Motion::new(at(7.1, 37.0), vec3(4.0, 0.0, 3.0))).unwrap();
     world.update(DT).unwrap();
     assert_eq!(world.vehicle_forecast(cars[7]).unwrap().1, 0.0);
-}
-
-#[test]
-fn a_car_that_speeds_up_or_brakes_steadily_keeps_its_forecast_and_its_place() {
-    for (speed, push, observed) in
-        [(2.0, 3.0, true), (12.0, -5.0, true), (2.0, 3.0, false), (12.0, -5.0, false)]
-    {
-        let world = &mut town(settings(Budget::UNLIMITED));
-        let mut car =
-            Vehicle::new(at(4.0, 5.0), std::f32::consts::FRAC_PI_2, speed, vec3(2.0, 1.6, 4.0));
-        (car.acceleration, car.handling) = (push, Handling::steady());
-        let (car, mut forecasts) = (world.add_threat(car).unwrap(), 0);
-        for frame in 0..130 {
-            let time = frame as f32 * DT;
-            let place = at(4.0 + (speed + push * time / 2.0) * time, 5.0);
-            if observed {
-                let mut motion = Motion::new(place, Vec3::X * (speed + push * time));
-                motion.spin = Some(Vec3::ZERO);
-                world.observe(car, motion).unwrap();
-            }
-            world.update(DT).unwrap();
-            forecasts += world.stats().forecasts;
-            let (forecast, age) = world.vehicle_forecast(car).unwrap();
-            let error = forecast.pose_at(age).position.distance(place);
-            assert!(error < 0.1, "{error} m off at {time} s, pushed by {push}");
-        }
-        assert_eq!(forecasts, 5, "the first, and one every half second");
-    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod budget;
 mod clock;
 mod fight;
+mod forecasts;
 mod memory;
 mod sameness;
 mod saves;

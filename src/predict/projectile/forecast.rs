@@ -117,6 +117,11 @@ impl ProjectileForecast {
         }
     }
 
+    pub(crate) fn is_grounded_at(&self, time: f32) -> bool {
+        timeline::around(&self.keys, time, |key| key.time)
+            .is_some_and(|(_, after, _)| after.footing != Footing::Air)
+    }
+
     /// The meters around the position at `time` that hold the truth 90 % of the time.
     pub fn spread_at(&self, time: f32) -> f32 {
         timeline::around(&self.keys, time, |key| key.time)

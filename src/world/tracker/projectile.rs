@@ -15,6 +15,9 @@ use crate::{Motion, work};
 const TRIFLE: f32 = 0.1;
 /// The same for the fuse, in seconds.
 const TRIFLING_TIME: f32 = 0.02;
+/// An engine's rolling ball moves into the ground or off it by up to this many seconds of gravity.
+/// That is a hop of a few millimeters, which does not move its blast.
+const JITTER: f32 = 1.0 / 30.0;
 /// A forecast with a spread is made again this often, since the spread shrinks, in seconds.
 const REFRESH: f32 = 0.25;
 /// The stamp is renewed when the spread has changed by this share.
@@ -109,7 +112,12 @@ impl Flight {
                 // Bare positions that agree with the forecast tell less than it does.
                 if missed < TRIFLE { state.velocity } else { self.estimator.estimate().velocity }
             });
-            let drift = missed + velocity.distance(state.velocity) * left.clamp(0.0, 1.0);
+            let mut error = velocity - state.velocity;
+            if self.forecast.is_grounded_at(age) {
+                let (down, gravity) = self.projectile.physics.gravity.normalize_and_length();
+                error -= down * error.dot(down).clamp(-gravity * JITTER, gravity * JITTER);
+            }
+            let drift = missed + error.length() * left.clamp(0.0, 1.0);
             let refused =
                 timed && seen.fuse.is_some_and(|fuse| (fuse - left).abs() > TRIFLING_TIME);
             let spread = explosion.map_or(0.0, |explosion| explosion.spread);
