@@ -47,16 +47,25 @@ impl Agent {
     /// Whether there is cause to think.
     #[inline(always)]
     pub fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
-        let swerve = if self.watch.velocity == Vec3::ZERO { STIR } else { SWERVE };
-        let moved = self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
+        // One that waits to plan knows that it has strayed.
+        self.is_roused(now) || !self.gist.waits && self.is_off(self.gist.lane, tuning)
+    }
+
+    /// Whether it is idle and has no cause to think, as far as that shows without its profile.
+    #[inline(always)]
+    pub fn is_at_ease(&self, now: f64) -> bool {
+        self.is_idle() && self.gist.lane.is_none() && !self.is_roused(now)
+    }
+
+    #[inline(always)]
+    fn is_roused(&self, now: f64) -> bool {
+        let swerve = || if self.watch.velocity == Vec3::ZERO { STIR } else { SWERVE };
+        now + CLOCK_SLACK >= self.wake
+            || self.position.distance_squared(self.watch.from) > WATCH_SLACK * WATCH_SLACK
             // The game has set it going, maybe toward a threat.
             || self.gist.view.has_threats()
                 && self.advice.is_none()
-                && self.velocity.distance_squared(self.watch.velocity) > swerve * swerve;
-        // One that waits to plan knows that it has strayed.
-        moved
-            || now + CLOCK_SLACK >= self.wake
-            || !self.gist.waits && self.is_off(self.gist.lane, tuning)
+                && self.velocity.distance_squared(self.watch.velocity) > swerve().powi(2)
     }
 
     pub fn wake_by(&mut self, time: f64) {

@@ -28,7 +28,7 @@ impl Owner {
 
     #[inline]
     fn accepts(self, other: Self) -> bool {
-        self.0 == other.0 || self.0 == 0 || other.0 == 0
+        branches::likely(self.0 == other.0) || self.0 == 0 || other.0 == 0
     }
 }
 
@@ -49,7 +49,9 @@ impl Key {
     /// Whether `other` names the same thing, in the same collection.
     #[inline]
     pub fn accepts(self, other: Self) -> bool {
-        self.parts() == other.parts() && self.owner.accepts(other.owner)
+        self.index == other.index
+            && self.generation == other.generation
+            && self.owner.accepts(other.owner)
     }
 
     /// The same for one thing in every run, for seeding.

@@ -7,7 +7,6 @@ mod triangle;
 use std::cell::Cell;
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
-
 use parry3d::partitioning::TraversalAction;
 
 use super::bins::Entry;

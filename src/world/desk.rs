@@ -43,8 +43,10 @@ impl Desk {
 
     #[inline]
     pub fn report(&mut self, id: AgentId) -> Result<&mut Option<Report>> {
-        let place = self.index(id).and_then(|index| self.reports.get_mut(index));
-        place.ok_or_else(|| Error::UnknownId { what: AgentId::WHAT })
+        match self.index(id).and_then(|index| self.reports.get_mut(index)) {
+            Some(place) => Ok(place),
+            None => Err(Error::UnknownId { what: AgentId::WHAT }),
+        }
     }
 
     #[inline]

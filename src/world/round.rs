@@ -72,7 +72,9 @@ impl<'a> Round<'a> {
             cache::fetch_beyond(member);
             member.take_in(self.row.report(id), now);
             news.tell(&mut member.agent, now);
-            if let Some(seat) = self.seat(id, &mut member.agent) {
+            if !member.agent.is_at_ease(now)
+                && let Some(seat) = self.seat(id, &mut member.agent)
+            {
                 self.sort(seat, &mut roused);
             }
         }

@@ -1,7 +1,6 @@
 //! Follows a projectile.
 
 use glam::{Vec3, Vec3Swizzles};
-
 use serde::{Deserialize, Serialize};
 
 use super::Tick;

@@ -1,7 +1,6 @@
 //! Follows a vehicle.
 
 use glam::{Quat, Vec3, Vec3Swizzles};
-
 use serde::{Deserialize, Serialize};
 
 use super::Tick;

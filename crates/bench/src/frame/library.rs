@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-
 use sidestep::{
     Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, Stats, ThreatId, World,
 };
