@@ -40,7 +40,6 @@ impl From<Report> for Motion {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Member {
     pub agent: Agent,
-
     /// When it was last observed.
     observed_at: Option<f64>,
     /// The rotation that its heading was taken from.

@@ -116,7 +116,6 @@ pub struct World {
     claims: Claims,
     // The rest is made afresh in each update.
     menaces: Menaces,
-
     doubted: Vec<(Wait, ThreatId)>,
     trays: Vec<Tray>,
     schedule: Schedule,
@@ -161,7 +160,6 @@ impl World {
             lanes: Lanes::new(settings.vectors),
             menaces: Menaces::default(),
             claims: Claims::default(),
-
             doubted: Vec::new(),
             trays: Vec::new(),
             schedule: Schedule::default(),

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::Tick;
 use crate::danger::Hazard;
 use crate::flat::Bounds;
-
 use crate::predict::{Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState};
 use crate::{Motion, work};
 
@@ -55,7 +54,6 @@ impl Flight {
             since: None,
             next: None,
             estimator: Box::new(Estimator::projectile()),
-
             stamped: None,
         }
     }
