@@ -10,38 +10,34 @@
 //! game's own.
 #![warn(missing_docs)]
 
-mod bands;
 pub mod behavior;
-mod cache;
-mod check;
-mod coordinates;
 pub mod danger;
-pub mod debug;
-mod error;
-mod flat;
-mod ids;
 pub mod level;
 pub mod nav;
 pub mod plan;
 pub mod predict;
-mod random;
-pub mod record;
-#[cfg(feature = "watch")]
-pub mod reload;
-mod spots;
-// Shared with the command and the plugin, which name this exact version. It is not promised.
-#[doc(hidden)]
-pub mod text;
-mod work;
+mod tools;
+mod util;
 mod world;
 
 pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
-pub use coordinates::Coordinates;
-pub use error::{Error, Place, Result};
-pub use ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use plan::Outcome;
+pub use tools::record;
+#[cfg(feature = "watch")]
+pub use tools::reload;
+pub use util::coordinates::Coordinates;
+pub use util::debug;
+pub use util::error::{Error, Place, Result};
+pub use util::ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use world::{Budget, Motion, Settings, Stats, Thing, Threat, World};
 pub use {glam, parry3d};
+
+/// For the command and the Bevy plugin, which name this exact version. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::behavior::profile::{Lineage, Origin, ProfileFile, SettingInfo};
+    pub use crate::util::text;
+}
 
 /// Compiles and runs the manual's examples as tests.
 #[cfg(doctest)]

@@ -20,10 +20,7 @@ const LAYERS: [&[&str]; 7] = [
         "Profile",
         "Reason",
     ],
-    &[
-        "world", "record", "reload", "Budget", "Motion", "Settings", "Stats", "Thing", "Threat",
-        "World",
-    ],
+    &["world", "tools", "Budget", "Motion", "Settings", "Stats", "Thing", "Threat", "World"],
 ];
 
 /// 0 for the helpers under all layers.

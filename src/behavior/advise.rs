@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::profile::Tuning;
+use super::profile::ProfileSettings;
 use super::{Action, Advice, Agent, Behavior, PathAnswer, Turn};
-use crate::flat;
 use crate::plan::{Mover, Outcome, STANDING, Steering, Via};
+use crate::util::math2d;
 
 /// Agents veer apart when their bodies are closer than this, in meters.
 const ELBOW_ROOM: f32 = 0.4;
@@ -128,7 +128,7 @@ impl Agent {
         let way = if veers { self.veer(turn, wanted) } else { wanted };
         let (turned, allowed) = body.turn_toward(way, turn.world.dt);
         let free = body.turn_rate.is_none() && wanted.length() >= STANDING;
-        (if free { flat::quick_heading(wanted) } else { turned }, flat::lift(allowed, 0.0))
+        (if free { math2d::quick_heading(wanted) } else { turned }, math2d::lift(allowed, 0.0))
     }
 
     #[inline]
@@ -142,7 +142,7 @@ impl Agent {
     }
 
     /// Whether it is at ease enough to keep apart from others.
-    pub(super) fn veers(&self, tuning: &Tuning) -> bool {
+    pub(super) fn veers(&self, tuning: &ProfileSettings) -> bool {
         tuning.character.keep_apart
             && self
                 .brain
@@ -179,7 +179,7 @@ impl Agent {
 #[inline]
 pub(super) fn urgency(
     strikes_at: Option<f64>,
-    tuning: &Tuning,
+    tuning: &ProfileSettings,
     behavior: Behavior,
     now: f64,
 ) -> f32 {

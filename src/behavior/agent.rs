@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::brain::{Brain, Trip};
 use super::gist::Gist;
-use super::profile::{Evasion, Perception, Tuning};
+use super::profile::{Evasion, Perception, ProfileSettings};
 use super::wake::Watch;
 use super::{Advice, Behavior, Order, Situation, Turn};
+use crate::ProfileId;
 use crate::danger::{DangerView, Subject};
-use crate::plan::{Lane, Mover, Waypoint};
-use crate::{ProfileId, random, work};
+use crate::plan::{Mover, Segment, Waypoint};
+use crate::util::{random, work};
 
 /// How often an agent thinks when a threat concerns it, and when one is only in view, in seconds.
 pub(super) const ALERT_PERIOD: f64 = 0.1;
@@ -40,7 +41,7 @@ pub(crate) struct Agent {
     pub brain: Box<Brain>,
 }
 
-impl Tuning {
+impl ProfileSettings {
     /// The settings of `Dodge` or `FleeVehicle`.
     pub(crate) fn evasion(&self, behavior: Behavior) -> &Evasion {
         if behavior == Behavior::FleeVehicle { &self.flee_vehicle } else { &self.dodge }
@@ -123,12 +124,12 @@ impl Agent {
         self.trip().age(now)
     }
 
-    pub(super) fn has_strayed(&self, tuning: &Tuning) -> bool {
+    pub(super) fn has_strayed(&self, tuning: &ProfileSettings) -> bool {
         self.is_off(self.trip().lane(), tuning)
     }
 
     #[inline]
-    pub(super) fn is_off(&self, lane: Option<Lane>, tuning: &Tuning) -> bool {
+    pub(super) fn is_off(&self, lane: Option<Segment>, tuning: &ProfileSettings) -> bool {
         lane.is_some_and(|lane| lane.stray(self.position) > tuning.planning.stray_distance)
     }
 
@@ -138,7 +139,7 @@ impl Agent {
             || self.brain.evading.as_ref().is_some_and(|it| now < it.locked_until)
     }
 
-    pub(super) fn mover(&self, tuning: &Tuning) -> Mover {
+    pub(super) fn mover(&self, tuning: &ProfileSettings) -> Mover {
         self.mover_at(
             tuning,
             tuning.body.speed.min(self.brain.overrides.speed_limit.unwrap_or(f32::MAX)),
@@ -147,7 +148,7 @@ impl Agent {
 
     /// Its body, with a top speed in m/s.
     #[inline]
-    pub(super) fn mover_at(&self, tuning: &Tuning, speed: f32) -> Mover {
+    pub(super) fn mover_at(&self, tuning: &ProfileSettings, speed: f32) -> Mover {
         let body = &tuning.body;
         Mover {
             velocity: self.velocity,
@@ -158,20 +159,20 @@ impl Agent {
     }
 
     /// A factor near 1 that this agent keeps for life.
-    pub(super) fn quirk(&self, tuning: &Tuning, quirk: Quirk) -> f32 {
+    pub(super) fn quirk(&self, tuning: &ProfileSettings, quirk: Quirk) -> f32 {
         1.0 + tuning.character.variation * random::signed(self.brain.seed, quirk as u64)
     }
 
     /// The danger map as far as it knows it.
-    pub fn view<'a>(&'a self, tuning: &Tuning, world: &Situation<'a>) -> DangerView<'a> {
+    pub fn view<'a>(&'a self, tuning: &ProfileSettings, world: &Situation<'a>) -> DangerView<'a> {
         let all = tuning.senses.perception == Perception::All;
         self.brain.mind.view(tuning, world).knowing(&self.brain.mind.regards, all)
     }
 
     /// Whether an agent that was read from a save can be updated.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let trip = |it: &Trip| {
-            it.route.is_sound() && it.cursor.next <= it.route.points.len() && it.start.is_finite()
+            it.route.is_valid() && it.cursor.next <= it.route.points.len() && it.start.is_finite()
         };
         let limit = self.brain.overrides.speed_limit.unwrap_or(0.0);
         let body = Mover {
@@ -183,7 +184,7 @@ impl Agent {
             && trip(&self.brain.plan)
             && trip(&self.brain.task.guide)
             && self.brain.request.is_none_or(|it| it.due.is_finite())
-            && !matches!(&self.brain.task.order, Order::Follow(path) if !path.is_sound())
+            && !matches!(&self.brain.task.order, Order::Follow(path) if !path.is_valid())
     }
 
     /// Readies a new or restored agent for updates, so that they allocate nothing.

@@ -6,7 +6,7 @@ use super::Turn;
 use super::agent::ALERT_PERIOD;
 use super::choose::Inputs;
 use super::escape::Threatened;
-use super::profile::Tuning;
+use super::profile::ProfileSettings;
 use super::senses::Mind;
 use super::{Agent, Behavior, Reason, Situation, Standing};
 use crate::danger::Encounter;
@@ -18,43 +18,48 @@ const WALK_ON: f32 = 2.0;
 impl Agent {
     /// Tries carrying on as if there were no danger.
     pub(super) fn try_intent(&self, turn: &mut Turn) {
-        let (mut judge, intent) =
-            (self.judge(turn.tuning, turn.world, turn.meter), &mut turn.scratch.intent);
+        let (mut evaluator, intent) =
+            (self.evaluator(turn.tuning, turn.world, turn.meter), &mut turn.scratch.intent);
         let (grid, radius, guide) =
             (turn.world.terrain.grid(), turn.tuning.body.radius, &self.brain.task.guide);
         if self.brain.task.has_route() {
-            if judge.keeps_clear(&guide.route, guide.cursor) {
-                intent.trial.harm.encounters.clear();
-                intent.trial.fear = 0.0;
+            if evaluator.keeps_clear(&guide.route, guide.cursor) {
+                intent.rollout.harm.encounters.clear();
+                intent.rollout.risk_cost = 0.0;
             } else {
-                judge.try_from(&guide.route, guide.cursor, 0.0, &mut intent.trial);
+                evaluator.evaluate_from(&guide.route, guide.cursor, 0.0, &mut intent.rollout);
             }
             return;
         }
         let speed = self.velocity.xz().length();
         // Most agents only stand by, where no window is.
-        if speed == 0.0 && self.brain.evading.is_none() && !judge.view.has_windows(self.position) {
-            return intent.trial.harm.encounters.clear();
+        if speed == 0.0
+            && self.brain.evading.is_none()
+            && !evaluator.view.has_windows(self.position)
+        {
+            return intent.rollout.harm.encounters.clear();
         }
         // An agent that is still braking from its last advice is not being walked anywhere.
         let walked = self.brain.evading.is_none()
             && speed >= STANDING
             && turn.world.now
-                > self.advised_at + f64::from(2.0 * speed / judge.body.acceleration) + ALERT_PERIOD;
+                > self.advised_at
+                    + f64::from(2.0 * speed / evaluator.body.acceleration)
+                    + ALERT_PERIOD;
         let end = if walked {
-            judge.body.coast(grid, radius, WALK_ON)
+            evaluator.body.coast(grid, radius, WALK_ON)
         } else {
-            judge.body.stopping_place(grid, radius)
+            evaluator.body.stopping_place(grid, radius)
         };
         intent.route.set([
             Waypoint::at(self.position),
             Waypoint { speed: speed.max(STANDING), ..Waypoint::at(end) },
         ]);
         if walked && self.position.xz().distance(end.xz()) > 0.95 * speed * WALK_ON {
-            judge.horizon = judge.horizon.min(0.9 * WALK_ON);
-            judge.body.speed = speed;
+            evaluator.horizon = evaluator.horizon.min(0.9 * WALK_ON);
+            evaluator.body.speed = speed;
         }
-        judge.try_new(&intent.route, &mut intent.trial);
+        evaluator.evaluate(&intent.route, &mut intent.rollout);
     }
 
     /// The threat to act on, if any. Threats that it will not act on lose their weight.
@@ -67,7 +72,7 @@ impl Agent {
             let met = turn
                 .scratch
                 .intent
-                .trial
+                .rollout
                 .harm
                 .encounters
                 .iter()
@@ -117,7 +122,7 @@ impl Agent {
     }
 
     /// The behavior's score, if it beats the agent's pursuit.
-    fn compete(&mut self, tuning: &Tuning, cause: &Threatened, now: f64) -> Option<f32> {
+    fn compete(&mut self, tuning: &ProfileSettings, cause: &Threatened, now: f64) -> Option<f32> {
         let choice = &tuning.evasion(cause.behavior).choice;
         let inputs = Inputs {
             time_left: cause.met.time,
@@ -154,7 +159,12 @@ impl Agent {
 }
 
 /// Why an encounter is no cause to break off, if it is not.
-fn excuse(met: &Encounter, tuning: &Tuning, behavior: Behavior, evading: bool) -> Option<Reason> {
+fn excuse(
+    met: &Encounter,
+    tuning: &ProfileSettings,
+    behavior: Behavior,
+    evading: bool,
+) -> Option<Reason> {
     let rules = tuning.evasion(behavior);
     // It takes more room to calm down than to stay calm, or a borderline case would flicker.
     let alarm = if evading { rules.alarm + (1.0 - rules.alarm) / 3.0 } else { rules.alarm };

@@ -7,8 +7,8 @@ use super::evade::Evading;
 use super::senses::Mind;
 use super::task::Task;
 use super::{Behavior, Request};
-use crate::cache;
-use crate::plan::{Cursor, Errand, Lane, Route, Waypoint};
+use crate::plan::{Cursor, Route, Segment, SlicedSearch, Waypoint};
+use crate::util::prefetch;
 
 /// The waypoints that its routes have room for at first.
 const WAYPOINTS: usize = 48;
@@ -31,15 +31,15 @@ impl Trip {
         (now - self.start) as f32
     }
 
-    pub fn lane(&self) -> Option<Lane> {
-        self.cursor.lane(&self.route)
+    pub fn lane(&self) -> Option<Segment> {
+        self.cursor.segment(&self.route)
     }
 
     #[inline]
     fn fetch(&self) {
         let from_last = self.route.points.get(self.cursor.next.saturating_sub(1)..);
-        cache::fetch_first(from_last.unwrap_or_default(), 3);
-        self.route.points.last().inspect(|end| cache::fetch(&end.position));
+        prefetch::fetch_first(from_last.unwrap_or_default(), 3);
+        self.route.points.last().inspect(|end| prefetch::fetch(&end.position));
     }
 
     pub fn ahead(&self) -> &[Waypoint] {
@@ -79,21 +79,21 @@ pub(crate) struct Brain {
     pub(super) moves_ready: Vec<f64>,
     pub request: Option<Request>,
     /// Its unfinished search.
-    pub errand: Option<Box<Errand>>,
+    pub errand: Option<Box<SlicedSearch>>,
 }
 
 impl Brain {
     /// Fetches what it knows and makes of the threats in view.
     #[inline]
     pub fn fetch_threats(&self) {
-        cache::fetch(&self.mind.regards[..]);
-        cache::fetch_first(&self.mind.known, self.mind.regards.len() + 1);
+        prefetch::fetch(&self.mind.regards[..]);
+        prefetch::fetch_first(&self.mind.known, self.mind.regards.len() + 1);
     }
 
     /// Fetches the behaviors that it has weighed, and the legs that it is on.
     #[inline]
     pub fn fetch_routes(&self) {
-        cache::fetch(&self.chooser.considered[..]);
+        prefetch::fetch(&self.chooser.considered[..]);
         self.task.guide.fetch();
         if self.evading.is_some() {
             self.plan.fetch();

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
-use crate::spots::Spots;
+use crate::util::proximity::ProximityGrid;
 
 /// Sums are kept in whole steps of this size, so that their order makes no difference.
 const STEP: f32 = 1.0 / (1 << 20) as f32;
@@ -22,8 +22,8 @@ pub(crate) struct Claim {
 pub(crate) struct Claims {
     /// In order of id.
     all: Vec<Claim>,
-    positions: Spots,
-    refuges: Spots,
+    positions: ProximityGrid,
+    refuges: ProximityGrid,
 }
 
 impl Claims {
@@ -85,7 +85,7 @@ impl Claims {
 
     fn sum(
         &self,
-        spots: &Spots,
+        spots: &ProximityGrid,
         agent: AgentId,
         place: Vec3,
         range: f32,

@@ -9,8 +9,8 @@ use super::situation::{Attempt, Scratch};
 use super::{Agent, Behavior};
 use crate::danger::{Encounter, Hazard};
 use crate::nav::Terrain;
-use crate::plan::{Effort, Judge, Mover, Outcome, STANDING, Via, Waypoint, outcome_of};
-use crate::{flat, work};
+use crate::plan::{Effort, Mover, Outcome, RouteEvaluator, STANDING, Via, Waypoint, outcome_of};
+use crate::util::{math2d, work};
 
 /// What a refuge at the brink of a drop, or on top of another's, costs, in seconds.
 const LEDGE_COST: f32 = 1.5;
@@ -23,7 +23,7 @@ const PATH_LOYALTY: f32 = 2.0;
 /// in seconds.
 const WAIT_SPACING: f32 = 0.75;
 const WAIT_STEP: f32 = 0.25;
-/// A delay may add this many seconds of fear to an escape.
+/// A delay may add this many seconds of risk_cost to an escape.
 const DELAY_FEAR: f32 = 0.05;
 
 /// The danger that an agent would run into by carrying on.
@@ -54,14 +54,14 @@ impl Agent {
     ) -> Fresh {
         let (tuning, world, id) = (turn.tuning, turn.world, turn.id);
         let (rules, meter) = (tuning.evasion(cause.behavior), turn.meter);
-        let mut judge = Judge { effort, ..self.judge(tuning, world, meter) };
+        let mut evaluator = RouteEvaluator { effort, ..self.evaluator(tuning, world, meter) };
         let hazard = world
             .map
             .hazard(cause.met.threat)
             .map(|(hazard, start)| (hazard, (world.now - start) as f32));
         let distance = rules.distance * self.quirk(tuning, Quirk::Distance);
         let spacing = tuning.character.spacing;
-        let dislike = |place: Vec3| {
+        let refuge_cost = |place: Vec3| {
             meter.add(2 * work::RAY);
             let crowding = world.claims.sum_refuges(id, place, spacing, |_, other| {
                 CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
@@ -85,13 +85,13 @@ impl Agent {
                     .chain(self.brain.task.guide.ahead().iter().copied()),
             );
             (fresh.outcome, fresh.tail) =
-                planner.detour(&judge, &guide.points, &mut best.route, &mut best.trial);
+                planner.detour(&evaluator, &guide.points, &mut best.route, &mut best.rollout);
             if self.brain.task.follows_path()
                 && let Some(tail) =
-                    wait_on_path(&judge, &guide.points, &cause.met, rules.alarm, other)
+                    wait_on_path(&evaluator, &guide.points, &cause.met, rules.alarm, other)
                 && (fresh.tail == 0
-                    || other.trial.score
-                        < best.trial.score.max(intent.trial.arrival) + PATH_LOYALTY)
+                    || other.rollout.score
+                        < best.rollout.score.max(intent.rollout.arrival) + PATH_LOYALTY)
             {
                 std::mem::swap(best, other);
                 return Fresh { outcome: Outcome::Safe, tail, on_path: true };
@@ -100,11 +100,11 @@ impl Agent {
                 return fresh;
             }
         } else {
-            judge.dislike = Some(&dislike);
+            evaluator.refuge_cost = Some(&refuge_cost);
             current.score = current.arrival
-                + current.fear
-                + self.brain.plan.route.destination().map_or(0.0, dislike);
-            fresh.outcome = planner.escape(&judge, &mut best.route, &mut best.trial);
+                + current.risk_cost
+                + self.brain.plan.route.destination().map_or(0.0, refuge_cost);
+            fresh.outcome = planner.escape(&evaluator, &mut best.route, &mut best.rollout);
             if self.brain.evading.as_ref().is_some_and(|it| !it.stale)
                 && self.brain.plan.ahead().iter().all(|it| it.via == Via::Walk)
             {
@@ -116,36 +116,40 @@ impl Agent {
                     .iter()
                     .map(|it| Waypoint { leave: (it.leave - age).max(0.0), ..*it });
                 other.route.set([Waypoint::at(self.position)].into_iter().chain(rest));
-                planner.mend(&judge, &mut other.route, &mut other.trial);
-                if other.trial.score < best.trial.score {
+                planner.mend(&evaluator, &mut other.route, &mut other.rollout);
+                if other.rollout.score < best.rollout.score {
                     std::mem::swap(best, other);
-                    fresh.outcome = outcome_of(&best.trial);
+                    fresh.outcome = outcome_of(&best.rollout);
                 }
             }
         }
         let mut preference = 0.0;
         for (index, step) in tuning.moves.iter().enumerate() {
             let ready = self.brain.moves_ready.get(index).is_none_or(|&ready| world.now >= ready);
-            let Some(landing) =
-                land(&judge, step).filter(|_| ready && self.brain.overrides.speed_limit.is_none())
+            let Some(landing) = land(&evaluator, step)
+                .filter(|_| ready && self.brain.overrides.speed_limit.is_none())
             else {
                 continue;
             };
             let busy = step.wind_up + step.duration + step.recovery;
             let landed =
-                Mover { position: landing, velocity: Vec3::ZERO, reaction: busy, ..judge.body };
-            planner.escape(&Judge { body: landed, ..judge }, &mut other.route, &mut other.trial);
+                Mover { position: landing, velocity: Vec3::ZERO, reaction: busy, ..evaluator.body };
+            planner.escape(
+                &RouteEvaluator { body: landed, ..evaluator },
+                &mut other.route,
+                &mut other.rollout,
+            );
             let start = Waypoint {
                 via: Via::Move { index, duration: step.duration },
                 ..Waypoint::waiting(self.position, step.wind_up)
             };
             other.route.points.insert(0, start);
-            let score = judge.try_new(&other.route, &mut other.trial) - step.preference;
-            if other.route.points.len() > 1 && score < best.trial.score - preference {
+            let score = evaluator.evaluate(&other.route, &mut other.rollout) - step.preference;
+            if other.route.points.len() > 1 && score < best.rollout.score - preference {
                 std::mem::swap(best, other);
                 (preference, fresh) = (
                     step.preference,
-                    Fresh { outcome: outcome_of(&best.trial), tail: 0, on_path: false },
+                    Fresh { outcome: outcome_of(&best.rollout), tail: 0, on_path: false },
                 );
             }
         }
@@ -163,7 +167,7 @@ impl Agent {
         {
             return;
         }
-        let judge = self.judge(turn.tuning, turn.world, turn.meter);
+        let evaluator = self.evaluator(turn.tuning, turn.world, turn.meter);
         let mut delayed = |seconds: f32| {
             other.route.clone_from(&best.route);
             // A move's wind-up belongs to the move, so the wait gets a waypoint of its own.
@@ -174,8 +178,8 @@ impl Agent {
                 .filter(|point| point.leave > 0.0)
                 .for_each(|point| point.leave += seconds);
             other.route.points.insert(0, Waypoint::waiting(self.position, seconds));
-            judge.try_new(&other.route, &mut other.trial);
-            other.trial.fear <= best.trial.fear + DELAY_FEAR
+            evaluator.evaluate(&other.route, &mut other.rollout);
+            other.rollout.risk_cost <= best.rollout.risk_cost + DELAY_FEAR
         };
         let (mut safe, mut late) = (0.0, cause.met.time);
         for _ in 0..8 {
@@ -221,7 +225,7 @@ fn ledge_cost(terrain: &Terrain, place: Vec3, distance: f32) -> f32 {
     let Some(room) = grid.clearance_at(place).filter(|&room| room < distance) else { return 0.0 };
     let knee = place + Vec3::Y * 0.6;
     let drop = (0..8).any(|eighth| {
-        let way = flat::lift(flat::direction(eighth as f32 * std::f32::consts::FRAC_PI_4), 0.0)
+        let way = math2d::lift(math2d::direction(eighth as f32 * std::f32::consts::FRAC_PI_4), 0.0)
             * (distance + 0.1);
         grid.floor_at(place + way).is_none() && terrain.collision().sight(knee, knee + way * 1.2)
     });
@@ -229,35 +233,36 @@ fn ledge_cost(terrain: &Terrain, place: Vec3, distance: f32) -> f32 {
 }
 
 /// Where a move would land, if the way is clear.
-fn land(judge: &Judge, step: &Move) -> Option<Vec3> {
-    let (grid, from) = (judge.view.terrain().grid(), judge.body.position);
+fn land(evaluator: &RouteEvaluator, step: &Move) -> Option<Vec3> {
+    let (grid, from) = (evaluator.view.terrain().grid(), evaluator.body.position);
     let to = from.xz()
-        + flat::direction(judge.body.heading + step.direction_deg.to_radians()) * step.distance;
-    let (cell, share) = grid.walk(grid.cell_at(from)?, from.xz(), to, judge.view.radius());
-    (share == 1.0).then(|| flat::lift(to, grid.height(cell)))
+        + math2d::direction(evaluator.body.heading + step.direction_deg.to_radians())
+            * step.distance;
+    let (cell, share) = grid.walk(grid.cell_at(from)?, from.xz(), to, evaluator.view.radius());
+    (share == 1.0).then(|| math2d::lift(to, grid.height(cell)))
 }
 
 /// Finds the last place on `path` before a danger at which to wait for it, and the soonest time to
 /// go on. Returns how many waypoints lie beyond the danger.
 fn wait_on_path(
-    judge: &Judge,
+    evaluator: &RouteEvaluator,
     path: &[Waypoint],
     met: &Encounter,
     alarm: f32,
     out: &mut Attempt,
 ) -> Option<usize> {
     let calm = |out: &Attempt| {
-        out.trial
+        out.rollout
             .harm
             .encounters
             .iter()
             .all(|met| met.damage == 0.0 && met.closeness > alarm.midpoint(1.0))
     };
     let length = |leg: &[Waypoint]| leg[0].position.xz().distance(leg[1].position.xz());
-    let pace = path.last()?.speed.min(judge.body.speed);
+    let pace = path.last()?.speed.min(evaluator.body.speed);
     let (farthest, braking) = (
         met.time * pace,
-        judge.body.velocity.xz().length_squared() / (2.0 * judge.body.acceleration),
+        evaluator.body.velocity.xz().length_squared() / (2.0 * evaluator.body.acceleration),
     );
     for back in 0..=((farthest - braking) / WAIT_SPACING).max(0.0) as u32 {
         let mut along = (farthest - back as f32 * WAIT_SPACING).max(braking);
@@ -268,7 +273,7 @@ fn wait_on_path(
         };
         let place =
             path[leg].position.lerp(path[leg + 1].position, along / length(&path[leg..]).max(1e-6));
-        if judge.view.danger_during(place, 0.0, met.passed.max(0.0)) != Ok(None) {
+        if evaluator.view.danger_during(place, 0.0, met.passed.max(0.0)) != Ok(None) {
             continue;
         }
         for step in -8..=8 {
@@ -279,7 +284,7 @@ fn wait_on_path(
             out.route.set(
                 path[..=leg].iter().copied().chain([wait]).chain(path[leg + 1..].iter().copied()),
             );
-            judge.try_new(&out.route, &mut out.trial);
+            evaluator.evaluate(&out.route, &mut out.rollout);
             if calm(out) {
                 return Some(path.len() - leg);
             }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Agent, Considered, Standing};
 use crate::ThreatId;
-use crate::plan::{Outcome, Trial};
+use crate::plan::{Outcome, Rollout};
 
 /// An agent that has moved less than this has not followed advice to run, in meters.
 const UNMOVED: f32 = 0.1;
@@ -151,13 +151,13 @@ impl Agent {
     /// Notes how a plan deals with the threats that it, or carrying on, would meet.
     pub(super) fn note_reasons(
         &mut self,
-        intent: &Trial,
-        plan: &Trial,
+        intent: &Rollout,
+        plan: &Rollout,
         outcome: Outcome,
         now: f64,
     ) {
-        let hits = |trial: &Trial, threat| {
-            trial.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
+        let hits = |rollout: &Rollout, threat| {
+            rollout.harm.encounters.iter().any(|met| met.threat == threat && met.damage > 0.0)
         };
         for met in intent.harm.encounters.iter().chain(&plan.harm.encounters) {
             let known = self.brain.mind.entry(met.threat, now);

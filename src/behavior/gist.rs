@@ -5,9 +5,9 @@ use glam::Vec3;
 
 use super::routine::Routine;
 use super::{Agent, Claim};
-use crate::danger::Regard;
-use crate::ids::Id;
-use crate::plan::Lane;
+use crate::danger::PerceivedThreat;
+use crate::plan::Segment;
+use crate::util::ids::Id;
 use crate::{AgentId, ThreatId};
 
 /// It is made anew whenever the agent has thought or been advised afresh. Whatever else changes
@@ -20,7 +20,7 @@ pub(super) struct Gist {
     evades: bool,
     pursues: bool,
     /// The leg of its route that it should be on.
-    pub lane: Option<Lane>,
+    pub lane: Option<Segment>,
     refuge: Option<Vec3>,
     pub routine: Option<Routine>,
 }
@@ -36,7 +36,7 @@ pub(super) struct InView {
 }
 
 impl InView {
-    fn of(regards: &[Regard]) -> Self {
+    fn of(regards: &[PerceivedThreat]) -> Self {
         let mut view = Self::default();
         for regard in regards {
             let mark = u16::try_from(regard.threat.index() << 1 | usize::from(regard.weight > 0.0));
@@ -107,7 +107,7 @@ impl Agent {
 mod tests {
     use super::*;
     use crate::ProfileId;
-    use crate::ids::Slots;
+    use crate::util::ids::Slots;
 
     #[test]
     fn it_knows_what_the_brain_heeds_however_many_threats_there_are() {
@@ -119,7 +119,7 @@ mod tests {
             let seen = first..first + count;
             agent.brain.mind.regards.extend(seen.clone().map(|index| {
                 let (threat, weight) = (all[index], (index % 2) as f32);
-                Regard { threat, weight, late: 0.0, margin: 0.0, caution: 0.0 }
+                PerceivedThreat { threat, weight, late: 0.0, margin: 0.0, caution: 0.0 }
             }));
             agent.sum_up();
             assert_eq!(agent.gist.view.has_threats(), count > 0);

@@ -7,11 +7,12 @@ use super::Turn;
 use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
 use super::profile::{NoMeeting, Perception};
 use super::{Agent, EventKind, Order, Proposal};
+use crate::PlayerId;
 use crate::nav::{Router, Terrain, Walker};
 use crate::plan::{
     Course, Guesser, Hunter, Intercept, Interceptor, STANDING, STRAIGHT_SECONDS, Squad,
 };
-use crate::{PlayerId, work};
+use crate::util::work;
 
 /// A player's routes are guessed again when the last guess is this old, in seconds.
 const GUESS_PERIOD: f64 = 0.25;

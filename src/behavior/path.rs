@@ -4,7 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::nav::Grid;
-use crate::{Error, Result, check, flat};
+use crate::util::{check, math2d};
+use crate::{Error, Result};
 
 const MAX_POINTS: usize = 1 << 16;
 /// An agent is looked for this far ahead on its path, in meters: the length of a detour.
@@ -32,7 +33,7 @@ impl GamePath {
     }
 
     /// Whether a path that was read from a save can be followed.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         self.next < self.points.len() && Self::new(&self.points, self.speed).is_ok()
     }
 
@@ -53,7 +54,7 @@ impl GamePath {
     pub(super) fn locate(&mut self, grid: &Grid, feet: Vec3) -> Vec3 {
         let nearest = |next: usize| {
             let (from, to) = (self.points[next.saturating_sub(1)], self.points[next]);
-            from.lerp(to, flat::closest_share(from.xz(), to.xz(), feet.xz()))
+            from.lerp(to, math2d::closest_share(from.xz(), to.xz(), feet.xz()))
         };
         let (mut best, mut along) = ((self.next, nearest(self.next)), 0.0);
         for next in self.next + 1..self.points.len() {

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use super::agent::{ALERT_PERIOD, CALM_PERIOD, CLOCK_SLACK, Quirk};
-use super::profile::{Perception, Senses, Tuning};
+use super::profile::{Perception, ProfileSettings, Senses};
 use super::situation::Shout;
 use super::{Agent, EventKind, Menace, Reason, Situation};
-use crate::danger::{DangerView, Regard};
-use crate::ids::Id;
+use crate::ThreatId;
+use crate::danger::{DangerView, PerceivedThreat};
 use crate::level::Collision;
-use crate::{ThreatId, flat, random};
+use crate::util::ids::Id;
+use crate::util::{math2d, random};
 
 /// Eyes and ears, as a share of a body's height.
 const EYE_LEVEL: f32 = 0.9;
@@ -54,7 +55,7 @@ pub(super) struct Mind {
     /// Those of `regards` come first, in the same order, so that a look reads little memory.
     pub known: Vec<Known>,
     /// The threats nearby; those it does not act on have no weight.
-    pub regards: Vec<Regard>,
+    pub regards: Vec<PerceivedThreat>,
     /// When its picture of the threats last changed.
     pub changed: f64,
     /// When it last dropped the threats that are long over.
@@ -105,7 +106,7 @@ impl Mind {
     }
 
     /// The map with only the threats that it acts on.
-    pub fn view<'a>(&'a self, tuning: &Tuning, world: &Situation<'a>) -> DangerView<'a> {
+    pub fn view<'a>(&'a self, tuning: &ProfileSettings, world: &Situation<'a>) -> DangerView<'a> {
         DangerView::new(world.map, world.terrain, world.now, tuning.subject())
             .knowing(&self.regards, false)
     }
@@ -151,7 +152,7 @@ impl Agent {
         let (distance, way) = (self.position.distance(point), (point - eye).xz());
         let hearing = if noisy { senses.hearing_range } else { 0.0 };
         let in_cone = || {
-            flat::turn(self.heading, flat::quick_heading(way)).abs()
+            math2d::turn(self.heading, math2d::quick_heading(way)).abs()
                 <= senses.sight_cone_deg.to_radians() / 2.0
         };
         let in_range = distance < hearing || distance < senses.sight_range && in_cone();
@@ -254,11 +255,17 @@ impl Agent {
     }
 
     #[inline]
-    fn regard(&mut self, tuning: &Tuning, menace: &Menace, at: usize, now: f64) -> Regard {
+    fn regard(
+        &mut self,
+        tuning: &ProfileSettings,
+        menace: &Menace,
+        at: usize,
+        now: f64,
+    ) -> PerceivedThreat {
         let (senses, evasion) = (&tuning.senses, tuning.evasion(menace.behavior));
         let (margin, caution) = (evasion.margin, evasion.caution);
         let Some(noticed) = self.brain.mind.known[at].noticed else {
-            return Regard { threat: menace.id, weight: 0.0, late: 0.0, margin, caution };
+            return PerceivedThreat { threat: menace.id, weight: 0.0, late: 0.0, margin, caution };
         };
         let either_way = |draw| 2.0 * self.draw(menace.id, draw) - 1.0;
         let reaction = senses.reaction
@@ -280,7 +287,7 @@ impl Agent {
             self.wake_by(acts_at);
         }
         let weight = if excuse.is_some() { 0.0 } else { weight };
-        Regard { threat: menace.id, weight, late, margin, caution }
+        PerceivedThreat { threat: menace.id, weight, late, margin, caution }
     }
 }
 
@@ -290,7 +297,7 @@ fn fresh_for(senses: &Senses) -> f64 {
 }
 
 /// How seriously a profile takes a threat; 0 ignores it.
-fn weight(tuning: &Tuning, team: u32, menace: &Menace) -> f32 {
+fn weight(tuning: &ProfileSettings, team: u32, menace: &Menace) -> f32 {
     let rules = &tuning.threats;
     if menace.behavior == super::Behavior::FleeVehicle && menace.top_speed < rules.min_vehicle_speed
     {

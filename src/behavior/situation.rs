@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::custom::CustomBehavior;
 use super::{Behavior, Claims, Event, Quarry};
-use crate::bands::Bands;
 use crate::danger::DangerMap;
-use crate::flat::Bounds;
-use crate::ids::{Id, Slots};
 use crate::nav::Terrain;
-use crate::plan::{Course, Interceptor, Planner, ROOM, Route, Trial};
+use crate::plan::{Course, Interceptor, Planner, ROOM, Rollout, Route};
+use crate::util::broadphase::Broadphase;
+use crate::util::ids::{Id, Slots};
+use crate::util::math2d::Bounds;
 use crate::{PlayerId, ThreatId};
 
 /// What can be known about a threat that is on the map.
@@ -44,12 +44,17 @@ pub(crate) struct Menaces {
     bounds: Vec<Bounds>,
     /// Where in `all` each id's index last was.
     places: Vec<u32>,
-    bands: Bands,
+    bands: Broadphase,
 }
 
 impl Default for Menaces {
     fn default() -> Self {
-        Self { all: Vec::new(), bounds: Vec::new(), places: Vec::new(), bands: Bands::new(16.0) }
+        Self {
+            all: Vec::new(),
+            bounds: Vec::new(),
+            places: Vec::new(),
+            bands: Broadphase::new(16.0),
+        }
     }
 }
 
@@ -146,19 +151,19 @@ pub(crate) struct Scratch {
     /// Carrying on as if there were no danger.
     pub intent: Attempt,
     /// The rest of the plan in force.
-    pub current: Trial,
+    pub current: Rollout,
     pub best: Attempt,
     pub other: Attempt,
 }
 
 impl Scratch {
     /// With room for usual plans.
-    pub fn roomy() -> Self {
-        let mut scratch = Self { planner: Planner::roomy(), ..Self::default() };
+    pub fn preallocated() -> Self {
+        let mut scratch = Self { planner: Planner::preallocated(), ..Self::default() };
         scratch.current.reserve();
         for attempt in [&mut scratch.intent, &mut scratch.best, &mut scratch.other] {
             attempt.route.points.reserve(ROOM);
-            attempt.trial.reserve();
+            attempt.rollout.reserve();
         }
         scratch
     }
@@ -168,5 +173,5 @@ impl Scratch {
 #[derive(Default)]
 pub(crate) struct Attempt {
     pub route: Route,
-    pub trial: Trial,
+    pub rollout: Rollout,
 }

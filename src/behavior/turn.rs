@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::profile::Tuning;
+use super::profile::ProfileSettings;
 use super::{Agent, Behavior, Event, EventKind, Outbox, Quarry, Scratch, Situation};
-use crate::work::Meter;
+use crate::util::work::Meter;
 use crate::{AgentId, ThreatId};
 
 pub(crate) struct Turn<'a> {
     pub id: AgentId,
-    pub tuning: &'a Tuning,
+    pub tuning: &'a ProfileSettings,
     pub world: &'a Situation<'a>,
     pub scratch: &'a mut Scratch,
     pub out: &'a mut Outbox,

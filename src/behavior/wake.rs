@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
-use super::profile::Tuning;
+use super::profile::ProfileSettings;
 use super::{Agent, Order};
 use crate::ThreatId;
-use crate::flat::Bounds;
+use crate::util::math2d::Bounds;
 
 /// An agent minds threats at least this near, in meters: about as far as it flees.
 const WATCH: f32 = 10.0;
@@ -32,7 +32,7 @@ pub(super) struct Watch {
 
 impl Agent {
     /// Begins a thought: what is to wake it is settled anew.
-    pub(super) fn set_watch(&mut self, tuning: &Tuning) {
+    pub(super) fn set_watch(&mut self, tuning: &ProfileSettings) {
         self.wake = f64::INFINITY;
         let pace = if self.brain.task.order == Order::None {
             self.velocity.length()
@@ -46,7 +46,7 @@ impl Agent {
 
     /// Whether there is cause to think.
     #[inline(always)]
-    pub fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
+    pub fn is_due(&self, tuning: &ProfileSettings, now: f64) -> bool {
         // One that waits to plan knows that it has strayed.
         self.is_roused(now) || !self.gist.waits && self.is_off(self.gist.lane, tuning)
     }

@@ -9,9 +9,10 @@ use super::raster::{Raster, half_diagonal};
 use super::shadow::{Glare, Shadows, stamp_unshielded};
 use super::stamp::Stamping;
 use super::subject::Subject;
-use crate::flat::{self, Bounds};
+use crate::Result;
 use crate::nav::Sheet;
-use crate::{Result, check, work};
+use crate::util::math2d::{self, Bounds};
+use crate::util::{check, work};
 
 /// A strike lasts a frame or two, in seconds.
 const STRIKE: f32 = 0.04;
@@ -137,21 +138,21 @@ impl Area {
 
     /// From a point to the outline; negative inside it.
     pub(super) fn distance(&self, point: Vec2) -> f32 {
-        let local = flat::seen_along(point - self.position.xz(), flat::direction(self.heading));
+        let local = math2d::seen_along(point - self.position.xz(), math2d::direction(self.heading));
         match self.shape {
             AreaShape::Circle { radius } => local.length() - radius,
             AreaShape::Box { width, length } => {
-                flat::rectangle_distance(local, Vec2::new(width, length) / 2.0)
+                math2d::rectangle_distance(local, Vec2::new(width, length) / 2.0)
             }
-            AreaShape::Line { width, length } => flat::rectangle_distance(
+            AreaShape::Line { width, length } => math2d::rectangle_distance(
                 local - Vec2::Y * (length / 2.0),
                 Vec2::new(width, length) / 2.0,
             ),
             AreaShape::Cone { range, angle } => {
                 let (local, edge) =
-                    (Vec2::new(local.x.abs(), local.y), flat::direction(angle / 2.0));
+                    (Vec2::new(local.x.abs(), local.y), math2d::direction(angle / 2.0));
                 let to_edge = local.distance(edge * local.dot(edge).clamp(0.0, range));
-                let within_angle = flat::heading(local) <= angle / 2.0;
+                let within_angle = math2d::heading(local) <= angle / 2.0;
                 if within_angle { (local.length() - range).max(-to_edge) } else { to_edge }
             }
         }

@@ -10,10 +10,11 @@ use super::raster::{Raster, half_diagonal};
 use super::shadow::{Glare, Shadows};
 use super::stamp::Stamping;
 use super::subject::Subject;
-use crate::flat::{self, Bounds};
+use crate::Result;
 use crate::nav::Sheet;
 use crate::predict::Blast;
-use crate::{Result, check};
+use crate::util::check;
+use crate::util::math2d::{self, Bounds};
 
 /// A blast counts for this long either side of its time, so that no frame steps over it, in seconds.
 const TIMING: f32 = 0.01;
@@ -58,7 +59,7 @@ impl Burst {
         // A cylinder holds every capsule up to its radius, so it bounds them all.
         let reaches = |first: Vec2, sheet: &Sheet| {
             let ball = Ball {
-                offset: flat::lift(first, coverage.height / 2.0) - self.center,
+                offset: math2d::lift(first, coverage.height / 2.0) - self.center,
                 cell_size: terrain.grid().cell_size(),
                 cylinder: Vec2::new(radius, coverage.height / 2.0),
                 radius: reach - radius,
@@ -76,7 +77,7 @@ impl Burst {
     }
 
     pub(super) fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Approach {
-        let share = flat::closest_share(leg.from.xz(), leg.to.xz(), self.center.xz());
+        let share = math2d::closest_share(leg.from.xz(), leg.to.xz(), self.center.xz());
         let position = leg.from.lerp(leg.to, share);
         let distance = self.distance(position, subject.radius, height).max(0.0);
         let gap = distance - self.blast.radius;

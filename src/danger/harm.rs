@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::ThreatId;
-use crate::flat::Bounds;
+use crate::util::math2d::Bounds;
 
 /// Any hit costs this many seconds, so that no detour of a usual length is worth one.
 const HIT_COST: f32 = 30.0;

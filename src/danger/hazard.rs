@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::area::Area;
 use super::blast::Burst;
 use super::sweep::Sweep;
-use crate::flat::Bounds;
+use crate::Result;
 use crate::nav::Grid;
 use crate::predict::{Blast, VehicleBox, VehicleForecast, VehiclePose};
-use crate::{Result, check};
+use crate::util::check;
+use crate::util::math2d::Bounds;
 
 /// Latest time in a hazard, in seconds: more than eleven days.
 pub(super) const MAX_TIME: f32 = 1e6;

@@ -6,10 +6,10 @@ use std::cell::Cell;
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
-use crate::flat::Bounds;
 use crate::level::{Collision, Piece};
 use crate::nav::Terrain;
-use crate::work::{self, Meter};
+use crate::util::math2d::Bounds;
+use crate::util::work::{self, Meter};
 
 /// Sectors in a quarter turn, and in a whole one.
 const QUARTER: usize = 16;

@@ -10,10 +10,10 @@ use super::subject::{Coverage, Subject};
 use super::tiles::Tiles;
 use super::view::DangerView;
 use crate::debug::Shape;
-use crate::flat::{self, Bounds};
-use crate::ids::{Id, Slots};
 use crate::nav::{Grid, Terrain};
-use crate::work::Meter;
+use crate::util::ids::{Id, Slots};
+use crate::util::math2d::{self, Bounds};
+use crate::util::work::Meter;
 use crate::{Error, Result, ThreatId};
 
 /// Feet belong to a floor from this far below it to this far above, in meters. Floors are at
@@ -161,7 +161,7 @@ impl DangerMap {
         let grid = terrain.grid();
         let view = DangerView::new(self, terrain, now, Subject::new(radius));
         for (column, mark) in stamp.raster.iter() {
-            let center = flat::lift(center_of(grid, column), mark.floor);
+            let center = math2d::lift(center_of(grid, column), mark.floor);
             if let Some((from, until, damage)) = view.narrow(threat, stamp, mark, center) {
                 draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
             }

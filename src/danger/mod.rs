@@ -50,4 +50,4 @@ pub use query::Danger;
 pub(crate) use stamp::{Stamp, Stamper, Stamping};
 pub use subject::{Coverage, Subject};
 pub use view::DangerView;
-pub(crate) use view::Regard;
+pub(crate) use view::PerceivedThreat;

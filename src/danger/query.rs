@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::harm::{Encounter, Leg};
 use super::hazard::MAX_TIME;
 use super::view::DangerView;
-use crate::{Result, ThreatId, check};
+use crate::util::check;
+use crate::{Result, ThreatId};
 
 /// The longest path that is checked, in meters.
 const MAX_PATH_LENGTH: f32 = 100_000.0;

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::flat::Bounds;
 use crate::nav::{Grid, Sheet};
+use crate::util::math2d::Bounds;
 
 const TILE_BITS: i32 = Sheet::BITS;
 pub(super) const TILE: i32 = Sheet::SIDE;

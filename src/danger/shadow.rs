@@ -7,9 +7,9 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::lamp::{Lamp, Stop};
 use super::raster::{Block, Cover, Mark, Raster, TILE, center_of, ground_of};
 use super::stamp::Stamping;
-use crate::flat::{self, Bounds};
 use crate::nav::{Grid, Sheet};
-use crate::work;
+use crate::util::math2d::{self, Bounds};
+use crate::util::work;
 
 /// Rays stop this short of a corner, which may lie on a wall's face, in meters.
 const SHORT_OF_CORNER: f32 = 0.01;
@@ -203,7 +203,7 @@ impl Caster<'_> {
                 let known = &mut rays[at.y as usize * ROW + at.x as usize];
                 match *known {
                     Some(ray) if (ray.0.y - chest).abs() <= SAME_HEIGHT => ray,
-                    _ => *known.insert(self.ray(flat::lift(grid.corner(low + at), chest))),
+                    _ => *known.insert(self.ray(math2d::lift(grid.corner(low + at), chest))),
                 }
             };
             let corners =
@@ -246,14 +246,15 @@ impl Caster<'_> {
         }
         // A shadow moves most when its source moves across the line of sight.
         let strays = self.strays.get_or_init(|| std::array::from_fn(|index| self.stray(index)));
-        let ahead = (flat::heading((center - self.lamp.source).xz()) / EIGHTH_TURN + 8.5) as usize;
+        let ahead =
+            (math2d::heading((center - self.lamp.source).xz()) / EIGHTH_TURN + 8.5) as usize;
         let sees = |turn: usize| self.lamp.sight(strays[(ahead + turn) % 8], center);
         (sees(2) || sees(6)).then_some(Cover::Doubtful)
     }
 
     fn stray(&self, index: usize) -> Vec3 {
         let (source, way) =
-            (self.lamp.source, flat::lift(flat::direction(index as f32 * EIGHTH_TURN), 0.0));
+            (self.lamp.source, math2d::lift(math2d::direction(index as f32 * EIGHTH_TURN), 0.0));
         self.job.meter.add(work::RAY);
         let hit = self.job.terrain.collision().sweep(source, source + way * self.doubt, 0.0);
         source

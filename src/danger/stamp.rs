@@ -6,9 +6,9 @@ use super::raster::{Raster, TILE};
 use super::shadow::Shadows;
 use super::subject::Coverage;
 use super::trail::Stretches;
-use crate::flat::Bounds;
 use crate::nav::{Grid, Terrain};
-use crate::work::{self, Meter};
+use crate::util::math2d::Bounds;
+use crate::util::work::{self, Meter};
 
 /// The most windows that memory is set aside for before they are needed.
 const MAX_RESERVED: usize = 1 << 14;
@@ -30,7 +30,7 @@ pub(crate) struct Stamper {
 
 impl Stamper {
     /// With room for usual threats.
-    pub fn roomy() -> Self {
+    pub fn preallocated() -> Self {
         let mut stamper = Self::default();
         stamper.shadows.reserve(256);
         stamper.stretches.reserve(256);

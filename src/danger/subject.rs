@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::nav::Grid;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// The most that spread widens a danger, in meters. A wilder guess would only block every way out.
 const MAX_WIDENING: f32 = 3.0;

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::harm::{Approach, Leg};
 use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
 use super::subject::Subject;
-use crate::flat::{self, Bounds};
 use crate::predict::{VehicleBox, VehiclePose};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::util::math2d::{self, Bounds};
+use crate::{Error, Result};
 
 /// The most that a box turns between frames, in radians, so that motion between them is straight
 /// to within a centimeter or two.
@@ -45,7 +46,7 @@ impl Frame {
     /// A point as seen from the center of one of the boxes.
     #[inline]
     pub fn local(&self, point: Vec2, part: &VehicleBox) -> Vec2 {
-        flat::seen_along(point - self.position.xz(), self.forward) - part.center.xz()
+        math2d::seen_along(point - self.position.xz(), self.forward) - part.center.xz()
     }
 }
 
@@ -65,17 +66,17 @@ impl Sweep {
         let frame = |pose: &VehiclePose| Frame {
             time: pose.time,
             position: pose.position,
-            forward: flat::direction(pose.heading),
+            forward: math2d::direction(pose.heading),
             spread: Vec2::new(pose.spread_across, pose.spread_along),
         };
         self.frames.extend(poses.first().map(frame));
         for pair in poses.windows(2).take(MAX_FRAMES) {
-            let turn = flat::turn(pair[0].heading, pair[1].heading);
+            let turn = math2d::turn(pair[0].heading, pair[1].heading);
             let steps = (turn.abs() / MAX_TURN).ceil().max(1.0) as u32;
             let (from, to) = (frame(&pair[0]), frame(&pair[1]));
             self.frames.extend((1..steps).map(|step| step as f32 / steps as f32).map(|share| {
                 Frame {
-                    forward: flat::direction(pair[0].heading + turn * share),
+                    forward: math2d::direction(pair[0].heading + turn * share),
                     ..from.lerp(&to, share)
                 }
             }));
@@ -162,7 +163,7 @@ impl Sweep {
             self.boxes.iter().map(move |part| {
                 let (from, to) = (pair[0].local(point, part), pair[1].local(point, part));
                 let half_size = part.half_size.xz();
-                flat::rectangle_distance(from.lerp(to, closest(from, to, half_size)), half_size)
+                math2d::rectangle_distance(from.lerp(to, closest(from, to, half_size)), half_size)
             })
         });
         gaps.fold(f32::INFINITY, f32::min)
@@ -211,7 +212,7 @@ impl Sweep {
                 if rise.abs() > part.half_size.y + height / 2.0 {
                     continue;
                 }
-                let gap = flat::rectangle_distance(point, half_size) - subject.radius;
+                let gap = math2d::rectangle_distance(point, half_size) - subject.radius;
                 let outward = (point.abs() - half_size).max(Vec2::ZERO).normalize_or(Vec2::X);
                 let room = subject.room((outward * frame.spread).length());
                 let damage = if gap < 0.0 { self.damage } else { 0.0 };
@@ -263,13 +264,13 @@ fn cut(&[first, last]: &[Frame; 2], start: f32, end: f32) -> [Frame; 2] {
 /// The share of the way from `a` to `b` at which it is nearest to a rectangle around the origin.
 fn closest(a: Vec2, b: Vec2, half_size: Vec2) -> f32 {
     let way = b - a;
-    let (enter, leave) = flat::rectangle_span(a, way, half_size);
+    let (enter, leave) = math2d::rectangle_span(a, way, half_size);
     if enter <= leave {
         return enter.midpoint(leave).clamp(0.0, 1.0);
     }
     // A line that misses is nearest to the corner that leans its way.
     let toward_line = way.perp() * way.perp().dot(a);
-    flat::closest_share(a, b, half_size.copysign(toward_line))
+    math2d::closest_share(a, b, half_size.copysign(toward_line))
 }
 
 #[cfg(test)]

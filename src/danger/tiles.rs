@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::raster::Patch;
 use crate::ThreatId;
-use crate::ids::Id;
+use crate::util::ids::Id;
 
 /// Ends a list.
 const END: u32 = u32::MAX;

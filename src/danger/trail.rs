@@ -6,10 +6,10 @@ use super::lanes::{Pass, Spans};
 use super::raster::{Block, Cover, Mark, Raster, TILE, center_of, half_diagonal};
 use super::stamp::Stamping;
 use super::sweep::{Frame, Sweep};
-use crate::flat::{self, Bounds};
 use crate::nav::{Grid, Sheet};
 use crate::predict::VehicleBox;
-use crate::work;
+use crate::util::math2d::{self, Bounds};
+use crate::util::work;
 
 /// Frames are left out where that widens the box by no more than this share of the room that it
 /// is widened by anyway.
@@ -173,7 +173,7 @@ impl Stretch {
     fn pass(&self, center: Vec2, cell_size: f32, part: &VehicleBox) -> Pass {
         let [first, last] = &self.ends;
         let slopes = |frame: &Frame| {
-            let per = |axis: Vec2| flat::seen_along(axis * cell_size, frame.forward);
+            let per = |axis: Vec2| math2d::seen_along(axis * cell_size, frame.forward);
             [frame.local(center, part), per(Vec2::X), per(Vec2::Y)]
         };
         let (from, to) = (slopes(first), slopes(last));
@@ -202,7 +202,7 @@ impl Stretch {
             let middle = center_of(grid, tile * TILE) + inner;
             let from = first.local(middle, part);
             let (enter, leave) =
-                flat::rectangle_span(from, last.local(middle, part) - from, half_size);
+                math2d::rectangle_span(from, last.local(middle, part) - from, half_size);
             enter.max(0.0) <= leave.min(1.0)
         })
     }

@@ -10,8 +10,8 @@ use super::raster::{Cover, Mark};
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
-use crate::flat::Bounds;
 use crate::nav::Terrain;
+use crate::util::math2d::Bounds;
 
 /// How close a miss each kind of shelter counts as; see [`Approach::closeness`].
 const EDGE_CLOSENESS: f32 = 0.3;
@@ -23,7 +23,7 @@ const BISECTIONS: usize = 16;
 
 /// How a body takes one threat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Regard {
+pub(crate) struct PerceivedThreat {
     pub threat: ThreatId,
     /// Multiplies the damage; 0 ignores the threat.
     pub weight: f32,
@@ -40,7 +40,7 @@ pub struct DangerView<'a> {
     terrain: &'a Terrain,
     now: f64,
     subject: Subject,
-    known: &'a [Regard],
+    known: &'a [PerceivedThreat],
     /// Whether threats that are not in `known` count.
     knows_the_rest: bool,
 }
@@ -55,7 +55,7 @@ impl<'a> DangerView<'a> {
         Self { map, terrain, now, subject, known: &[], knows_the_rest: true }
     }
 
-    pub(crate) fn knowing(self, known: &'a [Regard], the_rest: bool) -> Self {
+    pub(crate) fn knowing(self, known: &'a [PerceivedThreat], the_rest: bool) -> Self {
         Self { known, knows_the_rest: the_rest, ..self }
     }
 
@@ -83,9 +83,9 @@ impl<'a> DangerView<'a> {
     }
 
     #[inline]
-    fn regard(&self, threat: ThreatId) -> Option<Regard> {
+    fn regard(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
-        let rest = self.knows_the_rest.then_some(Regard {
+        let rest = self.knows_the_rest.then_some(PerceivedThreat {
             threat,
             weight: 1.0,
             late: 0.0,
@@ -124,8 +124,8 @@ impl<'a> DangerView<'a> {
             .filter_map(|it| self.map.stamp_of(it.threat));
         for stamp in stamps {
             if let Form::Sweep(sweep) = &stamp.hazard.0 {
-                crate::cache::fetch(&sweep.frames[..]);
-                crate::cache::fetch(&sweep.boxes[..]);
+                crate::util::prefetch::fetch(&sweep.frames[..]);
+                crate::util::prefetch::fetch(&sweep.boxes[..]);
             }
         }
     }
@@ -139,7 +139,12 @@ impl<'a> DangerView<'a> {
     }
 
     #[inline]
-    fn known_window(&self, regard: Regard, stamp: &'a Stamp, mark: &Mark) -> KnownWindow<'a> {
+    fn known_window(
+        &self,
+        regard: PerceivedThreat,
+        stamp: &'a Stamp,
+        mark: &Mark,
+    ) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + regard.late;
         let (from, until) = (mark.from + offset, mark.until + offset);
         KnownWindow { from, until, stamp, offset, cover: mark.cover, regard }
@@ -178,7 +183,7 @@ impl<'a> DangerView<'a> {
 
     fn meet_threat(
         &self,
-        regard: &Regard,
+        regard: &PerceivedThreat,
         stamp: &'a Stamp,
         offset: f32,
         leg: &Leg,
@@ -333,5 +338,5 @@ pub(crate) struct KnownWindow<'a> {
     /// Added to the hazard's times, it gives the view's.
     offset: f32,
     cover: Cover,
-    regard: Regard,
+    regard: PerceivedThreat,
 }

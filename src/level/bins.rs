@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
 use super::Piece;
-use crate::cache;
+use crate::util::prefetch;
 
 /// The least width of a square, in meters.
 const WIDTH: f32 = 4.0;
@@ -137,7 +137,7 @@ impl Bins {
                 (first, last) = (near.x.clamp(first, last), far.x.clamp(first, last));
             }
             let pieces = self.row(z, first, last);
-            cache::fetch_first(pieces, 4);
+            prefetch::fetch_first(pieces, 4);
             pieces
         };
         // All are looked up first, so that their waits for memory overlap.

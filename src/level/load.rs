@@ -5,7 +5,8 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::{Level, TileMap};
-use crate::{Coordinates, Error, Result, check};
+use crate::util::check;
+use crate::{Coordinates, Error, Result};
 
 /// How a level file is read.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +39,7 @@ fn read(path: &Path, options: &LoadOptions) -> Result<Level> {
     let triangles: Result<Vec<[Vec3; 3]>> = match extension.as_str() {
         "map" => return Level::from_tiles(TileMap::load_moving_ai(path, options.tile_size)?),
         #[cfg(feature = "obj")]
-        "obj" => super::obj::read(&crate::text::read_bytes(path)?),
+        "obj" => super::obj::read(&crate::util::text::read_bytes(path)?),
         #[cfg(not(feature = "obj"))]
         "obj" => Err(Error::read("reading OBJ needs the feature `obj` of the crate `sidestep`")),
         #[cfg(feature = "gltf")]

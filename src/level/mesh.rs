@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use parry3d::shape::Triangle;
 
 use super::{Level, MAX_PIECES, Piece, Solid, shells};
-use crate::{Coordinates, Error, Result, check};
+use crate::util::check;
+use crate::{Coordinates, Error, Result};
 
 impl Level {
     /// Builds a level from a mesh in meters, Y up. Each triangle is three indices into `vertices`.

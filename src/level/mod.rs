@@ -27,7 +27,8 @@ pub(crate) use piece::{Piece, Solid};
 pub(crate) use stored::StoredLevel;
 pub use tiles::{Tile, TileMap};
 
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most triangles and convex shapes in one level.
 pub const MAX_PIECES: usize = 1 << 24;

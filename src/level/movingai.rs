@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{Tile, TileMap};
-use crate::{Error, Result, check, text};
+use crate::util::{check, text};
+use crate::{Error, Result};
 
 impl TileMap {
     /// Reads a Moving AI `.map` file with tiles `size` meters wide.

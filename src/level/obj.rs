@@ -6,7 +6,8 @@ use earcut::Earcut;
 use glam::Vec3;
 
 use super::MAX_PIECES;
-use crate::{Error, Result, check, text};
+use crate::util::{check, text};
+use crate::{Error, Result};
 
 /// Most corners of one face. Splitting a face takes time that grows with their square.
 const MAX_CORNERS: usize = 4096;

@@ -5,7 +5,8 @@ use parry3d::math::Pose;
 use parry3d::shape::{SharedShape, Triangle, TypedShape};
 
 use super::{Level, MAX_PIECES, Piece, Solid, shells};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 impl Level {
     /// Builds a level from posed shapes: convex ones, meshes, heightfields and compounds.

@@ -6,7 +6,8 @@ use parry3d::shape::{SharedShape, Triangle, TypedShape};
 use serde::{Deserialize, Serialize};
 
 use super::{Level, Piece, Solid, Tile, TileMap, shapes};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 const TILES: [Tile; 3] = [Tile::Floor, Tile::Wall, Tile::Pit];
 

@@ -3,7 +3,8 @@
 use glam::{IVec2, Vec3};
 
 use super::{Level, Piece};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// How thick the slab under a tile map is, in meters.
 const FLOOR_THICKNESS: f32 = 1.0;

@@ -8,7 +8,8 @@ use super::bake::Block;
 use super::chunk::{CHUNK_BITS, COST_STEP, Chunk};
 use super::settings::check_box;
 use super::{CellId, Grid, Link, LinkId, Terrain};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most boxes in the log. Further ones are merged into the last.
 const MAX_LOGGED: usize = 64;

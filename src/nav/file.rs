@@ -11,12 +11,13 @@ use super::bake::Recipe;
 use super::chunk::{CHUNK, CHUNK_COLUMNS, Cell, Chunk, MAX_FLOORS};
 use super::edit::{CostArea, MAX_SHIFT, TiedLink};
 use super::grid::MAX_CHUNKS;
+use super::keyed::KeyedList;
 use super::scenery::{Placed, Role};
 use super::settings::check_box;
-use super::slots::Slots;
 use super::{Grid, GridSettings, Link, Terrain};
 use crate::level::StoredLevel;
-use crate::{Error, Result, check, text};
+use crate::util::{check, text};
+use crate::{Error, Result};
 
 const SIGNATURE: &[u8] = b"SIDESTEP TERRAIN";
 const VERSION: u32 = 1;
@@ -26,10 +27,10 @@ struct Stored {
     settings: Settings,
     shift: DVec3,
     levels: Vec<Level>,
-    added: Slots<Level>,
+    added: KeyedList<Level>,
     chunks: Vec<(IVec2, Vec<StoredCell>)>,
-    links: Slots<StoredLink>,
-    costs: Slots<([Vec3; 2], u8)>,
+    links: KeyedList<StoredLink>,
+    costs: KeyedList<([Vec3; 2], u8)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{CellId, Grid};
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// The longest that a link may take, in seconds.
 const MAX_DURATION: f32 = 3600.0;

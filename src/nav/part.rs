@@ -12,7 +12,8 @@ use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
 use super::{Grid, Terrain};
 use crate::level::Level;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Names an obstacle or a streamed part of one [`Terrain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use parry3d::bounding_volume::Aabb;
 
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// How a level is turned into a [`Grid`](super::Grid).
 #[derive(Clone, Debug, PartialEq)]

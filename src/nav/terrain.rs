@@ -7,12 +7,13 @@ use parry3d::bounding_volume::Aabb;
 
 use super::bake::Recipe;
 use super::edit::{CostArea, Log, TiedLink};
+use super::keyed::KeyedList;
 use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
-use super::slots::Slots;
 use super::{Grid, GridSettings};
 use crate::level::{Collision, Level, Piece, TileMap};
-use crate::{Coordinates, Error, Result, check};
+use crate::util::check;
+use crate::{Coordinates, Error, Result};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
 #[derive(Clone, Debug)]
@@ -21,9 +22,9 @@ pub struct Terrain {
     pub(super) scenery: Scenery,
     pub(super) grid: Grid,
     /// The scenery's slot for each obstacle and part.
-    pub(super) added: Slots<u32>,
-    pub(super) links: Slots<TiedLink>,
-    pub(super) costs: Slots<CostArea>,
+    pub(super) added: KeyedList<u32>,
+    pub(super) links: KeyedList<TiedLink>,
+    pub(super) costs: KeyedList<CostArea>,
     pub(super) log: Log,
     /// Set while a world lends it out for editing, which tells if another was put in its place.
     pub(crate) lent: bool,

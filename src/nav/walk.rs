@@ -6,8 +6,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::chunk::{CHUNK_BITS, CLEARANCE_STEP, rectangle};
 use super::grid::{CellId, Grid};
-use crate::cache;
-use crate::flat::Bounds;
+use crate::util::math2d::Bounds;
+use crate::util::prefetch;
 
 /// Forgives the rounding of stored clearances, in meters.
 pub(super) const FIT_TOLERANCE: f32 = 0.002;
@@ -48,8 +48,8 @@ impl Grid {
     pub(crate) fn fetch_floor(&self, feet: Vec3) {
         if let Some(slot) = self.slot(self.column_at(feet.xz()) >> CHUNK_BITS) {
             let chunk = &self.chunks[slot as usize];
-            cache::fetch(&chunk.level);
-            cache::fetch(&chunk.near_costs);
+            prefetch::fetch(&chunk.level);
+            prefetch::fetch(&chunk.near_costs);
         }
     }
 
@@ -216,8 +216,10 @@ mod tests {
         for _ in 0..400 {
             let mut feet = cells[random.random_range(0..cells.len())];
             feet.y += random.random_range(-1.0..2.0);
-            let step =
-                crate::flat::lift(crate::flat::direction(random.random_range(0.0..6.3)), 0.0);
+            let step = crate::util::math2d::lift(
+                crate::util::math2d::direction(random.random_range(0.0..6.3)),
+                0.0,
+            );
             let mut level = Bounds::default();
             for _ in 0..150 {
                 feet += step * 0.2;

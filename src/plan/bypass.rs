@@ -3,9 +3,9 @@
 
 use glam::Vec3Swizzles;
 
-use super::{Judge, Route, Trial, Via, Waypoint};
+use super::{Rollout, Route, RouteEvaluator, Via, Waypoint};
 use crate::danger::{Encounter, Leg};
-use crate::{flat, work};
+use crate::util::{math2d, work};
 
 /// The route is rejoined this far past the danger, in meters.
 const PAST: f32 = 7.0;
@@ -19,21 +19,21 @@ const TRIFLE: f32 = 0.05;
 /// Scratch memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bypass {
-    /// The guide as far as it is left, to be walked at top speed.
+    /// The base_path as far as it is left, to be walked at top speed.
     lead: Vec<Waypoint>,
-    other: (Route, Trial),
+    other: (Route, Rollout),
 }
 
-/// What stands in a guide's way.
+/// What stands in a base_path's way.
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle {
     /// The first encounter that matters.
     first: Encounter,
     /// When all that matter have passed.
     passed: f32,
-    /// When the guide's end would be reached if there were no danger.
+    /// When the base_path's end would be reached if there were no danger.
     pub arrival: f32,
-    /// Where the guide is rejoined, and the index of the waypoint after that.
+    /// Where the base_path is rejoined, and the index of the waypoint after that.
     rejoin: (Waypoint, usize),
 }
 
@@ -44,61 +44,67 @@ impl Bypass {
         self.other.1.reserve();
     }
 
-    /// Tries the guide as it is. Returns `None` if nothing is in its way, or a link is.
-    pub fn survey(&mut self, judge: &Judge, guide: &[Waypoint]) -> Option<Obstacle> {
-        let (route, trial) = &mut self.other;
-        route.set(guide.iter().copied());
-        judge.try_new(route, trial);
-        let matters = trial.harm.encounters.iter().filter(|met| matters(judge, met));
+    /// Tries the base_path as it is. Returns `None` if nothing is in its way, or a link is.
+    pub fn survey(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
+    ) -> Option<Obstacle> {
+        let (route, rollout) = &mut self.other;
+        route.set(base_path.iter().copied());
+        evaluator.evaluate(route, rollout);
+        let matters = rollout.harm.encounters.iter().filter(|met| matters(evaluator, met));
         let first = *matters.clone().min_by(|a, b| a.time.total_cmp(&b.time))?;
         let (last, passed) =
             matters.fold((0.0f32, 0.0f32), |all, met| (all.0.max(met.time), all.1.max(met.passed)));
-        let pace = guide.last()?.speed.min(judge.body.speed);
-        let rejoin = point_at(judge, guide, last * pace + PAST)?;
+        let pace = base_path.last()?.speed.min(evaluator.body.speed);
+        let rejoin = point_at(evaluator, base_path, last * pace + PAST)?;
         self.lead.clear();
         self.lead.extend(
-            guide[..rejoin.1.min(guide.len() - 1)].iter().map(|it| Waypoint::at(it.position)),
+            base_path[..rejoin.1.min(base_path.len() - 1)]
+                .iter()
+                .map(|it| Waypoint::at(it.position)),
         );
-        Some(Obstacle { first, passed, arrival: trial.arrival, rejoin })
+        Some(Obstacle { first, passed, arrival: rollout.arrival, rejoin })
     }
 
-    /// Leaves the best way in `best`, and returns how many waypoints at its end are the guide's.
+    /// Leaves the best way in `best`, and returns how many waypoints at its end are the base_path's.
     pub fn find(
         &mut self,
-        judge: &Judge,
-        guide: &[Waypoint],
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
         obstacle: &Obstacle,
-        best: (&mut Route, &mut Trial),
+        best: (&mut Route, &mut Rollout),
     ) -> usize {
         let Self { lead, other } = self;
-        let mut offer = Offer { judge, guide, obstacle, other, best };
+        let mut offer = Offer { evaluator, base_path, obstacle, other, best };
         offer.best.1.score = f32::INFINITY;
         offer.through(lead.iter().copied());
-        if offer.best.1.fear >= TRIFLE {
+        if offer.best.1.risk_cost >= TRIFLE {
             offer.waits(lead);
             [1.0, -1.0].into_iter().for_each(|side| offer.ways_round(lead[0], side));
         }
-        guide.len() - obstacle.rejoin.1 + 1
+        base_path.len() - obstacle.rejoin.1 + 1
     }
 
     /// Tries sitting the danger out at the end of `escape`, and takes that if it beats `best`.
     pub fn shelter(
         &mut self,
-        judge: &Judge,
-        guide: &[Waypoint],
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
         obstacle: &Obstacle,
         escape: &Route,
-        best: (&mut Route, &mut Trial),
+        best: (&mut Route, &mut Rollout),
     ) {
         let Self { lead, other } = self;
         let Some((refuge, before)) = escape.points.split_last() else { return };
         let rejoin = obstacle.rejoin.0;
-        let in_sight = |to: &Waypoint| judge.is_shortcut(refuge.position, to.position);
+        let in_sight = |to: &Waypoint| evaluator.is_shortcut(refuge.position, to.position);
         let skipped = match in_sight(&rejoin) {
             true => lead.len(),
             false => lead.iter().rposition(in_sight).unwrap_or(0),
         };
-        let mut offer = Offer { judge, guide, obstacle, other, best };
+        let mut offer = Offer { evaluator, base_path, obstacle, other, best };
         offer.waiting(obstacle.first.passed, |leave| {
             let wait = Waypoint::waiting(refuge.position, leave);
             before.iter().copied().chain([wait]).chain(lead[skipped..].iter().copied())
@@ -107,25 +113,25 @@ impl Bypass {
 }
 
 struct Offer<'a> {
-    judge: &'a Judge<'a>,
-    guide: &'a [Waypoint],
+    evaluator: &'a RouteEvaluator<'a>,
+    base_path: &'a [Waypoint],
     obstacle: &'a Obstacle,
-    other: &'a mut (Route, Trial),
-    best: (&'a mut Route, &'a mut Trial),
+    other: &'a mut (Route, Rollout),
+    best: (&'a mut Route, &'a mut Rollout),
 }
 
 impl Offer<'_> {
-    /// Tries the way through `head` back to the guide. Returns when what it still meets has passed.
+    /// Tries the way through `head` back to the base_path. Returns when what it still meets has passed.
     fn through(&mut self, head: impl IntoIterator<Item = Waypoint>) -> Option<f32> {
-        let ((rejoin, onward), (route, trial)) = (self.obstacle.rejoin, &mut *self.other);
+        let ((rejoin, onward), (route, rollout)) = (self.obstacle.rejoin, &mut *self.other);
         route.set(head.into_iter().chain([Waypoint { speed: f32::MAX, ..rejoin }]));
-        route.points.extend(&self.guide[onward..]);
-        self.judge.try_new(route, trial);
-        let met = trial.harm.encounters.iter().filter(|met| matters(self.judge, met));
+        route.points.extend(&self.base_path[onward..]);
+        self.evaluator.evaluate(route, rollout);
+        let met = rollout.harm.encounters.iter().filter(|met| matters(self.evaluator, met));
         let passed = met.map(|met| met.passed).reduce(f32::max);
-        if trial.score < self.best.1.score {
+        if rollout.score < self.best.1.score {
             std::mem::swap(route, self.best.0);
-            std::mem::swap(trial, self.best.1);
+            std::mem::swap(rollout, self.best.1);
         }
         passed
     }
@@ -142,18 +148,21 @@ impl Offer<'_> {
 
     /// Tries waiting at the last safe place before the danger.
     fn waits(&mut self, lead: &[Waypoint]) {
-        let (Judge { view, body, meter, near_miss, .. }, first) = (self.judge, self.obstacle.first);
+        let (RouteEvaluator { view, body, meter, near_miss, .. }, first) =
+            (self.evaluator, self.obstacle.first);
         let braking = body.velocity.xz().length() * body.braking_time() / 2.0;
-        let pace = self.guide.last().map_or(body.speed, |last| last.speed.min(body.speed));
+        let pace = self.base_path.last().map_or(body.speed, |last| last.speed.min(body.speed));
         let farthest = (first.time * pace).max(braking);
         for back in 0..((farthest - braking) / WAIT_SPACING) as u32 + 2 {
             let along = (farthest - back as f32 * WAIT_SPACING).max(braking);
-            let Some((place, onward)) = point_at(self.judge, self.guide, along) else { return };
-            let (place, mut fear) = (place.position, 0.0);
+            let Some((place, onward)) = point_at(self.evaluator, self.base_path, along) else {
+                return;
+            };
+            let (place, mut risk_cost) = (place.position, 0.0);
             meter.add(4 * work::MEETING);
             let stay = Leg::still(place, along / body.speed, self.obstacle.passed);
-            view.meet_near(place, &stay, |met| fear += met.cost(*near_miss).0);
-            if fear < TRIFLE {
+            view.meet_near(place, &stay, |met| risk_cost += met.cost(*near_miss).0);
+            if risk_cost < TRIFLE {
                 let (before, after) = lead.split_at(onward.min(lead.len()));
                 let before = before.iter().map(|&it| Waypoint { speed: pace, ..it });
                 // A window outlasts the danger, and the body has some way to go before it is there.
@@ -168,18 +177,21 @@ impl Offer<'_> {
 
     /// Tries ever wider ways round one side, until one is free or a wall is in the way.
     fn ways_round(&mut self, start: Waypoint, side: f32) {
-        let (judge, Obstacle { first, rejoin: (rejoin, onward), .. }) = (self.judge, self.obstacle);
+        let (evaluator, Obstacle { first, rejoin: (rejoin, onward), .. }) =
+            (self.evaluator, self.obstacle);
         let (from, to) = (start.position, rejoin.position);
-        let across = flat::lift((to - from).xz().normalize_or_zero().perp() * side, 0.0);
-        let rest = Route::time_through(&self.guide[*onward..], to, 0.0, judge.body.speed);
+        let across = math2d::lift((to - from).xz().normalize_or_zero().perp() * side, 0.0);
+        let rest = Route::time_through(&self.base_path[*onward..], to, 0.0, evaluator.body.speed);
         for offset in OFFSETS {
-            let (grid, corner) = (judge.view.terrain().grid(), first.position + across * offset);
+            let (grid, corner) =
+                (evaluator.view.terrain().grid(), first.position + across * offset);
             let Some(floor) = grid.floor_at(corner) else { return };
             let corner = corner.with_y(floor);
-            let soonest = (from.distance(corner) + corner.distance(to)) / judge.body.speed + rest;
+            let soonest =
+                (from.distance(corner) + corner.distance(to)) / evaluator.body.speed + rest;
             if soonest >= self.best.1.score
-                || !judge.is_shortcut(from, corner)
-                || !judge.is_shortcut(corner, to)
+                || !evaluator.is_shortcut(from, corner)
+                || !evaluator.is_shortcut(corner, to)
                 || self.through([start, Waypoint::at(corner)]).is_none()
             {
                 return;
@@ -188,25 +200,29 @@ impl Offer<'_> {
     }
 }
 
-fn matters(judge: &Judge, met: &Encounter) -> bool {
-    let (once, each) = met.cost(judge.near_miss);
+fn matters(evaluator: &RouteEvaluator, met: &Encounter) -> bool {
+    let (once, each) = met.cost(evaluator.near_miss);
     once + each >= TRIFLE
 }
 
-/// The point `along` meters down a guide, or its end, and the index of the waypoint after it.
+/// The point `along` meters down a base_path, or its end, and the index of the waypoint after it.
 /// Returns `None` if a link comes first.
-fn point_at(judge: &Judge, guide: &[Waypoint], mut along: f32) -> Option<(Waypoint, usize)> {
-    for (index, pair) in guide.windows(2).enumerate() {
+fn point_at(
+    evaluator: &RouteEvaluator,
+    base_path: &[Waypoint],
+    mut along: f32,
+) -> Option<(Waypoint, usize)> {
+    for (index, pair) in base_path.windows(2).enumerate() {
         let (from, to) = (pair[0].position, pair[1].position);
         let length = from.xz().distance(to.xz());
         if pair[0].via != Via::Walk {
             return None;
         }
         if along < length {
-            let (grid, point) = (judge.view.terrain().grid(), from.lerp(to, along / length));
+            let (grid, point) = (evaluator.view.terrain().grid(), from.lerp(to, along / length));
             return Some((Waypoint::at(point.with_y(grid.floor_at(point)?)), index + 1));
         }
         along -= length;
     }
-    Some((*guide.last()?, guide.len()))
+    Some((*base_path.last()?, base_path.len()))
 }

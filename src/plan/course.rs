@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::way;
 use crate::nav::Grid;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most corners in a course.
 const MAX_POINTS: usize = 1 << 16;
@@ -107,7 +108,7 @@ impl Course {
         }
         let (ahead, mut left) = (velocity.xz().normalize_or_zero(), speed * seconds);
         let Some(mut cell) = grid.cell_at(position) else {
-            self.points.push(position + crate::flat::lift(ahead * left, 0.0));
+            self.points.push(position + crate::util::math2d::lift(ahead * left, 0.0));
             return 0;
         };
         let (mut at, mut lines) = (position.xz(), 0);
@@ -122,7 +123,7 @@ impl Course {
             if free > BRUSHING {
                 cell = walk(cell, at, ahead * free).0;
                 (at, left) = (at + ahead * free, left - free);
-                self.points.push(crate::flat::lift(at, grid.height(cell)));
+                self.points.push(crate::util::math2d::lift(at, grid.height(cell)));
             }
             let turns =
                 GLANCES.into_iter().flat_map(|turn| [turn, -turn]).take_while(|_| left > SLIDE);
@@ -133,7 +134,7 @@ impl Course {
             });
             let Some((end, way)) = slide else { break };
             (cell, at, left) = (end, at + way, left - SLIDE);
-            self.points.push(crate::flat::lift(at, grid.height(cell)));
+            self.points.push(crate::util::math2d::lift(at, grid.height(cell)));
         }
         lines
     }

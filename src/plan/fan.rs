@@ -4,17 +4,17 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::search::EFFORT;
-use super::{Judge, Route, Trial, Waypoint};
+use super::{Rollout, Route, RouteEvaluator, Waypoint};
 use crate::danger::{Encounter, Leg};
 use crate::nav::CellId;
-use crate::{flat, work};
+use crate::util::{math2d, work};
 
 const RAYS: usize = 16;
 /// The farthest that a ray goes, in meters.
 const LONGEST: f32 = 16.0;
 /// Places are looked at this far apart deep inside a danger, and near its edge, in meters.
 const STRIDES: (f32, f32) = (0.9, 0.3);
-/// How many of the most promising rays get a trial.
+/// How many of the most promising rays get a rollout.
 const TRIED: usize = 4;
 /// A ray is followed while it may come within this many seconds of the best so far.
 const HOPE: f32 = 0.1;
@@ -26,33 +26,38 @@ const WALL_ROOM: f32 = 0.1;
 struct Find {
     /// In seconds, if nothing is met on the way.
     cost: f32,
-    /// The part of that which is not fear or dislike.
+    /// The part of that which is not risk_cost or refuge_cost.
     time: f32,
     place: Vec3,
 }
 
 /// Leaves the best straight escape in `best`, and returns whether there is any.
 pub(super) fn escape(
-    judge: &Judge,
-    best: (&mut Route, &mut Trial),
-    other: (&mut Route, &mut Trial),
+    evaluator: &RouteEvaluator,
+    best: (&mut Route, &mut Rollout),
+    other: (&mut Route, &mut Rollout),
 ) -> bool {
-    let (body, grid, radius) = (&judge.body, judge.view.terrain().grid(), judge.view.radius());
+    let (body, grid, radius) =
+        (&evaluator.body, evaluator.view.terrain().grid(), evaluator.view.radius());
     let stop = body.stopping_place(grid, radius);
     let from = if body.reaction > 0.0 { stop } else { body.position };
     let fits = |&cell: &CellId| grid.clearance_in(cell, from.xz()) >= radius * 0.9;
     let Some(cell) = grid.cell_at(from).filter(fits) else { return false };
     let stopped = body.reaction + body.braking_time();
-    let (fear, worst) = staying(judge, stop, stopped);
-    let danger = worst.and_then(|met| judge.view.source(met.threat, met.time));
-    let stay = Find { cost: stopped + fear + judge.dislike(stop), time: stopped, place: stop };
+    let (risk_cost, worst) = staying(evaluator, stop, stopped);
+    let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
+    let stay = Find {
+        cost: stopped + risk_cost + evaluator.refuge_cost(stop),
+        time: stopped,
+        place: stop,
+    };
     let (mut finds, mut bound) = ([stay; RAYS + 1], stay.cost);
     let away = danger.and_then(|source| (from - source).xz().try_normalize()).unwrap_or(Vec2::X);
     for (index, find) in finds[1..].iter_mut().enumerate() {
         // Straight away from the danger first, which leaves the other rays little to hope for.
         let turn = index.div_ceil(2) as f32 * if index % 2 == 0 { 1.0 } else { -1.0 };
         let way = away.rotate(Vec2::from_angle(turn * std::f32::consts::TAU / RAYS as f32));
-        *find = follow(judge, (cell, from), way, bound + HOPE);
+        *find = follow(evaluator, (cell, from), way, bound + HOPE);
         bound = bound.min(find.cost);
     }
     finds.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -63,7 +68,7 @@ pub(super) fn escape(
             other.0.points.push(Waypoint::waiting(stop, body.reaction));
         }
         other.0.points.push(Waypoint::at(find.place));
-        if judge.try_new(other.0, other.1) < best.1.score {
+        if evaluator.evaluate(other.0, other.1) < best.1.score {
             std::mem::swap(best.0, other.0);
             std::mem::swap(best.1, other.1);
             if best.1.score - best.1.arrival <= find.cost - find.time + HOPE {
@@ -75,35 +80,40 @@ pub(super) fn escape(
 }
 
 /// The best place along `way` that costs less than `bound`.
-fn follow(judge: &Judge, (cell, from): (CellId, Vec3), way: Vec2, mut bound: f32) -> Find {
-    let (body, grid) = (&judge.body, judge.view.terrain().grid());
+fn follow(
+    evaluator: &RouteEvaluator,
+    (cell, from): (CellId, Vec3),
+    way: Vec2,
+    mut bound: f32,
+) -> Find {
+    let (body, grid) = (&evaluator.body, evaluator.view.terrain().grid());
     let mut best = Find { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
     let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
     if length.is_nan() || length < STRIDES.1 {
         return best;
     }
-    judge.meter.add(work::RAY);
-    let room = judge.view.radius() + WALL_ROOM;
+    evaluator.meter.add(work::RAY);
+    let room = evaluator.view.radius() + WALL_ROOM;
     let free = length * grid.walk(cell, from.xz(), from.xz() + way * length, room).1;
     let (mut along, mut floor, mut walked, mut stride) = (0.0, from.y, 0.0, STRIDES.1);
     while along < free {
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };
-        let Some((height, cost)) = grid.footing_at(flat::lift(from.xz() + way * along, floor))
+        let Some((height, cost)) = grid.footing_at(math2d::lift(from.xz() + way * along, floor))
         else {
             break;
         };
         floor = height;
         walked += step / body.speed * (EFFORT + cost);
-        let (place, time) = (flat::lift(from.xz() + way * along, floor), start + walked);
+        let (place, time) = (math2d::lift(from.xz() + way * along, floor), start + walked);
         if time >= bound {
             break;
         }
-        let (fear, worst) = staying(judge, place, start + along / body.speed);
+        let (risk_cost, worst) = staying(evaluator, place, start + along / body.speed);
         stride = if worst.is_some_and(|met| met.closeness < -0.5) { STRIDES.0 } else { STRIDES.1 };
-        if time + fear < bound {
-            let cost = time + fear + judge.dislike(place);
+        if time + risk_cost < bound {
+            let cost = time + risk_cost + evaluator.refuge_cost(place);
             if cost < bound {
                 (best, bound) = (Find { cost, time, place }, cost);
             }
@@ -112,17 +122,17 @@ fn follow(judge: &Judge, (cell, from): (CellId, Vec3), way: Vec2, mut bound: f32
     best
 }
 
-/// The fear of standing at a place from some time on, and the closest encounter there.
-fn staying(judge: &Judge, place: Vec3, from: f32) -> (f32, Option<Encounter>) {
-    let (mut fear, mut worst) = (0.0, None::<Encounter>);
-    judge.meter.add(work::MEETING);
-    judge.view.meet_near(place, &Leg::still(place, from, f32::INFINITY), |met| {
-        judge.meter.add(work::MEETING);
-        let (once, each) = met.cost(judge.near_miss);
-        fear += once + each;
+/// The risk_cost of standing at a place from some time on, and the closest encounter there.
+fn staying(evaluator: &RouteEvaluator, place: Vec3, from: f32) -> (f32, Option<Encounter>) {
+    let (mut risk_cost, mut worst) = (0.0, None::<Encounter>);
+    evaluator.meter.add(work::MEETING);
+    evaluator.view.meet_near(place, &Leg::still(place, from, f32::INFINITY), |met| {
+        evaluator.meter.add(work::MEETING);
+        let (once, each) = met.cost(evaluator.near_miss);
+        risk_cost += once + each;
         if worst.is_none_or(|worst| met.closeness < worst.closeness) {
             worst = Some(met);
         }
     });
-    (fear, worst)
+    (risk_cost, worst)
 }

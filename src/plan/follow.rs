@@ -1,11 +1,11 @@
-//! Steers a body along a route. Advice and the trials that judge a route both come from here, so
+//! Steers a body along a route. Advice and the rollouts that evaluator a route both come from here, so
 //! what was judged is what happens.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Mover, Route, Waypoint};
-use crate::flat;
+use crate::util::math2d;
 
 /// A body this close to a waypoint stands on it, in meters.
 const ON_POINT: f32 = 0.04;
@@ -109,25 +109,25 @@ impl Cursor {
     }
 
     /// The leg that a body should be on, unless it is being carried.
-    pub fn lane(&self, route: &Route) -> Option<Lane> {
+    pub fn segment(&self, route: &Route) -> Option<Segment> {
         let to = route.points.get(self.next).filter(|_| self.crossing.is_none())?.position;
-        Some(Lane { from: route.points[self.next.saturating_sub(1)].position, to })
+        Some(Segment { from: route.points[self.next.saturating_sub(1)].position, to })
     }
 }
 
 /// One leg of a route.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lane {
+pub(crate) struct Segment {
     from: Vec3,
     pub to: Vec3,
 }
 
-impl Lane {
+impl Segment {
     /// How far a body is from it, in meters.
     #[inline]
     pub fn stray(self, position: Vec3) -> f32 {
         let Self { from, to } = self;
-        let nearest = from.lerp(to, flat::closest_share(from.xz(), to.xz(), position.xz()));
+        let nearest = from.lerp(to, math2d::closest_share(from.xz(), to.xz(), position.xz()));
         // A leg may run over stairs or a hump, so only a whole floor's difference counts.
         let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
         nearest.xz().distance(position.xz()).max(outside - 1.5)
@@ -182,12 +182,12 @@ impl Mover {
         let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
             return (self.heading, wanted);
         };
-        let turn = flat::turn(self.heading, flat::heading(wanted));
+        let turn = math2d::turn(self.heading, math2d::heading(wanted));
         let turned = turn.clamp(-rate * dt, rate * dt);
-        let heading = flat::turn(0.0, self.heading + turned);
+        let heading = math2d::turn(0.0, self.heading + turned);
         (
             heading,
-            flat::direction(heading) * wanted.length() * (turn - turned).cos().max(0.0).powi(3),
+            math2d::direction(heading) * wanted.length() * (turn - turned).cos().max(0.0).powi(3),
         )
     }
 }

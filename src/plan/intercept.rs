@@ -9,8 +9,9 @@ use super::hunter::{Chance, Hunter, still_catches};
 use super::squad::{Outlook, Stake};
 use super::way::{self, Way};
 use super::{Course, Guesser, Route};
+use crate::Result;
 use crate::nav::{RoutePoint, Router, Terrain, Walker};
-use crate::{Result, check};
+use crate::util::check;
 
 /// A meeting this soon on the first course is taken without weighing the others, in seconds.
 const SURE: f32 = 1.0;

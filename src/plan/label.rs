@@ -14,12 +14,12 @@ const SOONER: f32 = 0.08;
 /// The harm so far. It remembers the last threats paid for, so that one is not paid again in each
 /// cell.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Bill {
+pub(super) struct RiskCost {
     pub total: f32,
     paid: [Option<(ThreatId, f32)>; 2],
 }
 
-impl Bill {
+impl RiskCost {
     pub fn add(&mut self, met: &Encounter, near_miss: f32) {
         let (once, each) = met.cost(near_miss);
         let is_it =
@@ -41,7 +41,7 @@ pub(super) struct Label {
     pub cell: CellId,
     pub position: Vec3,
     pub time: f32,
-    pub bill: Bill,
+    pub bill: RiskCost,
     pub parent: u32,
     /// Whether it is its parent, later.
     pub waited: bool,

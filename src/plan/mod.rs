@@ -2,7 +2,6 @@
 
 mod bypass;
 mod course;
-mod errand;
 mod fan;
 mod follow;
 mod guess;
@@ -12,16 +11,16 @@ mod label;
 mod mover;
 mod planner;
 mod refine;
+mod rollout;
 mod route;
 mod search;
+mod sliced;
 mod squad;
-mod trial;
 mod way;
 
 pub use course::Course;
 pub(crate) use course::STANDING;
-pub(crate) use errand::Errand;
-pub(crate) use follow::{Cursor, Lane, Steering};
+pub(crate) use follow::{Cursor, Segment, Steering};
 pub use guess::Guesser;
 pub(crate) use guess::STRAIGHT_SECONDS;
 pub(crate) use hunter::Hunter;
@@ -29,6 +28,7 @@ pub use intercept::{Intercept, Interceptor};
 pub use mover::Mover;
 pub(crate) use planner::{COMFORTABLE, ROOM, outcome_of};
 pub use planner::{Outcome, Planner, Verdict};
+pub(crate) use rollout::{Effort, Rollout, RouteEvaluator};
 pub use route::{Route, Via, Waypoint};
+pub(crate) use sliced::SlicedSearch;
 pub(crate) use squad::Squad;
-pub(crate) use trial::{Effort, Judge, Trial};

@@ -3,8 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::nav::Grid;
-use crate::{Result, check, flat};
+use crate::util::{check, math2d};
 
 /// A body's state and limits.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +60,7 @@ impl Mover {
         }
         let (from, way) = (self.position.xz(), self.velocity.xz() * seconds);
         let (end, share) = grid.walk(cell, from, from + way, radius);
-        flat::lift(from + way * share, grid.height(end))
+        math2d::lift(from + way * share, grid.height(end))
     }
 
     /// Where it comes to rest if it brakes once it has reacted.
@@ -74,7 +75,7 @@ impl Mover {
     /// Seconds lost, against a body already at top speed, in getting going along `direction`.
     pub(super) fn start_up(&self, direction: Vec2) -> f32 {
         let change = direction * self.speed - self.velocity.xz().clamp_length_max(self.speed);
-        let turn = || flat::turn(self.heading, flat::heading(direction)).abs();
+        let turn = || math2d::turn(self.heading, math2d::heading(direction)).abs();
         // It is already moving off through the last radian of a turn.
         let turning = self.turn_rate.map_or(0.0, |rate| (turn() - 1.0).max(0.0) / rate);
         change.length_squared() / (2.0 * self.acceleration * self.speed) + turning

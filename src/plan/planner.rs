@@ -4,14 +4,15 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::bypass::Bypass;
-use super::errand::Stage;
 use super::refine::Refiner;
 use super::search::Goal;
-use super::{Effort, Errand, Judge, Mover, Route, Trial, Via, Waypoint, fan};
+use super::sliced::Stage;
+use super::{Effort, Mover, Rollout, Route, RouteEvaluator, SlicedSearch, Via, Waypoint, fan};
+use crate::Result;
 use crate::danger::DangerView;
 use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
-use crate::work::{self, Meter};
-use crate::{Result, check};
+use crate::util::check;
+use crate::util::work::{self, Meter};
 
 /// Seconds that the narrowest near miss is worth, where no profile says.
 const NEAR_MISS_COST: f32 = 4.0;
@@ -24,9 +25,9 @@ const REJOIN_PAST: f32 = 8.0;
 /// straight legs.
 const GRID_EXCESS: f32 = 1.13;
 
-/// A plain way out is taken without a search if its fear is below this, in seconds.
+/// A plain way out is taken without a search if its risk_cost is below this, in seconds.
 pub(crate) const COMFORTABLE: f32 = 0.25;
-/// The same for the dislike of a refuge, and for the time that a way past a danger loses.
+/// The same for the refuge_cost of a refuge, and for the time that a way past a danger loses.
 const BEARABLE_DISLIKE: f32 = 0.45;
 const BEARABLE_DELAY: f32 = 4.0;
 /// The waypoints that scratch routes have room for at first.
@@ -65,27 +66,27 @@ pub struct Verdict {
 /// Plans timed routes. It holds only scratch memory: keep one for each thread.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    pub(crate) errand: Box<Errand>,
+    pub(crate) sliced: Box<SlicedSearch>,
     bypass: Bypass,
     /// A plain way out, while it is compared with another.
-    quick: (Route, Trial),
+    quick: (Route, Rollout),
     refiner: Refiner,
-    spare: (Route, Trial),
-    second: (Route, Trial),
+    spare: (Route, Rollout),
+    second: (Route, Rollout),
     router: Router,
     corners: Vec<RoutePoint>,
 }
 
 impl Planner {
     /// With room for usual plans.
-    pub(crate) fn roomy() -> Self {
+    pub(crate) fn preallocated() -> Self {
         let mut planner = Self::default();
         planner.bypass.reserve(ROOM);
         planner.refiner.reserve(ROOM);
         planner.corners.reserve(ROOM);
-        for (route, trial) in [&mut planner.quick, &mut planner.spare, &mut planner.second] {
+        for (route, rollout) in [&mut planner.quick, &mut planner.spare, &mut planner.second] {
             route.points.reserve(ROOM);
-            trial.reserve();
+            rollout.reserve();
         }
         planner
     }
@@ -99,10 +100,10 @@ impl Planner {
         route: &mut Route,
     ) -> Result<Verdict> {
         let meter = Meter::unlimited();
-        let (judge, mut trial) = (judge(view, body, &meter)?, Trial::default());
-        let outcome = self.escape(&judge, route, &mut trial);
-        self.errand.end_turn();
-        Ok(verdict(outcome, &trial))
+        let (evaluator, mut rollout) = (evaluator(view, body, &meter)?, Rollout::default());
+        let outcome = self.escape(&evaluator, route, &mut rollout);
+        self.sliced.end_turn();
+        Ok(verdict(outcome, &rollout))
     }
 
     /// Fills `route` with a way to `goal` that waits for danger, hurries past it or goes round it.
@@ -114,18 +115,18 @@ impl Planner {
         route: &mut Route,
     ) -> Result<Verdict> {
         let meter = Meter::unlimited();
-        let (judge, mut trial) = (judge(view, body, &meter)?, Trial::default());
+        let (evaluator, mut rollout) = (evaluator(view, body, &meter)?, Rollout::default());
         check::position("goal", goal)?;
-        let mut guide = Route::default();
-        let outcome = match self.plain(view, body, goal, f32::MAX, &mut guide, &meter) {
-            Outcome::Safe => self.detour(&judge, &guide.points, route, &mut trial).0,
+        let mut base_path = Route::default();
+        let outcome = match self.plain(view, body, goal, f32::MAX, &mut base_path, &meter) {
+            Outcome::Safe => self.detour(&evaluator, &base_path.points, route, &mut rollout).0,
             failed => {
-                self.escape(&judge, route, &mut trial);
+                self.escape(&evaluator, route, &mut rollout);
                 failed
             }
         };
-        self.errand.end_turn();
-        Ok(verdict(outcome, &trial))
+        self.sliced.end_turn();
+        Ok(verdict(outcome, &rollout))
     }
 
     /// The shortest way with no regard for danger, to be walked at `pace` m/s.
@@ -152,94 +153,100 @@ impl Planner {
 
     pub(crate) fn escape(
         &mut self,
-        judge: &Judge,
+        evaluator: &RouteEvaluator,
         route: &mut Route,
-        trial: &mut Trial,
+        rollout: &mut Rollout,
     ) -> Outcome {
-        let (other, other_trial) = &mut self.second;
-        let mut found = judge.effort != Effort::Always
-            && fan::escape(judge, (route, trial), (other, other_trial));
-        let bearable =
-            trial.fear < COMFORTABLE && trial.score - trial.arrival - trial.fear < BEARABLE_DISLIKE;
-        if found && (bearable || judge.effort == Effort::Never) {
-            return outcome_of(trial);
+        let (other, other_rollout) = &mut self.second;
+        let mut found = evaluator.effort != Effort::Always
+            && fan::escape(evaluator, (route, rollout), (other, other_rollout));
+        let bearable = rollout.risk_cost < COMFORTABLE
+            && rollout.score - rollout.arrival - rollout.risk_cost < BEARABLE_DISLIKE;
+        if found && (bearable || evaluator.effort == Effort::Never) {
+            return outcome_of(rollout);
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-        let hopeful = Mover { speed: judge.body.speed * GRID_EXCESS, ..judge.body };
-        let against_hit = !found || trial.harm.damage() > 0.0;
+        let hopeful = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
+        let against_hit = !found || rollout.harm.damage() > 0.0;
         // What the first search found was weighed in the update in which it ended.
-        let done = usize::from(judge.body.reaction == 0.0 && self.errand.is_at(Stage::Hopeful));
-        for &(stage, body) in &[(Stage::Refuge, judge.body), (Stage::Hopeful, hopeful)][done..] {
-            let searcher = Judge { body, against_hit, ..*judge };
-            if self.errand.find(&searcher, stage, Goal::Refuge, other).is_none() {
+        let done = usize::from(evaluator.body.reaction == 0.0 && self.sliced.is_at(Stage::Hopeful));
+        for &(stage, body) in &[(Stage::Refuge, evaluator.body), (Stage::Hopeful, hopeful)][done..]
+        {
+            let searcher = RouteEvaluator { body, against_hit, ..*evaluator };
+            if self.sliced.find(&searcher, stage, Goal::Refuge, other).is_none() {
                 break;
             }
-            self.refiner.refine(judge, other, 0, other_trial);
-            if !std::mem::replace(&mut found, true) || other_trial.score < trial.score {
+            self.refiner.refine(evaluator, other, 0, other_rollout);
+            if !std::mem::replace(&mut found, true) || other_rollout.score < rollout.score {
                 std::mem::swap(route, other);
-                std::mem::swap(trial, other_trial);
+                std::mem::swap(rollout, other_rollout);
             }
-            if trial.fear <= judge.near_miss {
+            if rollout.risk_cost <= evaluator.near_miss {
                 break;
             }
         }
         if found {
-            return outcome_of(trial);
+            return outcome_of(rollout);
         }
         route.points.clear();
-        judge.try_new(route, trial);
-        if self.errand.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
+        evaluator.evaluate(route, rollout);
+        if self.sliced.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
     }
 
     /// Tries an escape that was made earlier, and improves it if it is narrow.
-    pub(crate) fn mend(&mut self, judge: &Judge, route: &mut Route, trial: &mut Trial) {
-        judge.try_new(route, trial);
-        self.refiner.polish(judge, route, 0, trial);
+    pub(crate) fn mend(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        route: &mut Route,
+        rollout: &mut Rollout,
+    ) {
+        evaluator.evaluate(route, rollout);
+        self.refiner.polish(evaluator, route, 0, rollout);
     }
 
-    /// A timed route that rejoins `guide`, which leads from about where the body is to its goal.
-    /// Also returns how many waypoints at the route's end are the guide's.
+    /// A timed route that rejoins `base_path`, which leads from about where the body is to its goal.
+    /// Also returns how many waypoints at the route's end are the base_path's.
     pub(crate) fn detour(
         &mut self,
-        judge: &Judge,
-        guide: &[Waypoint],
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
         route: &mut Route,
-        trial: &mut Trial,
+        rollout: &mut Rollout,
     ) -> (Outcome, usize) {
-        let (mut tail, bearable) = self.go_past(judge, guide, route, trial);
-        if !bearable && let Some((rejoin, onward)) = rejoin(judge, guide) {
-            let (rest, (other, other_trial)) = (&guide[onward..], &mut self.second);
+        let (mut tail, bearable) = self.go_past(evaluator, base_path, route, rollout);
+        if !bearable && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
+            let (rest, (other, other_rollout)) = (&base_path[onward..], &mut self.second);
             let goal = if rest.is_empty() {
                 Goal::Stay(rejoin.position)
             } else {
                 Goal::Pass(rejoin.position)
             };
-            if let Some(Goal::Stay(end) | Goal::Pass(end)) = self.errand.find(judge, Stage::Detour, goal, other)
+            if let Some(Goal::Stay(end) | Goal::Pass(end)) = self.sliced.find(evaluator, Stage::Detour, goal, other)
                 // A search that was begun in an earlier update had another goal.
-                && (end == rejoin.position || judge.is_shortcut(end, rejoin.position))
+                && (end == rejoin.position || evaluator.is_shortcut(end, rejoin.position))
             {
                 other.points.push(Waypoint { speed: f32::MAX, ..rejoin });
                 other.points.extend(rest);
-                self.refiner.refine(judge, other, rest.len() + 1, other_trial);
-                if tail == 0 || other_trial.score < trial.score {
+                self.refiner.refine(evaluator, other, rest.len() + 1, other_rollout);
+                if tail == 0 || other_rollout.score < rollout.score {
                     std::mem::swap(route, other);
-                    std::mem::swap(trial, other_trial);
+                    std::mem::swap(rollout, other_rollout);
                     tail = rest.len() + 1;
                 }
             }
         }
-        if tail > 0 && trial.harm.damage() == 0.0 {
+        if tail > 0 && rollout.harm.damage() == 0.0 {
             return (Outcome::Safe, tail);
         }
         // No order is worth damage that a refuge would spare.
-        let (mut refuge, mut refuge_trial) = std::mem::take(&mut self.spare);
-        let escape = self.escape(judge, &mut refuge, &mut refuge_trial);
-        let shelter = tail == 0 || refuge_trial.harm.damage() < trial.harm.damage();
+        let (mut refuge, mut refuge_rollout) = std::mem::take(&mut self.spare);
+        let escape = self.escape(evaluator, &mut refuge, &mut refuge_rollout);
+        let shelter = tail == 0 || refuge_rollout.harm.damage() < rollout.harm.damage();
         if shelter {
             std::mem::swap(route, &mut refuge);
-            std::mem::swap(trial, &mut refuge_trial);
+            std::mem::swap(rollout, &mut refuge_rollout);
         }
-        self.spare = (refuge, refuge_trial);
+        self.spare = (refuge, refuge_rollout);
         match (shelter, escape) {
             (false, _) => (Outcome::LeastHarm, tail),
             (true, Outcome::Safe) => (Outcome::NoRoute, 0),
@@ -247,61 +254,66 @@ impl Planner {
         }
     }
 
-    /// Tries the plain ways past the danger on a guide. Returns how many waypoints at the end of the
-    /// best are the guide's, or 0 if there is none, and whether it is good enough.
+    /// Tries the plain ways past the danger on a base_path. Returns how many waypoints at the end of the
+    /// best are the base_path's, or 0 if there is none, and whether it is good enough.
     fn go_past(
         &mut self,
-        judge: &Judge,
-        guide: &[Waypoint],
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
         route: &mut Route,
-        trial: &mut Trial,
+        rollout: &mut Rollout,
     ) -> (usize, bool) {
-        let obstacle = (judge.effort != Effort::Always).then(|| self.bypass.survey(judge, guide));
+        let obstacle =
+            (evaluator.effort != Effort::Always).then(|| self.bypass.survey(evaluator, base_path));
         let Some(obstacle) = obstacle.flatten() else { return (0, false) };
-        let tail = self.bypass.find(judge, guide, &obstacle, (route, trial));
-        let ((refuge, its_trial), (other, other_trial)) = (&mut self.quick, &mut self.second);
-        if trial.fear >= COMFORTABLE
-            && fan::escape(judge, (refuge, its_trial), (other, other_trial))
+        let tail = self.bypass.find(evaluator, base_path, &obstacle, (route, rollout));
+        let ((refuge, its_rollout), (other, other_rollout)) = (&mut self.quick, &mut self.second);
+        if rollout.risk_cost >= COMFORTABLE
+            && fan::escape(evaluator, (refuge, its_rollout), (other, other_rollout))
         {
-            self.bypass.shelter(judge, guide, &obstacle, refuge, (route, trial));
+            self.bypass.shelter(evaluator, base_path, &obstacle, refuge, (route, rollout));
         }
         let bearable =
-            trial.fear < COMFORTABLE && trial.arrival < obstacle.arrival + BEARABLE_DELAY;
-        (tail, bearable || judge.effort == Effort::Never)
+            rollout.risk_cost < COMFORTABLE && rollout.arrival < obstacle.arrival + BEARABLE_DELAY;
+        (tail, bearable || evaluator.effort == Effort::Never)
     }
 }
 
-fn judge<'a>(view: &DangerView<'a>, body: &Mover, meter: &'a Meter) -> Result<Judge<'a>> {
+fn evaluator<'a>(
+    view: &DangerView<'a>,
+    body: &Mover,
+    meter: &'a Meter,
+) -> Result<RouteEvaluator<'a>> {
     body.check()?;
-    Ok(Judge {
+    Ok(RouteEvaluator {
         view: *view,
         body: *body,
         near_miss: NEAR_MISS_COST,
         horizon: f32::INFINITY,
-        dislike: None,
+        refuge_cost: None,
         effort: Effort::Always,
         against_hit: false,
         meter,
     })
 }
 
-fn verdict(outcome: Outcome, trial: &Trial) -> Verdict {
-    Verdict { outcome, damage: trial.harm.damage(), arrival: trial.arrival }
+fn verdict(outcome: Outcome, rollout: &Rollout) -> Verdict {
+    Verdict { outcome, damage: rollout.harm.damage(), arrival: rollout.arrival }
 }
 
-pub(crate) fn outcome_of(trial: &Trial) -> Outcome {
-    if trial.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
+pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {
+    if rollout.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
 }
 
-/// A point of the guide beyond the windows that lie on it, and the index of the waypoint after it.
-fn rejoin(judge: &Judge, guide: &[Waypoint]) -> Option<(Waypoint, usize)> {
-    let Judge { view, body, .. } = judge;
+/// A point of the base_path beyond the windows that lie on it, and the index of the waypoint after it.
+fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoint, usize)> {
+    let RouteEvaluator { view, body, .. } = evaluator;
     let grid = view.terrain().grid();
-    judge.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
+    evaluator.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
     let (mut walked, mut last_window) = (0.0, 0.0);
     let mut found = None;
-    let mut floor = guide.first()?.position.y;
-    for (index, pair) in guide.windows(2).enumerate() {
+    let mut floor = base_path.first()?.position.y;
+    for (index, pair) in base_path.windows(2).enumerate() {
         let length = pair[0].position.xz().distance(pair[1].position.xz());
         let samples = if pair[0].via == Via::Walk {
             (length / grid.cell_size()).ceil().max(1.0)
@@ -331,5 +343,5 @@ fn rejoin(judge: &Judge, guide: &[Waypoint]) -> Option<(Waypoint, usize)> {
             }
         }
     }
-    found.or(Some((*guide.last()?, guide.len())))
+    found.or(Some((*base_path.last()?, base_path.len())))
 }

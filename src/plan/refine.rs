@@ -1,10 +1,10 @@
 //! Turns a chain of grid steps into a few straight legs, and wins the last centimeters of a narrow
-//! escape. Every change is judged by a trial of the whole route.
+//! escape. Every change is judged by a rollout of the whole route.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Judge, Route, Trial, Via, Waypoint};
-use crate::{flat, work};
+use super::{Rollout, Route, RouteEvaluator, Via, Waypoint};
+use crate::util::{math2d, work};
 
 /// How far straight legs may stray from the steps, in meters: boldest first.
 const TOLERANCES: [f32; 4] = [f32::INFINITY, 0.9, 0.4, 0.1];
@@ -20,7 +20,7 @@ const POLISHED: usize = 8;
 const GAIN: f32 = 0.003;
 /// A first leg longer than this gets a corner to bend at, in meters.
 const FIRST_BEND: f32 = 1.2;
-/// No new round of nudges of one size is begun after this many trials.
+/// No new round of nudges of one size is begun after this many rollouts.
 const TRIALS_PER_NUDGE: u32 = 50;
 
 /// Scratch memory for refining.
@@ -28,60 +28,72 @@ const TRIALS_PER_NUDGE: u32 = 50;
 pub(super) struct Refiner {
     steps: Route,
     other: Route,
-    trial: Trial,
+    rollout: Rollout,
 }
 
 impl Refiner {
     pub fn reserve(&mut self, points: usize) {
         self.steps.points.reserve(points);
         self.other.points.reserve(points);
-        self.trial.reserve();
+        self.rollout.reserve();
     }
 
-    /// Improves all but the last `tail` waypoints of `route`, and leaves its trial in `best`.
-    pub fn refine(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
+    /// Improves all but the last `tail` waypoints of `route`, and leaves its rollout in `best`.
+    pub fn refine(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        route: &mut Route,
+        tail: usize,
+        best: &mut Rollout,
+    ) {
         self.steps.clone_from(route);
         best.score = f32::INFINITY;
         for tolerance in TOLERANCES {
-            straighten(judge, &self.steps.points, tail, tolerance, &mut self.other.points);
+            straighten(evaluator, &self.steps.points, tail, tolerance, &mut self.other.points);
             if best.score.is_infinite() || self.other != *route {
-                self.adopt(judge, route, best, -TIDINESS);
+                self.adopt(evaluator, route, best, -TIDINESS);
             }
-            if best.fear < TIDINESS {
+            if best.risk_cost < TIDINESS {
                 break;
             }
         }
-        self.drop_corners(judge, route, tail, best);
-        self.polish(judge, route, tail, best);
+        self.drop_corners(evaluator, route, tail, best);
+        self.polish(evaluator, route, tail, best);
     }
 
     /// Takes `self.other` if it scores at most `allowance` worse.
     fn adopt(
         &mut self,
-        judge: &Judge,
+        evaluator: &RouteEvaluator,
         route: &mut Route,
-        best: &mut Trial,
+        best: &mut Rollout,
         allowance: f32,
     ) -> bool {
-        let better = judge.try_new(&self.other, &mut self.trial) <= best.score + allowance;
+        let better = evaluator.evaluate(&self.other, &mut self.rollout) <= best.score + allowance;
         if better {
             std::mem::swap(route, &mut self.other);
-            std::mem::swap(best, &mut self.trial);
+            std::mem::swap(best, &mut self.rollout);
         }
         better
     }
 
-    fn drop_corners(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
+    fn drop_corners(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        route: &mut Route,
+        tail: usize,
+        best: &mut Rollout,
+    ) {
         let mut index = 1;
         while index + tail.max(1) < route.points.len() {
             let [before, corner, after] = [index - 1, index, index + 1].map(|at| route.points[at]);
             let free = before.via == Via::Walk
                 && corner.via == Via::Walk
-                && !is_reaction(judge, index, &corner);
-            if free && is_shortcut(judge, &before, &after) {
+                && !is_reaction(evaluator, index, &corner);
+            if free && is_shortcut(evaluator, &before, &after) {
                 self.other.clone_from(route);
                 self.other.points.remove(index);
-                if self.adopt(judge, route, best, TIDINESS) {
+                if self.adopt(evaluator, route, best, TIDINESS) {
                     continue;
                 }
             }
@@ -89,39 +101,46 @@ impl Refiner {
         }
     }
 
-    /// Nudges the waypoints of a narrow route, whose trial is in `best`.
-    pub fn polish(&mut self, judge: &Judge, route: &mut Route, tail: usize, best: &mut Trial) {
+    /// Nudges the waypoints of a narrow route, whose rollout is in `best`.
+    pub fn polish(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        route: &mut Route,
+        tail: usize,
+        best: &mut Rollout,
+    ) {
         if best.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
             return;
         }
         if let [first, second, ..] = route.points[..]
             && first.via == Via::Walk
             && first.position.distance(second.position) > 2.0 * FIRST_BEND
-            && !is_reaction(judge, 1, &second)
+            && !is_reaction(evaluator, 1, &second)
         {
             self.other.clone_from(route);
             self.other
                 .points
                 .insert(1, Waypoint::at(first.position.move_towards(second.position, FIRST_BEND)));
-            self.adopt(judge, route, best, TIDINESS);
+            self.adopt(evaluator, route, best, TIDINESS);
         }
-        let mut trials = 0;
+        let mut rollouts = 0;
         for nudge in NUDGES {
-            let (mut improved, share) = (true, trials + TRIALS_PER_NUDGE);
-            while std::mem::take(&mut improved) && trials < share {
+            let (mut improved, share) = (true, rollouts + TRIALS_PER_NUDGE);
+            while std::mem::take(&mut improved) && rollouts < share {
                 for index in (1..(route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {
-                        if judge.meter.is_out() {
+                        if evaluator.meter.is_out() {
                             return;
                         }
-                        let Some(point) = nudged(judge, &route.points, index, change, nudge) else {
+                        let Some(point) = nudged(evaluator, &route.points, index, change, nudge)
+                        else {
                             continue;
                         };
                         self.other.clone_from(route);
                         self.other.points[index] = point;
-                        trials += 1;
-                        judge.meter.add(2 * work::RAY);
-                        improved |= self.adopt(judge, route, best, -GAIN);
+                        rollouts += 1;
+                        evaluator.meter.add(2 * work::RAY);
+                        improved |= self.adopt(evaluator, route, best, -GAIN);
                     }
                 }
             }
@@ -130,34 +149,34 @@ impl Refiner {
 }
 
 /// Whether this is the point where the body stands until it has reacted.
-fn is_reaction(judge: &Judge, index: usize, point: &Waypoint) -> bool {
-    index == 1 && judge.body.reaction > 0.0 && point.leave > 0.0
+fn is_reaction(evaluator: &RouteEvaluator, index: usize, point: &Waypoint) -> bool {
+    index == 1 && evaluator.body.reaction > 0.0 && point.leave > 0.0
 }
 
-fn is_shortcut(judge: &Judge, from: &Waypoint, to: &Waypoint) -> bool {
-    judge.is_shortcut(from.position, to.position)
+fn is_shortcut(evaluator: &RouteEvaluator, from: &Waypoint, to: &Waypoint) -> bool {
+    evaluator.is_shortcut(from.position, to.position)
 }
 
 /// A waypoint moved in one of eight directions, or left sooner or later, if that is possible.
 fn nudged(
-    judge: &Judge,
+    evaluator: &RouteEvaluator,
     points: &[Waypoint],
     index: usize,
     change: u8,
     meters: f32,
 ) -> Option<Waypoint> {
     let (before, point, after) = (points[index - 1], points[index], points.get(index + 1));
-    if before.via != Via::Walk || point.via != Via::Walk || is_reaction(judge, index, &point) {
+    if before.via != Via::Walk || point.via != Via::Walk || is_reaction(evaluator, index, &point) {
         return None;
     }
     if change >= 8 {
-        let seconds = meters / judge.body.speed.max(1.0) * if change == 8 { -1.0 } else { 1.0 };
+        let seconds = meters / evaluator.body.speed.max(1.0) * if change == 8 { -1.0 } else { 1.0 };
         return (point.leave > 0.0)
             .then_some(Waypoint { leave: (point.leave + seconds).max(0.0), ..point });
     }
-    let (grid, radius) = (judge.view.terrain().grid(), judge.view.radius());
-    let way = flat::direction(f32::from(change) * std::f32::consts::FRAC_PI_4) * meters;
-    let position = point.position + flat::lift(way, 0.0);
+    let (grid, radius) = (evaluator.view.terrain().grid(), evaluator.view.radius());
+    let way = math2d::direction(f32::from(change) * std::f32::consts::FRAC_PI_4) * meters;
+    let position = point.position + math2d::lift(way, 0.0);
     let cell =
         grid.cell_at(position).filter(|&cell| grid.clearance_in(cell, position.xz()) >= radius)?;
     let position = position.with_y(grid.height(cell));
@@ -168,7 +187,7 @@ fn nudged(
 
 /// Keeps waits, crossings and the tail, and as few of the other points as `tolerance` allows.
 fn straighten(
-    judge: &Judge,
+    evaluator: &RouteEvaluator,
     points: &[Waypoint],
     tail: usize,
     tolerance: f32,
@@ -181,26 +200,26 @@ fn straighten(
         let pinned =
             point.leave > 0.0 || point.via != Via::Walk || points[last - 1].via != Via::Walk;
         if pinned || last + tail.max(1) >= points.len() {
-            split(judge, &points[first..=last], tolerance, out);
+            split(evaluator, &points[first..=last], tolerance, out);
             first = last;
         }
     }
 }
 
 /// Adds the end of a run of steps, after whatever corners it needs (Douglas and Peucker's method).
-fn split(judge: &Judge, run: &[Waypoint], tolerance: f32, out: &mut Vec<Waypoint>) {
+fn split(evaluator: &RouteEvaluator, run: &[Waypoint], tolerance: f32, out: &mut Vec<Waypoint>) {
     let (from, to) = (run[0], run[run.len() - 1]);
     let stray = |point: Vec3| {
-        let share = flat::closest_share(from.position.xz(), to.position.xz(), point.xz());
+        let share = math2d::closest_share(from.position.xz(), to.position.xz(), point.xz());
         from.position.lerp(to.position, share).distance(point)
     };
     // Ties go to the middle, which keeps the recursion shallow on a straight run.
     let rank =
         |index: usize| stray(run[index].position) - 1e-5 * index.abs_diff(run.len() / 2) as f32;
     match (1..run.len() - 1).max_by(|&a, &b| rank(a).total_cmp(&rank(b))) {
-        Some(corner) if rank(corner) > tolerance || !is_shortcut(judge, &from, &to) => {
-            split(judge, &run[..=corner], tolerance, out);
-            split(judge, &run[corner..], tolerance, out);
+        Some(corner) if rank(corner) > tolerance || !is_shortcut(evaluator, &from, &to) => {
+            split(evaluator, &run[..=corner], tolerance, out);
+            split(evaluator, &run[corner..], tolerance, out);
         }
         _ => out.push(to),
     }

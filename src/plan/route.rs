@@ -125,9 +125,9 @@ impl Route {
     }
 
     /// Whether a route that was read from a save can be followed.
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         self.points.iter().all(|point| {
-            crate::check::position("", point.position).is_ok()
+            crate::util::check::position("", point.position).is_ok()
                 && point.speed >= 0.0
                 && (0.0..1e9).contains(&point.leave)
                 && point.via.duration().is_none_or(|seconds| (0.0..1e9).contains(&seconds))

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::MAX_DAMAGE;
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// An explosion's reach and strength.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

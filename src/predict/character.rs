@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::fade::Fade;
 use super::{Estimate, MAX_ACCELERATION, check_motion, check_seconds, timeline};
+use crate::Result;
 use crate::level::Collision;
-use crate::{Result, check};
+use crate::util::check;
 
 /// The seconds between points. A runner covers about half a meter, so no pit is stepped over.
 const STEP_SECONDS: f32 = 0.1;

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::moments::Moments;
 use super::{MAX_ACCELERATION, check_time, wrapped};
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// Samples kept. They are thinned so that this many always span the window.
 const CAPACITY: usize = 16;

@@ -1,6 +1,7 @@
 //! Quantities that die away exponentially.
 
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// The seconds in which something falls to 1/e of itself, or `None` if it holds.
 #[derive(Clone, Copy)]

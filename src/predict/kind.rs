@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::projectile::LIFETIME;
 use super::{Blast, Fuse, Handling, Physics, Projectile, Vehicle, VehicleBox, check_version};
-use crate::{Error, Result, text};
+use crate::util::text;
+use crate::{Error, Result};
 
 const SHIPPED: [(&str, &str); 2] = [
     ("frag", include_str!("../../behaviors/threats/frag.ron")),

@@ -33,7 +33,8 @@ pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, Veh
 
 use glam::Vec3;
 
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Longest forecast, in seconds.
 pub const MAX_SECONDS: f32 = 120.0;
@@ -57,13 +58,13 @@ fn check_version(file: &str) -> Result<()> {
         return Err(Error::read("the file is empty"));
     }
     // Other faults are left to the full reading, which knows where they are.
-    let value = crate::text::parse_ron::<ron::Value>(file).ok();
+    let value = crate::util::text::parse_ron::<ron::Value>(file).ok();
     let found = value.and_then(|value| value.into_rust::<Versioned>().ok());
     let Some(Versioned { version }) = found.filter(|found| found.version != FILE_VERSION) else {
         return Ok(());
     };
     let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
-    Err(crate::text::locate(file, "", Error::invalid("version", problem)))
+    Err(crate::util::text::locate(file, "", Error::invalid("version", problem)))
 }
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {

@@ -6,8 +6,9 @@
 use glam::{Quat, Vec3};
 
 use super::{MAX_ACCELERATION, check_motion, check_seconds};
+use crate::Result;
 use crate::level::Collision;
-use crate::{Result, check};
+use crate::util::check;
 
 /// Most rounds in one stepped forecast.
 const MAX_ROUNDS: usize = 1 << 16;

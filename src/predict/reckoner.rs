@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{check_motion, check_time};
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// Updates are carried forward for at most this many seconds; after that the thing waits.
 const MAX_SILENCE: f32 = 1.0;

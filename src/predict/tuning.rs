@@ -7,7 +7,8 @@ use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
 use super::{Gait, Handling, Physics, Tracking, check_version};
-use crate::{Result, check, text};
+use crate::Result;
+use crate::util::{check, text};
 
 /// The settings that suit one kind of thing in one game. A file states only what it changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::World;
 use crate::behavior::{Agent, Behavior, GamePath, Order};
-use crate::{AgentId, PlayerId, ProfileId, Result, ThreatId, check};
+use crate::util::check;
+use crate::{AgentId, PlayerId, ProfileId, Result, ThreatId};
 
 const MAX_FACTS: usize = 256;
 

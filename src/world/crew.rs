@@ -12,7 +12,7 @@ pub(super) struct Worker {
 
 impl Worker {
     fn new() -> Self {
-        Self { scratch: Scratch::roomy(), stamper: Stamper::roomy() }
+        Self { scratch: Scratch::preallocated(), stamper: Stamper::preallocated() }
     }
 }
 

@@ -2,8 +2,9 @@
 //! since those calls are made on one thread and do little but wait for memory.
 
 use super::member::Report;
-use crate::ids::Id;
-use crate::{Advice, AgentId, Error, Result, cache};
+use crate::util::ids::Id;
+use crate::util::prefetch;
+use crate::{Advice, AgentId, Error, Result};
 
 /// Each list is in the order of the agents' slots.
 #[derive(Default)]
@@ -72,7 +73,7 @@ impl Row<'_> {
     #[inline]
     pub fn post(&mut self, id: AgentId, advice: &Option<Advice>) {
         let place = &mut self.advice[id.index() - self.first];
-        cache::fetch_beyond(place);
+        prefetch::fetch_beyond(place);
         *place = *advice;
     }
 }

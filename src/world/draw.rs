@@ -5,7 +5,8 @@ use glam::{Vec3, Vec3Swizzles};
 use super::{Thing, World};
 use crate::behavior::{Behavior, Order};
 use crate::debug::{Meaning, Shape};
-use crate::{AgentId, ThreatId, flat};
+use crate::util::math2d;
+use crate::{AgentId, ThreatId};
 
 /// Danger is drawn for a body of this radius, in meters.
 const DRAWN_RADIUS: f32 = 0.3;
@@ -78,10 +79,10 @@ impl World {
             (1..).map(|step| age + step as f32 * FOOTPRINT_PERIOD).take_while(|&time| time <= end)
         {
             let pose = forecast.pose_at(time);
-            let forward = flat::direction(pose.heading);
+            let forward = math2d::direction(pose.heading);
             for part in forecast.boxes() {
                 let center = pose.position
-                    + flat::lift(forward * part.center.z - forward.perp() * part.center.x, 0.0);
+                    + math2d::lift(forward * part.center.z - forward.perp() * part.center.x, 0.0);
                 draw(Shape::Footprint {
                     meaning: Meaning::Sweep,
                     center,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Member, Tracked, World};
-use crate::flat::Bounds;
 use crate::nav::{Grid, Terrain};
+use crate::util::math2d::Bounds;
 
 impl World {
     /// Changes the terrain: doors, streamed parts, links, costs or the origin, or puts another in its
@@ -30,6 +30,7 @@ impl World {
         } else if changed.is_empty() {
             return result;
         }
+        self.terrain_revision += 1;
         self.renew_around(&changed);
         result
     }

@@ -6,8 +6,9 @@ use super::tracker::Followed;
 use super::{Thing, World};
 use crate::behavior::{Agent, Menace, Order};
 use crate::danger::Hazard;
-use crate::record::{Look, Sighting};
-use crate::{Action, AgentId, Behavior, Reason, ThreatId, flat};
+use crate::tools::record::{Look, Sighting};
+use crate::util::math2d;
+use crate::{Action, AgentId, Behavior, Reason, ThreatId};
 
 /// An agent's reasons are kept for this many threats.
 const MAX_REASONS: usize = 3;
@@ -15,6 +16,12 @@ const MAX_REASONS: usize = 3;
 const PLAYER_RADIUS: f32 = 0.3;
 
 impl World {
+    /// Rises whenever the terrain may have changed, by an edit or by a restore.
+    #[expect(dead_code, reason = "recordings will use it")]
+    pub(crate) fn terrain_revision(&self) -> u64 {
+        self.terrain_revision
+    }
+
     pub(crate) fn has(&self, thing: Thing) -> bool {
         match thing {
             Thing::Agent(id) => self.agents.get(id).is_ok(),
@@ -34,7 +41,7 @@ impl World {
     pub(crate) fn sightings(&self) -> Vec<Sighting> {
         let agents = self.agents.iter().map(|(id, member)| self.sight_agent(id, &member.agent));
         let players = self.players.iter().map(|(id, player)| {
-            let heading = flat::heading(player.velocity.xz());
+            let heading = math2d::heading(player.velocity.xz());
             Sighting::new(id, Look::Body(PLAYER_RADIUS), player.position, heading)
         });
         agents.chain(players).chain(self.menaces.iter().map(|it| self.sight_threat(it))).collect()

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Motion;
 use crate::behavior::Agent;
-use crate::flat;
 use crate::plan::STANDING;
+use crate::util::math2d;
 
 /// An agent whose position implies more than this has been teleported, in m/s.
 const TELEPORT: f32 = 100.0;
@@ -81,7 +81,7 @@ impl Member {
             self.rotation = None;
             if agent.advice.is_none() && agent.velocity.xz().length_squared() >= STANDING * STANDING
             {
-                agent.heading = flat::heading(agent.velocity.xz());
+                agent.heading = math2d::heading(agent.velocity.xz());
             }
         }
         *report = None;

@@ -33,11 +33,12 @@ pub use threat::Threat;
 
 use crate::behavior::{Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
 use crate::danger::{Coverage, DangerMap, Lanes};
-use crate::ids::Slots;
 use crate::level::Level;
 use crate::nav::{GridSettings, Terrain};
 use crate::predict::Estimator;
-use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId, check};
+use crate::util::check;
+use crate::util::ids::Slots;
+use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId};
 use crew::Crew;
 use desk::Desk;
 use member::Member;
@@ -90,6 +91,8 @@ struct Tracked {
 /// moment of the next update, and takes effect in it.
 pub struct World {
     terrain: Arc<Terrain>,
+    /// Rises whenever the terrain may have changed.
+    terrain_revision: u64,
     map: DangerMap,
     seed: u64,
     now: f64,
@@ -140,6 +143,7 @@ impl World {
     pub fn with_terrain(terrain: impl Into<Arc<Terrain>>, settings: Settings) -> Result<Self> {
         Ok(Self {
             terrain: terrain.into(),
+            terrain_revision: 0,
             map: DangerMap::new(settings.coverage)?,
             seed: settings.seed,
             now: 0.0,

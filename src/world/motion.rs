@@ -4,7 +4,8 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::predict::MAX_SECONDS;
-use crate::{Coordinates, Result, check};
+use crate::util::check;
+use crate::{Coordinates, Result};
 
 /// Where a thing is and how it moves. What is left out is estimated from earlier observations.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ impl World {
     }
 
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
-    /// fear, it is busy, or the id is unknown.
+    /// risk_cost, it is busy, or the id is unknown.
     #[inline]
     pub fn advice(&self, agent: AgentId) -> Option<&Advice> {
         self.desk.advice(agent)

@@ -9,11 +9,12 @@ use super::World;
 use super::budget::units;
 use super::stir::Stir;
 use super::tracker::Tick;
+use crate::ThreatId;
 use crate::behavior::EXPLAINED_FOR;
 use crate::danger::Stamping;
-use crate::flat::Bounds;
-use crate::work::Meter;
-use crate::{ThreatId, cache};
+use crate::util::math2d::Bounds;
+use crate::util::prefetch;
+use crate::util::work::Meter;
 
 /// Threats are handed to threads this many at a time, removed ones included.
 const BATCH: usize = 128;
@@ -34,7 +35,7 @@ impl World {
         };
         crew.share(threats.batches(BATCH), |_, batch| {
             let live = batch.all().filter(|it| it.1.removed_at.is_none());
-            cache::pipe(
+            prefetch::pipe(
                 live,
                 |it| it.1.fetch(),
                 |it| it.1.fetch_forecast(),

@@ -9,11 +9,12 @@ use super::Member;
 use super::desk::Row;
 use super::schedule::Ticket;
 use super::stir::News;
-use crate::behavior::{Agent, Claim, Outbox, Scratch, Situation, Tuning, Turn};
-use crate::ids::{Batch, Slots};
-use crate::plan::Errand;
-use crate::work::Meter;
-use crate::{AgentId, Profile, ProfileId, cache};
+use crate::behavior::{Agent, Claim, Outbox, ProfileSettings, Scratch, Situation, Turn};
+use crate::plan::SlicedSearch;
+use crate::util::ids::{Batch, Slots};
+use crate::util::prefetch;
+use crate::util::work::Meter;
+use crate::{AgentId, Profile, ProfileId};
 
 /// Agents are handed to threads this many at a time.
 pub(super) const BATCH: usize = 128;
@@ -29,12 +30,12 @@ pub(super) struct Tray {
     pub tickets: Vec<Ticket>,
     /// Searches that are no longer wanted.
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
-    pub errands: Vec<Box<Errand>>,
+    pub errands: Vec<Box<SlicedSearch>>,
     pub looks: u32,
 }
 
 impl Tray {
-    pub fn roomy() -> Self {
+    pub fn preallocated() -> Self {
         let mut tray = Self::default();
         tray.out.reserve(2 * BATCH);
         tray.claims.reserve(BATCH);
@@ -48,7 +49,7 @@ impl Tray {
 struct Seat<'a> {
     id: AgentId,
     agent: &'a mut Agent,
-    tuning: &'a Tuning,
+    tuning: &'a ProfileSettings,
 }
 
 type Queue<'a> = ArrayVec<Seat<'a>, BATCH>;
@@ -69,7 +70,7 @@ impl<'a> Round<'a> {
     pub fn watch(mut self, batch: Batch<'a, AgentId, Member>, news: &News) {
         let (now, mut roused) = (self.world.now, Queue::new());
         for (id, member) in batch.all() {
-            cache::fetch_beyond(member);
+            prefetch::fetch_beyond(member);
             member.take_in(self.row.report(id), now);
             news.tell(&mut member.agent, now);
             if !member.agent.is_at_ease(now)
@@ -84,7 +85,7 @@ impl<'a> Round<'a> {
             seat.agent.brain.fetch_routes();
             grid.fetch_floor(seat.agent.position);
         };
-        cache::pipe(roused.drain(..), Seat::fetch, near, |seat| self.look(seat));
+        prefetch::pipe(roused.drain(..), Seat::fetch, near, |seat| self.look(seat));
         self.tray.claims.sort_unstable_by_key(|claim| claim.agent);
     }
 
@@ -119,7 +120,7 @@ impl<'a> Round<'a> {
         let due = seat.agent.waits_to_plan() || seat.agent.is_due(seat.tuning, self.world.now);
         if due || !seat.agent.is_idle() && !self.keep_routine(&mut seat) {
             // One line is enough to have its page looked up meanwhile.
-            cache::fetch(&seat.agent.brain.seed);
+            prefetch::fetch(&seat.agent.brain.seed);
             roused.push(seat);
         } else {
             self.note_claim(&seat);
@@ -171,6 +172,6 @@ impl<'a> Round<'a> {
 impl Seat<'_> {
     #[inline(always)]
     fn fetch(&self) {
-        cache::fetch(&*self.agent.brain);
+        prefetch::fetch(&*self.agent.brain);
     }
 }

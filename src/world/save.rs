@@ -14,17 +14,18 @@ use super::tracker::Tracker;
 use super::{Member, Stats, Tracked, World};
 use crate::behavior::{Claim, Event, Quarry, Shout};
 use crate::danger::{Coverage, DangerMap, Hazard, Stamp};
-use crate::ids::{Id, Slots};
-use crate::nav::{Additions, CellName, Grid};
+use crate::nav::{CellName, Grid, TerrainEdits};
 use crate::predict::MAX_SECONDS;
-use crate::{AgentId, Error, PlayerId, Result, ThreatId, check};
+use crate::util::check;
+use crate::util::ids::{Id, Slots};
+use crate::{AgentId, Error, PlayerId, Result, ThreatId};
 
 const SIGNATURE: &[u8] = b"SIDESTEP SAVE";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct State<'a> {
-    terrain: Additions,
+    terrain: (TerrainEdits, crate::nav::EditHistory),
     seed: u64,
     now: f64,
     horizon: f32,
@@ -61,7 +62,7 @@ impl World {
             Some((id, member.agent.brain.errand.as_ref()?.cell_names(grid)))
         };
         let state = State {
-            terrain: self.terrain.additions(),
+            terrain: (self.terrain.edits(), self.terrain.edit_history()),
             seed: self.seed,
             now: self.now,
             horizon: self.horizon,
@@ -98,9 +99,9 @@ impl World {
     /// The save may be another world's, so from now on another world's ids are not refused as such.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let mut state = read(bytes)?;
-        let changed = self.terrain.with_additions(&state.terrain)?;
+        let changed = self.terrain.with_edits(&state.terrain.0, Some(&state.terrain.1))?;
         let terrain = changed.map_or_else(|| Arc::clone(&self.terrain), Arc::new);
-        state.revive(terrain.grid())?;
+        state.relink(terrain.grid())?;
         if let Some((id, _)) =
             state.agents.iter().find(|it| self.profiles.get(it.1.agent.profile).is_err())
         {
@@ -124,6 +125,7 @@ impl World {
         (self.players, self.tracked) = (state.players.into_owned(), state.tracked.into_owned());
         self.drawn = state.drawn;
         self.profiles.disown();
+        self.terrain_revision += 1;
         self.news.stirs.splice(.., state.stirs.into_owned());
         self.told.events.splice(.., state.events.into_owned());
         self.told.shouts.splice(.., state.shouts.into_owned());
@@ -197,21 +199,21 @@ fn read(bytes: &[u8]) -> Result<State<'static>> {
 impl State<'_> {
     /// Ties the searches to the grid, and checks what later code would trust. A checksum guards
     /// against accidents only.
-    fn revive(&mut self, grid: &Grid) -> Result<()> {
+    fn relink(&mut self, grid: &Grid) -> Result<()> {
         let moves = |pending: Option<super::Motion>| pending.is_none_or(|it| it.checked().is_ok());
         let player = |it: &Quarry| super::Motion::new(it.position, it.velocity).checked().is_ok();
         let sound = (0.0..1e12).contains(&self.now)
             && (0.0..=MAX_SECONDS).contains(&self.horizon)
             && self.coverage.check().is_ok()
-            && self.agents.is_sound()
+            && self.agents.is_valid()
             && self.claims.len() <= self.agents.capacity()
-            && self.players.is_sound()
-            && self.threats.is_sound()
-            && self.agents.iter().all(|(_, it)| it.agent.is_sound())
+            && self.players.is_valid()
+            && self.threats.is_valid()
+            && self.agents.iter().all(|(_, it)| it.agent.is_valid())
             && self.reports.values().all(|&it| moves(Some(it.into())))
             && self.players.iter().all(|(_, it)| player(it))
             && self.tracked.values().all(|it| moves(it.pending))
-            && self.threats.iter().all(|(_, it)| moves(it.pending) && it.is_sound(grid))
+            && self.threats.iter().all(|(_, it)| moves(it.pending) && it.is_valid(grid))
             && self.hazards.values().all(|it| it.1.is_finite());
         if !sound {
             return Err(damaged());
@@ -220,7 +222,7 @@ impl State<'_> {
         for (id, member) in self.agents.to_mut().iter_mut() {
             // One that does not fit, as when the level was patched, only begins again.
             let cells = self.searches.get(&id).map_or(&[][..], Vec::as_slice);
-            member.agent.brain.errand.take_if(|errand| !errand.revive(grid, cells));
+            member.agent.brain.errand.take_if(|errand| !errand.relink(grid, cells));
         }
         Ok(())
     }

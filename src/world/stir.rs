@@ -4,9 +4,9 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::ThreatId;
-use crate::bands::Bands;
 use crate::behavior::{Agent, Shout};
-use crate::flat::Bounds;
+use crate::util::broadphase::Broadphase;
+use crate::util::math2d::Bounds;
 
 /// Most agents mind nothing that is further off than this, in meters.
 const USUAL_WATCH: f32 = 32.0;
@@ -23,12 +23,12 @@ pub(super) enum Stir {
 pub(super) struct News {
     pub stirs: Vec<Stir>,
     /// Each stir's ground, once they are spread.
-    bands: Bands,
+    bands: Broadphase,
 }
 
 impl News {
     pub fn new() -> Self {
-        Self { stirs: Vec::new(), bands: Bands::new(16.0) }
+        Self { stirs: Vec::new(), bands: Broadphase::new(16.0) }
     }
 
     pub fn reserve(&mut self, more: usize) {

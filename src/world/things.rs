@@ -7,10 +7,11 @@ use super::stir::Stir;
 use super::tracker::Tracker;
 use super::{Member, Motion, Threat, Tracked, World};
 use crate::behavior::{Agent, Quarry};
-use crate::ids::Id;
 use crate::plan::Guesser;
 use crate::predict::Estimator;
-use crate::{AgentId, Error, PlayerId, ProfileId, Result, ThreatId, check, random};
+use crate::util::ids::Id;
+use crate::util::{check, random};
+use crate::{AgentId, Error, PlayerId, ProfileId, Result, ThreatId};
 
 /// Anything in a world that moves. Each kind of id converts into this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::budget::units;
 use super::member::AT_REST;
 use super::{Stats, Tracked, World};
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 
 /// Vehicles are forecast at least this far ahead, and this much beyond any look-ahead, in seconds.
 pub(super) const LEAST_HORIZON: f32 = 3.0;

@@ -5,14 +5,14 @@ use super::stir::{News, Stir};
 use super::{Member, World};
 use crate::AgentId;
 use crate::behavior::Situation;
-use crate::ids::Batch;
-use crate::work::Meter;
+use crate::util::ids::Batch;
+use crate::util::work::Meter;
 
 impl World {
     /// Makes room for as many agents as there are.
     pub(super) fn reserve_for_agents(&mut self) {
         while self.trays.len() * BATCH < self.agents.capacity() {
-            self.trays.push(Tray::roomy());
+            self.trays.push(Tray::preallocated());
             let room = self.trays.len() * BATCH;
             self.told.reserve(2 * room);
             self.news.reserve(2 * room);

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use sidestep::behavior::{Lineage, Origin, ProfileFile};
-use sidestep::{Profile, text};
+use sidestep::Profile;
+use sidestep::internal::text;
+use sidestep::internal::{Lineage, Origin, ProfileFile};
 
 fn value(profile: &Profile, path: &str) -> String {
     profile.settings().into_iter().find(|setting| setting.path == path).expect(path).value

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use sidestep::behavior::{Context, Proposal, SettingInfo};
+use sidestep::behavior::{Context, Proposal};
 use sidestep::glam::{Vec3, vec3};
+use sidestep::internal::SettingInfo;
 use sidestep::level::Level;
 use sidestep::nav::{GridSettings, Terrain};
 use sidestep::predict::Handling;

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Turn;
 use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
-use super::profile::Tuning;
+use super::profile::ProfileSettings;
 use super::{Agent, Behavior, EventKind, Reason, Request, Situation, Standing};
 use crate::ThreatId;
 use crate::danger::Leg;
-use crate::plan::{Effort, Judge, Outcome, Waypoint, outcome_of};
-use crate::work::Meter;
+use crate::plan::{Effort, Outcome, RouteEvaluator, Waypoint, outcome_of};
+use crate::util::work::Meter;
 
 /// A plan has become unsafe when it is this many seconds more fearsome than when it was accepted.
 const WORSE: f32 = 0.4;
@@ -43,7 +43,7 @@ pub(super) struct Evading {
     provisional: bool,
     /// Whether it has said that it is trapped.
     trapped: bool,
-    /// The fear that the plan was accepted with, in seconds.
+    /// The risk_cost that the plan was accepted with, in seconds.
     accepted: f32,
     planned_at: f64,
     began: f64,
@@ -53,7 +53,7 @@ pub(super) struct Evading {
 
 impl Evading {
     /// Whether it is time to look for a better plan. A fearsome one is doubted sooner.
-    fn is_due(&self, tuning: &Tuning, now: f64) -> bool {
+    fn is_due(&self, tuning: &ProfileSettings, now: f64) -> bool {
         let period = f64::from(tuning.planning.reconsider);
         let fearsome = self.accepted > tuning.planning.near_miss_cost;
         now + CLOCK_SLACK
@@ -86,7 +86,7 @@ impl Agent {
             }
         }
         self.try_intent(turn);
-        if !turn.scratch.intent.trial.harm.encounters.is_empty() {
+        if !turn.scratch.intent.rollout.harm.encounters.is_empty() {
             self.wake_by(now + ALERT_PERIOD);
         }
         let Some(cause) = self.find_cause(turn) else { return self.relax(turn, broken) };
@@ -96,20 +96,20 @@ impl Agent {
         self.replan(turn, &cause, broken);
     }
 
-    pub(super) fn judge<'a>(
+    pub(super) fn evaluator<'a>(
         &'a self,
-        tuning: &Tuning,
+        tuning: &ProfileSettings,
         world: &Situation<'a>,
         meter: &'a Meter,
-    ) -> Judge<'a> {
+    ) -> RouteEvaluator<'a> {
         let view = self.brain.mind.view(tuning, world);
         let horizon = view.heeded().map(|(_, left)| left).fold(0.0, f32::max);
-        Judge {
+        RouteEvaluator {
             view,
             body: self.mover(tuning),
             near_miss: tuning.planning.near_miss_cost,
             horizon,
-            dislike: None,
+            refuge_cost: None,
             effort: Effort::IfNeeded,
             meter,
             against_hit: false,
@@ -119,29 +119,35 @@ impl Agent {
     /// Tries the rest of the plan. Returns `None` if it stands, and else whether it is unsafe.
     fn review(&mut self, turn: &mut Turn) -> Option<bool> {
         let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let (judge, evading) =
-            (self.judge(tuning, world, turn.meter), self.brain.evading.as_ref()?);
+        let (evaluator, evading) =
+            (self.evaluator(tuning, world, turn.meter), self.brain.evading.as_ref()?);
         if now + CLOCK_SLACK < evading.frozen_until {
             self.wake = self.wake.min(evading.frozen_until);
             return None;
         }
         let current = &mut turn.scratch.current;
-        judge.try_from(
+        evaluator.evaluate_from(
             &self.brain.plan.route,
             self.brain.plan.cursor,
             self.brain.plan.age(now),
             current,
         );
         let (mut threatened, rules) = (false, tuning.evasion(evading.behavior));
-        judge.view.meet_near(evading.spot, &Leg::still(evading.spot, 0.0, f32::INFINITY), |met| {
-            threatened |=
-                met.threat == evading.threat && met.closeness < rules.alarm.max(0.0) + 0.05;
-        });
+        evaluator.view.meet_near(
+            evading.spot,
+            &Leg::still(evading.spot, 0.0, f32::INFINITY),
+            |met| {
+                threatened |=
+                    met.threat == evading.threat && met.closeness < rules.alarm.max(0.0) + 0.05;
+            },
+        );
         let stale = evading.stale || self.has_strayed(tuning) || evading.frozen_until > f64::MIN;
         let newly_hit =
             outcome_of(current) == Outcome::LeastHarm && evading.outcome != Outcome::LeastHarm;
-        let broken =
-            stale || evading.provisional || newly_hit || current.fear > evading.accepted + WORSE;
+        let broken = stale
+            || evading.provisional
+            || newly_hit
+            || current.risk_cost > evading.accepted + WORSE;
         let unsettled = self.brain.mind.changed > evading.planned_at
             || self.brain.task.unrouted
             || self.brain.task.has_route() && evading.tail == 0;
@@ -150,7 +156,7 @@ impl Agent {
         let evading = self.brain.evading.as_mut()?;
         evading.stale = stale;
         evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
-        evading.accepted = evading.accepted.min(current.fear);
+        evading.accepted = evading.accepted.min(current.risk_cost);
         if threatened {
             evading.threatened_at = now;
         }
@@ -158,7 +164,7 @@ impl Agent {
     }
 
     /// Whether a plan that ends with `tail` waypoints of the guide has come back to the guide.
-    fn has_rejoined(&self, tuning: &Tuning, tail: usize) -> bool {
+    fn has_rejoined(&self, tuning: &ProfileSettings, tail: usize) -> bool {
         let there = |end: &Waypoint| end.position.distance(self.position) <= tuning.travel.arrival;
         self.brain.plan.ahead().len() < tail
             || tail > 0 && matches!(self.brain.plan.ahead(), [end] if there(end))
@@ -175,7 +181,8 @@ impl Agent {
         let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
         let keeps = match (self.brain.task.has_route(), evading.tail) {
             (true, 1..) => {
-                scratch.intent.trial.fear > scratch.current.fear + ANY_BETTER && !rejoined
+                scratch.intent.rollout.risk_cost > scratch.current.risk_cost + ANY_BETTER
+                    && !rejoined
             }
             _ => staying_down || evading.crouch,
         };
@@ -187,7 +194,7 @@ impl Agent {
             self.brain.plan.route.clone_from(&turn.scratch.intent.route);
             self.brain.plan.restart(now);
             (evading.accepted, evading.stale, evading.frozen_until) =
-                (turn.scratch.intent.trial.fear, false, f64::MIN);
+                (turn.scratch.intent.rollout.risk_cost, false, f64::MIN);
             (evading.outcome, evading.tail, evading.provisional) = (Outcome::Safe, 0, false);
         }
     }

@@ -56,7 +56,7 @@ impl Agent {
         // A plan that serves is given up only for one that is plainly better.
         let serves = self.brain.evading.as_ref().is_some_and(|it| {
             !broken
-                && turn.scratch.current.fear < COMFORTABLE
+                && turn.scratch.current.risk_cost < COMFORTABLE
                 && (it.tail > 0) == self.brain.task.has_route()
         });
         if !self.may_plan(turn, request) {
@@ -64,7 +64,7 @@ impl Agent {
         }
         let fresh =
             self.plan_against(turn, cause, if serves { Effort::Never } else { Effort::IfNeeded });
-        let provisional = turn.scratch.planner.errand.fell_short();
+        let provisional = turn.scratch.planner.sliced.fell_short();
         if provisional {
             self.ask(Request { deep: true, ..request });
             let commits =
@@ -74,7 +74,7 @@ impl Agent {
             }
         }
         let scratch = &mut turn.scratch;
-        let (new, old) = (&scratch.best.trial, &scratch.current);
+        let (new, old) = (&scratch.best.rollout, &scratch.current);
         let goal_moved = self
             .brain
             .plan
@@ -100,7 +100,7 @@ impl Agent {
             }
             self.brain.plan.route.clone_from(&turn.scratch.best.route);
             let scratch = &mut turn.scratch;
-            std::mem::swap(&mut scratch.current, &mut scratch.best.trial);
+            std::mem::swap(&mut scratch.current, &mut scratch.best.rollout);
             self.adopt(turn, cause, fresh);
             self.begin_move(turn);
         }
@@ -110,7 +110,7 @@ impl Agent {
             return;
         }
         (evading.accepted, evading.planned_at, evading.provisional) =
-            (current.fear, now, provisional);
+            (current.risk_cost, now, provisional);
         evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
         if !better && matches!(evading.outcome, Outcome::Safe | Outcome::LeastHarm) {
             evading.outcome = outcome_of(current);
@@ -119,7 +119,7 @@ impl Agent {
         let hit = current.harm.encounters.iter().find(|met| met.damage > 0.0).map(|met| met.threat);
         let news =
             !provisional && !std::mem::replace(&mut evading.trapped, outcome == Outcome::LeastHarm);
-        self.note_reasons(&turn.scratch.intent.trial, current, outcome, now);
+        self.note_reasons(&turn.scratch.intent.rollout, current, outcome, now);
         if let Some(threat) = hit.filter(|_| news && outcome == Outcome::LeastHarm) {
             turn.tell(EventKind::Trapped(threat));
         }

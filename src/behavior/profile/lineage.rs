@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::resolve::{Chain, plain};
 use super::schema::Setting;
-use super::{Profile, ProfileFile, Tuning, warnings};
-use crate::text::Outline;
+use super::{Profile, ProfileFile, ProfileSettings, warnings};
+use crate::util::text::Outline;
 use crate::{Error, Result};
 
 /// Finding a line reads the whole file, so no more faults than this are given for one.
@@ -68,7 +68,7 @@ impl Lineage {
     }
 
     /// Finds a profile as [`Profile::find`] does. `read` gives the text of each file: it is
-    /// [`text::read`](crate::text::read), unless an editor has unsaved changes.
+    /// [`text::read`](crate::util::text::read), unless an editor has unsaved changes.
     pub fn find(
         name: &str,
         folder: &Path,
@@ -145,7 +145,7 @@ impl Link {
     /// Every value that is out of range, in the order of the text.
     pub fn faults(&self) -> Vec<Error> {
         let mut faults = Vec::new();
-        Tuning::check(&self.file.0, "", &mut faults);
+        ProfileSettings::check(&self.file.0, "", &mut faults);
         if faults.is_empty() {
             return faults;
         }
@@ -180,7 +180,7 @@ impl Link {
 
     fn states(&self, setting: &str) -> bool {
         let mut stated = Vec::new();
-        Tuning::stated(&self.file.0, String::new(), &mut stated);
+        ProfileSettings::stated(&self.file.0, String::new(), &mut stated);
         stated.iter().any(|path| path == setting)
     }
 

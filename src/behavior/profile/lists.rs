@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::schema::{Entry, Setting, SettingInfo};
-use crate::{Error, check};
+use crate::Error;
+use crate::util::check;
 
 /// Bounds numbers whose unit the library does not know.
 const ANY: std::ops::RangeInclusive<f32> = -1e9..=1e9;

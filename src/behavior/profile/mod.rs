@@ -17,12 +17,13 @@ pub use schema::SettingInfo;
 pub use sections::Body;
 pub(crate) use sections::*;
 
-use crate::{Error, Result, text};
+use crate::util::text;
+use crate::{Error, Result};
 use schema::Setting;
 
 /// Every setting of one kind of agent, merged from the profiles it extends, and checked.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Profile(pub(crate) Tuning);
+pub struct Profile(pub(crate) ProfileSettings);
 
 impl Profile {
     /// Reads a profile and those it extends.
@@ -90,14 +91,14 @@ impl Profile {
         if text::Outline::new(&ron).get(setting) != Some(value.trim()) {
             return Err(Error::invalid(setting, format!("takes one value, not {value:?}")));
         }
-        let patch: TuningPatch = text::parse_ron(&ron).map_err(|error| match error {
+        let patch: ProfilePatch = text::parse_ron(&ron).map_err(|error| match error {
             Error::Read { problem, .. } => {
                 Error::invalid(setting, format!("cannot be {value}: {problem}"))
             }
             other => other,
         })?;
         let (mut tuning, mut faults) = (self.0.clone(), Vec::new());
-        Tuning::check(&patch, "", &mut faults);
+        ProfileSettings::check(&patch, "", &mut faults);
         tuning.apply(&patch);
         Error::all(faults).map_or(Ok(Self(tuning)), Err)
     }

@@ -9,8 +9,9 @@ use serde::{Deserialize, Deserializer};
 use super::Profile;
 use super::lineage::{Lineage, Link, Source};
 use super::schema::Setting;
-use super::sections::{Tuning, TuningPatch};
-use crate::{Error, Result, check, text};
+use super::sections::{ProfilePatch, ProfileSettings};
+use crate::util::{check, text};
+use crate::{Error, Result};
 
 /// Longest chain of `extends`.
 const MAX_DEPTH: usize = 64;
@@ -54,7 +55,7 @@ impl<'de> Deserialize<'de> for Version {
 /// larger RON file, with [`text::parse_ron`].
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(transparent)]
-pub struct ProfileFile(pub(super) TuningPatch);
+pub struct ProfileFile(pub(super) ProfilePatch);
 
 impl ProfileFile {
     /// Merges the profile with those it extends, found as [`Profile::find`] finds them.
@@ -148,7 +149,7 @@ impl Chain<'_> {
                 }
             }
         }
-        let mut tuning = Tuning::default();
+        let mut tuning = ProfileSettings::default();
         links.iter().rev().for_each(|link| tuning.apply(&link.file.0));
         Error::all(faults).map_or(Ok(Lineage { profile: Profile(tuning), links }), Err)
     }

@@ -62,7 +62,8 @@ impl<T: Entry> Setting for Vec<T> {
     }
 
     fn check(patch: &Self, path: &str, faults: &mut Vec<Error>) {
-        faults.extend(crate::check::count("entries in a list", patch.len(), MAX_ENTRIES).err());
+        faults
+            .extend(crate::util::check::count("entries in a list", patch.len(), MAX_ENTRIES).err());
         for (index, entry) in patch.iter().enumerate().take(MAX_ENTRIES) {
             entry.check(&format!("{path}[{index}]"), faults);
         }
@@ -86,7 +87,9 @@ impl<T: Setting + Default> Setting for BTreeMap<String, T> {
     }
 
     fn check(patch: &Self::Patch, path: &str, faults: &mut Vec<Error>) {
-        faults.extend(crate::check::count("entries in a map", patch.0.len(), MAX_ENTRIES).err());
+        faults.extend(
+            crate::util::check::count("entries in a map", patch.0.len(), MAX_ENTRIES).err(),
+        );
         for (key, value) in patch.0.iter().take(MAX_ENTRIES) {
             T::check(value, &format!("{path}[{key:?}]"), faults);
         }
@@ -211,7 +214,7 @@ macro_rules! section {
                 $(if let Some(value) = &patch.$field {
                     let path = join(path, stringify!($field));
                     <$type as Setting>::check(value, &path, faults);
-                    $(faults.extend($crate::check::range(&path, *value, $range, $unit).err());)?
+                    $(faults.extend($crate::util::check::range(&path, *value, $range, $unit).err());)?
                 })*
             }
 

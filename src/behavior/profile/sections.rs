@@ -9,7 +9,7 @@ use super::resolve::Version;
 use super::schema::{Setting, SettingInfo, join, plain, section};
 
 section! {
-    pub(crate) struct Tuning, TuningPatch as "Profile" with {
+    pub(crate) struct ProfileSettings, ProfilePatch as "Profile" with {
         #[serde(default, rename = "version")]
         _version: Version,
         pub(super) extends: Option<String>,

@@ -1,12 +1,12 @@
 //! Settings that are each in range, but cannot work together.
 
-use super::{Choice, Condition, Input, Perception, Tuning};
+use super::{Choice, Condition, Input, Perception, ProfileSettings};
 
 /// The settings that cause it, at least one, and what is wrong.
 pub(super) type Doubt = (Vec<String>, String);
 
-pub(super) fn doubts(tuning: &Tuning) -> Vec<Doubt> {
-    let Tuning { body, senses, travel, intercept_player: hunt, .. } = tuning;
+pub(super) fn doubts(tuning: &ProfileSettings) -> Vec<Doubt> {
+    let ProfileSettings { body, senses, travel, intercept_player: hunt, .. } = tuning;
     let mut found = Vec::new();
     let mut doubt = |holds: bool, settings: &[&str], text: &str| {
         if holds {

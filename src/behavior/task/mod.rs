@@ -10,10 +10,11 @@ use super::agent::CLOCK_SLACK;
 use super::brain::Trip;
 use super::choose::Inputs;
 use super::hunt::Hunt;
-use super::profile::{Choice, Tuning};
+use super::profile::{Choice, ProfileSettings};
 use super::{Agent, Behavior, Context, GamePath, Proposal, Request, Situation, Standing};
+use crate::PlayerId;
 use crate::plan::Outcome;
-use crate::{PlayerId, check};
+use crate::util::check;
 
 /// How often a destination that could not be reached is tried again, in seconds.
 const RETRY: f64 = 1.0;
@@ -82,7 +83,11 @@ impl Task {
     }
 }
 
-fn choice_of<'a>(behavior: Behavior, tuning: &'a Tuning, world: &Situation) -> Option<&'a Choice> {
+fn choice_of<'a>(
+    behavior: Behavior,
+    tuning: &'a ProfileSettings,
+    world: &Situation,
+) -> Option<&'a Choice> {
     match behavior {
         Behavior::Custom(index) => {
             Some(&tuning.custom.get(&world.behaviors.get(usize::from(index))?.0)?.choice)

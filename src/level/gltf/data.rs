@@ -8,7 +8,8 @@ use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, item};
 use crate::level::MAX_PIECES;
-use crate::{Error, Result, check, text};
+use crate::util::{check, text};
+use crate::{Error, Result};
 
 /// Most vertices or indices in one accessor.
 const MAX_ELEMENTS: usize = 3 * MAX_PIECES;

@@ -13,7 +13,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::MAX_PIECES;
-use crate::{Error, Result, check, text};
+use crate::util::{check, text};
+use crate::{Error, Result};
 use data::Data;
 use schema::{Asset, Document, Header, Node, Primitive, item};
 

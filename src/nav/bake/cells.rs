@@ -4,8 +4,9 @@ use glam::IVec2;
 
 use super::floors::Floors;
 use super::raster::Raster;
+use crate::Result;
 use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS, Cell, Chunk, MAX_FLOORS, local};
-use crate::{Result, check};
+use crate::util::check;
 
 /// A cell's corners. Bit 0 of the index is a step along x, and bit 1 along z.
 const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];

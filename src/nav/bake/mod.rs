@@ -20,7 +20,8 @@ use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
 use super::{Grid, GridSettings};
 use crate::level::TileMap;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
 const MESH_CELL_SIZE: f32 = 0.25;

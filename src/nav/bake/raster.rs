@@ -4,10 +4,11 @@ use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::polygon::Polygon;
 use super::{Block, Recipe};
+use crate::Result;
 use crate::level::{Solid, TileMap};
 use crate::nav::chunk::CHUNK;
 use crate::nav::scenery::{Placed, Role};
-use crate::{Result, check};
+use crate::util::check;
 
 /// Most fragments in one block: some 600 surfaces over every anchor.
 const MAX_FRAGMENTS: usize = 1 << 24;

@@ -67,7 +67,7 @@ impl History {
                 continue;
             };
             let old = *network.gate_at.get(&grid.cell_named(name)?)? as usize;
-            (distances.is_sound() && numbers[old].replace(number).is_none()).then_some(())?;
+            (distances.is_valid() && numbers[old].replace(number).is_none()).then_some(())?;
             gates.push(network.gates[old].clone());
             gates.last_mut()?.distances = distances;
         }

@@ -26,7 +26,7 @@ impl Distances {
     pub const UNKNOWN: Self = Self([Vec4::INFINITY; GROUPS]);
 
     /// Whether distances that were read from a save can be worked with.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.0.iter().all(|group| group.cmpge(Vec4::ZERO).all())
     }
 

@@ -16,7 +16,8 @@ mod taut;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{CellId, Grid, LinkId, Terrain};
-use crate::{Result, check};
+use crate::Result;
+use crate::util::check;
 pub(super) use history::History;
 use local::Local;
 use network::Network;

@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::{self, Distances};
 use super::patch::Surveyor;
+use crate::Result;
 use crate::nav::chunk::rectangle;
 use crate::nav::{CellId, Grid};
-use crate::{Result, check};
+use crate::util::check;
 
 /// Radii are rounded up to whole steps, this many to the meter, and each step has its own network.
 const STEPS_PER_METER: f32 = 20.0;

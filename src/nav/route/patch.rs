@@ -46,7 +46,7 @@ impl Surveyor {
         for (start, side) in [(IVec2::ZERO, 0), (IVec2::Y, 0), (IVec2::ZERO, 1), (IVec2::X, 1)] {
             gates_on_line(grid, (at + start) * CHUNK, side, radius, &mut gates);
         }
-        // Slots depend on the order of loading, and routes should not.
+        // KeyedList depend on the order of loading, and routes should not.
         gates.sort_by_key(|&cell| (grid.column(cell).to_array(), cell.index()));
         gates.dedup();
         self.labels.clear(grid);

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{DRAWN_GOALS, Goal, Guesser, MEMORY, Step};
 use crate::nav::{RoutePoint, Router, Terrain, Walker};
 use crate::plan::way;
-use crate::random;
+use crate::util::random;
 
 /// How far from the player goals are drawn, in meters.
 const GOAL_RANGE: (f32, f32) = (5.0, 50.0);

@@ -10,8 +10,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Course, way};
+use crate::Result;
 use crate::nav::{RoutePoint, Router, Terrain};
-use crate::{Result, check};
+use crate::util::check;
 
 const DRAWN_GOALS: usize = 32;
 /// How many courses there are while the game names no goals.
@@ -101,12 +102,12 @@ impl Guesser {
 
     /// The same seed and calls give the same guesses.
     pub fn new(seed: u64) -> Self {
-        let roomy =
+        let preallocated =
             |_| Course { weight: 0.0, ..Course::new(Vec::with_capacity(USUAL_CORNERS), 0.0) };
         Self {
             seed,
             goals: Vec::with_capacity(DRAWN_GOALS),
-            courses: (0..USUAL_COURSES).map(roomy).collect(),
+            courses: (0..USUAL_COURSES).map(preallocated).collect(),
             trail: Vec::with_capacity(MAX_TRAIL + 1),
             ..Self::default()
         }

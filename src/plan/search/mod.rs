@@ -14,10 +14,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::label::Label;
-use super::{Judge, Route, Via, Waypoint};
-use crate::check;
+use super::{Route, RouteEvaluator, Via, Waypoint};
 use crate::danger::Leg;
 use crate::nav::{CellId, CellName, Grid};
+use crate::util::check;
 use run::Run;
 
 /// A second of walking costs this much more than a second of waiting, so that a body with time to
@@ -63,11 +63,11 @@ impl Search {
     }
 
     /// Returns whether the body and the goal are on the grid.
-    pub fn begin(&mut self, judge: &Judge, goal: Goal) -> bool {
+    pub fn begin(&mut self, evaluator: &RouteEvaluator, goal: Goal) -> bool {
         self.labels.clear();
         self.cells.clear();
         self.open.clear();
-        let (view, grid) = (&judge.view, judge.view.terrain().grid());
+        let (view, grid) = (&evaluator.view, evaluator.view.terrain().grid());
         (self.best, self.target_free) = (None, 0.0);
         self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
         if let Goal::Stay(place) = goal {
@@ -77,17 +77,17 @@ impl Search {
                 }
             });
         }
-        let start = grid.foothold(judge.body.position, view.radius());
-        self.run(judge, goal).zip(start).map(|(mut run, start)| run.seed(start)).is_some()
+        let start = grid.foothold(evaluator.body.position, view.radius());
+        self.run(evaluator, goal).zip(start).map(|(mut run, start)| run.seed(start)).is_some()
     }
 
-    fn run<'a>(&'a mut self, judge: &'a Judge, goal: Goal) -> Option<Run<'a>> {
-        let (grid, mut target) = (judge.view.terrain().grid(), None);
+    fn run<'a>(&'a mut self, evaluator: &'a RouteEvaluator, goal: Goal) -> Option<Run<'a>> {
+        let (grid, mut target) = (evaluator.view.terrain().grid(), None);
         if let Goal::Pass(place) | Goal::Stay(place) = goal {
-            let cell = grid.foothold(place, judge.view.radius())?;
+            let cell = grid.foothold(place, evaluator.view.radius())?;
             target = Some((cell, grid.anchor(cell)));
         }
-        Some(Run::new(self, judge, target))
+        Some(Run::new(self, evaluator, target))
     }
 
     /// The labels' cells, for a save.
@@ -96,7 +96,7 @@ impl Search {
     }
 
     /// Finds the cells of labels that were read from a save, and returns whether all are sound.
-    pub fn revive(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
+    pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
         let count = self.labels.len();
         for (index, label) in (0..).zip(&mut self.labels) {
             let name = cells.get(index as usize);
@@ -122,8 +122,8 @@ impl Search {
 
     /// Searches while the allowance lasts, and returns whether it has ended. It writes the best
     /// route over anchors that it has found so far.
-    pub fn go_on(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> bool {
-        let ended = self.run(judge, goal).is_none_or(|mut run| run.explore(goal));
+    pub fn go_on(&mut self, evaluator: &RouteEvaluator, goal: Goal, route: &mut Route) -> bool {
+        let ended = self.run(evaluator, goal).is_none_or(|mut run| run.explore(goal));
         let Some((_, end)) = self.best else { return ended };
         route.points.clear();
         let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);

@@ -7,9 +7,9 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use super::{EFFORT, Goal, LONGEST_WAIT, NONE, Search};
 use crate::danger::Leg;
 use crate::nav::CellId;
-use crate::plan::label::{Bill, Label};
-use crate::plan::{Judge, Mover, Via};
-use crate::work;
+use crate::plan::label::{Label, RiskCost};
+use crate::plan::{Mover, RouteEvaluator, Via};
+use crate::util::work;
 
 /// The first leg goes straight to any anchor this near, in meters, so that it can take any angle.
 const FIRST_LEG: f32 = 1.3;
@@ -31,7 +31,7 @@ struct Hop {
 
 pub(super) struct Run<'a> {
     memory: &'a mut Search,
-    judge: &'a Judge<'a>,
+    evaluator: &'a RouteEvaluator<'a>,
     target: Option<(CellId, Vec3)>,
     /// The label that is being expanded, and when its next window opens.
     clear: (u32, f32),
@@ -40,21 +40,21 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(
         memory: &'a mut Search,
-        judge: &'a Judge,
+        evaluator: &'a RouteEvaluator,
         target: Option<(CellId, Vec3)>,
     ) -> Self {
-        Self { memory, judge, target, clear: (NONE, 0.0) }
+        Self { memory, evaluator, target, clear: (NONE, 0.0) }
     }
 
     /// Opens the ways out of the body's present motion: straight off, or after braking.
     pub(super) fn seed(&mut self, start: CellId) {
-        let Judge { view, body, .. } = *self.judge;
+        let RouteEvaluator { view, body, .. } = *self.evaluator;
         let (grid, radius) = (view.terrain().grid(), view.radius());
         let here = Label {
             cell: start,
             position: body.position,
             time: 0.0,
-            bill: Bill::default(),
+            bill: RiskCost::default(),
             parent: NONE,
             waited: false,
             via: Via::Walk,
@@ -66,7 +66,7 @@ impl<'a> Run<'a> {
         self.memory.labels.push(here);
         let stop = body.stopping_place(grid, radius);
         let stopped = body.reaction + body.braking_time();
-        let mut bill = Bill::default();
+        let mut bill = RiskCost::default();
         self.charge(
             &mut bill,
             &Leg { from: body.position, to: stop, start: 0.0, end: stopped },
@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
     }
 
     fn first_legs(&mut self, parent: u32, body: &Mover) -> f32 {
-        let view = self.judge.view;
+        let view = self.evaluator.view;
         let (grid, radius) = (view.terrain().grid(), view.radius());
         let Label { position: from, cell: foothold, .. } = self.memory.labels[parent as usize];
         let under = grid.cell_at(from);
@@ -107,7 +107,7 @@ impl<'a> Run<'a> {
 
     /// Returns whether it came to the end.
     pub(super) fn explore(&mut self, goal: Goal) -> bool {
-        let Judge { view, body, near_miss, meter, against_hit, .. } = *self.judge;
+        let RouteEvaluator { view, body, near_miss, meter, against_hit, .. } = *self.evaluator;
         let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
         loop {
             if self.memory.expansions_left < may_pause && meter.stops_search(against_hit) {
@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
             let at_target = self.target.is_some_and(|(cell, _)| cell == label.cell);
             let score = match goal {
                 Goal::Refuge if label.time + staying.total < best => {
-                    label.time + staying.total + self.judge.dislike(label.position)
+                    label.time + staying.total + self.evaluator.refuge_cost(label.position)
                 }
                 Goal::Stay(_) if at_target => label.time + staying.total,
                 Goal::Pass(_) if at_target => label.cost(),
@@ -165,7 +165,7 @@ impl<'a> Run<'a> {
 
     /// Takes every step out of a label, and returns when the first window around it closes.
     fn expand(&mut self, index: u32, label: &Label) -> f32 {
-        let Judge { view, body, .. } = *self.judge;
+        let RouteEvaluator { view, body, .. } = *self.evaluator;
         let (grid, radius) = (view.terrain().grid(), view.radius());
         let stop = &self.memory.labels[STOP as usize];
         if label.position == stop.position && (index == STOP || label.waited) {
@@ -211,7 +211,7 @@ impl<'a> Run<'a> {
 
     /// Takes a step, and returns when the first window that is still open at its end closes.
     fn hop(&mut self, parent: u32, hop: Hop) -> f32 {
-        let Judge { view, body, meter, .. } = *self.judge;
+        let RouteEvaluator { view, body, meter, .. } = *self.evaluator;
         let from = &self.memory.labels[parent as usize];
         let start_up = if from.waited { body.speed / (2.0 * body.acceleration) } else { 0.0 };
         let leg = Leg {
@@ -276,14 +276,15 @@ impl<'a> Run<'a> {
         let time = until.max(from.time + SHORTEST_WAIT);
         let mut label =
             Label { time, parent, waited: true, via: Via::Walk, competes: false, ..from };
-        let (stay, near_miss) = (Leg::still(from.position, from.time, time), self.judge.near_miss);
-        self.judge.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
+        let (stay, near_miss) =
+            (Leg::still(from.position, from.time, time), self.evaluator.near_miss);
+        self.evaluator.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
         self.open(label);
     }
 
     /// Each half of a step meets the windows of its own end, if `ends` says that any may be open.
-    fn charge(&self, bill: &mut Bill, leg: &Leg, ends: [bool; 2]) {
-        let Judge { view, near_miss, .. } = self.judge;
+    fn charge(&self, bill: &mut RiskCost, leg: &Leg, ends: [bool; 2]) {
+        let RouteEvaluator { view, near_miss, .. } = self.evaluator;
         if leg.from.distance(leg.to) > 2.0 * view.terrain().grid().cell_size() {
             return view.meet_along(leg, |met| bill.add(&met, *near_miss));
         }
@@ -309,7 +310,7 @@ impl<'a> Run<'a> {
             let gap = (target - label.position).xz().abs();
             let steps = gap.max_element() + gap.min_element() * (std::f32::consts::SQRT_2 - 1.0);
             // A little of the straight distance breaks ties toward the straight line.
-            let walk = (0.95 * steps + 0.05 * gap.length()) / self.judge.body.speed.max(1e-3);
+            let walk = (0.95 * steps + 0.05 * gap.length()) / self.evaluator.body.speed.max(1e-3);
             walk.max(self.memory.target_free - label.time) + walk * EFFORT
         });
         let Search { labels, open, .. } = &mut *self.memory;

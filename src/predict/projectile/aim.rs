@@ -5,8 +5,9 @@ use glam::{Mat3, Vec3};
 use super::ball::Ball;
 use super::laws::Laws;
 use super::{Fuse, Projectile};
+use crate::Result;
 use crate::level::Collision;
-use crate::{Result, check};
+use crate::util::check;
 
 /// Flight times that are tried, in equal ratios, before the search closes in.
 const SAMPLES: usize = 48;

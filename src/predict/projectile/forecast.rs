@@ -3,8 +3,8 @@
 use glam::{FloatExt, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::cache;
 use crate::predict::timeline;
+use crate::util::prefetch;
 
 /// A projectile's motion at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl ProjectileForecast {
     /// Fetches the part that a young forecast is asked about.
     #[inline]
     pub(crate) fn fetch(&self) {
-        cache::fetch_first(&self.keys, 2 * timeline::EARLY);
+        prefetch::fetch_first(&self.keys, 2 * timeline::EARLY);
     }
 
     /// Where and when it goes off, or `None` if it touches nothing within its lifetime.

@@ -16,8 +16,9 @@ pub use forecast::{Bounce, Explosion, ProjectileForecast, ProjectileState};
 pub use physics::{BounceLaw, Integrator, Material, Physics};
 
 use super::{Blast, check_motion, check_seconds};
+use crate::Result;
 use crate::level::Collision;
-use crate::{Result, check};
+use crate::util::check;
 
 /// Fastest spin, in rad/s: a rifle bullet's, several times over.
 const MAX_SPIN: f32 = 100_000.0;

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::predict::MAX_ACCELERATION;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most materials that one projectile tells apart.
 const MAX_MATERIALS: usize = 256;

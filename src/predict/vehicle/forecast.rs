@@ -52,7 +52,7 @@ impl VehicleForecast {
     /// Fetches the part that a young forecast is asked about.
     #[inline]
     pub(crate) fn fetch(&self) {
-        crate::cache::fetch_first(&self.poses, 2 * timeline::EARLY);
+        crate::util::prefetch::fetch_first(&self.poses, 2 * timeline::EARLY);
     }
 
     pub(crate) fn reserve(&mut self, poses: usize, boxes: usize) {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::predict::fade::Fade;
-use crate::{Result, check};
+use crate::util::check;
 
 /// How long a driver keeps doing what they do now, and what else they might do.
 ///

@@ -15,7 +15,8 @@ pub use path::PathPoint;
 
 use super::{Estimate, MAX_ACCELERATION, MAX_DAMAGE, check_motion, check_seconds, facing};
 use crate::level::Collision;
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most boxes in one vehicle.
 const MAX_BOXES: usize = 32;

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::drive::{PARKED_SPEED, TOLERANCE, reach};
 use super::{Vehicle, VehiclePose};
 use crate::predict::{facing, wrapped};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Most points in a known path.
 const MAX_POINTS: usize = 4096;

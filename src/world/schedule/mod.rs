@@ -12,8 +12,8 @@ use glam::Vec3;
 
 use super::World;
 use crate::behavior::{Outbox, Quarry, Situation, Turn};
-use crate::plan::Errand;
-use crate::work::Meter;
+use crate::plan::SlicedSearch;
+use crate::util::work::Meter;
 pub(super) use ticket::Ticket;
 
 /// The work that is set aside for a turn without a search, and for one with.
@@ -37,7 +37,7 @@ struct Job {
     /// The player's own, for the time of the turn, if `hunts`.
     quarry: Quarry,
     hunts: bool,
-    errand: Option<Box<Errand>>,
+    errand: Option<Box<SlicedSearch>>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub(super) struct Schedule {
     wave: Vec<Ticket>,
     jobs: Vec<Job>,
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
-    spare: Vec<Box<Errand>>,
+    spare: Vec<Box<SlicedSearch>>,
 }
 
 impl Schedule {
@@ -63,11 +63,12 @@ impl Schedule {
     /// Sets aside memory for the searches that so many agents are likely to have under way at once.
     pub fn reserve_searches(&mut self, agents: usize) {
         let wanted = agents.div_ceil(READY_SEARCHES.0).min(READY_SEARCHES.1);
-        self.spare.resize_with(wanted.max(self.spare.len()), || Box::new(Errand::roomy()));
+        self.spare
+            .resize_with(wanted.max(self.spare.len()), || Box::new(SlicedSearch::preallocated()));
     }
 
     #[expect(clippy::vec_box, reason = "they go back and forth whole")]
-    pub fn take_in(&mut self, tickets: &mut Vec<Ticket>, errands: &mut Vec<Box<Errand>>) {
+    pub fn take_in(&mut self, tickets: &mut Vec<Ticket>, errands: &mut Vec<Box<SlicedSearch>>) {
         tickets
             .drain(..)
             .for_each(|ticket| self.queues[usize::from(ticket.request.deep)].push(ticket));
@@ -77,7 +78,7 @@ impl Schedule {
         }
     }
 
-    fn keep(&mut self, errand: Box<Errand>) {
+    fn keep(&mut self, errand: Box<SlicedSearch>) {
         if self.spare.len() < MAX_SPARE {
             self.spare.push(errand);
         }
@@ -184,7 +185,7 @@ impl World {
                 ticket
                     .request
                     .deep
-                    .then(|| spare.pop().unwrap_or_else(|| Box::new(Errand::roomy())))
+                    .then(|| spare.pop().unwrap_or_else(|| Box::new(SlicedSearch::preallocated())))
             });
         }
     }
@@ -219,7 +220,7 @@ impl World {
                 },
                 job.hunts.then_some(&mut job.quarry),
             );
-            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
+            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.sliced));
             agent.think(&mut Turn {
                 id,
                 tuning,
@@ -230,8 +231,8 @@ impl World {
                 granted: true,
                 quarry,
             });
-            let unfinished = scratch.planner.errand.end_turn();
-            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.errand));
+            let unfinished = scratch.planner.sliced.end_turn();
+            job.errand.iter_mut().for_each(|it| std::mem::swap(it, &mut scratch.planner.sliced));
             (agent.brain.errand, job.spent) = (job.errand.take_if(|_| unfinished), meter.spent());
         });
     }

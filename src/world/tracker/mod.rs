@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Motion;
 use super::threat::{Source, Threat};
+use crate::ThreatId;
 use crate::behavior::{Behavior, Menace};
 use crate::danger::{Coverage, DangerMap, Form, Hazard, Lanes, Stamp, Stamper, Stamping};
-use crate::flat::Bounds;
 use crate::nav::{Grid, Terrain};
-use crate::work::Meter;
-use crate::{ThreatId, cache};
+use crate::util::math2d::Bounds;
+use crate::util::prefetch;
+use crate::util::work::Meter;
 pub(super) use projectile::Flight;
 pub(super) use vehicle::Drive;
 
@@ -150,7 +151,7 @@ impl Tracker {
     }
 
     /// Whether a threat that was read from a save can be followed.
-    pub fn is_sound(&self, grid: &Grid) -> bool {
+    pub fn is_valid(&self, grid: &Grid) -> bool {
         let waits = self.wait.is_none_or(|wait| wait.cost <= u32::MAX.into());
         waits
             && match &self.followed {
@@ -185,8 +186,8 @@ impl Tracker {
     #[inline]
     pub fn fetch(&self) {
         match &self.followed {
-            Followed::Projectile(flight) => cache::fetch(&**flight),
-            Followed::Vehicle(drive) => cache::fetch(&**drive),
+            Followed::Projectile(flight) => prefetch::fetch(&**flight),
+            Followed::Vehicle(drive) => prefetch::fetch(&**drive),
             Followed::Fixed(_) | Followed::Gone => {}
         }
     }

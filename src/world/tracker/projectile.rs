@@ -4,10 +4,11 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Tick;
+use crate::Motion;
 use crate::danger::Hazard;
-use crate::flat::Bounds;
 use crate::predict::{Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState};
-use crate::{Motion, work};
+use crate::util::math2d::Bounds;
+use crate::util::work;
 
 /// An observation that would move the blast by less than this changes nothing, in meters.
 const TRIFLE: f32 = 0.1;

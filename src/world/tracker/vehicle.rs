@@ -4,10 +4,11 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Tick;
+use crate::Motion;
 use crate::danger::Hazard;
-use crate::flat;
 use crate::predict::{Estimator, Vehicle, VehicleForecast};
-use crate::{Motion, work};
+use crate::util::math2d;
+use crate::util::work;
 
 /// An observation that would move the vehicle by less than this within [`LOOK`] seconds changes
 /// nothing, in meters.
@@ -85,7 +86,7 @@ impl Drive {
             let speed = now.velocity.length();
             let drift = now.position.distance(pose.position)
                 + (speed - velocity.length()).abs() * LOOK
-                + (flat::turn(pose.heading, now.heading()).abs()
+                + (math2d::turn(pose.heading, now.heading()).abs()
                     + (now.turn_rate - turn_rate).abs() * LOOK / 2.0)
                     * speed
                     * LOOK;
@@ -96,7 +97,7 @@ impl Drive {
             }
         } else if renew && !self.waiting && self.since.is_some() {
             let vehicle = &mut self.vehicle;
-            vehicle.rotation = Quat::from_rotation_y(flat::turn(vehicle.heading(), pose.heading))
+            vehicle.rotation = Quat::from_rotation_y(math2d::turn(vehicle.heading(), pose.heading))
                 * vehicle.rotation;
             (vehicle.position, vehicle.velocity, vehicle.turn_rate) =
                 (pose.position, velocity, turn_rate);
@@ -129,9 +130,9 @@ impl Drive {
         let (told, old) = (vehicle.acceleration, (vehicle.velocity, vehicle.turn_rate));
         let along_velocity =
             seen.velocity.filter(|velocity| velocity.xz().length() > PARKED).map(|velocity| {
-                let travel = flat::heading(velocity.xz());
+                let travel = math2d::heading(velocity.xz());
                 let reverses =
-                    flat::turn(vehicle.heading(), travel).abs() > std::f32::consts::FRAC_PI_2;
+                    math2d::turn(vehicle.heading(), travel).abs() > std::f32::consts::FRAC_PI_2;
                 travel + if reverses { std::f32::consts::PI } else { 0.0 }
             });
         let heading = seen.heading(vehicle.forward).or(along_velocity);
@@ -146,13 +147,13 @@ impl Drive {
         }
         if let Some(heading) = heading {
             vehicle.rotation = seen.rotation.unwrap_or(
-                Quat::from_rotation_y(flat::turn(vehicle.heading(), heading)) * vehicle.rotation,
+                Quat::from_rotation_y(math2d::turn(vehicle.heading(), heading)) * vehicle.rotation,
             );
         }
         vehicle.position = seen.position;
         vehicle.velocity = seen.velocity.unwrap_or(vehicle.velocity);
         vehicle.turn_rate = seen.spin.map_or(vehicle.turn_rate, |spin| spin.y.clamp(-100.0, 100.0));
-        let speed = vehicle.velocity.xz().dot(flat::direction(vehicle.heading()));
+        let speed = vehicle.velocity.xz().dot(math2d::direction(vehicle.heading()));
         if let Some((before, then)) = self
             .last_speed
             .replace((speed, now))

@@ -3,7 +3,7 @@
 
 use sidestep::glam::Vec3;
 use sidestep::predict::{ThreatKind, Tuning};
-use sidestep::text;
+use sidestep::internal::text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 

@@ -1,7 +1,7 @@
 //! Scenarios, and their first ticks.
 #![no_main]
 
-use sidestep::text::{self, Outline};
+use sidestep::internal::text::{self, Outline};
 use sidestep_cli::scenes::policy::PolicyName;
 use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim;

@@ -10,8 +10,9 @@ use bevy_asset::{
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
+use sidestep::Profile;
+use sidestep::internal::text;
 use sidestep::predict::ThreatKind;
-use sidestep::{Profile, text};
 
 use parents::Parents;
 use profile::ProfileLoader;

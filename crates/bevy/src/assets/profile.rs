@@ -8,8 +8,8 @@ use bevy_asset::io::Reader;
 use bevy_asset::{AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::{BevyError, Result};
 use bevy_reflect::TypePath;
-use sidestep::behavior::Lineage;
-use sidestep::text;
+use sidestep::internal::Lineage;
+use sidestep::internal::text;
 
 use super::parents::Notes;
 use super::{ProfileAsset, read_text};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use sidestep::Error;
-use sidestep::behavior::{Lineage, ProfileFile};
-use sidestep::text::{self, Outline};
+use sidestep::internal::text::{self, Outline};
+use sidestep::internal::{Lineage, ProfileFile};
 
 use crate::scenes::scenario::{Scene, faults};
 

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use sidestep::behavior::Lineage;
-use sidestep::text;
+use sidestep::internal::Lineage;
+use sidestep::internal::text;
 
 use super::{Document, Kind};
 use crate::output;

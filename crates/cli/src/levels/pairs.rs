@@ -23,7 +23,7 @@ pub struct Pair {
 
 /// Reads the pairs, which must have been made for a map of this size.
 pub fn load(path: &Path, map: &TileMap) -> Result<Vec<Pair>> {
-    let text = sidestep::text::read_up_to(path, MAX_BYTES)?;
+    let text = sidestep::internal::text::read_up_to(path, MAX_BYTES)?;
     let lines = (1..).zip(text.lines().map(str::trim));
     let (mut pairs, mut versioned) = (Vec::new(), false);
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {

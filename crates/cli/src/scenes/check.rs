@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use sidestep::behavior::Lineage;
+use sidestep::internal::Lineage;
+use sidestep::internal::text;
 use sidestep::predict::ThreatKind;
-use sidestep::text;
 
 use super::scenario::Scene;
 use crate::design::{Document, Kind, print_resolved};

@@ -46,7 +46,7 @@ pub(super) struct Row {
 impl Recording {
     /// Reads a CSV file.
     pub fn load(path: &Path) -> Result<Self> {
-        parse(&sidestep::text::read_up_to(path, MAX_BYTES)?)
+        parse(&sidestep::internal::text::read_up_to(path, MAX_BYTES)?)
             .with_context(|| path.display().to_string())
     }
 

@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use sidestep::Profile;
-use sidestep::text::{self, Outline};
+use sidestep::internal::text::{self, Outline};
 
 #[test]
 fn each_slip_is_named_and_pointed_at() {

@@ -34,7 +34,7 @@ fn tables() -> String {
 
 #[test]
 fn the_reference_page_is_current() {
-    let page = sidestep::text::read(PAGE.as_ref()).unwrap();
+    let page = sidestep::internal::text::read(PAGE.as_ref()).unwrap();
     let current = format!("{}{MARK}{}", page.split_once(MARK).unwrap().0, tables());
     if std::env::var_os("SIDESTEP_BLESS").is_some() {
         return std::fs::write(PAGE, current).unwrap();
@@ -44,7 +44,7 @@ fn the_reference_page_is_current() {
 
 #[test]
 fn the_examples_on_the_page_load() {
-    let page = sidestep::text::read(PAGE.as_ref()).unwrap();
+    let page = sidestep::internal::text::read(PAGE.as_ref()).unwrap();
     let examples: Vec<_> = page.split("```ron\n").skip(1).collect();
     assert!(!examples.is_empty());
     for example in examples {

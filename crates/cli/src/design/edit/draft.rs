@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use sidestep::behavior::{Lineage, Origin};
-use sidestep::text::{self, Outline};
+use sidestep::internal::text::{self, Outline};
+use sidestep::internal::{Lineage, Origin};
 
 use super::saved::Saved;
 use crate::design::Document;

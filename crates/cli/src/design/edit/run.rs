@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
 use anyhow::{Result, ensure};
-use sidestep::behavior::Lineage;
+use sidestep::internal::Lineage;
 
 use super::draft::{Draft, Edit};
 use crate::scenes::policy::{Policy, PolicyName};

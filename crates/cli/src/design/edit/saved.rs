@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sidestep::text;
+use sidestep::internal::text;
 
 use crate::output;
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
-use sidestep::behavior::{Lineage, Origin, SettingInfo};
+use sidestep::internal::{Lineage, Origin, SettingInfo};
 
 use super::draft::Edit;
 use super::workbench::Workbench;

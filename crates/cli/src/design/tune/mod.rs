@@ -10,7 +10,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use sidestep::{Profile, text};
+use sidestep::Profile;
+use sidestep::internal::text;
 
 use super::Document;
 use crate::scenes::scenario::Scene;

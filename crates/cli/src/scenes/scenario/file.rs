@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
-use sidestep::behavior::ProfileFile;
 use sidestep::glam::Vec3;
+use sidestep::internal::ProfileFile;
 
 use super::Event;
 use super::kinds::{WrittenGrenade, WrittenVehicle};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use sidestep::glam::Vec3;
+use sidestep::internal::text;
 use sidestep::predict::{self, Projectile, ThreatKind};
-use sidestep::text;
 
 use super::file::usual_size;
 use super::{Faults, Grenade, Vehicle};

@@ -15,7 +15,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use sidestep::{Error, text};
+use sidestep::Error;
+use sidestep::internal::text;
 
 pub use event::{Action, Cue, Event};
 use faults::Faults;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use sidestep::Profile;
-use sidestep::behavior::ProfileFile;
+use sidestep::internal::ProfileFile;
 
 use super::{Agent, Faults, limits};
 

@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use glam::{UVec2, Vec2};
 
-use crate::flat::Bounds;
+use crate::util::math2d::Bounds;
 
-/// Bands along each axis. They repeat, so the ground may be of any size.
+/// Broadphase along each axis. They repeat, so the ground may be of any size.
 const BANDS: u32 = 64;
 /// Items are kept in groups of this many words of bits, which one pass of vector instructions joins.
 const WORDS: usize = 8;
@@ -20,7 +20,7 @@ type Bits = [u64; WORDS];
 
 /// For each band of x and of z, a bit for each item that lies in it.
 #[derive(Clone, Debug)]
-pub(crate) struct Bands {
+pub(crate) struct Broadphase {
     per_meter: f32,
     /// For each group, the bands of x and those of z.
     groups: Vec<[[Bits; BANDS as usize]; 2]>,
@@ -28,8 +28,8 @@ pub(crate) struct Bands {
     words: usize,
 }
 
-impl Bands {
-    /// Bands are best about as many meters wide as the places that are asked about, and at least 1.
+impl Broadphase {
+    /// Broadphase are best about as many meters wide as the places that are asked about, and at least 1.
     pub fn new(width: f32) -> Self {
         Self { per_meter: width.recip(), groups: Vec::new(), words: 0 }
     }
@@ -126,7 +126,8 @@ mod tests {
             let center = (Vec2::new(random.random(), random.random()) - 0.5) * 900.0;
             Bounds::around(center, if index == 7 { 1e6 } else { random.random::<f32>() * 20.0 })
         };
-        let (items, mut bands): (Vec<_>, _) = ((0..700).map(&mut draw).collect(), Bands::new(8.0));
+        let (items, mut bands): (Vec<_>, _) =
+            ((0..700).map(&mut draw).collect(), Broadphase::new(8.0));
         items.iter().enumerate().for_each(|(index, &ground)| bands.insert(index, ground));
         let mut visits = 0;
         for place in (0..1000).map(draw) {

@@ -4,7 +4,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Quat, Vec3};
 
-use crate::{Error, Result, check, flat};
+use crate::util::{check, math2d};
+use crate::{Error, Result};
 
 /// A game's axes, unit of length, forward direction and winding.
 ///
@@ -127,12 +128,12 @@ impl Coordinates {
 
     /// The heading of a body that the game has turned by `yaw` radians about its up axis.
     pub fn heading_in(self, yaw: f32) -> f32 {
-        flat::turn(0.0, self.forward + yaw * self.sense())
+        math2d::turn(0.0, self.forward + yaw * self.sense())
     }
 
     /// Undoes [`Self::heading_in`]. The yaw is within half a turn of 0.
     pub fn heading_out(self, heading: f32) -> f32 {
-        flat::turn(self.forward, heading) * self.sense()
+        math2d::turn(self.forward, heading) * self.sense()
     }
 
     /// Puts a triangle's corners, or their indices, in the library's order.
@@ -168,5 +169,5 @@ impl Coordinates {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/engines/coordinates.md")]
+#[doc = include_str!("../../docs/engines/coordinates.md")]
 struct Manual;

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Cursor, Mover, Route, Steering, Via};
 use crate::danger::{DangerView, Harm, Leg};
-use crate::flat::{self, Bounds};
-use crate::work::{self, Meter};
+use crate::util::math2d::{self, Bounds};
+use crate::util::work::{self, Meter};
 
-/// The step of a trial, in seconds.
+/// The step of a rollout, in seconds.
 const STEP: f32 = 1.0 / 30.0;
 /// Games change the velocity and then move, 60 times a second. Two such frames move a body at this
 /// blend of its old and new velocity.
@@ -25,7 +25,7 @@ const CUT_CORNER: f32 = 0.6;
 
 /// All that routes are judged by.
 #[derive(Clone, Copy)]
-pub(crate) struct Judge<'a> {
+pub(crate) struct RouteEvaluator<'a> {
     pub view: DangerView<'a>,
     pub body: Mover,
     /// Seconds that the narrowest near miss is worth.
@@ -33,7 +33,7 @@ pub(crate) struct Judge<'a> {
     /// Nothing is dangerous later than this.
     pub horizon: f32,
     /// Seconds added for ending at a place, if the route is an escape.
-    pub dislike: Option<&'a dyn Fn(Vec3) -> f32>,
+    pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
     pub effort: Effort,
     pub meter: &'a Meter,
     /// Whether every plain way is hit.
@@ -50,26 +50,26 @@ pub(crate) enum Effort {
 
 /// What came of a route.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trial {
+pub(crate) struct Rollout {
     pub harm: Harm,
     /// Seconds from now until its end is reached.
     pub arrival: f32,
     /// The harm alone, in seconds.
-    pub fear: f32,
+    pub risk_cost: f32,
     /// Everything, in seconds. Less is better.
     pub score: f32,
 }
 
-impl Trial {
+impl Rollout {
     /// Makes room for as many threats as a body is likely to meet.
     pub fn reserve(&mut self) {
         self.harm.encounters.reserve(64);
     }
 }
 
-impl Judge<'_> {
-    pub fn dislike(&self, place: Vec3) -> f32 {
-        self.dislike.map_or(0.0, |dislike| dislike(place))
+impl RouteEvaluator<'_> {
+    pub fn refuge_cost(&self, place: Vec3) -> f32 {
+        self.refuge_cost.map_or(0.0, |refuge_cost| refuge_cost(place))
     }
 
     pub fn is_shortcut(&self, from: Vec3, to: Vec3) -> bool {
@@ -77,7 +77,7 @@ impl Judge<'_> {
         self.view.terrain().grid().is_shortcut(from, to, self.view.radius())
     }
 
-    /// Whether a trial of the rest of a route would surely meet none of the threats that it heeds.
+    /// Whether a rollout of the rest of a route would surely meet none of the threats that it heeds.
     pub fn keeps_clear(&self, route: &Route, cursor: Cursor) -> bool {
         let (body, points) = (&self.body, &route.points);
         let speed = body.speed.max(body.velocity.length());
@@ -90,7 +90,7 @@ impl Judge<'_> {
             for (index, point) in points.iter().enumerate().skip(cursor.next) {
                 let (way, length) =
                     (point.position.xz() - from, point.position.xz().distance(from));
-                let (enter, leave) = flat::rectangle_span(from - middle, way, half_size);
+                let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
                 let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
                 if crosses || points[index.saturating_sub(1)].via != Via::Walk {
                     return false;
@@ -105,14 +105,20 @@ impl Judge<'_> {
     }
 
     /// Tries a route that begins now.
-    pub fn try_new(&self, route: &Route, trial: &mut Trial) -> f32 {
-        self.try_from(route, Cursor::default(), 0.0, trial)
+    pub fn evaluate(&self, route: &Route, rollout: &mut Rollout) -> f32 {
+        self.evaluate_from(route, Cursor::default(), 0.0, rollout)
     }
 
     /// Tries the rest of a route that began `age` seconds ago, and then standing at its end.
-    pub fn try_from(&self, route: &Route, mut cursor: Cursor, age: f32, trial: &mut Trial) -> f32 {
+    pub fn evaluate_from(
+        &self,
+        route: &Route,
+        mut cursor: Cursor,
+        age: f32,
+        rollout: &mut Rollout,
+    ) -> f32 {
         let Self { view, mut body, .. } = *self;
-        let (grid, harm) = (view.terrain().grid(), &mut trial.harm);
+        let (grid, harm) = (view.terrain().grid(), &mut rollout.harm);
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
@@ -143,7 +149,7 @@ impl Judge<'_> {
                     let (heading, wanted) = body.turn_toward(wanted, STEP);
                     let velocity =
                         body.velocity.xz().move_towards(wanted, body.acceleration * STEP);
-                    let step = flat::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
+                    let step = math2d::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
                     let steady = velocity.distance_squared(body.velocity.xz()) < STEADY * STEADY
                         && (heading - body.heading).abs() < STEADY;
                     let count = match steady.then(|| cursor.steady_steps(route, &body, STEP)) {
@@ -165,7 +171,7 @@ impl Judge<'_> {
                     };
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
-                    (body.velocity, body.heading) = (flat::lift(velocity, 0.0), heading);
+                    (body.velocity, body.heading) = (math2d::lift(velocity, 0.0), heading);
                     time += STEP * count as f32;
                 }
             }
@@ -177,14 +183,14 @@ impl Judge<'_> {
                 break;
             }
         }
-        trial.arrival = match arrived {
+        rollout.arrival = match arrived {
             true => time,
             false => route.finish_time(cursor.next, body.position, age + time, body.speed) - age,
         };
-        trial.fear = harm.cost(self.near_miss);
+        rollout.risk_cost = harm.cost(self.near_miss);
         let end = route.destination().unwrap_or(body.position);
-        trial.score = trial.arrival + trial.fear + self.dislike(end);
-        trial.score
+        rollout.score = rollout.arrival + rollout.risk_cost + self.refuge_cost(end);
+        rollout.score
     }
 }
 
@@ -194,7 +200,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
-    use crate::danger::{Coverage, DangerMap, Hazard, Regard, Subject};
+    use crate::danger::{Coverage, DangerMap, Hazard, PerceivedThreat, Subject};
     use crate::level::Level;
     use crate::nav::{GridSettings, Terrain};
     use crate::plan::Waypoint;
@@ -208,7 +214,7 @@ mod tests {
         let mut map = DangerMap::new(Coverage::default()).unwrap();
         let blast = Hazard::blast(Vec3::Y * 0.1, 6.0, Blast::new(4.0, 100.0), 0.0);
         let threat = map.add(&terrain, 0.0, blast).unwrap();
-        let (mut trial, meter, mut outcomes) = (Trial::default(), Meter::unlimited(), [0; 2]);
+        let (mut rollout, meter, mut outcomes) = (Rollout::default(), Meter::unlimited(), [0; 2]);
         for _ in 0..30_000 {
             let mut within = |most: f32| {
                 vec3(random.random_range(-most..most), 0.0, random.random_range(-most..most))
@@ -226,22 +232,25 @@ mod tests {
                 ..Mover::new(start, random.random_range(1.0..7.0), random.random_range(4.0..40.0))
             };
             let late = random.random_range(-1.0..1.0);
-            let regards = [Regard { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
+            let regards =
+                [PerceivedThreat { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
             let view =
                 DangerView::new(&map, &terrain, random.random_range(0.0..6.0), Subject::new(0.3));
-            let judge = Judge {
+            let evaluator = RouteEvaluator {
                 view: view.knowing(&regards, false),
                 body,
                 near_miss: 1.0,
                 horizon: 8.0,
-                dislike: None,
+                refuge_cost: None,
                 effort: Effort::Never,
                 meter: &meter,
                 against_hit: false,
             };
-            judge.try_new(&route, &mut trial);
-            let (clear, met) =
-                (judge.keeps_clear(&route, Cursor::default()), !trial.harm.encounters.is_empty());
+            evaluator.evaluate(&route, &mut rollout);
+            let (clear, met) = (
+                evaluator.keeps_clear(&route, Cursor::default()),
+                !rollout.harm.encounters.is_empty(),
+            );
             assert!(!(clear && met), "{body:?} {route:?}");
             outcomes[0] += usize::from(clear);
             outcomes[1] += usize::from(met);

@@ -9,7 +9,8 @@ use glam::DVec3;
 
 use super::format::{self, Ground};
 use super::{Frame, Note};
-use crate::{AgentId, Error, EventKind, Result, Thing, ThreatId, World, check, text};
+use crate::util::{check, text};
+use crate::{AgentId, Error, EventKind, Result, Thing, ThreatId, World};
 
 /// The least time between two frames, in seconds: every fourth update at 60 Hz.
 const PERIOD: f64 = 0.06;

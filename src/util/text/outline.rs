@@ -17,7 +17,7 @@ const MAX_VALUES: usize = 1 << 19;
 /// A path is written as in messages: `body.speed`, `agents[0].at` or `profiles["calm"].senses`.
 ///
 /// ```
-/// let outline = sidestep::text::Outline::new("(body: (speed: 4 /* brisk */))");
+/// let outline = sidestep::internal::text::Outline::new("(body: (speed: 4 /* brisk */))");
 /// assert_eq!(outline.set("body.speed", "5")?, "(body: (speed: 5 /* brisk */))");
 /// # Ok::<(), sidestep::Error>(())
 /// ```

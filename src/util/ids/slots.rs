@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Key, MAX_SLOTS, Owner};
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Slot<T> {
@@ -120,7 +121,7 @@ impl<I: Id, T> Slots<I, T> {
     }
 
     /// Whether slots that were read from a save list exactly their empty ones as free.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let mut free = self.free.clone();
         free.sort_unstable();
         let empty = (0..).zip(&self.slots).filter(|it| it.1.value.is_none()).map(|it| it.0);

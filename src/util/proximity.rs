@@ -16,14 +16,14 @@ struct Spot {
 /// A square table of lists that repeats over the ground, so that neighbors lie together in memory.
 /// Each item has at most one point.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Spots {
+pub(crate) struct ProximityGrid {
     /// The table's side is two to this power.
     bits: u32,
     heads: Vec<u32>,
     spots: Vec<Option<Spot>>,
 }
 
-impl Spots {
+impl ProximityGrid {
     /// Makes room for so many items in all.
     pub fn reserve(&mut self, items: usize) {
         self.spots.reserve(items.saturating_sub(self.spots.len()));
@@ -108,7 +108,7 @@ impl Spots {
 
 #[inline]
 fn square(point: Vec2) -> UVec2 {
-    crate::bands::number(point, WIDTH.recip())
+    crate::util::broadphase::number(point, WIDTH.recip())
 }
 
 #[cfg(test)]
@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn it_agrees_with_trying_every_point_while_they_come_move_and_go() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        let (mut spots, mut plain, mut found) = (Spots::default(), vec![None; 300], 0);
+        let (mut spots, mut plain, mut found) = (ProximityGrid::default(), vec![None; 300], 0);
         for round in 0..9000 {
             if round % 2000 == 1999 {
                 spots.clear();

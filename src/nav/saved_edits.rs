@@ -1,5 +1,4 @@
-//! What a game has changed in a terrain, as a world's save holds it. Changing these types changes
-//! the save's version.
+//! What a game has changed in a terrain, as saves and recordings hold it.
 
 use std::sync::Arc;
 
@@ -10,33 +9,38 @@ use serde::{Deserialize, Serialize};
 use super::chunk::COST_STEP;
 use super::edit::MAX_SHIFT;
 use super::grid::Layout;
+use super::keyed::KeyedList;
 use super::route::History;
 use super::scenery::{Placed, Role};
-use super::slots::Slots;
 use super::{CostId, Link, LinkId, PartId, Terrain};
 use crate::level::StoredLevel;
 use crate::{Error, Result};
 
-/// The obstacles, parts, links and costs under their ids, and the shift of the origin.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) struct Additions {
+/// The obstacles, parts, links and costs under their ids, and the shift of the origin. Its layout
+/// is part of the save and recording formats.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TerrainEdits {
     shift: DVec3,
     /// Each level with its origin, as bytes, which are quick to compare.
-    parts: Slots<Vec<u8>>,
+    parts: KeyedList<Vec<u8>>,
     /// The ends, the duration, whether it leads both ways, the widest body and the tag.
-    links: Slots<([Vec3; 2], f32, bool, f32, String)>,
-    costs: Slots<([Vec3; 2], u8)>,
-    /// These two follow from the order of past changes, and break ties between routes.
+    links: KeyedList<([Vec3; 2], f32, bool, f32, String)>,
+    costs: KeyedList<([Vec3; 2], u8)>,
+}
+
+/// What the order of past edits has left in a terrain. It only breaks ties between routes.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct EditHistory {
     layout: Layout,
-    history: Vec<History>,
+    networks: Vec<History>,
 }
 
 impl Terrain {
-    pub(crate) fn additions(&self) -> Additions {
+    pub(crate) fn edits(&self) -> TerrainEdits {
         let part = |placed: &Placed| {
             postcard::to_allocvec(&(StoredLevel::from(&*placed.level), placed.origin)).ok()
         };
-        Additions {
+        TerrainEdits {
             shift: self.shifted(),
             parts: self.added.filter_map(|&slot| self.scenery.get(slot).and_then(part)),
             links: self.links.filter_map(|tied| {
@@ -50,22 +54,28 @@ impl Terrain {
                 ))
             }),
             costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
-            layout: self.grid.layout(),
-            history: self.networks.history(&self.grid),
         }
     }
 
-    /// A copy with other additions, or `None` if they are the same. Only what differs is baked.
-    pub(crate) fn with_additions(&self, new: &Additions) -> Result<Option<Self>> {
-        let old = self.additions();
+    pub(crate) fn edit_history(&self) -> EditHistory {
+        EditHistory { layout: self.grid.layout(), networks: self.networks.history(&self.grid) }
+    }
+
+    /// A copy with other edits, or `None` if they are the same. Only what differs is baked.
+    pub(crate) fn with_edits(
+        &self,
+        new: &TerrainEdits,
+        history: Option<&EditHistory>,
+    ) -> Result<Option<Self>> {
+        let old = self.edits();
         let moved = old.shift != new.shift;
-        if old == *new {
+        if old == *new && history.is_none_or(|history| *history == self.edit_history()) {
             return Ok(None);
         }
         let farthest = DVec3::splat(MAX_SHIFT * f64::from(self.grid.cell_size()));
         let damaged = || Error::read("the terrain in this save is damaged");
         let within = |at: DVec3| at.abs().cmple(farthest).all().then_some(at).ok_or_else(damaged);
-        if !(new.parts.is_sound() && new.links.is_sound() && new.costs.is_sound()) {
+        if !(new.parts.is_valid() && new.links.is_valid() && new.costs.is_valid()) {
             return Err(damaged());
         }
         let mut terrain = self.clone();
@@ -116,11 +126,13 @@ impl Terrain {
         terrain.added.set_next(new.parts.next());
         terrain.links.set_next(new.links.next());
         terrain.costs.set_next(new.costs.next());
-        if terrain.grid.layout() != new.layout && terrain.grid.rearrange(&new.layout) {
-            terrain.networks = Default::default();
-            terrain.apply_links_and_costs();
+        if let Some(EditHistory { layout, networks }) = history {
+            if terrain.grid.layout() != *layout && terrain.grid.rearrange(layout) {
+                terrain.networks = Default::default();
+                terrain.apply_links_and_costs();
+            }
+            terrain.networks.rewrite(&terrain.grid, &self.networks.radii(), networks);
         }
-        terrain.networks.rewrite(&terrain.grid, &self.networks.radii(), &new.history);
         terrain.log = Default::default();
         Ok(Some(terrain))
     }

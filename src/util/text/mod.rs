@@ -14,7 +14,8 @@ use serde::de::DeserializeOwned;
 pub use faults::nearest;
 pub use outline::Outline;
 
-use crate::{Error, Result, check};
+use crate::util::check;
+use crate::{Error, Result};
 
 /// Largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 30;

@@ -11,7 +11,8 @@ use super::format::{self, Ground};
 use crate::danger::{Coverage, DangerMap, Subject};
 use crate::debug::Shape;
 use crate::nav::Terrain;
-use crate::{Error, Result, Thing, text};
+use crate::util::text;
+use crate::{Error, Result, Thing};
 
 /// Danger is derived for a body of this radius, in meters.
 const BODY: f32 = 0.3;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::search::{Goal, Search};
-use super::{Judge, Mover, Route, Waypoint};
+use super::{Mover, Route, RouteEvaluator, Waypoint};
 use crate::nav::{CellName, Grid};
 
 /// The searches that a plan may need, in the order in which it makes them.
@@ -31,7 +31,7 @@ struct Ended {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Errand {
+pub(crate) struct SlicedSearch {
     search: Search,
     /// Of the search that is unfinished.
     paused: Option<Outset>,
@@ -42,13 +42,13 @@ pub(crate) struct Errand {
     short: bool,
 }
 
-impl Errand {
+impl SlicedSearch {
     /// With room for usual searches.
-    pub fn roomy() -> Self {
-        let mut errand = Self::default();
-        errand.search.reserve();
-        errand.ended.iter_mut().for_each(|it| it.route.points.reserve(super::planner::ROOM));
-        errand
+    pub fn preallocated() -> Self {
+        let mut sliced = Self::default();
+        sliced.search.reserve();
+        sliced.ended.iter_mut().for_each(|it| it.route.points.reserve(super::planner::ROOM));
+        sliced
     }
 
     /// Whether this turn's plan would have been searched for further.
@@ -76,34 +76,38 @@ impl Errand {
     }
 
     /// Ties a search that was read from a save to the grid, and returns whether it is sound.
-    pub fn revive(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
+    pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
         let outsets = self.ended.iter().map(|it| it.outset).chain([self.paused]);
         outsets.flatten().all(|it| it.body.check().is_ok())
-            && self.ended.iter().all(|it| it.route.is_sound())
-            && self.search.revive(grid, cells)
+            && self.ended.iter().all(|it| it.route.is_valid())
+            && self.search.relink(grid, cells)
     }
 
     /// Writes the best route over anchors so far, and returns the goal that it leads to.
     pub(super) fn find(
         &mut self,
-        judge: &Judge,
+        evaluator: &RouteEvaluator,
         stage: Stage,
         goal: Goal,
         route: &mut Route,
     ) -> Option<Goal> {
-        if judge.body.reaction > 0.0 {
-            return self.find_at_once(judge, goal, route);
+        if evaluator.body.reaction > 0.0 {
+            return self.find_at_once(evaluator, goal, route);
         }
         let ended = &mut self.ended[stage as usize];
         if ended.outset.is_none() {
-            if self.short || judge.meter.allows_nothing() {
+            if self.short || evaluator.meter.allows_nothing() {
                 self.short = true;
                 return None;
             }
-            let fresh = Outset { stage, time: judge.view.now(), body: judge.body, goal };
+            let fresh = Outset { stage, time: evaluator.view.now(), body: evaluator.body, goal };
             let resumed = self.paused.take().filter(|paused| paused.stage == stage);
             let outset = resumed.unwrap_or(fresh);
-            let then = Judge { view: judge.view.at(outset.time), body: outset.body, ..*judge };
+            let then = RouteEvaluator {
+                view: evaluator.view.at(outset.time),
+                body: outset.body,
+                ..*evaluator
+            };
             ended.route.points.clear();
             if (resumed.is_some() || self.search.begin(&then, goal))
                 && !self.search.go_on(&then, outset.goal, &mut ended.route)
@@ -114,11 +118,11 @@ impl Errand {
             }
         }
         let outset = ended.outset.or(self.paused).filter(|_| !ended.route.points.is_empty())?;
-        let age = (judge.view.now() - outset.time) as f32;
+        let age = (evaluator.view.now() - outset.time) as f32;
         // The body has moved on since, and a route begins where it is.
         route.set(
-            (outset.body.position != judge.body.position)
-                .then(|| Waypoint::at(judge.body.position)),
+            (outset.body.position != evaluator.body.position)
+                .then(|| Waypoint::at(evaluator.body.position)),
         );
         let aged = |it: &Waypoint| Waypoint { leave: (it.leave - age).max(0.0), ..*it };
         route.points.extend(ended.route.points.iter().map(aged));
@@ -126,18 +130,23 @@ impl Errand {
     }
 
     /// For a body that cannot act yet, whose outset will not be the same in a later update.
-    fn find_at_once(&mut self, judge: &Judge, goal: Goal, route: &mut Route) -> Option<Goal> {
-        self.short |= judge.meter.allows_nothing();
+    fn find_at_once(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        goal: Goal,
+        route: &mut Route,
+    ) -> Option<Goal> {
+        self.short |= evaluator.meter.allows_nothing();
         if self.short {
             return None;
         }
         self.paused = None;
         route.points.clear();
-        if self.search.begin(judge, goal) {
-            self.search.go_on(judge, goal, route);
+        if self.search.begin(evaluator, goal) {
+            self.search.go_on(evaluator, goal, route);
         }
         let stop = route.points.get_mut(1)?;
-        stop.leave = stop.leave.max(judge.body.reaction);
+        stop.leave = stop.leave.max(evaluator.body.reaction);
         Some(goal)
     }
 }

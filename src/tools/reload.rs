@@ -21,9 +21,10 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::behavior::Lineage;
+use crate::behavior::profile::Lineage;
 use crate::predict::ThreatKind;
-use crate::{Error, Profile, ProfileId, Result, ThreatId, World, text};
+use crate::util::text;
+use crate::{Error, Profile, ProfileId, Result, ThreatId, World};
 
 /// Files are read once they have been still for this long, so that a save in steps is read whole.
 const SETTLE: Duration = Duration::from_millis(80);

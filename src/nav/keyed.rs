@@ -12,7 +12,7 @@ const MARKS: u64 = 1 << 16;
 
 /// Things that a game adds and removes, visited in the order in which they came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Slots<T> {
+pub(super) struct KeyedList<T> {
     items: BTreeMap<u64, T>,
     next: u64,
     /// The key that the next item had before it was saved.
@@ -20,13 +20,13 @@ pub(super) struct Slots<T> {
     pinned: Option<u64>,
 }
 
-impl<T> Default for Slots<T> {
+impl<T> Default for KeyedList<T> {
     fn default() -> Self {
         Self { items: BTreeMap::new(), next: 0, pinned: None }
     }
 }
 
-impl<T> Slots<T> {
+impl<T> KeyedList<T> {
     /// The key counts up, and ends in a hash of where the thing is, so that a key from other
     /// storage is very unlikely to name anything here. It depends on the calls alone.
     pub fn insert(&mut self, item: T, place: [Vec3; 2]) -> u64 {
@@ -56,9 +56,9 @@ impl<T> Slots<T> {
     }
 
     /// Other things under the same keys.
-    pub fn filter_map<U>(&self, map: impl Fn(&T) -> Option<U>) -> Slots<U> {
+    pub fn filter_map<U>(&self, map: impl Fn(&T) -> Option<U>) -> KeyedList<U> {
         let items = self.iter().filter_map(|(key, item)| Some((key, map(item)?))).collect();
-        Slots { items, next: self.next, pinned: None }
+        KeyedList { items, next: self.next, pinned: None }
     }
 
     /// New keys are no less than this.
@@ -76,17 +76,17 @@ impl<T> Slots<T> {
     }
 
     /// Whether the keys of items that were read from a file are in range.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.next <= u64::MAX / 2 && self.items.keys().all(|&key| key < self.next)
     }
 
     /// Converts things that were read from a file, and checks their keys.
-    pub fn try_map<U>(self, mut map: impl FnMut(T) -> Result<U>) -> Result<Slots<U>> {
-        if !self.is_sound() {
+    pub fn try_map<U>(self, mut map: impl FnMut(T) -> Result<U>) -> Result<KeyedList<U>> {
+        if !self.is_valid() {
             return Err(Error::read("an id in this baked file is out of range; bake it again"));
         }
         let items = self.items.into_iter().map(|(key, item)| Ok((key, map(item)?)));
-        Ok(Slots { items: items.collect::<Result<_>>()?, next: self.next, pinned: None })
+        Ok(KeyedList { items: items.collect::<Result<_>>()?, next: self.next, pinned: None })
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
