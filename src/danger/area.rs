@@ -3,11 +3,10 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
-use super::raster::{Raster, half_diagonal};
-use super::shadow::{Glare, Shadows, stamp_unshielded};
-use super::stamp::Stamping;
+use super::raster::{Raster, Stamping, half_diagonal};
+use super::shadow::{Glare, stamp_unshielded};
 use super::subject::Subject;
 use crate::Result;
 use crate::nav::Sheet;
@@ -21,6 +20,7 @@ const STRIKE: f32 = 0.04;
 const LONGEST_STAY: f32 = 30.0;
 
 /// The outline of an [`Area`]. Lengths are in meters, and "ahead" is along the area's heading.
+// Part of the stored format of a `Hazard`: a new variant goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AreaShape {
@@ -53,6 +53,7 @@ pub enum AreaShape {
 }
 
 /// A shape on the ground that hurts for a span of time.
+// Part of the stored format of a `Hazard`: its fields keep their names and order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Area {
@@ -112,32 +113,12 @@ impl Area {
         Self { heading, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        let size = |name, meters| check::range(name, meters, 0.0..=MAX_REACH, "m");
-        match self.shape {
-            AreaShape::Circle { radius } => size("radius", radius)?,
-            AreaShape::Box { width, length } | AreaShape::Line { width, length } => {
-                size("width", width).and(size("length", length))?;
-            }
-            AreaShape::Cone { range, angle } => {
-                size("range", range)?;
-                check::range("angle", angle, 0.0..=std::f32::consts::TAU, "rad")?;
-            }
-        }
-        size("height", self.height)?;
-        check::position("position", self.position)?;
-        check::range("heading", self.heading, -1e6..=1e6, "rad")?;
-        check::range("from", self.from, 0.0..=MAX_TIME, "s")?;
-        check::range("until", self.until, self.from..=MAX_TIME, "s")?;
-        check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")
-    }
-
-    pub(super) fn source(&self) -> Vec3 {
+    fn middle(&self) -> Vec3 {
         self.position + Vec3::Y * (self.height / 2.0)
     }
 
     /// From a point to the outline; negative inside it.
-    pub(super) fn distance(&self, point: Vec2) -> f32 {
+    fn distance(&self, point: Vec2) -> f32 {
         let local = math2d::seen_along(point - self.position.xz(), math2d::direction(self.heading));
         match self.shape {
             AreaShape::Circle { radius } => local.length() - radius,
@@ -158,15 +139,61 @@ impl Area {
         }
     }
 
-    pub(super) fn reach(&self) -> f32 {
+    fn radius(&self) -> f32 {
         match self.shape {
             AreaShape::Circle { radius: reach } | AreaShape::Cone { range: reach, .. } => reach,
             AreaShape::Box { width, length } => width.hypot(length) / 2.0,
             AreaShape::Line { width, length } => (width / 2.0).hypot(length),
         }
     }
+}
 
-    pub(super) fn stamp(&self, job: &Stamping, shadows: &mut Shadows, out: &mut Raster) {
+impl Geometry for Area {
+    fn check(&self) -> Result<()> {
+        let size = |name, meters| check::range(name, meters, 0.0..=MAX_REACH, "m");
+        match self.shape {
+            AreaShape::Circle { radius } => size("radius", radius)?,
+            AreaShape::Box { width, length } | AreaShape::Line { width, length } => {
+                size("width", width).and(size("length", length))?;
+            }
+            AreaShape::Cone { range, angle } => {
+                size("range", range)?;
+                check::range("angle", angle, 0.0..=std::f32::consts::TAU, "rad")?;
+            }
+        }
+        size("height", self.height)?;
+        check::position("position", self.position)?;
+        check::range("heading", self.heading, -1e6..=1e6, "rad")?;
+        check::range("from", self.from, 0.0..=MAX_TIME, "s")?;
+        check::range("until", self.until, self.from..=MAX_TIME, "s")?;
+        check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")
+    }
+
+    fn reach(&self) -> Bounds {
+        Bounds::around(self.position.xz(), self.radius() + FRINGE)
+    }
+
+    fn span(&self) -> (f32, f32) {
+        (self.from, self.until)
+    }
+
+    fn fixed_position(&self) -> Option<Vec3> {
+        Some(self.position)
+    }
+
+    fn source(&self, _: f32) -> Option<Vec3> {
+        Some(self.middle())
+    }
+
+    fn gap(&self, point: Vec3) -> f32 {
+        self.distance(point.xz())
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        self.position += by;
+    }
+
+    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
         let Stamping { terrain, coverage, .. } = job;
         let widening =
             coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
@@ -180,21 +207,20 @@ impl Area {
             reached.fold(0, |columns, bit| columns | 1 << bit)
         };
         let glare = Glare {
-            source: self.source(),
+            source: self.middle(),
             doubt: 0.0,
-            bounds: Bounds::around(self.position.xz(), self.reach() + widening),
-            span: (self.from, self.until),
+            bounds: Bounds::around(self.position.xz(), self.radius() + widening),
+            span: self.span(),
             reaches: &reaches,
         };
         if self.stopped_by_walls {
-            shadows.stamp(job, &glare, out);
+            scratch.shadows.stamp(job, &glare, out);
         } else {
             stamp_unshielded(terrain.grid(), &glare, out);
         }
     }
 
-    /// `leg` must be still, or no longer than a cell.
-    pub(super) fn approach(&self, leg: &Leg, subject: &Subject) -> Approach {
+    fn approach(&self, leg: &Leg, subject: &Subject, _: f32) -> Option<Approach> {
         let gap = |point: Vec3| (point, self.distance(point.xz()) - subject.radius);
         let samples = [leg.from, leg.from.midpoint(leg.to), leg.to].map(gap);
         let (position, gap) =
@@ -207,13 +233,13 @@ impl Area {
             inside.ceil()
         };
         let damage = self.damage * dose;
-        Approach {
+        Some(Approach {
             position,
             time: leg.start,
             gap,
             room: subject.margin,
             damage,
             adds_up: self.lingers,
-        }
+        })
     }
 }

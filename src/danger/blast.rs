@@ -3,12 +3,11 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::hazard::{MAX_REACH, MAX_TIME};
-use super::lanes::Ball;
-use super::raster::{Raster, half_diagonal};
-use super::shadow::{Glare, Shadows};
-use super::stamp::Stamping;
+use super::raster::{Raster, Stamping, half_diagonal};
+use super::shadow::Glare;
+use super::simd::Ball;
 use super::subject::Subject;
 use crate::Result;
 use crate::nav::Sheet;
@@ -19,8 +18,10 @@ use crate::util::math2d::{self, Bounds};
 /// A blast counts for this long either side of its time, so that no frame steps over it, in seconds.
 const TIMING: f32 = 0.01;
 
+/// Part of the stored format of a [`Hazard`](super::Hazard), which fixes its name there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Burst {
+#[serde(rename = "Burst")]
+pub(super) struct Burst {
     pub center: Vec3,
     pub time: f32,
     pub blast: Blast,
@@ -28,18 +29,6 @@ pub(crate) struct Burst {
 }
 
 impl Burst {
-    pub(super) fn check(&self) -> Result<()> {
-        self.blast.check()?;
-        check::range("blast.radius", self.blast.radius, 0.0..=MAX_REACH, "m")?;
-        check::position("center", self.center)?;
-        check::range("time", self.time, 0.0..=MAX_TIME, "s")?;
-        check::range("spread", self.spread, 0.0..=check::MAX_COORDINATE, "m")
-    }
-
-    pub(super) fn span(&self) -> (f32, f32) {
-        (self.time - TIMING, self.time + TIMING)
-    }
-
     /// From the center to the surface of an upright capsule that stands at `feet`.
     fn distance(&self, feet: Vec3, radius: f32, height: f32) -> f32 {
         let half_axis = (height / 2.0 - radius).max(0.0);
@@ -49,13 +38,51 @@ impl Burst {
     }
 
     /// How far from the center a body's axis may be and still be too near, in meters.
-    pub(super) fn reach(&self, subject: &Subject) -> f32 {
+    fn range(&self, subject: &Subject) -> f32 {
         self.blast.radius + subject.room(self.spread) + subject.radius
     }
+}
 
-    pub(super) fn stamp(&self, job: &Stamping, shadows: &mut Shadows, out: &mut Raster) {
+impl Geometry for Burst {
+    fn check(&self) -> Result<()> {
+        self.blast.check()?;
+        check::range("blast.radius", self.blast.radius, 0.0..=MAX_REACH, "m")?;
+        check::position("center", self.center)?;
+        check::range("time", self.time, 0.0..=MAX_TIME, "s")?;
+        check::range("spread", self.spread, 0.0..=check::MAX_COORDINATE, "m")
+    }
+
+    fn span(&self) -> (f32, f32) {
+        (self.time - TIMING, self.time + TIMING)
+    }
+
+    fn reach(&self) -> Bounds {
+        Bounds::around(self.center.xz(), self.blast.radius + FRINGE)
+    }
+
+    fn fixed_position(&self) -> Option<Vec3> {
+        Some(self.center)
+    }
+
+    fn source(&self, _: f32) -> Option<Vec3> {
+        Some(self.center)
+    }
+
+    fn gap(&self, point: Vec3) -> f32 {
+        self.center.xz().distance(point.xz()) - self.blast.radius
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        self.center += by;
+    }
+
+    fn may_reach(&self, ground: Bounds, subject: &Subject) -> bool {
+        Bounds::around(self.center.xz(), self.range(subject)).overlaps(ground)
+    }
+
+    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
         let Stamping { terrain, coverage, .. } = job;
-        let (radius, reach) = (coverage.largest.radius, self.reach(&coverage.largest));
+        let (radius, reach) = (coverage.largest.radius, self.range(&coverage.largest));
         // A cylinder holds every capsule up to its radius, so it bounds them all.
         let reaches = |first: Vec2, sheet: &Sheet| {
             let ball = Ball {
@@ -64,7 +91,7 @@ impl Burst {
                 cylinder: Vec2::new(radius, coverage.height / 2.0),
                 radius: reach - radius,
             };
-            job.lanes.ball(&ball, sheet)
+            ball.reached(sheet)
         };
         let glare = Glare {
             source: self.center,
@@ -73,21 +100,21 @@ impl Burst {
             span: self.span(),
             reaches: &reaches,
         };
-        shadows.stamp(job, &glare, out);
+        scratch.shadows.stamp(job, &glare, out);
     }
 
-    pub(super) fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Approach {
+    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
         let share = math2d::closest_share(leg.from.xz(), leg.to.xz(), self.center.xz());
         let position = leg.from.lerp(leg.to, share);
         let distance = self.distance(position, subject.radius, height).max(0.0);
         let gap = distance - self.blast.radius;
-        Approach {
+        Some(Approach {
             position,
             time: self.time.clamp(leg.start, leg.end),
             gap,
             room: subject.room(self.spread),
             damage: if gap < 0.0 { self.blast.damage_at(distance) } else { 0.0 },
             adds_up: false,
-        }
+        })
     }
 }

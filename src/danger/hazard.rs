@@ -1,10 +1,11 @@
 //! A threat's shape in space and time.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::area::Area;
 use super::blast::Burst;
+use super::geometry::Geometry;
 use super::sweep::Sweep;
 use crate::Result;
 use crate::nav::Grid;
@@ -12,22 +13,18 @@ use crate::predict::{Blast, VehicleBox, VehicleForecast, VehiclePose};
 use crate::util::check;
 use crate::util::math2d::Bounds;
 
-/// Latest time in a hazard, in seconds: more than eleven days.
-pub(super) const MAX_TIME: f32 = 1e6;
-/// Largest reach of a blast or an area, in meters.
-pub(super) const MAX_REACH: f32 = 250.0;
-pub(super) const MAX_DAMAGE: f32 = 1e9;
 /// A square kilometer of half-meter cells.
 const MAX_COLUMNS: usize = 1 << 22;
-/// Usual stamps reach no further than this beyond a hazard, in meters.
-const FRINGE: f32 = 5.0;
 
 /// Where and when a threat can hurt. Its times are seconds from when it is stamped.
+// A stored format: saves, recordings and games' own files hold it. The names and the order of its
+// variants and fields must stay, down to those of each shape. `tests/danger/stored.rs` pins them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hazard(pub(crate) Form);
+pub struct Hazard(HazardShape);
 
+/// Stored by number and by name, so a new variant goes last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Form {
+enum HazardShape {
     #[default]
     Harmless,
     Blast(Burst),
@@ -35,10 +32,22 @@ pub(crate) enum Form {
     Area(Area),
 }
 
+/// The one dispatch on a shape, for shared and mutable references alike.
+macro_rules! geometry {
+    ($shape:expr) => {
+        match $shape {
+            HazardShape::Harmless => None,
+            HazardShape::Blast(shape) => Some(shape),
+            HazardShape::Sweep(shape) => Some(shape),
+            HazardShape::Area(shape) => Some(shape),
+        }
+    };
+}
+
 impl Hazard {
     /// A blast at `center`, `time` seconds from now, whose place may be `spread` meters off.
     pub fn blast(center: Vec3, time: f32, blast: Blast, spread: f32) -> Self {
-        Self(Form::Blast(Burst { center, time, blast, spread }))
+        Self(HazardShape::Blast(Burst { center, time, blast, spread }))
     }
 
     /// A forecast vehicle that deals `damage` on touch.
@@ -56,109 +65,88 @@ impl Hazard {
 
     /// Becomes [`Self::sweep`], reusing its memory if it was one.
     pub(crate) fn set_sweep(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox], damage: f32) {
-        let mut sweep = match std::mem::take(&mut self.0) {
-            Form::Sweep(sweep) => sweep,
-            _ => Sweep::default(),
-        };
-        sweep.set(poses, boxes, damage);
-        self.0 = Form::Sweep(sweep);
+        if !self.is_sweep() {
+            self.0 = HazardShape::Sweep(Sweep::default());
+        }
+        if let HazardShape::Sweep(sweep) = &mut self.0 {
+            sweep.set(poses, boxes, damage);
+        }
     }
 
     /// Becomes an empty sweep if it was harmless, and makes room in a sweep.
     pub(crate) fn reserve_sweep(&mut self, frames: usize, boxes: usize) {
-        if self.0 == Form::Harmless {
-            self.0 = Form::Sweep(Sweep::default());
+        if self.0 == HazardShape::Harmless {
+            self.0 = HazardShape::Sweep(Sweep::default());
         }
-        if let Form::Sweep(sweep) = &mut self.0 {
+        if let HazardShape::Sweep(sweep) = &mut self.0 {
             sweep.frames.reserve(frames.saturating_sub(sweep.frames.len()));
             sweep.boxes.reserve(boxes.saturating_sub(sweep.boxes.len()));
         }
     }
 
+    pub(crate) fn is_sweep(&self) -> bool {
+        matches!(self.0, HazardShape::Sweep(_))
+    }
+
+    pub(crate) fn is_blast(&self) -> bool {
+        matches!(self.0, HazardShape::Blast(_))
+    }
+
+    /// `None` if it is harmless.
+    #[inline]
+    pub(super) fn geometry(&self) -> Option<&dyn Geometry> {
+        geometry!(&self.0)
+    }
+
     pub(crate) fn check(&self, grid: &Grid) -> Result<()> {
-        let area = match &self.0 {
-            Form::Harmless => 0.0,
-            Form::Blast(burst) => burst.check().map(|()| self.reach().area())?,
-            Form::Sweep(sweep) => sweep.check().map(|()| sweep.area())?,
-            Form::Area(area) => area.check().map(|()| self.reach().area())?,
-        };
-        check::count(
-            "grid columns under one threat",
-            (area / grid.cell_size().powi(2)) as usize,
-            MAX_COLUMNS,
-        )
+        let Some(shape) = self.geometry() else { return Ok(()) };
+        shape.check()?;
+        let columns = shape.ground_area() / grid.cell_size().powi(2);
+        check::count("grid columns under one threat", columns as usize, MAX_COLUMNS)
     }
 
     /// The ground that it may reach, walls aside, with room for any margin.
     pub(crate) fn reach(&self) -> Bounds {
-        match &self.0 {
-            Form::Harmless => Bounds::default(),
-            Form::Blast(burst) => Bounds::around(burst.center.xz(), burst.blast.radius + FRINGE),
-            Form::Sweep(sweep) => sweep.reach(FRINGE),
-            Form::Area(area) => Bounds::around(area.position.xz(), area.reach() + FRINGE),
-        }
+        self.geometry().map_or_else(Bounds::default, Geometry::reach)
     }
 
     /// The position of a hazard that stays in one place.
     pub(crate) fn ground_position(&self) -> Option<Vec3> {
-        match &self.0 {
-            Form::Blast(burst) => Some(burst.center),
-            Form::Area(area) => Some(area.position),
-            Form::Harmless | Form::Sweep(_) => None,
-        }
+        self.geometry()?.fixed_position()
     }
 
-    /// When it can first hurt.
-    pub(super) fn begin(&self) -> f32 {
-        match &self.0 {
-            Form::Harmless | Form::Sweep(_) => 0.0,
-            Form::Blast(burst) => burst.span().0,
-            Form::Area(area) => area.from,
-        }
+    /// In m/s; 0 unless it moves.
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.geometry().map_or(0.0, Geometry::top_speed)
+    }
+
+    pub(super) fn span(&self) -> (f32, f32) {
+        self.geometry().map_or((0.0, 0.0), Geometry::span)
     }
 
     /// When it can hurt no more.
     pub(crate) fn end(&self) -> f32 {
-        match &self.0 {
-            Form::Harmless => 0.0,
-            Form::Blast(burst) => burst.span().1,
-            Form::Sweep(sweep) => sweep.end(),
-            Form::Area(area) => area.until,
-        }
+        self.span().1
     }
 
     /// The point that the danger comes from at `time`.
     pub(crate) fn source(&self, time: f32) -> Option<Vec3> {
-        match &self.0 {
-            Form::Harmless => None,
-            Form::Blast(burst) => Some(burst.center),
-            Form::Sweep(sweep) => sweep.center_at(time),
-            Form::Area(area) => Some(area.source()),
-        }
+        self.geometry()?.source(time)
     }
 
     /// Meters over the ground from a point to all that the hazard ever reaches, walls aside.
     pub(crate) fn gap(&self, point: Vec3) -> f32 {
-        match &self.0 {
-            Form::Harmless => f32::INFINITY,
-            Form::Blast(burst) => burst.center.xz().distance(point.xz()) - burst.blast.radius,
-            Form::Sweep(sweep) => sweep.gap(point.xz()),
-            Form::Area(area) => area.distance(point.xz()),
-        }
+        self.geometry().map_or(f32::INFINITY, |shape| shape.gap(point))
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {
-        match &mut self.0 {
-            Form::Harmless => {}
-            Form::Blast(burst) => burst.center += by,
-            Form::Sweep(sweep) => sweep.shift(by),
-            Form::Area(area) => area.position += by,
-        }
+        let shape: Option<&mut dyn Geometry> = geometry!(&mut self.0);
+        shape.into_iter().for_each(|shape| shape.shift(by));
     }
 }
 
 impl From<Area> for Hazard {
     fn from(area: Area) -> Self {
-        Self(Form::Area(area))
+        Self(HazardShape::Area(area))
     }
 }

@@ -2,17 +2,15 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
+use super::geometry::Stamper;
 use super::hazard::Hazard;
-use super::lanes::Lanes;
-use super::raster::{Cover, Mark, center_of, locate};
-use super::stamp::{Stamp, Stamper, Stamping};
-use super::subject::{Coverage, Subject};
+use super::raster::{Cover, Mark, Stamping, locate};
+use super::stamp::Stamp;
+use super::subject::Coverage;
 use super::tiles::Tiles;
-use super::view::DangerView;
-use crate::debug::Shape;
 use crate::nav::{Grid, Terrain};
 use crate::util::ids::{Id, Slots};
-use crate::util::math2d::{self, Bounds};
+use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
 use crate::{Error, Result, ThreatId};
 
@@ -40,7 +38,7 @@ pub struct Window {
 pub struct DangerMap {
     coverage: Coverage,
     /// Hands out ids for [`Self::add`]. A world stamps under its own ids instead.
-    ids: Slots<ThreatId, ()>,
+    pub(super) ids: Slots<ThreatId, ()>,
     /// By the index of the threat's id.
     stamps: Vec<Stamp>,
     tiles: Tiles,
@@ -104,18 +102,6 @@ impl DangerMap {
         Ok(())
     }
 
-    /// The map as it concerns one body, at one moment. `subject` must be within the coverage.
-    pub fn view<'a>(
-        &'a self,
-        terrain: &'a Terrain,
-        now: f64,
-        subject: Subject,
-    ) -> Result<DangerView<'a>> {
-        check_clock(now)?;
-        self.coverage.admit(subject)?;
-        Ok(DangerView::new(self, terrain, now, subject))
-    }
-
     /// The windows of the cell under `feet`, past ones included.
     pub fn windows_at(
         &self,
@@ -133,41 +119,6 @@ impl DangerMap {
         )
     }
 
-    /// Passes on a [`Shape::Danger`] for each cell in which a body of `radius` would yet be hurt.
-    pub fn debug_shapes(
-        &self,
-        terrain: &Terrain,
-        now: f64,
-        radius: f32,
-        mut draw: impl FnMut(ThreatId, Shape),
-    ) {
-        if check_clock(now).and(Subject::new(radius).check()).is_err() {
-            return;
-        }
-        for (threat, ()) in self.ids.iter() {
-            self.draw(terrain, now, radius, threat, &mut |shape| draw(threat, shape));
-        }
-    }
-
-    pub(crate) fn draw(
-        &self,
-        terrain: &Terrain,
-        now: f64,
-        radius: f32,
-        threat: ThreatId,
-        draw: &mut dyn FnMut(Shape),
-    ) {
-        let Some(stamp) = self.stamps.get(threat.index()) else { return };
-        let grid = terrain.grid();
-        let view = DangerView::new(self, terrain, now, Subject::new(radius));
-        for (column, mark) in stamp.raster.iter() {
-            let center = math2d::lift(center_of(grid, column), mark.floor);
-            if let Some((from, until, damage)) = view.narrow(threat, stamp, mark, center) {
-                draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
-            }
-        }
-    }
-
     /// Takes effect on each threat when it is next stamped.
     pub(crate) fn set_coverage(&mut self, coverage: Coverage) {
         self.coverage = coverage;
@@ -182,12 +133,10 @@ impl DangerMap {
         hazard: Hazard,
     ) {
         let mut stamp = self.take(threat);
-        (stamp.hazard, stamp.start) = (hazard, start);
-        let (coverage, meter) = (&self.coverage, &Meter::unlimited());
-        stamp.draw(
-            &Stamping { terrain, coverage, lanes: Lanes::new(true), meter },
-            &mut self.stamper,
-        );
+        stamp.hazard = hazard;
+        stamp.start = start;
+        let job = Stamping { terrain, coverage: &self.coverage, meter: &Meter::unlimited() };
+        stamp.draw(&job, &mut self.stamper);
         self.put(threat, stamp);
     }
 
@@ -201,6 +150,7 @@ impl DangerMap {
         if self.stamps.len() <= threat.index() {
             self.stamps.resize_with(threat.index() + 1, Stamp::default);
         }
+        debug_assert!(self.stamps[threat.index()].raster.patches.is_empty(), "stamped twice");
         self.room += stamp.raster.patches.capacity();
         stamp.raster.patches.iter().for_each(|&patch| self.tiles.add(threat, patch));
         self.stamps[threat.index()] = stamp;
@@ -275,7 +225,7 @@ impl DangerMap {
     }
 }
 
-fn check_clock(now: f64) -> Result<()> {
+pub(super) fn check_clock(now: f64) -> Result<()> {
     // The span between two such times still fits an `f32` when squared.
     if now.abs() <= 1e15 {
         Ok(())

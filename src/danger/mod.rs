@@ -25,14 +25,15 @@
 
 mod area;
 mod blast;
+mod geometry;
 mod harm;
 mod hazard;
 mod lamp;
-mod lanes;
 mod map;
 mod query;
 mod raster;
 mod shadow;
+mod simd;
 mod stamp;
 mod subject;
 mod sweep;
@@ -41,13 +42,13 @@ mod trail;
 mod view;
 
 pub use area::{Area, AreaShape};
+pub(crate) use geometry::Stamper;
 pub(crate) use harm::{Encounter, Harm, Leg};
-pub(crate) use hazard::Form;
 pub use hazard::Hazard;
-pub(crate) use lanes::Lanes;
 pub use map::{DangerMap, Window};
 pub use query::Danger;
-pub(crate) use stamp::{Stamp, Stamper, Stamping};
+pub(crate) use raster::Stamping;
+pub(crate) use stamp::Stamp;
 pub use subject::{Coverage, Subject};
 pub use view::DangerView;
 pub(crate) use view::PerceivedThreat;

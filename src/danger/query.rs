@@ -2,10 +2,15 @@
 
 use glam::Vec3;
 
+use super::geometry::MAX_TIME;
 use super::harm::{Encounter, Leg};
-use super::hazard::MAX_TIME;
+use super::map::{DangerMap, check_clock};
+use super::raster::center_of;
+use super::subject::Subject;
 use super::view::DangerView;
-use crate::util::check;
+use crate::debug::Shape;
+use crate::nav::Terrain;
+use crate::util::{check, math2d};
 use crate::{Result, ThreatId};
 
 /// The longest path that is checked, in meters.
@@ -29,6 +34,55 @@ pub struct Danger {
 impl From<Encounter> for Danger {
     fn from(Encounter { threat, position, time, damage, .. }: Encounter) -> Self {
         Self { threat, position, time, damage }
+    }
+}
+
+impl DangerMap {
+    /// The map as it concerns one body, at one moment. `subject` must be within the coverage.
+    pub fn view<'a>(
+        &'a self,
+        terrain: &'a Terrain,
+        now: f64,
+        subject: Subject,
+    ) -> Result<DangerView<'a>> {
+        check_clock(now)?;
+        self.coverage().admit(subject)?;
+        Ok(DangerView::new(self, terrain, now, subject))
+    }
+
+    /// Passes on a [`Shape::Danger`] for each cell in which a body of `radius` would yet be hurt.
+    pub fn debug_shapes(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        radius: f32,
+        mut draw: impl FnMut(ThreatId, Shape),
+    ) {
+        if check_clock(now).and(Subject::new(radius).check()).is_err() {
+            return;
+        }
+        for (threat, ()) in self.ids.iter() {
+            self.draw(terrain, now, radius, threat, &mut |shape| draw(threat, shape));
+        }
+    }
+
+    pub(crate) fn draw(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        radius: f32,
+        threat: ThreatId,
+        draw: &mut dyn FnMut(Shape),
+    ) {
+        let Some(stamp) = self.stamp_of(threat) else { return };
+        let grid = terrain.grid();
+        let view = DangerView::new(self, terrain, now, Subject::new(radius));
+        for (column, mark) in stamp.raster.iter() {
+            let center = math2d::lift(center_of(grid, column), mark.floor);
+            if let Some((from, until, damage)) = view.narrow(threat, stamp, mark, center) {
+                draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
+            }
+        }
     }
 }
 

@@ -2,11 +2,20 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::nav::{Grid, Sheet};
+use super::subject::Coverage;
+use crate::nav::{Grid, Sheet, Terrain};
 use crate::util::math2d::Bounds;
+use crate::util::work::Meter;
 
 const TILE_BITS: i32 = Sheet::BITS;
 pub(super) const TILE: i32 = Sheet::SIDE;
+
+/// What a stamp is made for.
+pub(crate) struct Stamping<'a> {
+    pub terrain: &'a Terrain,
+    pub coverage: &'a Coverage,
+    pub meter: &'a Meter,
+}
 
 /// How well the level shields a cell from a hazard. A cell that is fully shielded has no window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,7 @@ use std::cell::OnceCell;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::lamp::{Lamp, Stop};
-use super::raster::{Block, Cover, Mark, Raster, TILE, center_of, ground_of};
-use super::stamp::Stamping;
+use super::raster::{Block, Cover, Mark, Raster, Stamping, TILE, center_of, ground_of};
 use crate::nav::{Grid, Sheet};
 use crate::util::math2d::{self, Bounds};
 use crate::util::work;

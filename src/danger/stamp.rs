@@ -1,42 +1,14 @@
 //! A hazard with its windows. Stamps are made apart from the map, so many can be made at once.
 
-use super::hazard::{Form, Hazard};
-use super::lanes::Lanes;
-use super::raster::{Raster, TILE};
-use super::shadow::Shadows;
-use super::subject::Coverage;
-use super::trail::Stretches;
-use crate::nav::{Grid, Terrain};
+use super::geometry::Stamper;
+use super::hazard::Hazard;
+use super::raster::{Raster, Stamping, TILE};
+use crate::nav::Grid;
 use crate::util::math2d::Bounds;
-use crate::util::work::{self, Meter};
+use crate::util::work;
 
 /// The most windows that memory is set aside for before they are needed.
 const MAX_RESERVED: usize = 1 << 14;
-
-/// What a stamp is made for.
-pub(crate) struct Stamping<'a> {
-    pub terrain: &'a Terrain,
-    pub coverage: &'a Coverage,
-    pub lanes: Lanes,
-    pub meter: &'a Meter,
-}
-
-/// Scratch memory for stamping.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stamper {
-    pub(super) shadows: Shadows,
-    pub(super) stretches: Stretches,
-}
-
-impl Stamper {
-    /// With room for usual threats.
-    pub fn preallocated() -> Self {
-        let mut stamper = Self::default();
-        stamper.shadows.reserve(256);
-        stamper.stretches.reserve(256);
-        stamper
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stamp {
@@ -48,8 +20,6 @@ pub(crate) struct Stamp {
     pub(super) bounds: Bounds,
     /// From its first window to its last, in the hazard's own time.
     pub(super) span: (f32, f32),
-    /// Of a sweep's boxes around each pose, in meters.
-    pub(super) radius: f32,
 }
 
 impl Stamp {
@@ -71,17 +41,13 @@ impl Stamp {
     pub fn draw(&mut self, job: &Stamping, scratch: &mut Stamper) {
         let (grid, out) = (job.terrain.grid(), &mut self.raster);
         out.clear();
-        match &self.hazard.0 {
-            _ if self.hazard.check(grid).is_err() => {}
-            Form::Harmless => {}
-            Form::Blast(burst) => burst.stamp(job, &mut scratch.shadows, out),
-            Form::Sweep(sweep) => {
-                self.radius = sweep.radius();
-                scratch.stretches.stamp(sweep, job, out);
-            }
-            Form::Area(area) => area.stamp(job, &mut scratch.shadows, out),
+        if let Some(shape) = self.hazard.geometry()
+            && self.hazard.check(grid).is_ok()
+        {
+            shape.stamp(job, scratch, out);
         }
         job.meter.add(work::MARK * out.marks.len() as u64);
-        (self.bounds, self.span) = (out.bounds(grid), (self.hazard.begin(), self.hazard.end()));
+        self.bounds = out.bounds(grid);
+        self.span = self.hazard.span();
     }
 }

@@ -3,9 +3,11 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::hazard::{MAX_DAMAGE, MAX_REACH, MAX_TIME};
+use super::raster::{Raster, Stamping};
 use super::subject::Subject;
+use super::trail::Frame;
 use crate::predict::{VehicleBox, VehiclePose};
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
@@ -23,42 +25,16 @@ const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
 const MAX_LENGTH: f32 = 10_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Frame {
-    pub time: f32,
-    pub position: Vec3,
-    pub forward: Vec2,
-    /// Across and along the heading.
-    pub spread: Vec2,
-}
-
-impl Frame {
-    #[inline]
-    pub fn lerp(&self, other: &Self, share: f32) -> Self {
-        Self {
-            time: self.time + (other.time - self.time) * share,
-            position: self.position.lerp(other.position, share),
-            forward: self.forward.lerp(other.forward, share),
-            spread: self.spread.lerp(other.spread, share),
-        }
-    }
-
-    /// A point as seen from the center of one of the boxes.
-    #[inline]
-    pub fn local(&self, point: Vec2, part: &VehicleBox) -> Vec2 {
-        math2d::seen_along(point - self.position.xz(), self.forward) - part.center.xz()
-    }
-}
-
+/// Part of the stored format of a [`Hazard`](super::Hazard).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sweep {
-    pub(super) frames: Vec<Frame>,
-    pub(super) boxes: Vec<VehicleBox>,
+pub(super) struct Sweep {
+    pub frames: Vec<Frame>,
+    pub boxes: Vec<VehicleBox>,
     damage: f32,
 }
 
 impl Sweep {
-    pub(super) fn set(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox], damage: f32) {
+    pub fn set(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox], damage: f32) {
         self.damage = damage;
         self.boxes.clear();
         self.boxes.extend_from_slice(boxes);
@@ -84,7 +60,42 @@ impl Sweep {
         }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    fn length(&self) -> f32 {
+        self.frames.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
+    }
+
+    /// From the pose to the farthest corner of any box.
+    fn radius(&self) -> f32 {
+        self.boxes
+            .iter()
+            .map(|part| (part.center.abs() + part.half_size).xz().length())
+            .fold(0.0, f32::max)
+    }
+
+    /// Frames are mostly evenly spaced, and a guess reads less memory than halving does.
+    #[inline]
+    fn frames_before(&self, time: f32) -> usize {
+        let (frames, is_before) = (&self.frames[..], |frame: &Frame| frame.time < time);
+        let guess = ((time / self.span().1 * frames.len() as f32) as usize).min(frames.len());
+        let (low, high) = (guess.saturating_sub(GUESSED), (guess + GUESSED).min(frames.len()));
+        match &frames[low..high] {
+            near @ [first, .., last] if (low == 0 || is_before(first)) && !is_before(last) => {
+                low + near.iter().take_while(|frame| is_before(frame)).count()
+            }
+            _ => frames.partition_point(is_before),
+        }
+    }
+
+    /// The pairs of frames that cover a span of time.
+    #[inline]
+    fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
+        let first = self.frames_before(start).saturating_sub(1);
+        self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
+    }
+}
+
+impl Geometry for Sweep {
+    fn check(&self) -> Result<()> {
         check::range("damage", self.damage, 0.0..=MAX_DAMAGE, "")?;
         check::count("poses", self.frames.len(), MAX_FRAMES)?;
         check::count("boxes", self.boxes.len(), MAX_BOXES)?;
@@ -110,47 +121,33 @@ impl Sweep {
         check::range("the length of poses", self.length(), 0.0..=MAX_LENGTH, "m")
     }
 
-    fn length(&self) -> f32 {
-        self.frames.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
-    }
-
-    /// From the pose to the farthest corner of any box.
-    pub(super) fn radius(&self) -> f32 {
-        self.boxes
-            .iter()
-            .map(|part| (part.center.abs() + part.half_size).xz().length())
-            .fold(0.0, f32::max)
-    }
-
-    /// About the ground that it covers, in square meters.
-    pub(super) fn area(&self) -> f32 {
+    fn ground_area(&self) -> f32 {
         (self.length() + 2.0 * self.radius()) * 2.0 * self.radius()
     }
 
-    pub(super) fn reach(&self, fringe: f32) -> Bounds {
-        let reach = self.radius() + fringe;
+    fn reach(&self) -> Bounds {
+        let reach = self.radius() + FRINGE;
         self.frames
             .iter()
             .map(|frame| Bounds::around(frame.position.xz(), reach))
             .fold(Bounds::default(), Bounds::union)
     }
 
-    pub(super) fn end(&self) -> f32 {
-        self.frames.last().map_or(0.0, |frame| frame.time)
+    fn span(&self) -> (f32, f32) {
+        (0.0, self.frames.last().map_or(0.0, |frame| frame.time))
     }
 
-    pub(super) fn shift(&mut self, by: Vec3) {
+    fn shift(&mut self, by: Vec3) {
         self.frames.iter_mut().for_each(|frame| frame.position += by);
     }
 
-    pub(super) fn center_at(&self, time: f32) -> Option<Vec3> {
+    fn source(&self, time: f32) -> Option<Vec3> {
         let ground = self.pairs(time, time).next().map(|pair| cut(pair, time, time)[0].position);
         let ground = ground.or(self.frames.last().map(|frame| frame.position))?;
         Some(ground + Vec3::Y * self.boxes.first()?.center.y)
     }
 
-    /// The greatest speed on the path, in m/s.
-    pub(crate) fn top_speed(&self) -> f32 {
+    fn top_speed(&self) -> f32 {
         let moving = self.frames.windows(2).filter(|pair| pair[1].time > pair[0].time);
         let speed = |pair: &[Frame]| {
             pair[0].position.distance(pair[1].position) / (pair[1].time - pair[0].time)
@@ -158,7 +155,8 @@ impl Sweep {
         moving.map(speed).fold(0.0, f32::max)
     }
 
-    pub(super) fn gap(&self, point: Vec2) -> f32 {
+    fn gap(&self, point: Vec3) -> f32 {
+        let point = point.xz();
         let gaps = self.frames.windows(2).flat_map(|pair| {
             self.boxes.iter().map(move |part| {
                 let (from, to) = (pair[0].local(point, part), pair[1].local(point, part));
@@ -169,28 +167,15 @@ impl Sweep {
         gaps.fold(f32::INFINITY, f32::min)
     }
 
-    /// Frames are mostly evenly spaced, and a guess reads less memory than halving does.
-    #[inline]
-    fn frames_before(&self, time: f32) -> usize {
-        let (frames, is_before) = (&self.frames[..], |frame: &Frame| frame.time < time);
-        let guess = ((time / self.end() * frames.len() as f32) as usize).min(frames.len());
-        let (low, high) = (guess.saturating_sub(GUESSED), (guess + GUESSED).min(frames.len()));
-        match &frames[low..high] {
-            near @ [first, .., last] if (low == 0 || is_before(first)) && !is_before(last) => {
-                low + near.iter().take_while(|frame| is_before(frame)).count()
-            }
-            _ => frames.partition_point(is_before),
-        }
+    fn fixed_position(&self) -> Option<Vec3> {
+        None
     }
 
-    /// The pairs of frames that cover a span of time.
-    #[inline]
-    fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
-        let first = self.frames_before(start).saturating_sub(1);
-        self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
+    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
+        scratch.stretches.stamp(&self.frames, &self.boxes, job, out);
     }
 
-    pub(super) fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
+    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
         let mut worst: Option<Approach> = None;
         for pair in self.pairs(leg.start, leg.end) {
             let [first, last] = cut(pair, leg.start, leg.end);
@@ -226,17 +211,9 @@ impl Sweep {
         worst
     }
 
-    /// The parts of a leg, each between two frames, on which a body may be near a box.
-    /// `radius` is [`Self::radius`].
-    #[inline]
-    pub(super) fn near_parts(
-        &self,
-        leg: &Leg,
-        radius: f32,
-        subject: &Subject,
-        mut each: impl FnMut(&Leg),
-    ) {
-        let (ground, size) = (leg.ground(), radius + subject.radius);
+    /// Each part lies between two frames.
+    fn near_parts(&self, leg: &Leg, subject: &Subject, each: &mut dyn FnMut(&Leg)) -> bool {
+        let (ground, size) = (leg.ground(), self.radius() + subject.radius);
         for [first, last] in self.pairs(leg.start, leg.end) {
             let reach = size + subject.room(first.spread.max(last.spread).max_element());
             let path = Bounds::between(first.position.xz(), last.position.xz());
@@ -244,9 +221,10 @@ impl Sweep {
             if apart.length_squared() <= reach * reach {
                 // Short of the frames themselves, so that the pairs beside are not measured again.
                 let hair = (last.time - first.time) * HAIR;
-                leg.cut(first.time + hair, last.time - hair).inspect(&mut each);
+                leg.cut(first.time + hair, last.time - hair).inspect(&mut *each);
             }
         }
+        true
     }
 }
 

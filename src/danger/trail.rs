@@ -1,11 +1,10 @@
 //! Stamps a sweep: each cell gets the time at which a widened box enters it and leaves it.
 
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::lanes::{Pass, Spans};
-use super::raster::{Block, Cover, Mark, Raster, TILE, center_of, half_diagonal};
-use super::stamp::Stamping;
-use super::sweep::{Frame, Sweep};
+use super::raster::{Block, Cover, Mark, Raster, Stamping, TILE, center_of, half_diagonal};
+use super::simd::{Pass, Spans};
 use crate::nav::{Grid, Sheet};
 use crate::predict::VehicleBox;
 use crate::util::math2d::{self, Bounds};
@@ -18,6 +17,34 @@ const SLACK: f32 = 0.2;
 const LONGEST: usize = 4;
 /// A box that has turned by less than 20°, whose cosine this is, gives each cell one window.
 const STRAIGHT: f32 = 0.94;
+
+/// A sweep's pose at one time. Part of the stored format of a [`Hazard`](super::Hazard).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Frame {
+    pub time: f32,
+    pub position: Vec3,
+    pub forward: Vec2,
+    /// Across and along the heading.
+    pub spread: Vec2,
+}
+
+impl Frame {
+    #[inline]
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self {
+            time: self.time + (other.time - self.time) * share,
+            position: self.position.lerp(other.position, share),
+            forward: self.forward.lerp(other.forward, share),
+            spread: self.spread.lerp(other.spread, share),
+        }
+    }
+
+    /// A point as seen from the center of one of the boxes.
+    #[inline]
+    pub fn local(&self, point: Vec2, part: &VehicleBox) -> Vec2 {
+        math2d::seen_along(point - self.position.xz(), self.forward) - part.center.xz()
+    }
+}
 
 /// One box's steady motion between two frames, widened for stamping.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +69,18 @@ impl Stretches {
         self.touches.reserve(16 * stretches);
     }
 
-    pub fn stamp(&mut self, sweep: &Sweep, job: &Stamping, out: &mut Raster) {
+    pub fn stamp(
+        &mut self,
+        path: &[Frame],
+        boxes: &[VehicleBox],
+        job: &Stamping,
+        out: &mut Raster,
+    ) {
         let grid = job.terrain.grid();
-        for part in &sweep.boxes {
+        for part in boxes {
             self.all.clear();
             self.touches.clear();
-            let mut frames = &sweep.frames[..];
+            let mut frames = path;
             while frames.len() > 1 {
                 let fitting = |count: usize| {
                     let (stretch, lean) = Stretch::new(&frames[..=count], part, job);
@@ -95,11 +128,11 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
                 (stretch.pass(center, grid.cell_size(), part), stretch.level_with(&sheet));
             let turned = stretch.ends[1].forward.dot(run[0].ends[0].forward) < STRAIGHT;
             left |= if turned { first.1 & !last } else { 0 };
-            last = job.lanes.sweep(&pass, level & !left, &mut first.0);
+            last = pass.cover(level & !left, &mut first.0);
             first.1 |= last;
             if level & left != 0 {
                 let (spans, covered) = again.get_or_insert((Spans::NEVER, 0));
-                *covered |= job.lanes.sweep(&pass, level & left, spans);
+                *covered |= pass.cover(level & left, spans);
             }
         }
         for (spans, covered) in std::iter::once(&first).chain(&again) {

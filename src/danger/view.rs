@@ -4,7 +4,6 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::harm::{Approach, Encounter, Leg, hit_chance};
-use super::hazard::Form;
 use super::map::DangerMap;
 use super::raster::{Cover, Mark};
 use super::stamp::Stamp;
@@ -114,22 +113,6 @@ impl<'a> DangerView<'a> {
         })
     }
 
-    /// Fetches the paths of the vehicles that it heeds.
-    #[inline]
-    pub(crate) fn fetch_paths(&self) {
-        let stamps = self
-            .known
-            .iter()
-            .filter(|it| it.weight > 0.0)
-            .filter_map(|it| self.map.stamp_of(it.threat));
-        for stamp in stamps {
-            if let Form::Sweep(sweep) = &stamp.hazard.0 {
-                crate::util::prefetch::fetch(&sweep.frames[..]);
-                crate::util::prefetch::fetch(&sweep.boxes[..]);
-            }
-        }
-    }
-
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
     pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
         let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);
@@ -196,21 +179,20 @@ impl<'a> DangerView<'a> {
             marks.map(|it| self.known_window(*regard, stamp, it.2))
         };
         let subject = self.subject.wary(regard.margin, regard.caution);
-        if let Form::Sweep(sweep) = &stamp.hazard.0 {
-            let (from, until, cover, regard) = (f32::MIN, f32::MAX, Cover::Open, *regard);
-            let always = KnownWindow { from, until, stamp, offset, cover, regard };
-            return sweep.near_parts(&leg.later(-offset), stamp.radius, &subject, |part| {
-                let Some(met) = self.meet(&always, &part.later(offset)) else { return };
-                let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
-                found(Encounter { passed: open.unwrap_or(met.time), ..met });
-            });
-        }
-        let Some(leg) = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset) else { return };
-        if let Form::Blast(burst) = &stamp.hazard.0
-            && !Bounds::around(burst.center.xz(), burst.reach(&subject)).overlaps(leg.ground())
-        {
+        let Some(shape) = stamp.hazard.geometry() else { return };
+        let mut meet_part = |part: &Leg| {
+            let (from, until) = (f32::MIN, f32::MAX);
+            let always =
+                KnownWindow { from, until, stamp, offset, cover: Cover::Open, regard: *regard };
+            let Some(met) = self.meet(&always, &part.later(offset)) else { return };
+            let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
+            found(Encounter { passed: open.unwrap_or(met.time), ..met });
+        };
+        if shape.near_parts(&leg.later(-offset), &subject, &mut meet_part) {
             return;
         }
+        let leg = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset);
+        let Some(leg) = leg.filter(|leg| shape.may_reach(leg.ground(), &subject)) else { return };
         for piece in self.pieces(&leg) {
             windows(piece.from.midpoint(piece.to))
                 .filter_map(|it| self.meet(&it, &piece))
@@ -249,12 +231,7 @@ impl<'a> DangerView<'a> {
         let leg = leg.cut(window.from, window.until)?.later(-offset);
         let subject = self.subject.wary(regard.margin, regard.caution);
         let height = self.map.coverage().height;
-        let approach = match &stamp.hazard.0 {
-            Form::Harmless => return None,
-            Form::Blast(burst) => burst.approach(&leg, &subject, height),
-            Form::Sweep(sweep) => sweep.approach(&leg, &subject, height)?,
-            Form::Area(area) => area.approach(&leg, &subject),
-        };
+        let approach = stamp.hazard.geometry()?.approach(&leg, &subject, height)?;
         if approach.closeness() >= 1.0 {
             return None;
         }
@@ -298,7 +275,7 @@ impl<'a> DangerView<'a> {
     /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.
     pub(crate) fn edge_of(&self, window: &KnownWindow, leg: &Leg, last: bool) -> f32 {
         let (start, end) = (leg.start.max(window.from), leg.end.min(window.until));
-        if !matches!(window.stamp.hazard.0, Form::Sweep(_)) && leg.from == leg.to {
+        if leg.from == leg.to && window.stamp.hazard.ground_position().is_some() {
             return if last { end } else { start };
         }
         let (mut low, mut high) = (start, end);

@@ -1,12 +1,10 @@
 //! Lists the pieces over each square of ground. Most casts are short, and a few lists answer them
 //! sooner than a descent through the tree does.
 
-use arrayvec::ArrayVec;
 use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
 use super::Piece;
-use crate::util::prefetch;
 
 /// The least width of a square, in meters.
 const WIDTH: f32 = 4.0;
@@ -136,13 +134,10 @@ impl Bins {
                 let (near, far) = self.squares(a.min(b) - reach, a.max(b) + reach);
                 (first, last) = (near.x.clamp(first, last), far.x.clamp(first, last));
             }
-            let pieces = self.row(z, first, last);
-            prefetch::fetch_first(pieces, 4);
-            pieces
+            self.row(z, first, last)
         };
-        // All are looked up first, so that their waits for memory overlap.
         let mut tried = 0;
-        for pieces in &(0..rows).map(row).collect::<ArrayVec<_, { MAX_SQUARES as usize }>>() {
+        for pieces in (0..rows).map(row) {
             tried += pieces.len();
             if tried > MAX_TRIED_ON_LINE {
                 return false;

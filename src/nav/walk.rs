@@ -7,7 +7,6 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use super::chunk::{CHUNK_BITS, CLEARANCE_STEP, rectangle};
 use super::grid::{CellId, Grid};
 use crate::util::math2d::Bounds;
-use crate::util::prefetch;
 
 /// Forgives the rounding of stored clearances, in meters.
 pub(super) const FIT_TOLERANCE: f32 = 0.002;
@@ -41,16 +40,6 @@ impl Grid {
         };
         let floor = self.above_origin(level.height);
         (level.has(column) && self.is_on(floor, feet)).then_some((floor, 1.0))
-    }
-
-    /// Fetches what [`Self::footing_at`] reads first.
-    #[inline]
-    pub(crate) fn fetch_floor(&self, feet: Vec3) {
-        if let Some(slot) = self.slot(self.column_at(feet.xz()) >> CHUNK_BITS) {
-            let chunk = &self.chunks[slot as usize];
-            prefetch::fetch(&chunk.level);
-            prefetch::fetch(&chunk.near_costs);
-        }
     }
 
     #[inline(always)]

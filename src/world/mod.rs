@@ -32,7 +32,7 @@ pub use things::Thing;
 pub use threat::Threat;
 
 use crate::behavior::{Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
-use crate::danger::{Coverage, DangerMap, Lanes};
+use crate::danger::{Coverage, DangerMap};
 use crate::level::Level;
 use crate::nav::{GridSettings, Terrain};
 use crate::predict::Estimator;
@@ -114,7 +114,6 @@ pub struct World {
     /// How much of the budget's reserve is used up.
     drawn: u64,
     stats: Stats,
-    lanes: Lanes,
     /// Agents that run side by side veer by the last update's.
     claims: Claims,
     // The rest is made afresh in each update.
@@ -161,7 +160,6 @@ impl World {
             debt: 0,
             drawn: 0,
             stats: Stats::default(),
-            lanes: Lanes::new(settings.vectors),
             menaces: Menaces::default(),
             claims: Claims::default(),
             doubted: Vec::new(),

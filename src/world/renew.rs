@@ -26,19 +26,13 @@ impl World {
     #[inline(never)]
     pub(super) fn update_threats(&mut self, allowed: u64) -> u64 {
         let Self { terrain, map, threats, doubted, crew, stats, now, .. } = self;
-        let tick = Tick {
-            terrain,
-            now: *now,
-            horizon: self.horizon,
-            coverage: *map.coverage(),
-            lanes: self.lanes,
-        };
+        let tick = Tick { terrain, now: *now, horizon: self.horizon, coverage: *map.coverage() };
         crew.share(threats.batches(BATCH), |_, batch| {
             let live = batch.all().filter(|it| it.1.removed_at.is_none());
             prefetch::pipe(
                 live,
                 |it| it.1.fetch(),
-                |it| it.1.fetch_forecast(),
+                |_| {},
                 |it| it.1.observe(&tick, map.hazard(it.0)),
             );
         });
@@ -108,7 +102,7 @@ impl World {
     /// from the hazards and the terrain alone, and a save need not hold it.
     pub(super) fn redraw(&mut self, touched: impl Fn(Bounds) -> bool) {
         let (coverage, meter) = (&{ *self.map.coverage() }, &Meter::unlimited());
-        let job = Stamping { terrain: &self.terrain, coverage, lanes: self.lanes, meter };
+        let job = Stamping { terrain: &self.terrain, coverage, meter };
         let ids: Vec<ThreatId> =
             self.threats.iter().map(|it| it.0).filter(|&id| touched(self.map.reach(id))).collect();
         for id in ids {

@@ -79,11 +79,9 @@ impl<'a> Round<'a> {
                 self.sort(seat, &mut roused);
             }
         }
-        let grid = self.world.terrain.grid();
         let near = |seat: &Seat| {
             seat.agent.brain.fetch_threats();
             seat.agent.brain.fetch_routes();
-            grid.fetch_floor(seat.agent.position);
         };
         prefetch::pipe(roused.drain(..), Seat::fetch, near, |seat| self.look(seat));
         self.tray.claims.sort_unstable_by_key(|claim| claim.agent);

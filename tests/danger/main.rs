@@ -3,6 +3,7 @@
 mod brute_force;
 mod queries;
 mod routes;
+mod stored;
 
 use sidestep::danger::{Coverage, DangerMap, Hazard, Subject};
 use sidestep::glam::{Vec3, vec3};

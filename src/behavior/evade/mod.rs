@@ -70,7 +70,6 @@ impl Agent {
             self.brain.chooser.strike(Behavior::Dodge);
             return self.brain.chooser.strike(Behavior::FleeVehicle);
         }
-        self.brain.mind.view(turn.tuning, turn.world).fetch_paths();
         let mut broken = false;
         if self.brain.evading.is_some() {
             self.wake_by(now + ALERT_PERIOD);

@@ -4,7 +4,6 @@ use glam::{FloatExt, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::predict::timeline;
-use crate::util::prefetch;
 
 /// A projectile's motion at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,12 +77,6 @@ impl ProjectileForecast {
     pub(crate) fn reserve(&mut self) {
         self.keys.reserve(256usize.saturating_sub(self.keys.len()));
         self.bounces.reserve(32usize.saturating_sub(self.bounces.len()));
-    }
-
-    /// Fetches the part that a young forecast is asked about.
-    #[inline]
-    pub(crate) fn fetch(&self) {
-        prefetch::fetch_first(&self.keys, 2 * timeline::EARLY);
     }
 
     /// Where and when it goes off, or `None` if it touches nothing within its lifetime.

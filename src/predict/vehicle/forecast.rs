@@ -49,12 +49,6 @@ pub struct VehicleForecast {
 }
 
 impl VehicleForecast {
-    /// Fetches the part that a young forecast is asked about.
-    #[inline]
-    pub(crate) fn fetch(&self) {
-        crate::util::prefetch::fetch_first(&self.poses, 2 * timeline::EARLY);
-    }
-
     pub(crate) fn reserve(&mut self, poses: usize, boxes: usize) {
         self.poses.reserve(poses.saturating_sub(self.poses.len()));
         self.boxes.reserve(boxes.saturating_sub(self.boxes.len()));

@@ -13,7 +13,7 @@ use super::Motion;
 use super::threat::{Source, Threat};
 use crate::ThreatId;
 use crate::behavior::{Behavior, Menace};
-use crate::danger::{Coverage, DangerMap, Form, Hazard, Lanes, Stamp, Stamper, Stamping};
+use crate::danger::{Coverage, DangerMap, Hazard, Stamp, Stamper, Stamping};
 use crate::nav::{Grid, Terrain};
 use crate::util::math2d::Bounds;
 use crate::util::prefetch;
@@ -41,7 +41,6 @@ pub(super) struct Tick<'a> {
     pub now: f64,
     pub horizon: f32,
     pub coverage: Coverage,
-    pub lanes: Lanes,
 }
 
 /// A threat's wait for a new forecast.
@@ -192,15 +191,6 @@ impl Tracker {
         }
     }
 
-    #[inline]
-    pub fn fetch_forecast(&self) {
-        match &self.followed {
-            Followed::Projectile(flight) => flight.forecast.fetch(),
-            Followed::Vehicle(drive) => drive.forecast.fetch(),
-            Followed::Fixed(_) | Followed::Gone => {}
-        }
-    }
-
     /// Takes in what the game has said, and begins to wait if it must be renewed.
     pub fn observe(&mut self, tick: &Tick, stamped: Option<(&Hazard, f64)>) {
         let (seen, now) = (self.pending.take(), tick.now);
@@ -258,9 +248,9 @@ impl Tracker {
             Followed::Gone => None,
         };
         if let Some(start) = start {
-            let (Tick { terrain, coverage, lanes, .. }, meter) = (tick, &Meter::unlimited());
+            let (Tick { terrain, coverage, .. }, meter) = (tick, &Meter::unlimited());
             stamp.start = start;
-            stamp.draw(&Stamping { terrain, coverage, lanes: *lanes, meter }, scratch);
+            stamp.draw(&Stamping { terrain, coverage, meter }, scratch);
             (done.stamping, done.windows) = (meter.spent(), Some(stamp.windows() as u32));
         }
     }
@@ -273,8 +263,7 @@ impl Tracker {
         if done.windows.is_some() {
             let old = map.take(id);
             let new = std::mem::replace(&mut self.spare.0, old);
-            self.top_speed =
-                if let Form::Sweep(sweep) = &new.hazard.0 { sweep.top_speed() } else { 0.0 };
+            self.top_speed = new.hazard.top_speed();
             self.stamped_at = Some(now);
             map.put(id, new);
         }
@@ -298,17 +287,13 @@ impl Tracker {
         let (hazard, _) = map.hazard(id)?;
         Some(Menace {
             id,
-            behavior: if matches!(hazard.0, Form::Sweep(_)) {
-                Behavior::FleeVehicle
-            } else {
-                Behavior::Dodge
-            },
+            behavior: if hazard.is_sweep() { Behavior::FleeVehicle } else { Behavior::Dodge },
             position: self.position?,
             bounds: map.bounds(id),
             born: self.born?,
             changed: self.stamped_at?,
             top_speed: self.top_speed,
-            has_fuse: matches!(hazard.0, Form::Blast(_)),
+            has_fuse: hazard.is_blast(),
             team: self.team,
             tags: self.tags.clone(),
         })

@@ -1,0 +1,87 @@
+//! What every shape of hazard must answer, so that the map and its queries need know none of them.
+
+use glam::Vec3;
+
+use super::harm::{Approach, Leg};
+use super::raster::{Raster, Stamping};
+use super::shadow::Shadows;
+use super::subject::Subject;
+use super::trail::Stretches;
+use crate::Result;
+use crate::util::math2d::Bounds;
+
+/// Latest time in a hazard, in seconds: more than eleven days.
+pub(super) const MAX_TIME: f32 = 1e6;
+/// Largest reach of a blast or an area, in meters.
+pub(super) const MAX_REACH: f32 = 250.0;
+pub(super) const MAX_DAMAGE: f32 = 1e9;
+/// Usual stamps reach no further than this beyond a hazard, in meters.
+pub(super) const FRINGE: f32 = 5.0;
+
+/// A shape in space and time. Times are the hazard's own, in seconds.
+pub(super) trait Geometry {
+    /// Refuses numbers that are out of range. Only a shape that passes is stamped.
+    fn check(&self) -> Result<()>;
+
+    /// The ground that it may reach, walls aside, widened by [`FRINGE`].
+    fn reach(&self) -> Bounds;
+
+    /// About the ground that its stamp covers, in square meters.
+    fn ground_area(&self) -> f32 {
+        self.reach().area()
+    }
+
+    /// It cannot hurt before the first of these times, or after the second.
+    fn span(&self) -> (f32, f32);
+
+    /// Its position if it stays the same throughout its span, and `None` if it moves or grows.
+    fn fixed_position(&self) -> Option<Vec3>;
+
+    /// In m/s.
+    fn top_speed(&self) -> f32 {
+        0.0
+    }
+
+    /// The point that the danger comes from at `time`.
+    fn source(&self, time: f32) -> Option<Vec3>;
+
+    /// Meters over the ground from a point to all that it ever reaches, walls aside.
+    fn gap(&self, point: Vec3) -> f32;
+
+    fn shift(&mut self, by: Vec3);
+
+    /// Gives a window to every cell in which the largest subject could come too near.
+    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster);
+
+    /// The nearest that a body `height` meters tall comes on a leg. The leg is still, no longer
+    /// than a cell, or from [`Self::near_parts`].
+    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach>;
+
+    /// An optional shortcut for long legs: false if a body on this ground is surely clear.
+    fn may_reach(&self, _ground: Bounds, _subject: &Subject) -> bool {
+        true
+    }
+
+    /// Another, for a shape that walls do not stop: passes on the parts of a leg on which a body may
+    /// be too near, and returns true. Otherwise the leg is looked up cell by cell.
+    fn near_parts(&self, _leg: &Leg, _subject: &Subject, _each: &mut dyn FnMut(&Leg)) -> bool {
+        false
+    }
+}
+
+/// Scratch memory for stamping.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stamper {
+    pub(super) shadows: Shadows,
+    pub(super) stretches: Stretches,
+}
+
+impl Stamper {
+    /// With room for usual threats.
+    pub fn preallocated() -> Self {
+        let mut stamper = Self::default();
+        stamper.shadows.reserve(256);
+        stamper.stretches.reserve(256);
+        stamper
+    }
+}
