@@ -200,11 +200,10 @@ impl Geometry for Area {
         let floors = self.position.y - coverage.height..=self.position.y + self.height;
         let reaches = |first: Vec2, sheet: &Sheet| {
             job.meter.add(work::SHADED_CELL * u64::from(sheet.columns.count_ones()));
-            let reached = Sheet::bits(sheet.columns).filter(|&bit| {
+            Sheet::select(sheet.columns, |bit| {
                 let center = first + Sheet::offset(bit).as_vec2() * terrain.grid().cell_size();
                 floors.contains(&sheet.floors[bit]) && self.distance(center) <= widening
-            });
-            reached.fold(0, |columns, bit| columns | 1 << bit)
+            })
         };
         let glare = Glare {
             source: self.middle(),

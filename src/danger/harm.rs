@@ -112,6 +112,11 @@ impl Encounter {
             (near_miss * intrusion * intrusion.min(1.0) + hit, self.damage * DAMAGE_COST);
         if self.adds_up { (fear, pain) } else { (fear + pain, 0.0) }
     }
+
+    pub fn total_cost(&self, near_miss: f32) -> f32 {
+        let (once, each) = self.cost(near_miss);
+        once + each
+    }
 }
 
 /// The worst encounter with each threat along a route.
@@ -139,11 +144,7 @@ impl Harm {
     }
 
     pub fn cost(&self, near_miss: f32) -> f32 {
-        self.encounters
-            .iter()
-            .map(|each| each.cost(near_miss))
-            .map(|(once, each)| once + each)
-            .sum()
+        self.encounters.iter().map(|met| met.total_cost(near_miss)).sum()
     }
 
     pub fn damage(&self) -> f32 {

@@ -120,13 +120,14 @@ impl Hazard {
         self.geometry().map_or(0.0, Geometry::top_speed)
     }
 
-    pub(super) fn span(&self) -> (f32, f32) {
-        self.geometry().map_or((0.0, 0.0), Geometry::span)
+    /// When it can first hurt.
+    pub(super) fn begin(&self) -> f32 {
+        self.geometry().map_or(0.0, |shape| shape.span().0)
     }
 
     /// When it can hurt no more.
     pub(crate) fn end(&self) -> f32 {
-        self.span().1
+        self.geometry().map_or(0.0, |shape| shape.span().1)
     }
 
     /// The point that the danger comes from at `time`.

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::subject::Coverage;
 use crate::nav::{Grid, Sheet, Terrain};
-use crate::util::math2d::Bounds;
+use crate::util::math2d::{Bounds, rectangle};
 use crate::util::work::Meter;
 
 const TILE_BITS: i32 = Sheet::BITS;
@@ -67,27 +67,9 @@ pub(super) fn locate(column: IVec2) -> (IVec2, u64) {
     (column >> TILE_BITS, 1 << (within.y * TILE + within.x))
 }
 
-/// A rectangle of columns, ends included.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    pub low: IVec2,
-    pub high: IVec2,
-}
-
-impl Block {
-    pub fn over(grid: &Grid, bounds: Bounds) -> Self {
-        Self { low: grid.column_at(bounds.min), high: grid.column_at(bounds.max) }
-    }
-
-    pub fn columns(self) -> impl Iterator<Item = IVec2> {
-        let row = move |z| (self.low.x..=self.high.x).map(move |x| IVec2::new(x, z));
-        (self.low.y..=self.high.y).flat_map(row)
-    }
-
-    /// The tiles that the block touches.
-    pub fn tile_numbers(self) -> impl Iterator<Item = IVec2> {
-        Self { low: self.low >> TILE_BITS, high: self.high >> TILE_BITS }.columns()
-    }
+/// The tiles that some ground touches.
+pub(super) fn tiles_over(grid: &Grid, ground: Bounds) -> impl Iterator<Item = IVec2> + use<> {
+    rectangle(grid.column_at(ground.min) >> TILE_BITS, grid.column_at(ground.max) >> TILE_BITS)
 }
 
 /// The ground under a square of columns that begins at `low`.
@@ -139,11 +121,7 @@ impl Raster {
     }
 
     pub fn bounds(&self, grid: &Grid) -> Bounds {
-        let tiles = self.patches.iter().map(|patch| (patch.tile, patch.tile + 1));
-        let all = tiles.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        all.map_or_else(Bounds::default, |(low, high)| Bounds {
-            min: grid.corner(low * TILE),
-            max: grid.corner(high * TILE),
-        })
+        let tiles = self.patches.iter().map(|patch| ground_of(grid, patch.tile * TILE, TILE));
+        tiles.fold(Bounds::default(), Bounds::union)
     }
 }

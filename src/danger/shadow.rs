@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::lamp::{Lamp, Stop};
-use super::raster::{Block, Cover, Mark, Raster, Stamping, TILE, center_of, ground_of};
+use super::raster::{Cover, Mark, Raster, Stamping, TILE, center_of, ground_of, tiles_over};
 use crate::nav::{Grid, Sheet};
 use crate::util::math2d::{self, Bounds};
 use crate::util::work;
@@ -61,11 +61,12 @@ impl Shadows {
 
     pub fn stamp(&mut self, job: &Stamping, glare: &Glare, out: &mut Raster) {
         let grid = job.terrain.grid();
-        let block = Block::over(grid, glare.bounds);
+        let [first, last] = [glare.bounds.min, glare.bounds.max].map(|at| grid.column_at(at));
+        let ground = Bounds { min: grid.corner(first), max: grid.corner(last + 1) };
         for layer in 0.. {
             let mut more = false;
             self.tiles.clear();
-            for tile in block.tile_numbers() {
+            for tile in tiles_over(grid, glare.bounds) {
                 let sheet = Sheet::EMPTY;
                 self.tiles.push(Shade { tile, sheet, exposed: 0, low: 0, edge: 0, doubtful: 0 });
                 let Some(shade) = self.tiles.last_mut() else { continue };
@@ -77,8 +78,6 @@ impl Shadows {
                 reached.map(|it| it.sheet.heights).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
             if let Some((low, high)) = floors {
                 let heights = (low + job.coverage.crouched_chest, high + job.coverage.chest);
-                let ground =
-                    Bounds { min: grid.corner(block.low), max: grid.corner(block.high + 1) };
                 let lamp = Lamp::new(job.terrain, glare.source, ground, heights, job.meter);
                 let caster =
                     Caster { job, lamp: &lamp, doubt: glare.doubt, strays: OnceCell::new() };
@@ -97,23 +96,17 @@ impl Shadows {
         if exposed & !(low | edge) == sheet.columns {
             return out.push(tile, exposed, |bit| mark(bit, Cover::Open));
         }
-        let dark = Sheet::bits(sheet.columns & !exposed & !doubtful);
-        let fringe =
-            dark.filter(|&bit| self.is_by_light(shade, bit)).fold(0, |all, bit| all | 1 << bit);
+        let dark = sheet.columns & !exposed & !doubtful;
+        let fringe = Sheet::select(dark, |bit| self.is_by_light(shade, bit));
+        let kinds = [
+            (low, Cover::Low),
+            (edge, Cover::Edge),
+            (exposed, Cover::Open),
+            (doubtful, Cover::Doubtful),
+        ];
         out.push(tile, exposed | doubtful | fringe, |bit| {
-            let kinds = [
-                (low, Cover::Low),
-                (edge, Cover::Edge),
-                (exposed, Cover::Open),
-                (doubtful, Cover::Doubtful),
-            ];
-            mark(
-                bit,
-                kinds
-                    .iter()
-                    .find(|kind| kind.0 >> bit & 1 == 1)
-                    .map_or(Cover::Fringe, |kind| kind.1),
-            )
+            let kind = kinds.iter().find(|kind| kind.0 >> bit & 1 == 1);
+            mark(bit, kind.map_or(Cover::Fringe, |kind| kind.1))
         });
     }
 
@@ -124,7 +117,7 @@ impl Shadows {
         };
         let (at, size) = (Sheet::offset(bit), last.tile - first.tile + 1);
         // Its nine neighbors lie in at most four tiles.
-        Block { low: at - 1, high: at + 1 }.tile_numbers().any(|step| {
+        math2d::rectangle((at - 1) >> Sheet::BITS, (at + 1) >> Sheet::BITS).any(|step| {
             let place = shade.tile + step - first.tile;
             if place.min_element() < 0 || place.cmpge(size).any() {
                 return false;
@@ -148,20 +141,16 @@ fn read_layer(grid: &Grid, glare: &Glare, tile: IVec2, layer: u8, out: &mut Shee
         out.columns = if layer == 0 && out.columns != 0 { (glare.reaches)(center, out) } else { 0 };
         return false;
     }
-    let (mut sheet, mut under) = (Sheet::EMPTY, [0; Sheet::AREA]);
+    let mut under = [0; Sheet::AREA];
     *out = Sheet::EMPTY;
-    for index in 0.. {
-        let more = grid.read_sheet(tile, index, &mut sheet);
-        for bit in Sheet::bits((glare.reaches)(center, &sheet)) {
+    grid.visit_layers(tile, |sheet| {
+        for bit in Sheet::bits((glare.reaches)(center, sheet)) {
             if under[bit] == layer {
                 out.put(bit, sheet.floors[bit]);
             }
             under[bit] += 1;
         }
-        if !more {
-            break;
-        }
-    }
+    });
     under.iter().any(|&count| count > layer + 1)
 }
 
@@ -286,20 +275,11 @@ impl Caster<'_> {
 
 /// Stamps a hazard that walls do not stop.
 pub(super) fn stamp_unshielded(grid: &Grid, glare: &Glare, out: &mut Raster) {
-    let ((from, until), mut sheet) = (glare.span, Sheet::EMPTY);
-    for tile in Block::over(grid, glare.bounds).tile_numbers() {
-        for layer in 0.. {
-            let more = grid.read_sheet(tile, layer, &mut sheet);
-            let columns = (glare.reaches)(center_of(grid, tile * TILE), &sheet);
-            out.push(tile, columns, |bit| Mark {
-                floor: sheet.floors[bit],
-                from,
-                until,
-                cover: Cover::Open,
-            });
-            if !more {
-                break;
-            }
-        }
+    let (from, until) = glare.span;
+    for tile in tiles_over(grid, glare.bounds) {
+        grid.visit_layers(tile, |sheet| {
+            let mark = |bit| Mark { floor: sheet.floors[bit], from, until, cover: Cover::Open };
+            out.push(tile, (glare.reaches)(center_of(grid, tile * TILE), sheet), mark);
+        });
     }
 }

@@ -48,6 +48,6 @@ impl Stamp {
         }
         job.meter.add(work::MARK * out.marks.len() as u64);
         self.bounds = out.bounds(grid);
-        self.span = self.hazard.span();
+        self.span = (self.hazard.begin(), self.hazard.end());
     }
 }

@@ -64,14 +64,6 @@ impl Sweep {
         self.frames.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
     }
 
-    /// From the pose to the farthest corner of any box.
-    fn radius(&self) -> f32 {
-        self.boxes
-            .iter()
-            .map(|part| (part.center.abs() + part.half_size).xz().length())
-            .fold(0.0, f32::max)
-    }
-
     /// Frames are mostly evenly spaced, and a guess reads less memory than halving does.
     #[inline]
     fn frames_before(&self, time: f32) -> usize {
@@ -122,11 +114,12 @@ impl Geometry for Sweep {
     }
 
     fn ground_area(&self) -> f32 {
-        (self.length() + 2.0 * self.radius()) * 2.0 * self.radius()
+        let width = 2.0 * VehicleBox::reach(&self.boxes);
+        (self.length() + width) * width
     }
 
     fn reach(&self) -> Bounds {
-        let reach = self.radius() + FRINGE;
+        let reach = VehicleBox::reach(&self.boxes) + FRINGE;
         self.frames
             .iter()
             .map(|frame| Bounds::around(frame.position.xz(), reach))
@@ -213,7 +206,7 @@ impl Geometry for Sweep {
 
     /// Each part lies between two frames.
     fn near_parts(&self, leg: &Leg, subject: &Subject, each: &mut dyn FnMut(&Leg)) -> bool {
-        let (ground, size) = (leg.ground(), self.radius() + subject.radius);
+        let (ground, size) = (leg.ground(), VehicleBox::reach(&self.boxes) + subject.radius);
         for [first, last] in self.pairs(leg.start, leg.end) {
             let reach = size + subject.room(first.spread.max(last.spread).max_element());
             let path = Bounds::between(first.position.xz(), last.position.xz());

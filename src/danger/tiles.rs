@@ -5,6 +5,7 @@ use glam::IVec2;
 use super::raster::Patch;
 use crate::ThreatId;
 use crate::util::ids::Id;
+use crate::util::insert_reusing;
 
 /// Ends a list.
 const END: u32 = u32::MAX;
@@ -69,13 +70,11 @@ impl Tiles {
     }
 
     pub fn add(&mut self, threat: ThreatId, patch: Patch) {
-        let entry = Entry { patch, threat, next: END };
-        let index = self.free.pop().unwrap_or_else(|| {
+        if self.free.is_empty() {
             self.reserve(self.entries.len() + 1);
-            self.entries.push(entry);
-            self.entries.len() as u32 - 1
-        });
-        self.entries[index as usize] = entry;
+        }
+        let entry = Entry { patch, threat, next: END };
+        let index = insert_reusing(&mut self.entries, &mut self.free, entry);
         self.link(index);
     }
 

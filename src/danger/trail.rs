@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::raster::{Block, Cover, Mark, Raster, Stamping, TILE, center_of, half_diagonal};
+use super::raster::{Cover, Mark, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over};
 use super::simd::{Pass, Spans};
 use crate::nav::{Grid, Sheet};
 use crate::predict::VehicleBox;
@@ -113,19 +113,18 @@ impl Stretches {
 }
 
 fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], out: &mut Raster) {
-    let (grid, mut sheet) = (job.terrain.grid(), Sheet::EMPTY);
+    let grid = job.terrain.grid();
     let center = center_of(grid, tile * TILE);
-    for layer in 0.. {
+    grid.visit_layers(tile, |sheet| {
         job.meter.add(work::TILE);
-        let more = grid.read_sheet(tile, layer, &mut sheet);
         if sheet.columns == 0 {
-            break;
+            return;
         }
         // A turning box may leave a cell with one corner and come back with another.
         let (mut first, mut again, mut last, mut left) = ((Spans::NEVER, 0), None, 0, 0);
         for stretch in run {
             let (pass, level) =
-                (stretch.pass(center, grid.cell_size(), part), stretch.level_with(&sheet));
+                (stretch.pass(center, grid.cell_size(), part), stretch.level_with(sheet));
             let turned = stretch.ends[1].forward.dot(run[0].ends[0].forward) < STRAIGHT;
             left |= if turned { first.1 & !last } else { 0 };
             last = pass.cover(level & !left, &mut first.0);
@@ -143,10 +142,7 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
                 cover: Cover::Open,
             });
         }
-        if !more {
-            break;
-        }
-    }
+    });
 }
 
 impl Stretch {
@@ -198,8 +194,7 @@ impl Stretch {
         if floors.contains(&sheet.heights.0) && floors.contains(&sheet.heights.1) {
             return sheet.columns;
         }
-        let level = Sheet::bits(sheet.columns).filter(|&bit| floors.contains(&sheet.floors[bit]));
-        level.fold(0, |columns, bit| columns | 1 << bit)
+        Sheet::select(sheet.columns, |bit| floors.contains(&sheet.floors[bit]))
     }
 
     /// As the tile whose first column is around `center` sees it.
@@ -231,7 +226,7 @@ impl Stretch {
         let inner = grid.cell_size() * (TILE - 1) as f32 / 2.0;
         let aslant = first.forward.abs().element_sum().max(last.forward.abs().element_sum());
         let half_size = self.half_size + inner * aslant;
-        Block::over(grid, around(first).union(around(last))).tile_numbers().filter(move |&tile| {
+        tiles_over(grid, around(first).union(around(last))).filter(move |&tile| {
             let middle = center_of(grid, tile * TILE) + inner;
             let from = first.local(middle, part);
             let (enter, leave) =

@@ -84,15 +84,9 @@ impl<'a> DangerView<'a> {
     #[inline]
     fn regard(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
-        let rest = self.knows_the_rest.then_some(PerceivedThreat {
-            threat,
-            weight: 1.0,
-            late: 0.0,
-            margin,
-            caution,
-        });
+        let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution };
         let known = self.known.iter().find(|regard| regard.threat == threat).copied();
-        known.or(rest).filter(|regard| regard.weight > 0.0)
+        known.or(self.knows_the_rest.then_some(usual)).filter(|regard| regard.weight > 0.0)
     }
 
     /// The windows at a place that the body knows of.
@@ -209,13 +203,9 @@ impl<'a> DangerView<'a> {
                 return leg;
             }
             let [a, b] = [index as f32 / count, (index + 1) as f32 / count];
+            let (from, to) = (leg.from.lerp(leg.to, a), leg.from.lerp(leg.to, b));
             let time = |share: f32| leg.start + (leg.end - leg.start) * share;
-            Leg {
-                from: leg.from.lerp(leg.to, a),
-                to: leg.from.lerp(leg.to, b),
-                start: time(a),
-                end: time(b),
-            }
+            Leg { from, to, start: time(a), end: time(b) }
         })
     }
 

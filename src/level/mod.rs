@@ -18,7 +18,7 @@ mod sweep;
 mod tiles;
 
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use collision::{Collision, Empty, Hit};
@@ -86,13 +86,9 @@ impl Level {
     }
 
     /// The pieces whose boxes meet `area`.
-    pub(crate) fn pieces_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Piece> {
-        self.tree.intersect_aabb(area).map(|index| &self.pieces[index as usize])
-    }
-
-    /// Like [`Self::pieces_in`], for pieces that must outlive `area`.
-    pub(crate) fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece)) {
-        self.tree.intersect_aabb(area).for_each(|index| each(&self.pieces[index as usize]));
+    pub(crate) fn pieces_in(&self, area: Aabb) -> impl Iterator<Item = &Piece> {
+        let leaves = self.tree.leaves(move |node| node.aabb().intersects(&area));
+        leaves.map(|index| &self.pieces[index as usize])
     }
 
     /// The tiles that the level was made from, if it was.

@@ -85,11 +85,6 @@ pub(super) fn number(column: IVec2) -> usize {
     ((column.y & (CHUNK - 1)) << CHUNK_BITS | column.x & (CHUNK - 1)) as usize
 }
 
-/// Every point from `low` to `high` inclusive, row after row.
-pub(super) fn rectangle(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
-}
-
 /// The cells of a chunk that is one floor of one height.
 #[derive(Clone, Debug)]
 pub(super) struct LevelFloor {

@@ -8,6 +8,8 @@ use super::chunk::{
 };
 use super::directory::Directory;
 use super::link::Way;
+use crate::util::insert_reusing;
+use crate::util::math2d::{Bounds, rectangle};
 
 /// A [`CellId`] has 16 bits for the chunk.
 pub(super) const MAX_CHUNKS: usize = 1 << 16;
@@ -152,6 +154,11 @@ impl Grid {
         self.home + IVec2::new(floor_within(columns.x, FARTHEST), floor_within(columns.y, FARTHEST))
     }
 
+    /// The columns that some ground touches.
+    pub(crate) fn columns_over(&self, ground: Bounds) -> impl Iterator<Item = IVec2> + use<> {
+        rectangle(self.column_at(ground.min), self.column_at(ground.max))
+    }
+
     /// The (x, z) of a column's anchor.
     #[inline]
     pub(crate) fn corner(&self, column: IVec2) -> Vec2 {
@@ -236,7 +243,7 @@ impl Grid {
     pub(super) fn slots_in(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = u32> {
         let size = (high.as_i64vec2() - low.as_i64vec2() + 1).abs().element_product();
         let few = size <= self.chunk_count() as i64;
-        let looked_up = few.then(|| chunk::rectangle(low, high).filter_map(|at| self.slot(at)));
+        let looked_up = few.then(|| rectangle(low, high).filter_map(|at| self.slot(at)));
         let is_within = move |&slot: &u32| {
             let Chunk { at, ref cells, .. } = self.chunks[slot as usize];
             !cells.is_empty() && at.cmpge(low).all() && at.cmple(high).all()
@@ -258,18 +265,14 @@ impl Grid {
             self.free.push(slot);
         }
         if !chunk.cells.is_empty() {
-            let slot = self.free.pop().unwrap_or_else(|| {
-                self.chunks.push(Chunk::default());
-                self.chunks.len() as u32 - 1
-            });
-            self.chunks[slot as usize] = chunk;
+            let slot = insert_reusing(&mut self.chunks, &mut self.free, chunk);
             self.slots.insert(at, slot);
         }
         for (side, &step) in SIDES.iter().enumerate() {
             self.join(at, side);
             self.join(at + step, (side + 2) % 4);
         }
-        for near in chunk::rectangle(at - 1, at + 1) {
+        for near in rectangle(at - 1, at + 1) {
             if let Some(slot) = self.slot(near) {
                 self.chunks[slot as usize].portals.take();
             }

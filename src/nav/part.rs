@@ -131,9 +131,9 @@ impl Terrain {
 
     fn has_geometry_near(&self, at: IVec2) -> bool {
         let block = Block { low: at, high: at };
-        self.scenery.near(&self.recipe.surroundings(block, self.shifted())).any(|placed| {
+        self.scenery.near(self.recipe.surroundings(block, self.shifted())).any(|placed| {
             let area: Aabb = self.recipe.surroundings(block, placed.origin);
-            placed.role != Role::Backdrop && placed.level.pieces_in(&area).next().is_some()
+            placed.role != Role::Backdrop && placed.level.pieces_in(area).next().is_some()
         })
     }
 
@@ -142,7 +142,7 @@ impl Terrain {
         let mut chunks = Vec::new();
         for block in blocks {
             let area = self.recipe.surroundings(block, self.shifted());
-            let levels: Vec<&Placed> = self.scenery.near(&area).chain(extra).collect();
+            let levels: Vec<&Placed> = self.scenery.near(area).chain(extra).collect();
             self.recipe.bake(block, &levels, &mut chunks)?;
         }
         Ok(chunks)

@@ -2,8 +2,9 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::chunk::{CHUNK_BITS, SIDES, rectangle};
+use super::chunk::{CHUNK_BITS, SIDES};
 use super::{CellId, Grid, Terrain};
+use crate::util::math2d::rectangle;
 
 /// Half the width of the narrowest and the widest portal, in meters.
 const HALF_WIDTHS: std::ops::RangeInclusive<f32> = 0.25..=2.5;

@@ -9,6 +9,7 @@ use parry3d::partitioning::Bvh;
 use serde::{Deserialize, Serialize};
 
 use crate::level::{Collision, Hit, Level, Piece};
+use crate::util::insert_reusing;
 
 /// What a level is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,14 +66,11 @@ impl fmt::Debug for Scenery {
 
 impl Scenery {
     pub fn insert(&mut self, placed: Placed) -> u32 {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.entries.push(None);
-            self.entries.len() as u32 - 1
-        });
-        self.tree.insert(placed.bounds(self.shift), slot);
-        let first_piece = self.pieces;
+        let (bounds, first_piece) = (placed.bounds(self.shift), self.pieces);
         self.pieces = first_piece.wrapping_add(placed.level.pieces().len() as u32);
-        self.entries[slot as usize] = Some(Entry { placed, first_piece });
+        let entry = Some(Entry { placed, first_piece });
+        let slot = insert_reusing(&mut self.entries, &mut self.free, entry);
+        self.tree.insert(bounds, slot);
         slot
     }
 
@@ -92,12 +90,13 @@ impl Scenery {
     }
 
     /// The levels whose boxes meet `area`, which is in the world's frame.
-    pub fn near<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Placed> {
+    pub fn near(&self, area: Aabb) -> impl Iterator<Item = &Placed> {
         self.entries_near(area).map(|entry| &entry.placed)
     }
 
-    fn entries_near<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Entry> {
-        self.tree.intersect_aabb(area).filter_map(|slot| self.entries[slot as usize].as_ref())
+    fn entries_near(&self, area: Aabb) -> impl Iterator<Item = &Entry> {
+        let leaves = self.tree.leaves(move |node| node.aabb().intersects(&area));
+        leaves.filter_map(|slot| self.entries[slot as usize].as_ref())
     }
 
     pub fn shift(&self) -> DVec3 {
@@ -125,16 +124,14 @@ impl Scenery {
     /// Hands over each piece that things collide with in `area`, with its level's origin. Returns
     /// whether that is all there is, which it is not if the game has collision of its own.
     pub fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece, Vec3)) -> bool {
-        let entries = self.tree.intersect_aabb(area).filter_map(|slot| self.get(slot));
-        for placed in entries.filter(|placed| !matches!(placed.role, Role::Navmesh(_))) {
-            let origin = (placed.origin - self.shift).as_vec3();
-            placed.level.visit_pieces(&area.translated(-origin), |piece| each(piece, origin));
+        for (entry, origin) in self.solids(*area) {
+            entry.placed.level.pieces_in(area.translated(-origin)).for_each(|it| each(it, origin));
         }
         self.own.is_none()
     }
 
     /// The levels that things collide with in `area`, each with its origin in the world's frame.
-    fn solids<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = (&'a Entry, Vec3)> {
+    fn solids(&self, area: Aabb) -> impl Iterator<Item = (&Entry, Vec3)> {
         self.entries_near(area)
             .filter(|entry| !matches!(entry.placed.role, Role::Navmesh(_)))
             .map(|entry| (entry, (entry.placed.origin - self.shift).as_vec3()))
@@ -144,7 +141,7 @@ impl Scenery {
 impl Collision for Scenery {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         let area = Aabb::new(from.min(to), from.max(to)).loosened(radius.max(0.0));
-        let hits = self.solids(&area).filter_map(|(entry, origin)| {
+        let hits = self.solids(area).filter_map(|(entry, origin)| {
             let mut hit = entry.placed.level.sweep(from - origin, to - origin, radius)?;
             // The game's own numbers could be the same.
             let piece = hit.piece.filter(|_| self.own.is_none());
@@ -157,7 +154,7 @@ impl Collision for Scenery {
 
     fn sight(&self, from: Vec3, to: Vec3) -> bool {
         let area = Aabb::new(from.min(to), from.max(to));
-        self.solids(&area)
+        self.solids(area)
             .all(|(entry, origin)| entry.placed.level.sight(from - origin, to - origin))
             && self.own.as_ref().is_none_or(|own| own.sight(from, to))
     }

@@ -36,6 +36,11 @@ impl Sheet {
         })
     }
 
+    /// Those of some `columns` that are `wanted`, given the number of their bit.
+    pub fn select(columns: u64, wanted: impl Fn(usize) -> bool) -> u64 {
+        Self::bits(columns).filter(|&bit| wanted(bit)).fold(0, |all, bit| all | 1 << bit)
+    }
+
     pub fn put(&mut self, bit: usize, floor: f32) {
         self.columns |= 1 << bit;
         self.floors[bit] = floor;
@@ -44,6 +49,17 @@ impl Sheet {
 }
 
 impl Grid {
+    /// Visits the layers of a tile, lowest first.
+    #[inline]
+    pub(crate) fn visit_layers(&self, tile: IVec2, mut each: impl FnMut(&Sheet)) {
+        let (mut sheet, mut depth) = (Sheet::EMPTY, 0);
+        while self.read_sheet(tile, depth, &mut sheet) {
+            each(&sheet);
+            depth += 1;
+        }
+        each(&sheet);
+    }
+
     /// Reads the floors of a square that have `layer` others under them, and returns whether any
     /// floor lies higher still.
     pub(crate) fn read_sheet(&self, square: IVec2, layer: usize, out: &mut Sheet) -> bool {

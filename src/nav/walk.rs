@@ -4,9 +4,9 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::chunk::{CHUNK_BITS, CLEARANCE_STEP, rectangle};
+use super::chunk::{CHUNK_BITS, CLEARANCE_STEP};
 use super::grid::{CellId, Grid};
-use crate::util::math2d::Bounds;
+use crate::util::math2d::{Bounds, rectangle};
 
 /// Forgives the rounding of stored clearances, in meters.
 pub(super) const FIT_TOLERANCE: f32 = 0.002;
@@ -135,13 +135,11 @@ impl Grid {
     /// clearance spans, so this is the anchor whose disk `feet` lies deepest in, or nearest to.
     fn same_side(&self, feet: Vec3) -> Option<CellId> {
         let reach = SNAP_DISTANCE + self.cell_size();
-        let columns =
-            rectangle(self.column_at(feet.xz() - reach), self.column_at(feet.xz() + reach));
         let outside = |cell| {
             let gap = self.anchor(cell) - feet;
             gap.xz().length() - self.clearance(cell) + gap.y.abs() * HEIGHT_WEIGHT
         };
-        columns
+        self.columns_over(Bounds::around(feet.xz(), reach))
             .flat_map(|column| self.cells_in(column))
             .filter(|&cell| self.clearance(cell) > 0.0 && self.is_floor_of(cell, feet))
             .map(|cell| (outside(cell), cell))

@@ -183,8 +183,7 @@ impl Offer<'_> {
         let across = math2d::lift((to - from).xz().normalize_or_zero().perp() * side, 0.0);
         let rest = Route::time_through(&self.base_path[*onward..], to, 0.0, evaluator.body.speed);
         for offset in OFFSETS {
-            let (grid, corner) =
-                (evaluator.view.terrain().grid(), first.position + across * offset);
+            let (grid, corner) = (evaluator.grid(), first.position + across * offset);
             let Some(floor) = grid.floor_at(corner) else { return };
             let corner = corner.with_y(floor);
             let soonest =
@@ -201,8 +200,7 @@ impl Offer<'_> {
 }
 
 fn matters(evaluator: &RouteEvaluator, met: &Encounter) -> bool {
-    let (once, each) = met.cost(evaluator.near_miss);
-    once + each >= TRIFLE
+    met.total_cost(evaluator.near_miss) >= TRIFLE
 }
 
 /// The point `along` meters down a base_path, or its end, and the index of the waypoint after it.
@@ -219,7 +217,7 @@ fn point_at(
             return None;
         }
         if along < length {
-            let (grid, point) = (evaluator.view.terrain().grid(), from.lerp(to, along / length));
+            let (grid, point) = (evaluator.grid(), from.lerp(to, along / length));
             return Some((Waypoint::at(point.with_y(grid.floor_at(point)?)), index + 1));
         }
         along -= length;

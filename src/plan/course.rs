@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::way;
 use crate::nav::Grid;
-use crate::util::check;
+use crate::util::{check, math2d};
 use crate::{Error, Result};
 
 /// Most corners in a course.
@@ -51,13 +51,9 @@ impl Course {
         check::range("course.weight", self.weight, 0.0..=1e9, "")
     }
 
-    pub(super) fn length(&self) -> f32 {
-        way::length(&self.points)
-    }
-
     /// Seconds until the player is at the end.
     pub(super) fn duration(&self) -> f32 {
-        if self.speed > 0.0 { self.length() / self.speed } else { 0.0 }
+        if self.speed > 0.0 { way::length(&self.points) / self.speed } else { 0.0 }
     }
 
     /// The start of the leg that the player is on after `time` seconds, and where the player is.
@@ -108,7 +104,7 @@ impl Course {
         }
         let (ahead, mut left) = (velocity.xz().normalize_or_zero(), speed * seconds);
         let Some(mut cell) = grid.cell_at(position) else {
-            self.points.push(position + crate::util::math2d::lift(ahead * left, 0.0));
+            self.points.push(position + math2d::lift(ahead * left, 0.0));
             return 0;
         };
         let (mut at, mut lines) = (position.xz(), 0);
@@ -123,7 +119,7 @@ impl Course {
             if free > BRUSHING {
                 cell = walk(cell, at, ahead * free).0;
                 (at, left) = (at + ahead * free, left - free);
-                self.points.push(crate::util::math2d::lift(at, grid.height(cell)));
+                self.points.push(math2d::lift(at, grid.height(cell)));
             }
             let turns =
                 GLANCES.into_iter().flat_map(|turn| [turn, -turn]).take_while(|_| left > SLIDE);
@@ -134,7 +130,7 @@ impl Course {
             });
             let Some((end, way)) = slide else { break };
             (cell, at, left) = (end, at + way, left - SLIDE);
-            self.points.push(crate::util::math2d::lift(at, grid.height(cell)));
+            self.points.push(math2d::lift(at, grid.height(cell)));
         }
         lines
     }

@@ -37,8 +37,7 @@ pub(super) fn escape(
     best: (&mut Route, &mut Rollout),
     other: (&mut Route, &mut Rollout),
 ) -> bool {
-    let (body, grid, radius) =
-        (&evaluator.body, evaluator.view.terrain().grid(), evaluator.view.radius());
+    let (body, grid, radius) = (&evaluator.body, evaluator.grid(), evaluator.view.radius());
     let stop = body.stopping_place(grid, radius);
     let from = if body.reaction > 0.0 { stop } else { body.position };
     let fits = |&cell: &CellId| grid.clearance_in(cell, from.xz()) >= radius * 0.9;
@@ -46,18 +45,15 @@ pub(super) fn escape(
     let stopped = body.reaction + body.braking_time();
     let (risk_cost, worst) = staying(evaluator, stop, stopped);
     let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
-    let stay = Find {
-        cost: stopped + risk_cost + evaluator.refuge_cost(stop),
-        time: stopped,
-        place: stop,
-    };
+    let cost = stopped + risk_cost + evaluator.refuge_cost(stop);
+    let stay = Find { cost, time: stopped, place: stop };
     let (mut finds, mut bound) = ([stay; RAYS + 1], stay.cost);
     let away = danger.and_then(|source| (from - source).xz().try_normalize()).unwrap_or(Vec2::X);
     for (index, find) in finds[1..].iter_mut().enumerate() {
         // Straight away from the danger first, which leaves the other rays little to hope for.
         let turn = index.div_ceil(2) as f32 * if index % 2 == 0 { 1.0 } else { -1.0 };
         let way = away.rotate(Vec2::from_angle(turn * std::f32::consts::TAU / RAYS as f32));
-        *find = follow(evaluator, (cell, from), way, bound + HOPE);
+        *find = follow(evaluator, cell, from, way, bound + HOPE);
         bound = bound.min(find.cost);
     }
     finds.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -80,13 +76,8 @@ pub(super) fn escape(
 }
 
 /// The best place along `way` that costs less than `bound`.
-fn follow(
-    evaluator: &RouteEvaluator,
-    (cell, from): (CellId, Vec3),
-    way: Vec2,
-    mut bound: f32,
-) -> Find {
-    let (body, grid) = (&evaluator.body, evaluator.view.terrain().grid());
+fn follow(evaluator: &RouteEvaluator, cell: CellId, from: Vec3, way: Vec2, mut bound: f32) -> Find {
+    let (body, grid) = (&evaluator.body, evaluator.grid());
     let mut best = Find { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
     let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
@@ -128,8 +119,7 @@ fn staying(evaluator: &RouteEvaluator, place: Vec3, from: f32) -> (f32, Option<E
     evaluator.meter.add(work::MEETING);
     evaluator.view.meet_near(place, &Leg::still(place, from, f32::INFINITY), |met| {
         evaluator.meter.add(work::MEETING);
-        let (once, each) = met.cost(evaluator.near_miss);
-        risk_cost += once + each;
+        risk_cost += met.total_cost(evaluator.near_miss);
         if worst.is_none_or(|worst| met.closeness < worst.closeness) {
             worst = Some(met);
         }

@@ -46,10 +46,8 @@ impl Cursor {
             let before = points[self.next.saturating_sub(1)];
             if let Some((began, duration)) = self.crossing.zip(before.via.duration()) {
                 if time < began + duration {
-                    return Steering::Cross(
-                        (target.position - before.position) / duration,
-                        began + duration,
-                    );
+                    let velocity = (target.position - before.position) / duration;
+                    return Steering::Cross(velocity, began + duration);
                 }
                 self.crossing = None;
             }
@@ -77,15 +75,10 @@ impl Cursor {
                         return Steering::Walk(to / distance * top);
                     }
                     let early = time + distance / top < target.leave;
-                    let exit = onward.filter(|_| !early).map_or(0.0, |onward| {
-                        corner_speed(
-                            to / distance,
-                            target,
-                            onward,
-                            points.len() == self.next + 2,
-                            body,
-                        )
-                    });
+                    let ends = points.len() == self.next + 2;
+                    let at_corner =
+                        |onward| corner_speed(to / distance, target, onward, ends, body);
+                    let exit = onward.filter(|_| !early).map_or(0.0, at_corner);
                     // Solves v² = exit² + 2a(distance - v·dt/2), so that a long frame does not overshoot.
                     let lag = brake * dt / 2.0;
                     let mut speed = (lag * lag + exit * exit + 2.0 * brake * distance).sqrt() - lag;
@@ -185,9 +178,7 @@ impl Mover {
         let turn = math2d::turn(self.heading, math2d::heading(wanted));
         let turned = turn.clamp(-rate * dt, rate * dt);
         let heading = math2d::turn(0.0, self.heading + turned);
-        (
-            heading,
-            math2d::direction(heading) * wanted.length() * (turn - turned).cos().max(0.0).powi(3),
-        )
+        let share = (turn - turned).cos().max(0.0).powi(3);
+        (heading, math2d::direction(heading) * wanted.length() * share)
     }
 }

@@ -181,9 +181,7 @@ impl Interceptor {
         }
         // A course that is lost whatever the hunter does offers nothing.
         let promise = |chance: &Chance| stakes[chance.intercept.course].weight * chance.odds;
-        chances.sort_unstable_by(|a, b| {
-            promise(b).total_cmp(&promise(a)).then(a.intercept.course.cmp(&b.intercept.course))
-        });
+        sort_falling(chances, promise);
         self.offers.clear();
         self.offers.reserve(CANDIDATES);
         let mut best: Option<(f32, Chance)> = None;
@@ -252,9 +250,7 @@ impl Interceptor {
             let doubt = ways[index].doubt().map_or(UNKNOWN, |doubt| doubt.min(UNKNOWN));
             self.stakes[index].weight * chance.odds.sqrt() * doubt
         };
-        self.chances.sort_unstable_by(|a, b| {
-            need(b).total_cmp(&need(a)).then(a.intercept.course.cmp(&b.intercept.course))
-        });
+        sort_falling(&mut self.chances, need);
         let mut chances = std::mem::take(&mut self.chances);
         let mut first = true;
         chances.retain_mut(|chance| {
@@ -338,4 +334,10 @@ impl Interceptor {
 
 fn passes(course: &Course, meeting: &Intercept, within: f32) -> bool {
     meeting.in_time && course.position_at(meeting.time).distance(meeting.position) < within
+}
+
+/// Ties go to the earlier course.
+fn sort_falling(chances: &mut [Chance], key: impl Fn(&Chance) -> f32) {
+    let course = |chance: &Chance| chance.intercept.course;
+    chances.sort_unstable_by(|a, b| key(b).total_cmp(&key(a)).then(course(a).cmp(&course(b))));
 }

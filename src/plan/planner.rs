@@ -147,7 +147,7 @@ impl Planner {
         match status {
             Ok(RouteStatus::Found) => Outcome::Safe,
             Ok(RouteStatus::StartOffGrid | RouteStatus::GoalOffGrid) => Outcome::OffGrid,
-            _ => Outcome::NoRoute,
+            Ok(RouteStatus::Unreachable) | Err(_) => Outcome::NoRoute,
         }
     }
 

@@ -90,7 +90,7 @@ impl Refiner {
             let free = before.via == Via::Walk
                 && corner.via == Via::Walk
                 && !is_reaction(evaluator, index, &corner);
-            if free && is_shortcut(evaluator, &before, &after) {
+            if free && evaluator.is_shortcut(before.position, after.position) {
                 self.other.clone_from(route);
                 self.other.points.remove(index);
                 if self.adopt(evaluator, route, best, TIDINESS) {
@@ -153,10 +153,6 @@ fn is_reaction(evaluator: &RouteEvaluator, index: usize, point: &Waypoint) -> bo
     index == 1 && evaluator.body.reaction > 0.0 && point.leave > 0.0
 }
 
-fn is_shortcut(evaluator: &RouteEvaluator, from: &Waypoint, to: &Waypoint) -> bool {
-    evaluator.is_shortcut(from.position, to.position)
-}
-
 /// A waypoint moved in one of eight directions, or left sooner or later, if that is possible.
 fn nudged(
     evaluator: &RouteEvaluator,
@@ -174,7 +170,7 @@ fn nudged(
         return (point.leave > 0.0)
             .then_some(Waypoint { leave: (point.leave + seconds).max(0.0), ..point });
     }
-    let (grid, radius) = (evaluator.view.terrain().grid(), evaluator.view.radius());
+    let (grid, radius) = (evaluator.grid(), evaluator.view.radius());
     let way = math2d::direction(f32::from(change) * std::f32::consts::FRAC_PI_4) * meters;
     let position = point.position + math2d::lift(way, 0.0);
     let cell =
@@ -216,11 +212,11 @@ fn split(evaluator: &RouteEvaluator, run: &[Waypoint], tolerance: f32, out: &mut
     // Ties go to the middle, which keeps the recursion shallow on a straight run.
     let rank =
         |index: usize| stray(run[index].position) - 1e-5 * index.abs_diff(run.len() / 2) as f32;
-    match (1..run.len() - 1).max_by(|&a, &b| rank(a).total_cmp(&rank(b))) {
-        Some(corner) if rank(corner) > tolerance || !is_shortcut(evaluator, &from, &to) => {
-            split(evaluator, &run[..=corner], tolerance, out);
-            split(evaluator, &run[corner..], tolerance, out);
-        }
-        _ => out.push(to),
-    }
+    let farthest = (1..run.len() - 1).max_by(|&a, &b| rank(a).total_cmp(&rank(b)));
+    let is_blocked = || !evaluator.is_shortcut(from.position, to.position);
+    let Some(corner) = farthest.filter(|&it| rank(it) > tolerance || is_blocked()) else {
+        return out.push(to);
+    };
+    split(evaluator, &run[..=corner], tolerance, out);
+    split(evaluator, &run[corner..], tolerance, out);
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Cursor, Mover, Route, Steering, Via};
 use crate::danger::{DangerView, Harm, Leg};
+use crate::nav::Grid;
 use crate::util::math2d::{self, Bounds};
 use crate::util::work::{self, Meter};
 
@@ -67,14 +68,18 @@ impl Rollout {
     }
 }
 
-impl RouteEvaluator<'_> {
+impl<'a> RouteEvaluator<'a> {
+    pub fn grid(&self) -> &'a Grid {
+        self.view.terrain().grid()
+    }
+
     pub fn refuge_cost(&self, place: Vec3) -> f32 {
         self.refuge_cost.map_or(0.0, |refuge_cost| refuge_cost(place))
     }
 
     pub fn is_shortcut(&self, from: Vec3, to: Vec3) -> bool {
         self.meter.add(2 * work::RAY);
-        self.view.terrain().grid().is_shortcut(from, to, self.view.radius())
+        self.grid().is_shortcut(from, to, self.view.radius())
     }
 
     /// Whether a rollout of the rest of a route would surely meet none of the threats that it heeds.
@@ -118,7 +123,7 @@ impl RouteEvaluator<'_> {
         rollout: &mut Rollout,
     ) -> f32 {
         let Self { view, mut body, .. } = *self;
-        let (grid, harm) = (view.terrain().grid(), &mut rollout.harm);
+        let (grid, harm) = (self.grid(), &mut rollout.harm);
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
@@ -143,7 +148,7 @@ impl RouteEvaluator<'_> {
                         (route.points[cursor.next].position, Bounds::default());
                     body.velocity = velocity.clamp_length_max(body.speed);
                 }
-                _ => {
+                Steering::Walk(_) | Steering::Wait(_) | Steering::Arrived => {
                     let wanted =
                         if let Steering::Walk(wanted) = steering { wanted } else { Vec2::ZERO };
                     let (heading, wanted) = body.turn_toward(wanted, STEP);

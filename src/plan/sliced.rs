@@ -103,11 +103,8 @@ impl SlicedSearch {
             let fresh = Outset { stage, time: evaluator.view.now(), body: evaluator.body, goal };
             let resumed = self.paused.take().filter(|paused| paused.stage == stage);
             let outset = resumed.unwrap_or(fresh);
-            let then = RouteEvaluator {
-                view: evaluator.view.at(outset.time),
-                body: outset.body,
-                ..*evaluator
-            };
+            let view = evaluator.view.at(outset.time);
+            let then = RouteEvaluator { view, body: outset.body, ..*evaluator };
             ended.route.points.clear();
             if (resumed.is_some() || self.search.begin(&then, goal))
                 && !self.search.go_on(&then, outset.goal, &mut ended.route)
@@ -120,10 +117,8 @@ impl SlicedSearch {
         let outset = ended.outset.or(self.paused).filter(|_| !ended.route.points.is_empty())?;
         let age = (evaluator.view.now() - outset.time) as f32;
         // The body has moved on since, and a route begins where it is.
-        route.set(
-            (outset.body.position != evaluator.body.position)
-                .then(|| Waypoint::at(evaluator.body.position)),
-        );
+        let here = evaluator.body.position;
+        route.set((outset.body.position != here).then(|| Waypoint::at(here)));
         let aged = |it: &Waypoint| Waypoint { leave: (it.leave - age).max(0.0), ..*it };
         route.points.extend(ended.route.points.iter().map(aged));
         Some(outset.goal)

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// The unit vector of a heading: 0 is +Z and a quarter turn is +X.
@@ -75,6 +75,11 @@ pub(crate) fn rectangle_span(from: Vec2, way: Vec2, half_size: Vec2) -> (f32, f3
     let way = Vec2::select(way.abs().cmplt(Vec2::splat(1e-12)), Vec2::splat(1e-12), way);
     let (a, b) = ((-half_size - from) / way, (half_size - from) / way);
     (a.min(b).max_element(), a.max(b).min_element())
+}
+
+/// Every point from `low` to `high` inclusive, row after row.
+pub(crate) fn rectangle(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+    (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
 }
 
 /// A rectangle along the axes, or nothing.

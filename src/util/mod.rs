@@ -12,3 +12,13 @@ pub mod proximity;
 pub mod random;
 pub mod text;
 pub mod work;
+
+/// Puts an item at the index that was freed last, or else at the end, and returns that index.
+pub(crate) fn insert_reusing<T>(items: &mut Vec<T>, free: &mut Vec<u32>, item: T) -> u32 {
+    let Some(index) = free.pop() else {
+        items.push(item);
+        return items.len() as u32 - 1;
+    };
+    items[index as usize] = item;
+    index
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::{IVec2, Vec3};
 
 use super::raster::{Facing, Fragment, Raster};
-use crate::nav::chunk::{SIDES, rectangle};
+use crate::nav::chunk::SIDES;
+use crate::util::math2d::rectangle;
 
 /// Surfaces this close in height touch, in meters.
 pub(super) const TOUCHING: f32 = 0.005;

@@ -15,12 +15,13 @@ mod tiles;
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
-use super::chunk::{CHUNK, CHUNK_BITS, Chunk, rectangle};
+use super::chunk::{CHUNK, CHUNK_BITS, Chunk};
 use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
 use super::{Grid, GridSettings};
 use crate::level::TileMap;
 use crate::util::check;
+use crate::util::math2d::rectangle;
 use crate::{Error, Result};
 
 /// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
@@ -123,7 +124,7 @@ impl Recipe {
         let (mut blocks, mut covered) = (Vec::new(), 0);
         while let Some(block) = open.pop() {
             let meets = |bounds: Aabb| bounds.intersects(&self.surroundings(block, DVec3::ZERO));
-            let has_pieces = |area| placed.level.pieces_in(&area).next().is_some();
+            let has_pieces = |area| placed.level.pieces_in(area).next().is_some();
             if !self.settings.bounds.is_none_or(meets)
                 || !has_pieces(self.surroundings(block, placed.origin))
             {

@@ -109,11 +109,11 @@ impl<'a> Raster<'a> {
         };
         let flattest = (self.recipe.settings.slope + SLOPE_TOLERANCE).cos();
         let inset = if let Role::Navmesh(inset) = placed.role { Some(inset) } else { None };
-        for piece in placed.level.pieces_in(&self.recipe.surroundings(block, placed.origin)) {
+        for piece in placed.level.pieces_in(self.recipe.surroundings(block, placed.origin)) {
             let bounds = piece.bounds();
             let base = match piece.solid {
                 Solid::Triangle(_) => piece.base.filter(|_| inset.is_none()),
-                _ => Some(bounds.mins.y),
+                Solid::Cuboid(..) | Solid::Convex(..) => Some(bounds.mins.y),
             };
             let tile_wall =
                 placed.level.tiles().is_some() && bounds.maxs.y > TileMap::WALL_HEIGHT / 2.0;

@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::landmarks::{self, Distances};
 use super::patch::Surveyor;
 use crate::Result;
-use crate::nav::chunk::rectangle;
 use crate::nav::{CellId, Grid};
-use crate::util::check;
+use crate::util::math2d::rectangle;
+use crate::util::{check, insert_reusing};
 
 /// Radii are rounded up to whole steps, this many to the meter, and each step has its own network.
 const STEPS_PER_METER: f32 = 20.0;
@@ -170,18 +170,13 @@ impl Network {
         for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
             let (found, labels) = surveyor.survey(grid, slot, self.radius);
             let regions = found.into_iter().map(|found| {
-                let region = allot(&mut self.regions, &mut self.free_regions, Region::default());
-                self.regions[region as usize].patch = (at.y, at.x);
+                let (costs, bends) = (found.costs, found.bends);
+                let region = Region { costs, bends, patch: (at.y, at.x), ..Region::default() };
+                let region = insert_reusing(&mut self.regions, &mut self.free_regions, region);
                 let seat = |(index, &cell)| self.seat(grid, cell, Seat { region, index });
                 let gates: Box<[u32]> = (0..).zip(&found.gates).map(seat).collect();
                 touched.extend_from_slice(&gates);
-                self.regions[region as usize] = Region {
-                    gates,
-                    costs: found.costs,
-                    bends: found.bends,
-                    patch: (at.y, at.x),
-                    island: 0,
-                };
+                self.regions[region as usize].gates = gates;
                 region
             });
             let regions = regions.collect();
@@ -226,7 +221,7 @@ impl Network {
                 seat_count: 0,
                 has_link: grid.cell(cell).has_link(),
             };
-            allot(&mut self.gates, &mut self.free_gates, gate)
+            insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });
         let gate = &mut self.gates[id as usize];
         gate.seats[usize::from(gate.seat_count)] = seat;
@@ -287,13 +282,4 @@ impl Network {
             + self.gate_at.capacity() * size_of::<(CellId, u32)>()
             + self.surveyed.capacity() * size_of::<(IVec2, u32)>()
     }
-}
-
-fn allot<T>(items: &mut Vec<T>, free: &mut Vec<u32>, item: T) -> u32 {
-    let Some(index) = free.pop() else {
-        items.push(item);
-        return items.len() as u32 - 1;
-    };
-    items[index as usize] = item;
-    index
 }

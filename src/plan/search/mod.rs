@@ -67,7 +67,7 @@ impl Search {
         self.labels.clear();
         self.cells.clear();
         self.open.clear();
-        let (view, grid) = (&evaluator.view, evaluator.view.terrain().grid());
+        let (view, grid) = (&evaluator.view, evaluator.grid());
         (self.best, self.target_free) = (None, 0.0);
         self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
         if let Goal::Stay(place) = goal {
@@ -82,7 +82,7 @@ impl Search {
     }
 
     fn run<'a>(&'a mut self, evaluator: &'a RouteEvaluator, goal: Goal) -> Option<Run<'a>> {
-        let (grid, mut target) = (evaluator.view.terrain().grid(), None);
+        let (grid, mut target) = (evaluator.grid(), None);
         if let Goal::Pass(place) | Goal::Stay(place) = goal {
             let cell = grid.foothold(place, evaluator.view.radius())?;
             target = Some((cell, grid.anchor(cell)));

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::{EFFORT, Goal, LONGEST_WAIT, NONE, Search};
 use crate::danger::Leg;
 use crate::nav::CellId;
 use crate::plan::label::{Label, RiskCost};
 use crate::plan::{Mover, RouteEvaluator, Via};
+use crate::util::math2d::Bounds;
 use crate::util::work;
 
 /// The first leg goes straight to any anchor this near, in meters, so that it can take any angle.
@@ -66,12 +67,10 @@ impl<'a> Run<'a> {
         self.memory.labels.push(here);
         let stop = body.stopping_place(grid, radius);
         let stopped = body.reaction + body.braking_time();
+        let braking = Leg { from: body.position, to: stop, start: 0.0, end: stopped };
         let mut bill = RiskCost::default();
-        self.charge(
-            &mut bill,
-            &Leg { from: body.position, to: stop, start: 0.0, end: stopped },
-            [true; 2],
-        );
+        self.charge(&mut bill, &braking, [true; 2]);
+        debug_assert_eq!(self.memory.labels.len(), STOP as usize);
         let cell = grid.foothold(stop, radius).unwrap_or(start);
         self.open(Label { cell, position: stop, time: stopped, bill, parent: 0, ..here });
         if body.reaction == 0.0 && body.speed > 0.0 {
@@ -85,9 +84,7 @@ impl<'a> Run<'a> {
         let Label { position: from, cell: foothold, .. } = self.memory.labels[parent as usize];
         let under = grid.cell_at(from);
         let reach = FIRST_LEG.max(grid.cell_size() * 1.5);
-        let (low, high) = (grid.column_at(from.xz() - reach), grid.column_at(from.xz() + reach));
-        let columns =
-            (low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| IVec2::new(x, z)));
+        let columns = grid.columns_over(Bounds::around(from.xz(), reach));
         let near = columns.flat_map(|column| grid.cells_in(column)).filter(|&cell| {
             let to = grid.anchor(cell);
             cell != foothold
@@ -147,7 +144,7 @@ impl<'a> Run<'a> {
                 }
                 Goal::Stay(_) if at_target => label.time + staying.total,
                 Goal::Pass(_) if at_target => label.cost(),
-                _ => f32::INFINITY,
+                Goal::Refuge | Goal::Stay(_) | Goal::Pass(_) => f32::INFINITY,
             };
             if score < best {
                 self.memory.best = Some((score, index));
@@ -202,9 +199,8 @@ impl<'a> Run<'a> {
                 ..*label
             });
             let parent = self.memory.labels.len() as u32 - 1;
-            next_gap = next_gap.min(
-                self.hop(parent, Hop { cell: step.to, to: step.end, seconds: step.duration, via }),
-            );
+            let hop = Hop { cell: step.to, to: step.end, seconds: step.duration, via };
+            next_gap = next_gap.min(self.hop(parent, hop));
         }
         next_gap
     }
@@ -249,10 +245,8 @@ impl<'a> Run<'a> {
         }
         // Most steps are taken while no window at either end is open.
         let ends = [self.clear.0 != parent || self.clear.1 <= leg.end, open > 0];
-        meter.add(
-            ends.iter().filter(|&&end| end).count() as u64
-                * (windows * work::WINDOW + open * 2 * work::MEETING),
-        );
+        let per_end = windows * work::WINDOW + open * 2 * work::MEETING;
+        meter.add(ends.iter().filter(|&&end| end).count() as u64 * per_end);
         let before = label.bill.total;
         self.charge(&mut label.bill, &leg, ends);
         if label.bill.total > before && self.is_beaten(&label) {

@@ -1,9 +1,9 @@
 //! Carries a vehicle's present speed, turn and slide forward in time.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::ground::Ground;
-use super::{Vehicle, VehiclePose};
+use super::{Vehicle, VehicleBox, VehiclePose};
 use crate::level::Collision;
 use crate::predict::fade::Fade;
 use crate::predict::{facing, sideways};
@@ -22,12 +22,6 @@ const TURNING_RADIUS: f32 = 5.0;
 
 /// The share of a driver's present acceleration that is added to the unforeseen one.
 const UNREST: f32 = 0.35;
-
-/// The distance from the footprint's center to its farthest corner, in meters.
-pub(super) fn reach(vehicle: &Vehicle) -> f32 {
-    let corners = vehicle.boxes.iter().map(|part| part.center.abs() + part.half_size);
-    corners.map(|corner| corner.xz().length()).fold(0.0, f32::max)
-}
 
 /// Speed, slide and heading as closed forms of time.
 struct Motion<'a> {
@@ -96,7 +90,7 @@ pub(super) fn run(
     seconds: f32,
     poses: &mut Vec<VehiclePose>,
 ) {
-    let (motion, reach) = (Motion::new(vehicle), reach(vehicle));
+    let (motion, reach) = (Motion::new(vehicle), VehicleBox::reach(&vehicle.boxes));
     let (position, heading) = (vehicle.position, motion.heading);
     let mut pose = VehiclePose { position, heading, ..VehiclePose::default() };
     poses.push(pose);

@@ -6,7 +6,7 @@ mod ground;
 mod handling;
 mod path;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub use forecast::{VehicleForecast, VehiclePose};
@@ -46,6 +46,12 @@ impl VehicleBox {
     /// A box of this width, height and length that stands on the middle of the footprint.
     pub fn standing(size: Vec3) -> Self {
         Self::new(Vec3::Y * (size.y / 2.0), size / 2.0)
+    }
+
+    /// From the footprint's center to the farthest corner of any of `boxes`, in meters.
+    pub(crate) fn reach(boxes: &[Self]) -> f32 {
+        let corners = boxes.iter().map(|part| part.center.abs() + part.half_size);
+        corners.map(|corner| corner.xz().length()).fold(0.0, f32::max)
     }
 }
 

@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::drive::{PARKED_SPEED, TOLERANCE, reach};
-use super::{Vehicle, VehiclePose};
+use super::drive::{PARKED_SPEED, TOLERANCE};
+use super::{Vehicle, VehicleBox, VehiclePose};
 use crate::predict::{facing, wrapped};
 use crate::util::check;
 use crate::{Error, Result};
@@ -55,7 +55,7 @@ pub(super) fn run(vehicle: &Vehicle, seconds: f32, poses: &mut Vec<VehiclePose>)
     let (position, heading) = (vehicle.position, vehicle.heading());
     let mut from = VehiclePose { position, heading, ..VehiclePose::default() };
     poses.push(from);
-    let reach = reach(vehicle);
+    let reach = VehicleBox::reach(&vehicle.boxes);
     for point in vehicle.path.iter().filter(|point| point.time > 0.0) {
         if from.time >= seconds {
             break;

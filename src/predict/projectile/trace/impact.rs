@@ -99,8 +99,8 @@ impl Tracer<'_> {
                 self.state = State::SetOff;
             }
             Fuse::Sticky(_) => self.stop(),
-            _ if landed && self.laws.scaled => self.stop(),
-            _ => {}
+            Fuse::Timed(_) | Fuse::Bounces(_) if landed && self.laws.scaled => self.stop(),
+            Fuse::Timed(_) | Fuse::Bounces(_) => {}
         }
     }
 }
