@@ -48,16 +48,13 @@ pub(super) struct Patch {
     pub columns: u64,
     /// Where its marks begin; they follow in the order of the bits.
     pub first: u32,
-    /// Its marks, if they are all alike. A query is then spared reading them from afar.
-    pub common: Option<Mark>,
 }
 
 impl Patch {
     /// The mark of one of its columns.
     #[inline]
-    pub fn mark<'a>(&'a self, bit: u64, raster: &'a Raster) -> &'a Mark {
-        let index = || self.first + (self.columns & (bit - 1)).count_ones();
-        self.common.as_ref().unwrap_or_else(|| &raster.marks[index() as usize])
+    pub fn mark<'a>(&self, bit: u64, raster: &'a Raster) -> &'a Mark {
+        &raster.marks[(self.first + (self.columns & (bit - 1)).count_ones()) as usize]
     }
 }
 
@@ -108,9 +105,7 @@ impl Raster {
         let (first, mut bits) = (self.marks.len(), Sheet::bits(columns));
         // A range has a known length, which spares each mark a check for room.
         self.marks.extend((0..columns.count_ones()).map(|_| mark(bits.next().unwrap_or(0))));
-        let marks = &self.marks[first..];
-        let common = marks.last().copied().filter(|last| marks.iter().all(|mark| mark == last));
-        self.patches.push(Patch { tile, columns, first: first as u32, common });
+        self.patches.push(Patch { tile, columns, first: first as u32 });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Mark)> {

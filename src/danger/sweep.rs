@@ -18,8 +18,6 @@ use crate::{Error, Result};
 const MAX_TURN: f32 = 0.1;
 /// A share of the time between frames that makes no difference.
 const HAIR: f32 = 1e-4;
-/// So many frames either side of a guess are looked at one by one.
-const GUESSED: usize = 2;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
@@ -64,24 +62,10 @@ impl Sweep {
         self.frames.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
     }
 
-    /// Frames are mostly evenly spaced, and a guess reads less memory than halving does.
-    #[inline]
-    fn frames_before(&self, time: f32) -> usize {
-        let (frames, is_before) = (&self.frames[..], |frame: &Frame| frame.time < time);
-        let guess = ((time / self.span().1 * frames.len() as f32) as usize).min(frames.len());
-        let (low, high) = (guess.saturating_sub(GUESSED), (guess + GUESSED).min(frames.len()));
-        match &frames[low..high] {
-            near @ [first, .., last] if (low == 0 || is_before(first)) && !is_before(last) => {
-                low + near.iter().take_while(|frame| is_before(frame)).count()
-            }
-            _ => frames.partition_point(is_before),
-        }
-    }
-
     /// The pairs of frames that cover a span of time.
     #[inline]
     fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
-        let first = self.frames_before(start).saturating_sub(1);
+        let first = self.frames.partition_point(|frame| frame.time < start).saturating_sub(1);
         self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
     }
 }
@@ -242,29 +226,4 @@ fn closest(a: Vec2, b: Vec2, half_size: Vec2) -> f32 {
     // A line that misses is nearest to the corner that leans its way.
     let toward_line = way.perp() * way.perp().dot(a);
     math2d::closest_share(a, b, half_size.copysign(toward_line))
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-
-    #[test]
-    fn the_guessed_frame_is_the_counted_one_however_frames_are_spaced() {
-        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        for round in 0..600 {
-            let mut time = 0.0;
-            let frame = |_| {
-                time += [0.25, random.random_range(0..3) as f32, random.random()][round % 3];
-                Frame { time, position: Vec3::ZERO, forward: Vec2::Y, spread: Vec2::ZERO }
-            };
-            let sweep = Sweep { frames: (0..round / 15).map(frame).collect(), ..Sweep::default() };
-            let times = (-4..200).map(|step| step as f32 / 8.0);
-            for time in times.chain([f32::MIN, f32::INFINITY, f32::NAN]) {
-                let counted = sweep.frames.iter().filter(|frame| frame.time < time).count();
-                assert_eq!(sweep.frames_before(time), counted, "{round} at {time}");
-            }
-        }
-    }
 }

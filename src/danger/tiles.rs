@@ -121,7 +121,7 @@ mod tests {
             let far = [1, 64, 20_011][round % 3];
             let tile = IVec2::from([(); 2].map(|()| random.random_range(-6..=6))) * far;
             let threat = ThreatId::from_bits(random.random_range(0..40));
-            tiles.add(threat, Patch { tile, columns: 1, first: 0, common: None });
+            tiles.add(threat, Patch { tile, columns: 1, first: 0 });
             plain.push((threat, tile));
             if random.random_bool(0.7) {
                 let (threat, tile) = plain.swap_remove(random.random_range(0..plain.len()));

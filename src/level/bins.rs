@@ -4,8 +4,6 @@
 use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
-use super::Piece;
-
 /// The least width of a square, in meters.
 const WIDTH: f32 = 4.0;
 /// Squares are widened until there are at most this many for each piece, and along each axis.
@@ -34,17 +32,16 @@ pub(super) struct Bins {
     wide: Vec<Entry>,
 }
 
-/// Enough of a piece to settle most casts without another trip to memory.
+/// A piece's box settles most casts.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub piece: u32,
     pub bounds: Aabb,
-    pub fills_bounds: bool,
 }
 
 impl Bins {
     /// `None` if they would not help.
-    pub fn new(all: &[Piece], bounds: &[Aabb], whole: Aabb) -> Option<Self> {
+    pub fn new(bounds: &[Aabb], whole: Aabb) -> Option<Self> {
         if bounds.len() < FEWEST_PIECES {
             return None;
         }
@@ -55,11 +52,7 @@ impl Bins {
         let (starts, pieces, wide) = Default::default();
         let mut bins = Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide };
         let mut entries = Vec::new();
-        let entry = |piece: u32| Entry {
-            piece,
-            bounds: bounds[piece as usize],
-            fills_bounds: all[piece as usize].fills_bounds(),
-        };
+        let entry = |piece: u32| Entry { piece, bounds: bounds[piece as usize] };
         for (piece, own) in (0..).zip(bounds) {
             let (low, high) = bins.squares(own.mins.xz(), own.maxs.xz());
             if (high - low + 1).element_product() > WIDE {

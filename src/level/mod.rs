@@ -45,9 +45,9 @@ pub struct Level {
 }
 
 /// Both ways to find pieces by their boxes. They are made together, since they must agree.
-fn index(pieces: &[Piece], bounds: &[Aabb]) -> (Bvh, Option<bins::Bins>) {
+fn index(bounds: &[Aabb]) -> (Bvh, Option<bins::Bins>) {
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, bounds);
-    let bins = bins::Bins::new(pieces, bounds, tree.root_aabb());
+    let bins = bins::Bins::new(bounds, tree.root_aabb());
     (tree, bins)
 }
 
@@ -62,7 +62,7 @@ impl Level {
             check::position("level", bound.mins)?;
             check::position("level", bound.maxs)?;
         }
-        let (tree, bins) = index(&pieces, &bounds);
+        let (tree, bins) = index(&bounds);
         Ok(Self { bins, tree, pieces, tiles })
     }
 

@@ -1,6 +1,6 @@
 //! The convex pieces that every level is broken into.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::shape::{Cuboid, Shape, SharedShape, Triangle};
@@ -47,11 +47,6 @@ impl Piece {
     /// Whether it is a box with the same outline at every height.
     pub fn is_upright(&self) -> bool {
         matches!(self.solid, Solid::Cuboid(pose, _) if pose.rotation.x == 0.0 && pose.rotation.z == 0.0)
-    }
-
-    /// Whether it is a box along the axes.
-    pub fn fills_bounds(&self) -> bool {
-        matches!(self.solid, Solid::Cuboid(pose, _) if pose.rotation == Quat::IDENTITY)
     }
 
     pub fn bounds(&self) -> Aabb {

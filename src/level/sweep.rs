@@ -16,8 +16,6 @@ use super::{Collision, Hit, Level, Piece, Solid};
 const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
 /// Stands in for one over zero, since infinity times zero is NaN.
 const NEVER: f32 = 1e30;
-/// A line that gets this far into a box is blocked beyond doubt, in meters.
-const DEEP: f32 = 0.01;
 
 /// A ball's move, in some piece's frame. A ray has no radius.
 #[derive(Clone, Copy)]
@@ -125,7 +123,7 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let binned = self.visit_bins(&cast, |&Entry { piece, bounds, .. }| {
+        let binned = self.visit_bins(&cast, |&Entry { piece, bounds }| {
             let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
             if entry(bounds.mins, bounds.maxs, limit).is_some() {
                 try_piece(piece);
@@ -158,19 +156,13 @@ impl Collision for Level {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
         let mut clear = true;
-        let depth = Vec3::from(cast.reach()) * 2.0 + DEEP;
-        let try_piece = |&Entry { piece, bounds, fills_bounds }: &Entry| {
-            let (mins, maxs) = (bounds.mins + depth, bounds.maxs - depth);
-            let pierces =
-                || fills_bounds && mins.cmplt(maxs).all() && entry(mins, maxs, 1.0).is_some();
+        let try_piece = |&Entry { piece, bounds }: &Entry| {
             clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
-                || !pierces() && cast.against(&self.pieces[piece as usize].solid).is_none();
+                || cast.against(&self.pieces[piece as usize].solid).is_none();
             clear
         };
-        if self
-            .bins
-            .as_ref()
-            .is_some_and(|bins| bins.visit_line(from.xz(), to.xz(), cast.reach().xz(), try_piece))
+        let reach = cast.reach().xz();
+        if self.bins.as_ref().is_some_and(|it| it.visit_line(from.xz(), to.xz(), reach, try_piece))
         {
             return clear;
         }

@@ -1,14 +1,9 @@
 //! Finds a moment among points that are sorted by time.
 
-/// So many points are looked at one by one.
-pub(super) const EARLY: usize = 4;
-
 /// The points before and after `time` and how far it lies between them, from 0 to 1.
 /// Times outside the list, and NaN, give its nearest end twice.
 pub(super) fn around<T>(points: &[T], time: f32, when: fn(&T) -> f32) -> Option<(&T, &T, f32)> {
-    // Most forecasts are young when they are asked, and halving would read memory all over them.
-    let early = points.iter().take(EARLY).position(|point| when(point) > time);
-    let next = early.unwrap_or_else(|| points.partition_point(|point| when(point) <= time));
+    let next = points.partition_point(|point| when(point) <= time);
     let before = points.get(next.saturating_sub(1))?;
     Some(match points.get(next) {
         Some(after) if next > 0 => {
