@@ -47,30 +47,6 @@ impl Grid {
         self.footing_at(feet).map(|(floor, _)| floor)
     }
 
-    /// The floor under feet that have taken a step, or else their own height. `level` remembers ground
-    /// that has no floor but at that height, for the steps to come.
-    #[inline(always)]
-    pub(crate) fn floor_after_step(&self, feet: Vec3, level: &mut Bounds) -> f32 {
-        if level.overlaps(Bounds::around(feet.xz(), 0.0)) {
-            feet.y
-        } else {
-            self.floor_and_level(feet, level)
-        }
-    }
-
-    fn floor_and_level(&self, feet: Vec3, level: &mut Bounds) -> f32 {
-        let (floor, at) =
-            (self.floor_at(feet).unwrap_or(feet.y), self.column_at(feet.xz()) >> CHUNK_BITS);
-        let flat = self.slot(at).and_then(|slot| self.chunks[slot as usize].level.as_ref());
-        *level = if flat.is_some_and(|flat| self.above_origin(flat.height) == floor) {
-            let [low, high] = [at, at + 1].map(|at| self.corner(at << CHUNK_BITS));
-            Bounds::between(low, high).widened(-INSIDE * self.cell_size())
-        } else {
-            Bounds::default()
-        };
-        floor
-    }
-
     #[inline]
     pub(super) fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
         self.is_on(self.height(cell), feet)
@@ -183,9 +159,9 @@ mod tests {
     use parry3d::bounding_volume::Aabb;
     use rand::{Rng, SeedableRng};
 
-    use super::*;
     use crate::level::Level;
     use crate::nav::{GridSettings, Terrain};
+    use crate::util::math2d;
 
     #[test]
     fn the_short_ways_to_a_floor_agree_with_its_cell() {
@@ -198,26 +174,18 @@ mod tests {
         let mut terrain = Terrain::new(level.unwrap(), &GridSettings::default()).unwrap();
         terrain.add_cost(Aabb::new(vec3(50.0, -1.0, 50.0), vec3(55.0, 1.0, 55.0)), 3.0).unwrap();
         terrain.shift_origin(vec3(-20.0, 5.0, 8.0)).unwrap();
-        let (grid, mut remembered) = (terrain.grid(), 0);
+        let grid = terrain.grid();
         let cells: Vec<_> = grid.cells().map(|cell| cell.center).collect();
         for _ in 0..400 {
             let mut feet = cells[random.random_range(0..cells.len())];
             feet.y += random.random_range(-1.0..2.0);
-            let step = crate::util::math2d::lift(
-                crate::util::math2d::direction(random.random_range(0.0..6.3)),
-                0.0,
-            );
-            let mut level = Bounds::default();
+            let step = math2d::lift(math2d::direction(random.random_range(0.0..6.3)), 0.0);
             for _ in 0..150 {
                 feet += step * 0.2;
                 let footing = grid.cell_at(feet).map(|cell| (grid.height(cell), grid.cost(cell)));
                 assert_eq!(grid.footing_at(feet), footing, "{feet}");
-                remembered += usize::from(level.overlaps(Bounds::around(feet.xz(), 0.0)));
-                let floor = grid.floor_after_step(feet, &mut level);
-                assert_eq!(floor, footing.map_or(feet.y, |it| it.0), "{feet}");
-                feet.y = floor;
+                feet.y = footing.map_or(feet.y, |it| it.0);
             }
         }
-        assert!(remembered > 10_000, "{remembered}");
     }
 }

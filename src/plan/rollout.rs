@@ -127,7 +127,7 @@ impl<'a> RouteEvaluator<'a> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
-        let (mut steps, mut level) = (0, Bounds::default());
+        let mut steps = 0;
         while steps < MAX_STEPS {
             steps += 1;
             self.meter.add(work::TRIAL_STEP);
@@ -144,8 +144,7 @@ impl<'a> RouteEvaluator<'a> {
                 Steering::Wait(until) if at_rest => time = (until - age).max(time + STEP),
                 Steering::Cross(velocity, until) => {
                     time = (until - age).max(time + f32::EPSILON * 16.0 * (1.0 + age + time));
-                    (body.position, level) =
-                        (route.points[cursor.next].position, Bounds::default());
+                    body.position = route.points[cursor.next].position;
                     body.velocity = velocity.clamp_length_max(body.speed);
                 }
                 Steering::Walk(_) | Steering::Wait(_) | Steering::Arrived => {
@@ -166,13 +165,9 @@ impl<'a> RouteEvaluator<'a> {
                     // Stairs and slopes are taken step by step.
                     let leap =
                         (count > 1).then(|| grid.floor_at(from + step * count as f32)).flatten();
-                    let (count, height) = match leap.filter(|floor| (floor - from.y).abs() < LEVEL)
-                    {
-                        Some(floor) => {
-                            level = Bounds::default();
-                            (count, floor)
-                        }
-                        None => (1, grid.floor_after_step(from + step, &mut level)),
+                    let (count, height) = match leap {
+                        Some(floor) if (floor - from.y).abs() < LEVEL => (count, floor),
+                        _ => (1, grid.floor_at(from + step).unwrap_or((from + step).y)),
                     };
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
