@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::chunk::{
     self, CHUNK, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, Cell, Chunk, NO_CELL, SIDES,
 };
-use super::directory::Directory;
 use super::link::Way;
 use crate::util::insert_reusing;
 use crate::util::math2d::{Bounds, rectangle};
@@ -96,7 +95,7 @@ pub struct Grid {
     pub(super) climb: f32,
     /// Indexed by slot. A free slot holds a chunk with no cells.
     pub(super) chunks: Vec<Chunk>,
-    slots: Directory,
+    slots: FxHashMap<IVec2, u32>,
     free: Vec<u32>,
     /// The links that leave each cell that has any.
     pub(super) ways: FxHashMap<CellId, Vec<Way>>,
@@ -113,7 +112,7 @@ impl Grid {
             cell_size,
             climb,
             chunks: Vec::new(),
-            slots: Directory::default(),
+            slots: FxHashMap::default(),
             free: Vec::new(),
             ways: FxHashMap::default(),
         }
@@ -188,7 +187,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn slot(&self, at: IVec2) -> Option<u32> {
-        self.slots.get(at)
+        self.slots.get(&at).copied()
     }
 
     #[inline]
@@ -260,7 +259,7 @@ impl Grid {
     /// no cells only removes. The caller keeps the count within [`MAX_CHUNKS`].
     pub(super) fn replace(&mut self, chunk: Chunk) {
         let at = chunk.at;
-        if let Some(slot) = self.slots.remove(at) {
+        if let Some(slot) = self.slots.remove(&at) {
             self.chunks[slot as usize] = Chunk::default();
             self.free.push(slot);
         }
@@ -335,6 +334,6 @@ impl Grid {
     pub(super) fn heap_bytes(&self) -> usize {
         self.chunks.capacity() * size_of::<Chunk>()
             + self.chunks.iter().map(Chunk::heap_bytes).sum::<usize>()
-            + self.slots.heap_bytes()
+            + self.slots.capacity() * size_of::<(IVec2, u32)>()
     }
 }

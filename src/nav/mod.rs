@@ -2,7 +2,6 @@
 
 mod bake;
 mod chunk;
-mod directory;
 mod edit;
 mod file;
 mod grid;
