@@ -18,8 +18,8 @@ mod sweep;
 mod tiles;
 
 use glam::Vec3;
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
 pub use collision::{Collision, Empty, Hit};
 pub use load::LoadOptions;
@@ -49,6 +49,12 @@ fn index(bounds: &[Aabb]) -> (Bvh, Option<bins::Bins>) {
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, bounds);
     let bins = bins::Bins::new(bounds, tree.root_aabb());
     (tree, bins)
+}
+
+/// As [`Bvh::intersect_aabb`], which would borrow `area` for as long as the tree.
+pub(crate) fn leaves_in(tree: &Bvh, area: Aabb) -> impl Iterator<Item = u32> {
+    let area = BvhNode::leaf(area, 0);
+    tree.leaves(move |node| node.intersects(&area))
 }
 
 impl Level {
@@ -87,8 +93,7 @@ impl Level {
 
     /// The pieces whose boxes meet `area`.
     pub(crate) fn pieces_in(&self, area: Aabb) -> impl Iterator<Item = &Piece> {
-        let leaves = self.tree.leaves(move |node| node.aabb().intersects(&area));
-        leaves.map(|index| &self.pieces[index as usize])
+        leaves_in(&self.tree, area).map(|index| &self.pieces[index as usize])
     }
 
     /// The tiles that the level was made from, if it was.

@@ -8,7 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Collision, Hit, Level, Piece};
+use crate::level::{Collision, Hit, Level, Piece, leaves_in};
 use crate::util::insert_reusing;
 
 /// What a level is used for.
@@ -95,8 +95,7 @@ impl Scenery {
     }
 
     fn entries_near(&self, area: Aabb) -> impl Iterator<Item = &Entry> {
-        let leaves = self.tree.leaves(move |node| node.aabb().intersects(&area));
-        leaves.filter_map(|slot| self.entries[slot as usize].as_ref())
+        leaves_in(&self.tree, area).filter_map(|slot| self.entries[slot as usize].as_ref())
     }
 
     pub fn shift(&self) -> DVec3 {
