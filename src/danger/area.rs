@@ -130,8 +130,8 @@ impl Area {
                 Vec2::new(width, length) / 2.0,
             ),
             AreaShape::Cone { range, angle } => {
-                let (local, edge) =
-                    (Vec2::new(local.x.abs(), local.y), math2d::direction(angle / 2.0));
+                let local = Vec2::new(local.x.abs(), local.y);
+                let edge = math2d::direction(angle / 2.0);
                 let to_edge = local.distance(edge * local.dot(edge).clamp(0.0, range));
                 let within_angle = math2d::heading(local) <= angle / 2.0;
                 if within_angle { (local.length() - range).max(-to_edge) } else { to_edge }

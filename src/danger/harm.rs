@@ -108,8 +108,8 @@ impl Encounter {
     pub fn cost(&self, near_miss: f32) -> (f32, f32) {
         let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
         let hit = HIT_COST * self.chance;
-        let (fear, pain) =
-            (near_miss * intrusion * intrusion.min(1.0) + hit, self.damage * DAMAGE_COST);
+        let fear = near_miss * intrusion * intrusion.min(1.0) + hit;
+        let pain = self.damage * DAMAGE_COST;
         if self.adds_up { (fear, pain) } else { (fear + pain, 0.0) }
     }
 

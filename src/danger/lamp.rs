@@ -97,8 +97,9 @@ impl<'a> Lamp<'a> {
         let index = self.count.filter(|&count| count < MAX_PIECES);
         self.count = index.map(|index| index + 1);
         index.inspect(|&index| self.blockers[index] = Some(blocker));
-        let (bit, low, high) =
-            (index.map_or(0, |index| 1 << index), blocker.low.xz(), blocker.high.xz());
+        let bit = index.map_or(0, |index| 1 << index);
+        let low = blocker.low.xz();
+        let high = blocker.high.xz();
         let gap = low.max(-high).max(Vec2::ZERO);
         for sector in sectors_over(low, high) {
             // The greatest shares of x and of z in a way that leads into this sector.

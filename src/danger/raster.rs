@@ -54,6 +54,7 @@ impl Patch {
     /// The mark of one of its columns.
     #[inline]
     pub fn mark<'a>(&self, bit: u64, raster: &'a Raster) -> &'a Mark {
+        debug_assert!(bit.is_power_of_two() && self.columns & bit != 0);
         &raster.marks[(self.first + (self.columns & (bit - 1)).count_ones()) as usize]
     }
 }

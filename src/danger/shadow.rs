@@ -122,8 +122,8 @@ impl Shadows {
             if place.min_element() < 0 || place.cmpge(size).any() {
                 return false;
             }
-            let (other, within) =
-                (&self.tiles[(place.y * size.x + place.x) as usize], at - step * TILE);
+            let other = &self.tiles[(place.y * size.x + place.x) as usize];
+            let within = at - step * TILE;
             let row = u64::from((0b111u32 << (within.x + 1) >> 2) as u8);
             let near =
                 (u128::from(row * 0x01_0101) << ((within.y + 1) * TILE) >> (2 * TILE)) as u64;
@@ -167,8 +167,9 @@ struct Caster<'a> {
 
 impl Caster<'_> {
     fn shade(&self, shade: &mut Shade) {
-        let (grid, low, columns) =
-            (self.job.terrain.grid(), shade.tile * TILE, shade.sheet.columns);
+        let grid = self.job.terrain.grid();
+        let low = shade.tile * TILE;
+        let columns = shade.sheet.columns;
         if columns == 0 || self.lamp.lights(ground_of(grid, low, TILE)) {
             shade.exposed = columns;
             return;
@@ -184,8 +185,8 @@ impl Caster<'_> {
         let mut rays: [Option<Ray>; ROW * ROW] = [None; _];
         for bit in Sheet::bits(columns & !shade.exposed) {
             self.job.meter.add(work::SHADED_CELL);
-            let (at, chest) =
-                (Sheet::offset(bit), shade.sheet.floors[bit] + self.job.coverage.chest);
+            let at = Sheet::offset(bit);
+            let chest = shade.sheet.floors[bit] + self.job.coverage.chest;
             let mut corner = |offset: IVec2| {
                 let at = at + offset;
                 let known = &mut rays[at.y as usize * ROW + at.x as usize];
@@ -241,8 +242,8 @@ impl Caster<'_> {
     }
 
     fn stray(&self, index: usize) -> Vec3 {
-        let (source, way) =
-            (self.lamp.source, math2d::lift(math2d::direction(index as f32 * EIGHTH_TURN), 0.0));
+        let source = self.lamp.source;
+        let way = math2d::lift(math2d::direction(index as f32 * EIGHTH_TURN), 0.0);
         self.job.meter.add(work::RAY);
         let hit = self.job.terrain.collision().sweep(source, source + way * self.doubt, 0.0);
         source

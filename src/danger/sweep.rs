@@ -168,8 +168,9 @@ impl Geometry for Sweep {
                     continue;
                 }
                 let share = closest(a, b, half_size);
-                let (point, frame, position) =
-                    (a.lerp(b, share), first.lerp(&last, share), from.lerp(to, share));
+                let point = a.lerp(b, share);
+                let frame = first.lerp(&last, share);
+                let position = from.lerp(to, share);
                 let rise = frame.position.y + part.center.y - position.y - height / 2.0;
                 if rise.abs() > part.half_size.y + height / 2.0 {
                     continue;

@@ -90,6 +90,7 @@ impl Tiles {
         let is_it =
             |entry: &Entry| entry.threat.index() == threat.index() && entry.patch.tile == tile;
         let index = *self.link_to(tile, is_it);
+        debug_assert_ne!(index, END, "only what was added is removed");
         if let Some(&Entry { next, .. }) = self.entries.get(index as usize) {
             *self.link_to(tile, is_it) = next;
             self.free.push(index);
@@ -101,7 +102,8 @@ impl Tiles {
         let list = self.list(tile);
         let (mut before, mut next) = (END, self.heads[list]);
         while let Some(entry) = self.entries.get(next as usize).filter(|entry| !wanted(entry)) {
-            (before, next) = (next, entry.next);
+            before = next;
+            next = entry.next;
         }
         self.entries.get_mut(before as usize).map_or(&mut self.heads[list], |it| &mut it.next)
     }

@@ -123,8 +123,8 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
         // A turning box may leave a cell with one corner and come back with another.
         let (mut first, mut again, mut last, mut left) = ((Spans::NEVER, 0), None, 0, 0);
         for stretch in run {
-            let (pass, level) =
-                (stretch.pass(center, grid.cell_size(), part), stretch.level_with(sheet));
+            let pass = stretch.pass(center, grid.cell_size(), part);
+            let level = stretch.level_with(sheet);
             let turned = stretch.ends[1].forward.dot(run[0].ends[0].forward) < STRAIGHT;
             left |= if turned { first.1 & !last } else { 0 };
             last = pass.cover(level & !left, &mut first.0);

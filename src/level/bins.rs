@@ -125,7 +125,8 @@ impl Bins {
                 let [a, b] = [edge - reach.y, edge + width + reach.y]
                     .map(|z| from + way * ((z - from.y) / way.y));
                 let (near, far) = self.squares(a.min(b) - reach, a.max(b) + reach);
-                (first, last) = (near.x.clamp(first, last), far.x.clamp(first, last));
+                first = near.x.clamp(low.x, high.x);
+                last = far.x.clamp(low.x, high.x);
             }
             self.row(z, first, last)
         };
@@ -146,6 +147,7 @@ impl Bins {
     /// The pieces over the squares of a row from `first` to `last`.
     #[inline]
     fn row(&self, z: u32, first: u32, last: u32) -> &[Entry] {
+        debug_assert!(first <= last && last < self.size.x);
         let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
         &self.pieces[start(first)..start(last + 1)]
     }

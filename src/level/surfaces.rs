@@ -19,7 +19,8 @@ impl Level {
         for index in self.tree.intersect_aabb(region) {
             let piece = &mut self.pieces[index as usize];
             if region.contains(&piece.bounds()) {
-                (piece.surface, count) = (surface, count + 1);
+                piece.surface = surface;
+                count += 1;
             }
         }
         count
@@ -40,13 +41,16 @@ impl Level {
             let block = |it: Aabb, surface| Piece { surface, ..Piece::block(it.mins, it.maxs) };
             for axis in [0, 2] {
                 let (mut before, mut after) = (rest, rest);
-                (before.maxs[axis], after.mins[axis]) = (from[axis], to[axis]);
-                (rest.mins[axis], rest.maxs[axis]) = (from[axis], to[axis]);
+                before.maxs[axis] = from[axis];
+                after.mins[axis] = to[axis];
+                rest.mins[axis] = from[axis];
+                rest.maxs[axis] = to[axis];
                 let sides =
                     [before, after].into_iter().filter(|it| it.extents()[axis] > size / 2.0);
                 cut.extend(sides.map(|side| block(side, piece.surface)));
             }
-            (*piece, count) = (block(rest, surface), count + 1);
+            *piece = block(rest, surface);
+            count += 1;
         }
         if !cut.is_empty() {
             self.pieces.append(&mut cut);

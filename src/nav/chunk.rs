@@ -121,6 +121,7 @@ pub(super) struct Chunk {
 impl Chunk {
     /// Takes cells in order of column and then height, and joins those within `climb` meters.
     pub fn new(at: IVec2, cells: Vec<Cell>, climb: f32) -> Self {
+        debug_assert!(cells.is_sorted_by_key(Cell::column));
         let mut starts = vec![0u16; CHUNK_COLUMNS + 1];
         for cell in &cells {
             starts[cell.column() + 1] += 1;

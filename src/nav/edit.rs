@@ -113,10 +113,12 @@ impl Terrain {
         self.scenery.set_shift(shift);
         self.grid.set_shift(shift);
         for TiedLink { link, .. } in self.links.values_mut() {
-            (link.start, link.end) = (link.start - by, link.end - by);
+            link.start -= by;
+            link.end -= by;
         }
         for step in self.grid.ways.values_mut().flatten().map(|way| &mut way.step) {
-            (step.start, step.end) = (step.start - by, step.end - by);
+            step.start -= by;
+            step.end -= by;
         }
         for area in self.costs.values_mut().map(|cost| &mut cost.area).chain(&mut self.log.0) {
             *area = area.translated(-by);

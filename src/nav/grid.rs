@@ -24,6 +24,7 @@ pub(super) type Layout = (Vec<Option<IVec2>>, Vec<u32>);
 
 impl CellId {
     pub(super) fn new(slot: u32, index: usize) -> Self {
+        debug_assert!((slot as usize) < MAX_CHUNKS && index < usize::from(NO_CELL));
         Self(slot << 16 | index as u32)
     }
 

@@ -38,8 +38,8 @@ struct Line {
 
 impl Line {
     fn new(grid: &Grid, home: IVec2, from: Vec2, to: Vec2) -> Self {
-        let (start, way) =
-            ((from - grid.corner(home)) / grid.cell_size(), (to - from) / grid.cell_size());
+        let start = (from - grid.corner(home)) / grid.cell_size();
+        let way = (to - from) / grid.cell_size();
         let last = grid.column_at(to) - home;
         Self { home, start, way, last, per_cell: way.recip(), per_length: way.length_recip() }
     }
@@ -159,7 +159,9 @@ impl Grid {
                     landing.and_then(|to| Some((self.leap(cell, at, line.home + to)?, to, share)))
                 };
                 if let Some((next, landing, share)) = ahead.filter(|ahead| ahead.1 != column) {
-                    (cell, column, entered) = (next, landing, share.max(entered));
+                    cell = next;
+                    column = landing;
+                    entered = share.max(entered);
                     continue;
                 }
             }
@@ -177,7 +179,9 @@ impl Grid {
                 return Walked { cell, share: 1.0, cost: 1.0 + extra * COST_STEP };
             }
             let Some(beside) = self.beside(cell, side) else { return stopped(cell, left) };
-            (cell, column, entered) = (beside, column + SIDES[side], left);
+            cell = beside;
+            column += SIDES[side];
+            entered = left;
         }
     }
 
@@ -202,7 +206,10 @@ impl Grid {
                 chunk.plot(next) >= roomy && !chunk.near_costs
             };
             match beyond.filter(is_free) {
-                Some(beyond) if share != f32::INFINITY => (slot, plot) = (beyond as usize, next),
+                Some(beyond) if share != f32::INFINITY => {
+                    slot = beyond as usize;
+                    plot = next;
+                }
                 _ => break share.min(1.0),
             }
         };

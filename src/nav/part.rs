@@ -107,8 +107,8 @@ impl Terrain {
                 self.added.remove(id.0, "obstacle or part").map(drop)
             }
             failed => {
-                // The slot that was just freed is the one that is used again.
-                self.scenery.insert(placed);
+                let slot = self.scenery.insert(placed);
+                debug_assert_eq!(self.added.get(id.0), Some(&slot), "the freed slot is reused");
                 self.check_room(&failed?)
             }
         }

@@ -63,7 +63,8 @@ impl Grid {
     /// Reads the floors of a square that have `layer` others under them, and returns whether any
     /// floor lies higher still.
     pub(crate) fn read_sheet(&self, square: IVec2, layer: usize, out: &mut Sheet) -> bool {
-        (out.columns, out.heights) = (0, Sheet::EMPTY.heights);
+        out.columns = 0;
+        out.heights = Sheet::EMPTY.heights;
         let low = square << Sheet::BITS;
         let Some(slot) = self.slot(low >> CHUNK_BITS) else { return false };
         let chunk = &self.chunks[slot as usize];

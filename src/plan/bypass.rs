@@ -148,8 +148,8 @@ impl Offer<'_> {
 
     /// Tries waiting at the last safe place before the danger.
     fn waits(&mut self, lead: &[Waypoint]) {
-        let (RouteEvaluator { view, body, meter, near_miss, .. }, first) =
-            (self.evaluator, self.obstacle.first);
+        let RouteEvaluator { view, body, meter, near_miss, .. } = self.evaluator;
+        let first = self.obstacle.first;
         let braking = body.velocity.xz().length() * body.braking_time() / 2.0;
         let pace = self.base_path.last().map_or(body.speed, |last| last.speed.min(body.speed));
         let farthest = (first.time * pace).max(braking);
@@ -177,8 +177,8 @@ impl Offer<'_> {
 
     /// Tries ever wider ways round one side, until one is free or a wall is in the way.
     fn ways_round(&mut self, start: Waypoint, side: f32) {
-        let (evaluator, Obstacle { first, rejoin: (rejoin, onward), .. }) =
-            (self.evaluator, self.obstacle);
+        let evaluator = self.evaluator;
+        let Obstacle { first, rejoin: (rejoin, onward), .. } = self.obstacle;
         let (from, to) = (start.position, rejoin.position);
         let across = math2d::lift((to - from).xz().normalize_or_zero().perp() * side, 0.0);
         let rest = Route::time_through(&self.base_path[*onward..], to, 0.0, evaluator.body.speed);

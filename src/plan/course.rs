@@ -95,7 +95,8 @@ impl Course {
         seconds: f32,
     ) -> u32 {
         let speed = velocity.xz().length().min(check::MAX_SPEED);
-        (self.speed, self.weight) = (if speed < STANDING { 0.0 } else { speed }, 1.0);
+        self.speed = if speed < STANDING { 0.0 } else { speed };
+        self.weight = 1.0;
         self.points.clear();
         self.points.reserve(2 * MAX_SLIDES + 1);
         self.points.push(position);
@@ -118,7 +119,8 @@ impl Course {
             let free = if share == 1.0 { left } else { left * share - BRUSHING };
             if free > BRUSHING {
                 cell = walk(cell, at, ahead * free).0;
-                (at, left) = (at + ahead * free, left - free);
+                at += ahead * free;
+                left -= free;
                 self.points.push(math2d::lift(at, grid.height(cell)));
             }
             let turns =
@@ -129,7 +131,9 @@ impl Course {
                 (share == 1.0).then_some((end, way))
             });
             let Some((end, way)) = slide else { break };
-            (cell, at, left) = (end, at + way, left - SLIDE);
+            cell = end;
+            at += way;
+            left -= SLIDE;
             self.points.push(math2d::lift(at, grid.height(cell)));
         }
         lines

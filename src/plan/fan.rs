@@ -106,7 +106,8 @@ fn follow(evaluator: &RouteEvaluator, cell: CellId, from: Vec3, way: Vec2, mut b
         if time + risk_cost < bound {
             let cost = time + risk_cost + evaluator.refuge_cost(place);
             if cost < bound {
-                (best, bound) = (Find { cost, time, place }, cost);
+                best = Find { cost, time, place };
+                bound = cost;
             }
         }
     }

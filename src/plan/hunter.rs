@@ -92,8 +92,8 @@ impl Hunter {
             // The least t ≥ 0 with |gap + velocity t| = covered + speed t, in a form that holds for
             // equal speeds too.
             let a = speed * speed - course.speed * course.speed;
-            let (b, c) =
-                (covered * speed - gap.dot(velocity), gap.length_squared() - covered * covered);
+            let b = covered * speed - gap.dot(velocity);
+            let c = gap.length_squared() - covered * covered;
             let divisor = b + (b * b + a * c).sqrt();
             let wait = if c <= 0.0 { Some(0.0) } else { (divisor > 0.0).then(|| c / divisor) };
             wait.filter(|wait| begin + wait <= leg_ends).map(|wait| begin + wait + NUDGE)

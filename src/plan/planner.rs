@@ -326,9 +326,11 @@ fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoin
             if !at_corner {
                 point.y = grid.floor_at(point.with_y(floor)).unwrap_or(point.y);
             }
-            (floor, walked) = (point.y, walked + length / samples);
+            floor = point.y;
+            walked += length / samples;
             if view.windows(point).any(|window| window.until * body.speed >= walked - REJOIN_PAST) {
-                (last_window, found) = (walked, None);
+                last_window = walked;
+                found = None;
             }
             if found.is_none()
                 && walked >= (last_window + REJOIN_PAST).min(TIMED_LENGTH + REJOIN_PAST)

@@ -93,14 +93,15 @@ impl<'a> RouteEvaluator<'a> {
             let (middle, half_size) = (min.midpoint(max), (max - min) / 2.0);
             let (mut from, mut range) = (body.position.xz(), speed * seconds.max(0.0));
             for (index, point) in points.iter().enumerate().skip(cursor.next) {
-                let (way, length) =
-                    (point.position.xz() - from, point.position.xz().distance(from));
+                let way = point.position.xz() - from;
+                let length = point.position.xz().distance(from);
                 let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
                 let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
                 if crosses || points[index.saturating_sub(1)].via != Via::Walk {
                     return false;
                 }
-                (from, range) = (point.position.xz(), range - (length - 2.0 * CUT_CORNER).max(0.0));
+                from = point.position.xz();
+                range = range - (length - 2.0 * CUT_CORNER).max(0.0);
                 if range < 0.0 {
                     break;
                 }
@@ -171,7 +172,8 @@ impl<'a> RouteEvaluator<'a> {
                     };
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
-                    (body.velocity, body.heading) = (math2d::lift(velocity, 0.0), heading);
+                    body.velocity = math2d::lift(velocity, 0.0);
+                    body.heading = heading;
                     time += STEP * count as f32;
                 }
             }

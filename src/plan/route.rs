@@ -119,7 +119,8 @@ impl Route {
             let walk =
                 || position.xz().distance(point.position.xz()) / point.speed.min(speed).max(1e-3);
             time = (time + via.duration().unwrap_or_else(walk)).max(point.leave);
-            (position, via) = (point.position, point.via);
+            position = point.position;
+            via = point.via;
         }
         time
     }

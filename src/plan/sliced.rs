@@ -109,7 +109,8 @@ impl SlicedSearch {
             if (resumed.is_some() || self.search.begin(&then, goal))
                 && !self.search.go_on(&then, outset.goal, &mut ended.route)
             {
-                (self.paused, self.short) = (Some(outset), true);
+                self.paused = Some(outset);
+                self.short = true;
             } else {
                 ended.outset = Some(outset);
             }

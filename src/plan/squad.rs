@@ -64,8 +64,8 @@ impl Squad {
         let free = || self.posts.iter().position(|post| post.until < now);
         let index = own.or_else(free).unwrap_or(self.posts.len());
         if index == self.posts.len() {
-            let (ways, leaves) =
-                (Vec::with_capacity(USUAL_COURSES), Vec::with_capacity(USUAL_COURSES));
+            let ways = Vec::with_capacity(USUAL_COURSES);
+            let leaves = Vec::with_capacity(USUAL_COURSES);
             let outlook = Outlook { ways, leaves };
             self.posts.push(Post { hunter, senses_player, until, outlook });
         }
@@ -73,7 +73,9 @@ impl Squad {
         if post.until < now || !senses_player {
             post.outlook.forget();
         }
-        (post.hunter, post.senses_player, post.until) = (hunter, senses_player, until);
+        post.hunter = hunter;
+        post.senses_player = senses_player;
+        post.until = until;
         index
     }
 

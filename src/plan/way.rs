@@ -100,7 +100,8 @@ impl Way {
         self.strayed += moved + drift;
         self.points.copy_within(passed.., 0);
         self.count -= passed as u8;
-        (self.points[0], self.points[usize::from(self.count) - 1]) = (here, target);
+        self.points[0] = here;
+        self.points[usize::from(self.count) - 1] = target;
     }
 
     /// Meters by which it may be wrong, or `None` if it is not known.

@@ -176,7 +176,8 @@ impl Character {
                 position = self.walk(level, position, moved, &mut grounded);
             }
             out.points.push(CharacterPoint { time, position, spread: self.spread(time) });
-            (before, velocity) = (time, after);
+            before = time;
+            velocity = after;
         }
         Ok(())
     }
@@ -237,7 +238,8 @@ impl Character {
             let Some(hit) = level.sweep(feet + lift, feet + lift + moved, self.radius) else {
                 return feet + moved;
             };
-            (feet, moved) = (feet + moved * hit.fraction, moved * (1.0 - hit.fraction));
+            feet += moved * hit.fraction;
+            moved = moved * (1.0 - hit.fraction);
             // On stairs and slopes the feet have gone under the ground, and rise to it.
             let floor = self.ground(level, feet, lift.y, 0.0);
             if let Some(floor) = floor.filter(|floor| floor.y > feet.y + WALL_GAP) {

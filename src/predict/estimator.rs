@@ -223,7 +223,9 @@ impl Estimator {
 
     /// Forgets every sample.
     pub fn clear(&mut self) {
-        (self.count, self.net, self.traveled) = (0, Vec2::ZERO, 0.0);
+        self.count = 0;
+        self.net = Vec2::ZERO;
+        self.traveled = 0.0;
     }
 
     /// Fits the recent samples.

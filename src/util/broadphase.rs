@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 
 use crate::util::math2d::Bounds;
 
-/// Broadphase along each axis. They repeat, so the ground may be of any size.
+/// Bands along each axis. They repeat, so the ground may be of any size.
 const BANDS: u32 = 64;
 /// Items are kept in groups of this many words of bits, which one pass of vector instructions joins.
 const WORDS: usize = 8;
@@ -29,8 +29,9 @@ pub(crate) struct Broadphase {
 }
 
 impl Broadphase {
-    /// Broadphase are best about as many meters wide as the places that are asked about, and at least 1.
+    /// Bands are best about as many meters wide as the places that are asked about, and at least 1.
     pub fn new(width: f32) -> Self {
+        debug_assert!(width >= 1.0, "narrower bands would outnumber the bits of `ROUNDER`");
         Self { per_meter: width.recip(), groups: Vec::new(), words: 0 }
     }
 
@@ -97,8 +98,8 @@ impl Broadphase {
     /// The first band on each axis, and how many more follow.
     #[inline]
     fn bands(&self, ground: Bounds) -> (UVec2, UVec2) {
-        let (first, last) =
-            (number(ground.min, self.per_meter), number(ground.max, self.per_meter));
+        let first = number(ground.min, self.per_meter);
+        let last = number(ground.max, self.per_meter);
         (first % BANDS, last.saturating_sub(first).min(UVec2::splat(BANDS - 1)))
     }
 }

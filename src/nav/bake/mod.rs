@@ -108,8 +108,8 @@ impl Recipe {
         let corner = |column: IVec2| -> Vec2 {
             (column.as_dvec2() * f64::from(self.cell_size) - frame.xz()).as_vec2()
         };
-        let (low, high) =
-            (corner(block.low * CHUNK - margin), corner((block.high + 1) * CHUNK + margin));
+        let low = corner(block.low * CHUNK - margin);
+        let high = corner((block.high + 1) * CHUNK + margin);
         Aabb::new(Vec3::new(low.x, -SKY, low.y), Vec3::new(high.x, SKY, high.y))
     }
 

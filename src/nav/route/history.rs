@@ -80,8 +80,10 @@ impl History {
         for gate in seated.chain(network.gate_at.values_mut()) {
             *gate = numbers[*gate as usize].unwrap_or(*gate);
         }
-        (network.gates, network.free_gates) = (gates, self.free.clone());
-        (network.turnover, network.changed) = (self.turnover as usize, true);
+        network.gates = gates;
+        network.free_gates = self.free.clone();
+        network.turnover = self.turnover as usize;
+        network.changed = true;
         Some(())
     }
 }

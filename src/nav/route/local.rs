@@ -70,7 +70,10 @@ impl Local {
     }
 
     pub fn begin(&mut self, grid: &Grid, source: CellId, radius: f32, patch: Option<IVec2>) {
-        (self.source, self.radius, self.patch, self.work) = (source, radius, patch, 0);
+        self.source = source;
+        self.radius = radius;
+        self.patch = patch;
+        self.work = 0;
         self.visits.clear(grid);
         self.visits.set(grid, source, Visit { cost: 0.0, parent: source });
         self.open.clear();

@@ -224,6 +224,7 @@ impl Network {
             insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });
         let gate = &mut self.gates[id as usize];
+        debug_assert!(gate.seats().iter().all(|it| it.region != seat.region));
         gate.seats[usize::from(gate.seat_count)] = seat;
         gate.seat_count += 1;
         // Their order breaks ties, and must not depend on which patch was renewed last.

@@ -100,7 +100,8 @@ impl Surveyor {
                 }
             }
         }
-        (region.costs, region.bends) = (costs.into(), bends.into());
+        region.costs = costs.into();
+        region.bends = bends.into();
     }
 }
 

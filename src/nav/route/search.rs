@@ -132,6 +132,7 @@ impl Search {
     }
 
     fn begin(&mut self, network: &Network) {
+        debug_assert!(network.gates.len() <= !KIND as usize, "numbers leave the top bits free");
         self.round = self.round.checked_add(1).unwrap_or_else(|| {
             self.visits.clear();
             1
@@ -170,7 +171,9 @@ impl Search {
     fn relax(&mut self, query: &Query, id: u32, cost: f32, parent: u32, via: u32) {
         let visit = self.visit(query, id);
         if cost < visit.cost && !visit.settled {
-            (visit.cost, visit.parent, visit.via) = (cost, parent, via);
+            visit.cost = cost;
+            visit.parent = parent;
+            visit.via = via;
             let estimate = cost + visit.rest;
             self.push(estimate, EXPAND | id);
         }

@@ -55,8 +55,8 @@ impl Guesser {
             }
         }
         let points = &self.courses[index + 1].points;
-        let (distance, toward) =
-            (way::length(points), way::direction(here, points.iter().copied()));
+        let distance = way::length(points);
+        let toward = way::direction(here, points.iter().copied());
         let wasted = step.run + distance - goal.distance;
         let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(GRUDGE);
         let misfit = detour.max(0.0) + step.swerve(toward);
@@ -128,7 +128,8 @@ impl Guesser {
     fn draw(&mut self, terrain: &Terrain, step: &Step) -> Option<Vec3> {
         let grid = terrain.grid();
         (0..DRAWS).find_map(|_| {
-            (self.draws, self.work) = (self.draws + 1, self.work + 1);
+            self.draws += 1;
+            self.work += 1;
             let [turn, reach, floor] =
                 [0, 1, 2].map(|part| random::unit(self.seed, self.draws * 3 + part));
             let distance = GOAL_RANGE.0 + (GOAL_RANGE.1 - GOAL_RANGE.0) * reach;

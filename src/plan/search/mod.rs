@@ -68,7 +68,8 @@ impl Search {
         self.cells.clear();
         self.open.clear();
         let (view, grid) = (&evaluator.view, evaluator.grid());
-        (self.best, self.target_free) = (None, 0.0);
+        self.best = None;
+        self.target_free = 0.0;
         self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
         if let Goal::Stay(place) = goal {
             view.meet_near(place, &Leg::still(place, 0.0, f32::INFINITY), |met| {
@@ -124,6 +125,7 @@ impl Search {
     /// route over anchors that it has found so far.
     pub fn go_on(&mut self, evaluator: &RouteEvaluator, goal: Goal, route: &mut Route) -> bool {
         let ended = self.run(evaluator, goal).is_none_or(|mut run| run.explore(goal));
+        debug_assert!(self.best.is_none_or(|it| (it.1 as usize) < self.labels.len()));
         let Some((_, end)) = self.best else { return ended };
         route.points.clear();
         let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
@@ -133,7 +135,8 @@ impl Search {
                 leave = label.time.max(leave);
             } else {
                 route.points.push(Waypoint { via, ..Waypoint::waiting(label.position, leave) });
-                (leave, via) = (0.0, label.via);
+                leave = 0.0;
+                via = label.via;
             }
         }
         route.points.reverse();

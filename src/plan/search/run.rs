@@ -270,8 +270,8 @@ impl<'a> Run<'a> {
         let time = until.max(from.time + SHORTEST_WAIT);
         let mut label =
             Label { time, parent, waited: true, via: Via::Walk, competes: false, ..from };
-        let (stay, near_miss) =
-            (Leg::still(from.position, from.time, time), self.evaluator.near_miss);
+        let stay = Leg::still(from.position, from.time, time);
+        let near_miss = self.evaluator.near_miss;
         self.evaluator.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
         self.open(label);
     }

@@ -40,7 +40,8 @@ pub(super) fn fill(physics: &Physics, level: &dyn Collision, forecast: &mut Proj
             square += TOUCH.powi(2) + (PER_UNCERTAINTY * physics.uncertainty).powi(2);
         }
         spread += position.distance(key.state.position) * square.sqrt();
-        (key.spread, position) = (spread, key.state.position);
+        key.spread = spread;
+        position = key.state.position;
         if key.footing == Footing::Seam {
             square += SEAM.powi(2);
         }

@@ -278,7 +278,8 @@ impl Tracer<'_> {
     }
 
     fn stop(&mut self) {
-        (self.ball.velocity, self.ball.rim) = (Vec3A::ZERO, Vec3A::ZERO);
+        self.ball.velocity = Vec3A::ZERO;
+        self.ball.rim = Vec3A::ZERO;
         self.mark(false);
         let waits = self.projectile.fuse.seconds().is_some();
         self.state = if waits { State::AtRest } else { State::SetOff };

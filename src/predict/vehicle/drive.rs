@@ -37,8 +37,8 @@ impl<'a> Motion<'a> {
     fn new(vehicle: &'a Vehicle) -> Self {
         let heading = vehicle.heading();
         let forward = facing(heading);
-        let (speed, slide) =
-            (vehicle.velocity.dot(forward), vehicle.velocity.dot(sideways(forward)));
+        let speed = vehicle.velocity.dot(forward);
+        let slide = vehicle.velocity.dot(sideways(forward));
         let braked = if speed * vehicle.acceleration < 0.0 {
             Fade(vehicle.handling.acceleration_fade).time_of(-speed / vehicle.acceleration)
         } else {
@@ -114,7 +114,8 @@ pub(super) fn run(
         // Simpson's rule, which over so short a step is exact to well under a millimeter.
         let (middle, after) = (motion.velocity(pose.time.midpoint(time)), motion.velocity(time));
         let moved = (velocity + 4.0 * middle + after) * ((time - pose.time) / 6.0);
-        (velocity, traveled) = (after, traveled + moved.length());
+        velocity = after;
+        traveled += moved.length();
 
         let drift = time * time / 2.0;
         let blur = vehicle.handling.blur * vehicle.jitter * time;

@@ -21,7 +21,8 @@ impl Tracer<'_> {
         self.hits += 1;
         if self.hits > MAX_HITS {
             let mut wedged = self.ball;
-            (wedged.velocity, wedged.rim) = (Vec3A::ZERO, Vec3A::ZERO);
+            wedged.velocity = Vec3A::ZERO;
+            wedged.rim = Vec3A::ZERO;
             return self.accept(&Stride { ball: wedged, ticks: 1, last: Tick::Smooth });
         }
         if !stepped || self.ends_at_touch() {
@@ -49,8 +50,8 @@ impl Tracer<'_> {
     fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
         let (tick, normal) = (self.laws.tick, contact.normal);
         // The ball speeds up or slows down along the chord, so time is not in step with the way.
-        let (start, whole) =
-            (-self.ball.velocity.dot(normal) * tick, -stride.ball.moved.dot(normal));
+        let start = -self.ball.velocity.dot(normal) * tick;
+        let whole = -stride.ball.moved.dot(normal);
         let root = (start * start + 4.0 * (whole - start) * share * whole).sqrt();
         let elapsed = 2.0 * share * whole / (start + root);
         let elapsed = if elapsed > 0.0 { elapsed.min(1.0) } else { 0.0 };
