@@ -169,7 +169,7 @@ impl Agent {
             let hunter = Hunter { late: (now - quarry.guessed_at) as f32, ..hunter };
             let allowed = SQUAD_WORK / quarry.squad.size(now).max(1) as u32;
             let courses = quarry.guesser.courses();
-            let outlook = quarry.squad.share(post, now, courses, &mut interceptor.stakes);
+            let outlook = quarry.squad.share(post, now, courses, &mut interceptor.shares);
             meeting = interceptor.choose(world.terrain, &hunter, courses, outlook, allowed);
         }
         turn.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);

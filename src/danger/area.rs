@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
 use super::raster::{Raster, Stamping, half_diagonal};
-use super::shadow::{Glare, stamp_unshielded};
+use super::shadow::{PointSource, stamp_unshielded};
 use super::subject::Subject;
 use crate::Result;
-use crate::nav::Sheet;
+use crate::nav::TileLayer;
 use crate::util::math2d::{self, Bounds};
 use crate::util::{check, work};
 
@@ -198,24 +198,24 @@ impl Geometry for Area {
         let widening =
             coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
         let floors = self.position.y - coverage.height..=self.position.y + self.height;
-        let reaches = |first: Vec2, sheet: &Sheet| {
-            job.meter.add(work::SHADED_CELL * u64::from(sheet.columns.count_ones()));
-            Sheet::select(sheet.columns, |bit| {
-                let center = first + Sheet::offset(bit).as_vec2() * terrain.grid().cell_size();
-                floors.contains(&sheet.floors[bit]) && self.distance(center) <= widening
+        let reaches = |first: Vec2, layer: &TileLayer| {
+            job.meter.add(work::SHADED_CELL * u64::from(layer.columns.count_ones()));
+            TileLayer::select(layer.columns, |bit| {
+                let center = first + TileLayer::offset(bit).as_vec2() * terrain.grid().cell_size();
+                floors.contains(&layer.floors[bit]) && self.distance(center) <= widening
             })
         };
-        let glare = Glare {
+        let source = PointSource {
             source: self.middle(),
-            doubt: 0.0,
+            spread: 0.0,
             bounds: Bounds::around(self.position.xz(), self.radius() + widening),
             span: self.span(),
             reaches: &reaches,
         };
         if self.stopped_by_walls {
-            scratch.shadows.stamp(job, &glare, out);
+            scratch.shadows.stamp(job, &source, out);
         } else {
-            stamp_unshielded(terrain.grid(), &glare, out);
+            stamp_unshielded(terrain.grid(), &source, out);
         }
     }
 

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
 use super::raster::{Raster, Stamping, half_diagonal};
-use super::shadow::Glare;
-use super::simd::Ball;
+use super::shadow::PointSource;
+use super::simd::Sphere;
 use super::subject::Subject;
 use crate::Result;
-use crate::nav::Sheet;
+use crate::nav::TileLayer;
 use crate::predict::Blast;
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
@@ -21,14 +21,14 @@ const TIMING: f32 = 0.01;
 /// Part of the stored format of a [`Hazard`](super::Hazard), which fixes its name there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Burst")]
-pub(super) struct Burst {
+pub(super) struct BlastShape {
     pub center: Vec3,
     pub time: f32,
     pub blast: Blast,
     pub spread: f32,
 }
 
-impl Burst {
+impl BlastShape {
     /// From the center to the surface of an upright capsule that stands at `feet`.
     fn distance(&self, feet: Vec3, radius: f32, height: f32) -> f32 {
         let half_axis = (height / 2.0 - radius).max(0.0);
@@ -43,7 +43,7 @@ impl Burst {
     }
 }
 
-impl Geometry for Burst {
+impl Geometry for BlastShape {
     fn check(&self) -> Result<()> {
         self.blast.check()?;
         check::range("blast.radius", self.blast.radius, 0.0..=MAX_REACH, "m")?;
@@ -84,23 +84,23 @@ impl Geometry for Burst {
         let Stamping { terrain, coverage, .. } = job;
         let (radius, reach) = (coverage.largest.radius, self.range(&coverage.largest));
         // A cylinder holds every capsule up to its radius, so it bounds them all.
-        let reaches = |first: Vec2, sheet: &Sheet| {
-            let ball = Ball {
+        let reaches = |first: Vec2, layer: &TileLayer| {
+            let sphere = Sphere {
                 offset: math2d::lift(first, coverage.height / 2.0) - self.center,
                 cell_size: terrain.grid().cell_size(),
                 cylinder: Vec2::new(radius, coverage.height / 2.0),
                 radius: reach - radius,
             };
-            ball.reached(sheet)
+            sphere.reached(layer)
         };
-        let glare = Glare {
+        let source = PointSource {
             source: self.center,
-            doubt: coverage.largest.widening(self.spread),
+            spread: coverage.largest.widening(self.spread),
             bounds: Bounds::around(self.center.xz(), reach + half_diagonal(terrain.grid())),
             span: self.span(),
             reaches: &reaches,
         };
-        scratch.shadows.stamp(job, &glare, out);
+        scratch.shadows.stamp(job, &source, out);
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {

@@ -62,8 +62,8 @@ pub(super) trait Geometry {
         true
     }
 
-    /// Another, for a shape that walls do not stop: passes on the parts of a leg on which a body may
-    /// be too near, and returns true. Otherwise the leg is looked up cell by cell.
+    /// Another, for a shape that walls do not stop: passes on the parts of a leg on which a body
+    /// may be too near, and returns true. Otherwise the leg is looked up cell by cell.
     fn near_parts(&self, _leg: &Leg, _subject: &Subject, _each: &mut dyn FnMut(&Leg)) -> bool {
         false
     }

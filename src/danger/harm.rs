@@ -15,7 +15,7 @@ const DEEPEST: f32 = 2.0;
 
 /// The scale of a forecast's usual error, as a share of its spread.
 const TYPICAL_ERROR: f32 = 0.25;
-/// How far a body ends up from where a trial put it, in meters.
+/// How far a body ends up from where a rollout put it, in meters.
 const STEERING_ERROR: f32 = 0.02;
 
 /// Steady motion over a span of time.
@@ -108,9 +108,9 @@ impl Encounter {
     pub fn cost(&self, near_miss: f32) -> (f32, f32) {
         let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
         let hit = HIT_COST * self.chance;
-        let fear = near_miss * intrusion * intrusion.min(1.0) + hit;
-        let pain = self.damage * DAMAGE_COST;
-        if self.adds_up { (fear, pain) } else { (fear + pain, 0.0) }
+        let risk = near_miss * intrusion * intrusion.min(1.0) + hit;
+        let damage = self.damage * DAMAGE_COST;
+        if self.adds_up { (risk, damage) } else { (risk + damage, 0.0) }
     }
 
     pub fn total_cost(&self, near_miss: f32) -> f32 {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::area::Area;
-use super::blast::Burst;
+use super::blast::BlastShape;
 use super::geometry::Geometry;
 use super::sweep::Sweep;
 use crate::Result;
@@ -27,7 +27,7 @@ pub struct Hazard(HazardShape);
 enum HazardShape {
     #[default]
     Harmless,
-    Blast(Burst),
+    Blast(BlastShape),
     Sweep(Sweep),
     Area(Area),
 }
@@ -47,7 +47,7 @@ macro_rules! geometry {
 impl Hazard {
     /// A blast at `center`, `time` seconds from now, whose place may be `spread` meters off.
     pub fn blast(center: Vec3, time: f32, blast: Blast, spread: f32) -> Self {
-        Self(HazardShape::Blast(Burst { center, time, blast, spread }))
+        Self(HazardShape::Blast(BlastShape { center, time, blast, spread }))
     }
 
     /// A forecast vehicle that deals `damage` on touch.

@@ -4,10 +4,10 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::geometry::Stamper;
 use super::hazard::Hazard;
-use super::raster::{Cover, Mark, Stamping, locate};
+use super::raster::{Cover, Interval, Stamping, locate};
 use super::stamp::Stamp;
 use super::subject::Coverage;
-use super::tiles::Tiles;
+use super::tiles::TileIndex;
 use crate::nav::{Grid, Terrain};
 use crate::util::ids::{Id, Slots};
 use crate::util::math2d::Bounds;
@@ -41,7 +41,7 @@ pub struct DangerMap {
     pub(super) ids: Slots<ThreatId, ()>,
     /// By the index of the threat's id.
     stamps: Vec<Stamp>,
-    tiles: Tiles,
+    tiles: TileIndex,
     /// The patches that the stamps have room for.
     room: usize,
     stamper: Stamper,
@@ -55,7 +55,7 @@ impl DangerMap {
             coverage,
             ids: Slots::default(),
             stamps: Vec::new(),
-            tiles: Tiles::new(),
+            tiles: TileIndex::new(),
             room: 0,
             stamper: Stamper::default(),
         })
@@ -109,12 +109,12 @@ impl DangerMap {
         now: f64,
         feet: Vec3,
     ) -> impl Iterator<Item = Window> {
-        let marks = self.marks(terrain.grid().column_at(feet.xz()), feet.y, Some);
-        let sound = feet.is_finite() && check_clock(now).is_ok();
-        marks.filter(move |(.., mark)| mark.cover <= Cover::Edge && sound).map(
-            move |(threat, stamp, mark)| {
+        let intervals = self.intervals(terrain.grid().column_at(feet.xz()), feet.y, Some);
+        let valid = feet.is_finite() && check_clock(now).is_ok();
+        intervals.filter(move |(.., interval)| interval.cover <= Cover::Edge && valid).map(
+            move |(threat, stamp, interval)| {
                 let offset = (stamp.start - now) as f32;
-                Window { threat, from: mark.from + offset, until: mark.until + offset }
+                Window { threat, from: interval.from + offset, until: interval.until + offset }
             },
         )
     }
@@ -183,7 +183,7 @@ impl DangerMap {
 
     /// Whether a threat has a window under a pair of feet.
     pub(crate) fn has_window(&self, grid: &Grid, threat: ThreatId, feet: Vec3) -> bool {
-        self.marks(Self::column_of(grid, feet), feet.y, |it| (it == threat).then_some(()))
+        self.intervals(Self::column_of(grid, feet), feet.y, |it| (it == threat).then_some(()))
             .next()
             .is_some()
     }
@@ -198,22 +198,22 @@ impl DangerMap {
         self.stamps.get(threat.index())
     }
 
-    /// The marks that concern feet at height `y` in a column, of the threats that `heed` makes
+    /// The intervals that concern feet at height `y` in a column, of the threats that `heed` makes
     /// something of.
     #[inline(always)]
-    pub(super) fn marks<T>(
+    pub(super) fn intervals<T>(
         &self,
         column: IVec2,
         y: f32,
         heed: impl Fn(ThreatId) -> Option<T>,
-    ) -> impl Iterator<Item = (T, &Stamp, &Mark)> {
+    ) -> impl Iterator<Item = (T, &Stamp, &Interval)> {
         let (tile, bit) = locate(column);
         let mut entries = self.tiles.on(tile).filter(move |entry| entry.patch.columns & bit != 0);
         std::iter::from_fn(move || {
             entries.find_map(|entry| {
                 let (heeded, stamp) = (heed(entry.threat)?, &self.stamps[entry.threat.index()]);
-                let mark = entry.patch.mark(bit, &stamp.raster);
-                ON_FLOOR.contains(&(y - mark.floor)).then_some((heeded, stamp, mark))
+                let interval = entry.patch.interval(bit, &stamp.raster);
+                ON_FLOOR.contains(&(y - interval.floor)).then_some((heeded, stamp, interval))
             })
         })
     }

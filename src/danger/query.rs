@@ -77,9 +77,9 @@ impl DangerMap {
         let Some(stamp) = self.stamp_of(threat) else { return };
         let grid = terrain.grid();
         let view = DangerView::new(self, terrain, now, Subject::new(radius));
-        for (column, mark) in stamp.raster.iter() {
-            let center = math2d::lift(center_of(grid, column), mark.floor);
-            if let Some((from, until, damage)) = view.narrow(threat, stamp, mark, center) {
+        for (column, interval) in stamp.raster.iter() {
+            let center = math2d::lift(center_of(grid, column), interval.floor);
+            if let Some((from, until, damage)) = view.narrow(threat, stamp, interval, center) {
                 draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
             }
         }

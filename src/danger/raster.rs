@@ -3,12 +3,12 @@
 use glam::{IVec2, Vec2};
 
 use super::subject::Coverage;
-use crate::nav::{Grid, Sheet, Terrain};
+use crate::nav::{Grid, Terrain, TileLayer};
 use crate::util::math2d::{Bounds, rectangle};
 use crate::util::work::Meter;
 
-const TILE_BITS: i32 = Sheet::BITS;
-pub(super) const TILE: i32 = Sheet::SIDE;
+const TILE_BITS: i32 = TileLayer::BITS;
+pub(super) const TILE: i32 = TileLayer::SIDE;
 
 /// What a stamp is made for.
 pub(crate) struct Stamping<'a> {
@@ -33,29 +33,29 @@ pub(super) enum Cover {
 
 /// A window as stored. Times count from the stamp's start.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mark {
+pub(super) struct Interval {
     pub floor: f32,
     pub from: f32,
     pub until: f32,
     pub cover: Cover,
 }
 
-/// Marks in one tile, at most one to a column.
+/// Intervals in one tile, at most one to a column.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Patch {
+pub(super) struct RasterTile {
     pub tile: IVec2,
-    /// A bit for each column that has a mark.
+    /// A bit for each column that has an interval.
     pub columns: u64,
-    /// Where its marks begin; they follow in the order of the bits.
+    /// Where its intervals begin; they follow in the order of the bits.
     pub first: u32,
 }
 
-impl Patch {
-    /// The mark of one of its columns.
+impl RasterTile {
+    /// The interval of one of its columns.
     #[inline]
-    pub fn mark<'a>(&self, bit: u64, raster: &'a Raster) -> &'a Mark {
+    pub fn interval<'a>(&self, bit: u64, raster: &'a Raster) -> &'a Interval {
         debug_assert!(bit.is_power_of_two() && self.columns & bit != 0);
-        &raster.marks[(self.first + (self.columns & (bit - 1)).count_ones()) as usize]
+        &raster.intervals[(self.first + (self.columns & (bit - 1)).count_ones()) as usize]
     }
 }
 
@@ -87,33 +87,34 @@ pub(super) fn half_diagonal(grid: &Grid) -> f32 {
 /// One threat's windows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Raster {
-    pub patches: Vec<Patch>,
-    pub marks: Vec<Mark>,
+    pub patches: Vec<RasterTile>,
+    pub intervals: Vec<Interval>,
 }
 
 impl Raster {
     pub fn clear(&mut self) {
         self.patches.clear();
-        self.marks.clear();
+        self.intervals.clear();
     }
 
-    /// Adds a mark for each of a tile's `columns`, given the number of its bit.
+    /// Adds an interval for each of a tile's `columns`, given the number of its bit.
     #[inline]
-    pub fn push(&mut self, tile: IVec2, columns: u64, mark: impl Fn(usize) -> Mark) {
+    pub fn push(&mut self, tile: IVec2, columns: u64, interval: impl Fn(usize) -> Interval) {
         if columns == 0 {
             return;
         }
-        let (first, mut bits) = (self.marks.len(), Sheet::bits(columns));
-        // A range has a known length, which spares each mark a check for room.
-        self.marks.extend((0..columns.count_ones()).map(|_| mark(bits.next().unwrap_or(0))));
-        self.patches.push(Patch { tile, columns, first: first as u32 });
+        let (first, mut bits) = (self.intervals.len(), TileLayer::bits(columns));
+        // A range has a known length, which spares each interval a check for room.
+        self.intervals
+            .extend((0..columns.count_ones()).map(|_| interval(bits.next().unwrap_or(0))));
+        self.patches.push(RasterTile { tile, columns, first: first as u32 });
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Mark)> {
-        let columns = self.patches.iter().flat_map(|&Patch { tile, columns, .. }| {
-            Sheet::bits(columns).map(move |bit| tile * TILE + Sheet::offset(bit))
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, &Interval)> {
+        let columns = self.patches.iter().flat_map(|&RasterTile { tile, columns, .. }| {
+            TileLayer::bits(columns).map(move |bit| tile * TILE + TileLayer::offset(bit))
         });
-        columns.zip(&self.marks)
+        columns.zip(&self.intervals)
     }
 
     pub fn bounds(&self, grid: &Grid) -> Bounds {

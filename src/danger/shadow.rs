@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::lamp::{Lamp, Stop};
-use super::raster::{Cover, Mark, Raster, Stamping, TILE, center_of, ground_of, tiles_over};
-use crate::nav::{Grid, Sheet};
+use super::occlusion::{OcclusionIndex, RayHit};
+use super::raster::{Cover, Interval, Raster, Stamping, TILE, center_of, ground_of, tiles_over};
+use crate::nav::{Grid, TileLayer};
 use crate::util::math2d::{self, Bounds};
 use crate::util::work;
 
@@ -15,7 +15,7 @@ const SHORT_OF_CORNER: f32 = 0.01;
 /// Gaps narrower than this let no blast through, in meters.
 const NARROWEST_GAP: f32 = 0.03;
 /// A spread below this moves no shadow by more than the fringe covers, in meters.
-const TRIFLING_SPREAD: f32 = 0.15;
+const NEGLIGIBLE_SPREAD: f32 = 0.15;
 /// Cells whose floors differ by more than this are not neighbors, in meters.
 const SAME_FLOOR: f32 = 1.0;
 /// A corner's ray serves every cell whose floor is this close to its own, in meters.
@@ -25,21 +25,21 @@ const EIGHTH_TURN: f32 = std::f32::consts::FRAC_PI_4;
 const QUARTER: u64 = 0x0F0F_0F0F;
 
 /// A hazard that travels in straight lines from `source`.
-pub(super) struct Glare<'a> {
+pub(super) struct PointSource<'a> {
     pub source: Vec3,
     /// How far off the source may be, in meters.
-    pub doubt: f32,
+    pub spread: f32,
     pub bounds: Bounds,
     pub span: (f32, f32),
-    /// The columns of a sheet that it reaches, walls aside, given the center of the first.
-    pub reaches: &'a dyn Fn(Vec2, &Sheet) -> u64,
+    /// The columns of a layer that it reaches, walls aside, given the center of the first.
+    pub reaches: &'a dyn Fn(Vec2, &TileLayer) -> u64,
 }
 
 /// The cells of one tile and layer that are within reach.
 #[derive(Clone, Debug)]
-struct Shade {
+struct TileCover {
     tile: IVec2,
-    sheet: Sheet,
+    layer: TileLayer,
     /// The columns that rays may reach, and of those the ones with each kind of cover.
     exposed: u64,
     low: u64,
@@ -51,7 +51,7 @@ struct Shade {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shadows {
     /// Every tile of the hazard's bounds, row after row.
-    tiles: Vec<Shade>,
+    tiles: Vec<TileCover>,
 }
 
 impl Shadows {
@@ -59,30 +59,42 @@ impl Shadows {
         self.tiles.reserve(tiles);
     }
 
-    pub fn stamp(&mut self, job: &Stamping, glare: &Glare, out: &mut Raster) {
+    pub fn stamp(&mut self, job: &Stamping, hazard: &PointSource, out: &mut Raster) {
         let grid = job.terrain.grid();
-        let [first, last] = [glare.bounds.min, glare.bounds.max].map(|at| grid.column_at(at));
+        let [first, last] = [hazard.bounds.min, hazard.bounds.max].map(|at| grid.column_at(at));
         let ground = Bounds { min: grid.corner(first), max: grid.corner(last + 1) };
-        for layer in 0.. {
+        for depth in 0.. {
             let mut more = false;
             self.tiles.clear();
-            for tile in tiles_over(grid, glare.bounds) {
-                let sheet = Sheet::EMPTY;
-                self.tiles.push(Shade { tile, sheet, exposed: 0, low: 0, edge: 0, doubtful: 0 });
-                let Some(shade) = self.tiles.last_mut() else { continue };
-                more |= read_layer(grid, glare, tile, layer, &mut shade.sheet);
+            for tile in tiles_over(grid, hazard.bounds) {
+                let layer = TileLayer::EMPTY;
+                self.tiles.push(TileCover {
+                    tile,
+                    layer,
+                    exposed: 0,
+                    low: 0,
+                    edge: 0,
+                    doubtful: 0,
+                });
+                let Some(covers) = self.tiles.last_mut() else { continue };
+                more |= read_in_reach(grid, hazard, tile, depth, &mut covers.layer);
             }
             job.meter.add(work::TILE * self.tiles.len() as u64);
-            let reached = self.tiles.iter().filter(|shade| shade.sheet.columns != 0);
+            let reached = self.tiles.iter().filter(|covers| covers.layer.columns != 0);
             let floors =
-                reached.map(|it| it.sheet.heights).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+                reached.map(|it| it.layer.heights).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
             if let Some((low, high)) = floors {
                 let heights = (low + job.coverage.crouched_chest, high + job.coverage.chest);
-                let lamp = Lamp::new(job.terrain, glare.source, ground, heights, job.meter);
-                let caster =
-                    Caster { job, lamp: &lamp, doubt: glare.doubt, strays: OnceCell::new() };
-                self.tiles.iter_mut().for_each(|shade| caster.shade(shade));
-                self.tiles.iter().for_each(|shade| self.write(shade, glare.span, out));
+                let occlusion =
+                    OcclusionIndex::new(job.terrain, hazard.source, ground, heights, job.meter);
+                let caster = ShadowCaster {
+                    job,
+                    occlusion: &occlusion,
+                    spread: hazard.spread,
+                    other_sources: OnceCell::new(),
+                };
+                self.tiles.iter_mut().for_each(|covers| caster.classify(covers));
+                self.tiles.iter().for_each(|covers| self.write(covers, hazard.span, out));
             }
             if !more {
                 break;
@@ -90,14 +102,15 @@ impl Shadows {
         }
     }
 
-    fn write(&self, shade: &Shade, (from, until): (f32, f32), out: &mut Raster) {
-        let &Shade { tile, ref sheet, exposed, low, edge, doubtful } = shade;
-        let mark = |bit: usize, cover| Mark { floor: sheet.floors[bit], from, until, cover };
-        if exposed & !(low | edge) == sheet.columns {
-            return out.push(tile, exposed, |bit| mark(bit, Cover::Open));
+    fn write(&self, covers: &TileCover, (from, until): (f32, f32), out: &mut Raster) {
+        let &TileCover { tile, ref layer, exposed, low, edge, doubtful } = covers;
+        let interval =
+            |bit: usize, cover| Interval { floor: layer.floors[bit], from, until, cover };
+        if exposed & !(low | edge) == layer.columns {
+            return out.push(tile, exposed, |bit| interval(bit, Cover::Open));
         }
-        let dark = sheet.columns & !exposed & !doubtful;
-        let fringe = Sheet::select(dark, |bit| self.is_by_light(shade, bit));
+        let dark = layer.columns & !exposed & !doubtful;
+        let fringe = TileLayer::select(dark, |bit| self.borders_exposed(covers, bit));
         let kinds = [
             (low, Cover::Low),
             (edge, Cover::Edge),
@@ -106,19 +119,19 @@ impl Shadows {
         ];
         out.push(tile, exposed | doubtful | fringe, |bit| {
             let kind = kinds.iter().find(|kind| kind.0 >> bit & 1 == 1);
-            mark(bit, kind.map_or(Cover::Fringe, |kind| kind.1))
+            interval(bit, kind.map_or(Cover::Fringe, |kind| kind.1))
         });
     }
 
     /// Whether a cell is next to one that is exposed.
-    fn is_by_light(&self, shade: &Shade, bit: usize) -> bool {
+    fn borders_exposed(&self, covers: &TileCover, bit: usize) -> bool {
         let (Some(first), Some(last)) = (self.tiles.first(), self.tiles.last()) else {
             return false;
         };
-        let (at, size) = (Sheet::offset(bit), last.tile - first.tile + 1);
+        let (at, size) = (TileLayer::offset(bit), last.tile - first.tile + 1);
         // Its nine neighbors lie in at most four tiles.
-        math2d::rectangle((at - 1) >> Sheet::BITS, (at + 1) >> Sheet::BITS).any(|step| {
-            let place = shade.tile + step - first.tile;
+        math2d::rectangle((at - 1) >> TileLayer::BITS, (at + 1) >> TileLayer::BITS).any(|step| {
+            let place = covers.tile + step - first.tile;
             if place.min_element() < 0 || place.cmpge(size).any() {
                 return false;
             }
@@ -127,66 +140,74 @@ impl Shadows {
             let row = u64::from((0b111u32 << (within.x + 1) >> 2) as u8);
             let near =
                 (u128::from(row * 0x01_0101) << ((within.y + 1) * TILE) >> (2 * TILE)) as u64;
-            Sheet::bits(other.exposed & near)
-                .any(|lit| (other.sheet.floors[lit] - shade.sheet.floors[bit]).abs() < SAME_FLOOR)
+            TileLayer::bits(other.exposed & near)
+                .any(|lit| (other.layer.floors[lit] - covers.layer.floors[bit]).abs() < SAME_FLOOR)
         })
     }
 }
 
-/// Reads the floors in reach that have `layer` others in reach under them, and returns whether
+/// Reads the floors in reach that have `depth` others in reach under them, and returns whether
 /// there are more above.
-fn read_layer(grid: &Grid, glare: &Glare, tile: IVec2, layer: u8, out: &mut Sheet) -> bool {
+fn read_in_reach(
+    grid: &Grid,
+    hazard: &PointSource,
+    tile: IVec2,
+    depth: u8,
+    out: &mut TileLayer,
+) -> bool {
     let center = center_of(grid, tile * TILE);
-    if !grid.read_sheet(tile, 0, out) {
-        out.columns = if layer == 0 && out.columns != 0 { (glare.reaches)(center, out) } else { 0 };
+    if !grid.read_layer(tile, 0, out) {
+        out.columns =
+            if depth == 0 && out.columns != 0 { (hazard.reaches)(center, out) } else { 0 };
         return false;
     }
-    let mut under = [0; Sheet::AREA];
-    *out = Sheet::EMPTY;
-    grid.visit_layers(tile, |sheet| {
-        for bit in Sheet::bits((glare.reaches)(center, sheet)) {
-            if under[bit] == layer {
-                out.put(bit, sheet.floors[bit]);
+    let mut under = [0; TileLayer::AREA];
+    *out = TileLayer::EMPTY;
+    grid.visit_layers(tile, |layer| {
+        for bit in TileLayer::bits((hazard.reaches)(center, layer)) {
+            if under[bit] == depth {
+                out.put(bit, layer.floors[bit]);
             }
             under[bit] += 1;
         }
     });
-    under.iter().any(|&count| count > layer + 1)
+    under.iter().any(|&count| count > depth + 1)
 }
 
 /// A point, and what stops the ray to it.
-type Ray = (Vec3, Option<Stop>);
+type Ray = (Vec3, Option<RayHit>);
 
-struct Caster<'a> {
+struct ShadowCaster<'a> {
     job: &'a Stamping<'a>,
-    lamp: &'a Lamp<'a>,
-    doubt: f32,
+    occlusion: &'a OcclusionIndex<'a>,
+    spread: f32,
     /// Other places the source may be, in eight directions.
-    strays: OnceCell<[Vec3; 8]>,
+    other_sources: OnceCell<[Vec3; 8]>,
 }
 
-impl Caster<'_> {
-    fn shade(&self, shade: &mut Shade) {
+impl ShadowCaster<'_> {
+    fn classify(&self, covers: &mut TileCover) {
         let grid = self.job.terrain.grid();
-        let low = shade.tile * TILE;
-        let columns = shade.sheet.columns;
-        if columns == 0 || self.lamp.lights(ground_of(grid, low, TILE)) {
-            shade.exposed = columns;
+        let low = covers.tile * TILE;
+        let columns = covers.layer.columns;
+        if columns == 0 || self.occlusion.is_clear(ground_of(grid, low, TILE)) {
+            covers.exposed = columns;
             return;
         }
         for bit in [0, 4, 32, 36] {
             let quarter = columns & QUARTER << bit;
-            if quarter != 0 && self.lamp.lights(ground_of(grid, low + Sheet::offset(bit), TILE / 2))
+            if quarter != 0
+                && self.occlusion.is_clear(ground_of(grid, low + TileLayer::offset(bit), TILE / 2))
             {
-                shade.exposed |= quarter;
+                covers.exposed |= quarter;
             }
         }
         const ROW: usize = TILE as usize + 1;
         let mut rays: [Option<Ray>; ROW * ROW] = [None; _];
-        for bit in Sheet::bits(columns & !shade.exposed) {
+        for bit in TileLayer::bits(columns & !covers.exposed) {
             self.job.meter.add(work::SHADED_CELL);
-            let at = Sheet::offset(bit);
-            let chest = shade.sheet.floors[bit] + self.job.coverage.chest;
+            let at = TileLayer::offset(bit);
+            let chest = covers.layer.floors[bit] + self.job.coverage.chest;
             let mut corner = |offset: IVec2| {
                 let at = at + offset;
                 let known = &mut rays[at.y as usize * ROW + at.x as usize];
@@ -199,18 +220,18 @@ impl Caster<'_> {
                 [corner(IVec2::ZERO), corner(IVec2::X), corner(IVec2::ONE), corner(IVec2::Y)];
             let Some(cover) = self.cover(&corners) else { continue };
             let with = |kind: bool| u64::from(kind) << bit;
-            shade.exposed |= with(cover <= Cover::Edge);
-            shade.low |= with(cover == Cover::Low);
-            shade.edge |= with(cover == Cover::Edge);
-            shade.doubtful |= with(cover == Cover::Doubtful);
+            covers.exposed |= with(cover <= Cover::Edge);
+            covers.low |= with(cover == Cover::Low);
+            covers.edge |= with(cover == Cover::Edge);
+            covers.doubtful |= with(cover == Cover::Doubtful);
         }
     }
 
     fn ray(&self, to: Vec3) -> Ray {
-        if self.lamp.lights_point(to.xz()) {
+        if self.occlusion.is_clear_to(to.xz()) {
             return (to, None);
         }
-        (to, self.lamp.cast(to.move_towards(self.lamp.source, SHORT_OF_CORNER)))
+        (to, self.occlusion.cast(to.move_towards(self.occlusion.source, SHORT_OF_CORNER)))
     }
 
     /// The cover of a cell, given the rays to its corners in turning order.
@@ -222,7 +243,7 @@ impl Caster<'_> {
             let drop = Vec3::Y * (coverage.chest - coverage.crouched_chest);
             let hidden = |point: Vec3| self.ray(point - drop).1.is_some();
             let hides = coverage.largest.can_crouch
-                && !self.lamp.only_walls
+                && !self.occlusion.only_walls
                 && hidden(center)
                 && corners.iter().all(|corner| hidden(corner.0));
             return Some(if hides { Cover::Low } else { Cover::Open });
@@ -230,27 +251,30 @@ impl Caster<'_> {
         if lit > 0 || (0..4).any(|side| self.leaks(&corners[side], &corners[(side + 1) % 4])) {
             return Some(Cover::Edge);
         }
-        if self.doubt <= TRIFLING_SPREAD {
+        if self.spread <= NEGLIGIBLE_SPREAD {
             return None;
         }
         // A shadow moves most when its source moves across the line of sight.
-        let strays = self.strays.get_or_init(|| std::array::from_fn(|index| self.stray(index)));
+        let other_sources = self
+            .other_sources
+            .get_or_init(|| std::array::from_fn(|index| self.other_source(index)));
         let ahead =
-            (math2d::heading((center - self.lamp.source).xz()) / EIGHTH_TURN + 8.5) as usize;
-        let sees = |turn: usize| self.lamp.sight(strays[(ahead + turn) % 8], center);
+            (math2d::heading((center - self.occlusion.source).xz()) / EIGHTH_TURN + 8.5) as usize;
+        let sees = |turn: usize| self.occlusion.sight(other_sources[(ahead + turn) % 8], center);
         (sees(2) || sees(6)).then_some(Cover::Doubtful)
     }
 
-    fn stray(&self, index: usize) -> Vec3 {
-        let source = self.lamp.source;
+    fn other_source(&self, index: usize) -> Vec3 {
+        let source = self.occlusion.source;
         let way = math2d::lift(math2d::direction(index as f32 * EIGHTH_TURN), 0.0);
         self.job.meter.add(work::RAY);
-        let hit = self.job.terrain.collision().sweep(source, source + way * self.doubt, 0.0);
+        let hit = self.job.terrain.collision().sweep(source, source + way * self.spread, 0.0);
         source
-            + way * hit.map_or(self.doubt, |hit| hit.fraction * self.doubt - NARROWEST_GAP).max(0.0)
+            + way
+                * hit.map_or(self.spread, |hit| hit.fraction * self.spread - NARROWEST_GAP).max(0.0)
     }
 
-    /// Whether light falls between two shadowed points, through a gap between their blockers.
+    /// Whether a ray passes between two shadowed points, through a gap between their occluders.
     #[inline]
     fn leaks(&self, a: &Ray, b: &Ray) -> bool {
         let (Some(first), Some(second)) = (a.1, b.1) else { return true };
@@ -258,14 +282,18 @@ impl Caster<'_> {
         (first.piece.is_none() || first.piece != second.piece) && self.seek_gap(a, first, b, second)
     }
 
-    fn seek_gap(&self, a: &Ray, first: Stop, b: &Ray, second: Stop) -> bool {
-        let (way_a, way_b) = (a.0 - self.lamp.source, b.0 - self.lamp.source);
+    fn seek_gap(&self, a: &Ray, first: RayHit, b: &Ray, second: RayHit) -> bool {
+        let (way_a, way_b) = (a.0 - self.occlusion.source, b.0 - self.occlusion.source);
         let sine = way_a.normalize_or_zero().cross(way_b.normalize_or_zero()).length();
         let gap = sine * (way_a.length() * first.fraction).max(way_b.length() * second.fraction);
         if gap < NARROWEST_GAP
             || a.0.distance(b.0) < NARROWEST_GAP
-            || self.lamp.also_stops(first, b.0.move_towards(self.lamp.source, SHORT_OF_CORNER))
-            || self.lamp.also_stops(second, a.0.move_towards(self.lamp.source, SHORT_OF_CORNER))
+            || self
+                .occlusion
+                .also_stops(first, b.0.move_towards(self.occlusion.source, SHORT_OF_CORNER))
+            || self
+                .occlusion
+                .also_stops(second, a.0.move_towards(self.occlusion.source, SHORT_OF_CORNER))
         {
             return false;
         }
@@ -275,12 +303,13 @@ impl Caster<'_> {
 }
 
 /// Stamps a hazard that walls do not stop.
-pub(super) fn stamp_unshielded(grid: &Grid, glare: &Glare, out: &mut Raster) {
-    let (from, until) = glare.span;
-    for tile in tiles_over(grid, glare.bounds) {
-        grid.visit_layers(tile, |sheet| {
-            let mark = |bit| Mark { floor: sheet.floors[bit], from, until, cover: Cover::Open };
-            out.push(tile, (glare.reaches)(center_of(grid, tile * TILE), sheet), mark);
+pub(super) fn stamp_unshielded(grid: &Grid, hazard: &PointSource, out: &mut Raster) {
+    let (from, until) = hazard.span;
+    for tile in tiles_over(grid, hazard.bounds) {
+        grid.visit_layers(tile, |layer| {
+            let interval =
+                |bit| Interval { floor: layer.floors[bit], from, until, cover: Cover::Open };
+            out.push(tile, (hazard.reaches)(center_of(grid, tile * TILE), layer), interval);
         });
     }
 }

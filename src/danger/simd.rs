@@ -1,12 +1,12 @@
 //! The rasterizers' inner loops, each for one tile, a row of eight columns at a time.
 //!
-//! `fast_min` and `fast_max` differ between processors only for NaN and for the sign of zero. Hazards
-//! are checked to be finite, and no result depends on that sign.
+//! `fast_min` and `fast_max` differ between processors only for NaN and for the sign of zero.
+//! Hazards are checked to be finite, and no result depends on that sign.
 
 use glam::{Vec2, Vec3};
 use wide::{f32x8, u32x8};
 
-use crate::nav::Sheet;
+use crate::nav::TileLayer;
 
 /// The x of each column in a row, and its bit.
 const X: f32x8 = f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
@@ -29,18 +29,19 @@ pub(super) struct Pass {
 /// When each column of a tile is first entered and last left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Spans {
-    pub from: [f32; Sheet::AREA],
-    pub until: [f32; Sheet::AREA],
+    pub from: [f32; TileLayer::AREA],
+    pub until: [f32; TileLayer::AREA],
 }
 
 impl Spans {
-    pub const NEVER: Self = Self { from: [f32::MAX; Sheet::AREA], until: [0.0; Sheet::AREA] };
+    pub const NEVER: Self =
+        Self { from: [f32::MAX; TileLayer::AREA], until: [0.0; TileLayer::AREA] };
 }
 
-/// A ball that may reach the upright cylinders that stand anywhere in a tile's cells.
+/// A sphere that may reach the upright cylinders that stand anywhere in a tile's cells.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ball {
-    /// From the ball's center to the first column's center, and to half a cylinder's height
+pub(super) struct Sphere {
+    /// From the sphere's center to the first column's center, and to half a cylinder's height
     /// above y = 0.
     pub offset: Vec3,
     pub cell_size: f32,
@@ -80,9 +81,9 @@ impl Pass {
     }
 }
 
-impl Ball {
+impl Sphere {
     /// The columns of a layer that it reaches.
-    pub fn reached(&self, sheet: &Sheet) -> u64 {
+    pub fn reached(&self, layer: &TileLayer) -> u64 {
         let beyond_squared = |distance: f32x8, size: f32| {
             let gap = (distance.abs() - size).fast_max(f32x8::ZERO);
             gap * gap
@@ -90,13 +91,13 @@ impl Ball {
         let beside = |first: f32| beyond_squared(first + X * self.cell_size, self.cell_size / 2.0);
         let (along_x, along_z) = (beside(self.offset.x), beside(self.offset.z).to_array());
         let mut reached = [0; 8];
-        for (z, &floors) in sheet.floors.as_chunks().0.iter().enumerate() {
+        for (z, &floors) in layer.floors.as_chunks().0.iter().enumerate() {
             let across = beyond_squared((along_x + along_z[z]).sqrt(), self.cylinder.x);
             let above = beyond_squared(f32x8::from_array(floors) + self.offset.y, self.cylinder.y);
             let within = (across + above).simd_le(f32x8::splat(self.radius * self.radius));
             reached[z] = within.to_bitmask() as u8;
         }
-        u64::from_le_bytes(reached) & sheet.columns
+        u64::from_le_bytes(reached) & layer.columns
     }
 }
 

@@ -25,16 +25,16 @@ pub(crate) struct Stamp {
 impl Stamp {
     /// Sets aside memory for the windows on so many square meters.
     pub fn reserve(&mut self, grid: &Grid, area: f32) {
-        let marks = ((area / grid.cell_size().powi(2)) as usize).min(MAX_RESERVED);
-        let Raster { patches, marks: all } = &mut self.raster;
-        all.reserve(marks.saturating_sub(all.len()));
-        // Tiles at the rim are far from full.
-        patches.reserve((marks / (3 * TILE as usize)).saturating_sub(patches.len()));
+        let intervals = ((area / grid.cell_size().powi(2)) as usize).min(MAX_RESERVED);
+        let Raster { patches, intervals: all } = &mut self.raster;
+        all.reserve(intervals.saturating_sub(all.len()));
+        // TileIndex at the rim are far from full.
+        patches.reserve((intervals / (3 * TILE as usize)).saturating_sub(patches.len()));
     }
 
     /// How many windows it has.
     pub fn windows(&self) -> usize {
-        self.raster.marks.len()
+        self.raster.intervals.len()
     }
 
     /// Makes the windows fit the hazard. One that has left the limits of the world gets none.
@@ -46,7 +46,7 @@ impl Stamp {
         {
             shape.stamp(job, scratch, out);
         }
-        job.meter.add(work::MARK * out.marks.len() as u64);
+        job.meter.add(work::INTERVAL * out.intervals.len() as u64);
         self.bounds = out.bounds(grid);
         self.span = (self.hazard.begin(), self.hazard.end());
     }

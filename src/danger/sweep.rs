@@ -7,7 +7,7 @@ use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper
 use super::harm::{Approach, Leg};
 use super::raster::{Raster, Stamping};
 use super::subject::Subject;
-use super::trail::Frame;
+use super::trail::Keyframe;
 use crate::predict::{VehicleBox, VehiclePose};
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// to within a centimeter or two.
 const MAX_TURN: f32 = 0.1;
 /// A share of the time between frames that makes no difference.
-const HAIR: f32 = 1e-4;
+const INSET: f32 = 1e-4;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
@@ -26,7 +26,7 @@ const MAX_LENGTH: f32 = 10_000.0;
 /// Part of the stored format of a [`Hazard`](super::Hazard).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sweep {
-    pub frames: Vec<Frame>,
+    pub frames: Vec<Keyframe>,
     pub boxes: Vec<VehicleBox>,
     damage: f32,
 }
@@ -37,7 +37,7 @@ impl Sweep {
         self.boxes.clear();
         self.boxes.extend_from_slice(boxes);
         self.frames.clear();
-        let frame = |pose: &VehiclePose| Frame {
+        let frame = |pose: &VehiclePose| Keyframe {
             time: pose.time,
             position: pose.position,
             forward: math2d::direction(pose.heading),
@@ -49,7 +49,7 @@ impl Sweep {
             let steps = (turn.abs() / MAX_TURN).ceil().max(1.0) as u32;
             let (from, to) = (frame(&pair[0]), frame(&pair[1]));
             self.frames.extend((1..steps).map(|step| step as f32 / steps as f32).map(|share| {
-                Frame {
+                Keyframe {
                     forward: math2d::direction(pair[0].heading + turn * share),
                     ..from.lerp(&to, share)
                 }
@@ -64,7 +64,7 @@ impl Sweep {
 
     /// The pairs of frames that cover a span of time.
     #[inline]
-    fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Frame; 2]> {
+    fn pairs(&self, start: f32, end: f32) -> impl Iterator<Item = &[Keyframe; 2]> {
         let first = self.frames.partition_point(|frame| frame.time < start).saturating_sub(1);
         self.frames[first..].array_windows().take_while(move |[from, _]| from.time <= end)
     }
@@ -126,7 +126,7 @@ impl Geometry for Sweep {
 
     fn top_speed(&self) -> f32 {
         let moving = self.frames.windows(2).filter(|pair| pair[1].time > pair[0].time);
-        let speed = |pair: &[Frame]| {
+        let speed = |pair: &[Keyframe]| {
             pair[0].position.distance(pair[1].position) / (pair[1].time - pair[0].time)
         };
         moving.map(speed).fold(0.0, f32::max)
@@ -198,8 +198,8 @@ impl Geometry for Sweep {
             let apart = (path.min - ground.max).max(ground.min - path.max).max(Vec2::ZERO);
             if apart.length_squared() <= reach * reach {
                 // Short of the frames themselves, so that the pairs beside are not measured again.
-                let hair = (last.time - first.time) * HAIR;
-                leg.cut(first.time + hair, last.time - hair).inspect(&mut *each);
+                let inset = (last.time - first.time) * INSET;
+                leg.cut(first.time + inset, last.time - inset).inspect(&mut *each);
             }
         }
         true
@@ -208,7 +208,7 @@ impl Geometry for Sweep {
 
 /// A pair of frames, cut to a span of time.
 #[inline]
-fn cut(&[first, last]: &[Frame; 2], start: f32, end: f32) -> [Frame; 2] {
+fn cut(&[first, last]: &[Keyframe; 2], start: f32, end: f32) -> [Keyframe; 2] {
     let duration = (last.time - first.time).max(f32::MIN_POSITIVE);
     let at = |time: f32| first.lerp(&last, ((time - first.time) / duration).clamp(0.0, 1.0));
     [

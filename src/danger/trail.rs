@@ -3,9 +3,11 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::raster::{Cover, Mark, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over};
+use super::raster::{
+    Cover, Interval, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over,
+};
 use super::simd::{Pass, Spans};
-use crate::nav::{Grid, Sheet};
+use crate::nav::{Grid, TileLayer};
 use crate::predict::VehicleBox;
 use crate::util::math2d::{self, Bounds};
 use crate::util::work;
@@ -20,7 +22,8 @@ const STRAIGHT: f32 = 0.94;
 
 /// A sweep's pose at one time. Part of the stored format of a [`Hazard`](super::Hazard).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Frame {
+#[serde(rename = "Frame")]
+pub(super) struct Keyframe {
     pub time: f32,
     pub position: Vec3,
     pub forward: Vec2,
@@ -28,7 +31,7 @@ pub(super) struct Frame {
     pub spread: Vec2,
 }
 
-impl Frame {
+impl Keyframe {
     #[inline]
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
         Self {
@@ -49,7 +52,7 @@ impl Frame {
 /// One box's steady motion between two frames, widened for stamping.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
-    ends: [Frame; 2],
+    ends: [Keyframe; 2],
     half_size: Vec2,
     /// The floors from which a body reaches the box.
     floors: (f32, f32),
@@ -71,7 +74,7 @@ impl Stretches {
 
     pub fn stamp(
         &mut self,
-        path: &[Frame],
+        path: &[Keyframe],
         boxes: &[VehicleBox],
         job: &Stamping,
         out: &mut Raster,
@@ -115,16 +118,16 @@ impl Stretches {
 fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], out: &mut Raster) {
     let grid = job.terrain.grid();
     let center = center_of(grid, tile * TILE);
-    grid.visit_layers(tile, |sheet| {
+    grid.visit_layers(tile, |layer| {
         job.meter.add(work::TILE);
-        if sheet.columns == 0 {
+        if layer.columns == 0 {
             return;
         }
         // A turning box may leave a cell with one corner and come back with another.
         let (mut first, mut again, mut last, mut left) = ((Spans::NEVER, 0), None, 0, 0);
         for stretch in run {
             let pass = stretch.pass(center, grid.cell_size(), part);
-            let level = stretch.level_with(sheet);
+            let level = stretch.level_with(layer);
             let turned = stretch.ends[1].forward.dot(run[0].ends[0].forward) < STRAIGHT;
             left |= if turned { first.1 & !last } else { 0 };
             last = pass.cover(level & !left, &mut first.0);
@@ -135,8 +138,8 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
             }
         }
         for (spans, covered) in std::iter::once(&first).chain(&again) {
-            out.push(tile, *covered, |bit| Mark {
-                floor: sheet.floors[bit],
+            out.push(tile, *covered, |bit| Interval {
+                floor: layer.floors[bit],
                 from: spans.from[bit],
                 until: spans.until[bit],
                 cover: Cover::Open,
@@ -147,7 +150,7 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
 
 impl Stretch {
     /// Also returns whether it is hardly wider for having left out the frames between the ends.
-    fn new(frames: &[Frame], part: &VehicleBox, job: &Stamping) -> (Self, bool) {
+    fn new(frames: &[Keyframe], part: &VehicleBox, job: &Stamping) -> (Self, bool) {
         let (first, last, subject) = (frames[0], frames[frames.len() - 1], job.coverage.largest);
         let (mut spread, mut heights) = (Vec2::ZERO, (f32::MAX, f32::MIN));
         let (mut off_course, mut off_heading) = (0.0f32, 0.0f32);
@@ -188,19 +191,19 @@ impl Stretch {
             && self.ends[1].forward.dot(earlier.ends[0].forward) >= 0.0
     }
 
-    /// The columns of a sheet from whose floor a body reaches the box.
-    fn level_with(&self, sheet: &Sheet) -> u64 {
+    /// The columns of a layer from whose floor a body reaches the box.
+    fn level_with(&self, layer: &TileLayer) -> u64 {
         let floors = self.floors.0..=self.floors.1;
-        if floors.contains(&sheet.heights.0) && floors.contains(&sheet.heights.1) {
-            return sheet.columns;
+        if floors.contains(&layer.heights.0) && floors.contains(&layer.heights.1) {
+            return layer.columns;
         }
-        Sheet::select(sheet.columns, |bit| floors.contains(&sheet.floors[bit]))
+        TileLayer::select(layer.columns, |bit| floors.contains(&layer.floors[bit]))
     }
 
     /// As the tile whose first column is around `center` sees it.
     fn pass(&self, center: Vec2, cell_size: f32, part: &VehicleBox) -> Pass {
         let [first, last] = &self.ends;
-        let slopes = |frame: &Frame| {
+        let slopes = |frame: &Keyframe| {
             let per = |axis: Vec2| math2d::seen_along(axis * cell_size, frame.forward);
             [frame.local(center, part), per(Vec2::X), per(Vec2::Y)]
         };
@@ -216,7 +219,7 @@ impl Stretch {
     fn tiles(&self, grid: &Grid, part: &VehicleBox) -> impl Iterator<Item = IVec2> {
         let [first, last] = self.ends;
         let turn = first.forward.distance(last.forward);
-        let around = |frame: Frame| {
+        let around = |frame: Keyframe| {
             let (ahead, half) = (frame.forward.abs(), self.half_size + part.center.xz().abs());
             let reach =
                 ahead * half.y + Vec2::new(ahead.y, ahead.x) * half.x + half.length() * turn * turn;

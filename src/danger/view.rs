@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::harm::{Approach, Encounter, Leg, hit_chance};
 use super::map::DangerMap;
-use super::raster::{Cover, Mark};
+use super::raster::{Cover, Interval};
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
@@ -82,11 +82,11 @@ impl<'a> DangerView<'a> {
     }
 
     #[inline]
-    fn regard(&self, threat: ThreatId) -> Option<PerceivedThreat> {
+    fn perceived(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
         let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution };
-        let known = self.known.iter().find(|regard| regard.threat == threat).copied();
-        known.or(self.knows_the_rest.then_some(usual)).filter(|regard| regard.weight > 0.0)
+        let known = self.known.iter().find(|perceived| perceived.threat == threat).copied();
+        known.or(self.knows_the_rest.then_some(usual)).filter(|perceived| perceived.weight > 0.0)
     }
 
     /// The windows at a place that the body knows of.
@@ -96,8 +96,8 @@ impl<'a> DangerView<'a> {
         feet: Vec3,
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
-        let marks = self.map.marks(column, feet.y, |threat| self.regard(threat));
-        marks.map(|(regard, stamp, mark)| self.known_window(regard, stamp, mark))
+        let intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
+        intervals.map(|(perceived, stamp, interval)| self.known_window(perceived, stamp, interval))
     }
 
     /// The ground of each threat that it heeds, and the seconds until that is over.
@@ -118,13 +118,13 @@ impl<'a> DangerView<'a> {
     #[inline]
     fn known_window(
         &self,
-        regard: PerceivedThreat,
+        perceived: PerceivedThreat,
         stamp: &'a Stamp,
-        mark: &Mark,
+        interval: &Interval,
     ) -> KnownWindow<'a> {
-        let offset = (stamp.start - self.now) as f32 + regard.late;
-        let (from, until) = (mark.from + offset, mark.until + offset);
-        KnownWindow { from, until, stamp, offset, cover: mark.cover, regard }
+        let offset = (stamp.start - self.now) as f32 + perceived.late;
+        let (from, until) = (interval.from + offset, interval.until + offset);
+        KnownWindow { from, until, stamp, offset, cover: interval.cover, perceived }
     }
 
     /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
@@ -146,21 +146,21 @@ impl<'a> DangerView<'a> {
         }
         // Asking its few threats is quicker than asking every cell on the way.
         let ground = leg.ground();
-        for regard in self.known.iter().filter(|regard| regard.weight > 0.0) {
-            let Some(stamp) = self.map.stamp_of(regard.threat) else { continue };
-            let offset = (stamp.start - self.now) as f32 + regard.late;
+        for perceived in self.known.iter().filter(|perceived| perceived.weight > 0.0) {
+            let Some(stamp) = self.map.stamp_of(perceived.threat) else { continue };
+            let offset = (stamp.start - self.now) as f32 + perceived.late;
             if leg.start - offset <= stamp.span.1
                 && leg.end - offset >= stamp.span.0
                 && stamp.bounds.overlaps(ground)
             {
-                self.meet_threat(regard, stamp, offset, leg, &mut found);
+                self.meet_threat(perceived, stamp, offset, leg, &mut found);
             }
         }
     }
 
     fn meet_threat(
         &self,
-        regard: &PerceivedThreat,
+        perceived: &PerceivedThreat,
         stamp: &'a Stamp,
         offset: f32,
         leg: &Leg,
@@ -168,16 +168,23 @@ impl<'a> DangerView<'a> {
     ) {
         let windows = |feet: Vec3| {
             let column = DangerMap::column_of(self.terrain.grid(), feet);
-            let marks =
-                self.map.marks(column, feet.y, |threat| (threat == regard.threat).then_some(()));
-            marks.map(|it| self.known_window(*regard, stamp, it.2))
+            let intervals = self
+                .map
+                .intervals(column, feet.y, |threat| (threat == perceived.threat).then_some(()));
+            intervals.map(|it| self.known_window(*perceived, stamp, it.2))
         };
-        let subject = self.subject.wary(regard.margin, regard.caution);
+        let subject = self.subject.wary(perceived.margin, perceived.caution);
         let Some(shape) = stamp.hazard.geometry() else { return };
         let mut meet_part = |part: &Leg| {
             let (from, until) = (f32::MIN, f32::MAX);
-            let always =
-                KnownWindow { from, until, stamp, offset, cover: Cover::Open, regard: *regard };
+            let always = KnownWindow {
+                from,
+                until,
+                stamp,
+                offset,
+                cover: Cover::Open,
+                perceived: *perceived,
+            };
             let Some(met) = self.meet(&always, &part.later(offset)) else { return };
             let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
             found(Encounter { passed: open.unwrap_or(met.time), ..met });
@@ -216,10 +223,10 @@ impl<'a> DangerView<'a> {
     }
 
     fn measure(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
-        let KnownWindow { stamp, offset, regard, .. } = *window;
+        let KnownWindow { stamp, offset, perceived, .. } = *window;
         let still = leg.from == leg.to;
         let leg = leg.cut(window.from, window.until)?.later(-offset);
-        let subject = self.subject.wary(regard.margin, regard.caution);
+        let subject = self.subject.wary(perceived.margin, perceived.caution);
         let height = self.map.coverage().height;
         let approach = stamp.hazard.geometry()?.approach(&leg, &subject, height)?;
         if approach.closeness() >= 1.0 {
@@ -234,15 +241,15 @@ impl<'a> DangerView<'a> {
         let closeness = approach.closeness().max(shelter.unwrap_or(f32::MIN));
         let gap = if shelter.is_some() { closeness * approach.room } else { approach.gap };
         // Fading to nothing at the edge of the room spares the costs a step there.
-        let chance = hit_chance(gap, approach.room - regard.margin) * (1.0 - closeness.max(0.0));
+        let chance = hit_chance(gap, approach.room - perceived.margin) * (1.0 - closeness.max(0.0));
         Some(Encounter {
-            threat: regard.threat,
+            threat: perceived.threat,
             position: approach.position,
             time: approach.time + offset,
             passed: window.until,
             closeness,
             chance,
-            damage: if shelter.is_some() { 0.0 } else { approach.damage * regard.weight },
+            damage: if shelter.is_some() { 0.0 } else { approach.damage * perceived.weight },
             adds_up: approach.adds_up,
             crouched,
         })
@@ -286,10 +293,10 @@ impl<'a> DangerView<'a> {
         &self,
         threat: ThreatId,
         stamp: &'a Stamp,
-        mark: &Mark,
+        interval: &Interval,
         feet: Vec3,
     ) -> Option<(f32, f32, f32)> {
-        let window = self.known_window(self.regard(threat)?, stamp, mark);
+        let window = self.known_window(self.perceived(threat)?, stamp, interval);
         let stay = Leg::still(feet, 0.0, f32::INFINITY);
         let damage = self.meet(&window, &stay)?.damage;
         Some((self.edge_of(&window, &stay, false), self.edge_of(&window, &stay, true), damage))
@@ -305,5 +312,5 @@ pub(crate) struct KnownWindow<'a> {
     /// Added to the hazard's times, it gives the view's.
     offset: f32,
     cover: Cover,
-    regard: PerceivedThreat,
+    perceived: PerceivedThreat,
 }

@@ -28,13 +28,13 @@ pub(super) struct Bins {
     size: UVec2,
     /// The pieces over square `s`, row after row, are `pieces[starts[s]..starts[s + 1]]`.
     starts: Vec<u32>,
-    pieces: Vec<Entry>,
-    wide: Vec<Entry>,
+    pieces: Vec<BinEntry>,
+    wide: Vec<BinEntry>,
 }
 
 /// A piece's box settles most casts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct BinEntry {
     pub piece: u32,
     pub bounds: Aabb,
 }
@@ -52,7 +52,7 @@ impl Bins {
         let (starts, pieces, wide) = Default::default();
         let mut bins = Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide };
         let mut entries = Vec::new();
-        let entry = |piece: u32| Entry { piece, bounds: bounds[piece as usize] };
+        let entry = |piece: u32| BinEntry { piece, bounds: bounds[piece as usize] };
         for (piece, own) in (0..).zip(bounds) {
             let (low, high) = bins.squares(own.mins.xz(), own.maxs.xz());
             if (high - low + 1).element_product() > WIDE {
@@ -81,7 +81,7 @@ impl Bins {
     /// Visits every piece over some ground, maybe more than once, until `each` says to stop.
     /// Returns false, having visited none, if there are too many.
     #[inline]
-    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(&Entry) -> bool) -> bool {
+    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(&BinEntry) -> bool) -> bool {
         let (low, high) = self.squares(low, high);
         let row = |z: u32| self.row(z, low.x, high.x);
         let rows = low.y..high.y + 1;
@@ -106,14 +106,14 @@ impl Bins {
         from: Vec2,
         to: Vec2,
         reach: Vec2,
-        mut each: impl FnMut(&Entry) -> bool,
+        mut each: impl FnMut(&BinEntry) -> bool,
     ) -> bool {
         let (low, high) = self.squares(from.min(to) - reach, from.max(to) + reach);
         let (rows, way) = (high.y - low.y + 1, to - from);
         if rows + high.x - low.x > MAX_SQUARES {
             return false;
         }
-        let mut try_all = |pieces: &[Entry]| pieces.iter().all(&mut each);
+        let mut try_all = |pieces: &[BinEntry]| pieces.iter().all(&mut each);
         let width = self.per_meter.recip();
         // Rounding in the frame of the squares must not hide one.
         let reach = reach + (width + self.origin.abs().max_element()) * SLACK;
@@ -146,7 +146,7 @@ impl Bins {
 
     /// The pieces over the squares of a row from `first` to `last`.
     #[inline]
-    fn row(&self, z: u32, first: u32, last: u32) -> &[Entry] {
+    fn row(&self, z: u32, first: u32, last: u32) -> &[BinEntry] {
         debug_assert!(first <= last && last < self.size.x);
         let start = |x: u32| self.starts[(z * self.size.x + x) as usize] as usize;
         &self.pieces[start(first)..start(last + 1)]

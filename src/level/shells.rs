@@ -11,7 +11,7 @@ const WELD: f32 = 1e-4;
 /// A mesh that is open only this near its lowest point stands on the ground, in meters.
 const OPEN_BOTTOM: f32 = 0.01;
 
-struct Edge {
+struct MeshEdge {
     triangle: u32,
     /// Uses in one direction minus uses in the other: zero wherever the surface is closed.
     balance: i32,
@@ -22,7 +22,7 @@ struct Edge {
 pub(super) fn mark(pieces: &mut [Piece]) {
     let mut meshes = UnionFind::<u32>::new(pieces.len());
     let mut corners = FxHashMap::default();
-    let mut edges = FxHashMap::<(u32, u32), Edge>::default();
+    let mut edges = FxHashMap::<(u32, u32), MeshEdge>::default();
     for (triangle, piece) in (0..).zip(&*pieces) {
         let Solid::Triangle(shape) = &piece.solid else { continue };
         let points = shape.vertices();
@@ -33,7 +33,7 @@ pub(super) fn mark(pieces: &mut [Piece]) {
         for (a, b) in [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(a, b)| ids[a] != ids[b]) {
             let top = points[a].y.max(points[b].y);
             let key = (ids[a].min(ids[b]), ids[a].max(ids[b]));
-            let edge = edges.entry(key).or_insert(Edge { triangle, balance: 0, top });
+            let edge = edges.entry(key).or_insert(MeshEdge { triangle, balance: 0, top });
             edge.balance += if ids[a] < ids[b] { 1 } else { -1 };
             meshes.union(edge.triangle, triangle);
         }

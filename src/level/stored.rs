@@ -28,11 +28,11 @@ pub(crate) struct StoredTiles {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum StoredSolid {
     Triangle([Vec3; 3], Option<f32>),
-    Convex(Vec3, Quat, Form),
+    Convex(Vec3, Quat, StoredShape),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Form {
+pub(crate) enum StoredShape {
     Cuboid(Vec3),
     Capsule(Vec3, Vec3, f32),
     Cylinder(f32, f32),
@@ -58,13 +58,13 @@ fn store(piece: &Piece) -> StoredSolid {
     let (pose, shape) = piece.shape();
     let form = match shape.as_typed_shape() {
         TypedShape::Triangle(it) => return StoredSolid::Triangle(*it.vertices(), piece.base),
-        TypedShape::Cuboid(it) => Form::Cuboid(it.half_extents),
-        TypedShape::Ball(it) => Form::Capsule(Vec3::ZERO, Vec3::ZERO, it.radius),
-        TypedShape::Capsule(it) => Form::Capsule(it.segment.a, it.segment.b, it.radius),
-        TypedShape::Cylinder(it) => Form::Cylinder(it.half_height, it.radius),
-        TypedShape::Cone(it) => Form::Cone(it.half_height, it.radius),
-        TypedShape::Segment(it) => Form::Capsule(it.a, it.b, 0.0),
-        _ => Form::Hull(super::piece::hull(shape).0),
+        TypedShape::Cuboid(it) => StoredShape::Cuboid(it.half_extents),
+        TypedShape::Ball(it) => StoredShape::Capsule(Vec3::ZERO, Vec3::ZERO, it.radius),
+        TypedShape::Capsule(it) => StoredShape::Capsule(it.segment.a, it.segment.b, it.radius),
+        TypedShape::Cylinder(it) => StoredShape::Cylinder(it.half_height, it.radius),
+        TypedShape::Cone(it) => StoredShape::Cone(it.half_height, it.radius),
+        TypedShape::Segment(it) => StoredShape::Capsule(it.a, it.b, 0.0),
+        _ => StoredShape::Hull(super::piece::hull(shape).0),
     };
     StoredSolid::Convex(pose.translation, pose.rotation, form)
 }
@@ -109,19 +109,19 @@ fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {
         StoredSolid::Convex(at, turn, form) => (Pose::from_parts(at, turn), form),
     };
     let shape = match form {
-        Form::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
-        Form::Capsule(Vec3::ZERO, Vec3::ZERO, radius) => SharedShape::ball(radius),
-        Form::Capsule(a, b, radius) => {
+        StoredShape::Cuboid(half) => SharedShape::cuboid(half.x, half.y, half.z),
+        StoredShape::Capsule(Vec3::ZERO, Vec3::ZERO, radius) => SharedShape::ball(radius),
+        StoredShape::Capsule(a, b, radius) => {
             finite(&[a, b]).map(|()| SharedShape::capsule(a, b, radius))?
         }
-        Form::Cylinder(half, radius) | Form::Cone(half, radius)
+        StoredShape::Cylinder(half, radius) | StoredShape::Cone(half, radius)
             if !(half >= 0.0 && radius >= 0.0) =>
         {
             return Err(Error::read("a shape has a size below zero"));
         }
-        Form::Cylinder(half, radius) => SharedShape::cylinder(half, radius),
-        Form::Cone(half, radius) => SharedShape::cone(half, radius),
-        Form::Hull(points) => {
+        StoredShape::Cylinder(half, radius) => SharedShape::cylinder(half, radius),
+        StoredShape::Cone(half, radius) => SharedShape::cone(half, radius),
+        StoredShape::Hull(points) => {
             finite(&points)?;
             super::piece::hull_of(&points)
                 .and_then(|(corners, faces)| SharedShape::convex_mesh(corners, &faces))

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use glam::{Vec3, Vec3A, Vec3Swizzles};
 use parry3d::partitioning::TraversalAction;
 
-use super::bins::Entry;
+use super::bins::BinEntry;
 use super::{Collision, Hit, Level, Piece, Solid};
 
 /// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
@@ -38,8 +38,8 @@ struct Touch {
 impl Cast {
     fn new(from: Vec3, to: Vec3, radius: f32) -> Option<Self> {
         let step = Vec3A::from(to - from);
-        let sound = step.is_finite() && radius.is_finite() && step != Vec3A::ZERO;
-        sound.then_some(Self { from: from.into(), step, radius: radius.max(0.0) })
+        let valid = step.is_finite() && radius.is_finite() && step != Vec3A::ZERO;
+        valid.then_some(Self { from: from.into(), step, radius: radius.max(0.0) })
     }
 
     fn inverse_step(&self) -> Vec3A {
@@ -104,7 +104,7 @@ impl Piece {
 impl Level {
     /// Visits the pieces near a cast as [`Bins::visit`](super::bins::Bins::visit) does.
     #[inline]
-    fn visit_bins(&self, cast: &Cast, each: impl FnMut(&Entry) -> bool) -> bool {
+    fn visit_bins(&self, cast: &Cast, each: impl FnMut(&BinEntry) -> bool) -> bool {
         let to = cast.from + cast.step;
         let (low, high) = (cast.from.min(to) - cast.reach(), cast.from.max(to) + cast.reach());
         self.bins.as_ref().is_some_and(|bins| bins.visit(low.xz(), high.xz(), each))
@@ -123,7 +123,7 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let binned = self.visit_bins(&cast, |&Entry { piece, bounds }| {
+        let binned = self.visit_bins(&cast, |&BinEntry { piece, bounds }| {
             let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
             if entry(bounds.mins, bounds.maxs, limit).is_some() {
                 try_piece(piece);
@@ -156,7 +156,7 @@ impl Collision for Level {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
         let mut clear = true;
-        let try_piece = |&Entry { piece, bounds }: &Entry| {
+        let try_piece = |&BinEntry { piece, bounds }: &BinEntry| {
             clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
                 || cast.against(&self.pieces[piece as usize].solid).is_none();
             clear

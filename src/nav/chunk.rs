@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use glam::IVec2;
 
-use super::portals::Narrows;
+use super::portals::ChunkPortal;
 
 /// Columns along one side of a chunk.
 pub(super) const CHUNK: i32 = 1 << CHUNK_BITS;
@@ -115,7 +115,7 @@ pub(super) struct Chunk {
     /// Whether a cost area lies in this chunk or within the greatest clearance of it.
     pub near_costs: bool,
     /// Found when they are first asked for.
-    pub portals: OnceLock<Box<[Narrows]>>,
+    pub portals: OnceLock<Box<[ChunkPortal]>>,
 }
 
 impl Chunk {

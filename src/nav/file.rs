@@ -24,17 +24,17 @@ const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    settings: Settings,
+    settings: StoredSettings,
     shift: DVec3,
-    levels: Vec<Level>,
-    added: KeyedList<Level>,
+    levels: Vec<StoredPlaced>,
+    added: KeyedList<StoredPlaced>,
     chunks: Vec<(IVec2, Vec<StoredCell>)>,
     links: KeyedList<StoredLink>,
     costs: KeyedList<([Vec3; 2], u8)>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Settings {
+struct StoredSettings {
     cell_size: f32,
     height: f32,
     step: f32,
@@ -44,7 +44,7 @@ struct Settings {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Level {
+struct StoredPlaced {
     level: StoredLevel,
     role: Role,
     origin: DVec3,
@@ -74,7 +74,7 @@ impl Terrain {
         }
         let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
         let (cell_size, bounds) = (self.recipe.cell_size, bounds.map(|it| [it.mins, it.maxs]));
-        let level = |placed: &Placed| Level {
+        let level = |placed: &Placed| StoredPlaced {
             level: StoredLevel::from(&*placed.level),
             role: placed.role,
             origin: placed.origin,
@@ -82,7 +82,7 @@ impl Terrain {
         let is_added = |slot| self.added.iter().any(|(_, &added)| added == slot);
         let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
         let stored = Stored {
-            settings: Settings { cell_size, height, step, slope, radius, bounds },
+            settings: StoredSettings { cell_size, height, step, slope, radius, bounds },
             shift: self.shifted(),
             levels: self
                 .scenery
@@ -144,7 +144,7 @@ fn store_cells(cells: &[Cell]) -> Vec<StoredCell> {
 /// A checksum guards against accidents only, so every number is checked as a caller's would be.
 impl Stored {
     fn restore(self) -> Result<Terrain> {
-        let Settings { cell_size, height, step, slope, radius, bounds } = self.settings;
+        let StoredSettings { cell_size, height, step, slope, radius, bounds } = self.settings;
         let bounds = bounds.map(|[low, high]| Aabb::new(low, high));
         let settings =
             GridSettings { cell_size: Some(cell_size), height, step, slope, radius, bounds };
@@ -152,7 +152,7 @@ impl Stored {
         let within =
             |at: DVec3| at.abs().cmple(DVec3::splat(MAX_SHIFT * f64::from(cell_size))).all();
         require(within(self.shift), "the origin")?;
-        let place = |Level { level, role, origin }| {
+        let place = |StoredPlaced { level, role, origin }| {
             require(within(origin), "a level's origin")?;
             if let Role::Navmesh(radius) = role {
                 check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::chunk::{
     self, CHUNK, CHUNK_BITS, CLEARANCE_STEP, COST_STEP, Cell, Chunk, NO_CELL, SIDES,
 };
-use super::link::Way;
+use super::link::LinkEnd;
 use crate::util::insert_reusing;
 use crate::util::math2d::{Bounds, rectangle};
 
@@ -99,7 +99,7 @@ pub struct Grid {
     slots: FxHashMap<IVec2, u32>,
     free: Vec<u32>,
     /// The links that leave each cell that has any.
-    pub(super) ways: FxHashMap<CellId, Vec<Way>>,
+    pub(super) ways: FxHashMap<CellId, Vec<LinkEnd>>,
 }
 
 impl Grid {

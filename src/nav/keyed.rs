@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// How many marks a key may end in.
-const MARKS: u64 = 1 << 16;
+/// How many hashes a key may end in.
+const HASHES: u64 = 1 << 16;
 
 /// Things that a game adds and removes, visited in the order in which they came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ impl<T> KeyedList<T> {
     pub fn insert(&mut self, item: T, place: [Vec3; 2]) -> u64 {
         let mut hasher = crc32fast::Hasher::new();
         place.iter().flat_map(Vec3::to_array).for_each(|it| hasher.update(&it.to_le_bytes()));
-        let new = self.next.next_multiple_of(MARKS) + u64::from(hasher.finalize()) % MARKS;
+        let new = self.next.next_multiple_of(HASHES) + u64::from(hasher.finalize()) % HASHES;
         let key = self.pinned.take().unwrap_or(new);
         self.items.insert(key, item);
         self.next = key + 1;

@@ -139,7 +139,7 @@ impl Grid {
         let (size, need) = (self.cell_size(), room - FIT_TOLERANCE);
         let line = Line::new(self, self.column(cell), from, to);
         // With this much stored clearance at its anchor, no point of a cell is tight.
-        let roomy = (((need + SQRT_2 * size) / CLEARANCE_STEP) as u8).saturating_add(1);
+        let ample = (((need + SQRT_2 * size) / CLEARANCE_STEP) as u8).saturating_add(1);
         let (mut column, mut entered, mut extra) = (IVec2::ZERO, 0.0f32, 0.0);
         let stopped =
             |cell, share: f32| Walked { cell, share: share.min(1.0 - f32::EPSILON), cost: 0.0 };
@@ -147,10 +147,10 @@ impl Grid {
             let chunk = &self.chunks[cell.slot()];
             let here = &chunk.cells[cell.index()];
             let offset = line.start - column.as_vec2();
-            if here.clearance >= roomy && !chunk.near_costs && column != line.last {
+            if here.clearance >= ample && !chunk.near_costs && column != line.last {
                 let at = line.home + column;
-                let ahead = if chunk.plot(at >> PLOT_BITS) >= roomy {
-                    self.stride(&line, cell.slot(), at, roomy)
+                let ahead = if chunk.plot(at >> PLOT_BITS) >= ample {
+                    self.stride(&line, cell.slot(), at, ample)
                 } else {
                     let spare = (f32::from(here.clearance) * CLEARANCE_STEP - need) / size;
                     let leap = spare - BLEND_ERROR - (offset + line.way * entered).length();
@@ -167,7 +167,7 @@ impl Grid {
             }
             let (next, side) = line.exit(column, 0);
             let left = next.max(entered).min(1.0);
-            if here.clearance < roomy {
+            if here.clearance < ample {
                 let corners = self.corner_clearances(cell);
                 let tight = |share: f32| blend(corners, offset + line.way * share) < need;
                 if corners.min_element() < need && (tight((entered + left) / 2.0) || tight(left)) {
@@ -185,15 +185,15 @@ impl Grid {
         }
     }
 
-    /// Crosses roomy plots from the one that holds column `at`. Returns the last cell in them, its
-    /// column and the share of the line at which it is left.
+    /// Crosses plots of `ample` clearance from the one that holds column `at`. Returns the last
+    /// cell in them, its column and the share of the line at which it is left.
     #[inline]
     fn stride(
         &self,
         line: &Line,
         mut slot: usize,
         at: IVec2,
-        roomy: u8,
+        ample: u8,
     ) -> Option<(CellId, IVec2, f32)> {
         let mut plot = at >> PLOT_BITS;
         let share = loop {
@@ -203,7 +203,7 @@ impl Grid {
             let beyond = if crosses { self.chunks[slot].beside[side] } else { Some(slot as u32) };
             let is_free = |&slot: &u32| {
                 let chunk = &self.chunks[slot as usize];
-                chunk.plot(next) >= roomy && !chunk.near_costs
+                chunk.plot(next) >= ample && !chunk.near_costs
             };
             match beyond.filter(is_free) {
                 Some(beyond) if share != f32::INFINITY => {

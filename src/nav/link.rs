@@ -69,7 +69,7 @@ pub(crate) struct LinkStep {
 
 /// One end of a link, tied to a cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Way {
+pub(super) struct LinkEnd {
     pub step: LinkStep,
     pub max_radius: f32,
     /// False at the far end of a one-way link.
@@ -84,7 +84,7 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn ways_at(&self, cell: CellId, radius: f32) -> impl Iterator<Item = &Way> {
+    pub(super) fn ways_at(&self, cell: CellId, radius: f32) -> impl Iterator<Item = &LinkEnd> {
         let ways = self.cell(cell).has_link().then(|| self.ways.get(&cell)).flatten();
         ways.map_or(&[][..], Vec::as_slice).iter().filter(move |way| {
             radius <= way.max_radius && self.fits(cell, radius) && self.fits(way.step.to, radius)
@@ -105,7 +105,7 @@ impl Grid {
         ] {
             let step = LinkStep { id, start, end, to, duration: link.duration };
             let ways = self.ways.entry(cell).or_default();
-            ways.push(Way { step, max_radius: link.max_radius, leaves });
+            ways.push(LinkEnd { step, max_radius: link.max_radius, leaves });
             ways.sort_by_key(|way| way.step.id);
             self.chunks[cell.slot()].cells[cell.index()].set_has_link(true);
         }

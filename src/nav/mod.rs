@@ -14,8 +14,8 @@ mod route;
 mod saved_edits;
 mod scenery;
 mod settings;
-mod sheet;
 mod terrain;
+mod tile_layer;
 mod walk;
 
 pub use edit::CostId;
@@ -28,8 +28,8 @@ pub use portals::Portal;
 pub use route::{RoutePoint, RouteStatus, Router, Walker};
 pub(crate) use saved_edits::{EditHistory, TerrainEdits};
 pub use settings::GridSettings;
-pub(crate) use sheet::Sheet;
 pub use terrain::Terrain;
+pub(crate) use tile_layer::TileLayer;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/levels.md")]

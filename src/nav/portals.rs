@@ -31,7 +31,7 @@ pub struct Portal {
 
 /// A portal as its chunk keeps it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Narrows {
+pub(super) struct ChunkPortal {
     index: usize,
     through: IVec2,
 }
@@ -56,20 +56,20 @@ impl Terrain {
 
 impl Grid {
     fn portals_in(&self, slot: u32) -> impl Iterator<Item = Portal> {
-        let found = self.chunks[slot as usize].portals.get_or_init(|| self.find_narrows(slot));
-        found.iter().map(move |narrows| {
-            let cell = CellId::new(slot, narrows.index);
-            let through = narrows.through.as_vec2().normalize();
+        let found = self.chunks[slot as usize].portals.get_or_init(|| self.find_portals(slot));
+        found.iter().map(move |portal| {
+            let cell = CellId::new(slot, portal.index);
+            let through = portal.through.as_vec2().normalize();
             Portal { position: self.anchor(cell), width: 2.0 * self.clearance(cell), through }
         })
     }
 
-    fn find_narrows(&self, slot: u32) -> Box<[Narrows]> {
+    fn find_portals(&self, slot: u32) -> Box<[ChunkPortal]> {
         let cells = 0..self.chunks[slot as usize].cells.len();
         let found = cells.filter_map(|index| {
             let cell = CellId::new(slot, index);
             let through = self.way_through(cell)?;
-            (!self.has_better_twin(cell)).then_some(Narrows { index, through })
+            (!self.has_better_twin(cell)).then_some(ChunkPortal { index, through })
         });
         found.collect()
     }

@@ -39,7 +39,7 @@ impl Placed {
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct SceneryEntry {
     placed: Placed,
     /// Added to the numbers of the level's pieces, so that no two levels share one.
     first_piece: u32,
@@ -47,7 +47,7 @@ struct Entry {
 
 #[derive(Clone, Default)]
 pub(super) struct Scenery {
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<SceneryEntry>>,
     free: Vec<u32>,
     /// Leaf `i` bounds `entries[i]`, in the world's frame.
     tree: Bvh,
@@ -68,7 +68,7 @@ impl Scenery {
     pub fn insert(&mut self, placed: Placed) -> u32 {
         let (bounds, first_piece) = (placed.bounds(self.shift), self.pieces);
         self.pieces = first_piece.wrapping_add(placed.level.pieces().len() as u32);
-        let entry = Some(Entry { placed, first_piece });
+        let entry = Some(SceneryEntry { placed, first_piece });
         let slot = insert_reusing(&mut self.entries, &mut self.free, entry);
         self.tree.insert(bounds, slot);
         slot
@@ -94,7 +94,7 @@ impl Scenery {
         self.entries_near(area).map(|entry| &entry.placed)
     }
 
-    fn entries_near(&self, area: Aabb) -> impl Iterator<Item = &Entry> {
+    fn entries_near(&self, area: Aabb) -> impl Iterator<Item = &SceneryEntry> {
         leaves_in(&self.tree, area).filter_map(|slot| self.entries[slot as usize].as_ref())
     }
 
@@ -115,7 +115,9 @@ impl Scenery {
     /// The cheapest thing that answers for all of the scenery.
     pub fn collision(&self) -> &dyn Collision {
         match (self.entries.as_slice(), &self.own) {
-            ([Some(Entry { placed, .. })], None) if placed.origin == self.shift => &*placed.level,
+            ([Some(SceneryEntry { placed, .. })], None) if placed.origin == self.shift => {
+                &*placed.level
+            }
             _ => self,
         }
     }
@@ -130,7 +132,7 @@ impl Scenery {
     }
 
     /// The levels that things collide with in `area`, each with its origin in the world's frame.
-    fn solids(&self, area: Aabb) -> impl Iterator<Item = (&Entry, Vec3)> {
+    fn solids(&self, area: Aabb) -> impl Iterator<Item = (&SceneryEntry, Vec3)> {
         self.entries_near(area)
             .filter(|entry| !matches!(entry.placed.role, Role::Navmesh(_)))
             .map(|entry| (entry, (entry.placed.origin - self.shift).as_vec3()))

@@ -1,5 +1,5 @@
-//! Tries the plain ways past a danger on a route: hurrying, waiting, and stepping round it. One of
-//! them mostly serves, at a small part of the cost of a search.
+//! Tries the simple maneuvers past a danger on a route: hurrying, waiting, and stepping round it.
+//! One of them mostly serves, at a small part of the cost of a search.
 
 use glam::Vec3Swizzles;
 
@@ -14,26 +14,26 @@ const WAIT_SPACING: f32 = 1.0;
 /// How far to either side of the danger a way round is tried, in meters.
 const OFFSETS: [f32; 5] = [1.5, 3.0, 5.0, 7.5, 10.0];
 /// An encounter that costs fewer seconds than this is no reason to do anything.
-const TRIFLE: f32 = 0.05;
+const NEGLIGIBLE: f32 = 0.05;
 
 /// Scratch memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bypass {
-    /// The base_path as far as it is left, to be walked at top speed.
+    /// The base path as far as it is left, to be walked at top speed.
     lead: Vec<Waypoint>,
     other: (Route, Rollout),
 }
 
-/// What stands in a base_path's way.
+/// What stands in a base path's way.
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle {
     /// The first encounter that matters.
     first: Encounter,
     /// When all that matter have passed.
     passed: f32,
-    /// When the base_path's end would be reached if there were no danger.
+    /// When the base path's end would be reached if there were no danger.
     pub arrival: f32,
-    /// Where the base_path is rejoined, and the index of the waypoint after that.
+    /// Where the base path is rejoined, and the index of the waypoint after that.
     rejoin: (Waypoint, usize),
 }
 
@@ -44,7 +44,7 @@ impl Bypass {
         self.other.1.reserve();
     }
 
-    /// Tries the base_path as it is. Returns `None` if nothing is in its way, or a link is.
+    /// Tries the base path as it is. Returns `None` if nothing is in its way, or a link is.
     pub fn survey(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -68,7 +68,8 @@ impl Bypass {
         Some(Obstacle { first, passed, arrival: rollout.arrival, rejoin })
     }
 
-    /// Leaves the best way in `best`, and returns how many waypoints at its end are the base_path's.
+    /// Leaves the best way in `best`, and returns how many waypoints at its end are the base
+    /// path's.
     pub fn find(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -77,12 +78,12 @@ impl Bypass {
         best: (&mut Route, &mut Rollout),
     ) -> usize {
         let Self { lead, other } = self;
-        let mut offer = Offer { evaluator, base_path, obstacle, other, best };
-        offer.best.1.score = f32::INFINITY;
-        offer.through(lead.iter().copied());
-        if offer.best.1.risk_cost >= TRIFLE {
-            offer.waits(lead);
-            [1.0, -1.0].into_iter().for_each(|side| offer.ways_round(lead[0], side));
+        let mut maneuvers = Maneuvers { evaluator, base_path, obstacle, other, best };
+        maneuvers.best.1.score = f32::INFINITY;
+        maneuvers.through(lead.iter().copied());
+        if maneuvers.best.1.risk_cost >= NEGLIGIBLE {
+            maneuvers.waits(lead);
+            [1.0, -1.0].into_iter().for_each(|side| maneuvers.ways_round(lead[0], side));
         }
         base_path.len() - obstacle.rejoin.1 + 1
     }
@@ -104,15 +105,15 @@ impl Bypass {
             true => lead.len(),
             false => lead.iter().rposition(in_sight).unwrap_or(0),
         };
-        let mut offer = Offer { evaluator, base_path, obstacle, other, best };
-        offer.waiting(obstacle.first.passed, |leave| {
+        let mut maneuvers = Maneuvers { evaluator, base_path, obstacle, other, best };
+        maneuvers.waiting(obstacle.first.passed, |leave| {
             let wait = Waypoint::waiting(refuge.position, leave);
             before.iter().copied().chain([wait]).chain(lead[skipped..].iter().copied())
         });
     }
 }
 
-struct Offer<'a> {
+struct Maneuvers<'a> {
     evaluator: &'a RouteEvaluator<'a>,
     base_path: &'a [Waypoint],
     obstacle: &'a Obstacle,
@@ -120,8 +121,9 @@ struct Offer<'a> {
     best: (&'a mut Route, &'a mut Rollout),
 }
 
-impl Offer<'_> {
-    /// Tries the way through `head` back to the base_path. Returns when what it still meets has passed.
+impl Maneuvers<'_> {
+    /// Tries the way through `head` back to the base path. Returns when what it still meets has
+    /// passed.
     fn through(&mut self, head: impl IntoIterator<Item = Waypoint>) -> Option<f32> {
         let ((rejoin, onward), (route, rollout)) = (self.obstacle.rejoin, &mut *self.other);
         route.set(head.into_iter().chain([Waypoint { speed: f32::MAX, ..rejoin }]));
@@ -140,7 +142,7 @@ impl Offer<'_> {
     fn waiting<I: Iterator<Item = Waypoint>>(&mut self, mut leave: f32, head: impl Fn(f32) -> I) {
         for _ in 0..3 {
             match self.through(head(leave)) {
-                Some(passed) if passed > leave + TRIFLE => leave = passed,
+                Some(passed) if passed > leave + NEGLIGIBLE => leave = passed,
                 _ => break,
             }
         }
@@ -162,7 +164,7 @@ impl Offer<'_> {
             meter.add(4 * work::MEETING);
             let stay = Leg::still(place, along / body.speed, self.obstacle.passed);
             view.meet_near(place, &stay, |met| risk_cost += met.cost(*near_miss).0);
-            if risk_cost < TRIFLE {
+            if risk_cost < NEGLIGIBLE {
                 let (before, after) = lead.split_at(onward.min(lead.len()));
                 let before = before.iter().map(|&it| Waypoint { speed: pace, ..it });
                 // A window outlasts the danger, and the body has some way to go before it is there.
@@ -200,10 +202,10 @@ impl Offer<'_> {
 }
 
 fn matters(evaluator: &RouteEvaluator, met: &Encounter) -> bool {
-    met.total_cost(evaluator.near_miss) >= TRIFLE
+    met.total_cost(evaluator.near_miss) >= NEGLIGIBLE
 }
 
-/// The point `along` meters down a base_path, or its end, and the index of the waypoint after it.
+/// The point `along` meters down a base path, or its end, and the index of the waypoint after it.
 /// Returns `None` if a link comes first.
 fn point_at(
     evaluator: &RouteEvaluator,

@@ -17,16 +17,16 @@ const STRIDES: (f32, f32) = (0.9, 0.3);
 /// How many of the most promising rays get a rollout.
 const TRIED: usize = 4;
 /// A ray is followed while it may come within this many seconds of the best so far.
-const HOPE: f32 = 0.1;
+const SLACK: f32 = 0.1;
 /// Room kept from walls, beyond the body's radius, in meters.
 const WALL_ROOM: f32 = 0.1;
 
 /// The best place on one ray.
 #[derive(Clone, Copy)]
-struct Find {
+struct Candidate {
     /// In seconds, if nothing is met on the way.
     cost: f32,
-    /// The part of that which is not risk_cost or refuge_cost.
+    /// The part of that which is neither risk nor the cost of the refuge.
     time: f32,
     place: Vec3,
 }
@@ -46,28 +46,30 @@ pub(super) fn escape(
     let (risk_cost, worst) = staying(evaluator, stop, stopped);
     let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
     let cost = stopped + risk_cost + evaluator.refuge_cost(stop);
-    let stay = Find { cost, time: stopped, place: stop };
-    let (mut finds, mut bound) = ([stay; RAYS + 1], stay.cost);
+    let stay = Candidate { cost, time: stopped, place: stop };
+    let (mut candidates, mut bound) = ([stay; RAYS + 1], stay.cost);
     let away = danger.and_then(|source| (from - source).xz().try_normalize()).unwrap_or(Vec2::X);
-    for (index, find) in finds[1..].iter_mut().enumerate() {
-        // Straight away from the danger first, which leaves the other rays little to hope for.
+    for (index, candidate) in candidates[1..].iter_mut().enumerate() {
+        // Straight away from the danger first, so that the other rays are cut short.
         let turn = index.div_ceil(2) as f32 * if index % 2 == 0 { 1.0 } else { -1.0 };
         let way = away.rotate(Vec2::from_angle(turn * std::f32::consts::TAU / RAYS as f32));
-        *find = follow(evaluator, cell, from, way, bound + HOPE);
-        bound = bound.min(find.cost);
+        *candidate = follow(evaluator, cell, from, way, bound + SLACK);
+        bound = bound.min(candidate.cost);
     }
-    finds.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+    candidates.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
     best.1.score = f32::INFINITY;
-    for find in finds.iter().take(TRIED).take_while(|find| find.cost.is_finite()) {
+    for candidate in
+        candidates.iter().take(TRIED).take_while(|candidate| candidate.cost.is_finite())
+    {
         other.0.set([Waypoint::at(body.position)]);
         if body.reaction > 0.0 {
             other.0.points.push(Waypoint::waiting(stop, body.reaction));
         }
-        other.0.points.push(Waypoint::at(find.place));
+        other.0.points.push(Waypoint::at(candidate.place));
         if evaluator.evaluate(other.0, other.1) < best.1.score {
             std::mem::swap(best.0, other.0);
             std::mem::swap(best.1, other.1);
-            if best.1.score - best.1.arrival <= find.cost - find.time + HOPE {
+            if best.1.score - best.1.arrival <= candidate.cost - candidate.time + SLACK {
                 break;
             }
         }
@@ -76,9 +78,15 @@ pub(super) fn escape(
 }
 
 /// The best place along `way` that costs less than `bound`.
-fn follow(evaluator: &RouteEvaluator, cell: CellId, from: Vec3, way: Vec2, mut bound: f32) -> Find {
+fn follow(
+    evaluator: &RouteEvaluator,
+    cell: CellId,
+    from: Vec3,
+    way: Vec2,
+    mut bound: f32,
+) -> Candidate {
     let (body, grid) = (&evaluator.body, evaluator.grid());
-    let mut best = Find { cost: f32::INFINITY, time: 0.0, place: from };
+    let mut best = Candidate { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
     let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
     if length.is_nan() || length < STRIDES.1 {
@@ -106,7 +114,7 @@ fn follow(evaluator: &RouteEvaluator, cell: CellId, from: Vec3, way: Vec2, mut b
         if time + risk_cost < bound {
             let cost = time + risk_cost + evaluator.refuge_cost(place);
             if cost < bound {
-                best = Find { cost, time, place };
+                best = Candidate { cost, time, place };
                 bound = cost;
             }
         }
@@ -114,7 +122,7 @@ fn follow(evaluator: &RouteEvaluator, cell: CellId, from: Vec3, way: Vec2, mut b
     best
 }
 
-/// The risk_cost of standing at a place from some time on, and the closest encounter there.
+/// The risk cost of standing at a place from some time on, and the closest encounter there.
 fn staying(evaluator: &RouteEvaluator, place: Vec3, from: f32) -> (f32, Option<Encounter>) {
     let (mut risk_cost, mut worst) = (0.0, None::<Encounter>);
     evaluator.meter.add(work::MEETING);

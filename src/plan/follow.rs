@@ -1,5 +1,5 @@
-//! Steers a body along a route. Advice and the rollouts that evaluator a route both come from here, so
-//! what was judged is what happens.
+//! Steers a body along a route. Advice and the rollouts that evaluate a route both come from here,
+//! so what was evaluated is what happens.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};

@@ -7,7 +7,7 @@ use crate::nav::Walker;
 
 /// Seconds of head start that a hunter wants, for getting going and for braking.
 const HEAD_START: f32 = 0.03;
-/// A choice of direction is judged as if it were kept this long, in seconds.
+/// A choice of direction is evaluated as if it were kept this long, in seconds.
 const COMMITMENT: f32 = 1.2;
 /// Seconds of slack that turn an even chance of a catch into three in four.
 const SLACK_SCALE: f32 = 0.4;

@@ -6,8 +6,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::hunter::{Chance, Hunter, still_catches};
-use super::squad::{Outlook, Stake};
-use super::way::{self, Way};
+use super::squad::{CourseShare, HunterMemory};
+use super::way::{self, CachedPath};
 use super::{Course, Guesser, Route};
 use crate::Result;
 use crate::nav::{RoutePoint, Router, Terrain, Walker};
@@ -68,9 +68,9 @@ pub struct Interceptor {
     chances: Vec<Chance>,
     /// The meeting points that have been weighed.
     offers: Vec<Intercept>,
-    /// What is at stake on each course.
-    pub(crate) stakes: Vec<Stake>,
-    outlook: Outlook,
+    /// How much each course counts for this hunter.
+    pub(crate) shares: Vec<CourseShare>,
+    memory: HunterMemory,
     work: u32,
 }
 
@@ -96,11 +96,11 @@ impl Interceptor {
             [] => None,
             [only] => self.lead(terrain, &hunter, only),
             [first, ..] => self.meet(terrain, &hunter, first, SURE).or_else(|| {
-                Stake::fill(&mut self.stakes, courses);
-                let mut outlook = std::mem::take(&mut self.outlook);
-                outlook.forget();
-                let found = self.choose(terrain, &hunter, courses, &mut outlook, u32::MAX);
-                self.outlook = outlook;
+                CourseShare::fill(&mut self.shares, courses);
+                let mut memory = std::mem::take(&mut self.memory);
+                memory.forget();
+                let found = self.choose(terrain, &hunter, courses, &mut memory, u32::MAX);
+                self.memory = memory;
                 found
             }),
         };
@@ -161,26 +161,26 @@ impl Interceptor {
         Some(earliest.or_else(closest)?.intercept)
     }
 
-    /// Picks a meeting on courses that count as much as `self.stakes` says, and notes in `outlook`
+    /// Picks a meeting on courses that count as much as `self.shares` says, and notes in `memory`
     /// what that leaves to the rest of the squad. It begins no route after `allowed` work.
     pub(crate) fn choose(
         &mut self,
         terrain: &Terrain,
         hunter: &Hunter,
         courses: &[Course],
-        outlook: &mut Outlook,
+        memory: &mut HunterMemory,
         allowed: u32,
     ) -> Option<Intercept> {
-        let allowed = if outlook.ways.is_empty() { allowed.max(FIRST_WORK) } else { allowed };
+        let allowed = if memory.ways.is_empty() { allowed.max(FIRST_WORK) } else { allowed };
         let limit = self.work.saturating_add(allowed);
-        self.survey(terrain, hunter, courses, outlook, limit - allowed / 3);
-        let Self { chances, stakes, .. } = self;
+        self.survey(terrain, hunter, courses, memory, limit - allowed / 3);
+        let Self { chances, shares, .. } = self;
         for chance in &*chances {
-            let stake = &mut stakes[chance.intercept.course];
-            stake.weight *= 1.0 - (1.0 - LEFT_IF_MATCHED) * (stake.odds / chance.odds).min(1.0);
+            let share = &mut shares[chance.intercept.course];
+            share.weight *= 1.0 - (1.0 - LEFT_IF_MATCHED) * (share.odds / chance.odds).min(1.0);
         }
         // A course that is lost whatever the hunter does offers nothing.
-        let promise = |chance: &Chance| stakes[chance.intercept.course].weight * chance.odds;
+        let promise = |chance: &Chance| shares[chance.intercept.course].weight * chance.odds;
         sort_falling(chances, promise);
         self.offers.clear();
         self.offers.reserve(CANDIDATES);
@@ -207,15 +207,15 @@ impl Interceptor {
                 break;
             }
         }
-        outlook.leaves.clear();
-        outlook.leaves.resize(courses.len(), Stake { weight: 1.0, odds: 0.0 });
+        memory.leaves.clear();
+        memory.leaves.resize(courses.len(), CourseShare { weight: 1.0, odds: 0.0 });
         let (_, chosen) = best?;
         for chance in &self.chances {
             let index = chance.intercept.course;
             let odds = still_catches(chance, &chosen).min(1.0);
-            outlook.leaves[index] = match passes(&courses[index], &chosen.intercept, THROUGH) {
-                true => Stake { weight: LEFT_IF_BLOCKED, odds: 1.0 },
-                false => Stake { weight: 1.0 - (1.0 - LEFT_IF_COVERED) * odds, odds },
+            memory.leaves[index] = match passes(&courses[index], &chosen.intercept, THROUGH) {
+                true => CourseShare { weight: LEFT_IF_BLOCKED, odds: 1.0 },
+                false => CourseShare { weight: 1.0 - (1.0 - LEFT_IF_COVERED) * odds, odds },
             };
         }
         Some(Intercept { time: (chosen.intercept.time - hunter.late).max(0.0), ..chosen.intercept })
@@ -228,11 +228,11 @@ impl Interceptor {
         terrain: &Terrain,
         hunter: &Hunter,
         courses: &[Course],
-        outlook: &mut Outlook,
+        memory: &mut HunterMemory,
         limit: u32,
     ) {
-        let ways = &mut outlook.ways;
-        ways.resize(courses.len(), Way::default());
+        let ways = &mut memory.ways;
+        ways.resize(courses.len(), CachedPath::default());
         self.chances.clear();
         self.chances.reserve(courses.len());
         for (index, course) in courses.iter().enumerate() {
@@ -241,14 +241,14 @@ impl Interceptor {
             ways[index].follow(hunter.position, position);
             let straight = (hunter.position.xz().distance(position.xz()), Vec2::ZERO);
             let way = ways[index].measure().unwrap_or(straight);
-            let counts = self.stakes[index].weight > 0.0;
+            let counts = self.shares[index].weight > 0.0;
             self.chances.extend(counts.then(|| hunter.chance(position, time, index, way)));
             self.work += COURSE_WORK;
         }
         let need = |chance: &Chance| {
             let index = chance.intercept.course;
             let doubt = ways[index].doubt().map_or(UNKNOWN, |doubt| doubt.min(UNKNOWN));
-            self.stakes[index].weight * chance.odds.sqrt() * doubt
+            self.shares[index].weight * chance.odds.sqrt() * doubt
         };
         sort_falling(&mut self.chances, need);
         let mut chances = std::mem::take(&mut self.chances);
@@ -275,7 +275,7 @@ impl Interceptor {
         let worth = |chance: &Chance| {
             let index = chance.intercept.course;
             let met = passes(&courses[index], &offer.intercept, THROUGH);
-            self.stakes[index].weight
+            self.shares[index].weight
                 * if met { chance.odds + prompt } else { still_catches(chance, offer) }
         };
         self.chances.iter().map(worth).sum()
@@ -324,11 +324,11 @@ impl Interceptor {
         Some(hunter.chance(position, time, index, way))
     }
 
-    fn find_way(&mut self, terrain: &Terrain, hunter: &Hunter, to: Vec3) -> Way {
+    fn find_way(&mut self, terrain: &Terrain, hunter: &Hunter, to: Vec3) -> CachedPath {
         self.router.sketch(terrain, hunter.position, to, hunter.walker, &mut self.corners);
         self.work += self.router.work();
         let effort = way::effort(terrain, &self.corners, hunter.walker.speed);
-        Way::new(hunter.position, to, &self.corners, effort)
+        CachedPath::new(hunter.position, to, &self.corners, effort)
     }
 }
 

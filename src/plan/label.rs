@@ -41,7 +41,7 @@ pub(super) struct Label {
     pub cell: CellId,
     pub position: Vec3,
     pub time: f32,
-    pub bill: RiskCost,
+    pub risk: RiskCost,
     pub parent: u32,
     /// Whether it is its parent, later.
     pub waited: bool,
@@ -56,7 +56,7 @@ pub(super) struct Label {
 
 impl Label {
     pub fn cost(&self) -> f32 {
-        self.time + self.bill.total
+        self.time + self.risk.total
     }
 
     pub fn beats(&self, other: &Self) -> bool {

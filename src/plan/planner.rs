@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bypass::Bypass;
 use super::refine::Refiner;
-use super::search::Goal;
+use super::search::SearchGoal;
 use super::sliced::Stage;
 use super::{Effort, Mover, Rollout, Route, RouteEvaluator, SlicedSearch, Via, Waypoint, fan};
 use crate::Result;
@@ -25,10 +25,10 @@ const REJOIN_PAST: f32 = 8.0;
 /// straight legs.
 const GRID_EXCESS: f32 = 1.13;
 
-/// A plain way out is taken without a search if its risk_cost is below this, in seconds.
+/// A straight escape is taken without a search if its risk cost is below this, in seconds.
 pub(crate) const COMFORTABLE: f32 = 0.25;
-/// The same for the refuge_cost of a refuge, and for the time that a way past a danger loses.
-const BEARABLE_DISLIKE: f32 = 0.45;
+/// The same for the cost of a refuge, and for the time that a way past a danger loses.
+const BEARABLE_REFUGE_COST: f32 = 0.45;
 const BEARABLE_DELAY: f32 = 4.0;
 /// The waypoints that scratch routes have room for at first.
 pub(crate) const ROOM: usize = 512;
@@ -68,7 +68,7 @@ pub struct Verdict {
 pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
     bypass: Bypass,
-    /// A plain way out, while it is compared with another.
+    /// A straight escape, while it is compared with another.
     quick: (Route, Rollout),
     refiner: Refiner,
     spare: (Route, Rollout),
@@ -161,19 +161,21 @@ impl Planner {
         let mut found = evaluator.effort != Effort::Always
             && fan::escape(evaluator, (route, rollout), (other, other_rollout));
         let bearable = rollout.risk_cost < COMFORTABLE
-            && rollout.score - rollout.arrival - rollout.risk_cost < BEARABLE_DISLIKE;
+            && rollout.score - rollout.arrival - rollout.risk_cost < BEARABLE_REFUGE_COST;
         if found && (bearable || evaluator.effort == Effort::Never) {
             return outcome_of(rollout);
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-        let hopeful = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
+        let faster = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
         let against_hit = !found || rollout.harm.damage() > 0.0;
         // What the first search found was weighed in the update in which it ended.
-        let done = usize::from(evaluator.body.reaction == 0.0 && self.sliced.is_at(Stage::Hopeful));
-        for &(stage, body) in &[(Stage::Refuge, evaluator.body), (Stage::Hopeful, hopeful)][done..]
+        let done =
+            usize::from(evaluator.body.reaction == 0.0 && self.sliced.is_at(Stage::FasterRefuge));
+        for &(stage, body) in
+            &[(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)][done..]
         {
             let searcher = RouteEvaluator { body, against_hit, ..*evaluator };
-            if self.sliced.find(&searcher, stage, Goal::Refuge, other).is_none() {
+            if self.sliced.find(&searcher, stage, SearchGoal::Refuge, other).is_none() {
                 break;
             }
             self.refiner.refine(evaluator, other, 0, other_rollout);
@@ -205,7 +207,7 @@ impl Planner {
     }
 
     /// A timed route that rejoins `base_path`, which leads from about where the body is to its goal.
-    /// Also returns how many waypoints at the route's end are the base_path's.
+    /// Also returns how many waypoints at the route's end are the base path's.
     pub(crate) fn detour(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -217,11 +219,11 @@ impl Planner {
         if !bearable && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
             let (rest, (other, other_rollout)) = (&base_path[onward..], &mut self.second);
             let goal = if rest.is_empty() {
-                Goal::Stay(rejoin.position)
+                SearchGoal::Stay(rejoin.position)
             } else {
-                Goal::Pass(rejoin.position)
+                SearchGoal::Pass(rejoin.position)
             };
-            if let Some(Goal::Stay(end) | Goal::Pass(end)) = self.sliced.find(evaluator, Stage::Detour, goal, other)
+            if let Some(SearchGoal::Stay(end) | SearchGoal::Pass(end)) = self.sliced.find(evaluator, Stage::Detour, goal, other)
                 // A search that was begun in an earlier update had another goal.
                 && (end == rejoin.position || evaluator.is_shortcut(end, rejoin.position))
             {
@@ -254,8 +256,8 @@ impl Planner {
         }
     }
 
-    /// Tries the plain ways past the danger on a base_path. Returns how many waypoints at the end of the
-    /// best are the base_path's, or 0 if there is none, and whether it is good enough.
+    /// Tries the simple maneuvers past the danger on a base path. Returns how many waypoints at the
+    /// end of the best are the base path's, or 0 if there is none, and whether it is good enough.
     fn go_past(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -305,7 +307,8 @@ pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {
     if rollout.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
 }
 
-/// A point of the base_path beyond the windows that lie on it, and the index of the waypoint after it.
+/// A point of the base path beyond the windows that lie on it, and the index of the waypoint after
+/// it.
 fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoint, usize)> {
     let RouteEvaluator { view, body, .. } = evaluator;
     let grid = view.terrain().grid();

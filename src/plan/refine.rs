@@ -1,5 +1,5 @@
 //! Turns a chain of grid steps into a few straight legs, and wins the last centimeters of a narrow
-//! escape. Every change is judged by a rollout of the whole route.
+//! escape. Every change is evaluated by a rollout of the whole route.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -21,7 +21,7 @@ const GAIN: f32 = 0.003;
 /// A first leg longer than this gets a corner to bend at, in meters.
 const FIRST_BEND: f32 = 1.2;
 /// No new round of nudges of one size is begun after this many rollouts.
-const TRIALS_PER_NUDGE: u32 = 50;
+const ROLLOUTS_PER_NUDGE: u32 = 50;
 
 /// Scratch memory for refining.
 #[derive(Clone, Debug, Default)]
@@ -125,7 +125,7 @@ impl Refiner {
         }
         let mut rollouts = 0;
         for nudge in NUDGES {
-            let (mut improved, share) = (true, rollouts + TRIALS_PER_NUDGE);
+            let (mut improved, share) = (true, rollouts + ROLLOUTS_PER_NUDGE);
             while std::mem::take(&mut improved) && rollouts < share {
                 for index in (1..(route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {

@@ -13,7 +13,7 @@ const STEP: f32 = 1.0 / 30.0;
 /// Games change the velocity and then move, 60 times a second. Two such frames move a body at this
 /// blend of its old and new velocity.
 const EULER: f32 = 0.75;
-/// Twenty seconds of walking. What lies beyond is judged when it comes nearer.
+/// Twenty seconds of walking. What lies beyond is evaluated when it comes nearer.
 const MAX_STEPS: u32 = 600;
 /// A body whose velocity and heading change by less than this in a step runs steadily, and many
 /// steps are taken as one: m/s and radians.
@@ -24,7 +24,7 @@ const LEVEL: f32 = 0.1;
 /// A body may turn for the next waypoint this far from a corner, in meters.
 const CUT_CORNER: f32 = 0.6;
 
-/// All that routes are judged by.
+/// All that a route's score depends on.
 #[derive(Clone, Copy)]
 pub(crate) struct RouteEvaluator<'a> {
     pub view: DangerView<'a>,
@@ -37,11 +37,11 @@ pub(crate) struct RouteEvaluator<'a> {
     pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
     pub effort: Effort,
     pub meter: &'a Meter,
-    /// Whether every plain way is hit.
+    /// Whether every simple maneuver is hit.
     pub against_hit: bool,
 }
 
-/// When a plan is searched for, beyond trying the plain ways out.
+/// When a plan is searched for, beyond trying the simple maneuvers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effort {
     Never,
@@ -131,7 +131,7 @@ impl<'a> RouteEvaluator<'a> {
         let mut steps = 0;
         while steps < MAX_STEPS {
             steps += 1;
-            self.meter.add(work::TRIAL_STEP);
+            self.meter.add(work::ROLLOUT_STEP);
             let steering = cursor.steer(route, &body, age + time, STEP);
             let (from, start, at_rest) = (body.position, time, body.velocity.xz() == Vec2::ZERO);
             match steering {
@@ -209,7 +209,7 @@ mod tests {
     use crate::predict::Blast;
 
     #[test]
-    fn a_route_that_is_said_to_keep_clear_meets_nothing_in_its_trial() {
+    fn a_route_that_is_said_to_keep_clear_meets_nothing_in_its_rollout() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
         let level = Level::from_boxes([(vec3(-60.0, -1.0, -60.0), vec3(60.0, 0.0, 60.0))]);
         let terrain = Terrain::new(level.unwrap(), &GridSettings::default()).unwrap();
@@ -234,12 +234,11 @@ mod tests {
                 ..Mover::new(start, random.random_range(1.0..7.0), random.random_range(4.0..40.0))
             };
             let late = random.random_range(-1.0..1.0);
-            let regards =
-                [PerceivedThreat { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
+            let known = [PerceivedThreat { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
             let view =
                 DangerView::new(&map, &terrain, random.random_range(0.0..6.0), Subject::new(0.3));
             let evaluator = RouteEvaluator {
-                view: view.knowing(&regards, false),
+                view: view.knowing(&known, false),
                 body,
                 near_miss: 1.0,
                 horizon: 8.0,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::search::{Goal, Search};
+use super::search::{SearchGoal, TimedSearch};
 use super::{Mover, Route, RouteEvaluator, Waypoint};
 use crate::nav::{CellName, Grid};
 
@@ -11,33 +11,33 @@ use crate::nav::{CellName, Grid};
 pub(super) enum Stage {
     Detour,
     Refuge,
-    Hopeful,
+    FasterRefuge,
 }
 
 /// What a search set out from.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Outset {
+struct SearchStart {
     stage: Stage,
     time: f64,
     body: Mover,
-    goal: Goal,
+    goal: SearchGoal,
 }
 
 /// A search that has ended. Its route is empty if it found none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Ended {
-    outset: Option<Outset>,
+    start: Option<SearchStart>,
     route: Route,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SlicedSearch {
-    search: Search,
+    search: TimedSearch,
     /// Of the search that is unfinished.
-    paused: Option<Outset>,
+    paused: Option<SearchStart>,
     /// For each [`Stage`].
     ended: [Ended; 3],
-    /// Whether a search was wanted in this turn and could not be finished.
+    /// Whether a search was wanted in this update and could not be finished.
     #[serde(skip)]
     short: bool,
 }
@@ -51,7 +51,7 @@ impl SlicedSearch {
         sliced
     }
 
-    /// Whether this turn's plan would have been searched for further.
+    /// Whether this update's plan would have been searched for further.
     pub fn fell_short(&self) -> bool {
         self.short
     }
@@ -61,12 +61,13 @@ impl SlicedSearch {
         self.paused.is_some_and(|it| it.stage == stage)
     }
 
-    /// Ends an agent's turn, and returns whether there is a search to go on with.
+    /// Ends an agent's planning for this update, and returns whether there is a search to go on
+    /// with.
     pub fn end_turn(&mut self) -> bool {
         let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
         if !unfinished {
             self.paused = None;
-            self.ended.iter_mut().for_each(|it| it.outset = None);
+            self.ended.iter_mut().for_each(|it| it.start = None);
         }
         unfinished
     }
@@ -75,10 +76,10 @@ impl SlicedSearch {
         self.search.cell_names(grid)
     }
 
-    /// Ties a search that was read from a save to the grid, and returns whether it is sound.
+    /// Ties a search that was read from a save to the grid, and returns whether it is valid.
     pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
-        let outsets = self.ended.iter().map(|it| it.outset).chain([self.paused]);
-        outsets.flatten().all(|it| it.body.check().is_ok())
+        let starts = self.ended.iter().map(|it| it.start).chain([self.paused]);
+        starts.flatten().all(|it| it.body.check().is_ok())
             && self.ended.iter().all(|it| it.route.is_valid())
             && self.search.relink(grid, cells)
     }
@@ -88,50 +89,51 @@ impl SlicedSearch {
         &mut self,
         evaluator: &RouteEvaluator,
         stage: Stage,
-        goal: Goal,
+        goal: SearchGoal,
         route: &mut Route,
-    ) -> Option<Goal> {
+    ) -> Option<SearchGoal> {
         if evaluator.body.reaction > 0.0 {
             return self.find_at_once(evaluator, goal, route);
         }
         let ended = &mut self.ended[stage as usize];
-        if ended.outset.is_none() {
+        if ended.start.is_none() {
             if self.short || evaluator.meter.allows_nothing() {
                 self.short = true;
                 return None;
             }
-            let fresh = Outset { stage, time: evaluator.view.now(), body: evaluator.body, goal };
+            let fresh =
+                SearchStart { stage, time: evaluator.view.now(), body: evaluator.body, goal };
             let resumed = self.paused.take().filter(|paused| paused.stage == stage);
-            let outset = resumed.unwrap_or(fresh);
-            let view = evaluator.view.at(outset.time);
-            let then = RouteEvaluator { view, body: outset.body, ..*evaluator };
+            let start = resumed.unwrap_or(fresh);
+            let view = evaluator.view.at(start.time);
+            let then = RouteEvaluator { view, body: start.body, ..*evaluator };
             ended.route.points.clear();
             if (resumed.is_some() || self.search.begin(&then, goal))
-                && !self.search.go_on(&then, outset.goal, &mut ended.route)
+                && !self.search.go_on(&then, start.goal, &mut ended.route)
             {
-                self.paused = Some(outset);
+                self.paused = Some(start);
                 self.short = true;
             } else {
-                ended.outset = Some(outset);
+                ended.start = Some(start);
             }
         }
-        let outset = ended.outset.or(self.paused).filter(|_| !ended.route.points.is_empty())?;
-        let age = (evaluator.view.now() - outset.time) as f32;
+        let start = ended.start.or(self.paused).filter(|_| !ended.route.points.is_empty())?;
+        let age = (evaluator.view.now() - start.time) as f32;
         // The body has moved on since, and a route begins where it is.
         let here = evaluator.body.position;
-        route.set((outset.body.position != here).then(|| Waypoint::at(here)));
+        route.set((start.body.position != here).then(|| Waypoint::at(here)));
         let aged = |it: &Waypoint| Waypoint { leave: (it.leave - age).max(0.0), ..*it };
         route.points.extend(ended.route.points.iter().map(aged));
-        Some(outset.goal)
+        Some(start.goal)
     }
 
-    /// For a body that cannot act yet, whose outset will not be the same in a later update.
+    /// For a body that cannot act yet, whose start will not be the same in a later update.
     fn find_at_once(
         &mut self,
         evaluator: &RouteEvaluator,
-        goal: Goal,
+        goal: SearchGoal,
         route: &mut Route,
-    ) -> Option<Goal> {
+    ) -> Option<SearchGoal> {
         self.short |= evaluator.meter.allows_nothing();
         if self.short {
             return None;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::route::via_of;
 use crate::nav::{RoutePoint, Terrain};
 
-/// How many of a route's first corners a [`Way`] remembers.
+/// How many of a route's first corners a [`CachedPath`] remembers.
 const BENDS: usize = 4;
 /// A body this near the leg that leaves a corner has rounded it, in meters.
 const ON_THE_LEG: f32 = 0.4;
@@ -58,7 +58,7 @@ pub(super) fn effort(terrain: &Terrain, route: &[RoutePoint], speed: f32) -> f32
 
 /// The beginning of a route, and its length. The default one is not known.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Way {
+pub(super) struct CachedPath {
     /// The body, the first corners and the target.
     points: [Vec3; BENDS + 2],
     /// How many of the points are in use: 0 if the way is not known.
@@ -71,7 +71,7 @@ pub(super) struct Way {
     strayed: f32,
 }
 
-impl Way {
+impl CachedPath {
     /// Remembers `route`, which is empty if none leads from `from` to `to`.
     pub fn new(from: Vec3, to: Vec3, route: &[RoutePoint], effort: f32) -> Self {
         let inner = route.get(1..route.len().saturating_sub(1)).unwrap_or_default();

@@ -8,7 +8,7 @@ const WIDTH: f32 = 4.0;
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-struct Spot {
+struct ListedPoint {
     point: Vec3,
     next: u32,
 }
@@ -20,7 +20,7 @@ pub(crate) struct ProximityGrid {
     /// The table's side is two to this power.
     bits: u32,
     heads: Vec<u32>,
-    spots: Vec<Option<Spot>>,
+    spots: Vec<Option<ListedPoint>>,
 }
 
 impl ProximityGrid {
@@ -39,7 +39,7 @@ impl ProximityGrid {
 
     pub fn clear(&mut self) {
         for item in 0..self.spots.len() {
-            if let Some(Spot { point, .. }) = self.spots[item] {
+            if let Some(ListedPoint { point, .. }) = self.spots[item] {
                 let list = self.list(square(point.xz()));
                 self.heads[list] = END;
             }
@@ -56,7 +56,7 @@ impl ProximityGrid {
         self.unlink(item);
         self.spots[item] = point.map(|point| {
             let list = self.list(square(point.xz()));
-            Spot { point, next: std::mem::replace(&mut self.heads[list], item as u32) }
+            ListedPoint { point, next: std::mem::replace(&mut self.heads[list], item as u32) }
         });
     }
 
@@ -97,7 +97,7 @@ impl ProximityGrid {
     }
 
     #[inline]
-    fn on(&self, list: usize) -> impl Iterator<Item = (usize, Spot)> {
+    fn on(&self, list: usize) -> impl Iterator<Item = (usize, ListedPoint)> {
         let mut next = self.heads[list] as usize;
         std::iter::from_fn(move || {
             let spot = (*self.spots.get(next)?)?;

@@ -13,16 +13,16 @@ pub(crate) const POSE: u64 = 3500;
 /// Stamping: a tile, a window, a box's pass over a tile, a piece near a blast, a cell near that
 /// piece, and a ray among such pieces.
 pub(crate) const TILE: u64 = 700;
-pub(crate) const MARK: u64 = 20;
+pub(crate) const INTERVAL: u64 = 20;
 pub(crate) const PASS: u64 = 900;
-pub(crate) const BLOCKER: u64 = 600;
+pub(crate) const OCCLUDER: u64 = 600;
 pub(crate) const SHADED_CELL: u64 = 250;
-pub(crate) const LAMP_RAY: u64 = 250;
+pub(crate) const INDEXED_RAY: u64 = 250;
 
-/// Planning: an agent's turn, a step of a trial, measuring a body against a threat, a label of a
+/// Planning: an agent's turn, a step of a rollout, measuring a body against a threat, a label of a
 /// timed search, a step from it, each window that those list, and a cell or node of a plain search.
 pub(crate) const TURN: u64 = 8000;
-pub(crate) const TRIAL_STEP: u64 = 1000;
+pub(crate) const ROLLOUT_STEP: u64 = 1000;
 pub(crate) const MEETING: u64 = 500;
 pub(crate) const EXPANSION: u64 = 2200;
 pub(crate) const HOP: u64 = 500;

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::floors::Floors;
-use super::raster::Raster;
+use super::raster::FragmentGrid;
 use crate::Result;
 use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS, Cell, Chunk, MAX_FLOORS, local};
 use crate::util::check;
@@ -13,7 +13,7 @@ const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 /// The corners on each side of a cell, as bits.
 const SIDE_CORNERS: [u8; 4] = [0b1010, 0b1100, 0b0101, 0b0011];
 
-pub(super) fn lay(raster: &Raster, floors: &Floors, at: IVec2) -> Result<Chunk> {
+pub(super) fn lay(raster: &FragmentGrid, floors: &Floors, at: IVec2) -> Result<Chunk> {
     let has_room = |spot: usize| floors.spots[spot].clearance > 0.0;
     // Two cells of one column that are nearer than this are the two sides of a low wall.
     let apart = (raster.recipe.settings.height + raster.recipe.settings.step) / 2.0;
@@ -28,13 +28,13 @@ pub(super) fn lay(raster: &Raster, floors: &Floors, at: IVec2) -> Result<Chunk> 
                     continue;
                 }
                 let spots = corners_from(floors, spot, corner);
-                let roomy: u8 =
+                let with_room: u8 =
                     (0..4).map(|at| u8::from(spots[at].is_some_and(has_room)) << at).sum();
-                if (roomy.trailing_zeros() as usize) < corner {
+                if (with_room.trailing_zeros() as usize) < corner {
                     continue;
                 }
                 let open =
-                    (0..4).map(|side| u8::from(roomy & SIDE_CORNERS[side] != 0) << side).sum();
+                    (0..4).map(|side| u8::from(with_room & SIDE_CORNERS[side] != 0) << side).sum();
                 let clearance = if corner == 0 { floors.spots[spot].clearance } else { 0.0 };
                 cells.push(Cell::new(column, height, open, Cell::pack_clearance(clearance)));
             }

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::floors::{Floors, Spot, TOUCHING};
-use super::raster::{Facing, Fragment, Raster};
+use super::raster::{Facing, Fragment, FragmentGrid};
 use crate::nav::Grid;
 use crate::nav::chunk::SIDES;
 
@@ -31,7 +31,7 @@ impl Edge {
 }
 
 /// Sets every spot's clearance. It is zero where the spot must not carry cells.
-pub(super) fn measure(raster: &Raster, floors: &mut Floors) {
+pub(super) fn measure(raster: &FragmentGrid, floors: &mut Floors) {
     let cell_size = raster.recipe.cell_size;
     let mut nearest = vec![(Grid::MAX_CLEARANCE, Edge::default()); floors.spots.len()];
     let (mut open, mut brinks) = (VecDeque::new(), Vec::new());
@@ -83,7 +83,7 @@ pub(super) fn measure(raster: &Raster, floors: &mut Floors) {
 
 /// Offers the edges that stop a spot's floor in one direction. Returns whether it ends in a ledge.
 fn edges_towards(
-    raster: &Raster,
+    raster: &FragmentGrid,
     floors: &Floors,
     spot: &Spot,
     step: IVec2,
@@ -123,12 +123,12 @@ fn edges_towards(
     !goes_on || floors.of(square).any(|other| floors.spots[other].top <= knee)
 }
 
-fn is_underfoot(raster: &Raster, spot: &Spot, fragment: &Fragment) -> bool {
+fn is_underfoot(raster: &FragmentGrid, spot: &Spot, fragment: &Fragment) -> bool {
     (fragment.top - spot.top).abs() <= raster.recipe.settings.step + TOUCHING
 }
 
 /// The edges of the pieces of floor in a spot's square.
-fn floor_edges(raster: &Raster, spot: &Spot) -> Vec<(Vec2, Vec2)> {
+fn floor_edges(raster: &FragmentGrid, spot: &Spot) -> Vec<(Vec2, Vec2)> {
     let mut edges = Vec::new();
     for fragment in raster.square(spot.at).map_or(&[][..], |own| raster.fragments(own)) {
         if is_underfoot(raster, spot, fragment) && raster.face(fragment).facing != Facing::Other {
@@ -140,14 +140,14 @@ fn floor_edges(raster: &Raster, spot: &Spot) -> Vec<(Vec2, Vec2)> {
 }
 
 /// Meters from an anchor just off a navmesh to the navmesh.
-fn distance_to_floor(raster: &Raster, spot: &Spot) -> f32 {
+fn distance_to_floor(raster: &FragmentGrid, spot: &Spot) -> f32 {
     let edges =
         floor_edges(raster, spot).into_iter().map(|(from, to)| Edge { from, to, beyond: 0.0 });
     edges.map(|edge| edge.room(spot.at, raster.recipe.cell_size)).fold(f32::INFINITY, f32::min)
 }
 
 /// Clears the spots that the smallest agent cannot come near.
-fn drop_slivers(raster: &Raster, floors: &mut Floors) {
+fn drop_slivers(raster: &FragmentGrid, floors: &mut Floors) {
     let radius = raster.recipe.settings.radius;
     let mut kept: Vec<bool> = floors.spots.iter().map(|spot| spot.clearance >= radius).collect();
     let mut rest: Vec<usize> = (0..kept.len()).filter(|&index| !kept[index]).collect();

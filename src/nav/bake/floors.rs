@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec3};
 
-use super::raster::{Facing, Fragment, Raster};
+use super::raster::{Facing, Fragment, FragmentGrid};
 use crate::nav::chunk::SIDES;
 use crate::util::math2d::rectangle;
 
@@ -44,7 +44,7 @@ pub(super) struct Floors {
 }
 
 impl Floors {
-    pub fn new(raster: &Raster) -> Self {
+    pub fn new(raster: &FragmentGrid) -> Self {
         let mut floors = Self { spots: Vec::new(), starts: vec![0] };
         for (square, at) in rectangle(IVec2::ZERO, raster.size - 1).enumerate() {
             let fragments = raster.fragments(square);
@@ -81,7 +81,7 @@ impl Floors {
         via(one, other).or_else(|| via(other, one))
     }
 
-    fn join(&mut self, raster: &Raster) {
+    fn join(&mut self, raster: &FragmentGrid) {
         let settings = &raster.recipe.settings;
         for index in 0..self.spots.len() {
             for (side, &step) in SIDES[..2].iter().enumerate() {
@@ -106,7 +106,7 @@ impl Floors {
 
 /// The spot on top of a pile of fragments that has headroom, if one can stand there.
 fn spot(
-    raster: &Raster,
+    raster: &FragmentGrid,
     at: IVec2,
     all: &[Fragment],
     pile: Range<usize>,
@@ -152,7 +152,7 @@ fn spot(
 }
 
 /// Whether a ray down to `height` enters solids more often than it leaves them.
-fn is_buried(raster: &Raster, above: &[Fragment], height: f32) -> bool {
+fn is_buried(raster: &FragmentGrid, above: &[Fragment], height: f32) -> bool {
     let crossed = above.iter().filter(|fragment| !fragment.at_anchor.is_nan());
     // A solid with no bottom is never left. It fills the space down to its base, and a gap too low
     // to stand in counts as filled.

@@ -169,7 +169,7 @@ impl Recipe {
             out.extend(block.chunks().map(|at| tiles::bake(map, self, at)));
             return Ok(());
         }
-        let raster = raster::Raster::new(self, block, levels)?;
+        let raster = raster::FragmentGrid::new(self, block, levels)?;
         let mut floors = floors::Floors::new(&raster);
         clearance::measure(&raster, &mut floors);
         for at in block.chunks() {

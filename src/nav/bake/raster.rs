@@ -47,7 +47,7 @@ pub(super) struct Fragment {
 }
 
 /// The fragments over a block and its margin.
-pub(super) struct Raster<'a> {
+pub(super) struct FragmentGrid<'a> {
     pub recipe: &'a Recipe,
     /// The grid column of the first anchor.
     pub first: IVec2,
@@ -57,7 +57,7 @@ pub(super) struct Raster<'a> {
     fragments: Vec<Fragment>,
 }
 
-impl<'a> Raster<'a> {
+impl<'a> FragmentGrid<'a> {
     pub fn new(recipe: &'a Recipe, block: Block, levels: &[&Placed]) -> Result<Self> {
         let first = block.low * CHUNK - recipe.margin();
         let size = (block.high - block.low + 1) * CHUNK + 2 * recipe.margin() + 1;

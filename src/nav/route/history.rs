@@ -19,8 +19,9 @@ pub(in crate::nav) struct History {
 
 impl Networks {
     pub fn history(&self, grid: &Grid) -> Vec<History> {
-        let gate =
-            |it: &Gate| (!it.seats().is_empty()).then(|| (grid.name_of(it.cell), it.distances));
+        let gate = |it: &Gate| {
+            (!it.memberships().is_empty()).then(|| (grid.name_of(it.cell), it.distances))
+        };
         let history = |it: &Network| History {
             radius: it.radius,
             gates: it.gates.iter().map(gate).collect(),
@@ -76,8 +77,8 @@ impl History {
         let unused = (0..).zip(&self.gates).filter(|it| it.1.is_none()).map(|it| it.0);
         (numbers.iter().flatten().count() == network.gate_at.len() && unused.eq(free))
             .then_some(())?;
-        let seated = network.regions.iter_mut().flat_map(|region| &mut region.gates);
-        for gate in seated.chain(network.gate_at.values_mut()) {
+        let listed = network.regions.iter_mut().flat_map(|region| &mut region.gates);
+        for gate in listed.chain(network.gate_at.values_mut()) {
             *gate = numbers[*gate as usize].unwrap_or(*gate);
         }
         network.gates = gates;

@@ -41,12 +41,12 @@ impl Distances {
 
 /// What the gates around a goal say about its distances.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
+pub(super) struct GoalBounds {
     least: [Vec4; GROUPS],
     most: [Vec4; GROUPS],
 }
 
-impl Bounds {
+impl GoalBounds {
     pub const NONE: Self =
         Self { least: [Vec4::INFINITY; GROUPS], most: [Vec4::NEG_INFINITY; GROUPS] };
 
@@ -68,7 +68,7 @@ impl Bounds {
 
 /// Makes the distances hold again after the ways at `touched` gates have changed.
 pub(super) fn mend(grid: &Grid, network: &mut Network, touched: &[u32]) {
-    let in_use = |id: &u32| !network.gates[*id as usize].seats().is_empty();
+    let in_use = |id: &u32| !network.gates[*id as usize].memberships().is_empty();
     let touched: Vec<u32> = touched.iter().copied().filter(in_use).collect();
     let mut flood = Flood::default();
     for landmark in 0..LANDMARKS {
@@ -123,8 +123,8 @@ impl Flood {
                 continue;
             }
             self.reached.push(id);
-            for seat in gate.seats() {
-                self.ways.extend(network.regions[seat.region as usize].ways_from(seat.index));
+            for member in gate.memberships() {
+                self.ways.extend(network.regions[member.region as usize].ways_from(member.index));
             }
             if gate.has_link {
                 // Whatever the body's speed, a link counts for no less than the ground it covers.

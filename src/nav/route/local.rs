@@ -7,7 +7,7 @@ use std::f32::consts::SQRT_2;
 use glam::IVec2;
 
 use super::cell_map::CellMap;
-use super::taut::{self, Corner, Taut};
+use super::taut::{self, Corner, StringPuller};
 use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS};
 use crate::nav::walk::CORNER_ROOM;
 use crate::nav::{CellId, Grid};
@@ -36,7 +36,7 @@ struct Visit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Local {
+pub(super) struct CellSearch {
     visits: CellMap<Visit>,
     /// The estimate's bits, then the cell's.
     open: BinaryHeap<Reverse<u64>>,
@@ -44,7 +44,7 @@ pub(super) struct Local {
     radius: f32,
     /// The chunk whose patch the search stays in.
     patch: Option<IVec2>,
-    taut: Taut,
+    taut: StringPuller,
     work: u32,
 }
 
@@ -59,7 +59,7 @@ fn entry(cost: f32, gap: IVec2, cell: CellId) -> Reverse<u64> {
     Reverse(u64::from((cost + rest * EAGERNESS).to_bits()) << 32 | u64::from(cell.bits()))
 }
 
-impl Local {
+impl CellSearch {
     /// Takes the memory for a search over this many chunks, unless it has some.
     pub fn make_room(&mut self, grid: &Grid, chunks: usize) {
         if self.open.capacity() == 0 {
@@ -91,8 +91,8 @@ impl Local {
         }
         let (target, limit) = (grid.column(goal), limit / grid.cell_size());
         self.aim(grid, target);
-        let roomy = self.radius + CORNER_ROOM;
-        let weight = |cell| grid.cost(cell) + if grid.fits(cell, roomy) { 0.0 } else { BRUSHING };
+        let ample = self.radius + CORNER_ROOM;
+        let weight = |cell| grid.cost(cell) + if grid.fits(cell, ample) { 0.0 } else { BRUSHING };
         while let Some(&Reverse(key)) = self.open.peek()
             && f32::from_bits((key >> 32) as u32) <= limit
         {

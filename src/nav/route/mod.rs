@@ -19,11 +19,11 @@ use super::{CellId, Grid, LinkId, Terrain};
 use crate::Result;
 use crate::util::check;
 pub(super) use history::History;
-use local::Local;
+use local::CellSearch;
 use network::Network;
 pub(super) use network::Networks;
-use search::Search;
-use taut::{Corner, Taut};
+use search::GateSearch;
+use taut::{Corner, StringPuller};
 
 /// Routes of up to this many cells are checked against a search cell by cell. On them, a gate that
 /// lies a little off the best line could tip the choice between two ways around an obstacle.
@@ -86,9 +86,9 @@ pub enum RouteStatus {
 /// Finds plain routes. It holds only scratch memory: keep one for each thread.
 #[derive(Clone, Debug, Default)]
 pub struct Router {
-    search: Search,
-    local: Local,
-    taut: Taut,
+    search: GateSearch,
+    local: CellSearch,
+    taut: StringPuller,
     corners: Vec<Corner>,
     work: u32,
 }

@@ -9,7 +9,7 @@ use petgraph::visit::Dfs;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::{self, Distances};
-use super::patch::Surveyor;
+use super::patch::RegionFinder;
 use crate::Result;
 use crate::nav::{CellId, Grid};
 use crate::util::math2d::rectangle;
@@ -67,7 +67,7 @@ fn in_order(mut chunks: Vec<IVec2>) -> Vec<IVec2> {
 
 /// A gate's place in one region.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Seat {
+pub(super) struct Membership {
     pub region: u32,
     pub index: u32,
 }
@@ -78,15 +78,15 @@ pub(super) struct Gate {
     pub distances: Distances,
     pub cell: CellId,
     pub column: IVec2,
-    /// Four patches meet at a chunk's corner. A gate with no seat is free for reuse.
-    seats: [Seat; 4],
-    seat_count: u8,
+    /// Four patches meet at a chunk's corner. A gate in no region is free for reuse.
+    memberships: [Membership; 4],
+    region_count: u8,
     pub has_link: bool,
 }
 
 impl Gate {
-    pub fn seats(&self) -> &[Seat] {
-        &self.seats[..self.seat_count.into()]
+    pub fn memberships(&self) -> &[Membership] {
+        &self.memberships[..self.region_count.into()]
     }
 
     /// Meters to a column, as the crow flies.
@@ -166,15 +166,16 @@ impl Network {
         let before = self.gate_at.len();
         patches.iter().for_each(|&at| self.forget(at));
         self.patches.resize_with(grid.chunks.len(), Patch::default);
-        let (mut surveyor, mut touched) = (Surveyor::default(), Vec::new());
+        let (mut finder, mut touched) = (RegionFinder::default(), Vec::new());
         for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
-            let (found, labels) = surveyor.survey(grid, slot, self.radius);
+            let (found, labels) = finder.survey(grid, slot, self.radius);
             let regions = found.into_iter().map(|found| {
                 let (costs, bends) = (found.costs, found.bends);
                 let region = Region { costs, bends, patch: (at.y, at.x), ..Region::default() };
                 let region = insert_reusing(&mut self.regions, &mut self.free_regions, region);
-                let seat = |(index, &cell)| self.seat(grid, cell, Seat { region, index });
-                let gates: Box<[u32]> = (0..).zip(&found.gates).map(seat).collect();
+                let join =
+                    |(index, &cell)| self.join_gate(grid, cell, Membership { region, index });
+                let gates: Box<[u32]> = (0..).zip(&found.gates).map(join).collect();
                 touched.extend_from_slice(&gates);
                 self.regions[region as usize].gates = gates;
                 region
@@ -198,11 +199,13 @@ impl Network {
         for region in std::mem::take(&mut self.patches[slot as usize]).regions {
             for id in std::mem::take(&mut self.regions[region as usize]).gates {
                 let gate = &mut self.gates[id as usize];
-                if let Some(seat) = gate.seats().iter().position(|seat| seat.region == region) {
-                    gate.seat_count -= 1;
-                    gate.seats[seat..].rotate_left(1);
+                if let Some(member) =
+                    gate.memberships().iter().position(|member| member.region == region)
+                {
+                    gate.region_count -= 1;
+                    gate.memberships[member..].rotate_left(1);
                 }
-                if gate.seat_count == 0 {
+                if gate.region_count == 0 {
                     self.gate_at.remove(&gate.cell);
                     self.free_gates.push(id);
                 }
@@ -211,24 +214,24 @@ impl Network {
         }
     }
 
-    fn seat(&mut self, grid: &Grid, cell: CellId, seat: Seat) -> u32 {
+    fn join_gate(&mut self, grid: &Grid, cell: CellId, member: Membership) -> u32 {
         let id = *self.gate_at.entry(cell).or_insert_with(|| {
             let gate = Gate {
                 distances: Distances::UNKNOWN,
                 cell,
                 column: grid.column(cell),
-                seats: Default::default(),
-                seat_count: 0,
+                memberships: Default::default(),
+                region_count: 0,
                 has_link: grid.cell(cell).has_link(),
             };
             insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });
         let gate = &mut self.gates[id as usize];
-        debug_assert!(gate.seats().iter().all(|it| it.region != seat.region));
-        gate.seats[usize::from(gate.seat_count)] = seat;
-        gate.seat_count += 1;
+        debug_assert!(gate.memberships().iter().all(|it| it.region != member.region));
+        gate.memberships[usize::from(gate.region_count)] = member;
+        gate.region_count += 1;
         // Their order breaks ties, and must not depend on which patch was renewed last.
-        gate.seats[..gate.seat_count.into()]
+        gate.memberships[..gate.region_count.into()]
             .sort_by_key(|it| self.regions[it.region as usize].patch);
         id
     }
@@ -236,10 +239,10 @@ impl Network {
     fn find_islands(&mut self, grid: &Grid) {
         let (mut islands, mut one_way) = (UnionFind::<u32>::new(self.regions.len()), Vec::new());
         for gate in &self.gates {
-            for pair in gate.seats().windows(2) {
+            for pair in gate.memberships().windows(2) {
                 islands.union(pair[0].region, pair[1].region);
             }
-            if gate.has_link && gate.seat_count > 0 {
+            if gate.has_link && gate.region_count > 0 {
                 let ends =
                     |step: crate::nav::LinkStep| [gate.cell, step.to].map(|it| self.region_of(it));
                 one_way.extend(grid.links_from(gate.cell, self.radius).map(ends));

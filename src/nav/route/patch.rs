@@ -7,7 +7,7 @@
 use glam::IVec2;
 
 use super::cell_map::CellMap;
-use super::local::{Local, STEPS, in_patch};
+use super::local::{CellSearch, STEPS, in_patch};
 use super::taut::Corner;
 use crate::nav::chunk::{CHUNK, SIDES};
 use crate::nav::walk::CORNER_ROOM;
@@ -29,14 +29,14 @@ pub(super) struct Crossings {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Surveyor {
+pub(super) struct RegionFinder {
     labels: CellMap<u16>,
     stack: Vec<CellId>,
-    local: Local,
+    local: CellSearch,
     corners: Vec<Corner>,
 }
 
-impl Surveyor {
+impl RegionFinder {
     /// The regions of a chunk's patch, and the number of each cell's, if there are several.
     pub fn survey(&mut self, grid: &Grid, slot: u32, radius: f32) -> (Vec<Crossings>, Box<[u16]>) {
         let at = grid.chunks[slot as usize].at;
@@ -46,7 +46,7 @@ impl Surveyor {
         for (start, side) in [(IVec2::ZERO, 0), (IVec2::Y, 0), (IVec2::ZERO, 1), (IVec2::X, 1)] {
             gates_on_line(grid, (at + start) * CHUNK, side, radius, &mut gates);
         }
-        // KeyedList depend on the order of loading, and routes should not.
+        // Slots depend on the order of loading, and routes should not.
         gates.sort_by_key(|&cell| (grid.column(cell).to_array(), cell.index()));
         gates.dedup();
         self.labels.clear(grid);
@@ -121,8 +121,8 @@ fn gates_on_line(grid: &Grid, start: IVec2, side: usize, radius: f32, out: &mut 
             let onwards = std::iter::successors(Some(first), |&cell| next(cell, side));
             run.extend(onwards.take((CHUNK - along) as usize + 1));
             // Routes keep off walls where they can, so gates do too.
-            let is_roomy = |cell: &CellId| grid.fits(*cell, radius + CORNER_ROOM);
-            let (low, high) = (run.iter().position(is_roomy), run.iter().rposition(is_roomy));
+            let has_room = |cell: &CellId| grid.fits(*cell, radius + CORNER_ROOM);
+            let (low, high) = (run.iter().position(has_room), run.iter().rposition(has_room));
             let run = low.zip(high).map_or(&run[..], |(low, high)| &run[low..=high]);
             if run.len() <= NARROW {
                 out.push(run[run.len() / 2]);

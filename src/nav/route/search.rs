@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec3Swizzles};
 
-use super::landmarks::Bounds;
-use super::local::Local;
+use super::landmarks::GoalBounds;
+use super::local::CellSearch;
 use super::network::Network;
 use super::taut::{self, Corner};
 use crate::nav::{CellId, Grid, LinkStep};
@@ -25,7 +25,7 @@ const ENTER: u32 = 1 << 30;
 const LEAVE: u32 = 2 << 30;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Visit {
+struct GateVisit {
     round: u32,
     settled: bool,
     cost: f32,
@@ -37,13 +37,13 @@ struct Visit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Search {
-    visits: Vec<Visit>,
+pub(super) struct GateSearch {
+    visits: Vec<GateVisit>,
     round: u32,
     open: BinaryHeap<Reverse<u64>>,
     /// From the start, and from the goal.
-    ends: [Local; 2],
-    trial: Vec<Corner>,
+    ends: [CellSearch; 2],
+    scratch: Vec<Corner>,
     chain: Vec<u32>,
     work: u32,
 }
@@ -52,7 +52,7 @@ struct Query<'a> {
     grid: &'a Grid,
     network: &'a Network,
     target: IVec2,
-    bounds: Bounds,
+    bounds: GoalBounds,
     speed: f32,
 }
 
@@ -66,13 +66,13 @@ impl Query<'_> {
     }
 }
 
-impl Search {
+impl GateSearch {
     pub fn make_room(&mut self, grid: &Grid, network: &Network) {
         self.visits.reserve(network.gates.len());
         self.open.reserve(4 * network.gates.len());
         // A patch has cells of four chunks.
         self.ends.iter_mut().for_each(|end| end.make_room(grid, 4));
-        self.trial.reserve(super::USUAL_STEPS);
+        self.scratch.reserve(super::USUAL_STEPS);
         self.chain.reserve(super::USUAL_STEPS);
     }
 
@@ -95,7 +95,7 @@ impl Search {
         }
         let (first, last) = (network.region_of(start), network.region_of(goal));
         let (source, target) = (grid.column(start), grid.column(goal));
-        let mut query = Query { grid, network, target, bounds: Bounds::NONE, speed };
+        let mut query = Query { grid, network, target, bounds: GoalBounds::NONE, speed };
         for gate in
             network.regions[last as usize].gates.iter().map(|&it| &network.gates[it as usize])
         {
@@ -138,7 +138,7 @@ impl Search {
             1
         });
         if self.visits.len() < network.gates.len() {
-            self.visits.resize(network.gates.len(), Visit::default());
+            self.visits.resize(network.gates.len(), GateVisit::default());
         }
         self.open.clear();
         self.work = 0;
@@ -149,19 +149,19 @@ impl Search {
     }
 
     fn try_end(&mut self, grid: &Grid, end: usize, to: CellId) -> f32 {
-        self.trial.clear();
-        self.ends[end].connect(grid, to, false, &mut self.trial).unwrap_or(f32::INFINITY)
+        self.scratch.clear();
+        self.ends[end].connect(grid, to, false, &mut self.scratch).unwrap_or(f32::INFINITY)
     }
 
     #[inline]
-    fn visit(&mut self, query: &Query, id: u32) -> &mut Visit {
+    fn visit(&mut self, query: &Query, id: u32) -> &mut GateVisit {
         let visit = &mut self.visits[id as usize];
         if visit.round != self.round {
             let gate = &query.network.gates[id as usize];
             let rest =
                 query.bounds.from(&gate.distances).max(gate.distance(query.grid, query.target));
             let (round, rest, cost) = (self.round, rest * EAGERNESS, f32::INFINITY);
-            *visit = Visit { round, settled: false, cost, rest, parent: NONE, via: NONE };
+            *visit = GateVisit { round, settled: false, cost, rest, parent: NONE, via: NONE };
             self.work += 1;
         }
         visit
@@ -183,15 +183,15 @@ impl Search {
         let Query { grid, network, .. } = *query;
         let gate = &network.gates[id as usize];
         self.visits[id as usize].settled = true;
-        let Visit { cost, parent, via, .. } = self.visits[id as usize];
-        for seat in gate.seats() {
+        let GateVisit { cost, parent, via, .. } = self.visits[id as usize];
+        for member in gate.memberships() {
             // The parent has offered a way to everything in the region that it was crossing.
-            if seat.region != via || parent == NONE {
-                for (next, way) in network.regions[seat.region as usize].ways_from(seat.index) {
-                    self.relax(query, next, cost + way, id, seat.region);
+            if member.region != via || parent == NONE {
+                for (next, way) in network.regions[member.region as usize].ways_from(member.index) {
+                    self.relax(query, next, cost + way, id, member.region);
                 }
             }
-            if seat.region == last {
+            if member.region == last {
                 self.push(cost + gate.distance(grid, query.target), LEAVE | id);
             }
         }
@@ -236,11 +236,14 @@ impl Search {
                 let far = Corner::near(grid, step.end, to.cell);
                 out.push(Corner { cost: cost - far.distance(&Corner::on(grid, to.cell)), ..far });
             } else {
-                let index = |seats: &[super::network::Seat]| {
-                    seats.iter().find(|seat| seat.region == after.via).map(|seat| seat.index)
+                let index = |memberships: &[super::network::Membership]| {
+                    memberships
+                        .iter()
+                        .find(|member| member.region == after.via)
+                        .map(|member| member.index)
                 };
                 let region = &network.regions[after.via as usize];
-                for bend in region.bends(index(from.seats())?, index(to.seats())?) {
+                for bend in region.bends(index(from.memberships())?, index(to.memberships())?) {
                     let (last, bend) = (out.last()?, Corner::on(grid, bend));
                     let costly = grid.chunks[bend.cell.slot()].near_costs;
                     let leg = costly.then(|| last.line(grid, &bend, network.radius)).flatten();

@@ -84,13 +84,13 @@ pub(super) fn extend(grid: &Grid, corners: &mut Vec<Corner>, next: Corner) {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Taut {
+pub(super) struct StringPuller {
     /// The far ends of the stretches still to pull, nearest last.
     pending: Vec<usize>,
     kept: Vec<Corner>,
 }
 
-impl Taut {
+impl StringPuller {
     pub fn make_room(&mut self) {
         self.pending.reserve(super::USUAL_CORNERS);
         self.kept.reserve(super::USUAL_CORNERS);
@@ -194,7 +194,7 @@ fn shortcut<'a>(
 ) -> Option<f32> {
     let (start, way) = (from.at.xz(), (to.at - from.at).xz());
     let need = from.room_towards(to, radius) - FIT_TOLERANCE;
-    let roomy = need + SQRT_2 * grid.cell_size();
+    let ample = need + SQRT_2 * grid.cell_size();
     let per_length = way.length_squared().recip();
     let blocks = |suspect: &Corner| {
         let share = (suspect.at.xz() - start).dot(way) * per_length;
@@ -203,7 +203,7 @@ fn shortcut<'a>(
             && share < 1.0
             && grid
                 .cells_in(grid.column_at(spot))
-                .all(|cell| grid.clearance(cell) < roomy && grid.clearance_in(cell, spot) < need)
+                .all(|cell| grid.clearance(cell) < ample && grid.clearance_in(cell, spot) < need)
     };
     if suspects.into_iter().any(blocks) {
         return None;

@@ -12,9 +12,9 @@ const GOAL_RANGE: (f32, f32) = (5.0, 50.0);
 /// Draws for a goal that lies on the grid, before its place stays empty this time.
 const DRAWS: u32 = 12;
 /// A goal with more misfit than this gives way to a better one, in meters.
-const HOPELESS: f32 = 2.0;
+const MAX_MISFIT: f32 = 2.0;
 /// For the same reason, no more detour than this is held against a goal, in meters.
-const GRUDGE: f32 = 1.0;
+const MAX_DETOUR: f32 = 1.0;
 /// How much more densely goals are drawn ahead of the player, from 0 to 1.
 const AHEAD: f32 = 0.9;
 /// A route is checked when the player has strayed this far from it, in meters.
@@ -46,7 +46,7 @@ impl Guesser {
             // A named goal is never drawn again, so only a new route shows a shorter way to it.
             if is_drawn && grid.cell_at(here).is_some_and(sees) {
                 goal.strayed = 0.0;
-            } else if is_drawn && goal.misfit > HOPELESS {
+            } else if is_drawn && goal.misfit > MAX_MISFIT {
                 return None;
             } else if self.work < allowed {
                 self.route(terrain, here, goal.position, step.speed)?;
@@ -58,7 +58,7 @@ impl Guesser {
         let distance = way::length(points);
         let toward = way::direction(here, points.iter().copied());
         let wasted = step.run + distance - goal.distance;
-        let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(GRUDGE);
+        let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(MAX_DETOUR);
         let misfit = detour.max(0.0) + step.swerve(toward);
         let is_there = is_drawn && distance < GOAL_RANGE.0 / 2.0;
         (!is_there).then_some(Goal { distance, detour, misfit, ..goal })
@@ -78,7 +78,7 @@ impl Guesser {
         for _ in 0..MAX_TRIES {
             let misfit = |index: usize| self.goals[index].map_or(f32::INFINITY, |goal| goal.misfit);
             let worst = (named..self.goals.len()).map(|index| (misfit(index), index));
-            let worst = worst.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 > HOPELESS);
+            let worst = worst.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 > MAX_MISFIT);
             let Some((misfit, index)) = worst.filter(|_| self.work < allowed) else { return };
             if let Some(goal) = self.draw(terrain, step) {
                 self.try_goal(terrain, index, goal, step, misfit);
@@ -106,14 +106,14 @@ impl Guesser {
         }
         self.take_route(index);
         let gone = way::length(&self.trail);
-        let detour = if swerve > HOPELESS {
+        let detour = if swerve > MAX_MISFIT {
             // It is not worth a second route. This is the detour of a straight run in the open.
             gone * (1.0 - step.direction.dot(toward))
         } else {
             let before = self.route(terrain, self.trail[0], position, step.speed);
             before.map_or(0.0, |before| gone + distance - before)
         };
-        let detour = detour.min(GRUDGE);
+        let detour = detour.min(MAX_DETOUR);
         let misfit = detour.max(0.0) + swerve;
         self.goals[index] = Some(Goal { position, distance, detour, misfit, strayed: 0.0 });
     }

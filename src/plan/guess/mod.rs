@@ -39,7 +39,7 @@ const LOST_TRAIL: f32 = 15.0;
 /// Drawn goals whose likelihoods sum to less than this get less than their share of the belief.
 const WELL_EXPLAINED: f32 = 0.5;
 /// The likelihood that any goal keeps, since the player may turn to it yet. A perfect fit has 1.
-const WHIM: f32 = 0.01;
+const MIN_LIKELIHOOD: f32 = 0.01;
 const MAX_TRAIL: usize = 64;
 /// No more routes are begun after this much work in a guess, and in a first one.
 const WORK: u32 = 1500;
@@ -188,7 +188,8 @@ impl Guesser {
                 course.points.push(step.position);
             }
             course.speed = step.speed;
-            course.weight = goal.map_or(0.0, |goal| (-goal.misfit / DETOUR_SCALE).exp() + WHIM);
+            course.weight =
+                goal.map_or(0.0, |goal| (-goal.misfit / DETOUR_SCALE).exp() + MIN_LIKELIHOOD);
         }
         let (named, drawn) = self.courses[1..].split_at_mut(self.named.len());
         let belief = named.iter().map(|course| course.weight).fold(0.0, f32::max).min(1.0).sqrt()

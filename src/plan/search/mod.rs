@@ -18,7 +18,7 @@ use super::{Route, RouteEvaluator, Via, Waypoint};
 use crate::danger::Leg;
 use crate::nav::{CellId, CellName, Grid};
 use crate::util::check;
-use run::Run;
+use run::SearchPass;
 
 /// A second of walking costs this much more than a second of waiting, so that a body with time to
 /// spare stands still.
@@ -31,7 +31,7 @@ const LONGEST_WAIT: f32 = 60.0;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum Goal {
+pub(super) enum SearchGoal {
     /// Anywhere that the body can stay.
     Refuge,
     /// A place on the way.
@@ -42,7 +42,7 @@ pub(super) enum Goal {
 
 /// A search, which may be left and taken up again.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Search {
+pub(super) struct TimedSearch {
     labels: Vec<Label>,
     /// The latest label in the contest for each cell.
     #[serde(skip)]
@@ -55,7 +55,7 @@ pub(super) struct Search {
     target_free: f32,
 }
 
-impl Search {
+impl TimedSearch {
     pub fn reserve(&mut self) {
         self.labels.reserve(1 << 14);
         self.cells.reserve(1 << 12);
@@ -63,7 +63,7 @@ impl Search {
     }
 
     /// Returns whether the body and the goal are on the grid.
-    pub fn begin(&mut self, evaluator: &RouteEvaluator, goal: Goal) -> bool {
+    pub fn begin(&mut self, evaluator: &RouteEvaluator, goal: SearchGoal) -> bool {
         self.labels.clear();
         self.cells.clear();
         self.open.clear();
@@ -71,7 +71,7 @@ impl Search {
         self.best = None;
         self.target_free = 0.0;
         self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
-        if let Goal::Stay(place) = goal {
+        if let SearchGoal::Stay(place) = goal {
             view.meet_near(place, &Leg::still(place, 0.0, f32::INFINITY), |met| {
                 if met.damage > 0.0 && met.passed < LONGEST_WAIT {
                     self.target_free = self.target_free.max(met.passed);
@@ -82,13 +82,17 @@ impl Search {
         self.run(evaluator, goal).zip(start).map(|(mut run, start)| run.seed(start)).is_some()
     }
 
-    fn run<'a>(&'a mut self, evaluator: &'a RouteEvaluator, goal: Goal) -> Option<Run<'a>> {
+    fn run<'a>(
+        &'a mut self,
+        evaluator: &'a RouteEvaluator,
+        goal: SearchGoal,
+    ) -> Option<SearchPass<'a>> {
         let (grid, mut target) = (evaluator.grid(), None);
-        if let Goal::Pass(place) | Goal::Stay(place) = goal {
+        if let SearchGoal::Pass(place) | SearchGoal::Stay(place) = goal {
             let cell = grid.foothold(place, evaluator.view.radius())?;
             target = Some((cell, grid.anchor(cell)));
         }
-        Some(Run::new(self, evaluator, target))
+        Some(SearchPass::new(self, evaluator, target))
     }
 
     /// The labels' cells, for a save.
@@ -96,7 +100,7 @@ impl Search {
         self.labels.iter().map(|label| grid.name_of(label.cell)).collect()
     }
 
-    /// Finds the cells of labels that were read from a save, and returns whether all are sound.
+    /// Finds the cells of labels that were read from a save, and returns whether all are valid.
     pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
         let count = self.labels.len();
         for (index, label) in (0..).zip(&mut self.labels) {
@@ -123,7 +127,12 @@ impl Search {
 
     /// Searches while the allowance lasts, and returns whether it has ended. It writes the best
     /// route over anchors that it has found so far.
-    pub fn go_on(&mut self, evaluator: &RouteEvaluator, goal: Goal, route: &mut Route) -> bool {
+    pub fn go_on(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        goal: SearchGoal,
+        route: &mut Route,
+    ) -> bool {
         let ended = self.run(evaluator, goal).is_none_or(|mut run| run.explore(goal));
         debug_assert!(self.best.is_none_or(|it| (it.1 as usize) < self.labels.len()));
         let Some((_, end)) = self.best else { return ended };

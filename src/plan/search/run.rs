@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{EFFORT, Goal, LONGEST_WAIT, NONE, Search};
+use super::{EFFORT, LONGEST_WAIT, NONE, SearchGoal, TimedSearch};
 use crate::danger::Leg;
 use crate::nav::CellId;
 use crate::plan::label::{Label, RiskCost};
@@ -30,17 +30,17 @@ struct Hop {
     via: Via,
 }
 
-pub(super) struct Run<'a> {
-    memory: &'a mut Search,
+pub(super) struct SearchPass<'a> {
+    memory: &'a mut TimedSearch,
     evaluator: &'a RouteEvaluator<'a>,
     target: Option<(CellId, Vec3)>,
     /// The label that is being expanded, and when its next window opens.
     clear: (u32, f32),
 }
 
-impl<'a> Run<'a> {
+impl<'a> SearchPass<'a> {
     pub(super) fn new(
-        memory: &'a mut Search,
+        memory: &'a mut TimedSearch,
         evaluator: &'a RouteEvaluator,
         target: Option<(CellId, Vec3)>,
     ) -> Self {
@@ -55,7 +55,7 @@ impl<'a> Run<'a> {
             cell: start,
             position: body.position,
             time: 0.0,
-            bill: RiskCost::default(),
+            risk: RiskCost::default(),
             parent: NONE,
             waited: false,
             via: Via::Walk,
@@ -68,11 +68,11 @@ impl<'a> Run<'a> {
         let stop = body.stopping_place(grid, radius);
         let stopped = body.reaction + body.braking_time();
         let braking = Leg { from: body.position, to: stop, start: 0.0, end: stopped };
-        let mut bill = RiskCost::default();
-        self.charge(&mut bill, &braking, [true; 2]);
+        let mut risk = RiskCost::default();
+        self.charge(&mut risk, &braking, [true; 2]);
         debug_assert_eq!(self.memory.labels.len(), STOP as usize);
         let cell = grid.foothold(stop, radius).unwrap_or(start);
-        self.open(Label { cell, position: stop, time: stopped, bill, parent: 0, ..here });
+        self.open(Label { cell, position: stop, time: stopped, risk, parent: 0, ..here });
         if body.reaction == 0.0 && body.speed > 0.0 {
             self.first_legs(0, &body);
         }
@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
     }
 
     /// Returns whether it came to the end.
-    pub(super) fn explore(&mut self, goal: Goal) -> bool {
+    pub(super) fn explore(&mut self, goal: SearchGoal) -> bool {
         let RouteEvaluator { view, body, near_miss, meter, against_hit, .. } = *self.evaluator;
         let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
         loop {
@@ -121,7 +121,7 @@ impl<'a> Run<'a> {
             }
             self.memory.expansions_left -= 1;
             meter.add(work::EXPANSION);
-            let (mut staying, mut safe_until) = (label.bill, f32::INFINITY);
+            let (mut staying, mut safe_until) = (label.risk, f32::INFINITY);
             let stay = Leg::still(label.position, label.time, f32::INFINITY);
             self.clear = (index, f32::INFINITY);
             for window in view.windows(label.position) {
@@ -139,12 +139,12 @@ impl<'a> Run<'a> {
             }
             let at_target = self.target.is_some_and(|(cell, _)| cell == label.cell);
             let score = match goal {
-                Goal::Refuge if label.time + staying.total < best => {
+                SearchGoal::Refuge if label.time + staying.total < best => {
                     label.time + staying.total + self.evaluator.refuge_cost(label.position)
                 }
-                Goal::Stay(_) if at_target => label.time + staying.total,
-                Goal::Pass(_) if at_target => label.cost(),
-                Goal::Refuge | Goal::Stay(_) | Goal::Pass(_) => f32::INFINITY,
+                SearchGoal::Stay(_) if at_target => label.time + staying.total,
+                SearchGoal::Pass(_) if at_target => label.cost(),
+                SearchGoal::Refuge | SearchGoal::Stay(_) | SearchGoal::Pass(_) => f32::INFINITY,
             };
             if score < best {
                 self.memory.best = Some((score, index));
@@ -237,7 +237,7 @@ impl<'a> Run<'a> {
                 false => next_gap = next_gap.min(window.until - hop.seconds / 2.0),
             }
         }
-        label.bill.total += hop.seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
+        label.risk.total += hop.seconds * (EFFORT + view.terrain().grid().cost(hop.cell) - 1.0);
         meter.add(work::HOP + windows * work::WINDOW);
         // Harm only adds, so a label that loses without it need not be measured.
         if self.is_beaten(&label) {
@@ -247,12 +247,12 @@ impl<'a> Run<'a> {
         let ends = [self.clear.0 != parent || self.clear.1 <= leg.end, open > 0];
         let per_end = windows * work::WINDOW + open * 2 * work::MEETING;
         meter.add(ends.iter().filter(|&&end| end).count() as u64 * per_end);
-        let before = label.bill.total;
-        self.charge(&mut label.bill, &leg, ends);
-        if label.bill.total > before && self.is_beaten(&label) {
+        let before = label.risk.total;
+        self.charge(&mut label.risk, &leg, ends);
+        if label.risk.total > before && self.is_beaten(&label) {
             return next_gap;
         }
-        let Search { labels, cells, .. } = &mut *self.memory;
+        let TimedSearch { labels, cells, .. } = &mut *self.memory;
         label.next_in_cell = cells.insert(label.cell, labels.len() as u32).unwrap_or(NONE);
         let mut at = label.next_in_cell;
         while let Some(rival) = labels.get_mut(at as usize) {
@@ -272,18 +272,18 @@ impl<'a> Run<'a> {
             Label { time, parent, waited: true, via: Via::Walk, competes: false, ..from };
         let stay = Leg::still(from.position, from.time, time);
         let near_miss = self.evaluator.near_miss;
-        self.evaluator.view.meet_near(from.position, &stay, |met| label.bill.add(&met, near_miss));
+        self.evaluator.view.meet_near(from.position, &stay, |met| label.risk.add(&met, near_miss));
         self.open(label);
     }
 
     /// Each half of a step meets the windows of its own end, if `ends` says that any may be open.
-    fn charge(&self, bill: &mut RiskCost, leg: &Leg, ends: [bool; 2]) {
+    fn charge(&self, risk: &mut RiskCost, leg: &Leg, ends: [bool; 2]) {
         let RouteEvaluator { view, near_miss, .. } = self.evaluator;
         if leg.from.distance(leg.to) > 2.0 * view.terrain().grid().cell_size() {
-            return view.meet_along(leg, |met| bill.add(&met, *near_miss));
+            return view.meet_along(leg, |met| risk.add(&met, *near_miss));
         }
         let (middle, halftime) = (leg.from.midpoint(leg.to), leg.start.midpoint(leg.end));
-        let mut pay = |met| bill.add(&met, *near_miss);
+        let mut pay = |met| risk.add(&met, *near_miss);
         if ends[0] {
             view.meet_near(leg.from, &Leg { to: middle, end: halftime, ..*leg }, &mut pay);
         }
@@ -293,7 +293,7 @@ impl<'a> Run<'a> {
     }
 
     fn is_beaten(&self, label: &Label) -> bool {
-        let Search { labels, cells, .. } = &*self.memory;
+        let TimedSearch { labels, cells, .. } = &*self.memory;
         let first = cells.get(&label.cell).map(|&index| &labels[index as usize]);
         std::iter::successors(first, |rival| labels.get(rival.next_in_cell as usize))
             .any(|rival| rival.beats(label))
@@ -307,7 +307,7 @@ impl<'a> Run<'a> {
             let walk = (0.95 * steps + 0.05 * gap.length()) / self.evaluator.body.speed.max(1e-3);
             walk.max(self.memory.target_free - label.time) + walk * EFFORT
         });
-        let Search { labels, open, .. } = &mut *self.memory;
+        let TimedSearch { labels, open, .. } = &mut *self.memory;
         // The bits of floats that are not negative sort as the floats do.
         open.push(Reverse(((label.cost() + ahead).to_bits(), labels.len() as u32)));
         labels.push(label);

@@ -51,7 +51,7 @@ impl Contact {
 
 /// What happened in a tick.
 #[derive(Clone, Copy)]
-pub(super) enum Tick {
+pub(super) enum TickResult {
     Smooth,
     /// The ball hit a plane at this speed.
     Struck(Contact, f32),
@@ -114,9 +114,9 @@ impl Ball {
     }
 
     /// A tick among the contacts.
-    pub fn press(&mut self, laws: &Laws) -> Tick {
+    pub fn press(&mut self, laws: &Laws) -> TickResult {
         if self.roll(laws) || self.hover(laws) {
-            return Tick::Smooth;
+            return TickResult::Smooth;
         }
         let (arriving, moved) = (self.velocity, self.moved);
         let mut pushed = [false; MAX_CONTACTS];
@@ -133,7 +133,7 @@ impl Ball {
             let mean = (arriving + self.velocity) * (laws.tick / 2.0) + lifted;
             self.advance(self.along_contacts(moved + mean - self.moved));
         }
-        let mut tick = Tick::Smooth;
+        let mut tick = TickResult::Smooth;
         for (index, pushed) in pushed.into_iter().enumerate().take(self.count) {
             let contact = self.contacts[index];
             let speed = -arriving.dot(contact.normal);
@@ -145,8 +145,8 @@ impl Ball {
                     let short = restitution * speed - self.velocity.dot(contact.normal);
                     self.velocity += contact.normal * short.max(0.0);
                 }
-                if !matches!(tick, Tick::Struck(_, harder) if harder > speed) {
-                    tick = Tick::Struck(contact, speed);
+                if !matches!(tick, TickResult::Struck(_, harder) if harder > speed) {
+                    tick = TickResult::Struck(contact, speed);
                 }
             }
             self.contacts[index].pressed = pushed;

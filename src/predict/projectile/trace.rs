@@ -8,7 +8,7 @@ mod impact;
 
 use glam::{Vec3, Vec3A};
 
-use super::ball::{Ball, Contact, Tick};
+use super::ball::{Ball, Contact, TickResult};
 use super::forecast::{Footing, Key};
 use super::laws::Laws;
 use super::{Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
@@ -46,11 +46,11 @@ struct Tracer<'a> {
     wary: bool,
     /// For the next key.
     footing: Footing,
-    state: State,
+    state: Progress,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Progress {
     Moving,
     AtRest,
     SetOff,
@@ -60,7 +60,7 @@ enum State {
 struct Stride {
     ball: Ball,
     ticks: u32,
-    last: Tick,
+    last: TickResult,
 }
 
 /// Fills `out`. The projectile has been checked.
@@ -71,7 +71,7 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     let position = projectile.position.into();
     out.keys.clear();
     out.bounces.clear();
-    let state = State::Moving;
+    let state = Progress::Moving;
     let mut tracer = Tracer {
         projectile,
         level,
@@ -90,7 +90,7 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     tracer.follow(end.into());
 
     let (time, state) = (tracer.time as f32, tracer.state);
-    let set_off = state == State::SetOff && time <= end;
+    let set_off = state == Progress::SetOff && time <= end;
     let end = if set_off { time } else { end };
     let last = out.state_at(end);
     // The last tick may have run past the fuse.
@@ -109,14 +109,14 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
 
 impl Tracer<'_> {
     fn follow(&mut self, end: f64) {
-        self.mark(false);
+        self.push_key(false);
         if matches!(self.projectile.fuse, Fuse::Sticky(_)) && self.is_stuck() {
             self.stop();
         }
         self.find_support();
         // The most ticks for the next stride and the one after it. A ball at rest needs only one.
         let mut limits = [1, MAX_STRIDE];
-        while self.state == State::Moving && self.time < end {
+        while self.state == Progress::Moving && self.time < end {
             let left = ((end - self.time) / f64::from(self.laws.tick)).ceil() as u32;
             let mut stride = self.stride(limits[0].min(left));
             let ticks = stride.ticks;
@@ -132,7 +132,8 @@ impl Tracer<'_> {
                 }
                 None => {
                     self.accept(&stride);
-                    let rebounding = matches!(stride.last, Tick::Struck(..)) && !self.is_flying();
+                    let rebounding =
+                        matches!(stride.last, TickResult::Struck(..)) && !self.is_flying();
                     [if rebounding { 1 } else { limits[1] }, MAX_STRIDE]
                 }
             };
@@ -164,7 +165,7 @@ impl Tracer<'_> {
 
     /// Runs up to `limit` ticks, while the path stays near its chord. An impact has its own stride.
     fn stride(&self, limit: u32) -> Stride {
-        let mut stride = Stride { ball: self.ball, ticks: 0, last: Tick::Smooth };
+        let mut stride = Stride { ball: self.ball, ticks: 0, last: TickResult::Smooth };
         // An even change of velocity dv over a time t strays dv·t/8 from the chord.
         let most = 8.0 * SAG_IN_RADII * self.laws.radius / self.laws.tick;
         let touching = self.ball.contacts().len();
@@ -177,10 +178,10 @@ impl Tracer<'_> {
             } else {
                 let before = stride.ball;
                 stride.last = stride.ball.press(&self.laws);
-                if let Tick::Struck(..) = stride.last {
+                if let TickResult::Struck(..) = stride.last {
                     return match stride.ticks {
                         0 => Stride { ticks: 1, ..stride },
-                        ticks => Stride { ball: before, ticks, last: Tick::Smooth },
+                        ticks => Stride { ball: before, ticks, last: TickResult::Smooth },
                     };
                 }
             }
@@ -249,12 +250,12 @@ impl Tracer<'_> {
         }
         self.move_to(stride.ball, seconds);
         self.hits = 0;
-        self.mark(matches!(stride.last, Tick::Smooth));
-        if let Tick::Struck(contact, speed) = stride.last {
+        self.push_key(matches!(stride.last, TickResult::Smooth));
+        if let TickResult::Struck(contact, speed) = stride.last {
             self.struck(&contact, speed);
         }
         let fastest = self.ball.velocity.length().max(self.ball.rim.length()).max(gain);
-        if fastest < REST_SPEED && !self.is_flying() && self.state == State::Moving {
+        if fastest < REST_SPEED && !self.is_flying() && self.state == Progress::Moving {
             self.stop();
         }
     }
@@ -280,12 +281,12 @@ impl Tracer<'_> {
     fn stop(&mut self) {
         self.ball.velocity = Vec3A::ZERO;
         self.ball.rim = Vec3A::ZERO;
-        self.mark(false);
+        self.push_key(false);
         let waits = self.projectile.fuse.seconds().is_some();
-        self.state = if waits { State::AtRest } else { State::SetOff };
+        self.state = if waits { Progress::AtRest } else { Progress::SetOff };
     }
 
-    fn mark(&mut self, smooth: bool) {
+    fn push_key(&mut self, smooth: bool) {
         let state = ProjectileState {
             position: self.position.into(),
             velocity: self.ball.velocity.into(),

@@ -24,7 +24,7 @@ const TURNING_RADIUS: f32 = 5.0;
 const UNREST: f32 = 0.35;
 
 /// Speed, slide and heading as closed forms of time.
-struct Motion<'a> {
+struct Kinematics<'a> {
     vehicle: &'a Vehicle,
     heading: f32,
     speed: f32,
@@ -33,7 +33,7 @@ struct Motion<'a> {
     braked: f32,
 }
 
-impl<'a> Motion<'a> {
+impl<'a> Kinematics<'a> {
     fn new(vehicle: &'a Vehicle) -> Self {
         let heading = vehicle.heading();
         let forward = facing(heading);
@@ -90,7 +90,7 @@ pub(super) fn run(
     seconds: f32,
     poses: &mut Vec<VehiclePose>,
 ) {
-    let (motion, reach) = (Motion::new(vehicle), VehicleBox::reach(&vehicle.boxes));
+    let (motion, reach) = (Kinematics::new(vehicle), VehicleBox::reach(&vehicle.boxes));
     let (position, heading) = (vehicle.position, motion.heading);
     let mut pose = VehiclePose { position, heading, ..VehiclePose::default() };
     poses.push(pose);

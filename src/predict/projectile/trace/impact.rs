@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::{Contact, Footing, Laws, REST_SPEED, SAME_PLANE, State, Stride, Tick, Tracer};
+use super::{Contact, Footing, Laws, Progress, REST_SPEED, SAME_PLANE, Stride, TickResult, Tracer};
 use crate::level::Hit;
 use crate::predict::{Bounce, Fuse, GROUND_NORMAL_Y};
 
@@ -23,7 +23,7 @@ impl Tracer<'_> {
             let mut wedged = self.ball;
             wedged.velocity = Vec3A::ZERO;
             wedged.rim = Vec3A::ZERO;
-            return self.accept(&Stride { ball: wedged, ticks: 1, last: Tick::Smooth });
+            return self.accept(&Stride { ball: wedged, ticks: 1, last: TickResult::Smooth });
         }
         if !stepped || self.ends_at_touch() {
             return self.hit_at_once(stride, contact, share);
@@ -40,8 +40,8 @@ impl Tracer<'_> {
         }
         self.move_to(ball, tick);
         self.hits = 0;
-        self.mark(false);
-        if let Tick::Struck(contact, speed) = stride.last {
+        self.push_key(false);
+        if let TickResult::Struck(contact, speed) = stride.last {
             self.struck(&contact, speed);
         }
     }
@@ -62,12 +62,12 @@ impl Tracer<'_> {
         ball.rim = ball.rim.lerp(stride.ball.rim, elapsed);
         let contact = contact.after(ball.moved);
         self.move_to(ball, elapsed * tick);
-        self.mark(true);
+        self.push_key(true);
         let speed = -ball.velocity.dot(normal);
         if self.lifts(&contact, speed) {
             self.ball.rebound(&self.laws, &contact);
             self.footing = Footing::Ground;
-            self.mark(false);
+            self.push_key(false);
         } else {
             self.ball.touch(Contact { pressed: true, ..contact });
         }
@@ -95,9 +95,9 @@ impl Tracer<'_> {
             });
         }
         match self.projectile.fuse {
-            Fuse::Impact => self.state = State::SetOff,
+            Fuse::Impact => self.state = Progress::SetOff,
             Fuse::Bounces(count) if landed || self.out.bounces.len() >= count as usize => {
-                self.state = State::SetOff;
+                self.state = Progress::SetOff;
             }
             Fuse::Sticky(_) => self.stop(),
             Fuse::Timed(_) | Fuse::Bounces(_) if landed && self.laws.scaled => self.stop(),

@@ -1,13 +1,13 @@
-//! Reads the grid by squares of 8 × 8 columns, for work that treats many cells alike.
+//! Reads the grid by tiles of 8 × 8 columns, for work that treats many cells alike.
 
 use glam::IVec2;
 
 use super::Grid;
 use super::chunk::{self, CHUNK, CHUNK_BITS, LevelFloor};
 
-/// At most one floor for each column of a square, row after row.
+/// At most one floor for each column of a tile, row after row.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct TileLayer {
     /// A bit for each column that has a floor.
     pub columns: u64,
     pub floors: [f32; Self::AREA],
@@ -15,14 +15,14 @@ pub(crate) struct Sheet {
     pub heights: (f32, f32),
 }
 
-impl Sheet {
+impl TileLayer {
     pub const BITS: i32 = 3;
     pub const SIDE: i32 = 1 << Self::BITS;
     pub const AREA: usize = 1 << (2 * Self::BITS);
     pub const EMPTY: Self =
         Self { columns: 0, floors: [0.0; Self::AREA], heights: (f32::MAX, f32::MIN) };
 
-    /// Where a bit's column lies within the square.
+    /// Where a bit's column lies within the tile.
     pub fn offset(bit: usize) -> IVec2 {
         IVec2::new(bit as i32 & (Self::SIDE - 1), bit as i32 >> Self::BITS)
     }
@@ -51,34 +51,34 @@ impl Sheet {
 impl Grid {
     /// Visits the layers of a tile, lowest first.
     #[inline]
-    pub(crate) fn visit_layers(&self, tile: IVec2, mut each: impl FnMut(&Sheet)) {
-        let (mut sheet, mut depth) = (Sheet::EMPTY, 0);
-        while self.read_sheet(tile, depth, &mut sheet) {
-            each(&sheet);
+    pub(crate) fn visit_layers(&self, tile: IVec2, mut each: impl FnMut(&TileLayer)) {
+        let (mut layer, mut depth) = (TileLayer::EMPTY, 0);
+        while self.read_layer(tile, depth, &mut layer) {
+            each(&layer);
             depth += 1;
         }
-        each(&sheet);
+        each(&layer);
     }
 
-    /// Reads the floors of a square that have `layer` others under them, and returns whether any
+    /// Reads the floors of a tile that have `depth` others under them, and returns whether any
     /// floor lies higher still.
-    pub(crate) fn read_sheet(&self, square: IVec2, layer: usize, out: &mut Sheet) -> bool {
+    pub(crate) fn read_layer(&self, tile: IVec2, depth: usize, out: &mut TileLayer) -> bool {
         out.columns = 0;
-        out.heights = Sheet::EMPTY.heights;
-        let low = square << Sheet::BITS;
+        out.heights = TileLayer::EMPTY.heights;
+        let low = tile << TileLayer::BITS;
         let Some(slot) = self.slot(low >> CHUNK_BITS) else { return false };
         let chunk = &self.chunks[slot as usize];
-        if let Some(LevelFloor { rows, height }) = chunk.level.as_ref().filter(|_| layer == 0) {
+        if let Some(LevelFloor { rows, height }) = chunk.level.as_ref().filter(|_| depth == 0) {
             let (within, floor) = (low & (CHUNK - 1), self.above_origin(*height));
-            let rows = &rows[within.y as usize..][..Sheet::SIDE as usize];
+            let rows = &rows[within.y as usize..][..TileLayer::SIDE as usize];
             out.columns = u64::from_le_bytes(std::array::from_fn(|z| (rows[z] >> within.x) as u8));
-            (out.floors, out.heights) = ([floor; Sheet::AREA], (floor, floor));
+            (out.floors, out.heights) = ([floor; TileLayer::AREA], (floor, floor));
             return false;
         }
         let mut more = false;
-        for bit in 0..Sheet::AREA {
-            let mut cells = chunk.column(chunk::number(low + Sheet::offset(bit)));
-            if let Some(index) = cells.nth(layer) {
+        for bit in 0..TileLayer::AREA {
+            let mut cells = chunk.column(chunk::number(low + TileLayer::offset(bit)));
+            if let Some(index) = cells.nth(depth) {
                 out.put(bit, self.height(super::CellId::new(slot, index)));
                 more |= !cells.is_empty();
             }

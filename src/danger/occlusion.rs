@@ -20,7 +20,7 @@ const MAX_PIECES: usize = u128::BITS as usize;
 const SLACK: (f32, f32) = (8.0 * f32::EPSILON, 1e-3);
 
 #[derive(Clone, Copy)]
-struct Blocker<'a> {
+struct Occluder<'a> {
     piece: &'a Piece,
     /// The origin of the piece's level.
     origin: Vec3,
@@ -31,29 +31,29 @@ struct Blocker<'a> {
 
 /// Where a ray is stopped, and by which convex piece if that is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stop {
+pub(super) struct RayHit {
     pub fraction: f32,
     pub piece: Option<u32>,
 }
 
-pub(super) struct Lamp<'a> {
+pub(super) struct OcclusionIndex<'a> {
     pub source: Vec3,
     /// Whether the height of a ray's end makes no difference: all around are whole walls.
     pub only_walls: bool,
     level: &'a dyn Collision,
     meter: &'a Meter,
-    blockers: [Option<Blocker<'a>>; MAX_PIECES],
+    occluders: [Option<Occluder<'a>>; MAX_PIECES],
     /// `None` if they did not fit, or are the game's own.
     count: Option<usize>,
-    /// A bit for each blocker in a sector.
+    /// A bit for each occluder in a sector.
     sectors: [u128; SECTORS],
     /// How far each sector is empty, in meters along x plus meters along z.
     open: [f32; SECTORS],
-    /// The blocker that stopped the last ray, which is likely to stop the next.
+    /// The occluder that stopped the last ray, which is likely to stop the next.
     last: Cell<u128>,
 }
 
-impl<'a> Lamp<'a> {
+impl<'a> OcclusionIndex<'a> {
     /// For rays that end over `ground`, between two `heights`.
     pub fn new(
         terrain: &'a Terrain,
@@ -62,12 +62,12 @@ impl<'a> Lamp<'a> {
         heights: (f32, f32),
         meter: &'a Meter,
     ) -> Self {
-        let mut lamp = Self {
+        let mut occlusion = Self {
             source,
             only_walls: true,
             level: terrain.collision(),
             meter,
-            blockers: [None; MAX_PIECES],
+            occluders: [None; MAX_PIECES],
             count: Some(0),
             sectors: [0; SECTORS],
             open: [f32::INFINITY; SECTORS],
@@ -80,26 +80,26 @@ impl<'a> Lamp<'a> {
         );
         let known = terrain.visit_pieces(&space, |piece, origin| {
             let bounds = piece.bounds().translated(origin);
-            lamp.only_walls &= piece.is_upright()
+            occlusion.only_walls &= piece.is_upright()
                 && bounds.mins.y <= space.mins.y
                 && bounds.maxs.y >= space.maxs.y;
             let (low, high) = (bounds.mins - source - slack, bounds.maxs - source + slack);
-            lamp.add(Blocker { piece, origin, low: low.into(), high: high.into() });
+            occlusion.add(Occluder { piece, origin, low: low.into(), high: high.into() });
         });
         if !known {
-            (lamp.only_walls, lamp.count, lamp.open) = (false, None, [0.0; SECTORS]);
+            (occlusion.only_walls, occlusion.count, occlusion.open) = (false, None, [0.0; SECTORS]);
         }
-        lamp
+        occlusion
     }
 
-    fn add(&mut self, blocker: Blocker<'a>) {
-        self.meter.add(work::BLOCKER);
+    fn add(&mut self, occluder: Occluder<'a>) {
+        self.meter.add(work::OCCLUDER);
         let index = self.count.filter(|&count| count < MAX_PIECES);
         self.count = index.map(|index| index + 1);
-        index.inspect(|&index| self.blockers[index] = Some(blocker));
+        index.inspect(|&index| self.occluders[index] = Some(occluder));
         let bit = index.map_or(0, |index| 1 << index);
-        let low = blocker.low.xz();
-        let high = blocker.high.xz();
+        let low = occluder.low.xz();
+        let high = occluder.high.xz();
         let gap = low.max(-high).max(Vec2::ZERO);
         for sector in sectors_over(low, high) {
             // The greatest shares of x and of z in a way that leads into this sector.
@@ -113,7 +113,7 @@ impl<'a> Lamp<'a> {
     }
 
     /// Whether every ray to some ground is surely free.
-    pub fn lights(&self, ground: Bounds) -> bool {
+    pub fn is_clear(&self, ground: Bounds) -> bool {
         let (low, high) = (ground.min - self.source.xz(), ground.max - self.source.xz());
         let farthest = low.abs().max(high.abs()).element_sum();
         self.count == Some(0) || sectors_over(low, high).all(|it| farthest < self.open[it])
@@ -121,47 +121,47 @@ impl<'a> Lamp<'a> {
 
     /// Whether the ray to a point is surely free.
     #[inline]
-    pub fn lights_point(&self, point: Vec2) -> bool {
+    pub fn is_clear_to(&self, point: Vec2) -> bool {
         let way = point - self.source.xz();
         way.abs().element_sum() < self.open[bearing(way) as usize % SECTORS]
     }
 
     /// Something that stops the ray to a point; not always the first.
-    pub fn cast(&self, to: Vec3) -> Option<Stop> {
+    pub fn cast(&self, to: Vec3) -> Option<RayHit> {
         let sector = bearing((to - self.source).xz()) as usize % SECTORS;
-        self.try_blockers(self.source, to, self.sectors[sector])
+        self.try_occluders(self.source, to, self.sectors[sector])
     }
 
     /// Whether the piece that stopped one ray surely stops the ray to another point too.
-    pub fn also_stops(&self, stop: Stop, to: Vec3) -> bool {
+    pub fn also_stops(&self, stop: RayHit, to: Vec3) -> bool {
         let piece = stop.piece.filter(|_| self.count.is_some());
-        piece.is_some_and(|index| self.try_blockers(self.source, to, 1 << index).is_some())
+        piece.is_some_and(|index| self.try_occluders(self.source, to, 1 << index).is_some())
     }
 
-    /// Whether nothing lies between two points that are within the lamp's ground and heights.
+    /// Whether nothing lies between two points that are within the index's ground and heights.
     pub fn sight(&self, from: Vec3, to: Vec3) -> bool {
         let Some(count) = self.count else {
             self.meter.add(work::RAY);
             return self.level.sight(from, to);
         };
         let all = u128::MAX.unbounded_shr((MAX_PIECES - count) as u32);
-        self.try_blockers(from, to, all).is_none()
+        self.try_occluders(from, to, all).is_none()
     }
 
-    fn try_blockers(&self, from: Vec3, to: Vec3, among: u128) -> Option<Stop> {
+    fn try_occluders(&self, from: Vec3, to: Vec3, among: u128) -> Option<RayHit> {
         if self.count.is_none() {
             self.meter.add(work::RAY);
             let hit = self.level.sweep(from, to, 0.0)?;
-            return Some(Stop { fraction: hit.fraction, piece: hit.piece });
+            return Some(RayHit { fraction: hit.fraction, piece: hit.piece });
         }
-        self.meter.add(work::LAMP_RAY);
+        self.meter.add(work::INDEXED_RAY);
         let start = Vec3A::from(from - self.source);
         let per_way = Vec3A::from(to - from).recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
         for mut left in [among & self.last.get(), among & !self.last.get()] {
             while left != 0 {
                 let index = left.trailing_zeros();
                 left &= left - 1;
-                let Some(Blocker { piece, origin, low, high }) = &self.blockers[index as usize]
+                let Some(Occluder { piece, origin, low, high }) = &self.occluders[index as usize]
                 else {
                     continue;
                 };
@@ -171,7 +171,7 @@ impl<'a> Lamp<'a> {
                     && let Some(fraction) = piece.stops(from - origin, to - origin)
                 {
                     self.last.set(1 << index);
-                    return Some(Stop { fraction, piece: Some(index) });
+                    return Some(RayHit { fraction, piece: Some(index) });
                 }
             }
         }
