@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper};
+use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
 use super::raster::{Raster, Stamping, half_diagonal};
 use super::shadow::{PointSource, stamp_unshielded};
 use super::subject::Subject;
 use crate::Result;
 use crate::nav::TileLayer;
+use crate::predict::MAX_DAMAGE;
 use crate::util::math2d::{self, Bounds};
 use crate::util::{check, work};
 

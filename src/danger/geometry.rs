@@ -14,7 +14,6 @@ use crate::util::math2d::Bounds;
 pub(super) const MAX_TIME: f32 = 1e6;
 /// Largest reach of a blast or an area, in meters.
 pub(super) const MAX_REACH: f32 = 250.0;
-pub(super) const MAX_DAMAGE: f32 = 1e9;
 /// Usual stamps reach no further than this beyond a hazard, in meters.
 pub(super) const FRINGE: f32 = 5.0;
 

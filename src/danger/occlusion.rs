@@ -37,7 +37,7 @@ pub(super) struct RayHit {
 }
 
 pub(super) struct OcclusionIndex<'a> {
-    pub source: Vec3,
+    source: Vec3,
     /// Whether the height of a ray's end makes no difference: all around are whole walls.
     pub only_walls: bool,
     level: &'a dyn Collision,

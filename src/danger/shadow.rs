@@ -87,12 +87,7 @@ impl Shadows {
                 let heights = (low + job.coverage.crouched_chest, high + job.coverage.chest);
                 let occlusion =
                     OcclusionIndex::new(job.terrain, hazard.source, ground, heights, job.meter);
-                let caster = ShadowCaster {
-                    job,
-                    occlusion: &occlusion,
-                    spread: hazard.spread,
-                    other_sources: OnceCell::new(),
-                };
+                let caster = ShadowCaster { job, hazard, occlusion, displaced: OnceCell::new() };
                 self.tiles.iter_mut().for_each(|covers| caster.classify(covers));
                 self.tiles.iter().for_each(|covers| self.write(covers, hazard.span, out));
             }
@@ -179,10 +174,10 @@ type Ray = (Vec3, Option<RayHit>);
 
 struct ShadowCaster<'a> {
     job: &'a Stamping<'a>,
-    occlusion: &'a OcclusionIndex<'a>,
-    spread: f32,
+    hazard: &'a PointSource<'a>,
+    occlusion: OcclusionIndex<'a>,
     /// Other places the source may be, in eight directions.
-    other_sources: OnceCell<[Vec3; 8]>,
+    displaced: OnceCell<[Vec3; 8]>,
 }
 
 impl ShadowCaster<'_> {
@@ -196,9 +191,8 @@ impl ShadowCaster<'_> {
         }
         for bit in [0, 4, 32, 36] {
             let quarter = columns & QUARTER << bit;
-            if quarter != 0
-                && self.occlusion.is_clear(ground_of(grid, low + TileLayer::offset(bit), TILE / 2))
-            {
+            let ground = || ground_of(grid, low + TileLayer::offset(bit), TILE / 2);
+            if quarter != 0 && self.occlusion.is_clear(ground()) {
                 covers.exposed |= quarter;
             }
         }
@@ -231,7 +225,11 @@ impl ShadowCaster<'_> {
         if self.occlusion.is_clear_to(to.xz()) {
             return (to, None);
         }
-        (to, self.occlusion.cast(to.move_towards(self.occlusion.source, SHORT_OF_CORNER)))
+        (to, self.occlusion.cast(self.short_of(to)))
+    }
+
+    fn short_of(&self, corner: Vec3) -> Vec3 {
+        corner.move_towards(self.hazard.source, SHORT_OF_CORNER)
     }
 
     /// The cover of a cell, given the rays to its corners in turning order.
@@ -251,27 +249,23 @@ impl ShadowCaster<'_> {
         if lit > 0 || (0..4).any(|side| self.leaks(&corners[side], &corners[(side + 1) % 4])) {
             return Some(Cover::Edge);
         }
-        if self.spread <= NEGLIGIBLE_SPREAD {
+        if self.hazard.spread <= NEGLIGIBLE_SPREAD {
             return None;
         }
         // A shadow moves most when its source moves across the line of sight.
-        let other_sources = self
-            .other_sources
-            .get_or_init(|| std::array::from_fn(|index| self.other_source(index)));
+        let sources = self.displaced.get_or_init(|| std::array::from_fn(|at| self.displace(at)));
         let ahead =
-            (math2d::heading((center - self.occlusion.source).xz()) / EIGHTH_TURN + 8.5) as usize;
-        let sees = |turn: usize| self.occlusion.sight(other_sources[(ahead + turn) % 8], center);
+            (math2d::heading((center - self.hazard.source).xz()) / EIGHTH_TURN + 8.5) as usize;
+        let sees = |turn: usize| self.occlusion.sight(sources[(ahead + turn) % 8], center);
         (sees(2) || sees(6)).then_some(Cover::Doubtful)
     }
 
-    fn other_source(&self, index: usize) -> Vec3 {
-        let source = self.occlusion.source;
+    fn displace(&self, index: usize) -> Vec3 {
+        let PointSource { source, spread, .. } = *self.hazard;
         let way = math2d::lift(math2d::direction(index as f32 * EIGHTH_TURN), 0.0);
         self.job.meter.add(work::RAY);
-        let hit = self.job.terrain.collision().sweep(source, source + way * self.spread, 0.0);
-        source
-            + way
-                * hit.map_or(self.spread, |hit| hit.fraction * self.spread - NARROWEST_GAP).max(0.0)
+        let hit = self.job.terrain.collision().sweep(source, source + way * spread, 0.0);
+        source + way * hit.map_or(spread, |hit| hit.fraction * spread - NARROWEST_GAP).max(0.0)
     }
 
     /// Whether a ray passes between two shadowed points, through a gap between their occluders.
@@ -283,17 +277,13 @@ impl ShadowCaster<'_> {
     }
 
     fn seek_gap(&self, a: &Ray, first: RayHit, b: &Ray, second: RayHit) -> bool {
-        let (way_a, way_b) = (a.0 - self.occlusion.source, b.0 - self.occlusion.source);
+        let (way_a, way_b) = (a.0 - self.hazard.source, b.0 - self.hazard.source);
         let sine = way_a.normalize_or_zero().cross(way_b.normalize_or_zero()).length();
         let gap = sine * (way_a.length() * first.fraction).max(way_b.length() * second.fraction);
         if gap < NARROWEST_GAP
             || a.0.distance(b.0) < NARROWEST_GAP
-            || self
-                .occlusion
-                .also_stops(first, b.0.move_towards(self.occlusion.source, SHORT_OF_CORNER))
-            || self
-                .occlusion
-                .also_stops(second, a.0.move_towards(self.occlusion.source, SHORT_OF_CORNER))
+            || self.occlusion.also_stops(first, self.short_of(b.0))
+            || self.occlusion.also_stops(second, self.short_of(a.0))
         {
             return false;
         }

@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{FRINGE, Geometry, MAX_DAMAGE, MAX_REACH, MAX_TIME, Stamper};
+use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
 use super::raster::{Raster, Stamping};
 use super::subject::Subject;
 use super::trail::Keyframe;
-use crate::predict::{VehicleBox, VehiclePose};
+use crate::predict::{MAX_DAMAGE, VehicleBox, VehiclePose};
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
 use crate::{Error, Result};

@@ -85,8 +85,8 @@ impl<'a> DangerView<'a> {
     fn perceived(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
         let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution };
-        let known = self.known.iter().find(|perceived| perceived.threat == threat).copied();
-        known.or(self.knows_the_rest.then_some(usual)).filter(|perceived| perceived.weight > 0.0)
+        let known = self.known.iter().find(|it| it.threat == threat).copied();
+        known.or(self.knows_the_rest.then_some(usual)).filter(|it| it.weight > 0.0)
     }
 
     /// The windows at a place that the body knows of.
@@ -97,7 +97,7 @@ impl<'a> DangerView<'a> {
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
         let intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
-        intervals.map(|(perceived, stamp, interval)| self.known_window(perceived, stamp, interval))
+        intervals.map(|(known, stamp, interval)| self.known_window(known, stamp, interval))
     }
 
     /// The ground of each threat that it heeds, and the seconds until that is over.
@@ -110,7 +110,6 @@ impl<'a> DangerView<'a> {
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
     pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
         let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);
-
         (self.knows_the_rest || self.heeded().any(|it| it.0.overlaps(place)))
             && self.windows(feet).next().is_some()
     }
@@ -118,13 +117,13 @@ impl<'a> DangerView<'a> {
     #[inline]
     fn known_window(
         &self,
-        perceived: PerceivedThreat,
+        known: PerceivedThreat,
         stamp: &'a Stamp,
         interval: &Interval,
     ) -> KnownWindow<'a> {
-        let offset = (stamp.start - self.now) as f32 + perceived.late;
+        let offset = (stamp.start - self.now) as f32 + known.late;
         let (from, until) = (interval.from + offset, interval.until + offset);
-        KnownWindow { from, until, stamp, offset, cover: interval.cover, perceived }
+        KnownWindow { from, until, stamp, offset, cover: interval.cover, known }
     }
 
     /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
@@ -146,21 +145,21 @@ impl<'a> DangerView<'a> {
         }
         // Asking its few threats is quicker than asking every cell on the way.
         let ground = leg.ground();
-        for perceived in self.known.iter().filter(|perceived| perceived.weight > 0.0) {
-            let Some(stamp) = self.map.stamp_of(perceived.threat) else { continue };
-            let offset = (stamp.start - self.now) as f32 + perceived.late;
+        for &known in self.known.iter().filter(|known| known.weight > 0.0) {
+            let Some(stamp) = self.map.stamp_of(known.threat) else { continue };
+            let offset = (stamp.start - self.now) as f32 + known.late;
             if leg.start - offset <= stamp.span.1
                 && leg.end - offset >= stamp.span.0
                 && stamp.bounds.overlaps(ground)
             {
-                self.meet_threat(perceived, stamp, offset, leg, &mut found);
+                self.meet_threat(known, stamp, offset, leg, &mut found);
             }
         }
     }
 
     fn meet_threat(
         &self,
-        perceived: &PerceivedThreat,
+        known: PerceivedThreat,
         stamp: &'a Stamp,
         offset: f32,
         leg: &Leg,
@@ -168,23 +167,15 @@ impl<'a> DangerView<'a> {
     ) {
         let windows = |feet: Vec3| {
             let column = DangerMap::column_of(self.terrain.grid(), feet);
-            let intervals = self
-                .map
-                .intervals(column, feet.y, |threat| (threat == perceived.threat).then_some(()));
-            intervals.map(|it| self.known_window(*perceived, stamp, it.2))
+            let intervals =
+                self.map.intervals(column, feet.y, |threat| (threat == known.threat).then_some(()));
+            intervals.map(|it| self.known_window(known, stamp, it.2))
         };
-        let subject = self.subject.wary(perceived.margin, perceived.caution);
+        let subject = self.subject.wary(known.margin, known.caution);
         let Some(shape) = stamp.hazard.geometry() else { return };
         let mut meet_part = |part: &Leg| {
             let (from, until) = (f32::MIN, f32::MAX);
-            let always = KnownWindow {
-                from,
-                until,
-                stamp,
-                offset,
-                cover: Cover::Open,
-                perceived: *perceived,
-            };
+            let always = KnownWindow { from, until, stamp, offset, cover: Cover::Open, known };
             let Some(met) = self.meet(&always, &part.later(offset)) else { return };
             let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
             found(Encounter { passed: open.unwrap_or(met.time), ..met });
@@ -223,10 +214,10 @@ impl<'a> DangerView<'a> {
     }
 
     fn measure(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
-        let KnownWindow { stamp, offset, perceived, .. } = *window;
+        let KnownWindow { stamp, offset, known, .. } = *window;
         let still = leg.from == leg.to;
         let leg = leg.cut(window.from, window.until)?.later(-offset);
-        let subject = self.subject.wary(perceived.margin, perceived.caution);
+        let subject = self.subject.wary(known.margin, known.caution);
         let height = self.map.coverage().height;
         let approach = stamp.hazard.geometry()?.approach(&leg, &subject, height)?;
         if approach.closeness() >= 1.0 {
@@ -241,15 +232,15 @@ impl<'a> DangerView<'a> {
         let closeness = approach.closeness().max(shelter.unwrap_or(f32::MIN));
         let gap = if shelter.is_some() { closeness * approach.room } else { approach.gap };
         // Fading to nothing at the edge of the room spares the costs a step there.
-        let chance = hit_chance(gap, approach.room - perceived.margin) * (1.0 - closeness.max(0.0));
+        let chance = hit_chance(gap, approach.room - known.margin) * (1.0 - closeness.max(0.0));
         Some(Encounter {
-            threat: perceived.threat,
+            threat: known.threat,
             position: approach.position,
             time: approach.time + offset,
             passed: window.until,
             closeness,
             chance,
-            damage: if shelter.is_some() { 0.0 } else { approach.damage * perceived.weight },
+            damage: if shelter.is_some() { 0.0 } else { approach.damage * known.weight },
             adds_up: approach.adds_up,
             crouched,
         })
@@ -312,5 +303,5 @@ pub(crate) struct KnownWindow<'a> {
     /// Added to the hazard's times, it gives the view's.
     offset: f32,
     cover: Cover,
-    perceived: PerceivedThreat,
+    known: PerceivedThreat,
 }

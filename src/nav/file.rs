@@ -67,10 +67,8 @@ impl Terrain {
     /// under their ids. It fails if the game's own [`Collision`](crate::level::Collision) is in use.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         if self.scenery.own.is_some() {
-            return Err(Error::invalid(
-                "terrain",
-                "uses the game's own collision, which no file holds",
-            ));
+            let problem = "uses the game's own collision, which no file holds";
+            return Err(Error::invalid("terrain", problem));
         }
         let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
         let (cell_size, bounds) = (self.recipe.cell_size, bounds.map(|it| [it.mins, it.maxs]));
@@ -81,15 +79,11 @@ impl Terrain {
         };
         let is_added = |slot| self.added.iter().any(|(_, &added)| added == slot);
         let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
+        let built_in = self.scenery.iter().filter(|it| !is_added(it.0));
         let stored = Stored {
             settings: StoredSettings { cell_size, height, step, slope, radius, bounds },
             shift: self.shifted(),
-            levels: self
-                .scenery
-                .iter()
-                .filter(|it| !is_added(it.0))
-                .map(|it| level(it.1))
-                .collect(),
+            levels: built_in.map(|it| level(it.1)).collect(),
             added: self.added.filter_map(|&slot| self.scenery.get(slot).map(level)),
             chunks: used.map(|chunk| (chunk.at, store_cells(&chunk.cells))).collect(),
             links: self.links.filter_map(|TiedLink { link, .. }| {

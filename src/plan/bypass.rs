@@ -60,16 +60,12 @@ impl Bypass {
         let pace = base_path.last()?.speed.min(evaluator.body.speed);
         let rejoin = point_at(evaluator, base_path, last * pace + PAST)?;
         self.lead.clear();
-        self.lead.extend(
-            base_path[..rejoin.1.min(base_path.len() - 1)]
-                .iter()
-                .map(|it| Waypoint::at(it.position)),
-        );
+        let before = &base_path[..rejoin.1.min(base_path.len() - 1)];
+        self.lead.extend(before.iter().map(|it| Waypoint::at(it.position)));
         Some(Obstacle { first, passed, arrival: rollout.arrival, rejoin })
     }
 
-    /// Leaves the best way in `best`, and returns how many waypoints at its end are the base
-    /// path's.
+    /// Leaves the best way in `best`, and returns how many waypoints it shares with `base_path`.
     pub fn find(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -122,8 +118,7 @@ struct Maneuvers<'a> {
 }
 
 impl Maneuvers<'_> {
-    /// Tries the way through `head` back to the base path. Returns when what it still meets has
-    /// passed.
+    /// Tries `head` and then the base path. Returns when the threats that it still meets are past.
     fn through(&mut self, head: impl IntoIterator<Item = Waypoint>) -> Option<f32> {
         let ((rejoin, onward), (route, rollout)) = (self.obstacle.rejoin, &mut *self.other);
         route.set(head.into_iter().chain([Waypoint { speed: f32::MAX, ..rejoin }]));

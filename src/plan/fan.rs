@@ -95,7 +95,9 @@ fn follow(
     evaluator.meter.add(work::RAY);
     let room = evaluator.view.radius() + WALL_ROOM;
     let free = length * grid.walk(cell, from.xz(), from.xz() + way * length, room).1;
-    let (mut along, mut floor, mut walked, mut stride) = (0.0, from.y, 0.0, STRIDES.1);
+    let (mut along, mut walked) = (0.0, 0.0);
+    let mut floor = from.y;
+    let mut stride = STRIDES.1;
     while along < free {
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };

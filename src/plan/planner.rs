@@ -307,8 +307,7 @@ pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {
     if rollout.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
 }
 
-/// A point of the base path beyond the windows that lie on it, and the index of the waypoint after
-/// it.
+/// A point of the base path beyond its windows, and the index of the waypoint after that.
 fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoint, usize)> {
     let RouteEvaluator { view, body, .. } = evaluator;
     let grid = view.terrain().grid();

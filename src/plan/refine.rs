@@ -117,10 +117,9 @@ impl Refiner {
             && first.position.distance(second.position) > 2.0 * FIRST_BEND
             && !is_reaction(evaluator, 1, &second)
         {
+            let bend = first.position.move_towards(second.position, FIRST_BEND);
             self.other.clone_from(route);
-            self.other
-                .points
-                .insert(1, Waypoint::at(first.position.move_towards(second.position, FIRST_BEND)));
+            self.other.points.insert(1, Waypoint::at(bend));
             self.adopt(evaluator, route, best, TIDINESS);
         }
         let mut rollouts = 0;

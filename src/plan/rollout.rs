@@ -136,9 +136,8 @@ impl<'a> RouteEvaluator<'a> {
             let (from, start, at_rest) = (body.position, time, body.velocity.xz() == Vec2::ZERO);
             match steering {
                 Steering::Arrived if at_rest => {
-                    view.meet_near(from, &Leg::still(from, time, f32::INFINITY), |met| {
-                        harm.add(met)
-                    });
+                    let stay = Leg::still(from, time, f32::INFINITY);
+                    view.meet_near(from, &stay, |met| harm.add(met));
                     arrived = true;
                     break;
                 }

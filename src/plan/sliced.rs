@@ -61,8 +61,7 @@ impl SlicedSearch {
         self.paused.is_some_and(|it| it.stage == stage)
     }
 
-    /// Ends an agent's planning for this update, and returns whether there is a search to go on
-    /// with.
+    /// Ends an agent's planning for this update, and returns whether a search is left to resume.
     pub fn end_turn(&mut self) -> bool {
         let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
         if !unfinished {

@@ -57,8 +57,8 @@ pub(crate) struct Squad {
 }
 
 impl Squad {
-    /// Counts a hunter in until the time `until`, and returns its index. One that does
-    /// not sense the player looks after no course.
+    /// Counts a hunter in until the time `until`, and returns its index. One that does not sense
+    /// the player looks after no course.
     pub fn report(&mut self, hunter: AgentId, senses_player: bool, now: f64, until: f64) -> usize {
         let own = self.members.iter().position(|member| member.hunter == hunter);
         let free = || self.members.iter().position(|member| member.until < now);

@@ -41,7 +41,7 @@ pub const MAX_SECONDS: f32 = 120.0;
 /// Largest acceleration, in m/s²: a thousand times gravity.
 const MAX_ACCELERATION: f32 = 10_000.0;
 /// Largest damage, in the game's own points.
-const MAX_DAMAGE: f32 = 1e9;
+pub(crate) const MAX_DAMAGE: f32 = 1e9;
 /// Ground is steeper than this, the cosine of 50°, only where it is a wall.
 const GROUND_NORMAL_Y: f32 = 0.64;
 

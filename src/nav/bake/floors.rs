@@ -53,14 +53,8 @@ impl Floors {
                 top = top.max(fragment.top);
                 let ceiling = fragments.get(index + 1).map_or(f32::INFINITY, |next| next.low);
                 if ceiling - top + TOUCHING >= raster.recipe.settings.height {
-                    floors.spots.extend(spot(
-                        raster,
-                        at,
-                        fragments,
-                        first..index + 1,
-                        top,
-                        ceiling,
-                    ));
+                    let pile = first..index + 1;
+                    floors.spots.extend(spot(raster, at, fragments, pile, top, ceiling));
                     first = index + 1;
                 }
             }

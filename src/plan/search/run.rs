@@ -181,8 +181,8 @@ impl<'a> SearchPass<'a> {
                 || label.parent <= STOP
                 || (to - label.position).xz().dot(came) >= 0.0
             {
-                next_gap = next_gap
-                    .min(self.hop(index, Hop { cell, to, seconds: walk(to), via: Via::Walk }));
+                let hop = Hop { cell, to, seconds: walk(to), via: Via::Walk };
+                next_gap = next_gap.min(self.hop(index, hop));
             }
         }
         for step in grid.links_from(label.cell, radius) {
