@@ -10,18 +10,21 @@
 //! game's own.
 #![warn(missing_docs)]
 
+mod agent;
 pub mod behavior;
 pub mod danger;
 pub mod level;
 pub mod nav;
 pub mod plan;
 pub mod predict;
+mod threat;
 mod tools;
 mod util;
 mod world;
 
 pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
 pub use plan::Outcome;
+pub use threat::{Motion, Threat};
 pub use tools::record;
 #[cfg(feature = "watch")]
 pub use tools::reload;
@@ -29,7 +32,7 @@ pub use util::coordinates::Coordinates;
 pub use util::debug;
 pub use util::error::{Error, Place, Result};
 pub use util::ids::{AgentId, PlayerId, ProfileId, ThreatId};
-pub use world::{Budget, Motion, Settings, Stats, Thing, Threat, World};
+pub use world::{Budget, RestoreReport, Settings, Stats, Thing, World};
 pub use {glam, parry3d};
 
 /// For the command and the Bevy plugin, which name this exact version. Any release may change it.

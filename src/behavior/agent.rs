@@ -1,205 +1,201 @@
-//! An agent's state, and the order in which it thinks.
+//! An agent with its behaviors, and what it does in each step of an update.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::brain::{Brain, Trip};
-use super::gist::Gist;
-use super::profile::{Evasion, Perception, ProfileSettings};
-use super::wake::Watch;
-use super::{Advice, Behavior, Order, Situation, Turn};
-use crate::ProfileId;
-use crate::danger::{DangerView, Subject};
-use crate::plan::{Mover, Segment, Waypoint};
-use crate::util::{random, work};
+use super::context::ThinkContext;
+use super::evade::Evade;
+use super::task::TaskState;
+use super::{ProfileSettings, Tasks};
+use crate::AgentId;
+use crate::agent::{
+    self, Activity, AgentSettings, AgentState, Change, Claim, Order, PathFollower, Reason,
+};
+use crate::plan::{Outcome, SlicedSearch};
+use crate::util::math2d::Bounds;
+use crate::util::work;
 
-/// How often an agent thinks when a threat concerns it, and when one is only in view, in seconds.
-pub(super) const ALERT_PERIOD: f64 = 0.1;
-pub(super) const CALM_PERIOD: f64 = 0.5;
-/// Clocks are sums of rounded frame times, so a deadline counts as met this much early, in seconds.
-pub(super) const CLOCK_SLACK: f64 = 1e-4;
-/// Every frame passes over these, so what only thinking needs is kept out of the way, in the brain.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(C)] // Keeps the first fields of `state` at the front.
 pub(crate) struct Agent {
-    pub profile: ProfileId,
-    pub team: u32,
-    pub position: Vec3,
-    /// Where it was when the claims were made.
-    #[serde(skip)]
-    pub claimed: Vec3,
-    pub velocity: Vec3,
-    pub heading: f32,
-    /// Whether the game says where it faces. If not, it faces as advised.
-    pub heading_observed: bool,
-    pub advice: Option<Advice>,
-    /// When it was last advised to move.
-    pub(super) advised_at: f64,
-    pub(super) wake: f64,
-    pub(super) watch: Watch,
-    #[serde(skip)]
-    pub(super) gist: Gist,
-    pub brain: Box<Brain>,
-}
-
-impl ProfileSettings {
-    /// The settings of `Dodge` or `FleeVehicle`.
-    pub(crate) fn evasion(&self, behavior: Behavior) -> &Evasion {
-        if behavior == Behavior::FleeVehicle { &self.flee_vehicle } else { &self.dodge }
-    }
-
-    /// What the map must be stamped for.
-    pub(crate) fn subject(&self) -> Subject {
-        let body = Subject { can_crouch: self.body.can_crouch, ..Subject::new(self.body.radius) };
-        let wary = |evasion: &Evasion| body.wary(evasion.margin, evasion.caution);
-        wary(&self.dodge).max(wary(&self.flee_vehicle))
-    }
-}
-
-/// The ways in which agents of one profile differ for life.
-#[derive(Clone, Copy)]
-pub(super) enum Quirk {
-    Reaction,
-    SpareTime,
-    Distance,
+    pub state: AgentState,
+    pub task: TaskState,
+    pub evade: Evade,
+    pub tasks: Tasks,
+    /// Its unfinished search, which the scheduler lends and takes back.
+    pub search: Option<Box<SlicedSearch>>,
 }
 
 impl Agent {
-    pub fn new(profile: ProfileId, position: Vec3) -> Self {
-        Self {
-            profile,
-            team: 0,
-            position,
-            claimed: position,
-            velocity: Vec3::ZERO,
-            heading: 0.0,
-            heading_observed: false,
-            advice: None,
-            advised_at: f64::MIN,
-            wake: f64::MIN,
-            watch: Watch::default(),
-            gist: Gist::default(),
-            brain: Box::default(),
+    pub fn new(state: AgentState) -> Self {
+        let (task, evade, tasks) = Default::default();
+        Self { state, task, evade, tasks, search: None }
+    }
+
+    /// Sets aside the memory that it is likely to need, so that updates allocate nothing.
+    pub fn reserve(&mut self) {
+        self.state.selector.reserve();
+        self.state.perception.reserve();
+        self.task.base_path.reserve();
+        self.evade.reserve();
+    }
+
+    /// Whether it has advice, or needs some.
+    pub fn is_active(&self) -> bool {
+        self.state.advice.is_some() || self.task.chosen.is_some() || self.has_claim()
+    }
+
+    /// Whether it has cause to perceive and decide in this update.
+    #[inline]
+    pub fn is_due(&self, settings: &AgentSettings, now: f64) -> bool {
+        let AgentState { body, wake, advice, request, .. } = &self.state;
+        wake.is_due(body, advice.is_some(), now)
+            // One that waits to plan knows that it has strayed.
+            || request.is_none() && self.path().is_off(body.position, settings.planning.stray_distance)
+    }
+
+    pub fn perceive(&mut self, context: &mut ThinkContext) {
+        agent::perceive(&mut self.state, context.agent, self.task.chosen.is_some(), context.out);
+    }
+
+    /// Chooses a task and checks it against the danger. Whatever needs planning, it requests.
+    pub fn decide(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
+        let (earlier, now) = (self.state.request.take(), context.now());
+        self.take_in_change();
+        let in_link_or_move = self.path().cursor.crossing.is_some() || self.evade.is_in_move(now);
+        let Self { state, task, evade, tasks, .. } = self;
+        if state.is_busy(now) {
+            evade.stop(profile.evade(), state, task, context);
+            task.base_path.clear(now);
+            task.reconsider(Change::Conditions);
+            state.wake.by(state.overrides.busy_until);
+            state.perception.heeded_mut().for_each(|(_, known)| known.reason = Reason::Busy);
+        } else if in_link_or_move {
+            state.wake.soon();
+        } else {
+            task.decide(state, context.agent, evade.is_active(), |state, offers| {
+                tasks.propose(profile, state, context, offers);
+            });
+            evade.decide(profile.evade(), state, task, context);
+        }
+        self.keep_place_in_queue(earlier);
+    }
+
+    /// Serves its request, as far as the context's meter allows.
+    pub fn plan(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
+        let Self { state, task, evade, tasks, .. } = self;
+        let served = state.request.take();
+        context.meter.add(work::TURN);
+        if task.take_request() {
+            tasks.plan(profile, state, context, task);
+        }
+        let reroutes = task.is_outdated() && evade.needs_base_path();
+        if reroutes {
+            task.find_path(state, context);
+        }
+        evade.plan(profile.evade(), state, task, context, reroutes);
+        debug_assert!(state.request.is_none_or(|it| it.needs_search), "only a search is left over");
+        self.keep_place_in_queue(served);
+    }
+
+    /// Follows its route for one frame, and gives the advice.
+    #[inline(never)] // A profile shows it as a stage.
+    pub fn steer(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
+        let (now, evading) = (context.now(), self.evade.is_active());
+        let Self { state, task, evade, tasks, .. } = self;
+        if state.is_busy(now) {
+            state.advice = None;
+            return;
+        }
+        let path = if evading { &mut evade.path } else { &mut task.base_path };
+        let steering =
+            path.steer(&state.mover(context.agent.settings), now, context.agent.world.dt);
+        tasks.check_progress(profile, state, context, task, evading);
+
+        let evasion = evade.activity(profile.evade(), task.follows_game_path(state), now);
+        let mut activity = evasion.or_else(|| task.activity(state));
+        if let Some(lack) = state.request.as_ref().and_then(|request| request.lacks) {
+            let activity = activity.get_or_insert(Activity::calm(lack.behavior, Outcome::Deferred));
+            activity.outcome = Outcome::Deferred;
+            activity.threat = activity.threat.or(lack.threat);
+        }
+        let path = if evading { &evade.path } else { &task.base_path };
+        match activity {
+            Some(activity) => {
+                agent::advise(state, context.agent, context.claims, activity, path, steering)
+            }
+            None => state.advice = None,
         }
     }
 
-    /// Looks around and checks its plans. What it may not plan in this turn, it asks for.
-    pub fn think(&mut self, turn: &mut Turn) {
-        let earlier = self.brain.request.take();
-        turn.meter.add(work::TURN);
-        self.deliberate(turn);
-        if let Some((request, earlier)) = self.brain.request.as_mut().zip(earlier) {
-            request.keep_place_of(&earlier);
-            request.deep |= earlier.deep;
+    fn take_in_change(&mut self) {
+        let Some(change) = self.state.change.take() else { return };
+        if change == Change::Order {
+            self.tasks.order_changed();
         }
-        self.sum_up();
+        self.task.reconsider(change);
+        self.evade.reconsider();
+        // What it was searching for may no longer be wanted.
+        if let Some(search) = &mut self.search {
+            search.end_turn();
+        }
     }
 
-    fn deliberate(&mut self, turn: &mut Turn) {
-        let (tuning, now) = (turn.tuning, turn.world.now);
-        self.brain.born.get_or_insert(now);
-        self.set_watch(tuning);
-        self.perceive(turn);
-        if now + CLOCK_SLACK < self.brain.overrides.busy_until {
-            return self.sit_out(turn);
+    fn keep_place_in_queue(&mut self, earlier: Option<agent::PlanRequest>) {
+        if let (Some(request), Some(earlier)) = (&mut self.state.request, earlier) {
+            request.succeed(&earlier);
         }
-        if self.is_committed(now) {
-            return self.wake_by(now);
-        }
-        self.keep_task(turn);
-        self.keep_safe(turn);
-        self.note_progress(now);
     }
 
     /// The route that it follows.
-    pub(super) fn trip(&self) -> &Trip {
-        if self.brain.evading.is_some() { &self.brain.plan } else { &self.brain.task.guide }
-    }
-
-    pub fn waypoints(&self) -> &[Waypoint] {
-        if self.advice.is_some() { self.trip().ahead() } else { &[] }
-    }
-
-    /// Seconds since its route began.
-    pub fn route_age(&self, now: f64) -> f32 {
-        self.trip().age(now)
-    }
-
-    pub(super) fn has_strayed(&self, tuning: &ProfileSettings) -> bool {
-        self.is_off(self.trip().lane(), tuning)
-    }
-
     #[inline]
-    pub(super) fn is_off(&self, lane: Option<Segment>, tuning: &ProfileSettings) -> bool {
-        lane.is_some_and(|lane| lane.stray(self.position) > tuning.planning.stray_distance)
+    pub fn path(&self) -> &PathFollower {
+        if self.evade.is_active() { &self.evade.path } else { &self.task.base_path }
     }
 
-    /// Whether it is in the midst of a link or a move.
-    fn is_committed(&self, now: f64) -> bool {
-        self.trip().cursor.crossing.is_some()
-            || self.brain.evading.as_ref().is_some_and(|it| now < it.locked_until)
-    }
-
-    pub(super) fn mover(&self, tuning: &ProfileSettings) -> Mover {
-        self.mover_at(
-            tuning,
-            tuning.body.speed.min(self.brain.overrides.speed_limit.unwrap_or(f32::MAX)),
-        )
-    }
-
-    /// Its body, with a top speed in m/s.
+    /// Whether it is avoiding something, or may be about to.
     #[inline]
-    pub(super) fn mover_at(&self, tuning: &ProfileSettings, speed: f32) -> Mover {
-        let body = &tuning.body;
-        Mover {
-            velocity: self.velocity,
-            heading: self.heading,
-            turn_rate: (body.turn_deg_per_s > 0.0).then(|| body.turn_deg_per_s.to_radians()),
-            ..Mover::new(self.position, speed, body.acceleration)
+    pub fn has_claim(&self) -> bool {
+        self.evade.is_active() || self.state.request.is_some()
+    }
+
+    pub fn claim(&self, id: AgentId) -> Claim {
+        let position = self.evade.is_active().then_some(self.state.body.position);
+        Claim { agent: id, position, refuge: self.evade.refuge() }
+    }
+
+    /// The game will not follow the advice: leaves that threat be, or drops the order.
+    pub fn decline(&mut self, now: f64) {
+        let Some(advice) = self.state.advice.take() else { return };
+        match advice.threat {
+            Some(threat) => self.state.perception.entry(threat, now).declined = true,
+            None => self.state.set_order(Order::None),
+        }
+        self.evade.decline();
+        self.evade.path.cursor.crossing = None;
+        self.task.base_path.cursor.crossing = None;
+        self.state.reconsider();
+    }
+
+    /// Takes note that the level has changed on some ground.
+    pub fn level_changed(&mut self, ground: Bounds) {
+        if self.state.wake.ground.overlaps(ground)
+            || self.task.has_failed()
+            || self.path().crosses(self.state.body.position, ground)
+        {
+            self.state.reconsider();
         }
     }
 
-    /// A factor near 1 that this agent keeps for life.
-    pub(super) fn quirk(&self, tuning: &ProfileSettings, quirk: Quirk) -> f32 {
-        1.0 + tuning.character.variation * random::signed(self.brain.seed, quirk as u64)
-    }
-
-    /// The danger map as far as it knows it.
-    pub fn view<'a>(&'a self, tuning: &ProfileSettings, world: &Situation<'a>) -> DangerView<'a> {
-        let all = tuning.senses.perception == Perception::All;
-        self.brain.mind.view(tuning, world).knowing(&self.brain.mind.regards, all)
-    }
-
-    /// Whether an agent that was read from a save can be updated.
+    /// Whether one that was read from a save can be updated.
     pub fn is_valid(&self) -> bool {
-        let trip = |it: &Trip| {
-            it.route.is_valid() && it.cursor.next <= it.route.points.len() && it.start.is_finite()
-        };
-        let limit = self.brain.overrides.speed_limit.unwrap_or(0.0);
-        let body = Mover {
-            velocity: self.velocity,
-            heading: self.heading,
-            ..Mover::new(self.position, limit, 1.0)
-        };
-        body.check().is_ok()
-            && trip(&self.brain.plan)
-            && trip(&self.brain.task.guide)
-            && self.brain.request.is_none_or(|it| it.due.is_finite())
-            && !matches!(&self.brain.task.order, Order::Follow(path) if !path.is_valid())
-    }
-
-    /// Readies a new or restored agent for updates, so that they allocate nothing.
-    pub fn make_ready(&mut self) {
-        self.brain.reserve();
-        self.sum_up();
+        self.state.is_valid() && self.task.base_path.is_valid() && self.evade.path.is_valid()
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.position += by;
-        self.brain.plan.route.shift(by);
-        self.brain.task.shift(by);
-        self.brain.mind.shift(by);
-        self.brain.evading.iter_mut().for_each(|evading| evading.spot += by);
-        self.advice.iter_mut().for_each(|advice| advice.destination += by);
-        self.wake = f64::MIN;
+        self.state.shift(by);
+        self.task.shift(by);
+        self.evade.shift(by);
+        self.tasks.shift(by);
     }
 }

@@ -1,38 +1,36 @@
-//! What an agent notices and what it chooses to do, as its [`Profile`] tunes it.
+//! What an agent chooses to do, as its [`Profile`] tunes it.
+// Each behavior has a folder. `evade` avoids threats, and interrupts the others, which are tasks:
+// they say where an agent would go if there were no danger.
 
-mod advice;
-mod advise;
 mod agent;
-mod alarm;
-mod brain;
-mod choose;
-mod claims;
+mod context;
 mod custom;
-mod escape;
 mod evade;
-mod explain;
-mod gist;
-mod hunt;
-mod path;
+mod intercept;
 pub(crate) mod profile;
-mod routine;
-mod senses;
-mod situation;
+mod registry;
 mod task;
-mod turn;
-mod wake;
+mod travel;
 
-pub use advice::{Action, Advice, Behavior, Event, EventKind, PathAnswer};
+pub use crate::agent::{
+    Action, Advice, Behavior, Body, Considered, Event, EventKind, Explanation, PathAnswer, Reason,
+    Standing,
+};
 pub(crate) use agent::Agent;
-pub use choose::{Considered, Standing};
-pub(crate) use claims::{Claim, Claims};
-pub use custom::{Context, CustomBehavior, Proposal};
-pub use explain::{Explanation, Reason};
-pub(crate) use hunt::Quarry;
-pub(crate) use path::GamePath;
-pub(crate) use profile::ProfileSettings;
-pub use profile::{Body, Profile};
-pub(crate) use senses::EXPLAINED_FOR;
-pub(crate) use situation::{Menace, Menaces, Outbox, Scratch, Shout, Situation};
-pub(crate) use task::Order;
-pub(crate) use turn::{Request, Turn};
+pub(crate) use context::{Scratch, ThinkContext};
+pub(crate) use custom::CustomBehaviors;
+pub use custom::{Context, CustomBehavior};
+pub(crate) use intercept::Sighting;
+pub use profile::Profile;
+pub use task::Proposal;
+
+// Defines `Tasks` and `ProfileSettings`. The name of each line is its section in a profile, and of
+// two tasks with equal scores the earlier wins.
+registry::tasks! {
+    /// How it carries out `go_to` and `follow` orders.
+    travel: travel::Travel,
+    /// How it cuts off a player it is ordered to chase.
+    intercept_player: intercept::Intercept,
+    /// The game's own behaviors, by name.
+    custom: custom::Custom,
+}

@@ -12,7 +12,7 @@ const HASHES: u64 = 1 << 16;
 
 /// Things that a game adds and removes, visited in the order in which they came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct KeyedList<T> {
+pub(crate) struct KeyedList<T> {
     items: BTreeMap<u64, T>,
     next: u64,
     /// The key that the next item had before it was saved.
@@ -23,6 +23,18 @@ pub(super) struct KeyedList<T> {
 impl<T> Default for KeyedList<T> {
     fn default() -> Self {
         Self { items: BTreeMap::new(), next: 0, pinned: None }
+    }
+}
+
+impl<T> From<(BTreeMap<u64, T>, u64)> for KeyedList<T> {
+    fn from((items, next): (BTreeMap<u64, T>, u64)) -> Self {
+        Self { items, next, pinned: None }
+    }
+}
+
+impl<T> From<KeyedList<T>> for (BTreeMap<u64, T>, u64) {
+    fn from(list: KeyedList<T>) -> Self {
+        (list.items, list.next)
     }
 }
 

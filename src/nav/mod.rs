@@ -4,6 +4,7 @@ mod bake;
 mod chunk;
 mod edit;
 mod file;
+mod fingerprint;
 mod grid;
 mod keyed;
 mod line;

@@ -20,12 +20,12 @@ use crate::{Error, Result};
 /// is part of the save and recording formats.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TerrainEdits {
-    shift: DVec3,
+    pub shift: DVec3,
     /// Each level with its origin, as bytes, which are quick to compare.
-    parts: KeyedList<Vec<u8>>,
+    pub parts: KeyedList<Vec<u8>>,
     /// The ends, the duration, whether it leads both ways, the widest body and the tag.
-    links: KeyedList<([Vec3; 2], f32, bool, f32, String)>,
-    costs: KeyedList<([Vec3; 2], u8)>,
+    pub links: KeyedList<([Vec3; 2], f32, bool, f32, String)>,
+    pub costs: KeyedList<([Vec3; 2], u8)>,
 }
 
 /// What the order of past edits has left in a terrain. It only breaks ties between routes.

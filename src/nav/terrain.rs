@@ -1,6 +1,6 @@
 //! A level together with its grid.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
@@ -29,6 +29,7 @@ pub struct Terrain {
     /// Set while a world lends it out for editing, which tells if another was put in its place.
     pub(crate) lent: bool,
     pub(super) networks: Networks,
+    pub(super) fingerprint: OnceLock<u32>,
 }
 
 impl Terrain {
@@ -125,8 +126,8 @@ impl Terrain {
         for placed in levels {
             scenery.insert(placed);
         }
-        let (added, links, costs, log, networks) = Default::default();
-        Self { recipe, scenery, grid, added, links, costs, log, lent: false, networks }
+        let (added, links, costs, log, networks, fingerprint) = Default::default();
+        Self { recipe, scenery, grid, added, links, costs, log, lent: false, networks, fingerprint }
     }
 
     /// Where agents can walk.

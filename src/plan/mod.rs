@@ -20,7 +20,7 @@ mod way;
 
 pub use course::Course;
 pub(crate) use course::STANDING;
-pub(crate) use follow::{Cursor, Segment, Steering};
+pub(crate) use follow::{Cursor, Steering};
 pub use guess::Guesser;
 pub(crate) use guess::STRAIGHT_SECONDS;
 pub(crate) use hunter::Hunter;

@@ -6,6 +6,8 @@ use glam::{UVec2, Vec2};
 
 use crate::util::math2d::Bounds;
 
+/// The width of a band, in meters: about that of the ground that is asked about.
+const WIDTH: f32 = 16.0;
 /// Bands along each axis. They repeat, so the ground may be of any size.
 const BANDS: u32 = 64;
 /// Items are kept in groups of this many words of bits, which one pass of vector instructions joins.
@@ -19,9 +21,8 @@ const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 type Bits = [u64; WORDS];
 
 /// For each band of x and of z, a bit for each item that lies in it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Broadphase {
-    per_meter: f32,
     /// For each group, the bands of x and those of z.
     groups: Vec<[[Bits; BANDS as usize]; 2]>,
     /// How many words are in use.
@@ -29,12 +30,6 @@ pub(crate) struct Broadphase {
 }
 
 impl Broadphase {
-    /// Bands are best about as many meters wide as the places that are asked about, and at least 1.
-    pub fn new(width: f32) -> Self {
-        debug_assert!(width >= 1.0, "narrower bands would outnumber the bits of `ROUNDER`");
-        Self { per_meter: width.recip(), groups: Vec::new(), words: 0 }
-    }
-
     pub fn reserve(&mut self, items: usize) {
         self.groups.reserve(items.div_ceil(GROUP).saturating_sub(self.groups.len()));
     }
@@ -78,7 +73,7 @@ impl Broadphase {
     /// The same for a point, and quicker.
     #[inline]
     pub fn visit_point(&self, point: Vec2, mut each: impl FnMut(usize)) {
-        let band = number(point, self.per_meter) % BANDS;
+        let band = number(point, WIDTH.recip()) % BANDS;
         for (index, [x, z]) in self.groups.iter().enumerate() {
             self.visit_both(index, &x[band.x as usize], &z[band.y as usize], &mut each);
         }
@@ -98,8 +93,8 @@ impl Broadphase {
     /// The first band on each axis, and how many more follow.
     #[inline]
     fn bands(&self, ground: Bounds) -> (UVec2, UVec2) {
-        let first = number(ground.min, self.per_meter);
-        let last = number(ground.max, self.per_meter);
+        let first = number(ground.min, WIDTH.recip());
+        let last = number(ground.max, WIDTH.recip());
         (first % BANDS, last.saturating_sub(first).min(UVec2::splat(BANDS - 1)))
     }
 }
@@ -128,7 +123,7 @@ mod tests {
             Bounds::around(center, if index == 7 { 1e6 } else { random.random::<f32>() * 20.0 })
         };
         let (items, mut bands): (Vec<_>, _) =
-            ((0..700).map(&mut draw).collect(), Broadphase::new(8.0));
+            ((0..700).map(&mut draw).collect(), Broadphase::default());
         items.iter().enumerate().for_each(|(index, &ground)| bands.insert(index, ground));
         let mut visits = 0;
         for place in (0..1000).map(draw) {

@@ -1,48 +1,35 @@
 //! Asks for memory ahead of its use. A game's frame leaves little of the library's in the caches, and
-//! one wait for it takes as long as a thousand instructions.
+//! one wait for it takes as long as a thousand instructions. These are hints, which change no result.
 
 const LINE: usize = 64;
-/// The processor's own fetching ahead stops at the end of each page.
-const PAGE: usize = 4096;
 /// The processor finds the rest of a longer run by itself.
-const MOST_LINES: usize = 12;
+const MOST_LINES: usize = 16;
+/// How many items ahead [`fetch_ahead`] looks, and how many bytes of that item it fetches.
+const AHEAD: usize = 8;
+const FRONT: usize = 3 * LINE;
 
-/// Only a hint, which changes no result.
 #[inline(always)]
 pub(crate) fn fetch<T: ?Sized>(value: &T) {
-    fetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value));
+    fetch_bytes(std::ptr::from_ref(value).cast(), size_of_val(value).min(MOST_LINES * LINE));
 }
 
-/// The same for a value that lies in an array: fetches as many bytes, some way further on.
+/// For an item of an array that is being walked: fetches the front of a later one.
 #[inline(always)]
-pub(crate) fn fetch_beyond<T>(value: &T) {
-    for line in 0..size_of::<T>().div_ceil(LINE) {
-        branches::prefetch_read_data::<_, 0>(
-            std::ptr::from_ref(value).cast::<u8>().wrapping_add(PAGE + line * LINE),
-        );
-    }
+pub(crate) fn fetch_ahead<T>(item: &T, stride: usize) {
+    fetch_bytes(std::ptr::from_ref(item).cast::<u8>().wrapping_add(AHEAD * stride), FRONT);
 }
 
 #[inline(always)]
 fn fetch_bytes(start: *const u8, size: usize) {
-    if size > 0 {
-        for line in 0..size.div_ceil(LINE).min(MOST_LINES) {
-            branches::prefetch_read_data::<_, 0>(start.wrapping_add(line * LINE));
-        }
-        branches::prefetch_read_data::<_, 0>(start.wrapping_add(size.min(MOST_LINES * LINE) - 1));
+    for line in 0..size.div_ceil(LINE) {
+        branches::prefetch_read_data::<_, 0>(start.wrapping_add(line * LINE));
     }
-}
-
-/// The same for the first `count` of some values.
-#[inline(always)]
-pub(crate) fn fetch_first<T>(values: &[T], count: usize) {
-    fetch(&values[..count.min(values.len())]);
 }
 
 /// Does `work` on each item in turn. Two turns earlier `far` may fetch what the item points to, and
 /// one turn earlier `near` may fetch what that points to.
 #[inline(always)]
-pub(crate) fn pipe<T>(
+pub(crate) fn pipeline<T>(
     items: impl Iterator<Item = T>,
     far: impl Fn(&T),
     near: impl Fn(&T),
@@ -69,7 +56,7 @@ mod tests {
         for count in 0..5 {
             let log = RefCell::new(Vec::new());
             let note = |stage, item| log.borrow_mut().push((item, stage));
-            super::pipe(0..count, |&it| note(0, it), |&it| note(1, it), |it| note(2, it));
+            super::pipeline(0..count, |&it| note(0, it), |&it| note(1, it), |it| note(2, it));
             let mut log = log.into_inner();
             assert!(log.iter().filter(|it| it.1 == 2).map(|it| it.0).eq(0..count));
             log.sort_by_key(|it| it.0);

@@ -1,143 +1,258 @@
-//! Orders, and the ways in which a game answers back.
+//! Holds the agents, and drives their perceive, decide and steer steps.
+//!
+//! All that makes those steps fast is here, apart from their rules: agents go to threads in batches,
+//! idle ones are passed over, and the others' memory is fetched ahead.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use super::World;
-use crate::behavior::{Agent, Behavior, GamePath, Order};
-use crate::util::check;
-use crate::{AgentId, PlayerId, ProfileId, Result, ThreatId};
+use super::agent_io::AgentIo;
+use super::pool::WorkerPool;
+use super::profiles::StepInputs;
+use super::stimuli::StimulusQueue;
+use crate::agent::{AgentState, Claims, Observation, Outbox};
+use crate::behavior::Agent;
+use crate::util::ids::{Batch, Id, Slots};
+use crate::util::prefetch;
+use crate::util::work::Meter;
+use crate::{AgentId, Result};
 
-const MAX_FACTS: usize = 256;
+/// Agents are handed to threads this many at a time.
+const BATCH: usize = 128;
 
-impl World {
-    fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent> {
-        Ok(&mut self.agents.get_mut(id)?.agent)
+#[derive(Serialize, Deserialize)]
+#[repr(C)] // Keeps `active` beside the body, so that an idle agent costs few cache lines.
+pub(super) struct AgentSlot {
+    /// [`Agent::is_active`] after the last update. Whatever else could change that wakes the agent.
+    active: bool,
+    pub agent: Agent,
+}
+
+impl AgentSlot {
+    pub fn new(agent: Agent) -> Self {
+        Self { active: agent.is_active(), agent }
+    }
+}
+
+/// What the steps of one update hand on about a batch of agents.
+#[derive(Default)]
+struct BatchOutput {
+    /// Those that are steered, and of those the ones that perceive and decide. In order of id.
+    active: Vec<AgentId>,
+    awake: Vec<AgentId>,
+    /// Those that may have a claim or a request.
+    claimants: Vec<AgentId>,
+    out: Outbox,
+}
+
+pub(super) struct Agents {
+    pub slots: Slots<AgentId, AgentSlot>,
+    pub io: AgentIo,
+    pub claims: Claims,
+    batches: Vec<BatchOutput>,
+}
+
+impl Agents {
+    pub fn new(slots: Slots<AgentId, AgentSlot>) -> Self {
+        let io = AgentIo::new(slots.owners().clone());
+        let mut agents = Self { slots, io, claims: Claims::default(), batches: Vec::new() };
+        let ids: Vec<_> = agents.slots.iter().map(|it| it.0).collect();
+        ids.into_iter().for_each(|id| agents.make_room(id));
+        agents
     }
 
-    /// Orders an agent to a place, by a route of the library's. The order ends with
-    /// [`EventKind::Arrived`](crate::EventKind::Arrived).
-    pub fn go_to(&mut self, agent: AgentId, place: Vec3) -> Result<()> {
-        check::position("place", place)?;
-        self.agent_mut(agent)?.set_order(Order::GoTo(place));
-        Ok(())
+    /// `make` is given the new agent's id.
+    pub fn add(&mut self, make: impl FnOnce(AgentId) -> AgentState) -> AgentId {
+        let id = self.slots.insert_with(|id| AgentSlot::new(Agent::new(make(id))));
+        self.make_room(id);
+        id
     }
 
-    /// Has the game's own `path` watched while the agent walks it at `speed` m/s. Each advice then
-    /// answers go, wait or detour in [`Advice::path`](crate::Advice::path).
-    pub fn follow(&mut self, agent: AgentId, path: &[Vec3], speed: f32) -> Result<()> {
-        let path = GamePath::new(path, speed)?;
-        self.agent_mut(agent)?.set_order(Order::Follow(path));
-        Ok(())
-    }
-
-    /// Orders an agent to cut a player off. Agents that chase one player share out its routes.
-    pub fn chase(&mut self, agent: AgentId, player: PlayerId) -> Result<()> {
-        self.players.get(player)?;
-        self.agent_mut(agent)?.set_order(Order::Chase(player));
-        Ok(())
-    }
-
-    /// Takes back an agent's order.
-    pub fn cancel_order(&mut self, agent: AgentId) -> Result<()> {
-        self.agent_mut(agent)?.set_order(Order::None);
-        Ok(())
-    }
-
-    /// Turns down an agent's present advice. If it was about a threat, the agent ignores that threat
-    /// from now on; otherwise its order is dropped.
-    pub fn decline(&mut self, agent: AgentId) -> Result<()> {
-        let now = self.now;
-        self.agent_mut(agent)?.decline(now);
-        self.desk.post(agent, None);
-        Ok(())
-    }
-
-    /// Caps an agent's speed in m/s, or lifts the cap. A capped agent makes none of its moves.
-    pub fn limit_speed(&mut self, agent: AgentId, limit: Option<f32>) -> Result<()> {
-        check::range("limit", limit.unwrap_or(0.0), 0.0..=check::MAX_SPEED, "m/s")?;
-        let agent = self.agent_mut(agent)?;
-        if std::mem::replace(&mut agent.brain.overrides.speed_limit, limit) != limit {
-            agent.unsettle();
+    fn make_room(&mut self, id: AgentId) {
+        let slots = self.slots.capacity();
+        let Ok(AgentSlot { agent, .. }) = self.slots.get_mut(id) else { return };
+        agent.reserve();
+        self.io.insert(id, agent.state.advice, slots);
+        while self.batches.len() * BATCH < slots {
+            let list = || Vec::with_capacity(BATCH);
+            let mut out = Outbox::default();
+            out.reserve(BATCH);
+            self.batches.push(BatchOutput {
+                active: list(),
+                awake: list(),
+                claimants: list(),
+                out,
+            });
+            self.claims.reserve(self.capacity());
         }
-        Ok(())
     }
 
-    /// Gives an agent no advice for `seconds` from the last update, as when it is stunned. It goes
-    /// on noticing threats. 0 frees it.
-    pub fn set_busy(&mut self, agent: AgentId, seconds: f32) -> Result<()> {
-        check::range("seconds", seconds, 0.0..=1e9, "s")?;
-        let until = self.now + f64::from(seconds);
-        let agent = self.agent_mut(agent)?;
-        agent.brain.overrides.busy_until = until;
-        agent.unsettle();
-        Ok(())
+    /// How many agents there is room for.
+    pub fn capacity(&self) -> usize {
+        self.batches.len() * BATCH
     }
 
-    /// Switches one of an agent's behaviors off, or on again.
-    pub fn set_enabled(&mut self, agent: AgentId, behavior: Behavior, enabled: bool) -> Result<()> {
-        let agent = self.agent_mut(agent)?;
-        let off = &mut agent.brain.overrides.switched_off;
-        if off.contains(&behavior) == enabled {
-            off.retain(|&other| other != behavior);
-            off.extend((!enabled).then_some(behavior));
-            agent.unsettle();
+    pub fn remove(&mut self, id: AgentId) -> Result<()> {
+        self.slots.remove(id).map(|_| self.io.remove(id))
+    }
+
+    pub fn get(&self, id: AgentId) -> Result<&Agent> {
+        self.slots.get(id).map(|slot| &slot.agent)
+    }
+
+    pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Agent> {
+        self.slots.get_mut(id).map(|slot| &mut slot.agent)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (AgentId, &Agent)> {
+        self.slots.iter().map(|(id, slot)| (id, &slot.agent))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
+        self.slots.iter_mut().map(|(_, slot)| &mut slot.agent)
+    }
+
+    /// Every agent takes in its observation and the stimuli. Those that have cause look around, and
+    /// their number is returned.
+    #[inline(never)]
+    pub fn perceive(
+        &mut self,
+        inputs: &StepInputs,
+        stimuli: &StimulusQueue,
+        pool: &mut WorkerPool,
+        out: &mut Outbox,
+    ) -> u32 {
+        let (claims, now) = (&self.claims, inputs.world.now);
+        let batches = self.slots.batches(BATCH).zip(self.io.observations.chunks_mut(BATCH));
+        pool.share(batches.zip(&mut self.batches), |worker, ((mut batch, seen), output)| {
+            let BatchOutput { active, awake, claimants, out } = output;
+            list_active(batch.reborrow(), seen, stimuli, now, active);
+            awake.clear();
+            claimants.clear();
+            let meter = &Meter::unlimited();
+            for_each_listed(batch, active, |id, AgentSlot { agent, .. }| {
+                let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
+                let is_due = agent.is_due(&profile.agent, now);
+                if is_due {
+                    agent.perceive(&mut inputs.context(
+                        id,
+                        profile,
+                        claims,
+                        meter,
+                        &mut worker.scratch,
+                        out,
+                    ));
+                    awake.push(id);
+                }
+                if is_due || agent.has_claim() {
+                    claimants.push(id);
+                }
+            });
+        });
+        self.collect(out);
+        self.batches.iter().map(|output| output.awake.len() as u32).sum()
+    }
+
+    /// Those that looked around decide. `ask` is then given each agent that may have a request.
+    #[inline(never)]
+    pub fn decide(
+        &mut self,
+        inputs: &StepInputs,
+        pool: &mut WorkerPool,
+        out: &mut Outbox,
+        mut ask: impl FnMut(AgentId, &mut Agent),
+    ) {
+        let claims = &self.claims;
+        pool.share(self.slots.batches(BATCH).zip(&mut self.batches), |worker, (batch, output)| {
+            let (BatchOutput { awake, out, .. }, meter) = (output, &Meter::unlimited());
+            for_each_listed(batch, awake, |id, AgentSlot { agent, .. }| {
+                let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
+                let mut context =
+                    inputs.context(id, profile, claims, meter, &mut worker.scratch, out);
+                agent.decide(&profile.profile.settings, &mut context);
+            });
+        });
+        self.collect(out);
+        self.claims.clear();
+        for &id in self.batches.iter().flat_map(|output| &output.claimants) {
+            let Ok(AgentSlot { agent, .. }) = self.slots.get_mut(id) else { continue };
+            if agent.has_claim() {
+                self.claims.push(agent.claim(id));
+            }
+            ask(id, agent);
         }
-        Ok(())
     }
 
-    /// Gives an agent another profile.
-    pub fn set_profile(&mut self, agent: AgentId, profile: ProfileId) -> Result<()> {
-        self.profiles.get(profile)?;
-        let agent = self.agent_mut(agent)?;
-        if std::mem::replace(&mut agent.profile, profile) != profile {
-            agent.unsettle();
+    #[inline(never)]
+    pub fn steer(&mut self, inputs: &StepInputs, pool: &mut WorkerPool, out: &mut Outbox) {
+        let claims = &self.claims;
+        let batches = self.slots.batches(BATCH).zip(self.io.advice.chunks_mut(BATCH));
+        pool.share(batches.zip(&mut self.batches), |worker, ((batch, advice), output)| {
+            let (BatchOutput { active, out, .. }, meter) = (output, &Meter::unlimited());
+            for_each_listed(batch, active, |id, AgentSlot { agent, active }| {
+                let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
+                if agent.is_active() {
+                    let mut context =
+                        inputs.context(id, profile, claims, meter, &mut worker.scratch, out);
+                    agent.steer(&profile.profile.settings, &mut context);
+                    advice[id.index() % BATCH] = agent.state.advice;
+                }
+                *active = agent.is_active();
+            });
+        });
+        self.collect(out);
+    }
+
+    fn collect(&mut self, out: &mut Outbox) {
+        self.batches.iter_mut().for_each(|output| out.take_from(&mut output.out));
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.iter_mut().for_each(|agent| agent.shift(by));
+        self.io.observations.iter_mut().flatten().for_each(|seen| seen.position += by);
+        self.io.advice.iter_mut().flatten().for_each(|advice| advice.destination += by);
+    }
+}
+
+/// Takes in each agent's observation and stimuli, and lists those that are not idle.
+#[inline(always)]
+fn list_active(
+    batch: Batch<AgentId, AgentSlot>,
+    observations: &mut [Option<Observation>],
+    stimuli: &StimulusQueue,
+    now: f64,
+    list: &mut Vec<AgentId>,
+) {
+    list.clear();
+    for (id, slot) in batch.all() {
+        prefetch::fetch_ahead(slot, Slots::<AgentId, AgentSlot>::STRIDE);
+        let state = &mut slot.agent.state;
+        let seen = &mut observations[id.index() % BATCH];
+        if let Some(observation) = seen {
+            state.body.observe(observation, || slot.active && state.advice.is_some(), now);
+            *seen = None;
+        } else if state.body.stop_if_unobserved(now) {
+            state.wake.soon();
         }
-        Ok(())
-    }
-
-    /// Puts an agent on a team, which hears its warnings and whose threats count as friendly.
-    pub fn set_team(&mut self, agent: AgentId, team: u32) -> Result<()> {
-        let agent = self.agent_mut(agent)?;
-        if std::mem::replace(&mut agent.team, team) != team {
-            agent.unsettle();
+        stimuli.deliver(state, now);
+        if slot.active || state.wake.is_due(&state.body, false, now) {
+            list.push(id);
         }
-        Ok(())
     }
+}
 
-    /// Sets a number, such as health, that the agent's profile can read as `Fact("name")`.
-    pub fn set_fact(&mut self, agent: AgentId, name: &str, value: f32) -> Result<()> {
-        check::range("value", value, -1e9..=1e9, "")?;
-        let facts = &mut self.agent_mut(agent)?.brain.overrides.facts;
-        if let Some(fact) = facts.iter_mut().find(|fact| fact.0 == name) {
-            fact.1 = value;
-        } else {
-            check::count("facts of one agent", facts.len() + 1, MAX_FACTS)?;
-            facts.push((name.to_owned(), value));
-        }
-        Ok(())
-    }
-
-    /// Says that an agent has noticed a threat, as of the last update. It acts after its reaction
-    /// time. This is how an agent with `perception: Game` learns of threats.
-    pub fn notice(&mut self, agent: AgentId, threat: ThreatId) -> Result<()> {
-        self.tracker(threat)?;
-        let now = self.now;
-        self.agent_mut(agent)?.notice(threat, now);
-        Ok(())
-    }
-
-    /// Says that an agent no longer knows of a threat. One with senses of its own may notice it again.
-    pub fn forget(&mut self, agent: AgentId, threat: ThreatId) -> Result<()> {
-        self.tracker(threat)?;
-        let now = self.now;
-        self.agent_mut(agent)?.forget(threat, now);
-        Ok(())
-    }
-
-    /// Says whether an agent with `perception: Game` sees the player that it chases. It does from
-    /// the order on, until this says otherwise.
-    pub fn set_player_seen(&mut self, agent: AgentId, seen: bool) -> Result<()> {
-        self.agent_mut(agent)?.set_player_seen(seen);
-        Ok(())
-    }
+/// Runs a step for some agents of a batch, while the next ones' memory is fetched.
+#[inline(always)]
+fn for_each_listed(
+    batch: Batch<AgentId, AgentSlot>,
+    ids: &[AgentId],
+    mut step: impl FnMut(AgentId, &mut AgentSlot),
+) {
+    let slots = ids.iter().zip(batch.pick(ids.iter().copied()));
+    prefetch::pipeline(
+        slots.filter_map(|(&id, slot)| Some((id, slot?))),
+        |(_, slot)| prefetch::fetch(&**slot),
+        |(_, slot)| slot.agent.path().ahead().first().into_iter().for_each(prefetch::fetch),
+        |(id, slot)| step(id, slot),
+    );
 }

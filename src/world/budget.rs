@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The counted steps in a unit of work.
+/// The counted instructions in a unit of work.
 const UNIT: u64 = 1000;
+/// The reserve for plans against a hit, and the most that one update draws on it, in budgets.
+const RESERVE: u64 = 14;
+const DRAW: u64 = 2;
+/// It fills again in this many seconds: so slowly that a fight which never lets up has few long frames.
+const REFILL: f64 = 300.0;
 
 /// The work that one update may spend on forecasting, stamping and planning.
 ///
@@ -18,7 +23,7 @@ impl Budget {
     /// Nothing is ever deferred.
     pub const UNLIMITED: Self = Self(u32::MAX);
 
-    /// However few the `units`, each update renews one threat and takes one plan further.
+    /// However few the `units`, each update forecasts one threat and takes one plan further.
     pub const fn new(units: u32) -> Self {
         Self(units)
     }
@@ -26,10 +31,6 @@ impl Budget {
     /// What [`Self::new`] was given.
     pub const fn units(self) -> u32 {
         self.0
-    }
-
-    pub(super) fn steps(self) -> u64 {
-        u64::from(self.0) * UNIT
     }
 }
 
@@ -56,11 +57,11 @@ pub struct Stats {
     pub stamp_work: u32,
     /// Agents that looked at the threats around them. The budget does not limit this.
     pub looks: u32,
-    /// Turns in which an agent made a route or a plan, or aimed at a player.
+    /// Requests that were served: for a route, a plan or an aim at a player.
     pub plans: u32,
-    /// Of those, the turns that needed a search in space and time.
+    /// Of those, the ones that needed a search in space and time.
     pub searches: u32,
-    /// The work of all those turns.
+    /// The work of all those requests.
     pub plan_work: u32,
     /// Threats that wait for a new forecast.
     pub deferred_threats: u32,
@@ -79,6 +80,53 @@ impl Stats {
     }
 }
 
-pub(super) fn units(steps: u64) -> u32 {
-    u32::try_from(steps.div_ceil(UNIT)).unwrap_or(u32::MAX)
+pub(super) fn units(work: u64) -> u32 {
+    u32::try_from(work.div_ceil(UNIT)).unwrap_or(u32::MAX)
+}
+
+/// Keeps the budget's accounts, in counted instructions.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Accounts {
+    /// By how much the last update overdrew its allowance and the reserve.
+    debt: u64,
+    /// How much of the reserve is used up.
+    drawn: u64,
+    /// What this update may spend, what more it may draw for plans against a hit, and its spending.
+    allowance: u64,
+    reserve: u64,
+    spent: u64,
+}
+
+impl Accounts {
+    /// Begins an update, `dt` seconds after the last.
+    pub fn open(&mut self, budget: Budget, dt: f32) {
+        let budget = u64::from(budget.0) * UNIT;
+        let full = RESERVE * budget;
+        let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
+        self.drawn = self.drawn.min(full).saturating_sub(refill);
+        self.reserve = (full - self.drawn).min(DRAW * budget);
+        // A debt takes at most half, so that urgent work is never kept waiting by it.
+        self.allowance = budget - self.debt.min(budget / 2);
+        self.spent = 0;
+    }
+
+    pub fn left(&self) -> u64 {
+        self.allowance.saturating_sub(self.spent)
+    }
+
+    /// What this update may draw from the reserve.
+    pub fn reserve(&self) -> u64 {
+        self.reserve
+    }
+
+    pub fn spend(&mut self, work: u64) {
+        self.spent += work;
+    }
+
+    /// Ends an update. An overdraft comes out of the reserve first.
+    pub fn close(&mut self) {
+        let overdraft = self.spent.saturating_sub(self.allowance);
+        self.drawn += overdraft.min(self.reserve);
+        self.debt = overdraft.saturating_sub(self.reserve);
+    }
 }

@@ -1,121 +1,61 @@
 //! What a world believes and intends, as shapes.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
-use super::{Thing, World};
-use crate::behavior::{Behavior, Order};
+use super::agents::Agents;
+use super::thing::Thing;
+use crate::agent::{Behavior, Situation};
+use crate::behavior::Agent;
 use crate::debug::{Meaning, Shape};
-use crate::util::math2d;
-use crate::{AgentId, ThreatId};
+use crate::threat::Threats;
 
 /// Danger is drawn for a body of this radius, in meters.
 const DRAWN_RADIUS: f32 = 0.3;
-/// A vehicle's forecast is drawn as a footprint this often, in seconds.
-const FOOTPRINT_PERIOD: f32 = 1.0;
 /// A player's course is drawn if it has this share of the belief.
 const LIKELY: f32 = 0.04;
 
-impl World {
-    /// Passes on shapes that show the danger, the forecasts and the routes, each with the thing
-    /// that it belongs to. It is meant for debugging, and takes far longer than an update.
-    pub fn debug_shapes(&self, mut draw: impl FnMut(Thing, Shape<'_>)) {
-        let mut points = Vec::new();
-        for threat in self.menaces.iter().map(|menace| menace.id) {
-            let draw = &mut |shape: Shape| draw(threat.into(), shape);
-            self.map.draw(&self.terrain, self.now, DRAWN_RADIUS, threat, draw);
-            self.draw_projectile(threat, &mut points, draw);
-            self.draw_vehicle(threat, &mut points, draw);
-        }
-        for (player, quarry) in self.players.iter() {
-            let hunted =
-                self.agents.iter().any(|(_, member)| *member.agent.order() == Order::Chase(player));
-            for course in
-                quarry.guesser.courses().iter().filter(|course| hunted && course.weight >= LIKELY)
-            {
+pub(super) fn shapes(
+    world: &Situation,
+    threats: &Threats,
+    agents: &Agents,
+    draw: &mut dyn FnMut(Thing, Shape),
+) {
+    for id in world.threats.iter().map(|threat| threat.id) {
+        let draw = &mut |shape: Shape| draw(id.into(), shape);
+        world.map.draw(world.terrain, world.now, DRAWN_RADIUS, id, draw);
+        threats.model(id).inspect(|model| model.get().draw(world.now, draw));
+    }
+    for (id, player) in world.players.iter() {
+        if agents.iter().any(|(_, agent)| agent.state.order.player() == Some(id)) {
+            // The game's closure may call back into the world, so it is not run under the lock.
+            let courses = player.target().guesser.courses().to_vec();
+            for course in courses.iter().filter(|course| course.weight >= LIKELY) {
                 draw(
-                    player.into(),
+                    id.into(),
                     Shape::Line { meaning: Meaning::PlayerForecast, points: &course.points },
                 );
             }
         }
-        for (agent, member) in self.agents.iter() {
-            self.draw_route(agent, member.agent.position, &mut points, &mut |shape| {
-                draw(agent.into(), shape)
-            });
-        }
     }
+    for (id, agent) in agents.iter() {
+        route(agent, world.now, &mut |shape| draw(id.into(), shape));
+    }
+}
 
-    fn draw_projectile(
-        &self,
-        threat: ThreatId,
-        points: &mut Vec<Vec3>,
-        draw: &mut dyn FnMut(Shape),
-    ) {
-        let Some((forecast, age)) = self.projectile_forecast(threat) else { return };
-        points.clear();
-        points.extend(forecast.arc());
-        draw(Shape::Line { meaning: Meaning::Arc, points });
-        for bounce in forecast.bounces().iter().filter(|bounce| bounce.time >= age) {
-            draw(Shape::Circle { meaning: Meaning::Bounce, center: bounce.position, radius: 0.0 });
-        }
-        if let Some((explosion, (hazard, _))) = forecast.explosion().zip(self.map.hazard(threat)) {
-            let center = explosion.position;
-            let radius = hazard.source(0.0).map_or(0.0, |source| -hazard.gap(source));
-            draw(Shape::Circle { meaning: Meaning::Blast, center, radius });
-            draw(Shape::Circle { meaning: Meaning::Spread, center, radius: explosion.spread });
-        }
+fn route(agent: &Agent, now: f64, draw: &mut dyn FnMut(Shape)) {
+    let Some(advice) = agent.state.advice else { return };
+    let corners = agent.path().ahead().iter().map(|point| point.position);
+    let points: Vec<Vec3> = [agent.state.body.position].into_iter().chain(corners).collect();
+    draw(Shape::Line { meaning: Meaning::Route, points: &points });
+    for point in agent.path().ahead_from(now).filter(|point| point.leave > 0.0) {
+        draw(Shape::Circle { meaning: Meaning::Wait, center: point.position, radius: 0.0 });
     }
-
-    fn draw_vehicle(&self, threat: ThreatId, points: &mut Vec<Vec3>, draw: &mut dyn FnMut(Shape)) {
-        let Some((forecast, age)) = self.vehicle_forecast(threat) else { return };
-        let ahead = forecast.poses().iter().filter(|pose| pose.time > age);
-        points.clear();
-        points.extend(
-            [forecast.pose_at(age).position].into_iter().chain(ahead.map(|pose| pose.position)),
-        );
-        draw(Shape::Line { meaning: Meaning::Sweep, points });
-        let end = forecast.poses().last().map_or(0.0, |pose| pose.time);
-        for time in
-            (1..).map(|step| age + step as f32 * FOOTPRINT_PERIOD).take_while(|&time| time <= end)
-        {
-            let pose = forecast.pose_at(time);
-            let forward = math2d::direction(pose.heading);
-            for part in forecast.boxes() {
-                let center = pose.position
-                    + math2d::lift(forward * part.center.z - forward.perp() * part.center.x, 0.0);
-                draw(Shape::Footprint {
-                    meaning: Meaning::Sweep,
-                    center,
-                    half_size: part.half_size.xz(),
-                    heading: pose.heading,
-                });
-            }
-        }
-    }
-
-    fn draw_route(
-        &self,
-        agent: AgentId,
-        position: Vec3,
-        points: &mut Vec<Vec3>,
-        draw: &mut dyn FnMut(Shape),
-    ) {
-        let Some(advice) = self.advice(agent) else { return };
-        points.clear();
-        points.extend(
-            [position].into_iter().chain(self.waypoints(agent).map(|point| point.position)),
-        );
-        draw(Shape::Line { meaning: Meaning::Route, points });
-        for point in self.waypoints(agent).filter(|point| point.leave > 0.0) {
-            draw(Shape::Circle { meaning: Meaning::Wait, center: point.position, radius: 0.0 });
-        }
-        let Ok(member) = self.agents.get(agent) else { return };
-        let flees = member.agent.claim(agent).refuge.is_some();
-        let meaning = match member.agent.order() {
-            _ if flees => Meaning::Refuge,
-            Order::Chase(_) if !matches!(advice.behavior, Behavior::Custom(_)) => Meaning::Meeting,
-            _ => Meaning::Destination,
-        };
-        draw(Shape::Circle { meaning, center: advice.destination, radius: 0.0 });
-    }
+    let meaning = if agent.evade.refuge().is_some() {
+        Meaning::Refuge
+    } else if agent.task.is_chosen(Behavior::InterceptPlayer) {
+        Meaning::Meeting
+    } else {
+        Meaning::Destination
+    };
+    draw(Shape::Circle { meaning, center: advice.destination, radius: 0.0 });
 }

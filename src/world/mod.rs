@@ -1,88 +1,47 @@
-//! The [`World`] owns everything, and runs the frame.
+//! The [`World`] owns everything. Setting it up is here, what a game tells it in `calls`, what a
+//! game asks in `queries`, the frame in `update`, and saves in `save`.
 
+mod agent_io;
 mod agents;
 mod budget;
-mod crew;
-mod desk;
+mod calls;
 mod draw;
-mod edit;
-mod inspect;
-mod member;
-mod motion;
+mod pool;
+mod profiles;
 mod queries;
-mod renew;
-mod round;
 mod save;
-mod schedule;
-mod stir;
-mod things;
-mod threat;
-mod tracker;
+mod scheduler;
+mod settings;
+mod stimuli;
+mod thing;
+mod track;
 mod update;
-mod watch;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use budget::{Budget, Stats};
-pub use motion::Motion;
-pub use things::Thing;
-pub use threat::Threat;
+pub use save::RestoreReport;
+pub use settings::Settings;
+pub use thing::Thing;
 
-use crate::behavior::{Behavior, Claims, CustomBehavior, Event, Menaces, Outbox, Quarry};
-use crate::danger::{Coverage, DangerMap};
+use crate::agent::{Behavior, Outbox, Player};
+use crate::behavior::CustomBehavior;
 use crate::level::Level;
-use crate::nav::{GridSettings, Terrain};
-use crate::predict::Estimator;
+use crate::nav::{Grid, Terrain};
+use crate::threat::Threats;
 use crate::util::check;
-use crate::util::ids::Slots;
-use crate::{AgentId, Error, PlayerId, Profile, ProfileId, Result, ThreatId};
-use crew::Crew;
-use desk::Desk;
-use member::Member;
-use round::Tray;
-use schedule::Schedule;
-use stir::News;
-use tracker::{Tracker, Wait};
-
-/// How a [`World`] is set up.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// How the level is baked, for [`World::new`].
-    pub grid: GridSettings,
-    /// The bodies that [`World::danger`] can be asked about. It grows to hold every profile.
-    pub coverage: Coverage,
-    /// Decides every random draw.
-    pub seed: u64,
-    /// The work that one update may do.
-    pub budget: Budget,
-    /// Whether to stamp with AVX where the processor has it. The results are the same without.
-    pub vectors: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let coverage = Coverage::new(crate::danger::Subject::new(0.5));
-        Self {
-            grid: GridSettings::default(),
-            coverage,
-            seed: 0,
-            budget: Budget::default(),
-            vectors: true,
-        }
-    }
-}
-
-/// What is needed to follow a player, beside what its hunters share.
-#[derive(Clone, Serialize, Deserialize)]
-struct Tracked {
-    estimator: Estimator,
-    pending: Option<Motion>,
-    observed_at: f64,
-}
+use crate::util::ids::{Owners, Slots};
+use crate::util::math2d::Bounds;
+use crate::{Error, PlayerId, Profile, ProfileId, Result};
+use agents::Agents;
+use budget::Accounts;
+use pool::WorkerPool;
+use profiles::LoadedProfile;
+use scheduler::Scheduler;
+use stimuli::StimulusQueue;
+use track::ForecastQueue;
 
 /// A level with its agents, players and threats.
 ///
@@ -90,38 +49,29 @@ struct Tracked {
 /// each agent's [`advice`](Self::advice). Whatever is added, observed or ordered describes the
 /// moment of the next update, and takes effect in it.
 pub struct World {
+    // What a game loads.
     terrain: Arc<Terrain>,
-    /// Rises whenever the terrain may have changed.
-    terrain_revision: u64,
-    map: DangerMap,
+    profiles: Slots<ProfileId, LoadedProfile>,
+    customs: Vec<(String, Box<dyn CustomBehavior>)>,
+    budget: Budget,
+    // What a save holds.
     seed: u64,
     now: f64,
-    /// How far ahead vehicles are forecast, in seconds.
-    horizon: f32,
-    profiles: Slots<ProfileId, Profile>,
-    agents: Slots<AgentId, Member>,
-    desk: Desk,
-    players: Slots<PlayerId, Quarry>,
-    tracked: BTreeMap<PlayerId, Tracked>,
-    threats: Slots<ThreatId, Tracker>,
-    behaviors: Vec<(String, Box<dyn CustomBehavior>)>,
+    agents: Agents,
+    players: Slots<PlayerId, Player>,
+    threats: Threats,
     /// The last update's events, and the shouts that are on their way.
-    told: Outbox,
-    news: News,
-    budget: Budget,
-    /// By how much the last update overdrew the budget.
-    debt: u64,
-    /// How much of the budget's reserve is used up.
-    drawn: u64,
+    outbox: Outbox,
+    stimuli: StimulusQueue,
+    accounts: Accounts,
     stats: Stats,
-    /// Agents that run side by side veer by the last update's.
-    claims: Claims,
-    // The rest is made afresh in each update.
-    menaces: Menaces,
-    doubted: Vec<(Wait, ThreatId)>,
-    trays: Vec<Tray>,
-    schedule: Schedule,
-    crew: Crew,
+    // Working memory.
+    forecast_queue: ForecastQueue,
+    scheduler: Scheduler,
+    pool: WorkerPool,
+    /// Rises whenever the terrain may have changed.
+    terrain_revision: u64,
+    restore_report: Option<RestoreReport>,
 }
 
 impl World {
@@ -140,53 +90,27 @@ impl World {
     /// Makes an empty world on terrain that is already baked. Worlds may share one in an [`Arc`]; the
     /// first edit then copies it.
     pub fn with_terrain(terrain: impl Into<Arc<Terrain>>, settings: Settings) -> Result<Self> {
+        let owners = Owners::default();
         Ok(Self {
             terrain: terrain.into(),
-            terrain_revision: 0,
-            map: DangerMap::new(settings.coverage)?,
+            profiles: Slots::default().owned_by(&owners),
+            customs: Vec::new(),
+            budget: settings.budget,
             seed: settings.seed,
             now: 0.0,
-            horizon: update::LEAST_HORIZON,
-            profiles: Slots::default(),
-            agents: Slots::default(),
-            desk: Desk::default(),
-            players: Slots::default(),
-            tracked: BTreeMap::new(),
-            threats: Slots::default(),
-            behaviors: Vec::new(),
-            told: Outbox::default(),
-            news: News::new(),
-            budget: settings.budget,
-            debt: 0,
-            drawn: 0,
+            agents: Agents::new(Slots::default().owned_by(&owners)),
+            players: Slots::default().owned_by(&owners),
+            threats: Threats::new(Slots::default().owned_by(&owners), settings.coverage)?,
+            outbox: Outbox::default(),
+            stimuli: StimulusQueue::default(),
+            accounts: Accounts::default(),
             stats: Stats::default(),
-            menaces: Menaces::default(),
-            claims: Claims::default(),
-            doubted: Vec::new(),
-            trays: Vec::new(),
-            schedule: Schedule::default(),
-            crew: Crew::new(),
+            forecast_queue: ForecastQueue::default(),
+            scheduler: Scheduler::default(),
+            pool: WorkerPool::new(),
+            terrain_revision: 0,
+            restore_report: None,
         })
-    }
-
-    /// The sum of all updates' `dt`, in seconds.
-    pub fn time(&self) -> f64 {
-        self.now
-    }
-
-    /// The level and its grid.
-    pub fn terrain(&self) -> &Terrain {
-        &self.terrain
-    }
-
-    /// What happened in the last update.
-    pub fn events(&self) -> &[Event] {
-        &self.told.events
-    }
-
-    /// What the last update did, and what it had to put off.
-    pub fn stats(&self) -> &Stats {
-        &self.stats
     }
 
     /// Changes the work that each update may do.
@@ -197,17 +121,16 @@ impl World {
     /// Makes a profile available to agents. A new radius prepares routes, which takes up to a second
     /// on a large level.
     pub fn add_profile(&mut self, profile: Profile) -> ProfileId {
-        self.cover(&profile);
-        self.profiles.insert_unchecked(profile)
+        let profile = self.load(profile);
+        self.profiles.insert_with(|_| profile)
     }
 
     /// Replaces a profile, for every agent that has it.
     pub fn replace_profile(&mut self, id: ProfileId, profile: Profile) -> Result<()> {
-        self.profiles.get(id)?;
-        self.cover(&profile);
-        *self.profiles.get_mut(id)? = profile;
-        let users = self.agents.iter_mut().filter(|(_, member)| member.agent.profile == id);
-        users.for_each(|(_, member)| member.agent.unsettle());
+        let name = self.profiles.get(id)?.name.clone();
+        *self.profiles.get_mut(id)? = LoadedProfile { name, ..self.load(profile) };
+        let users = self.agents.iter_mut().filter(|agent| agent.state.profile == id);
+        users.for_each(|agent| agent.state.reconsider());
         Ok(())
     }
 
@@ -217,29 +140,73 @@ impl World {
         name: &str,
         behavior: impl CustomBehavior + 'static,
     ) -> Result<Behavior> {
-        if self.behaviors.iter().any(|(taken, _)| taken == name) {
-            return Err(Error::invalid(
-                "name",
-                format!("is taken: there is a behavior {name:?} already"),
-            ));
+        if self.customs.iter().any(|(taken, _)| taken == name) {
+            let problem = format!("is taken: there is a behavior {name:?} already");
+            return Err(Error::invalid("name", problem));
         }
-        check::count("custom behaviors", self.behaviors.len() + 1, u16::MAX.into())?;
-        self.behaviors.push((name.to_owned(), Box::new(behavior)));
-        self.agents.iter_mut().for_each(|(_, member)| member.agent.unsettle());
-        Ok(Behavior::Custom(self.behaviors.len() as u16 - 1))
+        check::count("custom behaviors", self.customs.len() + 1, u16::MAX.into())?;
+        self.customs.push((name.to_owned(), Box::new(behavior)));
+        self.agents.iter_mut().for_each(|agent| agent.state.reconsider());
+        Ok(Behavior::Custom(self.customs.len() as u16 - 1))
+    }
+
+    /// Changes the terrain: doors, streamed parts, links, costs or the origin, or puts another in its
+    /// place. Forecasts and routes that the change touches are renewed in the next update. A shift of
+    /// the origin moves everything in the world at once.
+    pub fn edit_terrain<T>(&mut self, edit: impl FnOnce(&mut Terrain) -> T) -> T {
+        let terrain = Arc::make_mut(&mut self.terrain);
+        let before = terrain.shifted();
+        terrain.lent = true;
+        let result = edit(terrain);
+        let replaced = !std::mem::take(&mut terrain.lent);
+        let shift = (before - terrain.shifted()).as_vec3();
+        let mut edits = Vec::new();
+        terrain.take_changes(&mut edits);
+        let around = edits.iter().map(|edit| Bounds::between(edit.mins.xz(), edit.maxs.xz()));
+        let mut changed: Vec<_> = around.map(|it| it.widened(Grid::MAX_CLEARANCE)).collect();
+        if replaced {
+            changed = vec![Bounds::between(Vec2::MIN, Vec2::MAX)];
+        } else if shift != Vec3::ZERO {
+            self.shift(shift);
+        } else if changed.is_empty() {
+            return result;
+        }
+        self.terrain_revision += 1;
+        self.threats.level_changed(&changed, &self.terrain, &mut self.pool.first.stamper);
+        for agent in self.agents.iter_mut() {
+            changed.iter().for_each(|&ground| agent.level_changed(ground));
+            // The cells of a suspended search may be gone.
+            agent.search = None;
+        }
+        result
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        self.agents.shift(by);
+        self.players.iter_mut().for_each(|(_, player)| player.shift(by));
+        self.threats.shift(by, &self.terrain, &mut self.pool.first.stamper);
+        self.stimuli.shift(by);
+        self.outbox.shouts.iter_mut().for_each(|shout| shout.position += by);
     }
 
     /// Readies the routes, the map and its horizon for a profile.
-    fn cover(&mut self, Profile(tuning): &Profile) {
+    fn load(&mut self, profile: Profile) -> LoadedProfile {
+        let loaded = LoadedProfile::new(profile);
+        let settings = &loaded.agent;
         // Its radius is in range, and the first route would otherwise pay for this mid-game.
-        self.terrain.prepare(tuning.body.radius).ok();
-        let old = (*self.map.coverage(), self.horizon);
-        let coverage = Coverage { largest: old.0.largest.max(tuning.subject()), ..old.0 };
-        self.horizon = self.horizon.max(tuning.flee_vehicle.look_ahead + update::HORIZON_SLACK);
-        if (coverage, self.horizon) != old {
-            self.map.set_coverage(coverage);
-            self.threats.iter_mut().for_each(|(_, tracker)| tracker.invalidate());
-            self.redraw(|_| true);
-        }
+        self.terrain.prepare(settings.body.radius).ok();
+        let (look_ahead, scratch) =
+            (settings.flee_vehicle.look_ahead, &mut self.pool.first.stamper);
+        self.threats.cover(settings.subject(), look_ahead, &self.terrain, scratch);
+        loaded
+    }
+
+    /// Sets aside the memory that updates are likely to need, so that they allocate nothing.
+    fn reserve(&mut self) {
+        let (agents, threats) = (self.agents.capacity(), self.threats.trackers.capacity());
+        self.outbox.reserve(agents);
+        self.stimuli.reserve(2 * agents + threats);
+        self.scheduler.reserve(self.agents.slots.len(), agents);
+        self.forecast_queue.reserve(threats);
     }
 }

@@ -1,14 +1,40 @@
 //! What a game reads from a world. Nothing here changes it, so it may be called from many threads.
 
 use super::World;
-use super::tracker::Followed;
-use crate::behavior::{Advice, Considered, Explanation, Reason, Situation};
+use super::budget::Stats;
+use super::draw;
+use super::thing::Thing;
+use crate::agent::{Advice, Considered, Event, Explanation, Reason, Situation};
+use crate::behavior::Agent;
 use crate::danger::{DangerView, Subject};
+use crate::debug::Shape;
+use crate::nav::Terrain;
 use crate::plan::Waypoint;
 use crate::predict::{ProjectileForecast, VehicleForecast};
+use crate::threat::Model;
 use crate::{AgentId, PlayerId, Profile, Result, ThreatId};
 
 impl World {
+    /// The sum of all updates' `dt`, in seconds.
+    pub fn time(&self) -> f64 {
+        self.now
+    }
+
+    /// The level and its grid.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// What happened in the last update.
+    pub fn events(&self) -> &[Event] {
+        &self.outbox.events
+    }
+
+    /// What the last update did, and what it had to put off.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
     /// All agents, in order of id.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
         self.agents.iter().map(|it| it.0)
@@ -21,86 +47,102 @@ impl World {
 
     /// All threats that have not been removed, in order of id.
     pub fn threats(&self) -> impl Iterator<Item = ThreatId> {
-        self.threats.iter().filter(|it| it.1.removed_at.is_none()).map(|it| it.0)
+        self.threats.trackers.iter().filter(|it| it.1.model.is_some()).map(|it| it.0)
     }
 
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
     /// risk_cost, it is busy, or the id is unknown.
     #[inline]
     pub fn advice(&self, agent: AgentId) -> Option<&Advice> {
-        self.desk.advice(agent)
+        self.agents.io.advice(agent)
     }
 
     /// The corners of an agent's route that are still ahead, with times counted from now.
     pub fn waypoints(&self, agent: AgentId) -> impl Iterator<Item = Waypoint> {
-        self.agents.get(agent).into_iter().flat_map(|member| {
-            let age = member.agent.route_age(self.now);
-            member
-                .agent
-                .waypoints()
-                .iter()
-                .map(move |point| Waypoint { leave: (point.leave - age).max(0.0), ..*point })
-        })
+        let advised = self.agents.get(agent).into_iter().filter(|it| it.state.advice.is_some());
+        advised.flat_map(|agent| agent.path().ahead_from(self.now))
     }
 
     /// An agent's profile.
     pub fn profile_of(&self, agent: AgentId) -> Result<&Profile> {
-        self.profiles.get(self.agents.get(agent)?.agent.profile)
+        Ok(&self.profiles.get(self.agents.get(agent)?.state.profile)?.profile)
     }
 
     /// Why an agent did or did not react to a threat.
     pub fn explain(&self, agent: AgentId, threat: ThreatId) -> Explanation {
-        match (self.agents.get(agent), self.threats.get(threat)) {
+        match (self.agents.get(agent), self.threats.trackers.get(threat)) {
             (Ok(_), Ok(tracker)) if tracker.is_deferred() => Explanation::bare(Reason::Deferred),
-            (Ok(member), Ok(_)) => member.agent.explain(threat),
-            _ => Explanation::bare(Reason::UnknownId),
+            (Ok(agent), Ok(_)) => agent.state.explain(threat),
+            (Err(_), _) | (_, Err(_)) => Explanation::bare(Reason::UnknownId),
         }
     }
 
     /// The behaviors that an agent weighed when it last chose, and how each fared.
     pub fn considered(&self, agent: AgentId) -> &[Considered] {
-        self.agents.get(agent).map_or(&[], |member| member.agent.considered())
+        self.agents.get(agent).map_or(&[], |agent| &agent.state.selector.considered)
     }
 
     /// The danger of every threat to a body, which must be within [`Settings::coverage`](super::Settings::coverage)
     /// or some profile's size and caution.
     pub fn danger(&self, subject: Subject) -> Result<DangerView<'_>> {
-        self.map.view(&self.terrain, self.now, subject)
+        self.threats.map.view(&self.terrain, self.now, subject)
     }
 
     /// The danger as an agent sees it: its own size and margins, and only the threats it knows.
     pub fn danger_for(&self, agent: AgentId) -> Result<DangerView<'_>> {
-        Ok(self.agents.get(agent)?.agent.view(&self.profile_of(agent)?.0, &self.situation()))
+        let state = &self.agents.get(agent)?.state;
+        Ok(state.known_danger(&self.profiles.get(state.profile)?.agent, &self.situation()))
     }
 
     /// A projectile's forecast, and the seconds since it began.
     pub fn projectile_forecast(&self, threat: ThreatId) -> Option<(&ProjectileForecast, f32)> {
-        match self.followed(threat)? {
-            Followed::Projectile(flight) => {
-                Some((&flight.forecast, (self.now - flight.since?) as f32))
-            }
-            _ => None,
-        }
+        let Model::Projectile(model) = self.threats.model(threat)? else { return None };
+        Some((&model.forecast, (self.now - model.since?) as f32))
     }
 
     /// A vehicle's forecast, and the seconds since it began.
     pub fn vehicle_forecast(&self, threat: ThreatId) -> Option<(&VehicleForecast, f32)> {
-        match self.followed(threat)? {
-            Followed::Vehicle(drive) => Some((&drive.forecast, (self.now - drive.since?) as f32)),
-            _ => None,
+        let Model::Vehicle(model) = self.threats.model(threat)? else { return None };
+        Some((&model.forecast, (self.now - model.since?) as f32))
+    }
+
+    /// Passes on shapes that show the danger, the forecasts and the routes, each with the thing
+    /// that it belongs to. It is meant for debugging, and takes far longer than an update.
+    pub fn debug_shapes(&self, mut draw: impl FnMut(Thing, Shape<'_>)) {
+        draw::shapes(&self.situation(), &self.threats, &self.agents, &mut draw);
+    }
+
+    /// Whether an id still names something. A threat that can be explained counts.
+    pub(crate) fn has(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Agent(id) => self.agents.get(id).is_ok(),
+            Thing::Player(id) => self.players.get(id).is_ok(),
+            Thing::Threat(id) => self.threats.trackers.get(id).is_ok(),
         }
     }
 
-    fn followed(&self, threat: ThreatId) -> Option<&Followed> {
-        self.threats
-            .get(threat)
-            .ok()
-            .filter(|tracker| tracker.removed_at.is_none())
-            .map(|tracker| &tracker.followed)
+    pub(crate) fn situation(&self) -> Situation<'_> {
+        let Self { terrain, threats, players, now, .. } = self;
+        Situation {
+            terrain,
+            map: &threats.map,
+            threats: &threats.index,
+            players,
+            now: *now,
+            dt: 0.0,
+        }
     }
 
-    fn situation(&self) -> Situation<'_> {
-        let Self { terrain, map, menaces, players, claims, behaviors, now, .. } = self;
-        Situation { terrain, map, menaces, players, claims, behaviors, now: *now, dt: 0.0 }
+    pub(crate) fn agent_states(&self) -> impl Iterator<Item = (AgentId, &Agent)> {
+        self.agents.iter()
+    }
+
+    pub(crate) fn custom_name(&self, index: u16) -> Option<&str> {
+        self.customs.get(usize::from(index)).map(|it| it.0.as_str())
+    }
+
+    /// Rises whenever the terrain may have changed, by an edit or by a restore.
+    pub(crate) fn terrain_revision(&self) -> u64 {
+        self.terrain_revision
     }
 }

@@ -1,246 +1,425 @@
 //! The behaviors `Dodge` and `FleeVehicle`: when to break off, when to plan again, when to resume.
 
+mod alarm;
+mod escape;
+mod evasion;
+mod moves;
+mod reasons;
+mod refuge;
 mod replan;
+mod settings;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Turn;
-use super::agent::{ALERT_PERIOD, CLOCK_SLACK};
-use super::profile::ProfileSettings;
-use super::{Agent, Behavior, EventKind, Reason, Request, Situation, Standing};
+pub(crate) use settings::{EvadeSettings, EvasionSettings, Move};
+
+use super::context::ThinkContext;
+use super::task::TaskState;
 use crate::ThreatId;
+use crate::agent::{
+    ALERT_PERIOD, Activity, AgentState, Behavior, Draw, EventKind, Lack, PathFollower, PathUse,
+    PlanRequest, Posture, Reason, Standing, USUAL_IN_VIEW, has_come,
+};
 use crate::danger::Leg;
-use crate::plan::{Effort, Outcome, RouteEvaluator, Waypoint, outcome_of};
-use crate::util::work::Meter;
+use crate::plan::{Outcome, Waypoint, outcome_of};
+use alarm::Alarm;
+use evasion::{Cause, Evasion, Linger, Phase, Plan, PlanKind, PlanStatus};
+use moves::MoveCooldowns;
+use replan::{ANY_BETTER, Health, Replan, Rollouts};
 
-/// A plan has become unsafe when it is this many seconds more fearsome than when it was accepted.
+/// A plan has become unsafe when its risk cost has risen by this many seconds.
 const WORSE: f32 = 0.4;
-/// An unsafe plan gives way to one that is better by even this many seconds.
-const ANY_BETTER: f32 = 0.1;
 
-/// A plan in force.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Evading {
-    pub behavior: Behavior,
-    pub threat: ThreatId,
-    /// The threat that `DodgeBegun` named.
-    first: ThreatId,
-    pub outcome: Outcome,
-    /// Where and when the threat would have struck.
-    pub spot: Vec3,
-    pub strikes_at: f64,
-    /// How many waypoints at the plan's end are the guide's; 0 for an escape.
-    pub tail: usize,
-    /// Whether it only waits on the game's path.
-    pub on_path: bool,
-    pub crouch: bool,
-    pub frozen_until: f64,
-    /// The end of a move's recovery.
-    pub locked_until: f64,
-    pub stale: bool,
-    /// Whether it is only the best until a search has ended.
-    provisional: bool,
-    /// Whether it has said that it is trapped.
-    trapped: bool,
-    /// The risk_cost that the plan was accepted with, in seconds.
-    accepted: f32,
-    planned_at: f64,
-    began: f64,
-    /// When the spot was last still to be struck.
-    threatened_at: f64,
+/// One agent's avoidance of threats.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Evade {
+    evasion: Option<Evasion>,
+    /// The evasion's route. It is kept apart so that its memory outlasts the evasion.
+    pub path: PathFollower,
+    pub moves: MoveCooldowns,
+    /// Whether it waits for the plan step.
+    wants_plan: bool,
+    /// What the decide step hands to the plan step of the same update.
+    #[serde(skip)]
+    replan: Option<Replan>,
+    #[serde(skip)]
+    rollouts: Rollouts,
 }
 
-impl Evading {
-    /// Whether it is time to look for a better plan. A fearsome one is doubted sooner.
-    fn is_due(&self, tuning: &ProfileSettings, now: f64) -> bool {
-        let period = f64::from(tuning.planning.reconsider);
-        let fearsome = self.accepted > tuning.planning.near_miss_cost;
-        now + CLOCK_SLACK
-            >= self.planned_at + if fearsome { period.min(ALERT_PERIOD) } else { period }
+impl Evade {
+    /// Takes up an evasion that was saved without its plan, so that it still ends with `DodgeEnded`.
+    pub fn carry_on(&mut self, behavior: Behavior, threat: ThreatId, place: Vec3, now: f64) {
+        let plan = Plan {
+            status: PlanStatus::Outdated,
+            ..Plan::new(PlanKind::Refuge, Outcome::Safe, now)
+        };
+        self.evasion = Some(Evasion::new(Cause { behavior, threat, place, time: now }, plan, now));
     }
-}
 
-impl Agent {
-    /// Checks its plan, or what it means to do, against the threats it knows.
-    pub(super) fn keep_safe(&mut self, turn: &mut Turn) {
-        let now = turn.world.now;
-        let heeds = self.brain.mind.regards.iter().any(|regard| regard.weight > 0.0);
-        if self.brain.evading.is_none() && !heeds {
-            self.brain.chooser.strike(Behavior::Dodge);
-            return self.brain.chooser.strike(Behavior::FleeVehicle);
+    pub fn reserve(&mut self) {
+        self.path.reserve();
+        self.moves.reserve();
+        self.rollouts.intent.harm.encounters.reserve(USUAL_IN_VIEW);
+        self.rollouts.in_force.harm.encounters.reserve(USUAL_IN_VIEW);
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.evasion.is_some()
+    }
+
+    /// Its behavior, and the threat that `DodgeBegun` named.
+    pub fn episode(&self) -> Option<(Behavior, ThreatId)> {
+        self.evasion.as_ref().map(|it| (it.cause.behavior, it.first_threat))
+    }
+
+    /// Where it means to stay, unless it only passes the danger.
+    pub fn refuge(&self) -> Option<Vec3> {
+        self.evasion.as_ref().filter(|it| !it.plan.kind.rejoins())?;
+        self.path.route.destination()
+    }
+
+    pub fn is_in_move(&self, now: f64) -> bool {
+        let phase = self.evasion.as_ref().map(|it| it.phase);
+        matches!(phase, Some(Phase::InMove { until }) if now < until)
+    }
+
+    /// Whether a base path that is outdated must be found now.
+    pub fn needs_base_path(&self) -> bool {
+        !self.is_active() || self.wants_plan
+    }
+
+    /// Has its plan replaced.
+    pub fn reconsider(&mut self) {
+        self.evasion.iter_mut().for_each(|it| it.plan.status = PlanStatus::Outdated);
+    }
+
+    /// The game will not follow the plan, so nothing holds the agent to it.
+    pub fn decline(&mut self) {
+        if let Some(evasion) = &mut self.evasion {
+            evasion.linger = None;
+            evasion.phase = Phase::Following;
         }
-        let mut broken = false;
-        if self.brain.evading.is_some() {
-            self.wake_by(now + ALERT_PERIOD);
-            let Some(unsafe_now) = self.review(turn) else { return };
-            broken = unsafe_now;
-            if !self.resume_guide(turn) {
-                if broken {
-                    let about =
-                        self.brain.evading.as_ref().map(|it| (it.behavior, Some(it.threat)));
-                    self.ask(Request::new(now, 0.0, about));
+    }
+
+    /// Checks its plan, or what it means to do, against the threats that it knows. If that calls
+    /// for a new plan, it requests one.
+    pub fn decide(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &mut TaskState,
+        context: &mut ThinkContext,
+    ) {
+        self.wants_plan = false;
+        if let Some(health) = self.review(settings, agent, task, context) {
+            if self.is_active() && !task.resume(agent, context.agent) {
+                self.wants_plan = true;
+                if let (Health::Unsafe, Some(Evasion { cause, .. })) = (health, &self.evasion) {
+                    let lack = Lack { behavior: cause.behavior, threat: Some(cause.threat) };
+                    agent.request_plan(PlanRequest::new(context.now(), 0.0, Some(lack)));
                 }
-                return;
+            } else if let Some(replan) = self.assess(settings, agent, task, context, health) {
+                agent.request_plan(replan.request);
+                self.replan = Some(replan);
+                self.wants_plan = true;
             }
         }
-        self.try_intent(turn);
-        if !turn.scratch.intent.rollout.harm.encounters.is_empty() {
-            self.wake_by(now + ALERT_PERIOD);
-        }
-        let Some(cause) = self.find_cause(turn) else { return self.relax(turn, broken) };
-        if self.freezes(turn, &cause) {
-            return;
-        }
-        self.replan(turn, &cause, broken);
+        let path = if self.is_active() { &self.path } else { &task.base_path };
+        reasons::note_progress(agent, path.route.destination(), context.now());
     }
 
-    pub(super) fn evaluator<'a>(
-        &'a self,
-        tuning: &ProfileSettings,
-        world: &Situation<'a>,
-        meter: &'a Meter,
-    ) -> RouteEvaluator<'a> {
-        let view = self.brain.mind.view(tuning, world);
-        let horizon = view.heeded().map(|(_, left)| left).fold(0.0, f32::max);
-        RouteEvaluator {
-            view,
-            body: self.mover(tuning),
-            near_miss: tuning.planning.near_miss_cost,
-            horizon,
-            refuge_cost: None,
-            effort: Effort::IfNeeded,
-            meter,
-            against_hit: false,
+    /// Makes the plan that was requested. `rerouted` is whether the base path is new since then.
+    pub fn plan(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &TaskState,
+        context: &mut ThinkContext,
+        rerouted: bool,
+    ) {
+        let wanted = std::mem::take(&mut self.wants_plan);
+        let mut replan = self.replan.take();
+        // What was found before a new base path, or before a wait for the budget, no longer holds.
+        if rerouted || wanted && replan.is_none() {
+            let health = self.review(settings, agent, task, context);
+            let health = health.or((rerouted && self.is_active()).then_some(Health::Safe));
+            replan = health.and_then(|health| self.assess(settings, agent, task, context, health));
+        }
+        let Some(replan) = replan else { return };
+        let old = self.evasion.as_ref().map(|it| (&it.plan, &self.path));
+        let ready = self.moves.ready(settings.moves, context.now());
+        let made = replan.make(settings, agent, task, context, old, ready, &mut self.rollouts);
+        if made.unfinished {
+            agent.request_plan(PlanRequest { needs_search: true, ..replan.request });
+            self.wants_plan = true;
+        }
+        if let Some(plan) = made.better {
+            self.path.route.clone_from(&context.scratch.best.route);
+            self.adopt(&replan.alarm, plan, context);
+            self.play_move(settings, context.now());
+            self.rollouts.set_in_force(&context.scratch.best.rollout);
+        }
+        if made.better.is_some() || !made.unfinished {
+            self.accept(agent, context, made.better.is_some());
         }
     }
 
-    /// Tries the rest of the plan. Returns `None` if it stands, and else whether it is unsafe.
-    fn review(&mut self, turn: &mut Turn) -> Option<bool> {
-        let (tuning, world, now) = (turn.tuning, turn.world, turn.world.now);
-        let (evaluator, evading) =
-            (self.evaluator(tuning, world, turn.meter), self.brain.evading.as_ref()?);
-        if now + CLOCK_SLACK < evading.frozen_until {
-            self.wake = self.wake.min(evading.frozen_until);
+    /// Rolls out the rest of the plan. Returns `None` if there is no cause to look further.
+    fn review(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &TaskState,
+        context: &ThinkContext,
+    ) -> Option<Health> {
+        let (planning, now) = (&context.agent.settings.planning, context.now());
+        let Some(evasion) = &mut self.evasion else {
+            if agent.perception.heeded_count() > 0 {
+                return Some(Health::Safe);
+            }
+            agent.selector.withdraw(Behavior::Dodge);
+            agent.selector.withdraw(Behavior::FleeVehicle);
             return None;
+        };
+        agent.wake.by(now + ALERT_PERIOD);
+        let Evasion { cause, plan, phase, .. } = evasion;
+        if let Phase::Frozen { until } = *phase {
+            if !has_come(until, now) {
+                agent.wake.by(until);
+                return None;
+            }
+            plan.status = PlanStatus::Outdated;
         }
-        let current = &mut turn.scratch.current;
-        evaluator.evaluate_from(
-            &self.brain.plan.route,
-            self.brain.plan.cursor,
-            self.brain.plan.age(now),
-            current,
-        );
-        let (mut threatened, rules) = (false, tuning.evasion(evading.behavior));
+        if self.path.is_off(agent.body.position, planning.stray_distance) {
+            plan.status = PlanStatus::Outdated;
+        }
+        let (evaluator, rollout) = (context.evaluator(agent), &mut self.rollouts.in_force);
+        evaluator.evaluate_from(&self.path.route, self.path.cursor, self.path.age(now), rollout);
+        let newly_hit =
+            outcome_of(rollout) == Outcome::LeastHarm && plan.outcome != Outcome::LeastHarm;
+        let is_unsafe = plan.status != PlanStatus::Final
+            || newly_hit
+            || rollout.risk_cost > plan.accepted_risk + WORSE;
+        let may_improve = agent.perception.changed_at > plan.weighed_at
+            || task.is_outdated()
+            || task.has_path() && !plan.kind.rejoins();
+        let is_due = may_improve && plan.is_due(planning, now);
+        plan.crouches = rollout.harm.encounters.iter().any(|met| met.crouched);
+        plan.accepted_risk = plan.accepted_risk.min(rollout.risk_cost);
+
+        let mut threatened = false;
+        let too_close = settings.of(cause.behavior).alarm + 0.05;
         evaluator.view.meet_near(
-            evading.spot,
-            &Leg::still(evading.spot, 0.0, f32::INFINITY),
+            cause.place,
+            &Leg::still(cause.place, 0.0, f32::INFINITY),
             |met| {
-                threatened |=
-                    met.threat == evading.threat && met.closeness < rules.alarm.max(0.0) + 0.05;
+                threatened |= met.threat == cause.threat && met.closeness < too_close;
             },
         );
-        let stale = evading.stale || self.has_strayed(tuning) || evading.frozen_until > f64::MIN;
-        let newly_hit =
-            outcome_of(current) == Outcome::LeastHarm && evading.outcome != Outcome::LeastHarm;
-        let broken = stale
-            || evading.provisional
-            || newly_hit
-            || current.risk_cost > evading.accepted + WORSE;
-        let unsettled = self.brain.mind.changed > evading.planned_at
-            || self.brain.task.unrouted
-            || self.brain.task.has_route() && evading.tail == 0;
-        let due = unsettled && evading.is_due(tuning, now);
-        let rejoined = self.has_rejoined(tuning, evading.tail);
-        let evading = self.brain.evading.as_mut()?;
-        evading.stale = stale;
-        evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
-        evading.accepted = evading.accepted.min(current.risk_cost);
         if threatened {
-            evading.threatened_at = now;
+            evasion.note_threatened(now);
         }
-        (broken || due || rejoined || !threatened).then_some(broken)
+        if is_unsafe {
+            return Some(Health::Unsafe);
+        }
+        (is_due || !threatened || self.has_rejoined(settings, agent)).then_some(Health::Safe)
     }
 
-    /// Whether a plan that ends with `tail` waypoints of the guide has come back to the guide.
-    fn has_rejoined(&self, tuning: &ProfileSettings, tail: usize) -> bool {
-        let there = |end: &Waypoint| end.position.distance(self.position) <= tuning.travel.arrival;
-        self.brain.plan.ahead().len() < tail
-            || tail > 0 && matches!(self.brain.plan.ahead(), [end] if there(end))
+    /// Looks at what carrying on would run into, and returns whether to plan against that.
+    fn assess(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &TaskState,
+        context: &mut ThinkContext,
+        health: Health,
+    ) -> Option<Replan> {
+        let (world, evading) = (context.agent.world, self.episode().map(|it| it.0));
+        let intent = &mut self.rollouts.intent;
+        alarm::roll_out_intent(agent, task, evading.is_some(), context, intent);
+        if !intent.harm.encounters.is_empty() {
+            agent.wake.by(world.now + ALERT_PERIOD);
+        }
+        let Some(alarm) = alarm::find(settings, agent, task, evading, intent, world) else {
+            self.calm_down(settings, agent, task, context, health);
+            return None;
+        };
+        if self.freezes(&alarm, agent, context) {
+            return None;
+        }
+        if let Some(evasion) = &mut self.evasion
+            && health == Health::Safe
+            && !evasion.plan.is_due(&context.agent.settings.planning, world.now)
+        {
+            evasion.cause = Cause { time: evasion.cause.time, ..alarm.cause(world.now) };
+            evasion.note_threatened(world.now);
+            return None;
+        }
+        Some(Replan::new(alarm, evading.map(|_| health), world.now))
+    }
+
+    /// Whether a plan that leads back to the base path has got there.
+    fn has_rejoined(&self, settings: EvadeSettings, agent: &AgentState) -> bool {
+        let is_there =
+            |end: &Waypoint| end.position.distance(agent.body.position) <= settings.arrival;
+        let ahead = self.path.ahead();
+        let tail = self.evasion.as_ref().and_then(|it| it.plan.kind.tail());
+        tail.is_some_and(|tail| ahead.len() < tail || matches!(ahead, [end] if is_there(end)))
     }
 
     /// Nothing alarms it now: ends the plan once it has served.
-    fn relax(&mut self, turn: &mut Turn, broken: bool) {
-        let rejoined =
-            self.brain.evading.as_ref().is_some_and(|it| self.has_rejoined(turn.tuning, it.tail));
-        let Some(evading) = &mut self.brain.evading else { return };
-        let (rules, now, scratch) =
-            (turn.tuning.evasion(evading.behavior), turn.world.now, &turn.scratch);
-        let committed = now < evading.began + f64::from(rules.choice.commitment);
-        let staying_down = now <= evading.threatened_at + f64::from(rules.stay_down) + CLOCK_SLACK;
-        let keeps = match (self.brain.task.has_route(), evading.tail) {
-            (true, 1..) => {
-                scratch.intent.rollout.risk_cost > scratch.current.risk_cost + ANY_BETTER
-                    && !rejoined
-            }
-            _ => staying_down || evading.crouch,
+    fn calm_down(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &TaskState,
+        context: &mut ThinkContext,
+        health: Health,
+    ) {
+        let (rejoined, now) = (self.has_rejoined(settings, agent), context.now());
+        let Some(Evasion { cause, plan, phase, linger, .. }) = &mut self.evasion else { return };
+        let (rules, Rollouts { intent, in_force }) = (settings.of(cause.behavior), &self.rollouts);
+        let committed =
+            linger.is_some_and(|it| now < it.began_at + f64::from(rules.choice.commitment));
+        let stays_down = |it: Linger| has_come(now, it.threatened_at + f64::from(rules.stay_down));
+        let serves = if task.has_path() && plan.kind.rejoins() {
+            intent.risk_cost > in_force.risk_cost + ANY_BETTER && !rejoined
+        } else {
+            linger.is_some_and(stays_down) || plan.crouches
         };
-        evading.planned_at = now;
-        if !(keeps || committed) || broken && self.brain.task.has_route() {
-            self.stop_evading(turn);
-        } else if broken {
+        plan.weighed_at = now;
+        if !(serves || committed) || health == Health::Unsafe && task.has_path() {
+            self.stop(settings, agent, task, context);
+        } else if health == Health::Unsafe {
             // Standing here is safe, and the rest of the route no longer is.
-            self.brain.plan.route.clone_from(&turn.scratch.intent.route);
-            self.brain.plan.restart(now);
-            (evading.accepted, evading.stale, evading.frozen_until) =
-                (turn.scratch.intent.rollout.risk_cost, false, f64::MIN);
-            (evading.outcome, evading.tail, evading.provisional) = (Outcome::Safe, 0, false);
+            self.path.route.set(alarm::straight_to(agent, stopping_place(agent, context)));
+            self.path.restart(now);
+            let standing = Plan::new(PlanKind::Refuge, Outcome::Safe, now);
+            *plan = Plan { accepted_risk: intent.risk_cost, crouches: plan.crouches, ..standing };
+            *phase = Phase::Following;
         }
     }
 
-    pub(super) fn stop_evading(&mut self, turn: &mut Turn) {
-        let Some(evading) = self.brain.evading.take() else { return };
-        self.brain.chooser.ended(
-            evading.behavior,
-            &turn.tuning.evasion(evading.behavior).choice,
-            turn.world.now,
-        );
-        self.brain.chooser.strike(evading.behavior);
-        if let Some(pursuit) = self.brain.task.pursuit {
-            self.brain.chooser.mark(pursuit.behavior, Standing::Chosen);
-        }
-        turn.tell(EventKind::DodgeEnded(evading.first));
+    pub fn stop(
+        &mut self,
+        settings: EvadeSettings,
+        agent: &mut AgentState,
+        task: &TaskState,
+        context: &mut ThinkContext,
+    ) {
+        let Some(Evasion { cause, first_threat, .. }) = self.evasion.take() else { return };
+        let cooldown = settings.of(cause.behavior).choice.cooldown;
+        agent.selector.ended(cause.behavior, cooldown, context.now());
+        agent.selector.withdraw(cause.behavior);
+        task.chosen.inspect(|task| agent.selector.mark(task.behavior, Standing::Chosen));
+        context.tell(EventKind::DodgeEnded(first_threat));
     }
 
-    /// Waits until the game no longer has it busy.
-    pub(super) fn sit_out(&mut self, turn: &mut Turn) {
-        self.stop_evading(turn);
-        self.brain.task.guide.route.points.clear();
-        self.brain.task.guide.restart(turn.world.now);
-        self.brain.task.stale = true;
-        self.wake_by(self.brain.overrides.busy_until);
-        for index in 0..self.brain.mind.regards.len() {
-            let regard = self.brain.mind.regards[index];
-            if regard.weight > 0.0 {
-                self.brain.mind.entry(regard.threat, turn.world.now).reason = Reason::Busy;
+    /// An agent has one chance to freeze for each threat.
+    fn freezes(
+        &mut self,
+        alarm: &Alarm,
+        agent: &mut AgentState,
+        context: &mut ThinkContext,
+    ) -> bool {
+        let (threat, now) = (alarm.met.threat, context.now());
+        let character = &context.agent.settings.character;
+        let would = !self.is_active() && agent.draw(threat, Draw::Freeze) < character.freeze_chance;
+        let known = agent.perception.entry(threat, now);
+        if std::mem::replace(&mut known.startled, true) || !would {
+            return false;
+        }
+        known.reason = Reason::Frozen;
+        let until = now + f64::from(character.freeze_time);
+        agent.wake.by(until);
+        self.path.route.set([Waypoint::at(stopping_place(agent, context))]);
+        let plan = Plan::new(PlanKind::Refuge, Outcome::NoRoute, now);
+        self.adopt(alarm, plan, context).phase = Phase::Frozen { until };
+        true
+    }
+
+    /// Begins a plan, whose route is in `path`.
+    fn adopt(&mut self, alarm: &Alarm, plan: Plan, context: &mut ThinkContext) -> &mut Evasion {
+        let now = context.now();
+        let mut new = Evasion::new(alarm.cause(now), plan, now);
+        match self.evasion.take() {
+            Some(old) => new.continue_from(&old),
+            None => context.tell(EventKind::DodgeBegun(alarm.met.threat)),
+        }
+        self.path.restart(now);
+        self.evasion.insert(new)
+    }
+
+    /// Takes the risks of the plan in force as known, and reports them.
+    fn accept(&mut self, agent: &mut AgentState, context: &mut ThinkContext, is_new: bool) {
+        let Some(Evasion { cause, plan, trapped, .. }) = &mut self.evasion else { return };
+        let Rollouts { intent, in_force } = &self.rollouts;
+        plan.accepted_risk = in_force.risk_cost;
+        plan.weighed_at = context.now();
+        plan.crouches = in_force.harm.encounters.iter().any(|met| met.crouched);
+        if !is_new {
+            plan.status = PlanStatus::Final;
+            if matches!(plan.outcome, Outcome::Safe | Outcome::LeastHarm) {
+                plan.outcome = outcome_of(in_force);
+            }
+        }
+        reasons::note_plan(agent, cause.threat, intent, in_force, plan.outcome, context.now());
+        if plan.status == PlanStatus::Final {
+            let was_trapped = std::mem::replace(trapped, plan.outcome == Outcome::LeastHarm);
+            let hit = in_force.harm.encounters.iter().find(|met| met.damage > 0.0);
+            if let Some(met) = hit.filter(|_| *trapped && !was_trapped) {
+                context.tell(EventKind::Trapped(met.threat));
             }
         }
     }
 
-    /// The game will not follow the advice: leaves that threat be, or drops the order.
-    pub fn decline(&mut self, now: f64) {
-        match self.advice.take().map(|advice| advice.threat) {
-            Some(Some(threat)) => self.brain.mind.entry(threat, now).declined = true,
-            Some(None) => self.set_order(super::Order::None),
-            None => return,
-        }
-        if let Some(evading) = &mut self.brain.evading {
-            (evading.threatened_at, evading.began, evading.locked_until) =
-                (f64::MIN, f64::MIN, f64::MIN);
-            evading.frozen_until = f64::MIN;
-        }
-        self.brain.plan.cursor.crossing = None;
-        self.brain.task.guide.cursor.crossing = None;
-        self.unsettle();
+    /// Commits to the route's move once its wind-up has begun. Returns the move while it lasts.
+    fn play_move(&mut self, settings: EvadeSettings, now: f64) -> Option<usize> {
+        let (index, until) = self.moves.play(settings.moves, &self.path, now)?;
+        self.evasion.as_mut()?.phase = Phase::InMove { until };
+        Some(index)
     }
+
+    /// What the agent is doing in this update's steer step, if it is evading.
+    #[inline]
+    pub fn activity(
+        &mut self,
+        settings: EvadeSettings,
+        follows_game_path: bool,
+        now: f64,
+    ) -> Option<Activity> {
+        self.replan = None;
+        let Evasion { cause, plan, phase, .. } = *self.evasion.as_ref()?;
+        let posture = match (self.play_move(settings, now), phase) {
+            (Some(index), _) => Posture::Move(index),
+            (None, Phase::Frozen { until }) if now < until => Posture::Frozen,
+            (None, _) if plan.crouches => Posture::Low,
+            (None, _) => Posture::Upright,
+        };
+        let path_use = match plan.kind {
+            PlanKind::WaitOnPath { .. } => PathUse::WaitsOnIt,
+            PlanKind::Refuge | PlanKind::Detour { .. } => PathUse::Leaves,
+        };
+        let time_left = (cause.time - now) as f32 / settings.of(cause.behavior).look_ahead;
+        Some(Activity {
+            behavior: cause.behavior,
+            outcome: plan.outcome,
+            threat: Some(cause.threat),
+            urgency: 1.0 - time_left.clamp(0.0, 1.0),
+            posture,
+            may_veer: plan.outcome == Outcome::Safe && path_use == PathUse::Leaves,
+            game_path: follows_game_path.then_some(path_use),
+        })
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.path.route.shift(by);
+        self.evasion.iter_mut().for_each(|evasion| evasion.cause.place += by);
+    }
+}
+
+fn stopping_place(agent: &AgentState, context: &ThinkContext) -> Vec3 {
+    let settings = context.agent.settings;
+    agent.mover(settings).stopping_place(context.agent.world.terrain.grid(), settings.body.radius)
 }

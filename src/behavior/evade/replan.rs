@@ -1,155 +1,170 @@
 //! Makes a new plan against a threat, and decides whether it replaces the one in force.
 
-use super::{ANY_BETTER, Evading};
-use crate::behavior::escape::{Fresh, Threatened};
-use crate::behavior::senses::Draw;
-use crate::behavior::{Agent, EventKind, Reason, Request, Turn};
-use crate::plan::{COMFORTABLE, Effort, Outcome, Via, Waypoint, outcome_of};
+use super::alarm::Alarm;
+use super::evasion::{Plan, PlanKind, PlanStatus};
+use super::settings::{EvadeSettings, Move};
+use super::{escape, refuge};
+use crate::agent::{AgentState, Lack, PathFollower, PlanRequest, Quirk};
+use crate::behavior::context::{Candidate, ThinkContext};
+use crate::behavior::task::TaskState;
+use crate::plan::{COMFORTABLE, Effort, Outcome, Rollout, RouteEvaluator, Via, outcome_of};
 
+/// An unsafe plan gives way to one that is better by even this many seconds.
+pub(super) const ANY_BETTER: f32 = 0.1;
 /// A detour whose goal has moved this far is planned again, in meters.
 const GOAL_MOVED: f32 = 2.0;
-/// How long a plan may wait for more urgent work: as a share of the time until a hit, in seconds
-/// for a near miss, and in seconds when the plan in force still serves.
-const PATIENCE: (f32, f32, f32) = (0.05, 0.2, 1.0);
+/// A plan against a hit may wait for more urgent work for this share of the time until the hit.
+const HIT_PATIENCE: f32 = 0.05;
+/// No plan that an agent lacks waits longer than this, in seconds.
+const LACK_PATIENCE: f32 = 0.2;
+/// A second look at a plan that still serves may wait this long, in seconds.
+const REVIEW_PATIENCE: f32 = 1.0;
 
-impl Agent {
-    pub(super) fn freezes(&mut self, turn: &mut Turn, cause: &Threatened) -> bool {
-        let (threat, now, character) = (cause.met.threat, turn.world.now, &turn.tuning.character);
-        let first_time = !std::mem::replace(&mut self.brain.mind.entry(threat, now).startled, true);
-        if !first_time
-            || self.brain.evading.is_some()
-            || self.draw(threat, Draw::Freeze) >= character.freeze_chance
-        {
-            return false;
-        }
-        self.brain.plan.route.set([Waypoint::at(
-            self.mover(turn.tuning)
-                .stopping_place(turn.world.terrain.grid(), turn.tuning.body.radius),
-        )]);
-        let frozen_until = now + f64::from(character.freeze_time);
-        self.adopt(turn, cause, Fresh { outcome: Outcome::NoRoute, tail: 0, on_path: false })
-            .frozen_until = frozen_until;
-        self.brain.mind.entry(threat, now).reason = Reason::Frozen;
-        self.wake_by(frozen_until);
-        true
+/// How the plan in force stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Health {
+    Safe,
+    /// It has got worse, or is provisional or outdated.
+    Unsafe,
+}
+
+/// What the agent has found of its two choices so far.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rollouts {
+    /// Carrying on as if there were no danger.
+    pub intent: Rollout,
+    /// The rest of the plan in force.
+    pub in_force: Rollout,
+}
+
+impl Rollouts {
+    pub fn set_in_force(&mut self, new: &Rollout) {
+        self.in_force.harm.encounters.clone_from(&new.harm.encounters);
+        self.in_force.risk_cost = new.risk_cost;
     }
+}
 
-    /// Plans afresh, and takes the new plan unless the old one is about as good.
-    pub(super) fn replan(&mut self, turn: &mut Turn, cause: &Threatened, broken: bool) {
-        let now = turn.world.now;
-        if let Some(evading) =
-            self.brain.evading.as_mut().filter(|it| !broken && !it.is_due(turn.tuning, now))
-        {
-            (evading.behavior, evading.threat, evading.spot) =
-                (cause.behavior, cause.met.threat, cause.met.position);
-            evading.threatened_at = now;
-            return;
-        }
-        let lacks = (broken || self.brain.evading.is_none())
-            .then_some((cause.behavior, Some(cause.met.threat)));
-        let patience = match lacks {
-            Some(_) if cause.met.damage > 0.0 => (cause.met.time * PATIENCE.0).min(PATIENCE.1),
-            Some(_) => PATIENCE.1,
-            None => PATIENCE.2,
+/// A call for a new plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Replan {
+    pub alarm: Alarm,
+    pub request: PlanRequest,
+    /// `None` if there is no plan in force.
+    health: Option<Health>,
+}
+
+pub(super) struct Made {
+    /// The new plan, if it replaces the old. Its route is the scratch's `best`.
+    pub better: Option<Plan>,
+    /// Whether a search has yet to end.
+    pub unfinished: bool,
+}
+
+impl Replan {
+    pub fn new(alarm: Alarm, health: Option<Health>, now: f64) -> Self {
+        let lack = Lack { behavior: alarm.behavior, threat: Some(alarm.met.threat) };
+        let request = if health == Some(Health::Safe) {
+            PlanRequest::new(now, REVIEW_PATIENCE, None)
+        } else if alarm.met.damage > 0.0 {
+            PlanRequest::new(now, (alarm.met.time * HIT_PATIENCE).min(LACK_PATIENCE), Some(lack))
+        } else {
+            PlanRequest::new(now, LACK_PATIENCE, Some(lack))
         };
-        let request = Request::new(now, patience, lacks);
-        // A plan that serves is given up only for one that is plainly better.
-        let serves = self.brain.evading.as_ref().is_some_and(|it| {
-            !broken
-                && turn.scratch.current.risk_cost < COMFORTABLE
-                && (it.tail > 0) == self.brain.task.has_route()
-        });
-        if !self.may_plan(turn, request) {
-            return;
-        }
-        let fresh =
-            self.plan_against(turn, cause, if serves { Effort::Never } else { Effort::IfNeeded });
-        let provisional = turn.scratch.planner.sliced.fell_short();
-        if provisional {
-            self.ask(Request { deep: true, ..request });
-            let commits =
-                turn.scratch.best.route.points.iter().any(|it| matches!(it.via, Via::Move { .. }));
-            if commits || fresh.outcome == Outcome::Deferred {
-                return;
+        Self { alarm, request, health }
+    }
+
+    /// `old` is the plan in force with its route, and `moves` are those that are ready.
+    #[expect(clippy::too_many_arguments, reason = "it reads all of an agent but owns none of it")]
+    pub fn make<'m>(
+        &self,
+        settings: EvadeSettings,
+        agent: &AgentState,
+        task: &TaskState,
+        context: &mut ThinkContext,
+        old: Option<(&Plan, &PathFollower)>,
+        moves: impl Iterator<Item = (usize, &'m Move)>,
+        Rollouts { intent, in_force }: &mut Rollouts,
+    ) -> Made {
+        let rules = settings.of(self.alarm.behavior);
+        let refuge_cost = refuge::cost_of(rules, agent, self.alarm.met.threat, context);
+        let plain = context.evaluator(agent);
+        // A plan that serves is given up only for one that is better without a search.
+        let serves = self.health == Some(Health::Safe)
+            && in_force.risk_cost < COMFORTABLE
+            && old.is_some_and(|(plan, _)| plan.kind.rejoins() == task.has_path());
+        let effort = if serves { Effort::Never } else { Effort::IfNeeded };
+        let mut evaluator = RouteEvaluator { effort, ..plain };
+        let scratch = &mut *context.scratch;
+
+        let (mut kind, mut outcome) = if task.has_path() {
+            escape::detour(&evaluator, &task.base_path, scratch)
+        } else {
+            evaluator.refuge_cost = Some(&refuge_cost);
+            let old_refuge = old.and_then(|(_, path)| path.route.destination());
+            in_force.score =
+                in_force.arrival + in_force.risk_cost + old_refuge.map_or(0.0, &refuge_cost);
+            let mendable = old.filter(|(plan, _)| plan.status != PlanStatus::Outdated);
+            (PlanKind::Refuge, escape::to_refuge(&evaluator, mendable.map(|it| it.1), scratch))
+        };
+        if task.has_path() && task.follows_game_path(agent) {
+            let detour = scratch.best.rollout.score.max(intent.arrival);
+            let rival = if kind.rejoins() { detour } else { f32::INFINITY };
+            if let Some(wait) =
+                escape::wait_on_path(&evaluator, &self.alarm, rules.alarm, rival, scratch)
+            {
+                kind = wait;
+                outcome = Outcome::Safe;
             }
         }
-        let scratch = &mut turn.scratch;
-        let (new, old) = (&scratch.best.rollout, &scratch.current);
-        let goal_moved = self
-            .brain
-            .plan
-            .route
-            .destination()
-            .zip(scratch.best.route.destination())
-            .is_none_or(|(a, b)| a.distance(b) > GOAL_MOVED);
-        let better =
-            self.brain.evading.as_ref().is_none_or(|it| match (it.tail > 0, fresh.tail > 0) {
-                _ if it.stale => true,
-                (false, true) => new.harm.damage() <= old.harm.damage(),
-                (true, false) => new.harm.damage() < old.harm.damage(),
-                (true, true) if goal_moved => true,
-                _ if it.provisional => new.score < old.score,
-                _ => {
-                    new.score + if broken { ANY_BETTER } else { turn.tuning.planning.stickiness }
-                        < old.score
-                }
-            });
-        if better {
-            if fresh.tail == 0 {
-                self.put_off(turn, cause);
-            }
-            self.brain.plan.route.clone_from(&turn.scratch.best.route);
-            let scratch = &mut turn.scratch;
-            std::mem::swap(&mut scratch.current, &mut scratch.best.rollout);
-            self.adopt(turn, cause, fresh);
-            self.begin_move(turn);
+        let may_move = agent.overrides.speed_limit.is_none()
+            && (!task.has_path() || outcome == Outcome::LeastHarm);
+        if may_move && escape::with_move(&evaluator, moves, scratch) {
+            kind = PlanKind::Refuge;
+            outcome = outcome_of(&scratch.best.rollout);
         }
-        let current = &turn.scratch.current;
-        let Some(evading) = &mut self.brain.evading else { return };
-        if provisional && !better {
-            return;
+
+        let unfinished = scratch.planner.sliced.fell_short();
+        // A move cannot be taken back, so it waits for the search.
+        let commits =
+            || scratch.best.route.points.iter().any(|it| matches!(it.via, Via::Move { .. }));
+        let premature = unfinished && (outcome == Outcome::Deferred || commits());
+        let stickiness = context.agent.settings.planning.stickiness;
+        let beats = |old| self.beats(kind, &scratch.best, old, in_force, stickiness);
+        if premature || !old.is_none_or(beats) {
+            return Made { better: None, unfinished };
         }
-        (evading.accepted, evading.planned_at, evading.provisional) =
-            (current.risk_cost, now, provisional);
-        evading.crouch = current.harm.encounters.iter().any(|met| met.crouched);
-        if !better && matches!(evading.outcome, Outcome::Safe | Outcome::LeastHarm) {
-            evading.outcome = outcome_of(current);
+        if kind == PlanKind::Refuge {
+            let spare = rules.spare_time * agent.quirk(context.agent.settings, Quirk::SpareTime);
+            escape::put_off(&plain, &self.alarm, spare, scratch);
         }
-        let outcome = evading.outcome;
-        let hit = current.harm.encounters.iter().find(|met| met.damage > 0.0).map(|met| met.threat);
-        let news =
-            !provisional && !std::mem::replace(&mut evading.trapped, outcome == Outcome::LeastHarm);
-        self.note_reasons(&turn.scratch.intent.rollout, current, outcome, now);
-        if let Some(threat) = hit.filter(|_| news && outcome == Outcome::LeastHarm) {
-            turn.tell(EventKind::Trapped(threat));
+        let status = if unfinished { PlanStatus::Provisional } else { PlanStatus::Final };
+        Made {
+            better: Some(Plan { status, ..Plan::new(kind, outcome, plain.view.now()) }),
+            unfinished,
         }
     }
 
-    fn adopt(&mut self, turn: &mut Turn, cause: &Threatened, fresh: Fresh) -> &mut Evading {
-        let (now, old) = (turn.world.now, self.brain.evading.take());
-        if old.is_none() {
-            turn.tell(EventKind::DodgeBegun(cause.met.threat));
+    /// Whether a new plan replaces the one in force.
+    fn beats(
+        &self,
+        kind: PlanKind,
+        new: &Candidate,
+        (old, old_path): (&Plan, &PathFollower),
+        in_force: &Rollout,
+        stickiness: f32,
+    ) -> bool {
+        let lead = match (old.status, self.health) {
+            (PlanStatus::Outdated, _) => return true,
+            (PlanStatus::Provisional, _) => 0.0,
+            (PlanStatus::Final, Some(Health::Unsafe)) => ANY_BETTER,
+            (PlanStatus::Final, Some(Health::Safe) | None) => stickiness,
+        };
+        let goals = old_path.route.destination().zip(new.route.destination());
+        match (old.kind.rejoins(), kind.rejoins()) {
+            (false, true) => new.rollout.harm.damage() <= in_force.harm.damage(),
+            (true, false) => new.rollout.harm.damage() < in_force.harm.damage(),
+            (true, true) if goals.is_none_or(|(a, b)| a.distance(b) > GOAL_MOVED) => true,
+            (true, true) | (false, false) => new.rollout.score + lead < in_force.score,
         }
-        self.brain.plan.restart(now);
-        self.brain.evading.insert(Evading {
-            behavior: cause.behavior,
-            threat: cause.met.threat,
-            first: old.as_ref().map_or(cause.met.threat, |old| old.first),
-            outcome: fresh.outcome,
-            spot: cause.met.position,
-            strikes_at: now + f64::from(cause.met.time),
-            tail: fresh.tail,
-            on_path: fresh.on_path,
-            crouch: false,
-            frozen_until: f64::MIN,
-            locked_until: f64::MIN,
-            stale: false,
-            provisional: false,
-            trapped: old.as_ref().is_some_and(|old| old.trapped),
-            accepted: 0.0,
-            planned_at: now,
-            began: old.map_or(now, |old| old.began),
-            threatened_at: now,
-        })
     }
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::resolve::{Chain, plain};
-use super::schema::Setting;
-use super::{Profile, ProfileFile, ProfileSettings, warnings};
+use super::{Profile, ProfileFile, warnings};
+use crate::agent::schema::Setting;
+use crate::behavior::ProfileSettings;
 use crate::util::text::Outline;
 use crate::{Error, Result};
 
@@ -109,7 +110,7 @@ impl Lineage {
             let (link, setting) = blamed.unwrap_or((&self.links[0], &settings[0]));
             link.blame(setting, doubt)
         };
-        warnings::doubts(&self.profile.0).into_iter().map(place).collect()
+        warnings::doubts(&self.profile.settings).into_iter().map(place).collect()
     }
 }
 
@@ -122,6 +123,15 @@ pub(super) enum Source {
 }
 
 impl Source {
+    /// See [`Profile::name`].
+    pub fn profile_name(&self) -> Option<String> {
+        match self {
+            Self::Unnamed => None,
+            Self::Local(_) | Self::Shipped(..) => Some(self.name()),
+            Self::File(path) => path.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Unnamed => "this profile".to_owned(),

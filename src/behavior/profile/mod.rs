@@ -1,29 +1,35 @@
 //! Profiles: the RON files in which designers tune agents.
 
 mod lineage;
-mod lists;
 mod resolve;
-mod schema;
-mod sections;
 mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use crate::agent::schema::SettingInfo;
 pub use lineage::{Lineage, Origin};
-pub(crate) use lists::*;
 pub use resolve::ProfileFile;
-pub use schema::SettingInfo;
-pub use sections::Body;
-pub(crate) use sections::*;
 
+use super::{ProfilePatch, ProfileSettings};
+use crate::agent::Body;
+use crate::agent::schema::Setting;
 use crate::util::text;
 use crate::{Error, Result};
-use schema::Setting;
 
 /// Every setting of one kind of agent, merged from the profiles it extends, and checked.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Profile(pub(crate) ProfileSettings);
+/// Two are equal if their settings are, whatever their names.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub(crate) settings: ProfileSettings,
+    name: Option<String>,
+}
+
+impl PartialEq for Profile {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings
+    }
+}
 
 impl Profile {
     /// Reads a profile and those it extends.
@@ -74,6 +80,7 @@ impl Profile {
 
     /// Finds a profile as `extends` does: among `local` ones, then the shipped ones, then as a
     /// path relative to `folder`.
+    #[doc(hidden)]
     pub fn find(name: &str, folder: &Path, local: &BTreeMap<String, ProfileFile>) -> Result<Self> {
         Lineage::find(name, folder, local, &text::read).map(Lineage::into_profile)
     }
@@ -97,13 +104,14 @@ impl Profile {
             }
             other => other,
         })?;
-        let (mut tuning, mut faults) = (self.0.clone(), Vec::new());
+        let (mut profile, mut faults) = (self.clone(), Vec::new());
         ProfileSettings::check(&patch, "", &mut faults);
-        tuning.apply(&patch);
-        Error::all(faults).map_or(Ok(Self(tuning)), Err)
+        profile.settings.apply(&patch);
+        Error::all(faults).map_or(Ok(profile), Err)
     }
 
     /// One setting, by a path such as `senses.reaction`.
+    #[doc(hidden)]
     pub fn setting(&self, path: &str) -> Result<SettingInfo> {
         let all = self.settings();
         all.iter().find(|it| it.path == path).cloned().ok_or_else(|| {
@@ -113,20 +121,33 @@ impl Profile {
         })
     }
 
+    /// The name by which a save finds it again: that of a shipped profile, or that of its file
+    /// without the folder and the extension. One that was parsed has none until it is [named](Self::named).
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The same profile under another [name](Self::name).
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
     /// The agent's size and how it moves.
     pub fn body(&self) -> &Body {
-        &self.0.body
+        &self.settings.body
     }
 
     /// The tag of the move that [`Action::Move`](crate::Action::Move) names.
     pub fn move_tag(&self, index: usize) -> Option<&str> {
-        self.0.moves.get(index).map(|step| step.tag.as_str())
+        self.settings.moves.get(index).map(|step| step.tag.as_str())
     }
 
     /// Every setting with its help, range and value.
+    #[doc(hidden)]
     pub fn settings(&self) -> Vec<SettingInfo> {
         let mut all = Vec::new();
-        self.0.describe(SettingInfo::default(), &mut all);
+        self.settings.describe(SettingInfo::default(), &mut all);
         all
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::Profile;
 use super::lineage::{Lineage, Link, Source};
-use super::schema::Setting;
-use super::sections::{ProfilePatch, ProfileSettings};
+use crate::agent::schema::Setting;
+use crate::behavior::{ProfilePatch, ProfileSettings};
 use crate::util::{check, text};
 use crate::{Error, Result};
 
@@ -34,22 +33,6 @@ pub(super) const SHIPPED: &[(&str, &str)] = shipped!(
     "coward",
     "daredevil"
 );
-
-/// Refused as soon as it is read, so that a newer file is named as such and not by its first
-/// unknown field.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Version;
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            1 => Ok(Self),
-            other => Err(D::Error::custom(format!(
-                "this profile has version {other}, but this Sidestep reads version 1"
-            ))),
-        }
-    }
-}
 
 /// A profile as written: only what differs from the one it extends. It can be read as part of a
 /// larger RON file, with [`text::parse_ron`].
@@ -149,9 +132,10 @@ impl Chain<'_> {
                 }
             }
         }
-        let mut tuning = ProfileSettings::default();
-        links.iter().rev().for_each(|link| tuning.apply(&link.file.0));
-        Error::all(faults).map_or(Ok(Lineage { profile: Profile(tuning), links }), Err)
+        let mut settings = ProfileSettings::default();
+        links.iter().rev().for_each(|link| settings.apply(&link.file.0));
+        let name = links[0].source.profile_name();
+        Error::all(faults).map_or(Ok(Lineage { profile: Profile { settings, name }, links }), Err)
     }
 
     fn parent(&self, link: &Link, links: &[Link]) -> Result<Option<Link>> {

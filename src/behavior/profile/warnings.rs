@@ -1,12 +1,13 @@
 //! Settings that are each in range, but cannot work together.
 
-use super::{Choice, Condition, Input, Perception, ProfileSettings};
+use crate::agent::{Choice, Condition, Input, Perception};
+use crate::behavior::ProfileSettings;
 
 /// The settings that cause it, at least one, and what is wrong.
 pub(super) type Doubt = (Vec<String>, String);
 
-pub(super) fn doubts(tuning: &ProfileSettings) -> Vec<Doubt> {
-    let ProfileSettings { body, senses, travel, intercept_player: hunt, .. } = tuning;
+pub(super) fn doubts(profile: &ProfileSettings) -> Vec<Doubt> {
+    let ProfileSettings { body, senses, travel, intercept_player: hunt, .. } = profile;
     let mut found = Vec::new();
     let mut doubt = |holds: bool, settings: &[&str], text: &str| {
         if holds {
@@ -27,7 +28,7 @@ pub(super) fn doubts(tuning: &ProfileSettings) -> Vec<Doubt> {
         tasks.push(("intercept_player".to_owned(), &hunt.choice));
         behaviors.clone_from(&tasks);
     }
-    let evasions = [("dodge", &tuning.dodge), ("flee_vehicle", &tuning.flee_vehicle)];
+    let evasions = [("dodge", &profile.dodge), ("flee_vehicle", &profile.flee_vehicle)];
     for (name, evasion) in evasions.into_iter().filter(|(_, it)| it.enabled) {
         behaviors.push((name.to_owned(), &evasion.choice));
         let (reaction, look_ahead) = (senses.reaction, evasion.look_ahead);
@@ -52,7 +53,7 @@ pub(super) fn doubts(tuning: &ProfileSettings) -> Vec<Doubt> {
             );
         }
     }
-    let custom = tuning.custom.iter().map(|(name, it)| (format!("custom[{name:?}]"), &it.choice));
+    let custom = profile.custom.iter().map(|(name, it)| (format!("custom[{name:?}]"), &it.choice));
     for (name, choice) in behaviors.into_iter().chain(custom) {
         let field = if choice.priority == 0.0 { "priority" } else { "curves" };
         let (cause, when) = (format!("{name}.choice.{field}"), format!("{name}.choice.when"));

@@ -122,6 +122,11 @@ impl Guesser {
         Ok(())
     }
 
+    /// What [`Self::set_goals`] was given.
+    pub(crate) fn goals(&self) -> &[Vec3] {
+        &self.named
+    }
+
     /// The courses of the last guess. The first runs straight on.
     pub fn courses(&self) -> &[Course] {
         if self.trail.is_empty() { &[] } else { &self.courses }

@@ -14,6 +14,7 @@ mod format;
 mod frame;
 mod reader;
 mod recorder;
+mod sight;
 
 pub use frame::{Frame, Look, Note, Sighting};
 pub use reader::Recording;

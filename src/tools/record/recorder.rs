@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use super::format::{self, Ground};
-use super::{Frame, Note};
+use super::{Frame, Note, sight};
 use crate::util::{check, text};
 use crate::{AgentId, Error, EventKind, Result, Thing, ThreatId, World};
 
@@ -137,13 +137,13 @@ impl Recorder {
 
     fn frame(&mut self, world: &World) -> Frame {
         let back = (world.terrain().shifted() - self.origin).as_vec3();
-        let mut things = world.sightings();
+        let mut things = sight::sightings(world);
         for seen in &mut things {
             seen.name = self.names.get(&seen.thing).cloned();
             seen.path.iter_mut().chain([&mut seen.position]).for_each(|point| *point += back);
         }
         let (before, mut hazards) = (std::mem::take(&mut self.stamps), Vec::new());
-        for (threat, stamped, hazard, start) in world.hazards() {
+        for (threat, stamped, hazard, start) in sight::hazards(world) {
             self.stamps.insert(threat, stamped);
             if before.get(&threat) != Some(&stamped) {
                 let mut hazard = hazard.clone();

@@ -1,36 +1,21 @@
 //! Generational ids.
 
+mod owner;
 mod slots;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 
+use owner::Owner;
+pub(crate) use owner::Owners;
 pub(crate) use slots::{Batch, Slots};
 
 /// Most things of one kind that can exist at once.
 pub(crate) const MAX_SLOTS: usize = 1 << 20;
 /// How many low bits of an id's number hold its index.
 const INDEX_BITS: u32 = 24;
-
-/// Tells one collection's ids from another's. It is left out of comparing, printing and saving,
-/// so that two worlds given the same calls give the same bits. 0 matches any collection.
-#[derive(Clone, Copy, Default)]
-struct Owner(u32);
-
-impl Owner {
-    fn unique() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(1);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-
-    #[inline]
-    fn accepts(self, other: Self) -> bool {
-        branches::likely(self.0 == other.0) || self.0 == 0 || other.0 == 0
-    }
-}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Key {
@@ -44,14 +29,6 @@ impl Key {
     #[inline]
     fn parts(self) -> u64 {
         u64::from(self.index) << 32 | u64::from(self.generation)
-    }
-
-    /// Whether `other` names the same thing, in the same collection.
-    #[inline]
-    pub fn accepts(self, other: Self) -> bool {
-        self.index == other.index
-            && self.generation == other.generation
-            && self.owner.accepts(other.owner)
     }
 
     /// The same for one thing in every run, for seeding.

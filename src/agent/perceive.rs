@@ -1,0 +1,213 @@
+//! The perceive step: an agent looks at the threats nearby, and sets how seriously it takes each.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::advice::{Behavior, EventKind};
+use super::body::BodyState;
+use super::context::{AgentContext, Outbox, Shout};
+use super::explain::Reason;
+use super::order::Order;
+use super::settings::{AgentSettings, Perception, Senses, Wariness};
+use super::state::{AgentState, Draw, Quirk};
+use super::wake::{ALERT_PERIOD, CALM_PERIOD, Wake, has_come};
+use crate::danger::PerceivedThreat;
+use crate::threat::ThreatInfo;
+use crate::util::math2d;
+
+/// Eyes and ears, as a share of a body's height.
+const EYE_LEVEL: f32 = 0.9;
+/// How often an idle agent looks at threats that it has noticed already, in seconds.
+const IDLE_PERIOD: f64 = 2.0;
+
+/// `has_task` is whether it is going anywhere of its own accord.
+#[inline(never)] // A profile shows it as a stage.
+pub(crate) fn perceive(
+    agent: &mut AgentState,
+    context: AgentContext,
+    has_task: bool,
+    out: &mut Outbox,
+) {
+    let AgentContext { settings, world, .. } = context;
+    let pace =
+        if agent.order == Order::None { agent.body.velocity.length() } else { settings.body.speed };
+    let look_ahead = settings.dodge.look_ahead.max(settings.flee_vehicle.look_ahead);
+    agent.wake = Wake::new(&agent.body, pace * look_ahead);
+    agent.perception.since.get_or_insert(world.now);
+
+    let idle = agent.body.velocity == Vec3::ZERO && !has_task;
+    let heeded_before = agent.perception.heeded_count();
+    agent.perception.in_view.clear();
+    world.threats.visit(agent.wake.ground, |threat| {
+        let index = agent.perception.bring_into_view(threat.id, world.now);
+        sense(agent, context, threat, index, out);
+        let perceived = weigh(agent, context, threat, index);
+        agent.wake.by(world.now + next_look(agent, context, threat, index, idle));
+        if perceived.weight > 0.0 {
+            agent.perception.changed_at = agent.perception.changed_at.max(threat.stamped_at);
+        }
+        agent.perception.in_view.push(perceived);
+    });
+    if agent.perception.heeded_count() != heeded_before {
+        agent.perception.changed_at = world.now;
+    }
+    agent.wake.threats_in_view = !agent.perception.in_view.is_empty();
+    agent.perception.prune(world.threats, world.now);
+}
+
+/// The behavior that avoids a threat.
+pub(crate) fn behavior_against(threat: &ThreatInfo) -> Behavior {
+    if threat.is_vehicle { Behavior::FleeVehicle } else { Behavior::Dodge }
+}
+
+/// Whether a body sees a point or, if the point is `noisy`, hears it.
+pub(crate) fn senses_point(
+    body: &BodyState,
+    context: AgentContext,
+    point: Vec3,
+    noisy: bool,
+) -> bool {
+    let (senses, world) = (&context.settings.senses, context.world);
+    let eye = body.position + Vec3::Y * world.map.coverage().height * EYE_LEVEL;
+    let distance = body.position.distance(point);
+    let hearing = if noisy { senses.hearing_range } else { 0.0 };
+    let in_cone = || {
+        let bearing = math2d::quick_heading((point - eye).xz());
+        math2d::turn(body.heading, bearing).abs() <= senses.sight_cone_deg.to_radians() / 2.0
+    };
+    let in_range = distance < hearing || distance < senses.sight_range && in_cone();
+    distance < hearing * senses.hearing_through_walls
+        || in_range && world.terrain.collision().sight(eye, point)
+}
+
+/// Notices or forgets a threat, which is at `index` in the agent's memory.
+#[inline]
+fn sense(
+    agent: &mut AgentState,
+    context: AgentContext,
+    threat: &ThreatInfo,
+    index: usize,
+    out: &mut Outbox,
+) {
+    let (senses, now) = (&context.settings.senses, context.world.now);
+    let overlooked = agent.draw(threat.id, Draw::Miss) < senses.miss_chance;
+    let known = &mut agent.perception.known[index];
+    let fresh = known.noticed_at.is_some() && now - known.sensed_at < fresh_for(senses);
+    let sensed_since = match senses.perception {
+        Perception::All => Some(threat.born_at.max(agent.perception.since.unwrap_or(now))),
+        Perception::Senses => {
+            let looks = !overlooked && !fresh;
+            (looks && senses_point(&agent.body, context, threat.position, true)).then_some(now)
+        }
+        Perception::Game => None,
+    };
+    let sensed_since = sensed_since.filter(|_| !overlooked);
+    if let Some(since) = sensed_since {
+        known.noticed_at.get_or_insert(since);
+        known.sensed_at = now;
+    } else if senses.perception == Perception::Senses
+        && now - known.sensed_at > f64::from(senses.memory)
+    {
+        known.forget();
+    }
+    if known.noticed_at.is_none() {
+        known.reason = if overlooked { Reason::Overlooked } else { Reason::NotNoticed };
+    } else if !known.announced {
+        known.announced = true;
+        out.tell(context.id, EventKind::ThreatNoticed(threat.id));
+        if sensed_since.is_some() || senses.perception == Perception::Game {
+            shout(agent, context, threat, out);
+        }
+    }
+}
+
+fn shout(agent: &AgentState, context: AgentContext, threat: &ThreatInfo, out: &mut Outbox) {
+    let senses = &context.settings.senses;
+    if senses.shout_range > 0.0 && weight(context.settings, agent.team, threat) > 0.0 {
+        out.shouts.push(Shout {
+            threat: threat.id,
+            position: agent.body.position,
+            team: agent.team,
+            range: senses.shout_range,
+            heard_at: context.world.now + f64::from(senses.shout_delay),
+        });
+        out.tell(context.id, EventKind::Shouted(threat.id));
+    }
+}
+
+/// How it takes a threat. If that is not at all, it notes why.
+#[inline]
+fn weigh(
+    agent: &mut AgentState,
+    context: AgentContext,
+    threat: &ThreatInfo,
+    index: usize,
+) -> PerceivedThreat {
+    let (settings, behavior) = (context.settings, behavior_against(threat));
+    let Wariness { enabled, margin, caution, .. } = *settings.wariness(behavior);
+    let ignored = PerceivedThreat { threat: threat.id, weight: 0.0, late: 0.0, margin, caution };
+    let known = &agent.perception.known[index];
+    let Some(noticed_at) = known.noticed_at else { return ignored };
+    let either_way = |draw| 2.0 * agent.draw(threat.id, draw) - 1.0;
+    let senses = &settings.senses;
+    let reaction = senses.reaction
+        * agent.quirk(settings, Quirk::Reaction)
+        * (1.0 + senses.reaction_variation * either_way(Draw::Reaction));
+    let acts_at = noticed_at + f64::from(reaction);
+    let weight = weight(settings, agent.team, threat);
+    agent.perception.known[index].reason = if weight == 0.0 {
+        Reason::Ignored
+    } else if !enabled || agent.overrides.switched_off.contains(&behavior) {
+        Reason::SwitchedOff
+    } else if known.declined {
+        Reason::Declined
+    } else if !has_come(acts_at, context.world.now) {
+        agent.wake.by(acts_at);
+        Reason::StillReacting
+    } else {
+        let late = if threat.has_fuse { senses.fuse_error * either_way(Draw::Fuse) } else { 0.0 };
+        return PerceivedThreat { weight, late, ..ignored };
+    };
+    ignored
+}
+
+/// Seconds until a threat in view is cause to look again. A change of its stamp may be one sooner.
+#[inline]
+fn next_look(
+    agent: &AgentState,
+    context: AgentContext,
+    threat: &ThreatInfo,
+    index: usize,
+    idle: bool,
+) -> f64 {
+    let (known, world) = (&agent.perception.known[index], context.world);
+    if known.noticed_at.is_none() {
+        let underfoot =
+            || world.map.has_window(world.terrain.grid(), threat.id, agent.body.position);
+        if agent.is_near(threat.bounds) && (!idle || underfoot()) {
+            ALERT_PERIOD
+        } else {
+            CALM_PERIOD
+        }
+    } else if idle {
+        let fresh_until = known.sensed_at + fresh_for(&context.settings.senses);
+        (fresh_until - world.now).clamp(CALM_PERIOD, IDLE_PERIOD)
+    } else {
+        CALM_PERIOD
+    }
+}
+
+/// For so many seconds after a threat was sensed, sight is not checked again.
+fn fresh_for(senses: &Senses) -> f64 {
+    f64::from(senses.memory) / 4.0
+}
+
+/// How seriously a profile takes a threat; 0 ignores it.
+fn weight(settings: &AgentSettings, team: u32, threat: &ThreatInfo) -> f32 {
+    let rules = &settings.threats;
+    if threat.is_vehicle && threat.top_speed < rules.min_vehicle_speed {
+        return 0.0;
+    }
+    let by_team = if threat.team == Some(team) { rules.friendly } else { 1.0 };
+    let by_tag = threat.tags().iter().filter_map(|tag| rules.tags.get(tag));
+    by_tag.fold(by_team, |all, weight| (all * weight.0).min(1e6))
+}

@@ -1,0 +1,78 @@
+//! What a behavior is given in each step.
+
+use super::custom::interface::CustomBehaviors;
+use crate::agent::{AgentContext, AgentState, Claims, EventKind, Outbox};
+use crate::plan::{Course, Effort, Interceptor, Planner, ROOM, Rollout, Route, RouteEvaluator};
+use crate::util::work::Meter;
+
+pub(crate) struct ThinkContext<'a> {
+    pub agent: AgentContext<'a>,
+    pub claims: &'a Claims,
+    pub customs: &'a CustomBehaviors,
+    /// Counts the work of the plan step, and says how much a search may do.
+    pub meter: &'a Meter,
+    pub scratch: &'a mut Scratch,
+    pub out: &'a mut Outbox,
+}
+
+impl<'a> ThinkContext<'a> {
+    pub fn now(&self) -> f64 {
+        self.agent.world.now
+    }
+
+    pub fn tell(&mut self, kind: EventKind) {
+        self.out.tell(self.agent.id, kind);
+    }
+
+    /// Rates routes by the threats that an agent acts on.
+    pub fn evaluator<'b>(&self, agent: &'b AgentState) -> RouteEvaluator<'b>
+    where
+        'a: 'b,
+    {
+        let AgentContext { settings, world, .. } = self.agent;
+        let view = agent.heeded_danger(settings, world);
+        RouteEvaluator {
+            view,
+            body: agent.mover(settings),
+            near_miss: settings.planning.near_miss_cost,
+            horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
+            refuge_cost: None,
+            effort: Effort::IfNeeded,
+            meter: self.meter,
+            against_hit: false,
+        }
+    }
+}
+
+/// A thread's working memory. It holds nothing from one agent to the next.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub planner: Planner,
+    pub interceptor: Interceptor,
+    pub course: Course,
+    /// The rest of a base path, from where the agent is.
+    pub onward: Route,
+    /// The best plan so far, and the one that is compared with it.
+    pub best: Candidate,
+    pub other: Candidate,
+}
+
+impl Scratch {
+    /// With room for usual plans.
+    pub fn preallocated() -> Self {
+        let mut scratch = Self { planner: Planner::preallocated(), ..Self::default() };
+        scratch.onward.points.reserve(ROOM);
+        for candidate in [&mut scratch.best, &mut scratch.other] {
+            candidate.route.points.reserve(ROOM);
+            candidate.rollout.reserve();
+        }
+        scratch
+    }
+}
+
+/// A route and what came of it.
+#[derive(Default)]
+pub(crate) struct Candidate {
+    pub route: Route,
+    pub rollout: Rollout,
+}

@@ -1,0 +1,64 @@
+//! What a place to flee to costs, to a profile's taste.
+
+use glam::Vec3;
+
+use super::settings::EvasionSettings;
+use crate::ThreatId;
+use crate::agent::{AgentContext, AgentState, Quirk};
+use crate::behavior::context::ThinkContext;
+use crate::nav::Terrain;
+use crate::util::{math2d, work};
+
+/// What a refuge at the brink of a drop, or on top of another's, costs, in seconds.
+const LEDGE_COST: f32 = 1.5;
+const CROWDING_COST: f32 = 1.5;
+/// Each meter short of the wanted distance costs as much as running this many.
+const SHORTFALL: f32 = 2.0;
+/// An edge is a drop if no wall stands there at this height, in meters.
+const KNEE: f32 = 0.6;
+
+/// Gives the seconds that are added to a route for ending at a place.
+pub(super) fn cost_of<'a>(
+    rules: &'a EvasionSettings,
+    agent: &AgentState,
+    threat: ThreatId,
+    context: &ThinkContext<'a>,
+) -> impl Fn(Vec3) -> f32 + use<'a> {
+    let AgentContext { id, settings, world } = context.agent;
+    let (claims, meter) = (context.claims, context.meter);
+    let distance = rules.distance * agent.quirk(settings, Quirk::Distance);
+    let spacing = settings.character.spacing;
+    let hazard = world.map.hazard(threat);
+    move |place| {
+        meter.add(2 * work::RAY);
+        let crowding = claims.sum_refuges(id, place, spacing, |_, other| {
+            CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
+        });
+        let exposure = hazard.map_or(0.0, |(hazard, start)| {
+            let chest = place + Vec3::Y * world.map.coverage().chest;
+            let sees = |source| world.terrain.collision().sight(source, chest);
+            let in_sight = rules.prefer_cover > 0.0
+                && hazard.source((world.now - start) as f32).is_some_and(sees);
+            let in_reach = rules.prefer_distance > 0.0 && hazard.gap(chest) < rules.margin;
+            let shortfall =
+                if distance > 0.0 { (distance - hazard.gap(place)).max(0.0) } else { 0.0 };
+            shortfall * SHORTFALL / settings.body.speed.max(0.1)
+                + rules.prefer_cover * f32::from(in_sight)
+                + rules.prefer_distance * f32::from(in_reach)
+        });
+        crowding + exposure + ledge_cost(world.terrain, place, rules.ledge_distance)
+    }
+}
+
+/// The grid knows only how far its edge is; an edge with no wall at it is a drop.
+fn ledge_cost(terrain: &Terrain, place: Vec3, distance: f32) -> f32 {
+    let grid = terrain.grid();
+    let Some(room) = grid.clearance_at(place).filter(|&room| room < distance) else { return 0.0 };
+    let knee = place + Vec3::Y * KNEE;
+    let drop = (0..8).any(|eighth| {
+        let direction = math2d::direction(eighth as f32 * std::f32::consts::FRAC_PI_4);
+        let way = math2d::lift(direction, 0.0) * (distance + 0.1);
+        grid.floor_at(place + way).is_none() && terrain.collision().sight(knee, knee + way * 1.2)
+    });
+    if drop { LEDGE_COST * (1.0 - 0.5 * room / distance) } else { 0.0 }
+}

@@ -1,0 +1,134 @@
+//! Finds the places that a hunter may head for.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::settings::InterceptSettings;
+use crate::agent::{AgentContext, AgentState, Target, has_come};
+use crate::behavior::context::{Scratch, ThinkContext};
+use crate::behavior::task::Proposal;
+use crate::nav::{Router, Walker};
+use crate::plan::{Course, Hunter, Intercept, STANDING, STRAIGHT_SECONDS};
+use crate::util::work;
+
+/// A player who is out of sight is taken to have run on for this long, in seconds.
+pub(super) const RUN_ON: f32 = 1.5;
+/// A meeting this soon with a player who runs straight on is taken without guessing, in seconds.
+const SURE: f32 = 1.5;
+/// A player's routes are guessed again when the last guess is this old, in seconds.
+const GUESS_PERIOD: f64 = 0.25;
+/// The work that the hunters of one player share, for one aim each.
+const SQUAD_WORK: u32 = 4000;
+/// How far from a hunter a chokepoint may be, and how wide, in meters.
+const CHOKEPOINT_RANGE: f32 = 40.0;
+const CHOKEPOINT_WIDTH: f32 = 4.0;
+/// A hunter keeps within this share of its reach of a slower player, aiming so many seconds ahead.
+const BESIDE: f32 = 0.8;
+const PACING: f32 = 1.0;
+
+/// Where a player was at some time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub time: f64,
+}
+
+impl Sighting {
+    pub(super) fn is_running(&self) -> bool {
+        self.velocity.xz().length() >= STANDING
+    }
+}
+
+/// Sets the scratch's course to that of a player who runs straight on.
+pub(super) fn straight_course<'a>(
+    context: &'a mut ThinkContext,
+    player: &Sighting,
+    seconds: f32,
+) -> &'a Course {
+    let (grid, course) = (context.agent.world.terrain.grid(), &mut context.scratch.course);
+    let lines = course.set_straight(grid, player.position, player.velocity, seconds);
+    context.meter.add(u64::from(lines * Router::LINE_WORK) * work::ROUTE_NODE);
+    course
+}
+
+/// Where to meet a player who is in sight, for the hunter that has `slot` in the target's squad.
+/// Also returns whether that is on the straight course of a running player, and so no guess.
+pub(super) fn find(
+    settings: &InterceptSettings,
+    agent: &AgentState,
+    context: &mut ThinkContext,
+    player: &Sighting,
+    target: &mut Target,
+    slot: usize,
+) -> (Option<Intercept>, bool) {
+    let (terrain, now) = (context.agent.world.terrain, context.now());
+    let speed = agent.mover(context.agent.settings).speed;
+    let hunter = Hunter {
+        position: agent.body.position,
+        velocity: agent.body.velocity,
+        walker: Walker::new(context.agent.settings.body.radius, speed),
+        reach: settings.reach,
+        look_ahead: settings.look_ahead,
+        late: 0.0,
+    };
+    let guesses = settings.guess_routes && player.is_running();
+    straight_course(context, player, if guesses { RUN_ON.max(SURE) } else { STRAIGHT_SECONDS });
+    let Scratch { interceptor, course, .. } = &mut *context.scratch;
+    let straight = if guesses {
+        interceptor.meet(terrain, &hunter, course, SURE)
+    } else {
+        interceptor.lead(terrain, &hunter, course)
+    };
+    let mut meeting = straight;
+    if guesses && straight.is_none() {
+        if target.guessed_at.is_none_or(|then| has_come(then + GUESS_PERIOD, now))
+            && interceptor
+                .guess(&mut target.guesser, terrain, player.position, player.velocity)
+                .is_ok()
+        {
+            target.guessed_at = Some(now);
+        }
+        let late = target.guessed_at.map_or(0.0, |then| (now - then) as f32);
+        let allowed = SQUAD_WORK / target.squad.size(now).max(1) as u32;
+        let courses = target.guesser.courses();
+        let coverage = target.squad.share(slot, now, courses, &mut interceptor.shares);
+        meeting =
+            interceptor.choose(terrain, &Hunter { late, ..hunter }, courses, coverage, allowed);
+    }
+    context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
+    (meeting, straight.is_some() && player.is_running())
+}
+
+/// Stays beside a slower player, whose straight course is in the scratch. Running up to them again
+/// and again would be all starts and stops.
+pub(super) fn keep_pace(
+    settings: &InterceptSettings,
+    agent: &AgentState,
+    context: &ThinkContext,
+    player: &Sighting,
+) -> Option<Proposal> {
+    let (grid, radius) = (context.agent.world.terrain.grid(), context.agent.settings.body.radius);
+    let (here, course) = (agent.body.position, &context.scratch.course);
+    let speed = agent.mover(context.agent.settings).speed;
+    let beside = (here - player.position).with_y(0.0).clamp_length_max(BESIDE * settings.reach);
+    let destination = course.position_at(PACING) + beside;
+    let pace = (here.xz().distance(destination.xz()) / PACING / speed.max(1e-3)).clamp(0.05, 1.0);
+    let is_free = |cell| grid.can_walk(cell, here, destination, radius);
+    (course.speed < speed && grid.cell_at(here).is_some_and(is_free))
+        .then_some(Proposal { destination, pace })
+}
+
+/// The narrow passage that lies most nearly between a hunter and where the scratch's course leads.
+pub(super) fn chokepoint(context: &ThinkContext, hunter: Vec3) -> Option<Vec3> {
+    let AgentContext { settings, world, .. } = context.agent;
+    let (terrain, radius) = (world.terrain, settings.body.radius);
+    let heading_for = context.scratch.course.position_at(RUN_ON);
+    let detour = |place: &Vec3| place.distance(hunter) + place.distance(heading_for);
+    terrain
+        .portals_near(hunter, CHOKEPOINT_RANGE)
+        .filter(|portal| (2.0 * radius..=CHOKEPOINT_WIDTH).contains(&portal.width))
+        .map(|portal| portal.position)
+        .filter(|&place| terrain.reachable(hunter, place, radius) == Ok(true))
+        .min_by(|a, b| detour(a).total_cmp(&detour(b)))
+}

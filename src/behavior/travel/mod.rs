@@ -1,0 +1,71 @@
+//! The behavior `Travel`: carries out `go_to` and `follow` orders.
+
+use glam::Vec3Swizzles;
+use serde::{Deserialize, Serialize};
+
+use super::context::ThinkContext;
+use super::task::{Offers, Proposal, Task, TaskState};
+use crate::agent::{AgentState, Behavior, Choice, EventKind, Order, section};
+
+section! {
+    pub(crate) struct TravelSettings, TravelPatch as "Travel" {
+        /// How the order competes with other behaviors.
+        choice: Choice;
+        /// The share of its top speed that it uses for `go_to` when nothing threatens it.
+        pace: f32 => 0.05..=1.0, "";
+        /// It has arrived when it is this close.
+        arrival: f32 => 0.05..=10.0, "m";
+    }
+}
+
+/// It has no state beyond the order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Travel;
+
+impl Task for Travel {
+    type Settings = TravelSettings;
+
+    fn propose(
+        &mut self,
+        settings: &TravelSettings,
+        agent: &mut AgentState,
+        _: &ThinkContext,
+        offers: &mut Offers,
+    ) {
+        let goal = if let Order::GoTo(destination) = agent.order {
+            Proposal { destination, pace: settings.pace }
+        } else if let Order::Follow(path) = &agent.order {
+            Proposal::go_to(path.destination())
+        } else {
+            return;
+        };
+        offers.offer(agent, Behavior::Travel, &settings.choice, goal, None);
+    }
+
+    #[inline]
+    fn check_progress(
+        &mut self,
+        settings: &TravelSettings,
+        agent: &mut AgentState,
+        context: &mut ThinkContext,
+        task: &mut TaskState,
+        evading: bool,
+    ) {
+        if evading || task.is_outdated() || !task.is_chosen(Behavior::Travel) {
+            return;
+        }
+        let ahead = task.base_path.ahead();
+        if let Order::Follow(path) = &mut agent.order {
+            path.passed(ahead.len());
+        }
+        let [end] = ahead else { return };
+        let gap = end.position - agent.body.position;
+        if gap.xz().length() <= settings.arrival
+            && gap.y.abs() < context.agent.world.map.coverage().height
+            && task.base_path.cursor.crossing.is_none()
+        {
+            task.finish_order(agent, Behavior::Travel, context.now());
+            context.tell(EventKind::Arrived);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Threats: each kind has a file, in which it follows the game's observations, forecasts, and
+//! gives a hazard for the danger map.
+
+mod fixed;
+mod info;
+mod model;
+mod motion;
+mod projectile;
+mod set;
+mod tracker;
+mod vehicle;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use info::{ThreatIndex, ThreatInfo};
+pub(crate) use model::TrackContext;
+pub use motion::Motion;
+pub(crate) use set::{EXPLAINED_FOR, Threats};
+pub(crate) use tracker::{Tracker, Wait};
+
+use crate::Result;
+use crate::danger::{Area, Hazard};
+use crate::nav::Grid;
+use model::{ThreatDefinition, ThreatModel};
+
+// Saves hold the names on the left, so those never change.
+model::kinds! {
+    Projectile(crate::predict::Projectile),
+    Vehicle(crate::predict::Vehicle),
+    Fixed(Hazard),
+}
+
+/// Anything that can hurt: a [`Projectile`](crate::predict::Projectile), a
+/// [`Vehicle`](crate::predict::Vehicle), an [`Area`], or the game's own forecast as a [`Hazard`].
+/// Each converts into this.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Threat {
+    pub(crate) definition: Definition,
+    pub(crate) team: Option<u32>,
+    pub(crate) tags: Vec<String>,
+}
+
+impl Threat {
+    /// A threat of no team.
+    pub fn new(source: impl Into<Self>) -> Self {
+        source.into()
+    }
+
+    /// The same threat, caused by a team. Profiles say how they take their own team's.
+    #[must_use]
+    pub fn with_team(self, team: u32) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// The same threat with one more tag, by which profiles may weigh it.
+    #[must_use]
+    pub fn with_tag(mut self, tag: impl Into<String>) -> Self {
+        self.tags.push(tag.into());
+        self
+    }
+}
+
+impl From<Area> for Threat {
+    fn from(area: Area) -> Self {
+        Hazard::from(area).into()
+    }
+}

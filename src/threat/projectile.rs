@@ -1,0 +1,265 @@
+//! Follows a projectile, and gives the blast that it is forecast to end in.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::model::{ThreatDefinition, ThreatModel, TrackContext};
+use super::motion::Motion;
+use crate::Result;
+use crate::danger::Hazard;
+use crate::debug::{Meaning, Shape};
+use crate::nav::Grid;
+use crate::predict::{
+    Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState, ThreatKind,
+};
+use crate::util::math2d::Bounds;
+use crate::util::work::{self, Meter};
+
+/// An observation that would move the blast by less than this changes nothing, in meters.
+const TOLERANCE: f32 = 0.1;
+/// The same for the fuse, in seconds.
+const FUSE_TOLERANCE: f32 = 0.02;
+/// An engine's rolling ball moves into the ground or off it by up to this many seconds of gravity.
+/// That is a hop of a few millimeters, which does not move its blast.
+const JITTER: f32 = 1.0 / 30.0;
+/// A forecast with a spread is made again this often, since the spread shrinks, in seconds.
+const REFRESH: f32 = 0.25;
+/// The stamp is renewed when the spread has changed by this share.
+const SPREAD_CHANGE: f32 = 0.25;
+/// Stamps mostly reach no further than this beyond a blast, in meters.
+const USUAL_MARGIN: f32 = 4.5;
+
+/// The state that the next forecast starts from.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Start {
+    time: f64,
+    state: ProjectileState,
+    fuse: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ProjectileModel {
+    /// As it was when the forecast began.
+    pub projectile: Projectile,
+    pub forecast: ProjectileForecast,
+    pub since: Option<f64>,
+    next: Option<Start>,
+    estimator: Box<Estimator>,
+    /// Where its forecast has it in this update.
+    position: Vec3,
+    /// The blast that is on the map, and when it goes off.
+    stamped: Option<(Explosion, f64)>,
+}
+
+impl ThreatDefinition for Projectile {
+    type Model = ProjectileModel;
+
+    fn check(&self, grid: &Grid) -> Result<()> {
+        Projectile::check(self)?;
+        Hazard::blast(self.position, 0.0, self.blast, 0.0).check(grid)
+    }
+
+    fn take_tags(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.tags)
+    }
+
+    fn into_model(self) -> ProjectileModel {
+        ProjectileModel {
+            position: self.position,
+            projectile: self,
+            forecast: ProjectileForecast::default(),
+            since: None,
+            next: None,
+            estimator: Box::new(Estimator::projectile()),
+            stamped: None,
+        }
+    }
+
+    fn of_model(model: &ProjectileModel) -> (Self, Option<f64>) {
+        let mut projectile = model.projectile.clone();
+        model
+            .next
+            .inspect(|next| next.apply(&mut projectile, &model.forecast, model.age(next.time)));
+        (projectile, model.next.map(|next| next.time).or(model.since))
+    }
+}
+
+impl Start {
+    /// Brings a projectile here, from the start of a forecast that was made `age` seconds earlier.
+    fn apply(&self, projectile: &mut Projectile, forecast: &ProjectileForecast, age: f32) {
+        let bounces = forecast.bounces().iter().filter(|bounce| bounce.time < age).count();
+        projectile.age(age, bounces as u32);
+        projectile.position = self.state.position;
+        projectile.velocity = self.state.velocity;
+        projectile.spin = self.state.spin;
+        self.fuse.inspect(|&fuse| projectile.set_remaining(fuse));
+    }
+}
+
+impl ProjectileModel {
+    fn age(&self, now: f64) -> f32 {
+        self.since.map_or(0.0, |since| (now - since) as f32)
+    }
+
+    /// Where it should be now, by its forecast or, before the first, by its definition.
+    fn expected(&mut self, now: f64) -> ProjectileState {
+        if self.since.is_some() {
+            let state = self.forecast.state_at(self.age(now));
+            self.position = state.position;
+            return state;
+        }
+        let Projectile { position, velocity, spin, .. } = self.projectile;
+        let first = || {
+            // A refused sample only leaves the estimate as it was.
+            self.estimator.push(now, position, None).ok();
+            Start { time: now, state: ProjectileState { position, velocity, spin }, fuse: None }
+        };
+        self.next.get_or_insert_with(first).state
+    }
+
+    /// Corrects `state` by an observation, and returns whether that calls for a new forecast. The
+    /// blast is forecast for `left` seconds from now.
+    fn compare(&mut self, state: &mut ProjectileState, seen: Motion, left: f32, now: f64) -> bool {
+        let age = self.age(now);
+        let missed = seen.position.distance(state.position);
+        let velocity = seen.velocity.unwrap_or_else(|| {
+            self.estimator.push(now, seen.position, None).ok();
+            // Bare positions that agree with the forecast tell less than it does.
+            if missed < TOLERANCE { state.velocity } else { self.estimator.estimate().velocity }
+        });
+        let mut error = velocity - state.velocity;
+        if self.forecast.is_grounded_at(age) {
+            let (down, gravity) = self.projectile.physics.gravity.normalize_and_length();
+            error -= down * error.dot(down).clamp(-gravity * JITTER, gravity * JITTER);
+        }
+        *state = ProjectileState {
+            position: seen.position,
+            velocity,
+            spin: seen.spin.unwrap_or(state.spin),
+        };
+
+        let drift = missed + error.length() * left.clamp(0.0, 1.0);
+        let spread = self.forecast.explosion().map_or(0.0, |explosion| explosion.spread);
+        let fuse_differs = self.projectile.fuse.seconds().is_some()
+            && seen.fuse.is_some_and(|fuse| (fuse - left).abs() > FUSE_TOLERANCE);
+        let spread_shrinks = age >= REFRESH && spread > TOLERANCE / SPREAD_CHANGE;
+        drift > tolerance(spread) || fuse_differs || spread_shrinks || left < 0.0
+    }
+}
+
+/// How far a blast may move unheeded, in meters. An error well within the spread is on the map.
+fn tolerance(spread: f32) -> f32 {
+    TOLERANCE.max(spread * SPREAD_CHANGE / 2.0)
+}
+
+impl ThreatModel for ProjectileModel {
+    fn observe(&mut self, now: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
+        let mut state = self.expected(now);
+        let (explosion, fuse) = (self.forecast.explosion(), self.projectile.fuse.seconds());
+        let left = explosion.map_or(f32::INFINITY, |explosion| explosion.time - self.age(now));
+        let burns =
+            |seen: Motion| fuse.is_none() || seen.fuse.is_some_and(|it| it > FUSE_TOLERANCE);
+        if left < 0.0 && !seen.is_some_and(burns) {
+            return None;
+        }
+        let disagrees = seen.is_some_and(|seen| self.compare(&mut state, seen, left, now));
+        if !(disagrees || stale || self.next.is_some()) {
+            return None;
+        }
+        if seen.is_some() || self.next.is_none() {
+            // A fuse that was told while it waited burns on.
+            let burning = self.next.and_then(|next| {
+                let told = next.fuse.or(fuse.filter(|_| self.since.is_none()))?;
+                Some((told - (now - next.time) as f32).max(0.0))
+            });
+            self.next =
+                Some(Start { time: now, state, fuse: seen.and_then(|it| it.fuse).or(burning) });
+        }
+        Some(explosion.map_or(fuse.unwrap_or(0.0), |_| left.max(0.0)))
+    }
+
+    fn forecast(
+        &mut self,
+        context: &TrackContext,
+        stale: bool,
+        meter: &Meter,
+        hazard: &mut Hazard,
+    ) -> Option<f64> {
+        let start = self.next.take()?;
+        let age = self.age(start.time);
+        start.apply(&mut self.projectile, &self.forecast, age);
+        self.since = Some(start.time);
+        if self.projectile.forecast_into(context.terrain.collision(), &mut self.forecast).is_err() {
+            // It has flown out of the world.
+            self.forecast = ProjectileForecast::default();
+        }
+        meter.add(work::KEY * self.forecast.arc().len().max(1) as u64);
+        self.position = self.forecast.state_at(self.age(context.now)).position;
+
+        let new = self.forecast.explosion().map(|it| (it, start.time + f64::from(it.time)));
+        let alike = match (self.stamped, new) {
+            (Some((old, old_time)), Some((new, new_time))) => {
+                old.position.distance(new.position) < tolerance(new.spread)
+                    && (old.spread - new.spread).abs() < TOLERANCE.max(old.spread * SPREAD_CHANGE)
+                    && (old_time - new_time).abs() < f64::from(FUSE_TOLERANCE) / 2.0
+            }
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        if alike && !stale {
+            return None;
+        }
+        self.stamped = new;
+        let blast =
+            |it: Explosion| Hazard::blast(it.position, it.time, self.projectile.blast, it.spread);
+        *hazard = self.forecast.explosion().map(blast).unwrap_or_default();
+        self.since
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        self.projectile.position += by;
+        self.position += by;
+        self.next.iter_mut().for_each(|next| next.state.position += by);
+        self.forecast.shift(by);
+        self.estimator.shift(by);
+        self.stamped.iter_mut().for_each(|(explosion, _)| explosion.position += by);
+    }
+
+    fn reserve(&mut self, _: f32, _: &mut Hazard, _: &mut Hazard) -> f32 {
+        self.forecast.reserve();
+        std::f32::consts::PI * (self.projectile.blast.radius + USUAL_MARGIN).powi(2)
+    }
+
+    fn position(&self) -> Option<Vec3> {
+        Some(self.position)
+    }
+
+    fn passes_over(&self, ground: Bounds) -> bool {
+        let around = |point: Vec3| Bounds::around(point.xz(), 1.0);
+        self.forecast.arc().map(around).fold(Bounds::default(), Bounds::union).overlaps(ground)
+    }
+
+    fn draw(&self, now: f64, draw: &mut dyn FnMut(Shape)) {
+        draw(Shape::Line {
+            meaning: Meaning::Arc,
+            points: &self.forecast.arc().collect::<Vec<_>>(),
+        });
+        for bounce in self.forecast.bounces().iter().filter(|it| it.time >= self.age(now)) {
+            draw(Shape::Circle { meaning: Meaning::Bounce, center: bounce.position, radius: 0.0 });
+        }
+        if let Some(Explosion { position: center, spread, .. }) = self.forecast.explosion() {
+            draw(Shape::Circle {
+                meaning: Meaning::Blast,
+                center,
+                radius: self.projectile.blast.radius,
+            });
+            draw(Shape::Circle { meaning: Meaning::Spread, center, radius: spread });
+        }
+    }
+
+    fn retune(&mut self, kind: &ThreatKind) -> Result<()> {
+        let Projectile { blast, physics, .. } = kind.projectile(Vec3::ZERO, Vec3::ZERO)?;
+        self.projectile.blast = blast;
+        self.projectile.physics = physics;
+        Ok(())
+    }
+}

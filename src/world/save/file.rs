@@ -1,0 +1,46 @@
+//! A save's bytes: a signature, a version, a CRC-32 of the rest, the durable part, the exact part.
+
+use super::schema::Durable;
+use super::version_1;
+use crate::{Error, Result};
+
+const SIGNATURE: &[u8] = b"SIDESTEP SAVE";
+const VERSION: u32 = 2;
+
+pub(super) struct SaveFile<'a> {
+    pub checksum: u32,
+    pub durable: Durable,
+    /// Empty if there is none.
+    pub exact: &'a [u8],
+}
+
+/// Puts the header in front of a body, and also returns the checksum.
+pub(super) fn seal(body: &[u8]) -> (Vec<u8>, u32) {
+    let checksum = crc32fast::hash(body);
+    ([SIGNATURE, &VERSION.to_le_bytes(), &checksum.to_le_bytes(), body].concat(), checksum)
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<SaveFile<'_>> {
+    let rest =
+        bytes.strip_prefix(SIGNATURE).ok_or_else(|| Error::read("this is not a Sidestep save"))?;
+    let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
+    let (checksum, body) = rest.split_first_chunk().ok_or_else(damaged)?;
+    let (version, checksum) = (u32::from_le_bytes(*version), u32::from_le_bytes(*checksum));
+    let parts = match version {
+        1 | VERSION if crc32fast::hash(body) != checksum => None,
+        1 => version_1::migrate(body).map(|durable| (durable, &[][..])),
+        VERSION => postcard::take_from_bytes(body).ok(),
+        _ => {
+            let problem =
+                format!("this save has version {version}, and this build reads up to {VERSION}");
+            return Err(Error::read(problem));
+        }
+    };
+    let (durable, exact) =
+        parts.filter(|it| (0.0..1e12).contains(&it.0.now)).ok_or_else(damaged)?;
+    Ok(SaveFile { checksum, durable, exact })
+}
+
+pub(super) fn damaged() -> Error {
+    Error::read("this save is cut short or damaged")
+}

@@ -1,0 +1,131 @@
+//! Makes agents, players and threats from the durable schema. They have no plans or forecasts yet.
+
+use super::exact::Things;
+use super::file::damaged;
+use super::schema;
+use crate::agent::{AgentState, GamePath, KnownThreat, Order, Overrides, Player, Shout};
+use crate::behavior::{Agent, Sighting};
+use crate::nav::TerrainEdits;
+use crate::plan::{Cursor, Via, Waypoint};
+use crate::threat::Tracker;
+use crate::util::ids::Slots;
+use crate::world::agents::AgentSlot;
+use crate::{Error, Motion, ProfileId, Result, Threat};
+
+pub(super) fn edits(saved: &schema::Edits) -> TerrainEdits {
+    TerrainEdits {
+        shift: saved.origin_shift,
+        parts: saved.parts.clone().into(),
+        links: saved.links.clone().into(),
+        costs: saved.costs.clone().into(),
+    }
+}
+
+/// Each agent's profile is left as its place among the save's.
+pub(super) fn things(saved: &schema::Durable) -> Result<Things> {
+    Ok(Things {
+        agents: Slots::from_table(&saved.agents, |_, it| Ok(AgentSlot::new(agent(it, saved.now))))?,
+        players: Slots::from_table(&saved.players, |id, it| {
+            let schema::Body { position, velocity, observed_at, pending } = it.body;
+            let mut player =
+                Player::new(position, saved.seed, id, observed_at.unwrap_or(saved.now));
+            player.velocity = velocity;
+            player.pending = pending.map(motion);
+            player.target().guesser.set_goals(&it.goals)?;
+            Ok(player)
+        })?,
+        trackers: Slots::from_table(&saved.threats, |_, it| threat(it))?,
+    })
+}
+
+fn agent(saved: &schema::Agent, now: f64) -> Agent {
+    let profile = ProfileId::from_bits(saved.profile as u64);
+    let mut agent = Agent::new(AgentState::new(profile, saved.body.position, saved.seed));
+    let (state, chase) = (&mut agent.state, &mut agent.tasks.intercept_player);
+    state.team = saved.team;
+    state.body.velocity = saved.body.velocity;
+    state.body.heading = saved.heading;
+    state.body.observed_at = saved.body.observed_at;
+    state.order = match saved.order {
+        schema::Order::None => Order::None,
+        schema::Order::GoTo(place) => Order::GoTo(place),
+        schema::Order::Follow { ref points, speed, next } => {
+            Order::Follow(GamePath { points: points.clone(), speed, next })
+        }
+        schema::Order::Chase(player) => Order::Chase(player),
+    };
+    state.overrides = Overrides {
+        speed_limit: saved.speed_limit,
+        busy_until: saved.busy_until,
+        switched_off: saved.switched_off.clone(),
+        facts: saved.facts.clone(),
+        player_hidden: saved.chase.hidden,
+    };
+    state.perception.since = saved.aware_since;
+    state.perception.known = saved.knowledge.iter().map(known_threat).collect();
+    state.selector.cooling.clone_from(&saved.cooldowns);
+    state.action_id = saved.action_id;
+    state.reconsider();
+    chase.last_seen = saved.chase.last_seen.map(|(position, velocity, time)| Sighting {
+        position,
+        velocity,
+        time,
+    });
+    chase.in_reach = saved.chase.in_reach;
+    agent.evade.moves.ready_at.clone_from(&saved.moves_ready_at);
+    saved.task.inspect(|&behavior| agent.task.carry_on(behavior, saved.body.position));
+    saved.evasion.inspect(|&(behavior, threat)| {
+        agent.evade.carry_on(behavior, threat, saved.body.position, now)
+    });
+    if let Some(schema::Crossing { link, ends: [from, to], began_at, duration }) = saved.crossing {
+        let path =
+            if agent.evade.is_active() { &mut agent.evade.path } else { &mut agent.task.base_path };
+        path.route.set([
+            Waypoint { via: Via::Link { link, duration }, ..Waypoint::at(from) },
+            Waypoint::at(to),
+        ]);
+        path.cursor = Cursor { next: 1, crossing: Some(0.0) };
+        path.start = began_at;
+    }
+    agent
+}
+
+fn known_threat(saved: &schema::Knowledge) -> KnownThreat {
+    KnownThreat {
+        threat: saved.threat,
+        noticed_at: saved.noticed_at,
+        sensed_at: saved.sensed_at,
+        on_map_at: saved.on_map_at,
+        announced: saved.announced,
+        declined: saved.declined,
+        startled: saved.startled,
+        reason: saved.reason,
+        advised_from: saved.advised_from,
+    }
+}
+
+fn threat(saved: &schema::Threat) -> Result<Tracker> {
+    let mut tracker = Tracker::removed(saved.active_at);
+    if let Some(text) = &saved.definition {
+        let definition = ron::from_str(text).map_err(|error| {
+            Error::invalid(
+                "save",
+                format!("has a threat that this build cannot read: {}", error.code),
+            )
+        })?;
+        tracker.define(Threat { definition, team: saved.team, tags: saved.tags.clone() });
+    }
+    tracker.born_at = saved.born_at;
+    tracker.pending = saved.pending.map(motion);
+    saved.defined_at.is_none_or(f64::is_finite).then_some(tracker).ok_or_else(damaged)
+}
+
+pub(super) fn motion(saved: schema::Observation) -> Motion {
+    let schema::Observation { position, velocity, rotation, spin, fuse } = saved;
+    Motion { position, velocity, rotation, spin, fuse }
+}
+
+pub(super) fn shout(saved: &schema::Shout) -> Shout {
+    let schema::Shout { threat, position, team, range, heard_at } = *saved;
+    Shout { threat, position, team, range, heard_at }
+}

@@ -1,0 +1,250 @@
+//! Drives the plan step: serves agents' requests, the most urgent first, while the budget lasts.
+//!
+//! Every request gets a quick answer before any gets a search. Requests are served in waves, whose
+//! members and allowances are fixed before they run, so the number of threads makes no difference.
+
+use std::cmp::{Ordering, Reverse};
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3Swizzles};
+
+use super::agents::Agents;
+use super::budget::{Accounts, Stats, units};
+use super::pool::WorkerPool;
+use super::profiles::StepInputs;
+use crate::agent::{Outbox, PlanRequest};
+use crate::behavior::Agent;
+use crate::plan::SlicedSearch;
+use crate::util::work::Meter;
+use crate::{AgentId, PlayerId};
+
+/// The work that is set aside for a quick answer, and for a search.
+const QUICK_WORK: u64 = 200_000;
+const SEARCH_WORK: u64 = 2_000_000;
+/// Every search is allowed this much, so that it gets somewhere.
+const LEAST_SEARCH_WORK: u64 = 200_000;
+/// Most requests in a wave, and most that are looked at to fill one.
+const MAX_WAVE: usize = 64;
+const MAX_SCAN: usize = 4 * MAX_WAVE;
+/// Agents nearer than this plan one after the other, to see each other's refuges, in meters.
+const APART: f32 = 14.0;
+/// The memory of this many searches is kept for later ones.
+const MAX_SPARE: usize = 64;
+/// That of one is set aside in advance for every so many agents, up to a limit.
+const AGENTS_PER_SEARCH: usize = 16;
+const MAX_READY: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Routes, aims, and the escapes that need no search.
+    Quick,
+    Search,
+}
+
+/// A request in a queue.
+#[derive(Clone, Copy, Debug)]
+struct Queued {
+    agent: AgentId,
+    request: PlanRequest,
+    position: Vec2,
+    player: Option<PlayerId>,
+}
+
+impl Queued {
+    fn least_urgent_first(&self, other: &Self) -> Ordering {
+        other.request.due.total_cmp(&self.request.due).then(other.agent.cmp(&self.agent))
+    }
+
+    /// Whether one must know what the other has chosen.
+    fn clashes(&self, other: &Self) -> bool {
+        self.position.distance_squared(other.position) < APART * APART
+            || self.player.is_some() && self.player == other.player
+    }
+
+    /// More for one that is likely to take longer: a route across the level, then an aim.
+    fn weight(&self) -> [bool; 2] {
+        [self.request.lacks.is_some_and(|lack| lack.threat.is_none()), self.player.is_some()]
+    }
+}
+
+/// What serving one request came to.
+#[derive(Default)]
+struct Served {
+    work: u64,
+    out: Outbox,
+}
+
+#[derive(Default)]
+pub(super) struct Scheduler {
+    /// For each stage. The next to be served are at the end.
+    queues: [Vec<Queued>; 2],
+    /// In order of id, and what came of each.
+    wave: ArrayVec<Queued, MAX_WAVE>,
+    served: Vec<Served>,
+    #[expect(clippy::vec_box, reason = "they go back and forth whole")]
+    spare: Vec<Box<SlicedSearch>>,
+}
+
+impl Scheduler {
+    /// Sets aside memory for so many agents, of `capacity` that there is room for.
+    pub fn reserve(&mut self, agents: usize, capacity: usize) {
+        self.queues.iter_mut().for_each(|queue| queue.reserve(capacity));
+        self.served.resize_with(MAX_WAVE, || {
+            let mut served = Served::default();
+            served.out.reserve(8);
+            served
+        });
+        self.spare.reserve(MAX_SPARE - self.spare.len());
+        let ready = agents.div_ceil(AGENTS_PER_SEARCH).min(MAX_READY).max(self.spare.len());
+        self.spare.resize_with(ready, || Box::new(SlicedSearch::preallocated()));
+    }
+
+    /// Queues an agent's request, or takes back its search if it no longer has one.
+    pub fn enqueue(&mut self, id: AgentId, agent: &mut Agent) {
+        let Some(request) = agent.state.request else { return self.take_back(agent) };
+        let stage = if request.needs_search { Stage::Search } else { Stage::Quick };
+        let (position, player) = (agent.state.body.position.xz(), agent.state.order.player());
+        self.queues[stage as usize].push(Queued { agent: id, request, position, player });
+    }
+
+    fn take_back(&mut self, agent: &mut Agent) {
+        if let Some(mut search) = agent.search.take().filter(|_| self.spare.len() < MAX_SPARE) {
+            search.end_turn();
+            self.spare.push(search);
+        }
+    }
+
+    #[inline(never)]
+    pub fn plan(
+        &mut self,
+        agents: &mut Agents,
+        inputs: &StepInputs,
+        pool: &mut WorkerPool,
+        out: &mut Outbox,
+        accounts: &mut Accounts,
+        stats: &mut Stats,
+    ) {
+        // Searches that are under way are not starved by quick answers.
+        let for_searches = (accounts.left() / 3)
+            .min(self.queues[Stage::Search as usize].len() as u64 * SEARCH_WORK);
+        let (mut work, now) = (0, inputs.world.now);
+        for (stage, held_back) in [(Stage::Quick, for_searches), (Stage::Search, 0)] {
+            self.queues[stage as usize].sort_unstable_by(Queued::least_urgent_first);
+            // The most urgent request is served even if nothing is left.
+            while !self.queues[stage as usize].is_empty() {
+                let left = accounts.left().saturating_sub(held_back);
+                self.fill_wave(stage, left);
+                self.run_wave(stage, left, accounts.reserve(), agents, inputs, pool);
+                let spent = self.collect(stage, agents, out, stats, now);
+                accounts.spend(spent);
+                work += spent;
+                if accounts.left() <= held_back {
+                    break;
+                }
+            }
+        }
+        stats.plan_work = units(work);
+        for queued in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
+            agents.get(queued.agent).into_iter().for_each(|agent| note_deferred(agent, now, stats));
+        }
+    }
+
+    /// Takes as many of the next requests that do not clash as are likely to fit, and at least one.
+    fn fill_wave(&mut self, stage: Stage, left: u64) {
+        let queue = &mut self.queues[stage as usize];
+        let most = left / if stage == Stage::Search { SEARCH_WORK } else { QUICK_WORK };
+        self.wave.clear();
+        for index in (0..queue.len()).rev().take(MAX_SCAN) {
+            if !self.wave.iter().any(|other| other.clashes(&queue[index])) {
+                self.wave.push(queue.remove(index));
+                if self.wave.is_full() || self.wave.len() as u64 >= most {
+                    break;
+                }
+            }
+        }
+        self.wave.sort_unstable_by_key(|queued| queued.agent);
+    }
+
+    /// Searches share what is `left` of the budget, and the `reserve`.
+    fn run_wave(
+        &mut self,
+        stage: Stage,
+        left: u64,
+        reserve: u64,
+        agents: &mut Agents,
+        inputs: &StepInputs,
+        pool: &mut WorkerPool,
+    ) {
+        let count = self.wave.len() as u64;
+        let meter = || match stage {
+            Stage::Quick => Meter::new(0),
+            Stage::Search => {
+                Meter::new((left / count).max(LEAST_SEARCH_WORK)).with_reserve(reserve / count)
+            }
+        };
+        let slots = agents.slots.pick(self.wave.iter().map(|queued| queued.agent));
+        let mut jobs = ArrayVec::<_, MAX_WAVE>::new();
+        for ((slot, queued), served) in slots.zip(&self.wave).zip(&mut self.served) {
+            let Some(agent) = slot.map(|slot| &mut slot.agent) else { continue };
+            if stage == Stage::Search && agent.search.is_none() {
+                agent.search =
+                    self.spare.pop().or_else(|| Some(Box::new(SlicedSearch::preallocated())));
+            }
+            jobs.push((agent, queued, served));
+        }
+        // Long jobs begin first, so that no thread is left with one at the end.
+        jobs.sort_unstable_by_key(|job| Reverse(job.1.weight()));
+        let claims = &agents.claims;
+        pool.run(jobs.drain(..), |worker, (agent, queued, served)| {
+            let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
+            let (meter, scratch) = (&meter(), &mut worker.scratch);
+            agent
+                .search
+                .iter_mut()
+                .for_each(|own| std::mem::swap(own, &mut scratch.planner.sliced));
+            let mut context =
+                inputs.context(queued.agent, profile, claims, meter, scratch, &mut served.out);
+            agent.plan(&profile.profile.settings, &mut context);
+            scratch.planner.sliced.end_turn();
+            agent
+                .search
+                .iter_mut()
+                .for_each(|own| std::mem::swap(own, &mut scratch.planner.sliced));
+            served.work = meter.spent();
+        });
+    }
+
+    /// Takes in a wave's results in order of id, and returns its work.
+    fn collect(
+        &mut self,
+        stage: Stage,
+        agents: &mut Agents,
+        out: &mut Outbox,
+        stats: &mut Stats,
+        now: f64,
+    ) -> u64 {
+        let mut work = 0;
+        for index in 0..self.wave.len() {
+            let (id, served) = (self.wave[index].agent, &mut self.served[index]);
+            work += std::mem::take(&mut served.work);
+            out.take_from(&mut served.out);
+            stats.plans += 1;
+            stats.searches += u32::from(stage == Stage::Search);
+            let Ok(slot) = agents.slots.get_mut(id) else { continue };
+            agents.claims.change(slot.agent.claim(id));
+            if stage == Stage::Search && slot.agent.state.request.is_some() {
+                note_deferred(&slot.agent, now, stats);
+            } else {
+                self.enqueue(id, &mut slot.agent);
+            }
+        }
+        work
+    }
+}
+
+fn note_deferred(agent: &Agent, now: f64, stats: &mut Stats) {
+    let Some(request) = agent.state.request else { return };
+    stats.deferred_agents += 1;
+    stats.suspended_searches += u32::from(agent.search.is_some());
+    stats.longest_wait = stats.longest_wait.max((now - request.since) as f32);
+}
