@@ -6,7 +6,8 @@ use anyhow::Result;
 use sidestep::glam::Vec3;
 use sidestep_cli::scenes::policy::{Policy, PolicyName};
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Outcome, State};
+use sidestep_cli::scenes::sim::{self, Outcome};
+use sidestep_cli::scenes::state::State;
 
 const GUARD: &str = r#"agents: [(name: "guard", at: (30, 0, 30))]"#;
 const WALKER: &str = r#"agents: [(name: "guard", at: (30, 0, 20), go_to: (30, 0, 45))]"#;

@@ -7,7 +7,7 @@ use sidestep::Profile;
 use sidestep::glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use sidestep::level::Tile;
 use sidestep::predict::plain;
-use sidestep_cli::scenes::sim::{Ball, Body, Car, tick_at};
+use sidestep_cli::scenes::physics::{Ball, Body, Car, tick_at};
 
 use super::battle::{Ai, Battle, Intent, Order, PROFILE};
 use super::city::{City, all};

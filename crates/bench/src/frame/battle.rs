@@ -8,7 +8,8 @@ use rand_pcg::Pcg64;
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 use sidestep::nav::{Router, Walker};
-use sidestep_cli::scenes::sim::{Body, Build, DT, FULL_DAMAGE, Runner, Stance};
+use sidestep_cli::scenes::physics::{Body, Build, DT, FULL_DAMAGE, Stance};
+use sidestep_cli::scenes::state::Runner;
 
 use super::city::City;
 use super::threats::{Grenade, Truck};

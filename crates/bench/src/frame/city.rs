@@ -8,7 +8,7 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 use sidestep::glam::{IVec2, Quat, Vec3, Vec3Swizzles};
 use sidestep::level::{Tile, TileMap};
-use sidestep_cli::scenes::sim::Stage;
+use sidestep_cli::scenes::physics::Stage;
 
 /// The most districts in one row of a city.
 const ROW: usize = 5;

@@ -1,7 +1,7 @@
 //! The rows that count instructions.
 
 use anyhow::Result;
-use sidestep_cli::scenes::sim::RATE;
+use sidestep_cli::scenes::physics::RATE;
 
 use super::battle::Cast;
 use super::figures::{mean, percentile};

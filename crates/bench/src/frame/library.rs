@@ -6,8 +6,8 @@ use anyhow::Result;
 use sidestep::{
     Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, Stats, ThreatId, World,
 };
+use sidestep_cli::scenes::physics::{DT, Stance};
 use sidestep_cli::scenes::policy;
-use sidestep_cli::scenes::sim::{DT, Stance};
 
 use super::battle::{Ai, Battle, Intent, Order, PROFILE};
 

@@ -18,7 +18,7 @@ use std::cell::OnceCell;
 use anyhow::Result;
 use sidestep::level::TileMap;
 use sidestep::{Budget, Settings};
-use sidestep_cli::scenes::sim::RATE;
+use sidestep_cli::scenes::physics::RATE;
 
 use crate::trials::name_of;
 use crate::{Options, Report};

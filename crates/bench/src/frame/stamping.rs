@@ -8,8 +8,8 @@ use sidestep::Settings;
 use sidestep::danger::{DangerMap, Hazard, Window};
 use sidestep::glam::{IVec2, Vec3};
 use sidestep::predict::Blast;
+use sidestep_cli::scenes::physics::FULL_DAMAGE;
 use sidestep_cli::scenes::policy;
-use sidestep_cli::scenes::sim::FULL_DAMAGE;
 
 use super::battle::Battle;
 use super::city::{City, all};

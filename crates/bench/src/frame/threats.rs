@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use rand::Rng;
 use rand_pcg::Pcg64;
 use sidestep::glam::{Quat, Vec3};
-use sidestep_cli::scenes::sim::{Ball, Body, Car, DT, GRAVITY, LiveGrenade, tick_at};
+use sidestep_cli::scenes::physics::{Ball, Body, Car, DT, GRAVITY, tick_at};
+use sidestep_cli::scenes::state::LiveGrenade;
 
 use super::city::{City, offset};
 

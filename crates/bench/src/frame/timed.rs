@@ -1,7 +1,7 @@
 //! The rows that compare times.
 
 use anyhow::Result;
-use sidestep_cli::scenes::sim::RATE;
+use sidestep_cli::scenes::physics::RATE;
 
 use super::baseline::{Baseline, Detours};
 use super::battle::{Ai, Battle, Cast, Score, Statues};

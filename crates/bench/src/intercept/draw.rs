@@ -5,8 +5,9 @@ use std::ops::Range;
 use anyhow::Result;
 use sidestep::glam::Vec3;
 use sidestep::nav::{RouteStatus, Router, Walker};
+use sidestep_cli::scenes::physics::Stage;
 use sidestep_cli::scenes::scenario::{Action, Agent, Event, Expect, Player, Scene, Script};
-use sidestep_cli::scenes::sim::{Runner, Stage};
+use sidestep_cli::scenes::state::Runner;
 
 use crate::trials::Dice;
 

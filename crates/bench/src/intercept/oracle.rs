@@ -5,7 +5,8 @@ use sidestep::glam::Vec3;
 use sidestep::nav::Router;
 use sidestep_cli::scenes::policy::{Follower, Policy};
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Runner, State};
+use sidestep_cli::scenes::sim;
+use sidestep_cli::scenes::state::{Runner, State};
 
 use super::draw::{SPEED, length, route};
 

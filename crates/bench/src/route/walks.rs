@@ -5,8 +5,8 @@ use rand::seq::IndexedRandom;
 use sidestep::glam::Vec3;
 use sidestep::level::{Level, LoadOptions};
 use sidestep::nav::{GridSettings, RoutePoint, Terrain};
+use sidestep_cli::scenes::physics::{Body, Build, DT, Solids};
 use sidestep_cli::scenes::policy::Follower;
-use sidestep_cli::scenes::sim::{Body, Build, DT, Solids};
 
 use super::{Agent, RADIUS, SPEED, length, random};
 use crate::{Options, Report};

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
+use sidestep_cli::scenes::physics::{DT, Stage};
 use sidestep_cli::scenes::policy::projectile;
-use sidestep_cli::scenes::sim::{DT, Stage};
 
 use super::future::{Future, gap};
 

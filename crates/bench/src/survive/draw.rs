@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
+use sidestep_cli::scenes::physics::{Ball, DT, GRAVITY, tick_at};
 use sidestep_cli::scenes::scenario::{
     Action, Agent, Event, Expect, Grenade, Scene, Script, Vehicle,
 };
-use sidestep_cli::scenes::sim::{Ball, DT, GRAVITY, tick_at};
 
 use super::future::{Future, gap};
 use super::oracle::Playback;

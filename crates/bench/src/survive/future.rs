@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use sidestep::glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
+use sidestep_cli::scenes::physics::{Body, Car, DT, Solids, Stance};
 use sidestep_cli::scenes::policy::Policy;
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Body, Car, DT, LiveGrenade, Outcome, Solids, Stance, State};
+use sidestep_cli::scenes::sim::{self, Outcome};
+use sidestep_cli::scenes::state::{LiveGrenade, State};
 
 /// Added to a body's radius against vehicles, whose poses are interpolated here, in meters.
 const GRAZE: f32 = 0.002;

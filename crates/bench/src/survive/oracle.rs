@@ -8,8 +8,9 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sidestep::glam::{IVec3, Quat, Vec3};
+use sidestep_cli::scenes::physics::{Body, DT, Solids};
 use sidestep_cli::scenes::policy::Policy;
-use sidestep_cli::scenes::sim::{Body, DT, Solids, State};
+use sidestep_cli::scenes::state::State;
 
 use super::future::Future;
 

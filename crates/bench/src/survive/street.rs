@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
+use sidestep_cli::scenes::physics::{DT, Stance, tick_at};
 use sidestep_cli::scenes::policy::{Doing, Policy, PolicyName};
-use sidestep_cli::scenes::scenario::{Action, Agent, Event, Expect, Scene, Script, Vehicle};
-use sidestep_cli::scenes::sim::{self, Outcome, Stance, State, Thing, tick_at};
+use sidestep_cli::scenes::scenario::{Action, Agent, Event, Expect, Scene, Script, Thing, Vehicle};
+use sidestep_cli::scenes::sim::{self, Outcome};
+use sidestep_cli::scenes::state::State;
 
 use super::future::Future;
 use super::oracle::{self, Playback};
@@ -248,8 +250,8 @@ fn mount(dice: &mut Dice<'_>, script: &mut Script, car: usize) -> f32 {
     let radius = speed / rate.to_radians();
     let angle = (1.0 - (dice.between(MOUNTED) - LANE) / (2.0 * radius)).acos();
     // Whole ticks, so that it ends up straight.
-    let arc = tick_at(angle / rate.to_radians()) as f32 * sim::DT;
-    let start = tick_at(start) as f32 * sim::DT;
+    let arc = tick_at(angle / rate.to_radians()) as f32 * DT;
+    let start = tick_at(start) as f32 * DT;
     for (after, turn_deg_per_s) in [(0.0, -rate), (arc, rate), (2.0 * arc, 0.0)] {
         script.events.push(Event::new(start + after, name, Action::Swerve { turn_deg_per_s }));
     }

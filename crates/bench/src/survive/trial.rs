@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
+use sidestep_cli::scenes::physics::tick_at;
 use sidestep_cli::scenes::policy::{Policy, PolicyName};
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, AgentOutcome, tick_at};
+use sidestep_cli::scenes::sim::{self, AgentOutcome};
 
 use super::dither;
 use super::future::Future;

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use anyhow::{Context, Result};
 use sidestep::glam::Vec3;
 use sidestep_cli::output;
+use sidestep_cli::scenes::physics::DT;
 use sidestep_cli::scenes::scenario::Script;
-use sidestep_cli::scenes::sim::DT;
 
 use super::{Dice, Flags};
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use sidestep::glam::Vec3;
+use sidestep_cli::scenes::physics::Stage;
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::Stage;
 
 use crate::{Options, Report};
 

@@ -1,16 +1,14 @@
 //! The designer's tools.
 
 mod edit;
-mod load;
 mod new;
-mod resolved;
+mod title;
 mod tune;
 mod view;
 
 use std::path::PathBuf;
 
-pub(crate) use load::{Document, Kind};
-pub(crate) use resolved::print_resolved;
+use title::title;
 
 /// The commands of this group.
 #[derive(clap::Subcommand)]
@@ -39,9 +37,4 @@ impl Command {
             Self::View(options) => view::run(&options),
         }
     }
-}
-
-/// A file's name without its folder and ending.
-fn title(path: &std::path::Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -7,8 +7,9 @@ use sidestep::internal::Lineage;
 use sidestep::internal::text;
 use sidestep::predict::ThreatKind;
 
+use super::document::{Document, Kind};
+use super::resolved::print_resolved;
 use super::scenario::Scene;
-use crate::design::{Document, Kind, print_resolved};
 use crate::{Status, output};
 
 /// Checks every file, even after a bad one.

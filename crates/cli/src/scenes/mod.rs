@@ -1,20 +1,34 @@
-//! Commands that work on scenarios.
+//! Scenarios, the simulator, and the commands that work on them.
+//!
+//! Each layer imports only those before it, and none imports `design`:
+//!
+//! 1. [`physics`]: the tick, the level, and the bodies, grenades and vehicles that move in it.
+//! 2. [`scenario`]: what is to happen, read from a file and checked.
+//! 3. [`state`]: the present moment of a run.
+//! 4. [`policy`]: how agents want to move, given that state.
+//! 5. [`sim`]: runs a scenario with a policy.
+//! 6. [`replay`], then [`picture`], `report`, `trace` and [`skirmish`]: show or generate runs.
+//! 7. `document`, then the commands: `resolved`, `check`, `run` and `demo`.
 
 mod check;
 mod demo;
+pub(crate) mod document;
+pub mod physics;
 pub mod picture;
 pub mod policy;
 pub mod replay;
 mod report;
+mod resolved;
 mod run;
 pub mod scenario;
 pub mod sim;
 pub mod skirmish;
+pub mod state;
 mod trace;
 
 use std::path::PathBuf;
 
-use crate::design::Document;
+use document::Document;
 
 /// The commands of this group.
 #[derive(clap::Subcommand)]

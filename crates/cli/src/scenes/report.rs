@@ -5,9 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use sidestep::glam::Vec3;
 
+use super::physics::tick_at;
 use super::policy::{self, PolicyName};
 use super::scenario::{Grenade, Order, Scene};
-use super::sim::{LiveGrenade, Outcome, tick_at};
+use super::sim::Outcome;
+use super::state::LiveGrenade;
 
 /// With more agents than this, the summary lists only those that were hurt.
 const MAX_LISTED: usize = 12;

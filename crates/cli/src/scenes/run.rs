@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::physics::tick_at;
 use super::picture::{self, Format};
 use super::policy::PolicyName;
 use super::replay::Recording;
@@ -78,7 +79,7 @@ pub(super) fn run(source: &Path, scene: &Scene, options: &Options) -> Result<Sta
     if let Some(mut recording) = recording {
         recording.finish(scene, &outcome);
         if let Some((path, format)) = options.picture.as_ref().zip(format) {
-            let tick = options.at.map(sim::tick_at);
+            let tick = options.at.map(tick_at);
             output::write_file(path, &picture::draw(&recording, format, options.floor, tick)?)?;
         }
         if let Some(path) = &options.replay {

@@ -8,9 +8,10 @@ use rand_pcg::Pcg64;
 use sidestep::glam::{Quat, Vec3};
 use sidestep::nav::{RouteStatus, Router, Walker};
 
+use super::physics::{Ball, GRAVITY, Stage, tick_at};
 use super::policy::Heedless;
 use super::scenario::{Agent, Grenade, Player, Scene, Script, Vehicle};
-use super::sim::{self, Ball, GRAVITY, Stage, tick_at};
+use super::sim;
 
 /// Random draws for one thing before the level is taken to have no room for it.
 const TRIES: usize = 2000;

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::physics::RATE;
 use super::scenario::Script;
-use super::sim::{RATE, State};
+use super::state::State;
 
 pub(super) struct Trace(csv::Writer<Vec<u8>>);
 

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use sidestep::level::TileMap;
+use sidestep_cli::scenes::physics::Stage;
 use sidestep_cli::scenes::policy::PolicyName;
-use sidestep_cli::scenes::sim::Stage;
 use sidestep_cli::scenes::skirmish::Skirmish;
 
 use crate::play;

@@ -2,7 +2,7 @@
 
 use sidestep::glam::Vec3;
 use sidestep::level::TileMap;
-use sidestep_cli::scenes::sim::{Body, Build, DT, Solids};
+use sidestep_cli::scenes::physics::{Body, Build, DT, Solids};
 
 use crate::{assert_near, watch};
 

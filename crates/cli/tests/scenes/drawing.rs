@@ -7,8 +7,9 @@ use sidestep::glam::Vec3;
 use sidestep_cli::scenes::picture::{self, Format};
 use sidestep_cli::scenes::policy::Policy;
 use sidestep_cli::scenes::replay::Recording;
-use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, State, Thing};
+use sidestep_cli::scenes::scenario::{Scene, Thing};
+use sidestep_cli::scenes::sim;
+use sidestep_cli::scenes::state::State;
 
 use crate::scenario;
 

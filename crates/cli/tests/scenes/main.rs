@@ -13,7 +13,8 @@ use std::path::Path;
 
 use sidestep_cli::scenes::policy::PolicyName;
 use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, Outcome, State};
+use sidestep_cli::scenes::sim::{self, Outcome};
+use sidestep_cli::scenes::state::State;
 
 /// A floor of 30 × 30 m, with a wall from x = 20 to 30 and z = 0 to 10.
 const YARD: &str = r#"Tiles(size: 10, rows: ["..#", "...", "..."])"#;

@@ -11,7 +11,7 @@ use sidestep::internal::text::{self, Outline};
 use sidestep::internal::{Lineage, Origin};
 
 use super::saved::Saved;
-use crate::design::Document;
+use crate::scenes::document::Document;
 use crate::scenes::replay::Plan;
 use crate::scenes::scenario::Scene;
 

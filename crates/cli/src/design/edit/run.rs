@@ -12,7 +12,8 @@ use super::draft::{Draft, Edit};
 use crate::scenes::policy::{Policy, PolicyName};
 use crate::scenes::replay::Recording;
 use crate::scenes::scenario::Scene;
-use crate::scenes::sim::{self, State};
+use crate::scenes::sim;
+use crate::scenes::state::State;
 
 const POLICY: PolicyName = PolicyName::Sidestep;
 

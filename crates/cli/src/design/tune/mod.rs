@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use sidestep::Profile;
 use sidestep::internal::text;
 
-use super::Document;
+use crate::scenes::document::Document;
 use crate::scenes::scenario::Scene;
 use crate::{Status, output};
 use report::{Measure, Point, Report, Series, Sweep};

@@ -10,9 +10,10 @@ use rand_pcg::Pcg64;
 use serde::Serialize;
 use sidestep::glam::Vec3;
 
+use crate::scenes::physics::Body;
 use crate::scenes::policy::PolicyName;
 use crate::scenes::scenario::{Order, Scene};
-use crate::scenes::sim::{self, Body};
+use crate::scenes::sim;
 
 /// An agent for which this many draws find no open ground stays where it was put.
 const DRAWS: usize = 20;

@@ -6,8 +6,8 @@ use anyhow::Result;
 use sidestep::glam::{U8Vec3, Vec3};
 
 use super::frame::Painter;
+use crate::scenes::physics::RATE;
 use crate::scenes::replay::{PALETTE, Palette};
-use crate::scenes::sim::RATE;
 
 /// Ticks between frames: a tenth of a second.
 const FRAME_TICKS: u32 = 6;

@@ -6,10 +6,10 @@ use anyhow::Result;
 use sidestep::glam::{IVec3, IVec4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::canvas::{Canvas, Ink, TEXT, circle, line};
+use crate::scenes::physics::{FULL_DAMAGE, RATE};
 use crate::scenes::replay::{
     EventKind, Figure, Kind, Mark, PALETTE, Patch, Recording, Track, meters, outline,
 };
-use crate::scenes::sim::{FULL_DAMAGE, RATE};
 
 /// The height of the bars over and under the map, in pixels.
 const BAR: f32 = 32.0;

@@ -9,8 +9,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use sidestep::glam::Vec4Swizzles;
 
+use super::physics::RATE;
 use super::replay::{Patch, Recording, meters};
-use super::sim::RATE;
 use frame::Painter;
 
 const PNG_WIDTH: f32 = 1200.0;

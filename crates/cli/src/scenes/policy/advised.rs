@@ -12,8 +12,9 @@ use sidestep::{
 };
 
 use super::{Doing, Note, Policy, threats};
-use crate::scenes::scenario::{Actor, Order};
-use crate::scenes::sim::{DT, Stage, Stance, State, Thing};
+use crate::scenes::physics::{DT, Stage, Stance};
+use crate::scenes::scenario::{Actor, Order, Thing};
+use crate::scenes::state::State;
 
 /// Moves agents as the library advises. An agent with no advice stands.
 pub struct Advised {

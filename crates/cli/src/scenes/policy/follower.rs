@@ -2,7 +2,7 @@
 
 use sidestep::glam::{Vec3, Vec3Swizzles};
 
-use crate::scenes::sim::{Body, DT};
+use crate::scenes::physics::{Body, DT};
 
 /// How far a body may swing wide of a corner, in meters. It slows down for sharp ones.
 const SWING: f32 = 0.1;

@@ -8,8 +8,9 @@ use sidestep::glam::Vec3;
 use sidestep::nav::{RoutePoint, Router, Terrain, Walker};
 
 use super::{Doing, Follower, Policy};
-use crate::scenes::scenario::{Actor, Order};
-use crate::scenes::sim::{Stage, State, Thing};
+use crate::scenes::physics::Stage;
+use crate::scenes::scenario::{Actor, Order, Thing};
+use crate::scenes::state::State;
 
 /// A route is found anew when its goal has moved by this share of the distance to it, which
 /// changes the bearing by about one degree.

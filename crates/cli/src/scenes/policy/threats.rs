@@ -2,7 +2,8 @@
 
 use sidestep::predict::{Fuse, Handling, Integrator, Projectile, Vehicle};
 
-use crate::scenes::sim::{BallPhysics, Car, FULL_DAMAGE, LiveGrenade, RATE};
+use crate::scenes::physics::{BallPhysics, Car, FULL_DAMAGE, RATE};
+use crate::scenes::state::LiveGrenade;
 
 /// A grenade of no kind, as it is now.
 pub fn projectile(grenade: &LiveGrenade) -> Projectile {

@@ -12,7 +12,7 @@ use sidestep::record::{self, Frame, Look, Sighting};
 use super::marks::centimeters;
 use super::plan::Plan;
 use super::{Event, EventKind, Kind, MAX_SAMPLES, Recording, Track, push_change};
-use crate::scenes::sim::RATE;
+use crate::scenes::physics::RATE;
 
 /// Things × ticks. A browser labors over more.
 const MAX_POSES: usize = 10_000_000;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sidestep::debug::{Meaning, Shape};
 use sidestep::glam::{IVec3, Vec3};
 
-use crate::scenes::sim::RATE;
+use crate::scenes::physics::RATE;
 
 /// A window that moves by no more than this many ticks is the same window.
 const SAME_WINDOW: i32 = 6;

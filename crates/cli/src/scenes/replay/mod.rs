@@ -16,9 +16,11 @@ pub(crate) use marks::{Figure, Mark, Patch};
 pub(crate) use palette::{PALETTE, Palette};
 pub(crate) use plan::Plan;
 
+use super::physics::{RATE, tick_at};
 use super::policy::Policy;
-use super::scenario::{Order, Scene};
-use super::sim::{Outcome, RATE, State, Thing, tick_at};
+use super::scenario::{Order, Scene, Thing};
+use super::sim::Outcome;
+use super::state::State;
 use marks::{Marks, centimeters};
 
 /// Ticks between two samples of the policy's shapes and states.

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use sidestep::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use sidestep::level::{Tile, TileMap};
 
-use crate::scenes::sim::{BODY_HEIGHT, MIN_FLATNESS, Solids, Stage};
+use crate::scenes::physics::{BODY_HEIGHT, MIN_FLATNESS, Solids, Stage};
 
 /// Most pixels along one side of a mesh's plan.
 const MAX_PIXELS: f32 = 480.0;

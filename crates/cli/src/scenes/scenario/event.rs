@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 
+use super::Thing;
 use super::limits::{MAX_SECONDS, MAX_SPEED, MAX_THROW, MAX_TURN, range};
-use crate::scenes::sim::{Thing, tick_at};
+use crate::scenes::physics::tick_at;
 
 /// The longest that an agent may lag, in seconds. What it wanted is kept for as long.
 const MAX_LAG: f32 = 10.0;

@@ -9,8 +9,9 @@ use sidestep::glam::Vec3;
 use sidestep::internal::text;
 use sidestep::predict::{self, Projectile, ThreatKind};
 
-use super::file::usual_size;
-use super::{Faults, Grenade, Vehicle};
+use super::entries::usual_size;
+use super::faults::Faults;
+use super::{Grenade, Vehicle};
 
 /// A [`Grenade`], whose kind may stand in for its fuse and blast radius.
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use sidestep::glam::Vec3;
 use sidestep::level::{Level, LoadOptions, TileMap};
 
 use super::limits;
-use crate::scenes::sim::Stage;
+use crate::scenes::physics::Stage;
 
 /// The width of a Moving AI tile unless the scenario says, in meters.
 const USUAL_TILE: f32 = 0.5;

@@ -8,7 +8,8 @@ use anyhow::Context;
 use sidestep::Profile;
 use sidestep::internal::ProfileFile;
 
-use super::{Agent, Faults, limits};
+use super::faults::Faults;
+use super::{Agent, limits};
 
 /// Each takes milliseconds to merge.
 const MAX_PROFILES: usize = 256;

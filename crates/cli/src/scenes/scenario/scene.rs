@@ -1,60 +1,15 @@
 //! A script checked against its level, and ready to run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 
-use super::{Agent, Cue, Event, Expect, Faults, Grenade, Kinds, Player, Vehicle, limits};
-use crate::scenes::sim::{BallPhysics, Body, Build, Stage, Thing};
-
-/// Everything in a scenario but its level.
-#[derive(Clone, Debug, Default)]
-pub struct Script {
-    /// How long to simulate.
-    pub seconds: f32,
-    /// How grenades really bounce and roll. No policy is told.
-    pub physics: BallPhysics,
-    /// The profiles that agents name. Shipped ones need not be listed.
-    pub profiles: BTreeMap<String, Arc<Profile>>,
-    /// The threat kinds that grenades and vehicles name.
-    pub kinds: Arc<Kinds>,
-    /// The NPCs.
-    pub agents: Vec<Agent>,
-    /// The throws.
-    pub grenades: Vec<Grenade>,
-    /// The drives.
-    pub vehicles: Vec<Vehicle>,
-    /// The players.
-    pub players: Vec<Player>,
-    /// What happens on the way.
-    pub events: Vec<Event>,
-    /// What must hold.
-    pub expect: Vec<Expect>,
-}
-
-impl Script {
-    /// Every agent, player, vehicle and grenade, in that order.
-    pub fn things(&self) -> impl Iterator<Item = Thing> {
-        (0..self.agents.len())
-            .map(Thing::Agent)
-            .chain((0..self.players.len()).map(Thing::Player))
-            .chain((0..self.vehicles.len()).map(Thing::Vehicle))
-            .chain((0..self.grenades.len()).map(Thing::Grenade))
-    }
-
-    /// The name of a thing in this script.
-    pub fn name(&self, thing: Thing) -> &str {
-        match thing {
-            Thing::Agent(index) => &self.agents[index].name,
-            Thing::Player(index) => &self.players[index].name,
-            Thing::Vehicle(index) => &self.vehicles[index].name,
-            Thing::Grenade(index) => &self.grenades[index].name,
-        }
-    }
-}
+use super::faults::Faults;
+use super::{Agent, Cue, Expect, Script, Thing, validate};
+use crate::scenes::physics::{Body, Build, Stage};
 
 /// What an agent has been told to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +60,7 @@ impl Scene {
     /// Checks a script against a stage, which is shared and not copied.
     pub fn new(stage: &Stage, mut script: Script) -> Result<Self> {
         let mut faults = Faults::default();
-        limits::check(&script, &mut faults);
+        validate::script(&script, &mut faults);
         faults.finish()?;
         for Agent { name, profile, .. } in &script.agents {
             if !script.profiles.contains_key(profile) {
@@ -121,7 +76,7 @@ impl Scene {
         let mut faults = Faults::default();
         let agents = script.agents.iter().filter_map(|it| faults.keep(place(it))).collect();
         faults.finish()?;
-        let subjects = script.expect.iter().map(|it| it.subject(&script, &names));
+        let subjects = script.expect.iter().map(|it| validate::expectation(it, &script, &names));
         let subjects = subjects.collect::<Result<_>>()?;
         let mut cues = script.events.iter().map(|it| it.cue(&names)).collect::<Result<Vec<_>>>()?;
         cues.sort_by_key(|cue| cue.tick);
@@ -174,37 +129,4 @@ fn actor(
         (None, None) => Order::Stand,
     };
     Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order })
-}
-
-impl Expect {
-    /// Checks it, and finds the index of its agent.
-    pub(super) fn subject(&self, script: &Script, names: &HashMap<&str, Thing>) -> Result<usize> {
-        let (Self::Unhurt(name)
-        | Self::HurtAtMost(name, _)
-        | Self::StaysPut(name)
-        | Self::Arrives(name, _)
-        | Self::Catches(name, _)) = self;
-        let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
-            return Err(anyhow!("no agent is named {name:?}"));
-        };
-        let deadline = |by| limits::range("by", by, 0.0..=limits::MAX_SECONDS, "s");
-        match *self {
-            Self::Unhurt(_) | Self::StaysPut(_) => {}
-            Self::HurtAtMost(_, most) => {
-                ensure!(
-                    most.is_finite() && most >= 0.0,
-                    "the damage must be 0 or more, not {most}"
-                );
-            }
-            Self::Arrives(_, by) => {
-                ensure!(script.agents[agent].go_to.is_some(), "that agent has no `go_to`");
-                deadline(by)?;
-            }
-            Self::Catches(_, by) => {
-                ensure!(script.agents[agent].chase.is_some(), "that agent has no `chase`");
-                deadline(by)?;
-            }
-        }
-        Ok(agent)
-    }
 }

@@ -6,7 +6,7 @@ use sidestep::glam::Vec3;
 use sidestep::nav::{RouteStatus, Router, Walker};
 
 use super::{Order, Scene};
-use crate::scenes::sim::{Ball, tick_at};
+use crate::scenes::physics::{Ball, tick_at};
 
 impl Scene {
     /// One sentence for each doubt.

@@ -2,7 +2,7 @@
 
 use sidestep::glam::{Vec3, Vec3Swizzles};
 
-use super::{Body, Car, DT};
+use crate::scenes::physics::{Body, Car, DT};
 
 /// A driver who steers at someone means to face them this many seconds from now.
 const AIMING: f32 = 0.25;

@@ -3,8 +3,9 @@
 use sidestep::glam::Vec3;
 use sidestep::nav::{RoutePoint, Router, Walker};
 
-use super::{Body, Build, DT, Runner, Stage};
+use crate::scenes::physics::{Body, Build, DT, Stage};
 use crate::scenes::policy::Follower;
+use crate::scenes::state::Runner;
 
 /// The radius and acceleration of the profile `reference`, in meters and m/s².
 const RADIUS: f32 = 0.3;

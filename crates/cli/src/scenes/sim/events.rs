@@ -6,8 +6,9 @@ use sidestep::glam::Vec3;
 
 use super::driver::Driver;
 use super::evader::Evader;
-use super::{Ball, DT, State, tick_at};
+use crate::scenes::physics::{Ball, DT, tick_at};
 use crate::scenes::scenario::{Action, Cue, Scene};
+use crate::scenes::state::State;
 
 /// What an agent wanted on recent ticks and has yet to act on.
 #[derive(Clone, Default)]

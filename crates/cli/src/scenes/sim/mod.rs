@@ -3,52 +3,21 @@
 //! It moves grenades with rapier and decides damage from exact geometry. It asks a
 //! [`Policy`] how agents want to move, and shows it only the present.
 
-mod body;
 mod driver;
 mod evader;
 mod events;
-mod grenade;
 mod outcome;
-mod solids;
-mod stage;
-mod state;
-mod vehicle;
 
 use anyhow::{Context, Result};
 use sidestep::glam::{Vec3, Vec3Swizzles};
 
-pub use body::{BODY_HEIGHT, Body, Build, Stance};
-pub use grenade::{Ball, BallPhysics};
 pub use outcome::{AgentOutcome, Hurt, Outcome};
-pub use solids::{Ground, Solids};
-pub use stage::Stage;
-pub use state::{LiveGrenade, Runner, State, Thing};
-pub use vehicle::Car;
 
+use super::physics::{Ball, DT, FULL_DAMAGE, Solids, Stance, tick_at};
 use super::policy::Policy;
-use super::scenario::Scene;
+use super::scenario::{Scene, Thing};
+use super::state::{LiveGrenade, Runner, State};
 use events::Events;
-
-/// Ticks in a second.
-pub const RATE: u32 = 60;
-/// Seconds in a tick.
-pub const DT: f32 = 1.0 / RATE as f32;
-/// In m/s².
-pub const GRAVITY: f32 = 9.81;
-/// The damage of a fall, of a vehicle, and of a blast at no distance.
-pub const FULL_DAMAGE: f32 = 100.0;
-/// The cosine of the steepest slope that counts as ground: 50°.
-pub(crate) const MIN_FLATNESS: f32 = 0.642;
-/// A blast must see this height on a body to hurt it, in meters.
-pub(crate) const CHEST: f32 = 1.0;
-const CROUCHED_CHEST: f32 = 0.5;
-/// A time this little after a tick is that tick, written with an `f32`'s rounding. In ticks.
-const TICK_TOLERANCE: f64 = 0.01;
-
-/// The first tick at or after a time in seconds.
-pub fn tick_at(seconds: f32) -> u32 {
-    (f64::from(seconds) * f64::from(RATE) - TICK_TOLERANCE).ceil() as u32
-}
 
 /// Runs a scene to its end.
 pub fn run(scene: &Scene, policy: &mut dyn Policy) -> Result<Outcome> {

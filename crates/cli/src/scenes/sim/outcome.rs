@@ -2,9 +2,9 @@
 
 use sidestep::glam::Vec3;
 
-use super::{State, Thing};
 use crate::scenes::policy::Policy;
-use crate::scenes::scenario::{Expect, Order, Scene};
+use crate::scenes::scenario::{Expect, Order, Scene, Thing};
+use crate::scenes::state::State;
 
 /// An agent this near its start has stayed put, and this near its goal has arrived, in meters.
 const NEAR: f32 = 0.5;

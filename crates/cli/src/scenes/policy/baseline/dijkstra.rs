@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use sidestep::glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 
-use super::{Avoid, Situation};
+use super::avoid::{Avoid, Situation};
 use crate::scenes::policy::Follower;
 
 /// Meters between the points that are searched.

@@ -8,7 +8,8 @@ use sidestep::level::Collision;
 
 use super::zone::Zone;
 use crate::scenes::policy::{projectile_of, vehicle_of};
-use crate::scenes::sim::{State, Thing};
+use crate::scenes::scenario::Thing;
+use crate::scenes::state::State;
 
 /// Ticks between two forecasts of a threat that does nothing sudden.
 const REFRESH: u32 = 6;

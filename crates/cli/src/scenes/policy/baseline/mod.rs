@@ -3,6 +3,7 @@
 //! Both have the library's forecasts and the profile's reaction time. They know of every threat,
 //! whatever the profile's senses, and follow orders as `none` does while nothing threatens.
 
+mod avoid;
 mod dijkstra;
 mod lookout;
 mod steer;
@@ -13,30 +14,13 @@ use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 
 use super::{Doing, Heedless, Policy};
-use crate::scenes::scenario::{Actor, Order};
-use crate::scenes::sim::{Body, Stage, State, Thing, tick_at};
+use crate::scenes::physics::{Stage, tick_at};
+use crate::scenes::scenario::{Actor, Order, Thing};
+use crate::scenes::state::State;
+use avoid::{Avoid, Situation};
 pub use dijkstra::Dijkstra;
 use lookout::Lookout;
 pub use steer::Steer;
-use zone::Zone;
-
-/// What one agent has to go by on one tick.
-pub struct Situation<'a> {
-    stage: &'a Stage,
-    tick: u32,
-    body: &'a Body,
-    /// The threats that it has reacted to.
-    zones: &'a [&'a Zone],
-    /// Where its order leads, and the velocity that would take it there.
-    goal: Option<Vec3>,
-    heedless: Vec3,
-}
-
-/// One agent's way of avoiding danger.
-pub trait Avoid: Default {
-    /// The velocity to take in place of the heedless one, if danger calls for another.
-    fn avoid(&mut self, situation: &Situation<'_>) -> Option<Vec3>;
-}
 
 struct Mind<A> {
     avoid: A,

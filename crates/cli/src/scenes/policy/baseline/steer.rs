@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use sidestep::glam::{Quat, Vec3};
 
-use super::{Avoid, Situation};
+use super::avoid::{Avoid, Situation};
 
 /// The directions that are compared.
 const HEADINGS: u16 = 24;

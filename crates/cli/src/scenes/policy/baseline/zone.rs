@@ -5,7 +5,7 @@ use sidestep::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use sidestep::level::Collision;
 use sidestep::predict::{Explosion, VehicleForecast};
 
-use crate::scenes::sim::{BODY_HEIGHT, CHEST};
+use crate::scenes::physics::{BODY_HEIGHT, CHEST};
 
 /// Room kept from every zone, in meters. The profile `reference` keeps as much.
 const MARGIN: f32 = 0.6;

@@ -6,11 +6,11 @@ use anyhow::Result;
 use sidestep::internal::Lineage;
 use sidestep::internal::text;
 
-use super::{Document, Kind};
+use super::document::{Document, Kind};
 use crate::output;
 
 /// Prints a profile, or the profiles of a scenario.
-pub(crate) fn print_resolved(document: &Document<'_>) -> Result<()> {
+pub(super) fn print_resolved(document: &Document<'_>) -> Result<()> {
     match document.kind() {
         Kind::Profile => output::print(&table(&Lineage::load(document.path)?)?),
         Kind::Scenario => (document.scene()?.script().profiles.keys())

@@ -8,7 +8,7 @@ use sidestep::Error;
 use sidestep::internal::text::{self, Outline};
 use sidestep::internal::{Lineage, ProfileFile};
 
-use crate::scenes::scenario::{Scene, faults};
+use super::scenario::{Scene, faults};
 
 /// Finding a line reads the whole file, so only this many warnings get theirs.
 const MAX_LOCATED: usize = 20;

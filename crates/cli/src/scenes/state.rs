@@ -5,21 +5,10 @@ use std::sync::Arc;
 use sidestep::glam::Vec3;
 use sidestep::predict::{Falloff, Projectile};
 
-use super::{Body, CHEST, CROUCHED_CHEST, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
-use crate::scenes::scenario::{Grenade, Kinds};
-
-/// Names a thing by its place in the script's list of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Thing {
-    /// An agent.
-    Agent(usize),
-    /// A player.
-    Player(usize),
-    /// A vehicle.
-    Vehicle(usize),
-    /// A grenade.
-    Grenade(usize),
-}
+use super::physics::{
+    Body, CHEST, CROUCHED_CHEST, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at,
+};
+use super::scenario::{Grenade, Kinds, Thing};
 
 /// Where everything is on one tick. Each list is in the script's order.
 #[derive(Clone, Debug)]

@@ -1,0 +1,16 @@
+//! The simulator's level and the things that move in it. None of them knows of a script.
+
+mod body;
+mod constants;
+mod grenade;
+mod solids;
+mod stage;
+mod vehicle;
+
+pub use body::{BODY_HEIGHT, Body, Build, Stance};
+pub(crate) use constants::{CHEST, CROUCHED_CHEST, MIN_FLATNESS};
+pub use constants::{DT, FULL_DAMAGE, GRAVITY, RATE, tick_at};
+pub use grenade::{Ball, BallPhysics};
+pub use solids::{Ground, Solids};
+pub use stage::Stage;
+pub use vehicle::Car;

@@ -1,0 +1,93 @@
+//! What happens in a scenario, and how it is written back as text.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use ron::Options;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use sidestep::Profile;
+
+use super::{Agent, Event, Expect, Grenade, Kinds, Player, Thing, Vehicle};
+use crate::scenes::physics::BallPhysics;
+
+/// Everything in a scenario but its level.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// How long to simulate.
+    pub seconds: f32,
+    /// How grenades really bounce and roll. No policy is told.
+    pub physics: BallPhysics,
+    /// The profiles that agents name. Shipped ones need not be listed.
+    pub profiles: BTreeMap<String, Arc<Profile>>,
+    /// The threat kinds that grenades and vehicles name.
+    pub kinds: Arc<Kinds>,
+    /// The NPCs.
+    pub agents: Vec<Agent>,
+    /// The throws.
+    pub grenades: Vec<Grenade>,
+    /// The drives.
+    pub vehicles: Vec<Vehicle>,
+    /// The players.
+    pub players: Vec<Player>,
+    /// What happens on the way.
+    pub events: Vec<Event>,
+    /// What must hold.
+    pub expect: Vec<Expect>,
+}
+
+impl Script {
+    /// Every agent, player, vehicle and grenade, in that order.
+    pub fn things(&self) -> impl Iterator<Item = Thing> {
+        (0..self.agents.len())
+            .map(Thing::Agent)
+            .chain((0..self.players.len()).map(Thing::Player))
+            .chain((0..self.vehicles.len()).map(Thing::Vehicle))
+            .chain((0..self.grenades.len()).map(Thing::Grenade))
+    }
+
+    /// The name of a thing in this script.
+    pub fn name(&self, thing: Thing) -> &str {
+        match thing {
+            Thing::Agent(index) => &self.agents[index].name,
+            Thing::Player(index) => &self.players[index].name,
+            Thing::Vehicle(index) => &self.vehicles[index].name,
+            Thing::Grenade(index) => &self.grenades[index].name,
+        }
+    }
+
+    /// A scenario that plays this script bit for bit, on the level written as `level`.
+    /// Profiles are only named, so each must be a shipped one or a path.
+    pub fn to_ron(&self, level: &str) -> Result<String> {
+        ensure!(self.kinds.is_empty(), "a script with threat kinds cannot be written");
+        let mut text = format!("Scenario(\n    version: 1,\n    seconds: {:?},\n", self.seconds);
+        writeln!(text, "    physics: {},", line(&self.physics)?)?;
+        list(&mut text, "agents", &self.agents)?;
+        list(&mut text, "grenades", &self.grenades)?;
+        list(&mut text, "vehicles", &self.vehicles)?;
+        list(&mut text, "players", &self.players)?;
+        list(&mut text, "events", &self.events)?;
+        list(&mut text, "expect", &self.expect)?;
+        writeln!(text, "    level: {level},\n)")?;
+        Ok(text)
+    }
+}
+
+fn line(value: &impl Serialize) -> Result<String> {
+    let options = Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    Ok(options.to_string_pretty(value, PrettyConfig::new().depth_limit(0))?)
+}
+
+fn list(text: &mut String, field: &str, items: &[impl Serialize]) -> Result<()> {
+    if !items.is_empty() {
+        writeln!(text, "    {field}: [")?;
+        for item in items {
+            writeln!(text, "        {},", line(item)?)?;
+        }
+        writeln!(text, "    ],")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! Checks a script against the limits.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::faults::Faults;
+use super::limits::{
+    HEADINGS, MAX_EVENTS, MAX_NAME_LETTERS, MAX_PATH_POINTS, MAX_SECONDS, MAX_SPEED, MAX_STEPS,
+    MAX_THINGS, MAX_THROW, MAX_TURN, count, position, range,
+};
+use super::{Agent, Expect, Grenade, Player, Script, Thing, Vehicle};
+use crate::scenes::physics::tick_at;
+
+/// Checks every name and number that needs no level to be checked.
+pub(super) fn script(script: &Script, faults: &mut Faults) {
+    let things = script.things().count();
+    if faults.keep(range("seconds", script.seconds, 0.0..=MAX_SECONDS, "s")).is_some() {
+        let steps =
+            count("steps (things × ticks)", things * tick_at(script.seconds) as usize, MAX_STEPS);
+        faults.keep(steps.context("shorten the scene or thin it"));
+    }
+    faults.keep(range(
+        "physics.restitution",
+        script.physics.restitution,
+        0.0..=1.0,
+        "of the speed",
+    ));
+    faults.keep(range("physics.friction", script.physics.friction, 0.0..=10.0, "times the load"));
+    faults.keep(count("events", script.events.len(), MAX_EVENTS));
+    faults.keep(count("agents, players, vehicles and grenades", things, MAX_THINGS));
+    let mut names = HashMap::new();
+    for thing in script.things() {
+        let name = script.name(thing);
+        let (kind, checks) = match thing {
+            Thing::Agent(index) => ("agent", agent(&script.agents[index])),
+            Thing::Player(index) => ("player", player(&script.players[index])),
+            Thing::Vehicle(index) => ("vehicle", vehicle(&script.vehicles[index])),
+            Thing::Grenade(index) => ("grenade", grenade(&script.grenades[index])),
+        };
+        let unique = require(
+            names.insert(name, thing).is_none(),
+            "its `name` is used twice; each must be unique",
+        );
+        let named = [check_name(name), unique];
+        faults.keep_all(|| format!("{kind} {name:?}"), named.into_iter().chain(checks));
+    }
+    for (it, number) in script.events.iter().zip(1..) {
+        let checks = [range("time", it.time, 0.0..=MAX_SECONDS, "s"), it.cue(&names).map(drop)];
+        faults.keep_all(|| format!("event {number}"), checks);
+    }
+    for it in &script.expect {
+        faults.keep_all(|| format!("`expect` {it:?}"), [expectation(it, script, &names).map(drop)]);
+    }
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<()> {
+    ensure!(holds, otherwise);
+    Ok(())
+}
+
+fn check_name(name: &str) -> Result<()> {
+    ensure!(!name.trim().is_empty(), "its `name` is empty");
+    count("letters in a `name`", name.chars().count(), MAX_NAME_LETTERS)?;
+    ensure!(!name.contains(char::is_control), "its `name` has a control character");
+    ensure!(
+        !name.trim_start().starts_with(['=', '+', '-', '@']),
+        "its `name` would start a formula in a spreadsheet; begin it with no = + - or @"
+    );
+    Ok(())
+}
+
+fn agent(it: &Agent) -> Vec<Result<()>> {
+    vec![
+        require(
+            it.go_to.is_none() || it.chase.is_none(),
+            "it has both `go_to` and `chase`; keep one",
+        ),
+        position("at", it.at),
+        position("go_to", it.go_to.unwrap_or_default()),
+        range("heading_deg", it.heading_deg, HEADINGS, "degrees"),
+    ]
+}
+
+fn grenade(it: &Grenade) -> Vec<Result<()>> {
+    vec![
+        position("at", it.at),
+        range("fuse", it.fuse, 0.0..=MAX_SECONDS, "s"),
+        range("blast_radius", it.blast_radius, 0.01..=100.0, "m"),
+        range("start", it.start, 0.0..=MAX_SECONDS, "s"),
+        range("velocity", it.velocity.length(), 0.0..=MAX_THROW, "m/s"),
+    ]
+}
+
+fn vehicle(it: &Vehicle) -> Vec<Result<()>> {
+    let side = |value| range("size", value, 0.05..=100.0, "m on each axis");
+    vec![
+        position("at", it.at),
+        range("heading_deg", it.heading_deg, HEADINGS, "degrees"),
+        range("speed", it.speed, -MAX_SPEED..=MAX_SPEED, "m/s"),
+        range("turn_deg_per_s", it.turn_deg_per_s, -MAX_TURN..=MAX_TURN, "degrees a second"),
+        range("start", it.start, 0.0..=MAX_SECONDS, "s"),
+        it.size.to_array().into_iter().try_for_each(side),
+    ]
+}
+
+fn player(it: &Player) -> Vec<Result<()>> {
+    vec![
+        range("speed", it.speed, 0.0..=MAX_SPEED, "m/s"),
+        require(!it.path.is_empty(), "`path` is empty; it needs at least the place to stand"),
+        count("points in `path`", it.path.len(), MAX_PATH_POINTS),
+        it.path.iter().try_for_each(|&point| position("path", point)),
+    ]
+}
+
+/// Checks an expectation, and finds the index of its agent.
+pub(super) fn expectation(
+    it: &Expect,
+    script: &Script,
+    names: &HashMap<&str, Thing>,
+) -> Result<usize> {
+    let (Expect::Unhurt(name)
+    | Expect::HurtAtMost(name, _)
+    | Expect::StaysPut(name)
+    | Expect::Arrives(name, _)
+    | Expect::Catches(name, _)) = it;
+    let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
+        return Err(anyhow!("no agent is named {name:?}"));
+    };
+    let deadline = |by| range("by", by, 0.0..=MAX_SECONDS, "s");
+    match *it {
+        Expect::Unhurt(_) | Expect::StaysPut(_) => {}
+        Expect::HurtAtMost(_, most) => {
+            ensure!(most.is_finite() && most >= 0.0, "the damage must be 0 or more, not {most}");
+        }
+        Expect::Arrives(_, by) => {
+            ensure!(script.agents[agent].go_to.is_some(), "that agent has no `go_to`");
+            deadline(by)?;
+        }
+        Expect::Catches(_, by) => {
+            ensure!(script.agents[agent].chase.is_some(), "that agent has no `chase`");
+            deadline(by)?;
+        }
+    }
+    Ok(agent)
+}
