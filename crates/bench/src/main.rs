@@ -43,11 +43,7 @@ struct Options {
 impl Options {
     /// A file of the public data set, or `None` with a note in the report if it is absent.
     fn data(&self, file: &str, report: &mut Report) -> Option<PathBuf> {
-        let path = sidestep_cli::data_folder().join(file);
-        if !path.exists() {
-            report.skip(&format!("{file} is absent; set SIDESTEP_DATA to the data folder"));
-        }
-        path.exists().then_some(path)
+        sidestep_cli::public_data(file).inspect_err(|why| report.skip(&why.to_string())).ok()
     }
 }
 

@@ -28,8 +28,14 @@ pub fn exit_code(result: anyhow::Result<Status>) -> std::process::ExitCode {
     .into()
 }
 
-/// The folder of public maps, levels and recordings that benchmarks and data checks read.
-pub fn data_folder() -> std::path::PathBuf {
-    let beside = || concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data").into();
-    std::env::var_os("SIDESTEP_DATA").map_or_else(beside, Into::into)
+/// A file or folder of the public maps, levels and recordings that benchmarks and data checks read.
+/// The error says what is absent and how to name the data folder.
+pub fn public_data(name: &str) -> anyhow::Result<std::path::PathBuf> {
+    const ADVICE: &str = "set SIDESTEP_DATA to the folder of public data";
+    let Some(folder) = std::env::var_os("SIDESTEP_DATA").filter(|it| !it.is_empty()) else {
+        anyhow::bail!("{name} is absent; {ADVICE}");
+    };
+    let path = std::path::Path::new(&folder).join(name);
+    anyhow::ensure!(path.exists(), "{} is absent; {ADVICE}", path.display());
+    Ok(path)
 }

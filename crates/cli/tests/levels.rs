@@ -37,11 +37,7 @@ fn sidestep(folder: &Path, arguments: &str) -> Result<Value, String> {
 }
 
 fn data(name: &str) -> Option<PathBuf> {
-    let path = sidestep_cli::data_folder().join(name);
-    if !path.exists() {
-        eprintln!("not checked: {} is absent", path.display());
-    }
-    path.exists().then_some(path)
+    sidestep_cli::public_data(name).inspect_err(|why| eprintln!("not checked: {why}")).ok()
 }
 
 #[test]

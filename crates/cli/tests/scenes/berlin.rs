@@ -14,7 +14,7 @@ const SKIRMISH: Skirmish = Skirmish { seconds: 20.0, agents: 50, grenades: 20, v
 #[test]
 #[ignore = "needs the public maps; set SIDESTEP_DATA"]
 fn a_crowd_takes_under_a_quarter_of_the_damage() {
-    let path = sidestep_cli::data_folder().join("grids/Berlin_0_256.map");
+    let path = sidestep_cli::public_data("grids/Berlin_0_256.map").unwrap();
     let stage = Stage::from_tiles(TileMap::load_moving_ai(path, 0.5).unwrap()).unwrap();
     let mut missed = Vec::new();
     for seed in 0..8 {
