@@ -17,9 +17,7 @@ const IGNORED: &str = "vt vn vp p l g o s mg usemtl mtllib usemap maplib lod bev
     con ctech stech";
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
-    // Names and comments are often in a legacy encoding, and geometry is ASCII in all of them.
-    let text =
-        text::decode(bytes).or_else(|_| text::decode(String::from_utf8_lossy(bytes).as_bytes()))?;
+    let text = text::decode(bytes)?;
     let (mut vertices, mut triangles, mut face) = (Vec::new(), Vec::new(), Vec::new());
     let mut lines = (1..).zip(text.lines().map(without_comment));
     while let Some((number, line)) = lines.next() {

@@ -64,7 +64,27 @@ fn files_as_people_save_them_give_the_same_result() {
     ] {
         assert_eq!(out(&saved), expected, "{saved}");
     }
-    assert_eq!(out(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), expected);
+    let marked = format!("\u{FEFF}{CLEAN}");
+    assert_eq!(out(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), expected);
+    assert_eq!(out(windows_1252(&CLEAN.replace('\n', ",café\n"))), expected);
+}
+
+fn windows_1252(text: &str) -> Vec<u8> {
+    encoding_rs::WINDOWS_1252.encode(text).0.into()
+}
+
+#[test]
+fn a_windows_1252_letter_is_refused_where_it_matters() {
+    for (good, bad, words) in [
+        ("b,", "bé,", "line 3: the name \"b\u{FFFD}\" is not UTF-8"),
+        (",z", ",z,heading_deg (°)", "is not UTF-8; name it `heading_deg`"),
+    ] {
+        let folder = tempdir().unwrap();
+        let tracks = windows_1252(&CLEAN.replace(good, bad));
+        let output = predict(folder.path(), tracks, "--kind character");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(words), "{message}");
+    }
 }
 
 #[test]

@@ -26,14 +26,18 @@ pub fn nearest<'a>(found: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
 }
 
 /// Refuses deep nesting before the parser meets it: that looks ahead to the end of each bracket, and
-/// does not name its own limit.
-pub(super) fn check_depth(text: &str) -> Result<()> {
+/// does not name its own limit. Refuses a byte that did not decode too, unless it is in a comment.
+pub(super) fn check_tokens(text: &str) -> Result<()> {
     let mut depth = 0_usize;
     for token in tokens(text) {
         depth = (depth + usize::from(token.opens())).saturating_sub(token.closes().into());
         if depth > MAX_DEPTH {
             let problem = format!("brackets are nested past the limit of {MAX_DEPTH}");
             return Err(Place::of(text, token.start).error(problem));
+        }
+        if let Some(at) = token.text.find(char::REPLACEMENT_CHARACTER) {
+            let problem = "this character is not UTF-8; save the file as UTF-8";
+            return Err(Place::of(text, token.start + at).error(problem));
         }
     }
     Ok(())

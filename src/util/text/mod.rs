@@ -54,20 +54,19 @@ fn read_bounded(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line ending becomes `\n`.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. Every line ending becomes `\n`.
+///
+/// Any other byte becomes U+FFFD, which a reader must refuse in a value that it uses.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            Error::at(line, None, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
-        })?,
-    };
-    if !text.contains(['\r', '\u{FEFF}']) {
-        return Ok(text);
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Some exporters pad the end of a line with zeros.
+    if text.lines().any(|line| line.trim_end_matches('\0').contains('\0')) {
+        return Err(Error::read(
+            "it has zero bytes, so it is UTF-16 without a byte-order mark, UTF-32, or no text; \
+             save it as UTF-8",
+        ));
     }
-    Ok(without_mark(&text).replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Parses RON in which optional values are written bare, without `Some`, and the backslashes of a
@@ -75,7 +74,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 pub fn parse_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     check::count("bytes", text.len(), MAX_RON_BYTES)?;
     let text = tokens::with_plain_backslashes(without_mark(text));
-    faults::check_depth(&text)?;
+    faults::check_tokens(&text)?;
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     options.from_str(&text).map_err(|error| faults::explain(&text, &error))
 }
@@ -95,35 +94,4 @@ pub(crate) fn locate(text: &str, group: &str, error: Error) -> Error {
 
 pub(crate) fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{FEFF}')
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| Error::read("this is damaged UTF-16 text; save the file as UTF-8"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_encoding_gives_the_same_text() {
-        let saved = "a é\r\nЖ\r";
-        for text in [saved.to_owned(), format!("\u{FEFF}{saved}")] {
-            let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.into_bytes(), little, big] {
-                assert_eq!(decode(&bytes).unwrap(), "a é\nЖ\n");
-            }
-        }
-    }
-
-    #[test]
-    fn another_encoding_is_refused_with_its_line() {
-        let message = decode(b"one\ncaf\xE9\n").unwrap_err().to_string();
-        assert!(message.starts_with("line 2: this is not UTF-8"), "{message}");
-    }
 }

@@ -112,6 +112,13 @@ fn find_header(text: &str) -> Result<Header> {
     let header = readings.min_by_key(missing).filter(|header| missing(header) < HEADING - 1);
     let header = header.context("found no header with the columns track,t,x,y,z")?;
     let line = header.skipped + 1;
+    for cell in header.cells.iter().filter(|cell| cell.contains(char::REPLACEMENT_CHARACTER)) {
+        // This column is optional, so it would be dropped without a word.
+        ensure!(
+            column(&cell.replace(char::REPLACEMENT_CHARACTER, "")) != Some(HEADING),
+            "line {line}: the column {cell:?} is not UTF-8; name it `heading_deg`"
+        );
+    }
     for (index, name) in COLUMNS.iter().enumerate() {
         let count = header.cells.iter().filter(|cell| column(cell) == Some(index)).count();
         ensure!(count < 2, "line {line}: the column `{name}` is there {count} times");
@@ -229,5 +236,11 @@ fn read_row<'a>(
     let heading = (!cell(HEADING).is_empty()).then(|| number(HEADING)).transpose()?;
     let heading = heading.map(|degrees| (degrees % 360.0).to_radians() as f32);
     ensure!(!cell(0).is_empty(), "line {line}: `track` is empty");
+    // Names that differ only in such letters would merge into one track.
+    ensure!(
+        !cell(0).contains(char::REPLACEMENT_CHARACTER),
+        "line {line}: the name {:?} is not UTF-8; save the file as UTF-8",
+        cell(0)
+    );
     Ok((cell(0), Row { line, time, position: place.map(|value| value as f32).into(), heading }))
 }

@@ -98,6 +98,14 @@ fn saving_keeps_the_encoding_and_changes_only_the_edited_values() {
 }
 
 #[test]
+fn saving_keeps_a_comment_in_windows_1252() {
+    let editor = Editor::start(b"// caf\xE9\r\n(body: (speed: 4)) // 90\xB0\r\n");
+    editor.set("p.ron", "body.speed", "2.5");
+    assert_eq!(editor.change(json!("save"))["notice"], "Saved p.ron.");
+    assert_eq!(editor.file("p.ron"), b"// caf\xE9\r\n(body: (speed: 2.5)) // 90\xB0\r\n");
+}
+
+#[test]
 fn a_change_made_elsewhere_is_never_overwritten() {
     let editor = Editor::start(PROFILE.as_bytes());
     editor.set("p.ron", "body.speed", "2");

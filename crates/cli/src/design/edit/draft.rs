@@ -81,7 +81,7 @@ impl Draft {
     /// What the files say where an edit would write.
     pub fn under(&self, edit: &Edit) -> Option<Vec<Option<String>>> {
         let (file, values) = self.values(edit).ok()?;
-        let text = self.files.get(&file)?.text();
+        let text = self.files.get(&file)?.decode().ok()?;
         let outline = Outline::new(&text);
         Some(values.iter().map(|(path, _)| outline.get(path).map(str::to_owned)).collect())
     }
@@ -131,7 +131,8 @@ impl Draft {
             let (file, values) = self.values(edit)?;
             let saved = files.get_mut(&file).context("that file is not of this scenario")?;
             for (path, value) in values {
-                *saved = saved.with_text(&Outline::new(&saved.text()).set(&path, &value)?);
+                let refusal = || format!("cannot edit {}", file.display());
+                *saved = saved.with_value(&path, &value).with_context(refusal)?;
             }
         }
         Ok(files)
