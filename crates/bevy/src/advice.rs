@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use sidestep::glam::{Quat, Vec3};
 use sidestep::{Coordinates, EventKind, Thing};
 
+use crate::unmapped::unmapped;
 use crate::{Order, Sidestep};
 
 /// How an [`Agent`](crate::Agent) should move on this step. It is empty while the agent has no
-/// order and nothing to fear, so that the game's own AI carries on.
+/// order and no threat to avoid, so that the game's own AI carries on.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Advice {
     advice: Option<sidestep::Advice>,
@@ -92,6 +93,7 @@ fn subject(kind: EventKind) -> Option<Thing> {
         | EventKind::DodgeEnded(threat)
         | EventKind::Trapped(threat) => Some(threat.into()),
         EventKind::PlayerReached(player) | EventKind::GaveUp(player) => Some(player.into()),
-        _ => None,
+        EventKind::Arrived => None,
+        _ => unmapped(kind),
     }
 }

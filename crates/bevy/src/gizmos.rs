@@ -14,6 +14,7 @@ use sidestep::debug::{Meaning, Shape};
 use sidestep::glam::{Quat, Vec2, Vec3, vec3};
 
 use crate::Sidestep;
+use crate::unmapped::unmapped;
 
 /// Lines are raised this far, so that the floor does not hide them, in meters.
 const LIFT: Vec3 = vec3(0.0, 0.03, 0.0);
@@ -71,7 +72,8 @@ fn draw(sidestep: Res<Sidestep>, mut gizmos: Gizmos<SidestepGizmos>) {
         Shape::Footprint { meaning, center, half_size, heading } => {
             gizmos.linestrip(rectangle(center, half_size, heading), color(meaning));
         }
-        _ => {}
+        Shape::Danger { .. } => {}
+        _ => unmapped(shape),
     });
 }
 
@@ -95,6 +97,7 @@ fn color(meaning: Meaning) -> Srgba {
         Meaning::PlayerForecast | Meaning::Meeting => css::VIOLET,
         Meaning::Route | Meaning::Wait | Meaning::Destination => css::DEEP_SKY_BLUE,
         Meaning::Refuge => css::LIME,
-        _ => css::SILVER,
+        Meaning::Spread => css::SILVER,
+        _ => unmapped(meaning),
     }
 }

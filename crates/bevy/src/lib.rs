@@ -6,6 +6,8 @@
 //!
 //! Units are meters and seconds. Forward is −Z, as everywhere in Bevy.
 #![warn(missing_docs)]
+// The library's enums are non-exhaustive, so only these lints notice a new variant.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod advice;
 mod agents;
@@ -19,6 +21,7 @@ mod profiles;
 mod refusal;
 mod resource;
 mod threats;
+mod unmapped;
 
 use bevy_app::{App, FixedPreUpdate, Plugin};
 use bevy_ecs::prelude::*;

@@ -11,6 +11,7 @@ use sidestep::{AgentId, PlayerId, Settings, Thing, ThreatId};
 
 use crate::profiles::Profiles;
 use crate::refusal::Refusals;
+use crate::unmapped::unmapped;
 use crate::{agents, obstacles, players, threats};
 
 /// A removed thing keeps its entity for as long as the library can explain it, in seconds.
@@ -66,7 +67,8 @@ impl Sidestep {
         let despawned = || {
             self.names.removed.iter().rev().find_map(|&(_, thing)| match thing {
                 Thing::Threat(id) if self.entity(id) == Some(threat) => Some(id),
-                _ => None,
+                Thing::Threat(_) | Thing::Agent(_) | Thing::Player(_) => None,
+                _ => unmapped(thing),
             })
         };
         Some(self.world.explain(self.agent(agent)?, self.threat(threat).or_else(despawned)?))

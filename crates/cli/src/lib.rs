@@ -1,10 +1,13 @@
 //! The `sidestep` command. This library serves its tests and the benchmarks, and promises nothing.
+// The library's enums are non-exhaustive, so only these lints notice a new variant.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 pub mod design;
 pub mod levels;
 pub mod output;
 pub mod scenes;
 pub mod tracks;
+mod unmapped;
 
 /// How a command ended, when its input was good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

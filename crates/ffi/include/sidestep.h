@@ -101,6 +101,8 @@ enum SidestepBehavior
   SIDESTEP_BEHAVIOR_INTERCEPT_PLAYER = 3,
   // It carries out sidestep_go_to or sidestep_follow.
   SIDESTEP_BEHAVIOR_TRAVEL = 4,
+  // A behavior that a game added through the Rust interface.
+  SIDESTEP_BEHAVIOR_CUSTOM = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

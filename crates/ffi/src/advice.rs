@@ -10,6 +10,7 @@ use crate::ids::{Id, SidestepId};
 use crate::memory::{self, Output, growing};
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{SidestepStatus, batch};
+use crate::unmapped::unmapped;
 use crate::values::SidestepVec3;
 
 /// What to animate.
@@ -50,6 +51,8 @@ pub enum SidestepBehavior {
     InterceptPlayer = 3,
     /// It carries out sidestep_go_to or sidestep_follow.
     Travel = 4,
+    /// A behavior that a game added through the Rust interface.
+    Custom = 5,
 }
 
 /// How an agent's planning ended.
@@ -128,19 +131,22 @@ impl SidestepAdvice {
         Self {
             size: 0,
             action: match advice.action {
+                Action::Run => SidestepAction::Run,
                 Action::Wait => SidestepAction::Wait,
                 Action::Hold => SidestepAction::Hold,
                 Action::Crouch => SidestepAction::Crouch,
                 Action::Freeze => SidestepAction::Freeze,
                 Action::Move(_) => SidestepAction::Move,
                 Action::Link(_) => SidestepAction::Link,
-                _ => SidestepAction::Run,
+                _ => unmapped(advice.action),
             },
             behavior: match advice.behavior {
                 Behavior::Dodge => SidestepBehavior::Dodge,
                 Behavior::FleeVehicle => SidestepBehavior::FleeVehicle,
                 Behavior::InterceptPlayer => SidestepBehavior::InterceptPlayer,
-                _ => SidestepBehavior::Travel,
+                Behavior::Travel => SidestepBehavior::Travel,
+                Behavior::Custom(_) => SidestepBehavior::Custom,
+                _ => unmapped(advice.behavior),
             },
             outcome: match advice.outcome {
                 Outcome::Safe => SidestepOutcome::Safe,
@@ -148,14 +154,14 @@ impl SidestepAdvice {
                 Outcome::NoRoute => SidestepOutcome::NoRoute,
                 Outcome::OffGrid => SidestepOutcome::OffGrid,
                 Outcome::Deferred => SidestepOutcome::Deferred,
-                _ => SidestepOutcome::None,
+                _ => unmapped(advice.outcome),
             },
-            path: match advice.path {
-                None => SidestepPathAnswer::None,
-                Some(PathAnswer::Go) => SidestepPathAnswer::Go,
-                Some(PathAnswer::Wait) => SidestepPathAnswer::Wait,
-                Some(_) => SidestepPathAnswer::Detour,
-            },
+            path: advice.path.map_or(SidestepPathAnswer::None, |answer| match answer {
+                PathAnswer::Go => SidestepPathAnswer::Go,
+                PathAnswer::Wait => SidestepPathAnswer::Wait,
+                PathAnswer::Detour => SidestepPathAnswer::Detour,
+                _ => unmapped(answer),
+            }),
             action_id: advice.action_id,
             threat: advice.threat.map_or(0, Id::pack),
             velocity: SidestepVec3::outward(*game, advice.velocity),
@@ -208,7 +214,7 @@ pub struct SidestepEvent {
 growing!(SidestepEvent, 24);
 
 impl SidestepEvent {
-    fn outward(event: &Event) -> Option<Self> {
+    fn outward(event: &Event) -> Self {
         let (kind, about) = match event.kind {
             EventKind::ThreatNoticed(id) => (SidestepEventKind::ThreatNoticed, id.pack()),
             EventKind::Shouted(id) => (SidestepEventKind::Shouted, id.pack()),
@@ -218,9 +224,9 @@ impl SidestepEvent {
             EventKind::PlayerReached(id) => (SidestepEventKind::PlayerReached, id.pack()),
             EventKind::GaveUp(id) => (SidestepEventKind::GaveUp, id.pack()),
             EventKind::Arrived => (SidestepEventKind::Arrived, 0),
-            _ => return None,
+            _ => unmapped(event.kind),
         };
-        Some(Self { size: 0, kind, agent: event.agent.pack(), about })
+        Self { size: 0, kind, agent: event.agent.pack(), about }
     }
 }
 
@@ -261,7 +267,7 @@ pub unsafe extern "C" fn sidestep_events(
     with(world, |session| {
         // SAFETY: the rule for pointers.
         let list = unsafe { Output::growing("events", events, capacity)?.counted(count)? };
-        list.fill(session.world.events().iter().filter_map(SidestepEvent::outward))
+        list.fill(session.world.events().iter().map(SidestepEvent::outward))
     })
 }
 

@@ -34,7 +34,10 @@ fn key(name: &str) -> PathBuf {
         match part {
             Component::CurDir => {}
             Component::ParentDir if key.file_name().is_some() => drop(key.pop()),
-            _ => key.push(part),
+            Component::Prefix(_)
+            | Component::RootDir
+            | Component::ParentDir
+            | Component::Normal(_) => key.push(part),
         }
     }
     key

@@ -4,6 +4,7 @@ use sidestep::nav::PartId;
 use sidestep::{AgentId, PlayerId, ProfileId, Thing, ThreatId};
 
 use crate::status::{Fault, Result, SidestepStatus};
+use crate::unmapped::unmapped;
 
 /// Names something in the world that gave it. An id is never 0, and is refused once it is removed.
 pub type SidestepId = u64;
@@ -65,7 +66,7 @@ impl Id for Thing {
             Self::Agent(id) => id.pack(),
             Self::Player(id) => id.pack(),
             Self::Threat(id) => id.pack(),
-            _ => 0,
+            _ => unmapped(self),
         }
     }
 

@@ -7,6 +7,8 @@
 #![allow(unsafe_code, reason = "C passes raw pointers")]
 #![allow(clippy::missing_safety_doc, reason = "one rule, stated above, covers every function")]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+// The library's enums are non-exhaustive, so only these lints notice a new variant.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod advice;
 mod budget;
@@ -22,6 +24,7 @@ mod session;
 mod shapes;
 mod status;
 mod things;
+mod unmapped;
 mod values;
 #[cfg(target_family = "wasm")]
 mod wasm;

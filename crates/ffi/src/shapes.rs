@@ -7,6 +7,7 @@ use crate::ids::{Id, SidestepId};
 use crate::memory::{List, Output, growing};
 use crate::session::{SidestepWorld, with};
 use crate::status::SidestepStatus;
+use crate::unmapped::unmapped;
 use crate::values::SidestepVec3;
 
 /// What to draw.
@@ -86,14 +87,15 @@ pub struct SidestepShape {
 }
 growing!(SidestepShape, 72);
 
-fn meaning_of(shape: &Shape) -> Option<SidestepMeaning> {
-    let (Shape::Line { meaning, .. }
-    | Shape::Circle { meaning, .. }
-    | Shape::Footprint { meaning, .. }) = shape
-    else {
-        return Some(SidestepMeaning::Danger);
+fn meaning_of(shape: &Shape) -> SidestepMeaning {
+    let meaning = match shape {
+        Shape::Danger { .. } => return SidestepMeaning::Danger,
+        Shape::Line { meaning, .. }
+        | Shape::Circle { meaning, .. }
+        | Shape::Footprint { meaning, .. } => meaning,
+        _ => unmapped(shape),
     };
-    Some(match meaning {
+    match meaning {
         Meaning::Arc => SidestepMeaning::Arc,
         Meaning::Bounce => SidestepMeaning::Bounce,
         Meaning::Blast => SidestepMeaning::Blast,
@@ -105,12 +107,12 @@ fn meaning_of(shape: &Shape) -> Option<SidestepMeaning> {
         Meaning::Refuge => SidestepMeaning::Refuge,
         Meaning::Destination => SidestepMeaning::Destination,
         Meaning::Meeting => SidestepMeaning::Meeting,
-        _ => return None,
-    })
+        _ => unmapped(meaning),
+    }
 }
 
 fn flatten(game: Coordinates, thing: SidestepId, shape: Shape, list: &mut List<SidestepShape>) {
-    let Some(meaning) = meaning_of(&shape) else { return };
+    let meaning = meaning_of(&shape);
     let place = |point| SidestepVec3::outward(game, point);
     let flat = |kind, center, width, length, heading| SidestepShape {
         kind,
@@ -138,7 +140,7 @@ fn flatten(game: Coordinates, thing: SidestepId, shape: Shape, list: &mut List<S
             let (position, end) = (place(pair[0]), place(pair[1]));
             list.push(SidestepShape { thing, meaning, position, end, ..SidestepShape::default() });
         }),
-        _ => {}
+        _ => unmapped(shape),
     }
 }
 

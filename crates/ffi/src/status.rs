@@ -1,4 +1,4 @@
-//! Status codes, the last error, and the wall that panics stop at.
+//! Status codes, the last error, and the guard that catches panics.
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
@@ -6,6 +6,8 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sidestep::Error;
+
+use crate::unmapped::unmapped;
 
 /// How a call ended.
 #[repr(u32)]
@@ -48,10 +50,11 @@ impl Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         let status = match error {
+            Error::Invalid { .. } => SidestepStatus::Invalid,
             Error::UnknownId { .. } => SidestepStatus::Unknown,
             Error::Limit { .. } => SidestepStatus::Limit,
             Error::Read { .. } | Error::Several(_) => SidestepStatus::File,
-            _ => SidestepStatus::Invalid,
+            _ => unmapped(error),
         };
         Self::new(status, error.to_string())
     }

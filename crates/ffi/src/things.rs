@@ -9,6 +9,7 @@ use crate::ids::{Id, SidestepId};
 use crate::memory::{self, Growing, Input, Output, growing};
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{Fault, Result, SidestepStatus, batch};
+use crate::unmapped::unmapped;
 use crate::values::{SidestepQuat, SidestepVec3, choose};
 
 /// The team of a threat that belongs to none.
@@ -129,10 +130,12 @@ impl SidestepArea {
 pub(crate) fn projectile(kind: &ThreatKind, motion: Motion) -> Result<Projectile> {
     let mut projectile = kind.projectile(motion.position, motion.velocity.unwrap_or_default())?;
     projectile.spin = motion.spin.unwrap_or_default();
-    match (&mut projectile.fuse, motion.fuse) {
-        (Fuse::Timed(left) | Fuse::Sticky(left), Some(seconds)) => *left = seconds,
-        (_, Some(seconds)) => projectile.lifetime = seconds,
-        _ => {}
+    if let Some(seconds) = motion.fuse {
+        match &mut projectile.fuse {
+            Fuse::Timed(left) | Fuse::Sticky(left) => *left = seconds,
+            Fuse::Impact | Fuse::Bounces(_) => projectile.lifetime = seconds,
+            other => unmapped(other),
+        }
     }
     Ok(projectile)
 }

@@ -7,7 +7,7 @@ export const enums = /** @type {const} */ ({
   Winding: ["usual", "clockwise", "counterclockwise"],
   AreaShape: ["circle", "box", "cone", "line"],
   Action: ["none", "run", "wait", "hold", "crouch", "freeze", "move", "link"],
-  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel"],
+  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom"],
   Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred"],
   PathAnswer: ["none", "go", "wait", "detour"],
   EventKind: [

@@ -86,15 +86,15 @@ impl<'a> Document<'a> {
     fn locate(&self, error: anyhow::Error) -> anyhow::Error {
         let outline = Outline::new(&self.text);
         let place = |fault: Error| {
-            let message = match fault {
-                Error::Read { place, problem, .. }
-                    if place.line.is_none() && place.file.as_deref() == Some(self.path) =>
-                {
-                    problem
+            let mut message = fault.to_string();
+            if let Error::Read { place, problem, .. } = &fault
+                && let Some(file) = &place.file
+            {
+                if place.line.is_some() || **file != *self.path {
+                    return fault;
                 }
-                Error::Read { ref place, .. } if place.file.is_some() => return fault,
-                other => other.to_string(),
-            };
+                message.clone_from(problem);
+            }
             let place = paths(&outline, &message).iter().find_map(|path| outline.place(path));
             place.unwrap_or_default().error(message).in_file(self.path)
         };

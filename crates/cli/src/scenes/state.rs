@@ -9,6 +9,7 @@ use super::physics::{
     Body, CHEST, CROUCHED_CHEST, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at,
 };
 use super::scenario::{Grenade, Kinds, Thing};
+use crate::unmapped::unmapped;
 
 /// Where everything is on one tick. Each list is in the script's order.
 #[derive(Clone, Debug)]
@@ -97,7 +98,8 @@ impl LiveGrenade {
         let damage = match self.falloff {
             Falloff::Constant => self.damage,
             Falloff::Quadratic => self.damage * share * share,
-            _ => self.damage * share,
+            Falloff::Linear => self.damage * share,
+            _ => unmapped(self.falloff),
         };
         (hurts && damage > 0.0).then_some(damage)
     }

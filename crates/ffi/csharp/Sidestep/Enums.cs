@@ -20,7 +20,7 @@ namespace Sidestep
     public enum AgentAction { None, Run, Wait, Hold, Crouch, Freeze, Move, Link }
 
     /// <summary>Why an agent moves.</summary>
-    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel }
+    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom }
 
     /// <summary>How an agent's planning ended.</summary>
     public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred }

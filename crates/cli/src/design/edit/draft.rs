@@ -14,6 +14,7 @@ use super::saved::Saved;
 use crate::scenes::document::Document;
 use crate::scenes::replay::Plan;
 use crate::scenes::scenario::Scene;
+use crate::unmapped::unmapped;
 
 /// An unsaved value. It names its target and not a line, so that it outlives other changes.
 #[derive(Clone, PartialEq)]
@@ -143,17 +144,20 @@ impl Draft {
         let values = match edit {
             Edit::Setting { profile, setting, value } => {
                 let in_place = |field, value| (format!("profiles[{profile:?}].{field}"), value);
-                match self.homes.get(profile) {
-                    Some(Origin::File(file, _)) => {
+                let Some(origin) = self.homes.get(profile) else {
+                    bail!("this scenario uses no profile {profile:?}")
+                };
+                match origin {
+                    Origin::File(file, _) => {
                         return Ok((key(file), vec![(setting.clone(), value.clone())]));
                     }
                     // A shipped profile has no file, so the scenario gets its own of that name.
-                    Some(Origin::Shipped(name)) => vec![
+                    Origin::Shipped(name) => vec![
                         in_place("extends", format!("{name:?}")),
                         in_place(setting, value.clone()),
                     ],
-                    Some(_) => vec![in_place(setting, value.clone())],
-                    None => bail!("this scenario uses no profile {profile:?}"),
+                    Origin::Local(_) => vec![in_place(setting, value.clone())],
+                    _ => unmapped(origin),
                 }
             }
             Edit::Start { name, x, z } => {

@@ -8,6 +8,7 @@ use sidestep::internal::{Lineage, Origin, SettingInfo};
 use super::draft::Edit;
 use super::workbench::Workbench;
 use crate::scenes::replay::Recording;
+use crate::unmapped::unmapped;
 
 #[derive(Serialize)]
 struct State<'a> {
@@ -55,10 +56,11 @@ fn profile(bench: &Workbench, name: &str, lineage: &Lineage) -> Value {
             "choices": choices, "edited": edited,
         })
     };
-    let file = match bench.draft.homes.get(name) {
-        Some(Origin::File(path, _)) => path.file_name().map(|it| it.to_string_lossy()),
-        _ => None,
-    };
+    let file = bench.draft.homes.get(name).and_then(|origin| match origin {
+        Origin::File(path, _) => path.file_name().map(|it| it.to_string_lossy()),
+        Origin::Shipped(_) | Origin::Local(_) => None,
+        _ => unmapped(origin),
+    });
     let users = bench.shown.scene.script().agents.iter().filter(|it| it.profile == name);
     json!({
         "name": name,

@@ -12,6 +12,8 @@ use sidestep::predict::{BounceLaw, Fuse, Integrator, Physics};
 use super::solids::{Solid, Solids};
 use super::{DT, GRAVITY, RATE};
 
+use crate::unmapped::unmapped;
+
 /// How far beyond one tick's flight blocks are handed to rapier, in meters.
 const LOOK_AROUND: f32 = 0.45;
 /// In meters.
@@ -154,7 +156,8 @@ impl Ball {
         match fuse {
             Fuse::Impact | Fuse::Sticky(_) => self.touches > 0,
             Fuse::Bounces(count) => self.touches >= count || self.touching >= LANDED_TICKS,
-            _ => false,
+            Fuse::Timed(_) => false,
+            _ => unmapped(fuse),
         }
     }
 

@@ -15,6 +15,7 @@ use super::{Doing, Note, Policy, threats};
 use crate::scenes::physics::{DT, Stage, Stance};
 use crate::scenes::scenario::{Actor, Order, Thing};
 use crate::scenes::state::State;
+use crate::unmapped::unmapped;
 
 /// Moves agents as the library advises. An agent with no advice stands.
 pub struct Advised {
@@ -153,10 +154,14 @@ impl Policy for Advised {
     }
 
     fn stance(&self, agent: usize) -> Stance {
-        match self.world.advice(self.agents[agent].0).map(|advice| advice.action) {
-            Some(Action::Crouch) => Stance::Crouched,
-            Some(Action::Move(_)) => Stance::Animated,
-            _ => Stance::Upright,
+        let Some(advice) = self.world.advice(self.agents[agent].0) else { return Stance::Upright };
+        match advice.action {
+            Action::Crouch => Stance::Crouched,
+            Action::Move(_) => Stance::Animated,
+            Action::Run | Action::Wait | Action::Hold | Action::Freeze | Action::Link(_) => {
+                Stance::Upright
+            }
+            _ => unmapped(advice.action),
         }
     }
 
@@ -166,11 +171,15 @@ impl Policy for Advised {
             return Doing { action: "standing".to_owned(), ..Doing::default() };
         };
         let threat = advice.threat.and_then(|threat| self.thing(threat));
-        let (action, about) = match (advice.behavior, order) {
-            (Behavior::Dodge, _) => ("dodging", threat),
-            (Behavior::FleeVehicle, _) => ("fleeing", threat),
-            (_, Order::Chase(player)) => ("intercepting", Some(Thing::Player(player))),
-            _ => ("going to its goal", None),
+        let (action, about) = match advice.behavior {
+            Behavior::Dodge => ("dodging", threat),
+            Behavior::FleeVehicle => ("fleeing", threat),
+            Behavior::InterceptPlayer | Behavior::Travel => match order {
+                Order::Chase(player) => ("intercepting", Some(Thing::Player(player))),
+                Order::Stand | Order::GoTo(_) => ("going to its goal", None),
+            },
+            Behavior::Custom(_) => ("running a custom behavior", threat),
+            _ => unmapped(advice.behavior),
         };
         let how = match advice.action {
             Action::Wait => "Waits for its moment",
@@ -178,7 +187,8 @@ impl Policy for Advised {
             Action::Crouch => "Crouches behind cover",
             Action::Freeze => "Frozen with fright",
             Action::Move(_) => "Makes one of its moves",
-            _ => "Follows its route",
+            Action::Run | Action::Link(_) => "Follows its route",
+            _ => unmapped(advice.action),
         };
         let outlook = match advice.outcome {
             Outcome::LeastHarm => "; no way is safe, so it takes the least harm",
@@ -186,7 +196,8 @@ impl Policy for Advised {
                 "; no safe way leads to its goal"
             }
             Outcome::OffGrid => "; it or its goal is off the grid",
-            _ => "",
+            Outcome::Safe | Outcome::NoRoute | Outcome::Deferred => "",
+            _ => unmapped(advice.outcome),
         };
         Doing { action: action.to_owned(), about, detail: format!("{how}{outlook}.") }
     }
@@ -200,7 +211,8 @@ impl Policy for Advised {
                 EventKind::DodgeEnded(_) => ("stopped evading", None),
                 EventKind::Trapped(threat) => ("is trapped by", self.thing(threat)),
                 EventKind::GaveUp(player) => ("gave up on", self.thing(player)),
-                _ => return None,
+                EventKind::PlayerReached(_) | EventKind::Arrived => return None,
+                _ => unmapped(event.kind),
             };
             let Thing::Agent(agent) = self.thing(event.agent)? else { return None };
             Some(Note { agent, text: text.to_owned(), about })

@@ -91,7 +91,7 @@ impl Policy for Heedless {
         let (action, about) = match walk.order {
             Order::Chase(player) if walk.moving => ("chasing", Some(Thing::Player(player))),
             Order::GoTo(_) if walk.moving => ("going to its goal", None),
-            _ => ("standing", None),
+            Order::Stand | Order::GoTo(_) | Order::Chase(_) => ("standing", None),
         };
         Doing { action: action.to_owned(), about, detail: String::new() }
     }

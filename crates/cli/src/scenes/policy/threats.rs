@@ -4,6 +4,7 @@ use sidestep::predict::{Fuse, Handling, Integrator, Projectile, Vehicle};
 
 use crate::scenes::physics::{BallPhysics, Car, FULL_DAMAGE, RATE};
 use crate::scenes::state::LiveGrenade;
+use crate::unmapped::unmapped;
 
 /// A grenade of no kind, as it is now.
 pub fn projectile(grenade: &LiveGrenade) -> Projectile {
@@ -21,7 +22,11 @@ pub fn projectile_of(grenade: &LiveGrenade, kind: Option<&Projectile>) -> Projec
     match kind.fuse {
         Fuse::Timed(_) => {}
         Fuse::Sticky(_) => projectile.fuse = Fuse::Sticky(fuse),
-        other => (projectile.fuse, projectile.lifetime) = (other, fuse),
+        Fuse::Impact | Fuse::Bounces(_) => {
+            projectile.fuse = kind.fuse;
+            projectile.lifetime = fuse;
+        }
+        _ => unmapped(kind.fuse),
     }
     let spin_cap = matches!(kind.physics.integrator, Integrator::Rapier { spin_cap: true, .. });
     projectile.tags.clone_from(&kind.tags);

@@ -47,14 +47,14 @@ pub(crate) fn split(error: &anyhow::Error) -> Vec<Error> {
     let mut context: Vec<String> = error.chain().map(ToString::to_string).collect();
     let last = context.pop().unwrap_or_default();
     let root = error.root_cause().downcast_ref().cloned().unwrap_or_else(|| plain(last));
-    let introduce = |fault: Error| match &fault {
-        _ if context.is_empty() => fault,
-        Error::Read { place, .. } if place.file.is_some() && place.line.is_some() => fault,
-        _ => {
-            let message = fault.to_string();
-            let parts = context.iter().filter(|part| !message.starts_with(*part));
-            plain(parts.map(|part| format!("{part}: ")).collect::<String>() + &message)
+    let introduce = |fault: Error| {
+        let is_located = matches!(&fault, Error::Read { place, .. } if place.file.is_some() && place.line.is_some());
+        if context.is_empty() || is_located {
+            return fault;
         }
+        let message = fault.to_string();
+        let parts = context.iter().filter(|part| !message.starts_with(*part));
+        plain(parts.map(|part| format!("{part}: ")).collect::<String>() + &message)
     };
     root.into_faults().into_iter().map(introduce).collect()
 }

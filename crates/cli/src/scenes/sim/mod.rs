@@ -156,7 +156,7 @@ impl<'a> Sim<'a> {
             self.before.push(body.position);
             match policy.stance(agent) {
                 Stance::Animated => body.step_animated(self.solids, wanted, DT),
-                _ => body.step(self.solids, wanted, DT),
+                Stance::Upright | Stance::Crouched => body.step(self.solids, wanted, DT),
             }
             if body.has_fallen() {
                 self.outcome.hurt(agent, None, FULL_DAMAGE, time, policy);
