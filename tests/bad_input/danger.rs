@@ -18,8 +18,8 @@ pub fn hazard(dice: &mut Dice) -> Hazard {
             let mut poses = [0.0..1.0, 1.0..4.0].map(|span| {
                 VehiclePose::new(dice.number(span), dice.place(), dice.number(-4.0..4.0))
             });
-            (poses[0].spread_along, poses[1].spread_across) =
-                (dice.number(0.0..1.0), dice.number(0.0..1.0));
+            poses[0].spread_along = dice.number(0.0..1.0);
+            poses[1].spread_across = dice.number(0.0..1.0);
             Hazard::sweep(&poses, &[VehicleBox::new(dice.vector(1.0), dice.size())], damage)
         }
         _ => {
@@ -50,7 +50,8 @@ fn assert_finite(route: &Route) {
 
 fn plan(dice: &mut Dice, view: &DangerView, planner: &mut Planner) {
     let mut body = Mover::new(dice.place(), dice.number(0.5..6.0), dice.number(1.0..40.0));
-    (body.velocity, body.heading) = (dice.vector(3.0), dice.number(-4.0..4.0));
+    body.velocity = dice.vector(3.0);
+    body.heading = dice.number(-4.0..4.0);
     body.reaction = dice.number(0.0..1.0);
     body.turn_rate = dice.coin().then(|| dice.number(0.5..9.0));
     let mut route = Route::default();
@@ -68,7 +69,8 @@ fn a_refused_call_leaves_the_map_as_it_was_and_plans_stay_finite() {
     each_seed(40, |dice| {
         let (terrain, mut planner) = (dice.terrain(), Planner::default());
         let mut coverage = Coverage::new(Subject::new(0.5).wary(0.6, dice.number(1.0..2.0)));
-        (coverage.height, coverage.chest) = (dice.number(1.5..2.0), dice.number(0.5..1.5));
+        coverage.height = dice.number(1.5..2.0);
+        coverage.chest = dice.number(0.5..1.5);
         let Some(mut map) = dice.judge(DangerMap::new(coverage)) else { return };
         let mut other = DangerMap::new(coverage).unwrap();
         let stranger = other.add(&terrain, 0.0, Hazard::default()).unwrap();

@@ -41,7 +41,8 @@ pub fn each_seed(usual: u64, test: impl Fn(&mut Dice)) {
         let random = Pcg64::seed_from_u64(seed);
         let mut dice = Dice { random, far: true, drew_nan: false, accepted: 0, refused: 0 };
         test(&mut dice);
-        (accepted, refused) = (accepted + dice.accepted, refused + dice.refused);
+        accepted += dice.accepted;
+        refused += dice.refused;
     }
     assert!(accepted > refused / 4 && refused > accepted / 50, "{accepted} against {refused}");
 }
@@ -139,7 +140,8 @@ impl Dice {
         };
         let make = if self.coin() { Area::lingering } else { Area::strike };
         let mut area = make(shape, place, self.number(0.1..4.0), self.number(0.0..99.0));
-        (area.height, area.stopped_by_walls) = (self.number(0.5..3.0), self.coin());
+        area.height = self.number(0.5..3.0);
+        area.stopped_by_walls = self.coin();
         area.facing(self.number(-4.0..4.0))
     }
 

@@ -74,8 +74,10 @@ fn settings_are_refused_or_give_a_grid_that_routes() {
         let Some(level) = level::any(dice) else { return };
         let mut settings = GridSettings::default();
         settings.cell_size = Some(dice.number(0.2..3.0));
-        (settings.height, settings.step) = (dice.number(1.0..3.0), dice.number(0.0..1.0));
-        (settings.slope, settings.radius) = (dice.number(0.0..1.4), dice.number(0.0..0.5));
+        settings.height = dice.number(1.0..3.0);
+        settings.step = dice.number(0.0..1.0);
+        settings.slope = dice.number(0.0..1.4);
+        settings.radius = dice.number(0.0..0.5);
         settings.bounds = (dice.below(4) == 0).then(|| dice.region());
         let terrain = match dice.coin() {
             true => Terrain::new(level, &settings),

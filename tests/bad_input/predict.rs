@@ -21,19 +21,29 @@ pub fn projectile(dice: &mut Dice) -> Projectile {
     };
     let physics = &mut it.physics;
     match dice.below(8) {
-        0 => (it.spin, it.lifetime) = (dice.vector(50.0), dice.number(0.0..5.0)),
-        1 => (physics.gravity, physics.radius) = (dice.vector(10.0), dice.number(0.0..1.0)),
-        2 => {
-            (physics.restitution, physics.friction) = (dice.number(0.0..1.0), dice.number(0.0..2.0))
+        0 => {
+            it.spin = dice.vector(50.0);
+            it.lifetime = dice.number(0.0..5.0);
         }
-        3 => (physics.wind, physics.linear_damping) = (dice.vector(9.0), dice.number(0.0..9.0)),
+        1 => {
+            physics.gravity = dice.vector(10.0);
+            physics.radius = dice.number(0.0..1.0);
+        }
+        2 => {
+            physics.restitution = dice.number(0.0..1.0);
+            physics.friction = dice.number(0.0..2.0);
+        }
+        3 => {
+            physics.wind = dice.vector(9.0);
+            physics.linear_damping = dice.number(0.0..9.0);
+        }
         4 => {
-            (physics.quadratic_drag, physics.angular_damping) =
-                (dice.number(0.0..1.0), dice.number(0.0..9.0))
+            physics.quadratic_drag = dice.number(0.0..1.0);
+            physics.angular_damping = dice.number(0.0..9.0);
         }
         5 => {
-            (physics.rolling_resistance, physics.uncertainty) =
-                (dice.number(0.0..1.0), dice.number(0.0..1.0))
+            physics.rolling_resistance = dice.number(0.0..1.0);
+            physics.uncertainty = dice.number(0.0..1.0);
         }
         6 => physics.materials.push(Material::new(0, dice.number(0.0..1.0), dice.number(0.0..1.0))),
         _ => it.blast.damage = dice.number(0.0..99.0),
@@ -46,14 +56,26 @@ pub fn vehicle(dice: &mut Dice) -> Vehicle {
         Vehicle::new(dice.place(), dice.number(-4.0..4.0), dice.number(-9.0..9.0), dice.size());
     let handling = &mut it.handling;
     match dice.below(7) {
-        0 => (it.turn_rate, it.acceleration) = (dice.number(-2.0..2.0), dice.number(-9.0..9.0)),
-        1 => (it.rotation, it.forward) = (dice.rotation(), dice.vector(1.0)),
-        2 => (it.jitter, it.damage) = (dice.number(0.0..0.1), dice.number(0.0..99.0)),
+        0 => {
+            it.turn_rate = dice.number(-2.0..2.0);
+            it.acceleration = dice.number(-9.0..9.0);
+        }
+        1 => {
+            it.rotation = dice.rotation();
+            it.forward = dice.vector(1.0);
+        }
+        2 => {
+            it.jitter = dice.number(0.0..0.1);
+            it.damage = dice.number(0.0..99.0);
+        }
         3 => it.boxes.push(VehicleBox::new(dice.vector(3.0), dice.size())),
-        4 => (handling.swerve, handling.surge) = (dice.number(0.0..9.0), dice.number(0.0..9.0)),
+        4 => {
+            handling.swerve = dice.number(0.0..9.0);
+            handling.surge = dice.number(0.0..9.0);
+        }
         5 => {
-            (handling.turn_fade, handling.blur) =
-                (Some(dice.number(0.1..9.0)), dice.number(0.0..9.0))
+            handling.turn_fade = Some(dice.number(0.1..9.0));
+            handling.blur = dice.number(0.0..9.0);
         }
         _ => {
             it.path = [0.0..1.0, 1.0..3.0]
@@ -98,10 +120,12 @@ fn vehicles_and_characters() {
             );
         }
         let mut it = Character::new(dice.place(), dice.vector(6.0));
-        (it.acceleration, it.radius) = (dice.vector(9.0), dice.number(0.1..1.0));
-        (it.straightness, it.gait.fade) =
-            (Some(dice.number(0.0..1.0)), Some(dice.number(0.1..9.0)));
-        (it.gait.wander, it.gait.step_height) = (dice.number(0.0..2.0), dice.number(0.0..1.0));
+        it.acceleration = dice.vector(9.0);
+        it.radius = dice.number(0.1..1.0);
+        it.straightness = Some(dice.number(0.0..1.0));
+        it.gait.fade = Some(dice.number(0.1..9.0));
+        it.gait.wander = dice.number(0.0..2.0);
+        it.gait.step_height = dice.number(0.0..1.0);
         let seconds = dice.number(0.0..4.0);
         if let Some(forecast) = dice.judge(it.forecast(&level, seconds)) {
             let time = dice.number(-1.0..5.0);
@@ -115,7 +139,8 @@ fn estimators_and_reckoners_outlive_any_sample() {
     each_seed(300, |dice| {
         let mut tracking =
             dice.pick(&[Tracking::character(), Tracking::vehicle(), Tracking::projectile()]);
-        (tracking.window, tracking.memory) = (dice.number(0.01..1.0), dice.number(0.01..1.0));
+        tracking.window = dice.number(0.01..1.0);
+        tracking.memory = dice.number(0.01..1.0);
         let Some(mut estimator) = dice.judge(Estimator::new(tracking)) else { return };
         let reckoner = Reckoner::new(dice.number(0.0..1.0), dice.number(0.0..9.0));
         let Some(mut reckoner) = dice.judge(reckoner) else { return };
@@ -146,7 +171,8 @@ fn plain_models_kinds_and_solvers() {
     let [frag, truck] = ["frag", "truck"].map(|name| ThreatKind::shipped(name).unwrap());
     each_seed(600, |dice| {
         let mut point = plain::Point::new(dice.place(), dice.vector(9.0), dice.number(0.0..1.0));
-        (point.gravity, point.step) = (dice.vector(9.0), dice.number(0.01..0.1));
+        point.gravity = dice.vector(9.0);
+        point.step = dice.number(0.01..0.1);
         let end = plain::projectile(&dice.level(), &point, dice.number(0.0..3.0), &mut Vec::new());
         assert!(dice.judge(end).is_none_or(Vec3::is_finite));
         let (place, turned, rounds) =

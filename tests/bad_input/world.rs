@@ -173,7 +173,8 @@ fn a_world_advises_as_its_twin_that_never_got_the_refused_calls() {
 fn settings_are_checked() {
     each_seed(100, |dice| {
         let mut settings = Settings::default();
-        (settings.grid.height, settings.coverage.largest) = (dice.number(1.0..2.0), dice.subject());
+        settings.grid.height = dice.number(1.0..2.0);
+        settings.coverage.largest = dice.subject();
         settings.coverage.crouched_chest = dice.number(0.1..1.0);
         let world = World::new(dice.level(), settings);
         dice.judge(world).into_iter().for_each(|mut world| world.update(0.1).unwrap());

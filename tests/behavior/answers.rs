@@ -115,7 +115,8 @@ fn an_agent_that_stood_by_a_blast_and_is_nudged_toward_it_is_stopped_in_time() {
         game.run(wait).watch(1.5, |game| {
             if game.npc().actions.is_empty() {
                 x -= pace * DT;
-                (game.npcs[0].position.x, game.npcs[0].velocity) = (x, at(-pace, 0.0));
+                game.npcs[0].position.x = x;
+                game.npcs[0].velocity = at(-pace, 0.0);
             }
         });
         assert!(game.npc().is_clear_of(20.0, 20.0), "{wait} {pace}: {}", game.npc().position);

@@ -112,7 +112,8 @@ fn a_move_that_lands_safely_is_played_to_its_end_and_cools_down() {
     let agent = game.add(ROLLS, at(20.0, 30.0));
     let charge = |x| {
         let mut truck = truck(at(x, 17.0), 10.0);
-        (truck.rotation, truck.velocity) = (Default::default(), at(0.0, 10.0));
+        truck.rotation = Default::default();
+        truck.velocity = at(0.0, 10.0);
         truck
     };
     game.world.add_threat(charge(20.0)).unwrap();

@@ -90,7 +90,8 @@ fn grenades(scene: &mut Scene) {
     let walker = scene.add(2.0, 12.0);
     scene.game.world.go_to(walker, at(20.0, 5.0)).unwrap();
     let mut thrown = grenade(9.0, 12.0, 2.5);
-    (thrown.position.y, thrown.velocity) = (1.5, vec3(2.0, 1.0, -0.5));
+    thrown.position.y = 1.5;
+    thrown.velocity = vec3(2.0, 1.0, -0.5);
     let kicked = scene.threaten(thrown);
     scene.threaten(grenade(23.5, 24.0, 2.0));
     scene.threaten(grenade(4.0, 5.5, 2.0));

@@ -36,7 +36,8 @@ fn reaction_and_acceleration_decide_a_narrow_escape() {
     // 4.3 m at 4 m/s take 1.075 s, and getting up to speed loses v / 2a = 0.1 s more.
     let outcome = |fuse, reaction, acceleration| {
         let mut body = runner(21.0, 20.0);
-        (body.reaction, body.acceleration) = (reaction, acceleration);
+        body.reaction = reaction;
+        body.acceleration = acceleration;
         plan(&field(), blast(20.0, 20.0, fuse, 5.0), body, None).0.outcome
     };
     assert_eq!(outcome(1.23, 0.0, 20.0), Outcome::Safe);

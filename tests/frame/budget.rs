@@ -105,7 +105,8 @@ fn nobody_starves_and_work_keeps_to_the_budget() {
     Fight::begin(world, 300, 5).play(world, 600, |world| {
         update(world)?;
         let stats = world.stats();
-        (work, waits) = (work + stats.work(), waits + u32::from(stats.deferred_agents > 0));
+        work += stats.work();
+        waits += u32::from(stats.deferred_agents > 0);
         longest = longest.max(stats.longest_wait);
         Ok(())
     });

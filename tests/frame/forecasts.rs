@@ -53,7 +53,8 @@ fn a_car_that_speeds_up_or_brakes_steadily_keeps_its_forecast_and_its_place() {
         let world = &mut town(settings(Budget::UNLIMITED));
         let mut car =
             Vehicle::new(at(4.0, 5.0), std::f32::consts::FRAC_PI_2, speed, vec3(2.0, 1.6, 4.0));
-        (car.acceleration, car.handling) = (push, Handling::steady());
+        car.acceleration = push;
+        car.handling = Handling::steady();
         let (car, mut forecasts) = (world.add_threat(car).unwrap(), 0);
         for frame in 0..130 {
             let time = frame as f32 * DT;

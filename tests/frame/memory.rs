@@ -15,8 +15,9 @@ fn a_warm_update_allocates_nothing() {
             let allocations = measure(|| world.update(DT).unwrap()).count_total;
             assert_eq!(allocations, 0, "seed {seed} at {:.2} s: {:?}", world.time(), world.stats());
             let stats = world.stats();
-            (plans, searches, stamps) =
-                (plans + stats.plans, searches + stats.searches, stamps + stats.stamps);
+            plans += stats.plans;
+            searches += stats.searches;
+            stamps += stats.stamps;
             Ok(())
         });
     }

@@ -42,7 +42,8 @@ fn a_restored_world_goes_on_bit_for_bit() {
 fn a_world_restored_on_every_frame_plays_as_one_that_is_left_alone() {
     let [world, other] = &mut [(); 2].map(|()| town(settings(Budget::default())));
     let [mut fight, mut copy] = [&mut *world, &mut *other].map(|it| Fight::begin(it, 80, 11));
-    (fight.gates, copy.gates) = (true, true);
+    fight.gates = true;
+    copy.gates = true;
     let afresh = |world: &mut World| world.restore(&world.save()?).and_then(|()| update(world));
     for second in 0..5 {
         assert_eq!(copy.play(other, 60, afresh), fight.play(world, 60, update), "{second}");

@@ -97,11 +97,11 @@ fn bodies_of_each_size_find_the_ways_that_the_true_geometry_leaves() {
         let place = |at: IVec2| vec3(at.x as f32, 0.0, at.y as f32) * STEP;
         for radius in [0.3, 0.6, 1.0] {
             // A way with a cell to spare must be found, and one that is found must be wide enough.
-            let roomy = |at: IVec2| rooms[(at.y * 151 + at.x) as usize] >= radius + 0.15;
+            let has_clearance = |at: IVec2| rooms[(at.y * 151 + at.x) as usize] >= radius + 0.15;
             let draw = || IVec2::new(random.random_range(0..150), random.random_range(0..150));
             let spots: Vec<_> =
-                std::iter::repeat_with(draw).filter(|&at| roomy(at)).take(40).collect();
-            let best = brute_force(spots[0], |at| roomy(at).then_some(STEP));
+                std::iter::repeat_with(draw).filter(|&at| has_clearance(at)).take(40).collect();
+            let best = brute_force(spots[0], |at| has_clearance(at).then_some(STEP));
             for &goal in &spots {
                 let way = route(&terrain, place(spots[0]), place(goal), radius);
                 if let Some(&best) = best.get(&goal) {

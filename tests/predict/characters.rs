@@ -18,7 +18,8 @@ fn after(seconds: f32, character: &Character, level: &dyn Collision) -> Vec3 {
 fn velocity_holds_or_fades_as_told() {
     let mut runner = runner(Vec3::X * 5.0);
     near(after(3.0, &runner, &Empty), [15.0, 0.0, 0.0], 1e-4);
-    (runner.gait.fade, runner.straightness) = (Some(2.0), Some(1.0));
+    runner.gait.fade = Some(2.0);
+    runner.straightness = Some(1.0);
     close(after(3.0, &runner, &Empty).x, 10.0 * (1.0 - (-1.5f32).exp()), 1e-3);
     runner.straightness = Some(0.1);
     assert!(after(3.0, &runner, &Empty).x < 1.0, "one who zigzags goes nowhere");
@@ -27,7 +28,8 @@ fn velocity_holds_or_fades_as_told() {
 #[test]
 fn braking_stops_where_dead_reckoning_would_reverse() {
     let mut runner = runner(Vec3::X * 4.0);
-    (runner.acceleration, runner.gait.acceleration_fade) = (Vec3::X * -8.0, None);
+    runner.acceleration = Vec3::X * -8.0;
+    runner.gait.acceleration_fade = None;
     near(after(2.0, &runner, &Empty), [1.0, 0.0, 0.0], 0.01);
     assert_eq!(plain::character(Vec3::ZERO, runner.velocity, runner.acceleration, 2.0).x, -8.0);
 }

@@ -52,7 +52,8 @@ fn faults_in_a_file_are_named() {
 #[test]
 fn a_tuning_reads_back_as_it_was_written() {
     let mut tuning = Tuning::new(Tracking::vehicle());
-    (tuning.handling.turn_fade, tuning.physics) = (None, Physics::shooter());
+    tuning.handling.turn_fade = None;
+    tuning.physics = Physics::shooter();
     assert_eq!(Tuning::parse(&tuning.to_ron()).unwrap(), tuning);
     refused(Tuning::parse("(version: 1, gait: (fade: 0))"), "gait.fade");
 }

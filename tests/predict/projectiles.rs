@@ -40,8 +40,9 @@ fn free_flight_is_the_parabola_and_ends_exactly_at_the_fuse() {
 #[test]
 fn a_bounce_without_friction_changes_only_the_normal_speed() {
     let mut ball = ball([0.0, 1.0, 0.0], [10.0, -5.0, 0.0], 1.0);
-    (ball.physics.gravity, ball.physics.restitution, ball.physics.friction) =
-        (Vec3::ZERO, 0.5, 0.0);
+    ball.physics.gravity = Vec3::ZERO;
+    ball.physics.restitution = 0.5;
+    ball.physics.friction = 0.0;
     let mut point = plain::Point::new(ball.position, ball.velocity, 0.5);
     point.gravity = Vec3::ZERO;
     for ball in both(ball) {
@@ -98,7 +99,8 @@ fn a_ball_rolls_down_a_slope_unless_resistance_holds_it() {
 #[test]
 fn rolling_resistance_stops_a_ball_where_work_says() {
     let mut ball = ball([0.0, 0.05, 0.0], [2.0, 0.0, 0.0], 5.0);
-    (ball.spin, ball.physics.rolling_resistance) = (Vec3::NEG_Z * 40.0, 0.1);
+    ball.spin = Vec3::NEG_Z * 40.0;
+    ball.physics.rolling_resistance = 0.1;
     near(end(&ball, &boxes(&[FLOOR])), [4.0 / (2.0 * 0.1 * G), 0.05, 0.0], 0.02);
 }
 
@@ -155,12 +157,14 @@ fn seams_between_triangles_deflect_nothing() {
 #[test]
 fn drag_and_wind_follow_their_closed_forms() {
     let mut ball = ball([0.0; 3], [10.0, 0.0, 0.0], 2.0);
-    (ball.physics.linear_damping, ball.physics.wind) = (0.5, Vec3::Z * 3.0);
+    ball.physics.linear_damping = 0.5;
+    ball.physics.wind = Vec3::Z * 3.0;
     let terminal = ball.physics.wind + ball.physics.gravity / 0.5;
     let expected = terminal * 2.0 + (ball.velocity - terminal) * ((1.0 - (-1f32).exp()) / 0.5);
     near(end(&ball, &Empty), expected, 0.002);
 
-    (ball.velocity, ball.physics) = (Vec3::ZERO, Physics::exact());
+    ball.velocity = Vec3::ZERO;
+    ball.physics = Physics::exact();
     ball.physics.quadratic_drag = 0.1;
     near(end(&ball, &Empty), [0.0, -((G * 0.1).sqrt() * 2.0).cosh().ln() / 0.1, 0.0], 0.002);
 }
@@ -201,11 +205,13 @@ fn each_fuse_goes_off_when_it_should() {
         ball.fuse = Fuse::Bounces(50);
         assert!(ball.forecast(&level).unwrap().explosion().unwrap().time < 1.5);
 
-        (ball.fuse, ball.velocity) = (Fuse::Sticky(3.0), Vec3::X * 19.8);
+        ball.fuse = Fuse::Sticky(3.0);
+        ball.velocity = Vec3::X * 19.8;
         let stuck = ball.forecast(&level).unwrap().explosion().unwrap();
         near(stuck.position, [4.95, 1.05 - G / 32.0, 0.0], 0.01);
         assert_eq!(stuck.time, 3.0);
-        (ball.position, ball.velocity) = (stuck.position, Vec3::ZERO);
+        ball.position = stuck.position;
+        ball.velocity = Vec3::ZERO;
         assert_eq!(end(&ball, &level), stuck.position, "seen again, it stays on the wall");
     }
     let rocket = Projectile::rocket(Vec3::Y, Vec3::X * 50.0, 3.0);
@@ -221,8 +227,10 @@ fn the_spread_shrinks_as_the_grenade_settles_and_rest_is_cheap() {
     let first = grenade.forecast(&level).unwrap();
     let spreads = [0.0, 1.5, 2.5].map(|time| {
         let state = first.state_at(time);
-        (grenade.position, grenade.velocity) = (state.position, state.velocity);
-        (grenade.spin, grenade.fuse) = (state.spin, Fuse::Timed(3.0 - time));
+        grenade.position = state.position;
+        grenade.velocity = state.velocity;
+        grenade.spin = state.spin;
+        grenade.fuse = Fuse::Timed(3.0 - time);
         let explosion = grenade.forecast(&level).unwrap().explosion().unwrap();
         near(explosion.position, first.explosion().unwrap().position, 0.1);
         explosion.spread

@@ -51,7 +51,9 @@ fn the_two_arcs_have_the_textbook_angles_up_to_the_greatest_range() {
 #[test]
 fn a_moving_target_is_hit_through_drag_and_wind() {
     let mut windy = Physics::default();
-    (windy.linear_damping, windy.quadratic_drag, windy.wind) = (0.1, 0.01, vec3(-4.0, 0.0, 2.0));
+    windy.linear_damping = 0.1;
+    windy.quadratic_drag = 0.01;
+    windy.wind = vec3(-4.0, 0.0, 2.0);
     let (target, moving) = (vec3(15.0, 3.0, 4.0), vec3(1.0, 0.0, -2.0));
     for mut shell in [Physics::default(), windy].map(shell) {
         for shot in arcs(shell.aim(&Empty, 25.0, target, moving)) {

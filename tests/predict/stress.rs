@@ -65,7 +65,9 @@ fn extreme_input_gives_finite_forecasts() {
         ball.fuse = [ball.fuse, Fuse::Impact, Fuse::Bounces(3), Fuse::Sticky(seconds)][round % 4];
         ball.physics =
             [Physics::exact(), Physics::rapier(10.0, true), Physics::shooter()][round % 3].clone();
-        (ball.spin, ball.physics.gravity, ball.physics.wind) = (push * 10.0, push, velocity);
+        ball.spin = push * 10.0;
+        ball.physics.gravity = push;
+        ball.physics.wind = velocity;
         ball.physics.radius = pick(&[0.0, 0.05, 10.0]);
         ball.physics.restitution = pick(&[0.0, 1.0]);
         ball.physics.quadratic_drag = pick(&[0.0, 10.0]);
@@ -76,7 +78,8 @@ fn extreme_input_gives_finite_forecasts() {
         ball.aim(&level, pick(&[0.001, 20.0, 5000.0]), push, velocity).unwrap();
 
         let mut vehicle = Vehicle::new(position, 1.0, 0.0, Vec3::splat(pick(&[0.01, 1000.0])));
-        (vehicle.velocity, vehicle.acceleration) = (velocity, push.x);
+        vehicle.velocity = velocity;
+        vehicle.acceleration = push.x;
         vehicle.turn_rate = pick(&[0.0, 1e-30, 100.0]);
         let forecast = vehicle.forecast(&level, seconds).unwrap();
         assert!(forecast.poses().iter().all(|pose| pose.position.is_finite()), "{vehicle:?}");

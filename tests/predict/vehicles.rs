@@ -59,16 +59,19 @@ fn braking_ends_the_forecast_at_the_stop() {
 #[test]
 fn turns_and_slides_fade() {
     let mut truck = truck(10.0);
-    (truck.velocity.z, truck.handling.slide_fade) = (4.0, Some(0.5));
+    truck.velocity.z = 4.0;
+    truck.handling.slide_fade = Some(0.5);
     near(truck.forecast(&Empty, 5.0).unwrap().pose_at(5.0).position, [50.0, 0.0, 2.0], 0.01);
-    (truck.turn_rate, truck.handling.turn_fade) = (1.0, Some(0.5));
+    truck.turn_rate = 1.0;
+    truck.handling.turn_fade = Some(0.5);
     close(truck.forecast(&Empty, 5.0).unwrap().pose_at(5.0).heading, FRAC_PI_2 + 0.5, 1e-3);
 }
 
 #[test]
 fn any_axis_may_be_forward() {
     let mut truck = truck(5.0);
-    (truck.rotation, truck.forward) = (Quat::from_rotation_y(PI), Vec3::NEG_X);
+    truck.rotation = Quat::from_rotation_y(PI);
+    truck.forward = Vec3::NEG_X;
     close(truck.heading(), FRAC_PI_2, 1e-5);
     truck.acceleration = 2.0;
     near(truck.forecast(&Empty, 1.0).unwrap().pose_at(1.0).position, [6.0, 0.0, 0.0], 1e-3);
@@ -119,9 +122,11 @@ fn a_known_path_is_followed_without_spread() {
 #[test]
 fn the_spread_holds_a_driver_who_swerves_as_hard_as_was_allowed() {
     let mut truck = truck(15.0);
-    (truck.handling.swerve, truck.handling.surge) = (2.0, 3.0);
+    truck.handling.swerve = 2.0;
+    truck.handling.surge = 3.0;
     let pose = truck.forecast(&Empty, 1.0).unwrap().pose_at(1.0);
-    (truck.turn_rate, truck.acceleration) = (2.0 / 15.0, 3.0);
+    truck.turn_rate = 2.0 / 15.0;
+    truck.acceleration = 3.0;
     let off = truck.forecast(&Empty, 1.0).unwrap().pose_at(1.0).position - pose.position;
     close(pose.spread_across, off.z.abs(), 0.15);
     close(pose.spread_along, off.x, 0.15);

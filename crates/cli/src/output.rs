@@ -61,8 +61,8 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 /// Prints a warning to standard error.
-pub fn warn(doubt: impl Display) {
-    remark(format_args!("warning: {doubt}"));
+pub fn warn(warning: impl Display) {
+    remark(format_args!("warning: {warning}"));
 }
 
 /// Prints an error and its causes to standard error.

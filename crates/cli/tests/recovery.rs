@@ -41,9 +41,9 @@ fn play(fields: &[&str], name: PolicyName) -> (Outcome, Vec<State>) {
 }
 
 /// Asks for the velocities that an agent had in another run, whatever happens in this one.
-struct Stubborn(Vec<State>);
+struct Rerun(Vec<State>);
 
-impl Policy for Stubborn {
+impl Policy for Rerun {
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
         let next = self.0.get(state.tick as usize + 1);
         wanted[0] = next.map_or(Vec3::ZERO, |next| next.agents[0].velocity);
@@ -57,7 +57,7 @@ fn recovers(agent: &str, threat: &str, surprise: &str) -> (Outcome, Vec<State>) 
     let (plain, first_plan) = play(&[agent, threat], PolicyName::Sidestep);
     assert_eq!(plain.damage(), 0.0, "it is hurt with no surprise: {plain:#?}");
     let fields = [agent, threat, surprise];
-    assert!(watch(&fields, &mut Stubborn(first_plan)).0.damage() > 0.0, "the surprise is harmless");
+    assert!(watch(&fields, &mut Rerun(first_plan)).0.damage() > 0.0, "the surprise is harmless");
     let (outcome, states) = play(&fields, PolicyName::Sidestep);
     assert_eq!(outcome.damage(), 0.0, "{outcome:#?}");
     (outcome, states)

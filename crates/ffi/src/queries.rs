@@ -144,7 +144,8 @@ pub unsafe extern "C" fn sidestep_predict_arc(
         let mut arc =
             SidestepArc { bounces: forecast.bounces().len() as u32, ..Default::default() };
         if let Some(explosion) = forecast.explosion() {
-            (arc.explodes, arc.time) = (1, explosion.time);
+            arc.explodes = 1;
+            arc.time = explosion.time;
             arc.position = SidestepVec3::outward(*game, explosion.position);
             arc.spread = game.length_out(explosion.spread);
         }

@@ -117,7 +117,8 @@ impl SidestepArea {
         let mut area = Area::strike(shape, self.position.inward(game), self.delay, self.damage)
             .facing(game.heading_in(self.yaw));
         if self.duration != 0.0 {
-            (area.until, area.lingers) = (self.delay + self.duration, true);
+            area.until = self.delay + self.duration;
+            area.lingers = true;
         }
         if self.height != 0.0 {
             area.height = game.length_in(self.height);
@@ -146,7 +147,8 @@ fn vehicle(kind: &ThreatKind, motion: Motion, game: Coordinates) -> Result<Vehic
     let nose = velocity.xz().try_normalize().unwrap_or(unturned.xz());
     let mut vehicle = kind.vehicle(motion.position, nose.x.atan2(nose.y), 0.0)?;
     vehicle.rotation = motion.rotation.unwrap_or(vehicle.rotation);
-    (vehicle.velocity, vehicle.turn_rate) = (velocity, motion.spin.unwrap_or_default().y);
+    vehicle.velocity = velocity;
+    vehicle.turn_rate = motion.spin.unwrap_or_default().y;
     Ok(vehicle)
 }
 

@@ -25,6 +25,7 @@ fn seal_blocks(mut rest: &mut [u8]) -> Option<()> {
         let (checksum, tail) = tail.split_first_chunk_mut()?;
         let (body, tail) = tail.split_at_mut_checked(u32::from_le_bytes(*length) as usize)?;
         sidestep_fuzz::seal(sidestep_fuzz::TERRAIN, body);
-        (*checksum, rest) = (crc32fast::hash(body).to_le_bytes(), tail);
+        *checksum = crc32fast::hash(body).to_le_bytes();
+rest = tail;
     }
 }

@@ -21,7 +21,7 @@ const ARRIVED: f32 = 1.0;
 
 /// Who takes part in each district.
 #[derive(Clone, Copy)]
-pub struct Cast {
+pub struct Population {
     pub agents: usize,
     pub travelers: usize,
     pub hunters: usize,
@@ -32,7 +32,7 @@ pub struct Cast {
     pub first_throw: u32,
 }
 
-impl Cast {
+impl Population {
     pub const IDLE: Self = Self {
         agents: 1000,
         travelers: 0,
@@ -73,9 +73,9 @@ pub trait Ai {
 }
 
 /// Moves nobody, which shows how much harm there is to avoid.
-pub struct Statues;
+pub struct Idle;
 
-impl Ai for Statues {
+impl Ai for Idle {
     fn frame(&mut self, _: &Battle<'_>, _: &mut [Intent]) -> Result<()> {
         Ok(())
     }
@@ -131,7 +131,7 @@ pub struct Battle<'a> {
     pub players: Vec<Player>,
     pub grenades: Vec<Grenade>,
     pub trucks: Vec<Truck>,
-    cast: Cast,
+    population: Population,
     districts: usize,
     seed: u64,
     /// How many goals each agent has reached.
@@ -141,9 +141,14 @@ pub struct Battle<'a> {
 }
 
 impl<'a> Battle<'a> {
-    /// Puts the cast in each of the city's first `districts`.
-    pub fn new(city: &'a City, cast: Cast, districts: usize, seed: u64) -> Result<Self> {
-        let count = cast.agents * districts;
+    /// Puts the population in each of the city's first `districts`.
+    pub fn new(
+        city: &'a City,
+        population: Population,
+        districts: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        let count = population.agents * districts;
         let mut battle = Self {
             city,
             tick: 0,
@@ -153,7 +158,7 @@ impl<'a> Battle<'a> {
             players: Vec::new(),
             grenades: Vec::new(),
             trucks: Vec::new(),
-            cast,
+            population,
             districts,
             seed,
             trips: vec![0; count],
@@ -164,25 +169,27 @@ impl<'a> Battle<'a> {
         let body = profile.body();
         let build = Build::new(body.radius, body.speed, body.acceleration);
         for agent in 0..count {
-            let (district, number) = (agent / cast.agents, agent % cast.agents);
+            let (district, number) = (agent / population.agents, agent % population.agents);
             let at = city.place(district, &mut battle.dice(Draw::Start, agent, 0));
             battle.agents.push(Body::place(&city.stage.solids, build, at).context("no room")?);
-            battle.orders.push(if number < cast.travelers {
+            battle.orders.push(if number < population.travelers {
                 battle.next_trip(agent)
-            } else if number < cast.travelers + cast.hunters {
-                Order::Chase(district * cast.players + number % cast.players)
+            } else if number < population.travelers + population.hunters {
+                Order::Chase(district * population.players + number % population.players)
             } else {
                 Order::Stand
             });
         }
-        for player in 0..cast.players * districts {
-            let at = city.place(player / cast.players, &mut battle.dice(Draw::Start, player, 1));
+        for player in 0..population.players * districts {
+            let at =
+                city.place(player / population.players, &mut battle.dice(Draw::Start, player, 1));
             let (runner, path) = (Runner { position: at, velocity: Vec3::ZERO }, vec![at]);
             battle.players.push(Player { runner, path, ticks: 0 });
         }
         battle.move_players()?;
-        battle.trucks =
-            (0..cast.vehicles * districts).map(|slot| battle.spawn(slot)).collect::<Result<_>>()?;
+        battle.trucks = (0..population.vehicles * districts)
+            .map(|slot| battle.spawn(slot))
+            .collect::<Result<_>>()?;
         Ok(battle)
     }
 
@@ -195,8 +202,8 @@ impl<'a> Battle<'a> {
     pub fn play_on(&mut self, ai: &mut dyn Ai, ticks: u32) -> Result<()> {
         let mut intents = vec![Intent::STAND; self.agents.len()];
         for _ in 0..ticks {
-            if self.tick == self.cast.first_throw {
-                let slots = 0..self.cast.grenades * self.districts;
+            if self.tick == self.population.first_throw {
+                let slots = 0..self.population.grenades * self.districts;
                 self.grenades = slots.map(|slot| self.throw(slot)).collect::<Result<_>>()?;
             }
             let start = Instant::now();
@@ -219,18 +226,18 @@ impl<'a> Battle<'a> {
 
     fn next_trip(&self, agent: usize) -> Order {
         let mut random = self.dice(Draw::Goal, agent, self.trips[agent]);
-        Order::GoTo(self.city.place(agent / self.cast.agents, &mut random))
+        Order::GoTo(self.city.place(agent / self.population.agents, &mut random))
     }
 
     fn throw(&self, slot: usize) -> Result<Grenade> {
-        let marks = &self.agents[slot / self.cast.grenades * self.cast.agents..];
+        let marks = &self.agents[slot / self.population.grenades * self.population.agents..];
         let mut random = self.dice(Draw::Grenade, slot, self.tick);
-        Grenade::throw(self.city, &marks[..self.cast.agents], &mut random)
+        Grenade::throw(self.city, &marks[..self.population.agents], &mut random)
     }
 
     fn spawn(&self, slot: usize) -> Result<Truck> {
         let random = self.dice(Draw::Vehicle, slot, self.tick);
-        Truck::spawn(self.city, slot / self.cast.vehicles, &self.agents, random)
+        Truck::spawn(self.city, slot / self.population.vehicles, &self.agents, random)
     }
 
     fn move_agents(&mut self, intents: &[Intent]) {
@@ -260,7 +267,7 @@ impl<'a> Battle<'a> {
             let mut random = self.dice(Draw::Player, index, self.tick);
             let Player { runner, path, ticks } = &mut self.players[index];
             if runner.velocity == Vec3::ZERO {
-                let goal = self.city.place(index / self.cast.players, &mut random);
+                let goal = self.city.place(index / self.population.players, &mut random);
                 let (terrain, mut route) = (&self.city.stage.terrain, Vec::new());
                 let walker = Walker::new(radius, speed);
                 self.router.find(terrain, runner.position, goal, walker, &mut route)?;

@@ -79,20 +79,20 @@ fn mirror(tile: IVec2, block: IVec2, side: IVec2) -> IVec2 {
 
 /// The largest connected set of tiles with floor all around them.
 fn streets(map: &TileMap, side: IVec2) -> Vec<IVec2> {
-    let roomy = |&at: &IVec2| {
+    let has_clearance = |&at: &IVec2| {
         let inside = at.min_element() > 1 && (side - at).min_element() > 2;
         inside && all(IVec2::splat(3)).all(|step| map.get(at + step - 1) == Tile::Floor)
     };
     let index = |at: IVec2| (at.y * side.x + at.x) as usize;
     let (mut seen, mut largest) = (vec![false; map.columns() * map.rows()], Vec::new());
-    for start in all(side).filter(roomy) {
+    for start in all(side).filter(has_clearance) {
         let (mut found, mut next) = (vec![start], 0);
         if std::mem::replace(&mut seen[index(start)], true) {
             continue;
         }
         while let Some(&at) = found.get(next) {
             let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| at + step);
-            let open = around.into_iter().filter(roomy);
+            let open = around.into_iter().filter(has_clearance);
             found.extend(open.filter(|&at| !std::mem::replace(&mut seen[index(at)], true)));
             next += 1;
         }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use sidestep_cli::scenes::physics::RATE;
 
-use super::battle::Cast;
+use super::battle::Population;
 use super::figures::{mean, percentile};
 use super::{Bench, Scene, callgrind};
 use crate::Report;
@@ -48,7 +48,7 @@ impl Bench {
 
     pub(super) fn volley(&self, report: &mut Report) -> Result<()> {
         if let Some(counts) = self.count(Scene::Volley, VOLLEY_SECONDS, report)? {
-            let after = &counts[Cast::VOLLEY.first_throw as usize..];
+            let after = &counts[Population::VOLLEY.first_throw as usize..];
             at_most("the frame in which they appear", after[0], 24.0, report);
             report.figure("the worst frame of that second", &millions(percentile(after, 100)));
         }

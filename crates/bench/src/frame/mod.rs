@@ -22,7 +22,7 @@ use sidestep_cli::scenes::physics::RATE;
 
 use crate::trials::name_of;
 use crate::{Options, Report};
-use battle::{Battle, Cast};
+use battle::{Battle, Population};
 use city::City;
 use figures::{describe, describe_work};
 use library::Library;
@@ -80,12 +80,12 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let city = City::new(&map, districts)?;
     let bench = Bench { map, city, large: OnceCell::new(), seed: options.seed, seconds };
     if let Some(scene) = alone.or(scale.map(|_| Scene::Battle)) {
-        let cast = match scene {
-            Scene::Battle => Cast::BATTLE,
-            Scene::Volley => Cast::VOLLEY,
-            Scene::Idle => Cast::IDLE,
+        let population = match scene {
+            Scene::Battle => Population::BATTLE,
+            Scene::Volley => Population::VOLLEY,
+            Scene::Idle => Population::IDLE,
         };
-        let (battle, mut library) = set_up(&bench.city, cast, districts, bench.seed)?;
+        let (battle, mut library) = set_up(&bench.city, population, districts, bench.seed)?;
         let score = battle.play(&mut library, seconds * RATE)?;
         describe("`sidestep`", &score, report);
         describe_work(&library.stats, report);
@@ -136,7 +136,7 @@ impl Bench {
             let mut each = Vec::new();
             for (budget, sum) in [Budget::default(), Budget::UNLIMITED].into_iter().zip(&mut damage)
             {
-                let (battle, mut library) = set_up(&self.city, Cast::BATTLE, 1, seed)?;
+                let (battle, mut library) = set_up(&self.city, Population::BATTLE, 1, seed)?;
                 library.world.set_budget(budget);
                 let score = battle.play(&mut library, self.seconds * RATE)?;
                 *sum += score.damage();
@@ -152,13 +152,19 @@ impl Bench {
     }
 
     fn stamping(&self, report: &mut Report) -> Result<()> {
-        stamping::run(&Battle::new(&self.city, Cast::BATTLE, 1, self.seed)?, report)
+        stamping::run(&Battle::new(&self.city, Population::BATTLE, 1, self.seed)?, report)
     }
 }
 
 /// A battle, and the library ready for it. The budget grows with the battle, as a game would have it.
-fn set_up(city: &City, cast: Cast, districts: usize, seed: u64) -> Result<(Battle<'_>, Library)> {
-    let (battle, mut settings) = (Battle::new(city, cast, districts, seed)?, Settings::default());
+fn set_up(
+    city: &City,
+    population: Population,
+    districts: usize,
+    seed: u64,
+) -> Result<(Battle<'_>, Library)> {
+    let (battle, mut settings) =
+        (Battle::new(city, population, districts, seed)?, Settings::default());
     settings.seed = seed;
     settings.budget = Budget::new(settings.budget.units() * districts as u32);
     let library = Library::new(&battle, settings)?;

@@ -3,11 +3,11 @@ use sidestep::Settings;
 use sidestep::level::TileMap;
 
 use super::baseline::{Baseline, Detours};
-use super::battle::{Ai, Battle, Cast, Intent};
+use super::battle::{Ai, Battle, Intent, Population};
 use super::city::City;
 use super::library::Library;
 
-const CAST: Cast = Cast {
+const POPULATION: Population = Population {
     agents: 30,
     travelers: 8,
     hunters: 2,
@@ -27,9 +27,9 @@ fn city() -> City {
 }
 
 /// Moves nobody, and checks that the battle is what it claims to be.
-struct Census;
+struct BattleCheck;
 
-impl Ai for Census {
+impl Ai for BattleCheck {
     fn frame(&mut self, battle: &Battle<'_>, _: &mut [Intent]) -> Result<()> {
         assert_eq!(battle.grenades.iter().filter(|it| it.seen.fuse > 0.0).count(), 6);
         let turning = battle.trucks.iter().filter(|it| it.car.speed * it.car.turn_rate != 0.0);
@@ -41,8 +41,8 @@ impl Ai for Census {
 #[test]
 fn the_baselines_and_the_library_arrive_and_take_less_harm_than_statues() {
     let city = city();
-    let battle = || Battle::new(&city, CAST, 2, 1).unwrap();
-    let standing = battle().play(&mut Census, TICKS).unwrap();
+    let battle = || Battle::new(&city, POPULATION, 2, 1).unwrap();
+    let standing = battle().play(&mut BattleCheck, TICKS).unwrap();
     let baseline = |detours| battle().play(&mut Baseline::new(&battle(), detours).unwrap(), TICKS);
     let library = battle().play(&mut Library::new(&battle(), Settings::default()).unwrap(), TICKS);
     for score in [baseline(Detours::AtTheGoal), baseline(Detours::OnTheOldWay), library] {

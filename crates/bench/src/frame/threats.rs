@@ -74,7 +74,9 @@ impl Grenade {
         let Self { seen, ball, .. } = self;
         ball.step(&city.stage.solids);
         self.age += 1;
-        (seen.position, seen.velocity, seen.spin) = (ball.position(), ball.velocity(), ball.spin());
+        seen.position = ball.position();
+        seen.velocity = ball.velocity();
+        seen.spin = ball.spin();
         seen.fuse = (self.last_tick - self.age) as f32 * DT;
     }
 }
@@ -135,7 +137,8 @@ fn has_room(city: &City, car: &Car) -> bool {
     let turn = Quat::from_rotation_y(car.turn_rate * step);
     let (mut at, mut facing) = (car.position, Quat::from_rotation_y(car.heading) * Vec3::Z);
     (0..(LOOK_AHEAD / step) as usize).all(|_| {
-        (at, facing) = (at + facing * car.speed * step, turn * facing);
+        at += facing * car.speed * step;
+        facing = turn * facing;
         let (nose, side) = (at + facing * SIZE.z / 2.0, facing.cross(Vec3::Y) * SIZE.x * 0.6);
         [nose - side, nose, nose + side].into_iter().all(|point| city.is_open(point))
     })

@@ -4,7 +4,7 @@ use anyhow::Result;
 use sidestep_cli::scenes::physics::RATE;
 
 use super::baseline::{Baseline, Detours};
-use super::battle::{Ai, Battle, Cast, Score, Statues};
+use super::battle::{Ai, Battle, Idle, Population, Score};
 use super::city::City;
 use super::figures::{describe, harm, mean};
 use super::library::Library;
@@ -18,14 +18,14 @@ const TURN: u32 = 5;
 impl Bench {
     /// The library's scores in one battle, and in `districts` of the large city. Also its worlds.
     fn small_and_large(&self, districts: usize) -> Result<([Score; 2], [Library; 2])> {
-        let (small, mut few) = set_up(&self.city, Cast::BATTLE, 1, self.seed)?;
-        let (large, mut many) = set_up(self.large()?, Cast::BATTLE, districts, self.seed)?;
+        let (small, mut few) = set_up(&self.city, Population::BATTLE, 1, self.seed)?;
+        let (large, mut many) = set_up(self.large()?, Population::BATTLE, districts, self.seed)?;
         Ok((in_turns(self.seconds, [(small, &mut few), (large, &mut many)])?, [few, many]))
     }
 
     pub(super) fn baseline(&self, report: &mut Report) -> Result<()> {
-        let battle = || Battle::new(&self.city, Cast::BATTLE, 1, self.seed);
-        let (first, mut library) = set_up(&self.city, Cast::BATTLE, 1, self.seed)?;
+        let battle = || Battle::new(&self.city, Population::BATTLE, 1, self.seed);
+        let (first, mut library) = set_up(&self.city, Population::BATTLE, 1, self.seed)?;
         let mut plain = Baseline::new(&first, Detours::AtTheGoal)?;
         let mut short = Baseline::new(&first, Detours::OnTheOldWay)?;
         let [ours, theirs, tuned] = in_turns(
@@ -46,13 +46,13 @@ impl Bench {
         report.target("damage taken", &damage, "less", ours.damage() < theirs.damage());
         describe("with short detours", &tuned, report);
         report.figure("faster than that", &format!("{:.1} ×", speedup(&tuned)));
-        let standing = battle()?.play(&mut Statues, self.seconds * RATE)?;
+        let standing = battle()?.play(&mut Idle, self.seconds * RATE)?;
         report.figure("damage if nobody moves", &harm(&standing));
         Ok(())
     }
 
     pub(super) fn threads(&self, report: &mut Report) -> Result<()> {
-        let side = || set_up(self.large()?, Cast::BATTLE, LARGE, self.seed);
+        let side = || set_up(self.large()?, Population::BATTLE, LARGE, self.seed);
         let ((first, mut alone), (second, mut pair)) = (side()?, side()?);
         pair.parallel = true;
         // The game's own thread is one of the two, as in a job system.

@@ -60,7 +60,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let results = Results::gather(&maps, (options.seed, &name), scenes, |dice| {
             Trial::run(&draw::chase(dice, hunters, run)?, &leading, row, flags, dice)
         })?;
-        judge(row, &results, report);
+        check_targets(row, &results, report);
     }
     Ok(())
 }
@@ -110,7 +110,7 @@ impl Trial {
     }
 }
 
-fn judge(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
+fn check_targets(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
     let rate = |caught: fn(&Trial) -> bool| results.share(|it| Some(caught(it)));
     let (none, leading) = (rate(|it| it.none), rate(|it| it.leading));
     let ours = rate(|it| it.sidestep);

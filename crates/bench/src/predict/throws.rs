@@ -71,7 +71,8 @@ fn summary(errors: &Errors) -> String {
 
 fn grenade(throw: &Throw, seconds: usize, physics: &Physics) -> Projectile {
     let mut grenade = Projectile::grenade(throw.from, throw.velocity, seconds as f32, 5.0);
-    (grenade.spin, grenade.physics) = (throw.spin, physics.clone());
+    grenade.spin = throw.spin;
+    grenade.physics = physics.clone();
     grenade
 }
 

@@ -24,7 +24,7 @@ const WAIST: f32 = 0.9;
 /// The time of the first turn that no new forecast or passed window explains. `path` has the
 /// agent's place on each tick. Rounding the end of a wall is not turning back.
 pub fn first_needless_turn(stage: &Stage, future: &Future, path: &[Vec3]) -> Result<Option<f32>> {
-    let mut news = None;
+    let mut cause_ticks = None;
     for (tick, &here) in path.iter().enumerate() {
         let away = |other: &usize| path[*other].distance(here) >= LEG;
         let ends = (0..tick).rev().find(away).zip((tick..path.len()).find(away));
@@ -32,10 +32,14 @@ pub fn first_needless_turn(stage: &Stage, future: &Future, path: &[Vec3]) -> Res
         let angle = (here - path[came]).with_y(0.0).angle_between((path[went] - here).with_y(0.0));
         let [from, to] = [came, went].map(|tick| path[tick] + Vec3::Y * WAIST);
         if angle.to_degrees() > TURNING_BACK_DEG && stage.solids.is_clear(from, to) {
-            if news.is_none() {
-                news = Some(causes(stage, future, path)?);
+            if cause_ticks.is_none() {
+                cause_ticks = Some(causes(stage, future, path)?);
             }
-            if !news.iter().flatten().any(|at| (came.saturating_sub(LAG)..=went).contains(at)) {
+            if !cause_ticks
+                .iter()
+                .flatten()
+                .any(|at| (came.saturating_sub(LAG)..=went).contains(at))
+            {
                 return Ok(Some(tick as f32 * DT));
             }
         }
@@ -48,25 +52,26 @@ fn causes(stage: &Stage, future: &Future, path: &[Vec3]) -> Result<Vec<usize>> {
     let mut ticks = Vec::new();
     let mut believed: Vec<Option<Vec3>> = vec![None; future.states[0].grenades.len()];
     for (tick, pair) in (1..).zip(future.states.windows(2)) {
-        let mut news = false;
+        let mut changed = false;
         for (grenade, believed) in pair[1].grenades.iter().zip(&mut believed) {
             let Some(grenade) = grenade else { continue };
-            news |= grenade.is_exploding();
+            changed |= grenade.is_exploding();
             if tick % LOOK == 1 {
                 let forecast = projectile(grenade).forecast(stage.terrain.collision())?;
                 let Some(blast) = forecast.explosion() else { continue };
                 if believed.is_none_or(|old| old.distance(blast.position) > MOVED) {
-                    (*believed, news) = (Some(blast.position), true);
+                    *believed = Some(blast.position);
+                    changed = true;
                 }
             }
         }
         for pair in pair[0].vehicles.iter().zip(&pair[1].vehicles) {
             let (Some(before), Some(now)) = pair else { continue };
             let [was, is] = [before, now].map(|car| gap(car, path[tick]));
-            news |= was < is && is < PASSING;
-            news |= (before.speed, before.turn_rate) != (now.speed, now.turn_rate);
+            changed |= was < is && is < PASSING;
+            changed |= (before.speed, before.turn_rate) != (now.speed, now.turn_rate);
         }
-        ticks.extend(news.then_some(tick));
+        ticks.extend(changed.then_some(tick));
     }
     Ok(ticks)
 }

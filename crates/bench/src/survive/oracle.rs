@@ -15,7 +15,7 @@ use sidestep_cli::scenes::state::State;
 use super::future::Future;
 
 /// How finely one flood tells moves and bodies apart.
-struct Grain {
+struct Resolution {
     /// A move is held for this many ticks.
     ticks: usize,
     headings: u16,
@@ -28,13 +28,13 @@ struct Grain {
     by_slack: bool,
 }
 
-const COARSE: Grain =
-    Grain { ticks: 12, headings: 16, square: 0.6, by_velocity: false, by_slack: false };
-const MEDIUM: Grain =
-    Grain { ticks: 6, headings: 16, square: 0.3, by_velocity: true, by_slack: false };
-const FINE: Grain =
-    Grain { ticks: 6, headings: 48, square: 0.15, by_velocity: true, by_slack: true };
-/// About the most that the medium grain gives away against perfect moves, in meters.
+const COARSE: Resolution =
+    Resolution { ticks: 12, headings: 16, square: 0.6, by_velocity: false, by_slack: false };
+const MEDIUM: Resolution =
+    Resolution { ticks: 6, headings: 16, square: 0.3, by_velocity: true, by_slack: false };
+const FINE: Resolution =
+    Resolution { ticks: 6, headings: 48, square: 0.15, by_velocity: true, by_slack: true };
+/// About the most that the medium resolution gives away against perfect moves, in meters.
 const LENIENCE: f32 = 0.25;
 /// Bodies this far apart in height are on different floors, in meters.
 const STORY: f32 = 1.5;
@@ -54,13 +54,15 @@ struct Node {
 
 /// Searches for moves that keep a body unhurt from `tick` to the end.
 pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
-    let flood = |grain: &Grain, lenience| Flood { solids, future, grain, lenience }.run(body, tick);
+    let flood = |resolution: &Resolution, lenience| {
+        Flood { solids, future, resolution, lenience }.run(body, tick)
+    };
     flood(&COARSE, 0.0).or_else(|| {
         // The fine flood is slow, so it is spared where even smaller threats leave no way out.
         flood(&MEDIUM, LENIENCE)?;
         flood(&MEDIUM, 0.0)
             .or_else(|| flood(&FINE, 0.0))
-            .or_else(|| flood(&Grain { by_slack: false, ..FINE }, 0.0))
+            .or_else(|| flood(&Resolution { by_slack: false, ..FINE }, 0.0))
     })
 }
 
@@ -79,18 +81,19 @@ impl Policy for Playback {
 struct Flood<'a> {
     solids: &'a Solids,
     future: &'a Future,
-    grain: &'a Grain,
+    resolution: &'a Resolution,
     /// Meters by which every threat falls short.
     lenience: f32,
 }
 
 impl Flood<'_> {
     fn run(&self, body: Body, first: usize) -> Option<Moves> {
-        let heading = |index| TAU * f32::from(index) / f32::from(self.grain.headings);
+        let heading = |index| TAU * f32::from(index) / f32::from(self.resolution.headings);
         let run = |index| Quat::from_rotation_y(heading(index)) * Vec3::Z * body.build.speed;
-        let choices: Vec<Vec3> = (0..self.grain.headings).map(run).chain([Vec3::ZERO]).collect();
+        let choices: Vec<Vec3> =
+            (0..self.resolution.headings).map(run).chain([Vec3::ZERO]).collect();
         let mut layers = vec![vec![Node { body, parent: 0, wanted: Vec3::ZERO }]];
-        for tick in (first..).step_by(self.grain.ticks) {
+        for tick in (first..).step_by(self.resolution.ticks) {
             let layer = layers.last().filter(|layer| !layer.is_empty())?;
             if let Some(safe) = layer.iter().position(|node| self.can_stop(node.body, tick)) {
                 return Some(self.moves_to(&layers, safe));
@@ -105,14 +108,14 @@ impl Flood<'_> {
         let mut moves = Vec::with_capacity(layer.len() * choices.len());
         for (parent, node) in layer.iter().enumerate() {
             for &wanted in choices {
-                let (place, velocity) = unhindered(&node.body, wanted, self.grain.ticks);
+                let (place, velocity) = unhindered(&node.body, wanted, self.resolution.ticks);
                 let kind = self.kind(place, velocity, &node.body);
-                let worth = if self.grain.by_slack {
+                let worth = if self.resolution.by_slack {
                     // A body is worth where it would come to a stop.
                     let coasting =
                         velocity * velocity.length() / (2.0 * node.body.build.acceleration);
                     let slack = self.future.slack(
-                        tick + self.grain.ticks,
+                        tick + self.resolution.ticks,
                         place + coasting,
                         node.body.build.speed,
                     );
@@ -133,7 +136,7 @@ impl Flood<'_> {
                 continue;
             }
             *tried += 1;
-            if let Some(body) = self.hold(layer[parent].body, wanted, tick, self.grain.ticks) {
+            if let Some(body) = self.hold(layer[parent].body, wanted, tick, self.resolution.ticks) {
                 let kind = self.kind(body.position, body.velocity, &body);
                 if kind == aim {
                     *tried = TRIES;
@@ -148,9 +151,9 @@ impl Flood<'_> {
 
     /// What bodies that are merged have in common, packed into one number.
     fn kind(&self, place: Vec3, velocity: Vec3, body: &Body) -> u64 {
-        let size = Vec3::new(self.grain.square, STORY, self.grain.square);
+        let size = Vec3::new(self.resolution.square, STORY, self.resolution.square);
         let IVec3 { x, y, z } = (place / size).round().as_ivec3();
-        let runs = self.grain.by_velocity && velocity.length() > body.build.speed / 2.0;
+        let runs = self.resolution.by_velocity && velocity.length() > body.build.speed / 2.0;
         let way = if runs { 1 + velocity.is_negative_bitmask() as i32 } else { 0 };
         [x, y, z, way].into_iter().fold(0, |packed, part| packed << 16 | u64::from(part as u16))
     }
@@ -185,7 +188,7 @@ impl Flood<'_> {
     fn moves_to(&self, layers: &[Vec<Node>], mut index: usize) -> Moves {
         let mut moves = Vec::new();
         for layer in layers[1..].iter().rev() {
-            moves.extend(std::iter::repeat_n(layer[index].wanted, self.grain.ticks));
+            moves.extend(std::iter::repeat_n(layer[index].wanted, self.resolution.ticks));
             index = layer[index].parent;
         }
         moves.reverse();

@@ -85,13 +85,13 @@ impl Street {
     pub fn run(dice: &mut Dice<'_>, calm: bool, flags: &Flags) -> Result<Self> {
         let mut script = Script { seconds: SECONDS, ..Script::default() };
         script.agents = (1..=PEDESTRIANS).map(|number| pedestrian(dice, number)).collect();
-        let undisturbed = Take::of(&Scene::new(&dice.map.stage, script.clone())?, dice, None)?;
+        let undisturbed = StreetRun::of(&Scene::new(&dice.map.stage, script.clone())?, dice, None)?;
 
         let leaders = traffic(dice, &mut script);
         let mut reacted = Vec::new();
         if calm {
             let scene = Scene::new(&dice.map.stage, script.clone())?;
-            reacted = Take::of(&scene, dice, Some(&undisturbed))?.reacted;
+            reacted = StreetRun::of(&scene, dice, Some(&undisturbed))?.reacted;
         }
         if reacted.contains(&true) {
             let names = script.agents.iter().zip(&reacted).filter(|it| *it.1);
@@ -104,7 +104,7 @@ impl Street {
             swerves[car] = mount(dice, &mut script, car);
         }
         let scene = Scene::new(&dice.map.stage, script.clone())?;
-        let ours = Take::of(&scene, dice, None)?.outcome;
+        let ours = StreetRun::of(&scene, dice, None)?.outcome;
         let mut in_the_way = Vec::new();
         for (agent, possible) in escapes(&scene, undisturbed.moves, &swerves)? {
             let escaped = ours.agents[agent].hurts.is_empty();
@@ -144,7 +144,7 @@ fn escapes(scene: &Scene, moves: Vec<Vec<Vec3>>, swerves: &[f32]) -> Result<Vec<
 }
 
 /// One run of the library on a street.
-struct Take {
+struct StreetRun {
     outcome: Outcome,
     /// For each agent, the velocity that it wanted on each tick.
     moves: Vec<Vec<Vec3>>,
@@ -154,7 +154,7 @@ struct Take {
     reacted: Vec<bool>,
 }
 
-impl Take {
+impl StreetRun {
     fn of(scene: &Scene, dice: &Dice<'_>, earlier: Option<&Self>) -> Result<Self> {
         struct Recorder(Box<dyn Policy>, Vec<Vec<Vec3>>);
 

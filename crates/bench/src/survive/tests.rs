@@ -1,4 +1,4 @@
-//! The judges themselves must be right: the oracle, the drawn scenes and the search for turns.
+//! The checks themselves must be right: the oracle, the drawn scenes and the search for turns.
 
 use std::path::Path;
 

@@ -141,7 +141,8 @@ impl Source for Vehicle {
     fn define(&self, kind: Option<&ThreatKind>, motion: &mut Motion, _: f32) -> Defined {
         let of_kind = kind.map(|kind| kind.vehicle(Vec3::ZERO, 0.0, 0.0));
         Some(self.definition.resolve(of_kind)?.map(|mut vehicle| {
-            (vehicle.position, vehicle.forward) = (motion.position, Vec3::Z);
+            vehicle.position = motion.position;
+            vehicle.forward = Vec3::Z;
             vehicle.rotation = motion.rotation.unwrap_or_default();
             vehicle.velocity = motion.velocity.unwrap_or(vehicle.velocity);
             of_team(vehicle, self.team)

@@ -10,7 +10,7 @@ use bevy_transform::components::Transform;
 use sidestep::predict::ThreatKind;
 
 use crate::bodies::fuse;
-use crate::game::{Game, Legs, at, field, standing};
+use crate::game::{AdvisedVelocity, Game, at, field, standing};
 
 type Failure = AssetLoadFailedEvent<ProfileAsset>;
 
@@ -46,7 +46,7 @@ fn a_saved_ancestor_changes_how_fast_an_agent_is_told_to_run() {
         ("ai/big.ron", r#"(extends: "base.ron", body: (radius: 0.5))"#),
         ("ai/base.ron", r#"(extends: "soldier", body: (speed: 2), character: (variation: 0))"#),
     ]);
-    game.edit(guard).insert((Legs::default(), Order::GoTo(at(55.0, 5.0))));
+    game.edit(guard).insert((AdvisedVelocity::default(), Order::GoTo(at(55.0, 5.0))));
     let advised = |game: &mut Game| game.run(0.5).advice(guard).velocity().unwrap().length();
     assert!((advised(game.until(runs_at(guard, 2.0))) - 2.0).abs() < 0.01);
     game.save("ai/base.ron", "(body: (speed: 3))");

@@ -9,7 +9,7 @@ use sidestep::danger::{Area, AreaShape};
 use sidestep::glam::{Vec3, vec3};
 use sidestep::predict::{self, Physics};
 
-use crate::game::{Cruise, Game, HZ, assert_near, at, field, standing, tiles};
+use crate::game::{Game, HZ, SteadyVelocity, assert_near, at, field, standing, tiles};
 
 #[derive(Component)]
 struct Rigid(RigidBodyHandle);
@@ -34,7 +34,8 @@ fn banked_grenade(tells_velocity: bool) {
         physics.step();
         for (Rigid(body), mut transform, known) in &mut all {
             let body = &physics.bodies[*body];
-            (transform.translation, transform.rotation) = (body.translation(), *body.rotation());
+            transform.translation = body.translation();
+            transform.rotation = *body.rotation();
             if let Some(mut known) = known {
                 *known = KnownVelocity::new(body.linvel()).with_angular(body.angvel());
             }
@@ -73,7 +74,7 @@ fn a_guard_leaves_a_trucks_lane() {
     let mut game = Game::new(field());
     let size = vec3(2.0, 1.6, 4.5);
     let pose = standing(4.0, 12.0).looking_to(Vec3::X, Vec3::Y);
-    let truck = game.spawn((Vehicle::cuboid(size), pose, Cruise(at(12.0, 0.0))));
+    let truck = game.spawn((Vehicle::cuboid(size), pose, SteadyVelocity(at(12.0, 0.0))));
     let (guard, post) = (game.guard(34.0, 12.2), game.spawn(standing(34.0, 12.2)));
     let (mut nearest, mut feared) = ([f32::MAX; 2], None);
     for _ in 0..256 {
@@ -96,7 +97,7 @@ fn a_guard_cuts_a_player_off() {
     let mut rows = [open.as_str(); 13];
     rows[8] = wall;
     let mut game = Game::new(tiles(1.0, &rows));
-    let player = game.spawn((Player::default(), standing(4.0, 11.0), Cruise(at(5.5, 0.0))));
+    let player = game.spawn((Player::default(), standing(4.0, 11.0), SteadyVelocity(at(5.5, 0.0))));
     let (guard, follower) = (game.guard(20.0, 4.0), game.guard(20.0, 4.0));
     game.edit(guard).insert(Order::Chase(player));
     let mut nearest = [f32::MAX; 2];
@@ -118,8 +119,11 @@ fn a_players_goal_picks_the_side_of_a_block() {
         let mut rows = vec![".".repeat(60); 21];
         (4..17).for_each(|row| rows[row].replace_range(22..34, &"#".repeat(12)));
         let mut game = Game::new(tiles(1.0, &rows.iter().map(String::as_str).collect::<Vec<_>>()));
-        let player =
-            game.spawn((Player::heading_for([goal]), standing(3.0, 10.5), Cruise(at(4.5, 0.0))));
+        let player = game.spawn((
+            Player::heading_for([goal]),
+            standing(3.0, 10.5),
+            SteadyVelocity(at(4.5, 0.0)),
+        ));
         let guard = game.guard(38.0, 10.5);
         game.edit(guard).insert(Order::Chase(player));
         game.run(1.5).position(guard).z - 10.5
@@ -143,7 +147,8 @@ fn a_strike_points_along_its_entitys_forward() {
 fn a_games_own_path_is_watched() {
     let mut game = Game::new(field());
     let order = Order::Follow { path: vec![at(10.0, 12.0), at(40.0, 12.0)], speed: 3.0 };
-    let walker = game.spawn((Agent::default(), standing(10.0, 12.0), Cruise(at(3.0, 0.0)), order));
+    let walker =
+        game.spawn((Agent::default(), standing(10.0, 12.0), SteadyVelocity(at(3.0, 0.0)), order));
     let answer = |game: &Game| game.advice(walker).get().unwrap().path;
     assert_eq!(answer(game.run(0.5)), Some(PathAnswer::Go));
     game.spawn((Projectile::grenade(1.5, 4.0), Transform::from_xyz(16.0, 0.05, 12.0)));

@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use sidestep::Reason;
 use sidestep::glam::{Quat, Vec3, vec3};
 
-use crate::game::{Cruise, Game, Legs, assert_near, at, field, standing};
+use crate::game::{AdvisedVelocity, Game, SteadyVelocity, assert_near, at, field, standing};
 
 const TRUCK: Vec3 = vec3(2.0, 1.6, 4.5);
 
@@ -28,7 +28,7 @@ pub fn fuse(game: &Game, grenade: Entity) -> f32 {
 #[test]
 fn velocity_is_estimated_unless_it_is_known() {
     let mut game = Game::new(field());
-    let truck = (Vehicle::cuboid(TRUCK), standing(10.0, 20.0), Cruise(at(0.0, -6.0)));
+    let truck = (Vehicle::cuboid(TRUCK), standing(10.0, 20.0), SteadyVelocity(at(0.0, -6.0)));
     let (bare, told) = (game.spawn(truck), game.spawn(Vehicle::cuboid(TRUCK)));
     game.edit(told).insert((standing(30.0, 20.0), KnownVelocity::new(at(0.0, -6.0))));
     assert_near(in_a_second(game.steps(1), told).0, at(30.0, 14.0), 0.05);
@@ -73,7 +73,7 @@ fn an_agent_sees_and_is_turned_along_minus_z() {
     assert!(game.run(1.0).advice(facing).get().is_some());
     assert_eq!(game.sidestep().why(away, grenade).unwrap().reason, Reason::NotNoticed);
 
-    let walker = (Agent::default(), Legs::default(), Order::GoTo(at(14.0, 4.0)));
+    let walker = (Agent::default(), AdvisedVelocity::default(), Order::GoTo(at(14.0, 4.0)));
     let walker = game.spawn((walker, standing(4.0, 4.0)));
     assert_near(*game.run(1.0).get::<Transform>(walker).unwrap().forward(), Vec3::X, 0.05);
 }

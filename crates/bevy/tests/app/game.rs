@@ -36,15 +36,15 @@ pub fn tiles(size: f32, rows: &[&str]) -> Sidestep {
 
 /// The velocity of an agent that heeds its advice.
 #[derive(Component, Default)]
-pub struct Legs(Vec3);
+pub struct AdvisedVelocity(Vec3);
 
 /// A steady velocity that the plugin is not told.
 #[derive(Component)]
-pub struct Cruise(pub Vec3);
+pub struct SteadyVelocity(pub Vec3);
 
 /// Every message of a type so far.
 #[derive(Resource)]
-struct Heard<M: Message>(Vec<M>);
+struct MessageLog<M: Message>(Vec<M>);
 
 type Notify = Box<dyn Fn(AssetSourceEvent) + Send + Sync>;
 
@@ -88,14 +88,14 @@ impl Game {
     }
 
     pub fn listen<M: Message + Clone>(&mut self) {
-        let keep = |mut new: MessageReader<M>, mut heard: ResMut<Heard<M>>| {
+        let keep = |mut new: MessageReader<M>, mut heard: ResMut<MessageLog<M>>| {
             heard.0.extend(new.read().cloned());
         };
-        self.app.insert_resource(Heard::<M>(Vec::new())).add_systems(Last, keep);
+        self.app.insert_resource(MessageLog::<M>(Vec::new())).add_systems(Last, keep);
     }
 
     pub fn heard<M: Message>(&self) -> &[M] {
-        &self.app.world().resource::<Heard<M>>().0
+        &self.app.world().resource::<MessageLog<M>>().0
     }
 
     /// Whether an agent has had an event of some kind about an entity.
@@ -110,7 +110,7 @@ impl Game {
 
     /// An agent with the default profile that heeds its advice.
     pub fn guard(&mut self, x: f32, z: f32) -> Entity {
-        self.spawn((Agent::default(), Legs::default(), standing(x, z)))
+        self.spawn((Agent::default(), AdvisedVelocity::default(), standing(x, z)))
     }
 
     pub fn edit(&mut self, entity: Entity) -> EntityWorldMut<'_> {
@@ -170,7 +170,7 @@ impl Game {
     }
 }
 
-fn walk(time: Res<Time>, mut agents: Query<(&Advice, &mut Legs, &mut Transform)>) {
+fn walk(time: Res<Time>, mut agents: Query<(&Advice, &mut AdvisedVelocity, &mut Transform)>) {
     for (advice, mut legs, mut transform) in &mut agents {
         let wanted = advice.velocity().unwrap_or_default();
         legs.0 = legs.0.move_towards(wanted, 30.0 * time.delta_secs());
@@ -179,8 +179,8 @@ fn walk(time: Res<Time>, mut agents: Query<(&Advice, &mut Legs, &mut Transform)>
     }
 }
 
-fn cruise(time: Res<Time>, mut bodies: Query<(&Cruise, &mut Transform)>) {
-    for (Cruise(velocity), mut transform) in &mut bodies {
+fn cruise(time: Res<Time>, mut bodies: Query<(&SteadyVelocity, &mut Transform)>) {
+    for (SteadyVelocity(velocity), mut transform) in &mut bodies {
         transform.translation += velocity * time.delta_secs();
     }
 }

@@ -37,7 +37,8 @@ fn a_blast_its_cells_and_a_route_are_drawn_until_switched_off() {
     let switch = |game: &mut Game, enabled| {
         let mut store = game.app.world_mut().resource_mut::<GizmoConfigStore>();
         let (config, group) = store.config_mut::<SidestepGizmos>();
-        (config.enabled, group.danger) = (enabled, false);
+        config.enabled = enabled;
+        group.danger = false;
         strips(game).len()
     };
     // The blast covers 314 cells of a quarter of a square meter.

@@ -5,7 +5,7 @@ use bevy_transform::components::Transform;
 use sidestep::Outcome;
 use sidestep::glam::{Quat, Vec3, vec3};
 
-use crate::game::{Cruise, Game, assert_near, at, field, tiles};
+use crate::game::{Game, SteadyVelocity, assert_near, at, field, tiles};
 
 /// Where a ray along +X, at z = 12, is stopped.
 fn face(game: &Game) -> Option<f32> {
@@ -41,9 +41,9 @@ fn an_obstacle_follows_its_transform_and_its_shape() {
     game.edit(block).insert(place.with_rotation(Quat::from_rotation_y(90f32.to_radians())));
     check(&mut game, 17.0, 0.001);
     // It may lag while it moves, but not once it has stopped.
-    game.edit(block).insert(Cruise(Vec3::X * 0.9));
+    game.edit(block).insert(SteadyVelocity(Vec3::X * 0.9));
     check(game.run(1.0), 17.9, 0.3);
-    game.edit(block).remove::<Cruise>();
+    game.edit(block).remove::<SteadyVelocity>();
     let center = game.position(block).x;
     check(&mut game, center - 3.0, 0.02);
     game.edit(block).insert(Obstacle::cuboid(Vec3::ONE));

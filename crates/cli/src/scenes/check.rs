@@ -25,7 +25,7 @@ pub(super) fn run(files: &[PathBuf], resolved: bool) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// Loads a scenario, and prints the doubts about it and its profiles.
+/// Loads a scenario, and prints the warnings about it and its profiles.
 pub(super) fn scene(document: &Document<'_>) -> Result<Scene> {
     let scene = document.scene()?;
     let names = scene.script().profiles.keys();

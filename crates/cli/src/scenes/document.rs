@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
         Ok(Lineage::find(name, self.folder(), &local, read)?)
     }
 
-    /// The doubts about this scenario and about its profiles.
+    /// The warnings about this scenario and about its profiles.
     pub fn warnings<'b>(
         &self,
         scene: &Scene,

@@ -94,20 +94,20 @@ impl Dice<'_> {
             .with_context(|| format!("the level has no room for {what}"))
     }
 
-    fn roomy(&self, place: Vec3) -> Option<Vec3> {
+    fn with_clearance(&self, place: Vec3) -> Option<Vec3> {
         (self.stage.terrain.grid().clearance_at(place)? >= ROOM).then_some(place)
     }
 
     fn anywhere(&mut self) -> Option<Vec3> {
         let bounds = self.stage.solids.bounds();
         let share = Vec3::new(self.random.random(), 0.0, self.random.random());
-        self.roomy((bounds.mins + bounds.extents() * share).with_y(0.0))
+        self.with_clearance((bounds.mins + bounds.extents() * share).with_y(0.0))
     }
 
     fn around(&mut self, center: Vec3, nearest: f32, farthest: f32) -> Option<Vec3> {
         let way = Quat::from_rotation_y(self.random.random_range(0.0..TAU)) * Vec3::Z;
         let distance = self.random.random_range(nearest..farthest);
-        self.roomy(center + way * distance)
+        self.with_clearance(center + way * distance)
     }
 
     fn route(&mut self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
@@ -169,7 +169,7 @@ impl Dice<'_> {
         vehicle.turn_deg_per_s = -turn;
         let mut car = vehicle.car();
         car.step(&self.stage.solids, warning, |_, _| {});
-        let at = self.roomy(car.position).filter(|_| car.is_moving())?;
+        let at = self.with_clearance(car.position).filter(|_| car.is_moving())?;
         Some(Vehicle {
             at,
             heading_deg: car.heading.to_degrees(),

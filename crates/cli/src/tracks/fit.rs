@@ -74,7 +74,8 @@ pub fn fit(question: &Question, recording: &Recording, start: &Tuning) -> Result
                 set(&mut trial, value);
                 let found = error(&trial)?;
                 if found < least * (1.0 - MIN_GAIN) {
-                    (least, tuning) = (found, trial);
+                    least = found;
+                    tuning = trial;
                 }
             }
         }

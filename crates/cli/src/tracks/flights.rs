@@ -180,7 +180,8 @@ fn set_bounce_law(bounces: &[(DVec3, DVec3)], physics: &mut Physics) {
     };
     let (upward, onward) = (kept(|v| v.y.abs()), kept(|v| v.xz().length()));
     if (upward - onward).abs() <= SAME_SHARE {
-        (physics.bounce, physics.integrator) = (BounceLaw::Scaled, Integrator::Exact);
+        physics.bounce = BounceLaw::Scaled;
+        physics.integrator = Integrator::Exact;
         physics.restitution = rounded(kept(DVec3::length)).min(1.0);
     } else if upward.is_finite() {
         physics.bounce = BounceLaw::Rigid;

@@ -107,7 +107,8 @@ impl Question {
             let high = self.below.is_some_and(|top| pair.iter().any(|row| row.position.y > top));
             breaks[index] = breaks[index - 1] + usize::from(jumped || high);
             if seconds > SAME_TIME && self.distance(way) > MOVING_SPEED * seconds as f32 {
-                (moving[index], last_move) = (true, pair[1].time);
+                moving[index] = true;
+                last_move = pair[1].time;
             } else {
                 moving[index] = way == Vec3::ZERO && pair[1].time - last_move < LATE_UPDATE;
             }
@@ -154,7 +155,8 @@ impl Cases<'_> {
         tuning.tracking.max_acceleration = 0.0;
         let mut best = self.run(model, &tuning)?;
         for window in LINE_WINDOWS {
-            (tuning.tracking.window, tuning.tracking.acceleration_window) = (window, window);
+            tuning.tracking.window = window;
+            tuning.tracking.acceleration_window = window;
             let score = self.run(model, &tuning)?;
             if score.errors.mean() < best.errors.mean() {
                 best = score;

@@ -7,7 +7,7 @@ use sidestep_cli::scenes::scenario::Scene;
 
 use crate::play;
 
-/// These guard against needless fear, so they pass with no fear at all.
+/// These guard against needless dodging, so they pass with no dodging at all.
 const HARMLESS: [&str; 2] = ["behind_a_wall", "cross_in_time"];
 
 fn check(name: &str) {

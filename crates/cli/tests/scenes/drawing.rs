@@ -14,11 +14,11 @@ use sidestep_cli::scenes::state::State;
 use crate::scenario;
 
 /// Holds that the middle of the yard is dangerous from 3.5 s to 3.7 s.
-struct Worrier {
+struct FixedDanger {
     now: f32,
 }
 
-impl Policy for Worrier {
+impl Policy for FixedDanger {
     fn decide(&mut self, state: &State, _: &mut [Vec3]) -> anyhow::Result<()> {
         self.now = state.time();
         Ok(())
@@ -36,7 +36,7 @@ fn record() -> Recording {
         scenario(r#"agents: [(name: "</script>", at: (1, 0, 1)), (name: "b", at: (29, 0, 29))]"#);
     let scene = Scene::parse(&text, Path::new("test.ron")).unwrap();
     let mut recording = Recording::new("test", "worrier", &scene);
-    let outcome = sim::run_watched(&scene, &mut Worrier { now: 0.0 }, |state, policy| {
+    let outcome = sim::run_watched(&scene, &mut FixedDanger { now: 0.0 }, |state, policy| {
         recording.add(&scene, state, policy);
         Ok(())
     });

@@ -41,7 +41,7 @@ pub(super) struct Draft {
     /// The files of the level and the threat kinds, and when each was written.
     watched: Vec<(PathBuf, Option<SystemTime>)>,
     /// Where each profile that the scenario uses is written.
-    pub homes: BTreeMap<String, Origin>,
+    pub origins: BTreeMap<String, Origin>,
     scene: Scene,
     pub plan: Plan,
 }
@@ -64,13 +64,13 @@ impl Draft {
         let scene = document.scene()?;
         let kinds = scene.script().kinds.files.iter().map(|file| (file.clone(), modified(file)));
         let watched = level.into_iter().chain(kinds).collect();
-        let mut homes = BTreeMap::new();
+        let mut origins = BTreeMap::new();
         for name in scene.script().profiles.keys() {
-            homes
+            origins
                 .extend(document.lineage(name, &read)?.chain().next().map(|it| (name.clone(), it)));
         }
         let (path, plan) = (path.to_owned(), Plan::new(scene.stage()));
-        Ok(Self { path, files: files.into_inner(), watched, homes, scene, plan })
+        Ok(Self { path, files: files.into_inner(), watched, origins, scene, plan })
     }
 
     /// Whether any file has changed since it was read.
@@ -94,7 +94,7 @@ impl Draft {
             |path: &Path| files.get(&key(path)).map_or_else(|| text::read(path), Saved::decode);
         let document = Document { path: &self.path, text: read(&self.path)? };
         let find = |name: &String| Ok((name.clone(), document.lineage(name, &read)?));
-        let lineages = self.homes.keys().map(find).collect::<Result<_>>()?;
+        let lineages = self.origins.keys().map(find).collect::<Result<_>>()?;
         Ok((document, lineages))
     }
 
@@ -108,7 +108,10 @@ impl Draft {
             let Edit::Start { name, x, z } = edit else { continue };
             let agents = script.agents.iter_mut().map(|it| (&it.name, &mut it.at));
             let starts = agents.chain(script.grenades.iter_mut().map(|it| (&it.name, &mut it.at)));
-            starts.filter(|it| it.0 == name).for_each(|(_, at)| (at.x, at.z) = (*x, *z));
+            starts.filter(|it| it.0 == name).for_each(|(_, at)| {
+                at.x = *x;
+                at.z = *z;
+            });
         }
         Scene::new(self.scene.stage(), script)
     }
@@ -144,7 +147,7 @@ impl Draft {
         let values = match edit {
             Edit::Setting { profile, setting, value } => {
                 let in_place = |field, value| (format!("profiles[{profile:?}].{field}"), value);
-                let Some(origin) = self.homes.get(profile) else {
+                let Some(origin) = self.origins.get(profile) else {
                     bail!("this scenario uses no profile {profile:?}")
                 };
                 match origin {

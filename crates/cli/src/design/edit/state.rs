@@ -56,7 +56,7 @@ fn profile(bench: &Workbench, name: &str, lineage: &Lineage) -> Value {
             "choices": choices, "edited": edited,
         })
     };
-    let file = bench.draft.homes.get(name).and_then(|origin| match origin {
+    let file = bench.draft.origins.get(name).and_then(|origin| match origin {
         Origin::File(path, _) => path.file_name().map(|it| it.to_string_lossy()),
         Origin::Shipped(_) | Origin::Local(_) => None,
         _ => unmapped(origin),

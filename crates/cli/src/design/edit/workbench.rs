@@ -125,7 +125,8 @@ impl Workbench {
         } else {
             Err(format!("A change on disk replaced your unsaved {}.", lost.join(", ")))
         };
-        (self.draft, self.edits) = (draft, kept);
+        self.draft = draft;
+        self.edits = kept;
         Ok(())
     }
 }

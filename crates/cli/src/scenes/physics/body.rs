@@ -15,7 +15,7 @@ const TOUCH: f32 = 1e-4;
 /// Enough pushes to settle in a corner of several walls.
 const MAX_PUSHES: usize = 8;
 /// A body that fell out of the level comes to rest this far under it, in meters.
-const ABYSS: f32 = 10.0;
+const KILL_DEPTH: f32 = 10.0;
 /// The farthest that a body moves between two looks for walls is half its radius, or this.
 const MIN_STRIDE: f32 = 0.005;
 
@@ -140,9 +140,13 @@ impl Body {
         let ground = support(solids, self.position + Vec3::Y * step, 2.0 * step);
         let steep = ground.is_some_and(|ground| ground.flatness < MIN_FLATNESS);
         match ground {
-            _ if !fits => (self.position, self.velocity) = (before, Vec3::ZERO),
+            _ if !fits => {
+                self.position = before;
+                self.velocity = Vec3::ZERO;
+            }
             Some(ground) if steep && ground.height > foothold + step => {
-                (self.position, self.velocity) = (before, Vec3::ZERO);
+                self.position = before;
+                self.velocity = Vec3::ZERO;
             }
             Some(Ground { height, .. }) => {
                 self.position.y = height;
@@ -156,8 +160,9 @@ impl Body {
     }
 
     fn fall(&mut self, solids: &Solids, dt: f32) {
-        if self.position.y < solids.bounds().mins.y - ABYSS {
-            (self.velocity, self.footing) = (Vec3::ZERO, Footing::Lost);
+        if self.position.y < solids.bounds().mins.y - KILL_DEPTH {
+            self.velocity = Vec3::ZERO;
+            self.footing = Footing::Lost;
             return;
         }
         self.velocity.y -= GRAVITY * dt;
@@ -168,7 +173,8 @@ impl Body {
         let reach = self.build.radius;
         let landing = support(solids, self.position + Vec3::Y * reach, reach + drop);
         if let Some(ground) = landing.filter(|_| !self.has_fallen()) {
-            (self.position.y, self.velocity.y) = (ground.height, 0.0);
+            self.position.y = ground.height;
+            self.velocity.y = 0.0;
             self.footing = Footing::Ground(ground.height);
         } else {
             self.position.y -= drop;

@@ -81,14 +81,16 @@ impl Default for BallPhysics {
 impl From<BallPhysics> for Physics {
     fn from(BallPhysics { restitution, friction, cap_spin }: BallPhysics) -> Self {
         let mut physics = Self::rapier(RATE as f32, cap_spin);
-        (physics.radius, physics.angular_damping) = (Ball::RADIUS, Ball::ANGULAR_DAMPING);
+        physics.radius = Ball::RADIUS;
+        physics.angular_damping = Ball::ANGULAR_DAMPING;
         physics.gravity = Vec3::NEG_Y * GRAVITY;
-        (physics.restitution, physics.friction) = (restitution, friction);
+        physics.restitution = restitution;
+        physics.friction = friction;
         physics
     }
 }
 
-fn coat(physics: &Physics, collider: ColliderBuilder) -> ColliderBuilder {
+fn with_material(physics: &Physics, collider: ColliderBuilder) -> ColliderBuilder {
     let friction = if physics.bounce == BounceLaw::Scaled { 0.0 } else { physics.friction };
     collider.restitution(physics.restitution).friction(friction)
 }
@@ -128,7 +130,8 @@ impl Ball {
         world.gravity = physics.gravity;
         world.integration_parameters.dt = DT;
         if let Some(mesh) = solids.mesh() {
-            world.insert_collider(coat(&physics, ColliderBuilder::new(mesh.clone())), None);
+            world
+                .insert_collider(with_material(&physics, ColliderBuilder::new(mesh.clone())), None);
         }
         let capped = matches!(physics.integrator, Integrator::Rapier { spin_cap: true, .. });
         let body = RigidBodyBuilder::dynamic()
@@ -138,7 +141,7 @@ impl Ball {
             .allow_fast_rotation(!capped)
             .ccd_enabled(true);
         let ball = ColliderBuilder::ball(physics.radius.max(LEAST_RADIUS));
-        let (handle, _) = world.insert(body, coat(&physics, ball));
+        let (handle, _) = world.insert(body, with_material(&physics, ball));
         Self { world, handle, blocks: Vec::new(), physics, touches: 0, touching: 0 }
     }
 
@@ -231,7 +234,8 @@ impl Ball {
                 let collider = ColliderBuilder::cuboid(x, y, z)
                     .translation(bounds.center())
                     .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-                let collider = self.world.insert_collider(coat(&self.physics, collider), None);
+                let collider =
+                    self.world.insert_collider(with_material(&self.physics, collider), None);
                 self.blocks.push(Block { number, bounds, collider });
             }
         }

@@ -85,7 +85,8 @@ impl Car {
         for stride in 1..=strides as u32 {
             let next = self.after(solids, f64::from(dt) / f64::from(strides));
             if next.is_in_wall(solids) {
-                (self.speed, self.turn_rate) = (0.0, 0.0);
+                self.speed = 0.0;
+                self.turn_rate = 0.0;
                 return;
             }
             *self = next;

@@ -72,7 +72,8 @@ impl Policy for Heedless {
                 let walker = Walker::new(body.build.radius, body.build.speed);
                 self.router.find(&self.terrain, body.position, goal, walker, &mut self.route)?;
                 walk.follower.follow(self.route.iter().map(|point| point.position));
-                (walk.goal, walk.stalled_ticks) = (Some(goal), 0);
+                walk.goal = Some(goal);
+                walk.stalled_ticks = 0;
             }
             *wanted = walk.follower.steer(body);
             walk.moving = wanted.length() > STALLED * body.build.speed;

@@ -17,7 +17,8 @@ pub fn projectile_of(grenade: &LiveGrenade, kind: Option<&Projectile>) -> Projec
     let mut projectile = Projectile::grenade(position, velocity, fuse, blast_radius);
     projectile.spin = spin;
     projectile.physics = BallPhysics::default().into();
-    (projectile.blast.damage, projectile.blast.falloff) = (grenade.damage, grenade.falloff);
+    projectile.blast.damage = grenade.damage;
+    projectile.blast.falloff = grenade.falloff;
     let Some(kind) = kind else { return projectile };
     match kind.fuse {
         Fuse::Timed(_) => {}

@@ -77,7 +77,7 @@ pub enum Action {
 
 /// An event with its names looked up.
 #[derive(Clone, Debug)]
-pub struct Cue {
+pub struct ScheduledEvent {
     /// When it happens.
     pub tick: u32,
     /// The index of its subject, among things of the kind that the action is for.
@@ -95,7 +95,7 @@ impl Event {
     }
 
     /// Checks the action's numbers and looks up the names.
-    pub(super) fn cue(&self, names: &HashMap<&str, Thing>) -> Result<Cue> {
+    pub(super) fn resolve(&self, names: &HashMap<&str, Thing>) -> Result<ScheduledEvent> {
         let who = &self.who;
         let thing =
             *names.get(who.as_str()).with_context(|| format!("nothing is named {who:?}"))?;
@@ -138,7 +138,7 @@ impl Event {
         | Thing::Player(index)
         | Thing::Vehicle(index)
         | Thing::Grenade(index)) = thing;
-        Ok(Cue { tick: tick_at(self.time), index, target, action: self.does.clone() })
+        Ok(ScheduledEvent { tick: tick_at(self.time), index, target, action: self.does.clone() })
     }
 }
 

@@ -72,21 +72,21 @@ pub(super) fn resolve(
     folder: &Path,
     faults: &mut Faults,
 ) -> (Vec<Grenade>, Vec<Vehicle>, Kinds) {
-    let mut shelf = Shelf { folder, read: BTreeMap::new(), kinds: Kinds::default() };
+    let mut resolver = KindResolver { folder, read: BTreeMap::new(), kinds: Kinds::default() };
     let grenades =
-        (0..).zip(grenades).map(|(index, it)| shelf.grenade(index, it, faults)).collect();
+        (0..).zip(grenades).map(|(index, it)| resolver.grenade(index, it, faults)).collect();
     let vehicles =
-        (0..).zip(vehicles).map(|(index, it)| shelf.vehicle(index, it, faults)).collect();
-    (grenades, vehicles, shelf.kinds)
+        (0..).zip(vehicles).map(|(index, it)| resolver.vehicle(index, it, faults)).collect();
+    (grenades, vehicles, resolver.kinds)
 }
 
-struct Shelf<'a> {
+struct KindResolver<'a> {
     folder: &'a Path,
     read: BTreeMap<String, ThreatKind>,
     kinds: Kinds,
 }
 
-impl Shelf<'_> {
+impl KindResolver<'_> {
     fn grenade(&mut self, index: usize, it: WrittenGrenade, faults: &mut Faults) -> Grenade {
         let WrittenGrenade { name, kind, at, fuse, blast_radius, start, velocity, team } = it;
         let mut complete = || {

@@ -15,7 +15,7 @@ mod validate;
 mod warnings;
 
 pub use entries::{Agent, Expect, Grenade, Player, Vehicle};
-pub use event::{Action, Cue, Event};
+pub use event::{Action, Event, ScheduledEvent};
 pub use kinds::Kinds;
 pub use scene::{Actor, Order, Scene};
 pub use script::Script;

@@ -8,7 +8,7 @@ use sidestep::Profile;
 use sidestep::glam::Vec3;
 
 use super::faults::Faults;
-use super::{Agent, Cue, Expect, Script, Thing, validate};
+use super::{Agent, Expect, ScheduledEvent, Script, Thing, validate};
 use crate::scenes::physics::{Body, Build, Stage};
 
 /// What an agent has been told to do.
@@ -53,7 +53,7 @@ pub struct Scene {
     agents: Vec<Actor>,
     /// The agent that each expectation names.
     subjects: Vec<usize>,
-    cues: Vec<Cue>,
+    schedule: Vec<ScheduledEvent>,
 }
 
 impl Scene {
@@ -78,9 +78,10 @@ impl Scene {
         faults.finish()?;
         let subjects = script.expect.iter().map(|it| validate::expectation(it, &script, &names));
         let subjects = subjects.collect::<Result<_>>()?;
-        let mut cues = script.events.iter().map(|it| it.cue(&names)).collect::<Result<Vec<_>>>()?;
-        cues.sort_by_key(|cue| cue.tick);
-        Ok(Self { stage: stage.clone(), script, agents, subjects, cues })
+        let mut schedule =
+            script.events.iter().map(|it| it.resolve(&names)).collect::<Result<Vec<_>>>()?;
+        schedule.sort_by_key(|scheduled| scheduled.tick);
+        Ok(Self { stage: stage.clone(), script, agents, subjects, schedule })
     }
 
     /// The level.
@@ -99,8 +100,8 @@ impl Scene {
     }
 
     /// The events, in the order in which they happen. A policy must not see these.
-    pub fn cues(&self) -> &[Cue] {
-        &self.cues
+    pub fn schedule(&self) -> &[ScheduledEvent] {
+        &self.schedule
     }
 
     /// Each expectation, with the index of its agent.

@@ -46,7 +46,7 @@ pub(super) fn script(script: &Script, faults: &mut Faults) {
         faults.keep_all(|| format!("{kind} {name:?}"), named.into_iter().chain(checks));
     }
     for (it, number) in script.events.iter().zip(1..) {
-        let checks = [range("time", it.time, 0.0..=MAX_SECONDS, "s"), it.cue(&names).map(drop)];
+        let checks = [range("time", it.time, 0.0..=MAX_SECONDS, "s"), it.resolve(&names).map(drop)];
         faults.keep_all(|| format!("event {number}"), checks);
     }
     for it in &script.expect {

@@ -9,23 +9,23 @@ use super::{Order, Scene};
 use crate::scenes::physics::{Ball, tick_at};
 
 impl Scene {
-    /// One sentence for each doubt.
+    /// One sentence for each warning.
     pub fn warnings(&self) -> Vec<String> {
         let (script, stage) = (self.script(), self.stage());
         let last = tick_at(script.seconds);
         let mut found = Vec::new();
-        let mut warn = |doubtful: bool, kind: &str, name: &str, doubt: &str| {
-            if doubtful {
-                found.push(format!("{kind} {name:?} {doubt}"));
+        let mut warn = |applies: bool, kind: &str, name: &str, warning: &str| {
+            if applies {
+                found.push(format!("{kind} {name:?} {warning}"));
             }
         };
         let (mut router, mut route) = (Router::default(), Vec::new());
         for (it, actor) in script.agents.iter().zip(self.agents()) {
             let (feet, build) = (actor.body.position, actor.body.build);
-            let afloat =
+            let airborne =
                 stage.solids.ground(feet + Vec3::Y * build.step, 2.0 * build.step).is_none();
-            warn(afloat, "agent", &it.name, "starts with no ground under it, and will fall");
-            if let (Order::GoTo(goal), false) = (actor.order, afloat) {
+            warn(airborne, "agent", &it.name, "starts with no ground under it, and will fall");
+            if let (Order::GoTo(goal), false) = (actor.order, airborne) {
                 let walker = Walker::new(build.radius, build.speed);
                 let status = router.find(&stage.terrain, feet, goal, walker, &mut route);
                 warn(
@@ -39,8 +39,8 @@ impl Scene {
         for (index, it) in script.grenades.iter().enumerate() {
             let kind = script.kinds.grenades.get(&index);
             for field in kind.into_iter().flat_map(|kind| Ball::ignored(&kind.physics)) {
-                let doubt = format!("is of a kind whose `{field}` the simulator leaves out");
-                warn(true, "grenade", &it.name, &doubt);
+                let warning = format!("is of a kind whose `{field}` the simulator leaves out");
+                warn(true, "grenade", &it.name, &warning);
             }
             let timed = kind.is_none_or(|kind| kind.fuse.seconds().is_some());
             let buried = stage.solids.contains(it.at + Vec3::Y * Ball::RADIUS);

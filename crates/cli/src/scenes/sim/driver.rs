@@ -13,7 +13,7 @@ pub(super) struct Driver {
     /// The speed to reach, and the acceleration.
     pub throttle: Option<(f32, f32)>,
     /// The agent to steer at, and the sharpest turn in rad/s.
-    pub prey: Option<(usize, f32)>,
+    pub target: Option<(usize, f32)>,
     /// The vehicle's speed when this driver last had it.
     speed: f32,
 }
@@ -35,7 +35,7 @@ impl Driver {
             }
             car.speed = speed;
         }
-        if let Some((agent, sharpest)) = self.prey {
+        if let Some((agent, sharpest)) = self.target {
             let to: Vec3 = agents[agent].position - car.position;
             let off = to.xz().angle_to(car.velocity().xz());
             // A vehicle that stands has no bearing, and does not turn.

@@ -13,10 +13,10 @@ const ACCELERATION: f32 = 30.0;
 /// Ticks between two routes, since veering leads off the last one.
 const REROUTE: u32 = 15;
 /// How much an agent at no distance weighs against the goal.
-const FEAR: f32 = 2.5;
+const AVOIDANCE_WEIGHT: f32 = 2.5;
 /// The player veers only where there is floor and room this many meters ahead.
-const FEELER: f32 = 0.7;
-/// A player this near the goal has arrived and fears nothing, in meters.
+const PROBE_DISTANCE: f32 = 0.7;
+/// A player this near the goal has arrived and avoids nobody, in meters.
 const ARRIVED: f32 = 0.5;
 
 pub(super) struct Evader {
@@ -66,11 +66,12 @@ impl Evader {
             // An agent dead ahead is passed on one side, not backed away from.
             let side = away.reject_from_normalized(ahead).normalize_or(ahead.cross(Vec3::Y));
             let blocking = (-away.dot(ahead)).max(0.0);
-            seen.then(|| (away + side * blocking).normalize_or_zero() * nearness * FEAR)
+            seen.then(|| (away + side * blocking).normalize_or_zero() * nearness * AVOIDANCE_WEIGHT)
         };
         let pushes: Vec3 = agents.iter().filter_map(push).sum();
         let veering = (ahead + pushes).normalize_or_zero();
-        let room = stage.terrain.grid().clearance_at(here + veering * FEELER).unwrap_or(0.0);
+        let room =
+            stage.terrain.grid().clearance_at(here + veering * PROBE_DISTANCE).unwrap_or(0.0);
         let veers = pushes != Vec3::ZERO && room >= RADIUS && here.distance(self.goal) > ARRIVED;
         self.body.step(&stage.solids, if veers { veering * speed } else { onward }, DT);
     }

@@ -7,12 +7,12 @@ use sidestep::glam::Vec3;
 use super::driver::Driver;
 use super::evader::Evader;
 use crate::scenes::physics::{Ball, DT, tick_at};
-use crate::scenes::scenario::{Action, Cue, Scene};
+use crate::scenes::scenario::{Action, Scene, ScheduledEvent};
 use crate::scenes::state::State;
 
 /// What an agent wanted on recent ticks and has yet to act on.
 #[derive(Clone, Default)]
-struct Backlog {
+struct LagBuffer {
     ticks: usize,
     wanted: VecDeque<Vec3>,
     /// What it acted on last.
@@ -22,10 +22,10 @@ struct Backlog {
 pub(super) struct Events<'a> {
     scene: &'a Scene,
     /// Those still to come, in order.
-    cues: &'a [Cue],
+    schedule: &'a [ScheduledEvent],
     drivers: Vec<Driver>,
     evaders: Vec<Option<Evader>>,
-    backlogs: Vec<Backlog>,
+    lag_buffers: Vec<LagBuffer>,
     /// The tick on which each agent can move again.
     stunned_until: Vec<u32>,
 }
@@ -35,10 +35,10 @@ impl<'a> Events<'a> {
         let script = scene.script();
         Self {
             scene,
-            cues: scene.cues(),
+            schedule: scene.schedule(),
             drivers: vec![Driver::default(); script.vehicles.len()],
             evaders: script.players.iter().map(|_| None).collect(),
-            backlogs: vec![Backlog::default(); script.agents.len()],
+            lag_buffers: vec![LagBuffer::default(); script.agents.len()],
             stunned_until: vec![0; script.agents.len()],
         }
     }
@@ -51,11 +51,11 @@ impl<'a> Events<'a> {
                 *runner = evader.runner();
             }
         }
-        while let [cue, later @ ..] = self.cues
-            && cue.tick == state.tick
+        while let [scheduled, later @ ..] = self.schedule
+            && scheduled.tick == state.tick
         {
-            self.cues = later;
-            self.begin(cue, state, balls);
+            self.schedule = later;
+            self.begin(scheduled, state, balls);
         }
         for (driver, car) in self.drivers.iter_mut().zip(&mut state.vehicles) {
             if let Some(car) = car {
@@ -67,16 +67,16 @@ impl<'a> Events<'a> {
         }
     }
 
-    fn begin(&mut self, cue: &Cue, state: &mut State, balls: &mut [Option<Ball>]) {
-        let index = cue.index;
-        match cue.action {
+    fn begin(&mut self, scheduled: &ScheduledEvent, state: &mut State, balls: &mut [Option<Ball>]) {
+        let index = scheduled.index;
+        match scheduled.action {
             Action::Kick { velocity } => {
                 if let Some(ball) = &mut balls[index] {
                     ball.kick(velocity);
                 }
             }
             Action::Swerve { turn_deg_per_s } => {
-                self.drivers[index].prey = None;
+                self.drivers[index].target = None;
                 if let Some(car) = state.vehicles[index].as_mut().filter(|car| car.is_moving()) {
                     car.turn_rate = turn_deg_per_s.to_radians();
                 }
@@ -85,14 +85,15 @@ impl<'a> Events<'a> {
                 self.drivers[index].throttle = Some((to, acceleration));
             }
             Action::SteerAt { turn_deg_per_s, .. } => {
-                self.drivers[index].prey = cue.target.map(|it| (it, turn_deg_per_s.to_radians()));
+                self.drivers[index].target =
+                    scheduled.target.map(|it| (it, turn_deg_per_s.to_radians()));
             }
             Action::Stun { seconds } => self.stunned_until[index] = state.tick + tick_at(seconds),
             Action::Slow { speed } => {
                 state.agents[index].build.speed =
                     speed.min(self.scene.agents()[index].body.build.speed);
             }
-            Action::Lag { seconds } => self.backlogs[index].ticks = tick_at(seconds) as usize,
+            Action::Lag { seconds } => self.lag_buffers[index].ticks = tick_at(seconds) as usize,
             Action::Evade { distance } => {
                 let (player, from) = (&self.scene.script().players[index], state.players[index]);
                 let goal = player.path.last().copied().unwrap_or(from.position);
@@ -103,14 +104,14 @@ impl<'a> Events<'a> {
     }
 
     /// Turns what the policy wants into what lagging and stunned agents do.
-    pub fn hinder(&mut self, state: &State, wanted: &mut [Vec3]) {
-        for ((wanted, backlog), &stunned) in
-            wanted.iter_mut().zip(&mut self.backlogs).zip(&state.stunned)
+    pub fn apply_lag_and_stun(&mut self, state: &State, wanted: &mut [Vec3]) {
+        for ((wanted, buffer), &stunned) in
+            wanted.iter_mut().zip(&mut self.lag_buffers).zip(&state.stunned)
         {
-            backlog.wanted.push_back(*wanted);
-            let due = backlog.wanted.len().saturating_sub(backlog.ticks);
-            backlog.last = backlog.wanted.drain(..due).next_back().unwrap_or(backlog.last);
-            *wanted = if stunned > 0.0 { Vec3::ZERO } else { backlog.last };
+            buffer.wanted.push_back(*wanted);
+            let due = buffer.wanted.len().saturating_sub(buffer.ticks);
+            buffer.last = buffer.wanted.drain(..due).next_back().unwrap_or(buffer.last);
+            *wanted = if stunned > 0.0 { Vec3::ZERO } else { buffer.last };
         }
     }
 }

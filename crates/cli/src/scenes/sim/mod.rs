@@ -50,10 +50,10 @@ pub fn run_until(
         let time = sim.state.time();
         policy.decide(&sim.state, &mut wanted).with_context(|| format!("at {time:.2} s"))?;
         if enough(&sim.state, policy, &sim.outcome)? || sim.state.tick == last {
-            sim.outcome.judge(scene);
+            sim.outcome.check_expectations(scene);
             return Ok(sim.outcome);
         }
-        sim.events.hinder(&sim.state, &mut wanted);
+        sim.events.apply_lag_and_stun(&sim.state, &mut wanted);
         sim.advance(&wanted, policy);
     }
 }

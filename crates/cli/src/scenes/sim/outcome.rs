@@ -11,7 +11,7 @@ const NEAR: f32 = 0.5;
 /// A hunter this near its player has caught them, center to center, in meters.
 const CAUGHT: f32 = 1.0;
 
-/// One blow to an agent.
+/// One hit to an agent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hurt {
     /// In seconds.
@@ -27,7 +27,7 @@ pub struct Hurt {
 /// What happened to one agent.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AgentOutcome {
-    /// Each blow, in order.
+    /// Each hit, in order.
     pub hurts: Vec<Hurt>,
     /// The farthest that it was from its start, in meters.
     pub strayed: f32,
@@ -36,7 +36,7 @@ pub struct AgentOutcome {
 }
 
 impl AgentOutcome {
-    /// The sum of all blows.
+    /// The sum of all hits.
     pub fn damage(&self) -> f32 {
         // `sum` of nothing is -0, which would be printed with its sign.
         self.hurts.iter().fold(0.0, |sum, hurt| sum + hurt.damage)
@@ -68,7 +68,7 @@ impl Outcome {
         self.agents.iter().fold(0.0, |sum, agent| sum + agent.damage())
     }
 
-    /// Records a blow, unless the same cause has hurt this agent before.
+    /// Records a hit, unless the same cause has hurt this agent before.
     pub(super) fn hurt(
         &mut self,
         agent: usize,
@@ -101,7 +101,7 @@ impl Outcome {
         }
     }
 
-    pub(super) fn judge(&mut self, scene: &Scene) {
+    pub(super) fn check_expectations(&mut self, scene: &Scene) {
         let failure = |(expect, agent): (&Expect, usize)| {
             let agent = &self.agents[agent];
             let damage = |most| {

@@ -5,8 +5,8 @@
 
 mod avoid;
 mod dijkstra;
-mod lookout;
 mod steer;
+mod tracker;
 mod zone;
 
 use anyhow::Result;
@@ -19,10 +19,10 @@ use crate::scenes::scenario::{Actor, Order, Thing};
 use crate::scenes::state::State;
 use avoid::{Avoid, Situation};
 pub use dijkstra::Dijkstra;
-use lookout::Lookout;
 pub use steer::Steer;
+use tracker::ThreatTracker;
 
-struct Mind<A> {
+struct AgentState<A> {
     avoid: A,
     order: Order,
     /// In ticks.
@@ -34,14 +34,14 @@ struct Mind<A> {
 pub struct Baseline<A> {
     stage: Stage,
     heedless: Heedless,
-    lookout: Lookout,
-    minds: Vec<Mind<A>>,
+    tracker: ThreatTracker,
+    agents: Vec<AgentState<A>>,
 }
 
 impl<A: Avoid> Baseline<A> {
     /// A policy for these agents on this stage.
     pub fn new(stage: &Stage, agents: &[Actor]) -> Self {
-        let mind = |agent: &Actor| Mind {
+        let agent_state = |agent: &Actor| AgentState {
             avoid: A::default(),
             order: agent.order,
             reaction: tick_at(agent.reaction()),
@@ -50,32 +50,38 @@ impl<A: Avoid> Baseline<A> {
         Self {
             stage: stage.clone(),
             heedless: Heedless::new(stage, agents),
-            lookout: Lookout::default(),
-            minds: agents.iter().map(mind).collect(),
+            tracker: ThreatTracker::default(),
+            agents: agents.iter().map(agent_state).collect(),
         }
     }
 }
 
 impl<A: Avoid> Policy for Baseline<A> {
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
-        self.lookout.watch(state, self.stage.terrain.collision())?;
+        self.tracker.watch(state, self.stage.terrain.collision())?;
         self.heedless.decide(state, wanted)?;
         let (stage, tick, mut zones) = (&self.stage, state.tick, Vec::new());
-        for (agent, (mind, body)) in self.minds.iter_mut().zip(&state.agents).enumerate() {
+        for (agent, (agent_state, body)) in self.agents.iter_mut().zip(&state.agents).enumerate() {
             zones.clear();
-            zones.extend(self.lookout.known(tick, mind.reaction));
-            let goal = match mind.order {
+            zones.extend(self.tracker.known(tick, agent_state.reaction));
+            let goal = match agent_state.order {
                 Order::Stand => None,
                 Order::GoTo(goal) => Some(goal),
                 Order::Chase(player) => Some(state.players[player].position),
             };
             let heedless = wanted[agent];
-            let other =
-                mind.avoid.avoid(&Situation { stage, tick, body, zones: &zones, goal, heedless });
-            if mind.avoiding && other.is_none() {
+            let other = agent_state.avoid.avoid(&Situation {
+                stage,
+                tick,
+                body,
+                zones: &zones,
+                goal,
+                heedless,
+            });
+            if agent_state.avoiding && other.is_none() {
                 self.heedless.start_over(agent);
             }
-            mind.avoiding = other.is_some();
+            agent_state.avoiding = other.is_some();
             wanted[agent] = other.unwrap_or(heedless);
         }
         Ok(())
@@ -83,12 +89,12 @@ impl<A: Avoid> Policy for Baseline<A> {
 
     fn explain(&self, agent: usize, _: Thing) -> Option<String> {
         let did =
-            if self.minds[agent].avoiding { "was avoiding danger" } else { "had not reacted" };
+            if self.agents[agent].avoiding { "was avoiding danger" } else { "had not reacted" };
         Some(format!("the baseline {did}"))
     }
 
     fn doing(&self, agent: usize) -> Doing {
-        if self.minds[agent].avoiding {
+        if self.agents[agent].avoiding {
             Doing { action: "avoiding danger".to_owned(), ..Doing::default() }
         } else {
             self.heedless.doing(agent)
@@ -96,6 +102,6 @@ impl<A: Avoid> Policy for Baseline<A> {
     }
 
     fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
-        self.lookout.zones().for_each(|(threat, zone)| zone.draw(&mut |it| draw(threat, it)));
+        self.tracker.zones().for_each(|(threat, zone)| zone.draw(&mut |it| draw(threat, it)));
     }
 }

@@ -8,8 +8,8 @@ use super::avoid::{Avoid, Situation};
 
 /// The directions that are compared.
 const HEADINGS: u16 = 24;
-/// A feeler looks for walls and ledges at these distances, in meters.
-const FEELER: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 1.25];
+/// A probe looks for walls and ledges at these distances, in meters.
+const PROBE_DISTANCES: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 1.25];
 /// Added to a threat's seconds left before they weigh its push, so that none outweighs all others.
 const SOONEST: f32 = 0.25;
 /// How much running on counts against a push of the same direction, which stops jitter in corners.
@@ -47,12 +47,12 @@ impl Avoid for Steer {
     }
 }
 
-/// The share of a feeler that finds floor and room.
+/// The share of a probe that finds floor and room.
 fn freedom(it: &Situation<'_>, way: Vec3) -> f32 {
     let (grid, body) = (it.stage.terrain.grid(), it.body);
     let needed = body.build.radius.min(grid.clearance_at(body.position).unwrap_or(0.0));
     let free = |&&reach: &&f32| {
         grid.clearance_at(body.position + way * reach).is_some_and(|room| room >= needed)
     };
-    FEELER.iter().take_while(free).count() as f32 / FEELER.len() as f32
+    PROBE_DISTANCES.iter().take_while(free).count() as f32 / PROBE_DISTANCES.len() as f32
 }

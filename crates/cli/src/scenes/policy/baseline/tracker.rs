@@ -14,11 +14,11 @@ use crate::scenes::state::State;
 /// Ticks between two forecasts of a threat that does nothing sudden.
 const REFRESH: u32 = 6;
 /// A change of velocity within one tick that is a kick, a bounce or a crash, in m/s.
-const JOLT: f32 = 1.0;
+const VELOCITY_JUMP: f32 = 1.0;
 /// How far ahead vehicles are forecast, in seconds. The profile `reference` looks as far.
 const LOOK_AHEAD: f32 = 3.0;
 
-struct Watched {
+struct TrackedThreat {
     appeared: u32,
     forecast_at: u32,
     /// What must stay the same for the forecast to stand: a velocity and a turn rate.
@@ -27,11 +27,11 @@ struct Watched {
 }
 
 #[derive(Default)]
-pub struct Lookout {
-    threats: BTreeMap<Thing, Watched>,
+pub struct ThreatTracker {
+    threats: BTreeMap<Thing, TrackedThreat>,
 }
 
-impl Lookout {
+impl ThreatTracker {
     pub fn watch(&mut self, state: &State, level: &dyn Collision) -> Result<()> {
         for (index, grenade) in state.grenades.iter().enumerate() {
             let threat = Thing::Grenade(index);
@@ -66,10 +66,10 @@ impl Lookout {
         tick: u32,
         motion: (Vec3, f32),
     ) -> Option<&mut Option<Zone>> {
-        let new = || Watched { appeared: tick, forecast_at: tick, motion, zone: None };
+        let new = || TrackedThreat { appeared: tick, forecast_at: tick, motion, zone: None };
         let it = self.threats.entry(threat).or_insert_with(new);
         let (velocity, turn_rate) = std::mem::replace(&mut it.motion, motion);
-        let sudden = velocity.distance(motion.0) > JOLT || turn_rate != motion.1;
+        let sudden = velocity.distance(motion.0) > VELOCITY_JUMP || turn_rate != motion.1;
         (sudden || tick == it.appeared || tick >= it.forecast_at + REFRESH).then(|| {
             it.forecast_at = tick;
             &mut it.zone
