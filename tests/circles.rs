@@ -124,7 +124,8 @@ impl Crate {
     /// `folder` is where the module's children lie.
     fn read_module(&mut self, path: Segments, file: &Path, folder: &Path, mut rest: &[TokenTree]) {
         let mut module = Module { file: file.to_owned(), ..Module::default() };
-        let (mut is_test, mut is_public) = (false, false);
+        let mut is_test = false;
+        let mut is_public = false;
         while let Some(first) = rest.first() {
             if let Some(attribute) = inside(Some(first), Delimiter::Bracket) {
                 let text: String = attribute.iter().map(ToString::to_string).collect();

@@ -99,7 +99,8 @@ fn play(game: &Game) -> sidestep::Result<Played> {
     let mut feet = [vec3(9.1, 21.2, 0.0), vec3(38.3, 10.6, 0.0), vec3(50.1, 20.3, 0.0)];
     let mut velocities = [Vec3::ZERO; 3];
     let agents = feet.map(|it| world.add_agent(profile, game.point(it)).unwrap());
-    let (runner, run) = (vec3(38.0, 27.0, 0.0), vec3(4.0, 0.0, 0.0));
+    let runner = vec3(38.0, 27.0, 0.0);
+    let run = vec3(4.0, 0.0, 0.0);
     let player = world.add_player(game.point(runner))?;
     world.chase(agents[2], player)?;
 
@@ -110,11 +111,14 @@ fn play(game: &Game) -> sidestep::Result<Played> {
     world.observe(frag, dropped.converted_from(convert))?;
     let truck = world.add_threat(ThreatKind::shipped("truck")?.vehicle(Vec3::ZERO, 0.0, 0.0)?)?;
 
-    let (mut events, mut behaviors, mut blast) = (Vec::new(), [None; 3], Vec3::NAN);
+    let mut events = Vec::new();
+    let mut behaviors = [None; 3];
+    let mut blast = Vec3::NAN;
     for frame in 0..180 {
         let time = frame as f32 * DT;
         let (sin, cos) = (0.3 * time).sin_cos();
-        let (nose, left) = (vec3(cos, sin, 0.0), vec3(-sin, cos, 0.0));
+        let nose = vec3(cos, sin, 0.0);
+        let left = vec3(-sin, cos, 0.0);
         let driving = game
             .motion(vec3(20.0, 35.0, 0.0) - left * 30.0, nose * 9.0)
             .with_rotation(game.look(nose, UP))
@@ -177,8 +181,10 @@ fn a_pitched_and_rolled_body_keeps_its_nose_its_top_and_its_spin() {
     let nose = vec3(2.0, -3.0, 1.0).normalize();
     let top = nose.cross(vec3(1.0, 1.0, 0.4)).normalize();
     for game in games() {
-        let (convert, name) = (game.coordinates, game.name);
-        let (rotation, spin) = (game.look(nose, top), game.spin(nose, top * 3.0));
+        let convert = game.coordinates;
+        let name = game.name;
+        let rotation = game.look(nose, top);
+        let spin = game.spin(nose, top * 3.0);
         let inside = convert.rotation_in(rotation);
         assert!((inside * Vec3::Z).abs_diff_eq(game.point(nose), 1e-5), "{name}");
         assert!((inside * Vec3::Y).abs_diff_eq(game.point(top), 1e-5), "{name}");

@@ -67,7 +67,8 @@ fn plan(dice: &mut Dice, view: &DangerView, planner: &mut Planner) {
 #[test]
 fn a_refused_call_leaves_the_map_as_it_was_and_plans_stay_finite() {
     each_seed(40, |dice| {
-        let (terrain, mut planner) = (dice.terrain(), Planner::default());
+        let terrain = dice.terrain();
+        let mut planner = Planner::default();
         let mut coverage = Coverage::new(Subject::new(0.5).wary(0.6, dice.number(1.0..2.0)));
         coverage.height = dice.number(1.5..2.0);
         coverage.chest = dice.number(0.5..1.5);
@@ -83,7 +84,8 @@ fn a_refused_call_leaves_the_map_as_it_was_and_plans_stay_finite() {
             shapes
         };
         for _ in 0..20 {
-            let (before, id) = (picture(&map, 0.0, 0.3), dice.pick(&ids));
+            let before = picture(&map, 0.0, 0.3);
+            let id = dice.pick(&ids);
             let result = match dice.below(4) {
                 0 => map.remove(id),
                 1 => map.set(&terrain, dice.time(0.0..1.0), id, hazard(dice)),
@@ -105,8 +107,10 @@ fn a_refused_call_leaves_the_map_as_it_was_and_plans_stay_finite() {
 #[test]
 fn guesses_and_interceptions_stay_finite() {
     each_seed(40, |dice| {
-        let (terrain, mut guesser) = (dice.terrain(), Guesser::new(0));
-        let (mut interceptor, mut route) = (Interceptor::default(), Route::default());
+        let terrain = dice.terrain();
+        let mut guesser = Guesser::new(0);
+        let mut interceptor = Interceptor::default();
+        let mut route = Route::default();
         for _ in 0..10 {
             let set = guesser.set_goals(&dice.list(2, Dice::place));
             dice.judge(set);

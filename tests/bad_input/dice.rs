@@ -13,7 +13,8 @@ use sidestep::parry3d::bounding_volume::Aabb;
 use sidestep::{Error, Result};
 
 const BAD: [f32; 11] = {
-    let (nan, infinity) = (f32::NAN, f32::INFINITY);
+    let nan = f32::NAN;
+    let infinity = f32::INFINITY;
     [nan, nan, infinity, -infinity, 0.0, -1.0, 1e-30, 2e5, 1e30, -1e30, f32::MAX]
 };
 /// Allowed for a speed and for a place, and so not refused before they are used.
@@ -34,7 +35,8 @@ pub struct Dice {
 /// Runs a test once for each seed, and sees that it meets both good and bad input.
 pub fn each_seed(usual: u64, test: impl Fn(&mut Dice)) {
     let seeds = std::env::var("SIDESTEP_SEEDS").map_or(usual, |it| it.parse().unwrap());
-    let (mut accepted, mut refused) = (0, 0);
+    let mut accepted = 0;
+    let mut refused = 0;
     for seed in 0..seeds {
         // Shown only if the test fails.
         println!("seed {seed}");
@@ -131,7 +133,8 @@ impl Dice {
     }
 
     pub fn area(&mut self) -> Area {
-        let (width, place) = (self.number(0.5..4.0), self.place());
+        let width = self.number(0.5..4.0);
+        let place = self.place();
         let shape = match self.below(4) {
             0 => AreaShape::Circle { radius: width },
             1 => AreaShape::Box { width, length: self.number(0.5..6.0) },

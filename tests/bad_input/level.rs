@@ -33,7 +33,8 @@ pub fn any(dice: &mut Dice) -> Option<Level> {
             )
         }
         3 => {
-            let (origin, spacing) = (dice.place(), Vec2::splat(dice.number(0.5..3.0)));
+            let origin = dice.place();
+            let spacing = Vec2::splat(dice.number(0.5..3.0));
             let heights = [(); 6].map(|()| dice.number(0.0..1.0));
             Level::from_heightfield(
                 origin,
@@ -53,8 +54,9 @@ pub fn any(dice: &mut Dice) -> Option<Level> {
 }
 
 pub fn assert_answers(dice: &mut Dice, level: &dyn Collision) {
-    let (from, to, radius) =
-        (dice.place() + Vec3::Y, dice.place() - Vec3::Y, dice.number(0.0..1.0));
+    let from = dice.place() + Vec3::Y;
+    let to = dice.place() - Vec3::Y;
+    let radius = dice.number(0.0..1.0);
     let sound = from.is_finite() && to.is_finite();
     if let Some(hit) = dice.excuse(level.sweep(from, to, radius)) {
         assert!(sound && radius.is_finite(), "{from} {to} {radius}");
@@ -86,8 +88,8 @@ fn options_and_tile_sizes_are_checked() {
         let mut options = LoadOptions::default();
         options.tile_size = dice.number(0.1..2.0);
         dice.judge(Level::load(path, &options));
-        let (size, rows) =
-            (dice.number(0.1..2.0), dice.list(3, |dice| dice.pick(&[".#", "_.", "", "é."])));
+        let size = dice.number(0.1..2.0);
+        let rows = dice.list(3, |dice| dice.pick(&[".#", "_.", "", "é."]));
         dice.judge(TileMap::from_rows(size, &rows));
     });
 }

@@ -39,7 +39,8 @@ pub fn edit(dice: &mut Dice, terrain: &mut Terrain, ids: &mut Ids) -> bool {
 
 fn ask(dice: &mut Dice, terrain: &Terrain, router: &mut Router) {
     let radius = |dice: &mut Dice| dice.number(0.26..0.3);
-    let (walker, mut route) = (Walker::new(radius(dice), dice.number(0.0..6.0)), Vec::new());
+    let walker = Walker::new(radius(dice), dice.number(0.0..6.0));
+    let mut route = Vec::new();
     let found = router.find(terrain, dice.place(), dice.place(), walker, &mut route);
     dice.judge(found);
     assert!(route.iter().all(|point| point.position.is_finite()));
@@ -56,8 +57,9 @@ fn ask(dice: &mut Dice, terrain: &Terrain, router: &mut Router) {
 #[test]
 fn a_refused_change_leaves_the_terrain_as_it_was() {
     each_seed(12, |dice| {
-        let (mut terrain, mut ids, mut router) =
-            (dice.terrain(), Ids::default(), Router::default());
+        let mut terrain = dice.terrain();
+        let mut ids = Ids::default();
+        let mut router = Router::default();
         for _ in 0..40 {
             let before = terrain.to_bytes().unwrap();
             assert!(edit(dice, &mut terrain, &mut ids) || terrain.to_bytes().unwrap() == before);
@@ -93,7 +95,8 @@ fn settings_are_refused_or_give_a_grid_that_routes() {
 fn ids_of_another_terrain_are_refused() {
     each_seed(6, |dice| {
         let [(mut ours, _), (_, theirs)] = [(); 2].map(|()| {
-            let (mut terrain, mut ids) = (dice.terrain(), Ids::default());
+            let mut terrain = dice.terrain();
+            let mut ids = Ids::default();
             (0..20).for_each(|_| _ = edit(dice, &mut terrain, &mut ids));
             (terrain, ids)
         });

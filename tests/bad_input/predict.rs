@@ -89,7 +89,8 @@ pub fn vehicle(dice: &mut Dice) -> Vehicle {
 #[test]
 fn projectiles() {
     each_seed(600, |dice| {
-        let (level, mut it) = (dice.level(), projectile(dice));
+        let level = dice.level();
+        let mut it = projectile(dice);
         let Some(mut forecast) = dice.judge(it.forecast(&level)) else { return };
         let time = dice.number(-1.0..5.0);
         let state = dice.excuse(forecast.state_at(time));
@@ -110,7 +111,9 @@ fn projectiles() {
 #[test]
 fn vehicles_and_characters() {
     each_seed(600, |dice| {
-        let (level, it, seconds) = (dice.level(), vehicle(dice), dice.number(0.0..4.0));
+        let level = dice.level();
+        let it = vehicle(dice);
+        let seconds = dice.number(0.0..4.0);
         if let Some(mut forecast) = dice.judge(it.forecast(&level, seconds)) {
             forecast.shift(dice.vector(9.0));
             let pose = forecast.pose_at(dice.number(-1.0..5.0));
@@ -149,7 +152,8 @@ fn estimators_and_reckoners_outlive_any_sample() {
             let before = estimator.estimate();
             let pushed =
                 estimator.push(dice.time(span()), dice.place(), Some(dice.number(-4.0..4.0)));
-            let (accepted, now) = (dice.judge(pushed).is_some(), estimator.estimate());
+            let accepted = dice.judge(pushed).is_some();
+            let now = estimator.estimate();
             assert!(accepted || now == before);
             assert!(
                 (now.velocity + now.acceleration + now.turn_rate + now.jitter).is_finite(),
@@ -175,8 +179,9 @@ fn plain_models_kinds_and_solvers() {
         point.step = dice.number(0.01..0.1);
         let end = plain::projectile(&dice.level(), &point, dice.number(0.0..3.0), &mut Vec::new());
         assert!(dice.judge(end).is_none_or(Vec3::is_finite));
-        let (place, turned, rounds) =
-            (dice.place(), dice.rotation(), dice.pick(&[0, 1, 8, usize::MAX]));
+        let place = dice.place();
+        let turned = dice.rotation();
+        let rounds = dice.pick(&[0, 1, 8, usize::MAX]);
         let end = plain::vehicle(
             place,
             turned,

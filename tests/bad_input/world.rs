@@ -73,7 +73,9 @@ impl Game {
     /// Makes one call, and returns whether it was accepted.
     fn call(&mut self, dice: &mut Dice, profiles: &[Profile]) -> bool {
         let Self { world, agents, players, threats, .. } = self;
-        let (agent, player, id) = (dice.pick(agents), dice.pick(players), dice.pick(threats));
+        let agent = dice.pick(agents);
+        let player = dice.pick(players);
+        let id = dice.pick(threats);
         let thing = dice.pick(&[Thing::from(agent), agent.into(), player.into(), id.into()]);
         let profile = dice.pick(&self.profiles);
         let behavior = dice.pick(&[Behavior::Dodge, Behavior::FleeVehicle, Behavior::Travel]);
@@ -111,7 +113,8 @@ impl Game {
     }
 
     fn ask(&self, dice: &mut Dice) {
-        let (agent, threat) = (dice.pick(&self.agents), dice.pick(&self.threats));
+        let agent = dice.pick(&self.agents);
+        let threat = dice.pick(&self.threats);
         let world = &self.world;
         assert!(!world.explain(agent, threat).to_string().contains("NaN"));
         assert!(world.considered(agent).iter().all(|it| !it.score.is_nan()));

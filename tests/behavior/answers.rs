@@ -158,7 +158,8 @@ fn a_jittering_threat_does_not_change_the_chosen_exit() {
     let mut game = Game::tiles(&["#".repeat(30), ".".repeat(30), ".".repeat(30), "#".repeat(30)]);
     game.add("", at(15.0, 2.0));
     let frag = game.throw(15.0, 2.0, 3.0);
-    let (mut side, mut frame) = (0.0, 0);
+    let mut side = 0.0;
+    let mut frame = 0;
     game.watch(2.8, |game| {
         frame += 1;
         let x = 15.0 + if frame % 2 == 0 { 0.01 } else { -0.01 };
@@ -248,7 +249,8 @@ fn a_games_own_forecast_is_avoided_and_can_be_replaced() {
 #[test]
 fn an_agent_that_is_no_longer_observed_has_stopped() {
     let mut game = Game::field();
-    let (agent, _) = (game.add("", at(10.0, 10.0)), game.throw(18.0, 10.0, 1.9));
+    let agent = game.add("", at(10.0, 10.0));
+    let _ = game.throw(18.0, 10.0, 1.9);
     game.world.observe(agent, Motion::new(at(10.0, 10.0), at(4.0, 0.0))).unwrap();
     game.npcs.clear();
     assert!(game.run(0.5).world.advice(agent).is_some());

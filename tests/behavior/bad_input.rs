@@ -10,9 +10,11 @@ use crate::game::{Game, at, grenade};
 
 #[test]
 fn bad_numbers_and_ids_are_named_and_change_nothing() {
-    let (mut game, mut other) = (Game::field(), Game::field());
-    let (agent, stranger, gone) =
-        (game.add("", at(21.0, 20.0)), other.add("", at(1.0, 1.0)), game.throw(5.0, 5.0, 1.0));
+    let mut game = Game::field();
+    let mut other = Game::field();
+    let agent = game.add("", at(21.0, 20.0));
+    let stranger = other.add("", at(1.0, 1.0));
+    let gone = game.throw(5.0, 5.0, 1.0);
     let world = &mut game.world;
     world.remove(gone).unwrap();
     for (result, expected) in [
@@ -62,15 +64,13 @@ fn random_calls_never_panic_or_give_advice_that_is_not_finite() {
             };
             let [place, other] =
                 [(); 2].map(|()| vec3(number(-1.0..25.0), number(0.0..0.5), number(-1.0..25.0)));
-            let (velocity, amount) =
-                (vec3(number(-6.0..6.0), number(0.0..1.0), number(-6.0..6.0)), number(0.0..4.0));
-            let (agent, player, threat) = (
-                *agents.choose(random).unwrap(),
-                *players.choose(random).unwrap(),
-                *threats.choose(random).unwrap(),
-            );
-            let (profile, motion) =
-                (*profiles.choose(random).unwrap(), Motion::new(place, velocity));
+            let velocity = vec3(number(-6.0..6.0), number(0.0..1.0), number(-6.0..6.0));
+            let amount = number(0.0..4.0);
+            let agent = *agents.choose(random).unwrap();
+            let player = *players.choose(random).unwrap();
+            let threat = *threats.choose(random).unwrap();
+            let profile = *profiles.choose(random).unwrap();
+            let motion = Motion::new(place, velocity);
             let _ = match random.random_range(0..30) {
                 0 => world.add_agent(profile, place).map(|id| agents.push(id)),
                 1 => world.add_player(place).map(|id| players.push(id)),

@@ -14,7 +14,8 @@ fn a_coward_leaves_sooner_and_runs_further_than_a_daredevil() {
         assert!(game.run(4.0).npc().is_clear_of(20.0, 20.0), "{name}");
         (game.npc().left_at.unwrap(), game.npc().moved(), game.run(1.5).advice().is_some())
     };
-    let (coward, daredevil) = (run("coward"), run("daredevil"));
+    let coward = run("coward");
+    let daredevil = run("daredevil");
     assert!(
         coward.0 + 1.5 < daredevil.0 && coward.1 > daredevil.1 + 4.0,
         "{coward:?} {daredevil:?}"
@@ -94,8 +95,9 @@ fn a_group_spreads_over_refuges_and_keeps_apart() {
         assert!(game.npcs.iter().all(|npc| npc.is_clear_of(20.0, 20.0)));
         found
     };
-    let (packed, spread, apart) =
-        (gaps("spacing: 0"), gaps("spacing: 1.5"), gaps("spacing: 0, keep_apart: true"));
+    let packed = gaps("spacing: 0");
+    let spread = gaps("spacing: 1.5");
+    let apart = gaps("spacing: 0, keep_apart: true");
     assert!(packed.1 < 0.3 && spread.1 > 1.4, "{packed:?} {spread:?}");
     assert!(apart.0 > packed.0 + 0.1, "{packed:?} {apart:?}");
 }

@@ -68,7 +68,9 @@ impl Game {
     pub fn add_with(&mut self, profile: Profile, position: Vec3) -> AgentId {
         let profile = self.world.add_profile(profile);
         let id = self.world.add_agent(profile, position).unwrap();
-        let (velocity, events, actions) = (Vec3::ZERO, Vec::new(), Vec::new());
+        let velocity = Vec3::ZERO;
+        let events = Vec::new();
+        let actions = Vec::new();
         self.npcs.push(Npc {
             id,
             start: position,
@@ -126,8 +128,8 @@ impl Game {
                 world.events().iter().filter(|event| event.agent == npc.id).map(|event| event.kind),
             );
             let advice = world.advice(npc.id).filter(|_| npc.obeys);
-            let (wanted, action) =
-                (advice.map_or(Vec3::ZERO, |it| it.velocity), advice.map(|it| it.action));
+            let wanted = advice.map_or(Vec3::ZERO, |it| it.velocity);
+            let action = advice.map(|it| it.action);
             npc.actions.extend(action.filter(|action| npc.actions.last() != Some(action)));
             let acceleration = world.profile_of(npc.id).unwrap().body().acceleration;
             npc.velocity = match action {

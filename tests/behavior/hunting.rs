@@ -6,10 +6,8 @@ use crate::game::{DT, Game, assert_near, at};
 #[test]
 fn a_hunter_stops_at_its_reach_and_says_so_once() {
     let mut game = Game::field();
-    let (agent, player) = (
-        game.add("intercept_player: (reach: 2)", at(10.0, 10.0)),
-        game.add_player(at(20.0, 10.0), Vec3::ZERO),
-    );
+    let agent = game.add("intercept_player: (reach: 2)", at(10.0, 10.0));
+    let player = game.add_player(at(20.0, 10.0), Vec3::ZERO);
     game.world.chase(agent, player).unwrap();
     assert_eq!(game.run(4.0).npc().events, [EventKind::PlayerReached(player)]);
     assert_near(game.npc().position.x, 18.2, 0.4);
@@ -21,8 +19,8 @@ fn outrun(no_meeting: &str) -> Game {
     (9..11).for_each(|row| rows[row] = ".".repeat(100));
     let mut game = Game::tiles(&rows);
     let settings = format!("body: (speed: 3), intercept_player: (no_meeting: {no_meeting})");
-    let (agent, player) =
-        (game.add(&settings, at(15.0, 5.0)), game.add_player(at(30.0, 10.0), at(7.0, 0.0)));
+    let agent = game.add(&settings, at(15.0, 5.0));
+    let player = game.add_player(at(30.0, 10.0), at(7.0, 0.0));
     game.world.chase(agent, player).unwrap();
     game.run(5.0);
     game
@@ -44,8 +42,8 @@ fn with_no_meeting_it_follows_holds_the_door_or_gives_up() {
 fn a_lost_player_is_sought_where_last_seen_and_then_forgotten() {
     let mut game = Game::field();
     let blind = "senses: (perception: Senses, sight_range: 0, hearing_range: 0, memory: 6)";
-    let (agent, player) =
-        (game.add(blind, at(10.0, 10.0)), game.add_player(at(20.0, 20.0), at(4.0, 0.0)));
+    let agent = game.add(blind, at(10.0, 10.0));
+    let player = game.add_player(at(20.0, 20.0), at(4.0, 0.0));
     game.world.chase(agent, player).unwrap();
     // It allows for a second and a half of running on.
     assert_near(game.run(5.5).npc().position.distance(at(26.0, 20.0)), 0.0, 0.2);
@@ -98,7 +96,8 @@ fn a_named_goal_picks_the_side() {
 fn a_chase_that_is_under_way_allocates_nothing() {
     let mut game = approach(3, &[], 2.0);
     game.run(0.5);
-    let (world, player) = (&mut game.world, game.players[0].0);
+    let world = &mut game.world;
+    let player = game.players[0].0;
     let chase = || {
         for frame in 0..600 {
             let position = at(5.25 + 4.5 * frame as f32 / 60.0, 2.0);

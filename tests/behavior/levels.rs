@@ -155,7 +155,8 @@ fn a_sweep_crosses_the_seam_between_parts() {
 #[test]
 fn unloading_under_a_route_stops_that_agent_alone() {
     let (mut game, parts) = streamed();
-    let (far, near) = (game.add("", at(3.0, 3.0)), game.add("", at(3.0, 9.0)));
+    let far = game.add("", at(3.0, 3.0));
+    let near = game.add("", at(3.0, 9.0));
     game.world.go_to(far, at(55.0, 3.0)).unwrap();
     game.world.go_to(near, at(15.0, 9.0)).unwrap();
     game.run(1.0).world.edit_terrain(|terrain| terrain.remove_part(parts[1])).unwrap();

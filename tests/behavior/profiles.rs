@@ -224,7 +224,8 @@ fn a_game_can_supply_the_files() {
 #[test]
 fn a_windows_path_is_found_whatever_follows_its_backslash() {
     for name in ["timid", "nervous", "rash", "01_base"] {
-        let (parent, child) = (format!("sub/{name}.ron"), format!(r#"(extends: "sub\{name}")"#));
+        let parent = format!("sub/{name}.ron");
+        let child = format!(r#"(extends: "sub\{name}")"#);
         let folder = folder("escapes", &[(&parent, "(body: (speed: 1))"), ("child.ron", &child)]);
         assert_eq!(Profile::load(folder.join("child.ron")).unwrap().body().speed, 1.0);
     }

@@ -81,7 +81,8 @@ fn a_game_says_what_is_noticed_and_forgotten() {
 fn crowd(settings: &str, seconds: f32) -> Game {
     let mut game = Game::tiles(&vec![".".repeat(160); 160]);
     for index in 0..100 {
-        let (x, z) = (10.0 + (index % 10) as f32 * 15.0, 10.0 + (index / 10) as f32 * 15.0);
+        let x = 10.0 + (index % 10) as f32 * 15.0;
+        let z = 10.0 + (index / 10) as f32 * 15.0;
         game.add(settings, at(x + 1.0, z));
         game.throw(x, z, 3.0);
     }

@@ -76,7 +76,9 @@ fn tight_map() -> DangerMap {
 #[test]
 fn blasts_miss_no_place_and_add_few() {
     let body = Capsule::new(Vec3::Y * RADIUS, Vec3::Y * (1.8 - RADIUS), RADIUS);
-    let (mut hurt, mut shielded, mut needless) = (0, 0, 0);
+    let mut hurt = 0;
+    let mut shielded = 0;
+    let mut needless = 0;
     for seed in 0..12 {
         let random = &mut Pcg64::seed_from_u64(seed);
         let (terrain, solids) = scene(random, seed);
@@ -84,7 +86,8 @@ fn blasts_miss_no_place_and_add_few() {
         for _ in 0..4 {
             let center =
                 standing_place(random, &terrain) + Vec3::Y * random.random_range(0.05..2.6);
-            let (radius, mut map) = (random.random_range(2.0..12.0), tight_map());
+            let radius = random.random_range(2.0..12.0);
+            let mut map = tight_map();
             map.add(&terrain, 0.0, Hazard::blast(center, 2.0, Blast::new(radius, 100.0), 0.0))
                 .unwrap();
             let view = map.view(&terrain, 0.0, Subject::new(RADIUS)).unwrap();
@@ -155,11 +158,10 @@ fn sweeps_miss_no_place_or_time_and_add_little() {
                 random.random_range(-25.0..25.0f32),
             ),
         };
-        let (start, heading) = (
-            at(random.random_range(4.0..20.0), random.random_range(4.0..20.0)),
-            random.random_range(-3.0..3.0f32),
-        );
-        let (turn, seconds) = (speed * random.random_range(0.01..0.3), 30.0 / speed.abs().max(5.0));
+        let start = at(random.random_range(4.0..20.0), random.random_range(4.0..20.0));
+        let heading = random.random_range(-3.0..3.0f32);
+        let turn = speed * random.random_range(0.01..0.3);
+        let seconds = 30.0 / speed.abs().max(5.0);
         let offset = vec3(random.random_range(-1.0..1.0), 0.8, random.random_range(-1.0..1.0));
         let pose_at = |time: f32| {
             let now = heading + turn * time;
@@ -189,8 +191,8 @@ fn sweeps_miss_no_place_or_time_and_add_little() {
             if terrain.grid().clearance_at(feet).is_none() {
                 continue;
             }
-            let (truck, standing) =
-                (Pose::from_parts(center, rotation), Pose::from_translation(feet + Vec3::Y * 0.9));
+            let truck = Pose::from_parts(center, rotation);
+            let standing = Pose::from_translation(feet + Vec3::Y * 0.9);
             let overlaps = |grow: f32| {
                 let body = Cylinder::new(body.half_height, RADIUS + grow);
                 let local = truck.inverse_transform_point(standing.translation);
@@ -231,7 +233,9 @@ fn areas_cover_their_outlines() {
     ];
     let random = &mut Pcg64::seed_from_u64(1);
     for (shape, inside) in shapes {
-        let (mut map, center, mut hits) = (tight_map(), at(12.0, 12.0), 0);
+        let mut map = tight_map();
+        let center = at(12.0, 12.0);
+        let mut hits = 0;
         map.add(&terrain, 0.0, Area::strike(shape, center, 1.0, 40.0).facing(0.7)).unwrap();
         let view = map.view(&terrain, 0.0, Subject::new(0.0)).unwrap();
         for _ in 0..4000 {

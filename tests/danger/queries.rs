@@ -6,7 +6,8 @@ use crate::{RADIUS, assert_near, at, blast, field, map, truck};
 
 #[test]
 fn a_lane_is_unsafe_from_when_the_bumper_arrives() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     map.add(&terrain, 100.0, truck(5.0, 20.0, 10.0)).unwrap();
     let until = |radius, now, z| {
         map.view(&terrain, now, Subject::new(radius))
@@ -23,7 +24,8 @@ fn a_lane_is_unsafe_from_when_the_bumper_arrives() {
 
 #[test]
 fn a_path_is_safe_at_some_speeds_only() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     let id = map.add(&terrain, 0.0, truck(5.0, 20.0, 10.0)).unwrap();
     let view = map.view(&terrain, 0.0, Subject::new(RADIUS)).unwrap();
     let path = [at(30.0, 10.0), at(30.0, 15.0), at(30.0, 30.0)];
@@ -37,7 +39,8 @@ fn a_path_is_safe_at_some_speeds_only() {
 
 #[test]
 fn spread_widens_danger_by_each_subjects_caution() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     map.add(&terrain, 0.0, Hazard::blast(vec3(20.0, 0.5, 20.0), 1.0, Blast::new(5.0, 100.0), 2.0))
         .unwrap();
     let unsafe_at = |caution, x| {
@@ -51,7 +54,8 @@ fn spread_widens_danger_by_each_subjects_caution() {
 
 #[test]
 fn changing_one_threat_leaves_the_others() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     let ids = [10.0, 12.0, 14.0].map(|x| map.add(&terrain, 0.0, blast(x, 10.0, x, 5.0)).unwrap());
     map.set(&terrain, 0.0, ids[0], blast(40.0, 30.0, 1.0, 5.0)).unwrap();
     map.remove(ids[1]).unwrap();
@@ -65,7 +69,8 @@ fn changing_one_threat_leaves_the_others() {
 
 #[test]
 fn fire_hurts_by_the_second() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     map.add(
         &terrain,
         0.0,
@@ -80,7 +85,8 @@ fn fire_hurts_by_the_second() {
 
 #[test]
 fn bad_input_is_named() {
-    let (terrain, mut map) = (field(), map());
+    let terrain = field();
+    let mut map = map();
     let mut refusal = |hazard| map.add(&terrain, 0.0, hazard).unwrap_err().to_string();
     assert!(refusal(blast(f32::NAN, 0.0, 1.0, 5.0)).contains("`center`"));
     assert!(refusal(blast(0.0, 0.0, -1.0, 5.0)).contains("`time`"));

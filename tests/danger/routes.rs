@@ -7,7 +7,8 @@ use sidestep::plan::{Course, Interceptor, Mover, Planner, Route, Verdict};
 use crate::{RADIUS, assert_near, at, blast, field, map, tiles, truck};
 
 fn plan(terrain: &Terrain, hazard: Hazard, body: Mover, goal: Option<Vec3>) -> (Verdict, Route) {
-    let (mut map, mut route) = (map(), Route::default());
+    let mut map = map();
+    let mut route = Route::default();
     map.add(terrain, 0.0, hazard).unwrap();
     let view = map.view(terrain, 0.0, Subject::new(RADIUS).wary(0.5, 0.0)).unwrap();
     let verdict = match goal {
@@ -85,8 +86,8 @@ fn what_cannot_be_done_is_named() {
 #[test]
 fn an_intercept_in_the_open_is_the_closed_form_one() {
     // The player is at (10 + 3t, 18), and the hunter runs 5 m/s from (10, 10): 3-4-5, so t = 2.
-    let (course, mut route) =
-        (Course::new([at(10.0, 18.0), at(55.0, 18.0)], 3.0), Route::default());
+    let course = Course::new([at(10.0, 18.0), at(55.0, 18.0)], 3.0);
+    let mut route = Route::default();
     let plan = |speed, route: &mut Route| {
         let walker = Walker::new(RADIUS, speed);
         Interceptor::default()

@@ -16,7 +16,8 @@ fn the_most_urgent_goes_first_and_the_rest_say_that_they_wait() {
         (add(world, at(x + 1.0, 37.0)).id, world.add_threat(grenade(at(x, 37.0), fuse)).unwrap())
     });
     let reasons = |world: &World| scenes.map(|(agent, threat)| world.explain(agent, threat).reason);
-    let (waits, runs) = (Reason::Deferred, Reason::Avoiding);
+    let waits = Reason::Deferred;
+    let runs = Reason::Avoiding;
     for (left, expected) in [(2, [waits, runs, waits]), (1, [waits, runs, runs]), (0, [runs; 3])] {
         world.update(DT).unwrap();
         assert_eq!((world.stats().deferred_threats, reasons(world)), (left, expected));
@@ -101,7 +102,9 @@ fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
 #[test]
 fn nobody_starves_and_work_keeps_to_the_budget() {
     let world = &mut town(settings(Budget::new(1000)));
-    let (mut work, mut waits, mut longest) = (0, 0, 0.0f32);
+    let mut work = 0;
+    let mut waits = 0;
+    let mut longest = 0.0f32;
     Fight::begin(world, 300, 5).play(world, 600, |world| {
         update(world)?;
         let stats = world.stats();

@@ -79,8 +79,8 @@ impl Fight {
     /// A quarter of the agents travel, and a few hunt.
     pub fn begin(world: &mut World, agents: usize, seed: u64) -> Self {
         let profile = world.add_profile(Profile::shipped("soldier").unwrap());
-        let (player, random) =
-            (world.add_player(at(5.0, 5.0)).unwrap(), Pcg64::seed_from_u64(seed));
+        let player = world.add_player(at(5.0, 5.0)).unwrap();
+        let random = Pcg64::seed_from_u64(seed);
         let truck = |lane| {
             let Motion { position, .. } = truck_at(lane, 0.0);
             world.add_threat(Vehicle::new(position, FRAC_PI_2, 8.0, vec3(2.0, 1.6, 4.0))).unwrap()
@@ -162,7 +162,8 @@ impl Fight {
 
 /// It weaves down a street, again and again.
 fn truck_at(lane: usize, time: f32) -> Motion {
-    let (x, drift) = (2.0 + (time * 8.0 + 30.0 * lane as f32) % 76.0, time.cos());
+    let x = 2.0 + (time * 8.0 + 30.0 * lane as f32) % 76.0;
+    let drift = time.cos();
     let position = at(x, 21.0 + 32.0 * lane as f32 + time.sin());
     Motion::new(position, at(8.0, drift)).with_heading(8.0f32.atan2(drift))
 }

@@ -29,7 +29,9 @@ fn a_grenade_that_rolls_in_rapier_is_seldom_forecast_and_goes_off_where_it_was_s
             .angular_damping(angular_damping)
             .allow_fast_rotation(true);
         let (ball, _) = physics.insert(body, made(ColliderBuilder::ball(radius)));
-        let (grenade, mut forecasts, mut said) = (world.add_threat(grenade).unwrap(), 0, vec![]);
+        let grenade = world.add_threat(grenade).unwrap();
+        let mut forecasts = 0;
+        let mut said = vec![];
         for _ in 0..180 {
             let body = &physics.bodies[ball];
             let motion = Motion::new(body.translation(), body.linvel()).with_spin(body.angvel());
@@ -55,7 +57,8 @@ fn a_car_that_speeds_up_or_brakes_steadily_keeps_its_forecast_and_its_place() {
             Vehicle::new(at(4.0, 5.0), std::f32::consts::FRAC_PI_2, speed, vec3(2.0, 1.6, 4.0));
         car.acceleration = push;
         car.handling = Handling::steady();
-        let (car, mut forecasts) = (world.add_threat(car).unwrap(), 0);
+        let car = world.add_threat(car).unwrap();
+        let mut forecasts = 0;
         for frame in 0..130 {
             let time = frame as f32 * DT;
             let place = at(4.0 + (speed + push * time / 2.0) * time, 5.0);

@@ -5,7 +5,9 @@ use crate::fight::{DT, Fight, at, grenade, settings, town, update};
 
 #[test]
 fn a_warm_update_allocates_nothing() {
-    let (mut plans, mut searches, mut stamps) = (0, 0, 0);
+    let mut plans = 0;
+    let mut searches = 0;
+    let mut stamps = 0;
     for (seed, budget) in (0..6).zip([Budget::default(), Budget::new(3500)].into_iter().cycle()) {
         let world = &mut town(settings(budget));
         let mut fight = Fight::begin(world, 120, seed);

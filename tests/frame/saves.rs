@@ -22,12 +22,14 @@ fn loaded(budget: Budget) -> World {
 fn a_restored_world_goes_on_bit_for_bit() {
     for (budget, gates) in [(Budget::default(), false), (TIGHT, false), (TIGHT, true)] {
         let world = &mut town(settings(budget));
-        let (mut fight, mut suspended) = (Fight::begin(world, 150, 6), 0);
+        let mut fight = Fight::begin(world, 150, 6);
+        let mut suspended = 0;
         fight.gates = gates;
         for frames in [0, 50, 37, 41, 29] {
             fight.play(world, frames, update);
             suspended += world.stats().suspended_searches;
-            let (mut copy, other) = (fight.clone(), &mut loaded(budget));
+            let mut copy = fight.clone();
+            let other = &mut loaded(budget);
             other.restore(&world.save().unwrap()).unwrap();
             assert!(other.save().unwrap() == world.save().unwrap());
             let hash = fight.play(world, 45, update);
@@ -180,7 +182,8 @@ fn a_bad_save_is_named_and_changes_nothing() {
 
 #[test]
 fn advice_and_events_are_small_on_the_wire_and_come_back_whole() {
-    let (world, mut sent) = (&mut town(settings(Budget::default())), [0; 2]);
+    let world = &mut town(settings(Budget::default()));
+    let mut sent = [0; 2];
     let mut fight = Fight::begin(world, 100, 10);
     for _ in 0..30 {
         fight.play(world, 5, update);

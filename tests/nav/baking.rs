@@ -182,7 +182,8 @@ fn a_navmesh_is_walked_up_to_its_edge_and_collides_with_nothing() {
     let navmesh =
         || mesh(rectangles.map(|(a, b, c, d)| sheet(vec3(a, 0.0, b), vec3(c, 0.0, d))).concat());
     let terrain = Terrain::from_navmesh(navmesh(), 0.5, Wall, &GridSettings::default()).unwrap();
-    let (from, to) = (vec3(1.0, 0.0, 1.0), vec3(12.0, 0.0, 1.0));
+    let from = vec3(1.0, 0.0, 1.0);
+    let to = vec3(12.0, 0.0, 1.0);
     let way = route(&terrain, from, to, 0.4).unwrap();
     assert!(
         along(&way).all(|at| !(5.3..7.7).contains(&at.x) || (2.15..2.6).contains(&at.y)),

@@ -9,7 +9,8 @@ use crate::scenes::*;
 
 /// Checks a terrain that was changed against one that was baked whole.
 fn assert_same(changed: &Terrain, whole: &Terrain, side: f32, random: &mut Pcg64) {
-    let (ours, theirs) = (cells(changed), cells(whole));
+    let ours = cells(changed);
+    let theirs = cells(whole);
     assert_eq!(ours.len(), theirs.len());
     for (a, b) in ours.iter().zip(&theirs) {
         assert!(a[..3] == b[..3] && (a[3] - b[3]).abs() <= 13, "{a:?} against {b:?}");
@@ -28,7 +29,8 @@ fn assert_same(changed: &Terrain, whole: &Terrain, side: f32, random: &mut Pcg64
 #[test]
 fn a_door_changes_walking_and_sight() {
     let mut terrain = boxes(&two_rooms(1.0));
-    let (from, to) = (vec3(5.0, 0.0, 3.0), vec3(15.0, 0.0, 3.0));
+    let from = vec3(5.0, 0.0, 3.0);
+    let to = vec3(15.0, 0.0, 3.0);
     let state = |terrain: &Terrain| {
         let meters = route(terrain, from, to, 0.3).map(|way| length(&way).round());
         (meters, terrain.collision().sight(from + Vec3::Y, to + Vec3::Y))
@@ -50,7 +52,9 @@ fn a_door_changes_walking_and_sight() {
 fn obstacles_work_on_tiles_too() {
     let map = TileMap::from_rows(1.0, &["...#...", ".......", "...#..."]).unwrap();
     let mut terrain = bake(Level::from_tiles(map).unwrap());
-    let (from, to, before) = (vec3(1.0, 0.0, 1.5), vec3(6.0, 0.0, 1.5), cells(&terrain));
+    let from = vec3(1.0, 0.0, 1.5);
+    let to = vec3(6.0, 0.0, 1.5);
+    let before = cells(&terrain);
     let door = terrain.add_obstacle(level(&[block([3.4, 0.0, 1.0], [3.5, 3.0, 2.0])])).unwrap();
     assert!(route(&terrain, from, to, 0.3).is_none());
     terrain.remove_part(door).unwrap();
@@ -62,7 +66,8 @@ fn obstacles_work_on_tiles_too() {
 fn any_sequence_of_obstacles_ends_as_a_fresh_bake_would() {
     let mut random = Pcg64::seed_from_u64(1);
     let fixed = [clutter(&mut random, 36.0, 25), vec![ground(36.0, 36.0)]].concat();
-    let (mut terrain, mut standing) = (boxes(&fixed), Vec::new());
+    let mut terrain = boxes(&fixed);
+    let mut standing = Vec::new();
     for round in 0..40 {
         if round % 3 == 2 {
             let (id, _) = standing.swap_remove(random.random_range(0..standing.len()));
@@ -90,7 +95,8 @@ fn parts_baked_on_another_thread_join_without_a_seam() {
     });
     let mut terrain = Terrain::empty(&GridSettings::default()).unwrap();
     assert!(route(&terrain, Vec3::ZERO, Vec3::ONE, 0.3).is_none());
-    let (baker, levels) = (terrain.baker(), quarters.each_ref().map(|blocks| level(blocks)));
+    let baker = terrain.baker();
+    let levels = quarters.each_ref().map(|blocks| level(blocks));
     let parts =
         std::thread::spawn(move || levels.map(|it| baker.bake(it).unwrap())).join().unwrap();
     let ids = parts.clone().map(|part| terrain.add_part(part).unwrap());
@@ -120,7 +126,8 @@ fn a_shift_moves_everything_and_keeps_ids() {
     let parked = terrain.add_obstacle(level(&[block([3.0, 0.0, 5.0], [5.0, 2.0, 9.0])])).unwrap();
     terrain.add_cost(Aabb::new(vec3(13.0, 3.0, 5.0), vec3(15.0, 5.0, 9.0)), 9.0).unwrap();
     let baker = terrain.baker();
-    let (from, to) = (vec3(1.0, 0.0, 7.0), vec3(19.0, 4.0, 8.0));
+    let from = vec3(1.0, 0.0, 7.0);
+    let to = vec3(19.0, 4.0, 8.0);
     let before = route(&terrain, from, to, 0.3).unwrap();
     let by = vec3(1000.3, -20.0, -77.7);
     terrain.shift_origin(by).unwrap();

@@ -80,7 +80,8 @@ fn damage_is_noticed() {
 
 #[test]
 fn nonsense_under_a_right_checksum_is_refused_or_harmless() {
-    let (bytes, mut random) = (sample().0.to_bytes().unwrap(), Pcg64::seed_from_u64(1));
+    let bytes = sample().0.to_bytes().unwrap();
+    let mut random = Pcg64::seed_from_u64(1);
     let mut refused = 0;
     for _ in 0..1500 {
         let mut bytes = bytes.clone();

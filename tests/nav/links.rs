@@ -52,7 +52,8 @@ fn a_chain_of_jumps_outlives_the_unloading_of_an_island() {
     for x in [19.8, 44.8] {
         terrain.add_link(Link::one_way(vec3(x, 0.0, 2.0), vec3(x + 5.4, 0.0, 2.0), 1.0)).unwrap();
     }
-    let (from, to) = (vec3(1.0, 0.0, 2.0), vec3(69.0, 0.0, 2.0));
+    let from = vec3(1.0, 0.0, 2.0);
+    let to = vec3(69.0, 0.0, 2.0);
     terrain.add_obstacle(island(50.0)).unwrap();
     for _ in 0..2 {
         assert!(route(&terrain, from, to, 0.3).is_none());

@@ -32,7 +32,8 @@ fn a_closed_gate_is_no_portal() {
 
 #[test]
 fn a_long_corridor_has_a_portal_at_each_mouth() {
-    let (wall, open) = (format!("......{}......", "#".repeat(20)), ".".repeat(32));
+    let wall = format!("......{}......", "#".repeat(20));
+    let open = ".".repeat(32);
     let rows = [&wall, &wall, &wall, &open, &wall, &wall, &wall];
     let terrain = bake(Level::from_tiles(TileMap::from_rows(1.0, &rows).unwrap()).unwrap());
     let mut portals: Vec<_> = terrain.portals().collect();

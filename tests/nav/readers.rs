@@ -106,7 +106,8 @@ fn document() -> Value {
 fn glb(document: &Value) -> Vec<u8> {
     let mut json = document.to_string().into_bytes();
     json.resize(json.len().next_multiple_of(4), b' ');
-    let (binary, size) = (buffer(), |bytes: usize| (bytes as u32).to_le_bytes());
+    let binary = buffer();
+    let size = |bytes: usize| (bytes as u32).to_le_bytes();
     let total = size(28 + json.len() + binary.len());
     [
         b"glTF",

@@ -12,9 +12,11 @@ use crate::scenes::*;
 
 /// Dijkstra's search in eight directions over a lattice. `cost` is `None` where it is blocked.
 pub fn brute_force(start: IVec2, cost: impl Fn(IVec2) -> Option<f32>) -> HashMap<IVec2, f32> {
-    let (mut best, mut open) = (HashMap::new(), BinaryHeap::from([Reverse((0, start.to_array()))]));
+    let mut best = HashMap::new();
+    let mut open = BinaryHeap::from([Reverse((0, start.to_array()))]);
     while let Some(Reverse((bits, at))) = open.pop() {
-        let (at, so_far) = (IVec2::from(at), f32::from_bits(bits));
+        let at = IVec2::from(at);
+        let so_far = f32::from_bits(bits);
         if best.contains_key(&at) {
             continue;
         }
@@ -49,7 +51,8 @@ fn room_among_tiles(map: &TileMap, at: Vec2) -> f32 {
 
 #[test]
 fn routes_on_tiles_are_as_short_as_brute_force_and_keep_off_walls() {
-    let (mut found, mut refused) = (0, 0);
+    let mut found = 0;
+    let mut refused = 0;
     for seed in 0..12 {
         let mut random = Pcg64::seed_from_u64(seed);
         let map = maze(&mut random, 90, 60 + 25 * seed as usize);
@@ -124,7 +127,8 @@ fn bodies_of_each_size_find_the_ways_that_the_true_geometry_leaves() {
 #[test]
 fn a_large_body_takes_the_gate_and_a_small_one_the_door() {
     let terrain = boxes(&two_rooms(1.0));
-    let (from, to) = (vec3(5.0, 0.0, 3.0), vec3(15.0, 0.0, 3.0));
+    let from = vec3(5.0, 0.0, 3.0);
+    let to = vec3(15.0, 0.0, 3.0);
     assert_eq!(length(&route(&terrain, from, to, 0.3).unwrap()), 10.0);
     assert!(along(&route(&terrain, from, to, 1.0).unwrap()).any(|at| at.y > 9.4));
     assert!(route(&terrain, from, to, 1.7).is_none());
@@ -180,7 +184,8 @@ fn feet_a_little_off_the_floor_are_put_on_the_right_one() {
 #[test]
 fn routes_weigh_mud_against_the_way_around_it() {
     let mut terrain = boxes(&[ground(40.0, 30.0)]);
-    let (from, to) = (vec3(5.0, 0.0, 15.0), vec3(35.0, 0.0, 15.0));
+    let from = vec3(5.0, 0.0, 15.0);
+    let to = vec3(35.0, 0.0, 15.0);
     let mud = Aabb::new(vec3(18.0, -1.0, 5.0), vec3(22.0, 1.0, 25.0));
     let around = 4.0 + 2.0 * 13f32.hypot(10.0);
     for (cost, expected) in [(1.5, 30.0), (6.0, around), (1.0, 30.0)] {
@@ -196,7 +201,8 @@ fn routes_weigh_mud_against_the_way_around_it() {
 #[test]
 fn every_outcome_is_named() {
     let terrain = boxes(&[ground(5.0, 5.0), block([7.0, -1.0, 0.0], [12.0, 0.0, 5.0])]);
-    let (here, mut way) = (vec3(2.0, 0.0, 2.0), Vec::new());
+    let here = vec3(2.0, 0.0, 2.0);
+    let mut way = Vec::new();
     let mut find = |from, to, radius, speed| {
         Router::default().find(&terrain, from, to, Walker::new(radius, speed), &mut way)
     };
@@ -216,7 +222,8 @@ fn every_outcome_is_named() {
 fn threads_and_used_routers_find_the_same_routes() {
     let map = maze(&mut Pcg64::seed_from_u64(5), 90, 120);
     let routes = |terrain: &Terrain, reuse: bool| {
-        let (mut random, mut router) = (Pcg64::seed_from_u64(6), Router::default());
+        let mut random = Pcg64::seed_from_u64(6);
+        let mut router = Router::default();
         let find = |_| {
             let [from, to] = [(); 2].map(|()| center(floor_tile(&map, &mut random)));
             let mut way = Vec::new();
@@ -241,7 +248,8 @@ fn a_warm_router_allocates_nothing_even_after_a_change() {
     let map = maze(&mut random, 90, 120);
     let mut terrain = bake(Level::from_tiles(map.clone()).unwrap());
     let ends: Vec<_> = (0..200).map(|_| center(floor_tile(&map, &mut random))).collect();
-    let (mut router, mut way) = (Router::default(), Vec::new());
+    let mut router = Router::default();
+    let mut way = Vec::new();
     let mut allocations = |terrain: &Terrain| {
         let find = |pair: &[Vec3]| {
             router.find(terrain, pair[0], pair[1], Walker::new(0.3, 4.0), &mut way).unwrap();

@@ -86,8 +86,10 @@ pub fn true_clearance(walls: &[Block], side: f32, at: Vec2) -> f32 {
 pub fn maze(random: &mut Pcg64, side: usize, walls: usize) -> TileMap {
     let mut tiles = vec![Tile::Floor; side * side];
     for _ in 0..walls {
-        let (x, z) = (random.random_range(0..side), random.random_range(0..side));
-        let (long, short) = (random.random_range(1..14), random.random_range(1..3));
+        let x = random.random_range(0..side);
+        let z = random.random_range(0..side);
+        let long = random.random_range(1..14);
+        let short = random.random_range(1..3);
         let (wide, deep) = if random.random() { (long, short) } else { (short, long) };
         for row in z..side.min(z + deep) {
             tiles[row * side..][x..side.min(x + wide)].fill(Tile::Wall);
@@ -113,7 +115,8 @@ pub fn length(route: &[RoutePoint]) -> f32 {
 /// Points a few centimeters apart along a route, from above.
 pub fn along(route: &[RoutePoint]) -> impl Iterator<Item = Vec2> {
     route.windows(2).flat_map(|leg| {
-        let (from, to) = (leg[0].position.xz(), leg[1].position.xz());
+        let from = leg[0].position.xz();
+        let to = leg[1].position.xz();
         let steps = (from.distance(to) / 0.04).ceil().max(1.0);
         (0..=steps as u32).map(move |step| from.lerp(to, step as f32 / steps))
     })

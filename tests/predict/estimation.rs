@@ -12,7 +12,8 @@ const LATE: f64 = 360_000.0;
 fn irregular_samples_of_a_throw_give_its_motion_at_any_rate() {
     let mut random = Pcg64::seed_from_u64(1);
     for gap in [0.001, 0.016, 0.1] {
-        let (mut estimator, mut time) = (Estimator::projectile(), 0.0);
+        let mut estimator = Estimator::projectile();
+        let mut time = 0.0;
         while time < 1.0 {
             time += gap * random.random_range(0.5..1.5);
             let position = vec3(3.0 * time, 8.0 * time - G * time * time / 2.0, 0.0);
@@ -55,7 +56,8 @@ fn repeats_are_late_updates_until_they_last() {
 
 #[test]
 fn jitter_is_averaged_out_and_measured() {
-    let (mut random, mut estimator) = (Pcg64::seed_from_u64(2), Estimator::vehicle());
+    let mut random = Pcg64::seed_from_u64(2);
+    let mut estimator = Estimator::vehicle();
     for step in 0..300 {
         let position = Vec3::X * (step as f32 / 6.0) + within(&mut random, 0.01);
         estimator.push(f64::from(step) / 60.0, position, None).unwrap();

@@ -31,7 +31,8 @@ fn free_flight_is_the_parabola_and_ends_exactly_at_the_fuse() {
     let forecast = ball.forecast(&Empty).unwrap();
     assert_eq!(forecast.explosion().unwrap().time, 2.345);
     for time in [0.0, 0.013, 0.7, 2.345] {
-        let (state, gain) = (forecast.state_at(time), ball.physics.gravity * time);
+        let state = forecast.state_at(time);
+        let gain = ball.physics.gravity * time;
         near(state.position, ball.position + (ball.velocity + gain / 2.0) * time, 1e-4);
         near(state.velocity, ball.velocity + gain, 1e-4);
     }
@@ -62,7 +63,8 @@ fn a_dropped_ball_bounces_on_time_and_comes_to_rest() {
     let mut ball = ball([0.0, 1.05, 0.0], [0.0; 3], 10.0);
     ball.physics.restitution = 0.5;
     let level = boxes(&[FLOOR]);
-    let (forecast, fall) = (ball.forecast(&level).unwrap(), (2.0 / G).sqrt());
+    let forecast = ball.forecast(&level).unwrap();
+    let fall = (2.0 / G).sqrt();
     for (bounce, falls) in forecast.bounces().iter().zip([1.0, 2.0, 2.5]) {
         close(bounce.time, falls * fall, 0.002);
     }
@@ -80,7 +82,8 @@ fn a_dropped_ball_bounces_on_time_and_comes_to_rest() {
 fn a_sliding_ball_moves_on_and_ends_up_rolling_at_five_sevenths() {
     let ball = ball([0.0, 0.05, 0.0], [5.0, 0.0, 0.0], 2.0);
     let state = ball.forecast(&boxes(&[FLOOR])).unwrap().state_at(2.0);
-    let (rolling, sliding_for) = (5.0 * 5.0 / 7.0, 2.0 * 5.0 / (7.0 * 0.5 * G));
+    let rolling = 5.0 * 5.0 / 7.0;
+    let sliding_for = 2.0 * 5.0 / (7.0 * 0.5 * G);
     near(state.velocity, [rolling, 0.0, 0.0], 1e-3);
     near(state.spin * 0.05, [0.0, 0.0, -rolling], 1e-3);
     near(state.position, [rolling * 2.0 + (5.0 - rolling) * sliding_for / 2.0, 0.05, 0.0], 0.01);
@@ -130,8 +133,8 @@ fn nothing_gets_through_the_joint_of_two_thin_walls() {
             assert!(end(&ball, &level).x < 0.0, "it should have come back");
         }
     }
-    let (point, mut arc) =
-        (plain::Point::new(Vec3::ZERO, vec3(70.71, 0.0, 70.71), 0.4), Vec::new());
+    let point = plain::Point::new(Vec3::ZERO, vec3(70.71, 0.0, 70.71), 0.4);
+    let mut arc = Vec::new();
     plain::projectile(&level, &point, 0.5, &mut arc).unwrap();
     assert!(arc.into_iter().all(inside));
 }
@@ -173,7 +176,8 @@ fn drag_and_wind_follow_their_closed_forms() {
 fn the_shooter_law_scales_the_whole_velocity_and_then_stops() {
     let mut ball = ball([0.0, 1.05, 0.0], [6.0, 0.0, 0.0], 5.0);
     ball.physics = Physics::shooter();
-    let (forecast, fall) = (ball.forecast(&boxes(&[FLOOR])).unwrap(), (2.0f32 / 8.1).sqrt());
+    let forecast = ball.forecast(&boxes(&[FLOOR])).unwrap();
+    let fall = (2.0f32 / 8.1).sqrt();
     near(forecast.state_at(fall + 0.1).velocity, [2.7, 8.1 * (0.45 * fall - 0.1), 0.0], 0.01);
     // Each hop is 0.45² as long as the one before.
     let hops = 6.0 * fall * (1.0 + 2.0 * 0.2025 / (1.0 - 0.2025));

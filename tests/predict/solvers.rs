@@ -54,7 +54,8 @@ fn a_moving_target_is_hit_through_drag_and_wind() {
     windy.linear_damping = 0.1;
     windy.quadratic_drag = 0.01;
     windy.wind = vec3(-4.0, 0.0, 2.0);
-    let (target, moving) = (vec3(15.0, 3.0, 4.0), vec3(1.0, 0.0, -2.0));
+    let target = vec3(15.0, 3.0, 4.0);
+    let moving = vec3(1.0, 0.0, -2.0);
     for mut shell in [Physics::default(), windy].map(shell) {
         for shot in arcs(shell.aim(&Empty, 25.0, target, moving)) {
             close(shot.velocity.length(), 25.0, 0.02);
@@ -67,7 +68,8 @@ fn a_moving_target_is_hit_through_drag_and_wind() {
 
 #[test]
 fn a_wall_blocks_the_low_arc_and_a_rocket_has_no_other() {
-    let (level, target) = (boxes(&[FLOOR, ([5.0, 0.0, -5.0], [6.0, 3.0, 5.0])]), Vec3::X * 12.0);
+    let level = boxes(&[FLOOR, ([5.0, 0.0, -5.0], [6.0, 3.0, 5.0])]);
+    let target = Vec3::X * 12.0;
     let aim = shell(Physics::exact()).aim(&level, 15.0, target, Vec3::ZERO);
     let [low, high] = arcs(aim.clone());
     close(low.blocked_at.unwrap().x, 4.95, 0.01);

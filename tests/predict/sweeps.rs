@@ -11,7 +11,8 @@ use crate::{FLOOR, boxes, close, near, within};
 
 fn clutter(random: &mut Pcg64) -> Vec<(Pose, SharedShape)> {
     let shape = |index| {
-        let ([a, b, c], turn) = ([(); 3].map(|()| within(random, 1.5)), within(random, 2.0));
+        let [a, b, c] = [(); 3].map(|()| within(random, 1.5));
+        let turn = within(random, 2.0);
         let half = a.abs() + 0.01;
         let shape = match index % 5 {
             0 | 1 => SharedShape::cuboid(half.x, half.y, half.z),
@@ -26,7 +27,8 @@ fn clutter(random: &mut Pcg64) -> Vec<(Pose, SharedShape)> {
 
 #[test]
 fn balls_stop_where_the_distance_to_the_level_is_their_radius() {
-    let (mut random, mut hits) = (Pcg64::seed_from_u64(1), 0);
+    let mut random = Pcg64::seed_from_u64(1);
+    let mut hits = 0;
     for _ in 0..3000 {
         let shapes = clutter(&mut random);
         let level = Level::from_shapes(shapes.clone()).unwrap();
@@ -35,7 +37,8 @@ fn balls_stop_where_the_distance_to_the_level_is_their_radius() {
                 shapes.iter().map(|(pose, s)| point - s.project_point(pose, point, true).point);
             each.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap()
         };
-        let (from, to) = (within(&mut random, 4.0), within(&mut random, 4.0));
+        let from = within(&mut random, 4.0);
+        let to = within(&mut random, 4.0);
         let radius = random.random_range(0.05..0.6);
         if away(from).length() <= radius {
             continue;
@@ -55,17 +58,20 @@ fn balls_stop_where_the_distance_to_the_level_is_their_radius() {
 
 #[test]
 fn rays_and_sight_agree_with_parry() {
-    let (mut random, mut hits) = (Pcg64::seed_from_u64(2), 0);
+    let mut random = Pcg64::seed_from_u64(2);
+    let mut hits = 0;
     for round in 0..4000 {
         let shapes = clutter(&mut random);
         let level = Level::from_shapes(shapes.clone()).unwrap();
-        let (from, mut to) = (within(&mut random, 4.0), within(&mut random, 4.0));
+        let from = within(&mut random, 4.0);
+        let mut to = within(&mut random, 4.0);
         if round % 2 == 0 {
             to.y = from.y;
         }
         let ray = Ray::new(from, to - from);
         let each = shapes.iter().filter_map(|(pose, shape)| shape.cast_ray(pose, &ray, 1.0, true));
-        let (expected, hit) = (each.min_by(f32::total_cmp), level.sweep(from, to, 0.0));
+        let expected = each.min_by(f32::total_cmp);
+        let hit = level.sweep(from, to, 0.0);
         close(hit.map_or(2.0, |hit| hit.fraction), expected.unwrap_or(2.0), 1e-3);
         assert_eq!(level.sight(from, to), expected.is_none());
         assert!(hit.is_none_or(|hit| hit.normal.is_normalized() && hit.normal.dot(ray.dir) < 0.0));
@@ -76,7 +82,8 @@ fn rays_and_sight_agree_with_parry() {
 
 #[test]
 fn long_sight_lines_over_a_town_agree_with_parry() {
-    let (mut random, mut outcomes) = (Pcg64::seed_from_u64(4), [0; 2]);
+    let mut random = Pcg64::seed_from_u64(4);
+    let mut outcomes = [0; 2];
     for (middle, count) in [(0.0, 60), (0.0, 400), (3000.0, 200), (0.0, 3000)] {
         let place = |random: &mut Pcg64, most| {
             within(random, most).with_y(1.0) + vec3(middle, 0.0, -middle)
@@ -88,7 +95,8 @@ fn long_sight_lines_over_a_town_agree_with_parry() {
         let houses: Vec<_> = (0..count).map(house).collect();
         let level = Level::from_boxes(houses.iter().map(|it| (it.mins, it.maxs))).unwrap();
         for round in 0..3000 {
-            let (from, way) = (place(&mut random, 70.0), within(&mut random, 45.0));
+            let from = place(&mut random, 70.0);
+            let way = within(&mut random, 45.0);
             let way =
                 way * [vec3(1.0, 0.02, 1.0), Vec3::X, Vec3::Z, vec3(1.0, 0.0, 0.05)][round % 4];
             let ray = Ray::new(from, way);
@@ -142,7 +150,8 @@ fn a_ray_may_leave_a_convex_shape_but_not_enter_it() {
     let hull = (Pose::IDENTITY, SharedShape::convex_hull(&corners).unwrap());
     let drum = (Pose::from_translation(-Vec3::Y), SharedShape::cylinder(1.0, 5.0));
     for shape in [hull, drum] {
-        let (level, from) = (Level::from_shapes([shape]).unwrap(), vec3(1.0, 0.0, 2.0));
+        let level = Level::from_shapes([shape]).unwrap();
+        let from = vec3(1.0, 0.0, 2.0);
         assert!(level.sight(from, from + Vec3::ONE));
         assert!(!level.sight(from, from - Vec3::ONE));
     }

@@ -17,9 +17,11 @@ fn truck(speed: f32) -> Vehicle {
 fn a_held_turn_is_a_circle_at_every_moment() {
     let mut truck = truck(11.0);
     truck.turn_rate = -0.8;
-    let (forecast, radius) = (truck.forecast(&Empty, 9.0).unwrap(), 11.0 / 0.8);
+    let forecast = truck.forecast(&Empty, 9.0).unwrap();
+    let radius = 11.0 / 0.8;
     for time in (0..=900).map(|step| step as f32 / 100.0) {
-        let (pose, (sin, cos)) = (forecast.pose_at(time), (0.8 * time).sin_cos());
+        let pose = forecast.pose_at(time);
+        let (sin, cos) = (0.8 * time).sin_cos();
         near(pose.position, [radius * sin, 0.0, radius * (1.0 - cos)], 0.02);
         close(pose.heading, FRAC_PI_2 - 0.8 * time, 1e-4);
     }
@@ -136,8 +138,8 @@ fn the_spread_holds_a_driver_who_swerves_as_hard_as_was_allowed() {
 fn a_warm_forecast_keeps_its_buffers_and_survives_errors() {
     let mut truck = truck(5.0);
     let mut forecast = truck.forecast(&Empty, 3.0).unwrap();
-    let (before, buffers) =
-        (forecast.clone(), (forecast.poses().as_ptr(), forecast.boxes().as_ptr()));
+    let before = forecast.clone();
+    let buffers = (forecast.poses().as_ptr(), forecast.boxes().as_ptr());
     truck.forecast_into(&Empty, 3.0, &mut forecast).unwrap();
     assert_eq!((forecast.poses().as_ptr(), forecast.boxes().as_ptr()), buffers);
     refused(truck.forecast_into(&Empty, f32::INFINITY, &mut forecast), "seconds");

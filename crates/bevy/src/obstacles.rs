@@ -98,7 +98,8 @@ pub(crate) fn observe(
         }
         let baked = obstacle.level(place).and_then(|level| {
             world.edit_terrain(|terrain| {
-                let (part, shape) = (terrain.add_obstacle(level)?, obstacle.shape.clone());
+                let part = terrain.add_obstacle(level)?;
+                let shape = obstacle.shape.clone();
                 let record = Record { part, shape, baked_at: place, seen_at: place };
                 obstacles.insert(entity, record).map_or(Ok(()), |old| terrain.remove_part(old.part))
             })

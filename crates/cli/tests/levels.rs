@@ -108,8 +108,8 @@ fn bake_counts_draws_and_saves() {
     let count = |wanted: fn(u8, u8) -> bool| {
         picture.pixels().iter().filter(|pixel| wanted(pixel.red(), pixel.blue())).count()
     };
-    let (low, high) =
-        (count(|red, blue| red < 99 && blue > 99), count(|red, blue| red > 99 && blue < 99));
+    let low = count(|red, blue| red < 99 && blue > 99);
+    let high = count(|red, blue| red > 99 && blue < 99);
     assert!(low > 0 && low == high, "{low} pixels of the lower floor, {high} of the upper");
     assert_eq!(bake("bake a.map"), Ok(json!({ "cells": 4, "layers": 1, "area_m2": 1.0 })));
     assert_eq!(bake("bake a.obj --unit 0.01 --up z --bounds -9,2,-9,9,9,9").unwrap()["layers"], 1);

@@ -119,9 +119,11 @@ fn bad_input_is_named_and_writes_nothing() {
 fn a_fit_learns_that_cars_on_circles_hold_their_turn() {
     let mut tracks = String::from("track,t,x,y,z,heading_deg\n");
     for (track, step) in (1..=4u8).flat_map(|track| (0..80u8).map(move |step| (track, step))) {
-        let (time, radius) = (f32::from(step) / 10.0, 10.0 + 5.0 * f32::from(track));
+        let time = f32::from(step) / 10.0;
+        let radius = 10.0 + 5.0 * f32::from(track);
         let heading = 12.0 * time / radius;
-        let (x, z) = (-radius * heading.cos(), radius * heading.sin());
+        let x = -radius * heading.cos();
+        let z = radius * heading.sin();
         writeln!(tracks, "{track},{time},{x},0,{z},{}", heading.to_degrees()).unwrap();
     }
     let (ron, json) = written(tracks, "--kind vehicle --ahead 2 --fit");
@@ -137,8 +139,8 @@ fn a_fit_finds_gravity_and_the_bounce_law() {
     for (law, onward) in [(BounceLaw::Scaled, 0.6), (BounceLaw::Rigid, 0.9)] {
         let mut tracks = String::from("track,t,x,y,z\n");
         for track in 0..12u8 {
-            let (mut position, mut velocity) =
-                (Vec3::Y, vec3(6.0, 5.0 + f32::from(track) / 3.0, 2.0));
+            let mut position = Vec3::Y;
+            let mut velocity = vec3(6.0, 5.0 + f32::from(track) / 3.0, 2.0);
             for step in 0..8000u16 {
                 if step % 100 == 0 {
                     let Vec3 { x, y, z } = position;

@@ -178,7 +178,8 @@ impl<T: Copy> List<T> {
 
     pub fn finish(mut self) -> Result {
         self.count.set(0, self.length);
-        let (length, capacity) = (self.length, self.entries.capacity);
+        let length = self.length;
+        let capacity = self.entries.capacity;
         if length <= capacity {
             return Ok(());
         }

@@ -140,7 +140,8 @@ pub extern "C" fn sidestep_set_noticed(
     noticed: u32,
 ) -> SidestepStatus {
     with(world, |Session { world, .. }| {
-        let (agent, threat) = (AgentId::unpack(agent)?, ThreatId::unpack(threat)?);
+        let agent = AgentId::unpack(agent)?;
+        let threat = ThreatId::unpack(threat)?;
         Ok(if noticed == 0 { world.forget(agent, threat) } else { world.notice(agent, threat) }?)
     })
 }

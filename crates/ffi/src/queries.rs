@@ -207,18 +207,21 @@ pub unsafe extern "C" fn sidestep_plan_intercept(
             let list = Output::plain("route", route, capacity)?.counted(count)?;
             (Input::one("pursuit", pursuit)?, Output::growing("intercept", intercept, 1)?, list)
         };
-        let (terrain, game, mut guesser) = (world.terrain(), *game, Guesser::new(0));
+        let terrain = world.terrain();
+        let game = *game;
+        let mut guesser = Guesser::new(0);
         let courses = guesser.guess(
             terrain,
             pursuit.target.inward(game),
             pursuit.target_velocity.inward(game),
         )?;
         let walker = Walker::new(game.length_in(pursuit.radius), game.length_in(pursuit.speed));
-        let (hunter, route) = (pursuit.hunter.inward(game), &mut scratch.route);
+        let hunter = pursuit.hunter.inward(game);
+        let route = &mut scratch.route;
         let found =
             scratch.interceptor.plan(terrain, hunter, walker, courses, route)?.map(|found| {
-                let (in_time, position) =
-                    (found.in_time.into(), SidestepVec3::outward(game, found.position));
+                let in_time = found.in_time.into();
+                let position = SidestepVec3::outward(game, found.position);
                 SidestepIntercept { size: 0, found: 1, in_time, position, time: found.time }
             });
         out.set(0, found.unwrap_or_default());

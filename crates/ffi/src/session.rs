@@ -108,7 +108,8 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_status_and_closes_only_its_own_world() {
-        let (broken, other) = (small(), small());
+        let broken = small();
+        let other = small();
         assert_eq!(with(broken, |_| panic!("on purpose")), SidestepStatus::Panic);
         assert_eq!(last_error(), "a bug in Sidestep: on purpose");
         assert_eq!(sidestep_update(broken, 0.1), SidestepStatus::Panic);

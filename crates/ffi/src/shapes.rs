@@ -137,7 +137,8 @@ fn flatten(game: Coordinates, thing: SidestepId, shape: Shape, list: &mut List<S
             list.push(flat(SidestepShapeKind::Rectangle, center, size.x, size.y, heading));
         }
         Shape::Line { points, .. } => points.windows(2).for_each(|pair| {
-            let (position, end) = (place(pair[0]), place(pair[1]));
+            let position = place(pair[0]);
+            let end = place(pair[1]);
             list.push(SidestepShape { thing, meaning, position, end, ..SidestepShape::default() });
         }),
         _ => unmapped(shape),

@@ -107,7 +107,8 @@ growing!(SidestepArea, 56);
 
 impl SidestepArea {
     fn inward(self, game: Coordinates) -> Result<Area> {
-        let (length, width) = (game.length_in(self.length), game.length_in(self.width));
+        let length = game.length_in(self.length);
+        let width = game.length_in(self.width);
         let shape = choose!("shape", self.shape, SidestepAreaShape {
             Circle => AreaShape::Circle { radius: length },
             Box => AreaShape::Box { width, length },
@@ -229,7 +230,8 @@ pub unsafe extern "C" fn sidestep_add_threats(
     ids: *mut SidestepId,
 ) -> SidestepStatus {
     let make = |Session { world, game, files, .. }: &mut Session, motion: SidestepMotion| {
-        let (kind, motion) = (files.kind(kind)?, motion.inward(*game)?);
+        let kind = files.kind(kind)?;
+        let motion = motion.inward(*game)?;
         let threat = if kind.is_vehicle() {
             vehicle(kind, motion, *game)?.into()
         } else {

@@ -2,8 +2,8 @@
 #![no_main]
 
 use sidestep::glam::Vec3;
-use sidestep::predict::{ThreatKind, Tuning};
 use sidestep::internal::text;
+use sidestep::predict::{ThreatKind, Tuning};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 

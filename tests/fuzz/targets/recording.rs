@@ -26,6 +26,6 @@ fn seal_blocks(mut rest: &mut [u8]) -> Option<()> {
         let (body, tail) = tail.split_at_mut_checked(u32::from_le_bytes(*length) as usize)?;
         sidestep_fuzz::seal(sidestep_fuzz::TERRAIN, body);
         *checksum = crc32fast::hash(body).to_le_bytes();
-rest = tail;
+        rest = tail;
     }
 }

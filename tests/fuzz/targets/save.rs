@@ -40,8 +40,8 @@ fn sow() -> Result<()> {
     let post = Level::from_boxes([(at(5.5, 5.5), vec3(5.8, 2.0, 5.8))])?;
     world.edit_terrain(|it| it.add_obstacle(post))?;
     world.edit_terrain(|it| it.add_link(Link::two_way(at(1.0, 3.0), at(5.0, 3.0), 1.0)))?;
-    let (walker, hunter) =
-        (world.add_agent(profile, at(1.0, 1.0))?, world.add_agent(profile, at(5.0, 1.0))?);
+    let walker = world.add_agent(profile, at(1.0, 1.0))?;
+    let hunter = world.add_agent(profile, at(5.0, 1.0))?;
     let player = world.add_player(at(1.0, 5.0))?;
     world.go_to(walker, at(5.0, 5.0)).and(world.chase(hunter, player))?;
     world.add_threat(Projectile::grenade(Vec3::ONE, Vec3::X, 1.5, 2.0))?;

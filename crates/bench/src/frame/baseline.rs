@@ -82,7 +82,8 @@ impl Baseline {
     }
 
     fn stamp(&mut self, battle: &Battle<'_>) -> Result<()> {
-        let (level, room) = (battle.city.stage.terrain.collision(), self.radius + MARGIN);
+        let level = battle.city.stage.terrain.collision();
+        let room = self.radius + MARGIN;
         self.field.danger.fill(false);
         for grenade in battle.grenades.iter().filter(|it| it.age >= tick_at(REACTION)) {
             let it = &grenade.seen;
@@ -98,8 +99,10 @@ impl Baseline {
     }
 
     fn stamp_vehicle(&mut self, city: &City, car: &Car) -> Result<()> {
-        let (half, step) = (car.size.xz() / 2.0 + self.radius + MARGIN, POSE_GAP / car.speed);
-        let (mut at, mut rotation) = (car.position, Quat::from_rotation_y(car.heading));
+        let half = car.size.xz() / 2.0 + self.radius + MARGIN;
+        let step = POSE_GAP / car.speed;
+        let mut at = car.position;
+        let mut rotation = Quat::from_rotation_y(car.heading);
         for _ in 0..=(VEHICLE_SECONDS / step) as usize {
             if !city.is_open(at) {
                 break;

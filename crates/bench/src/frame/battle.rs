@@ -169,7 +169,8 @@ impl<'a> Battle<'a> {
         let body = profile.body();
         let build = Build::new(body.radius, body.speed, body.acceleration);
         for agent in 0..count {
-            let (district, number) = (agent / population.agents, agent % population.agents);
+            let district = agent / population.agents;
+            let number = agent % population.agents;
             let at = city.place(district, &mut battle.dice(Draw::Start, agent, 0));
             battle.agents.push(Body::place(&city.stage.solids, build, at).context("no room")?);
             battle.orders.push(if number < population.travelers {
@@ -183,7 +184,8 @@ impl<'a> Battle<'a> {
         for player in 0..population.players * districts {
             let at =
                 city.place(player / population.players, &mut battle.dice(Draw::Start, player, 1));
-            let (runner, path) = (Runner { position: at, velocity: Vec3::ZERO }, vec![at]);
+            let runner = Runner { position: at, velocity: Vec3::ZERO };
+            let path = vec![at];
             battle.players.push(Player { runner, path, ticks: 0 });
         }
         battle.move_players()?;
@@ -243,7 +245,8 @@ impl<'a> Battle<'a> {
     fn move_agents(&mut self, intents: &[Intent]) {
         self.ordered.clear();
         for (agent, intent) in intents.iter().enumerate() {
-            let (body, solids) = (&mut self.agents[agent], &self.city.stage.solids);
+            let body = &mut self.agents[agent];
+            let solids = &self.city.stage.solids;
             if intent.stance == Stance::Animated {
                 body.step_animated(solids, intent.velocity, DT);
             } else if intent.velocity != Vec3::ZERO || body.velocity != Vec3::ZERO {
@@ -268,7 +271,8 @@ impl<'a> Battle<'a> {
             let Player { runner, path, ticks } = &mut self.players[index];
             if runner.velocity == Vec3::ZERO {
                 let goal = self.city.place(index / self.population.players, &mut random);
-                let (terrain, mut route) = (&self.city.stage.terrain, Vec::new());
+                let terrain = &self.city.stage.terrain;
+                let mut route = Vec::new();
                 let walker = Walker::new(radius, speed);
                 self.router.find(terrain, runner.position, goal, walker, &mut route)?;
                 *path = route.iter().map(|point| point.position).collect();
@@ -284,7 +288,8 @@ impl<'a> Battle<'a> {
     fn move_grenades(&mut self, intents: &[Intent]) -> Result<()> {
         for slot in 0..self.grenades.len() {
             self.grenades[slot].step(self.city);
-            let (grenade, solids) = (self.grenades[slot].seen, &self.city.stage.solids);
+            let grenade = self.grenades[slot].seen;
+            let solids = &self.city.stage.solids;
             if grenade.is_exploding() {
                 let bodies = self.agents.iter().zip(intents);
                 let hits = bodies.filter_map(|(it, how)| grenade.damage_to(it, how.stance, solids));

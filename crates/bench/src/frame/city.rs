@@ -84,9 +84,11 @@ fn streets(map: &TileMap, side: IVec2) -> Vec<IVec2> {
         inside && all(IVec2::splat(3)).all(|step| map.get(at + step - 1) == Tile::Floor)
     };
     let index = |at: IVec2| (at.y * side.x + at.x) as usize;
-    let (mut seen, mut largest) = (vec![false; map.columns() * map.rows()], Vec::new());
+    let mut seen = vec![false; map.columns() * map.rows()];
+    let mut largest = Vec::new();
     for start in all(side).filter(has_clearance) {
-        let (mut found, mut next) = (vec![start], 0);
+        let mut found = vec![start];
+        let mut next = 0;
         if std::mem::replace(&mut seen[index(start)], true) {
             continue;
         }

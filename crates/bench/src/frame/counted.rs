@@ -18,7 +18,8 @@ const NO_VALGRIND: &str = "valgrind is not installed";
 impl Bench {
     /// The command line that plays a scene alone.
     fn arguments(&self, scene: Scene, seconds: u32) -> Vec<String> {
-        let (scene, seed) = (name_of(&scene), self.seed);
+        let scene = name_of(&scene);
+        let seed = self.seed;
         let line = format!("frame --alone {scene} --seconds {seconds} --seed {seed}");
         line.split(' ').map(str::to_owned).collect()
     }

@@ -76,7 +76,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let rows = options.trials.rows::<Row>()?;
     let Some(path) = options.data(MAP, report) else { return Ok(()) };
     let Flags { seconds, alone, scale } = options.frame;
-    let (map, districts) = (TileMap::load_moving_ai(path, TILE)?, scale.map_or(1, usize::from));
+    let map = TileMap::load_moving_ai(path, TILE)?;
+    let districts = scale.map_or(1, usize::from);
     let city = City::new(&map, districts)?;
     let bench = Bench { map, city, large: OnceCell::new(), seed: options.seed, seconds };
     if let Some(scene) = alone.or(scale.map(|_| Scene::Battle)) {
@@ -163,8 +164,8 @@ fn set_up(
     districts: usize,
     seed: u64,
 ) -> Result<(Battle<'_>, Library)> {
-    let (battle, mut settings) =
-        (Battle::new(city, population, districts, seed)?, Settings::default());
+    let battle = Battle::new(city, population, districts, seed)?;
+    let mut settings = Settings::default();
     settings.seed = seed;
     settings.budget = Budget::new(settings.budget.units() * districts as u32);
     let library = Library::new(&battle, settings)?;

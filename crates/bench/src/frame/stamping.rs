@@ -23,7 +23,8 @@ const SECONDS: f32 = 3.0;
 
 /// Stamps blasts at agents' feet, and the battle's vehicles.
 pub fn run(battle: &Battle<'_>, report: &mut Report) -> Result<()> {
-    let (city, blast) = (battle.city, Blast::new(BLAST_RADIUS, FULL_DAMAGE));
+    let city = battle.city;
+    let blast = Blast::new(BLAST_RADIUS, FULL_DAMAGE);
     let feet = battle.agents.iter().take(BLASTS).map(|body| body.position + Vec3::Y * 0.05);
     let blasts: Vec<_> = feet.map(|at| Hazard::blast(at, SECONDS, blast, 0.0)).collect();
     measure("blasts, with their shadows", city, &blasts, report)?;
@@ -37,7 +38,8 @@ pub fn run(battle: &Battle<'_>, report: &mut Report) -> Result<()> {
 }
 
 fn measure(what: &str, city: &City, hazards: &[Hazard], report: &mut Report) -> Result<()> {
-    let (terrain, tiles) = (&city.stage.terrain, &city.tiles);
+    let terrain = &city.stage.terrain;
+    let tiles = &city.tiles;
     let mut map = DangerMap::new(Settings::default().coverage)?;
     let ids = hazards.iter().map(|hazard| map.add(terrain, 0.0, hazard.clone()));
     let ids = ids.collect::<sidestep::Result<Vec<_>>>()?;
@@ -45,9 +47,11 @@ fn measure(what: &str, city: &City, hazards: &[Hazard], report: &mut Report) -> 
         .map(|tile| Vec3::new(tile.x as f32 + 0.5, 0.0, tile.y as f32 + 0.5) * tiles.size());
     let windows: usize = middles.map(|feet| map.windows_at(terrain, 0.0, feet).count()).sum();
     let mut bytes = vec![0u8; windows * size_of::<Window>()];
-    let (mut stamping, mut filling) = (f64::MAX, f64::MAX);
+    let mut stamping = f64::MAX;
+    let mut filling = f64::MAX;
     for round in 0..ROUNDS {
-        let (copies, start) = (hazards.to_vec(), Instant::now());
+        let copies = hazards.to_vec();
+        let start = Instant::now();
         ids.iter().zip(copies).try_for_each(|(&id, hazard)| map.set(terrain, 0.0, id, hazard))?;
         stamping = stamping.min(start.elapsed().as_secs_f64());
         let start = Instant::now();

@@ -20,7 +20,8 @@ const TICKS: u32 = 900;
 
 /// Two districts of 60 m, each with four blocks.
 fn city() -> City {
-    let (street, blocks) = (".".repeat(120), ".".repeat(32) + &"#".repeat(12));
+    let street = ".".repeat(120);
+    let blocks = ".".repeat(32) + &"#".repeat(12);
     let blocks = blocks.repeat(2) + &".".repeat(32);
     let rows: Vec<_> = (0..120).map(|row| if row % 44 < 32 { &street } else { &blocks }).collect();
     City::new(&TileMap::from_rows(0.5, &rows).unwrap(), 2).unwrap()

@@ -51,9 +51,10 @@ impl Grenade {
     /// Throws at one of `marks`, from a place that sees it.
     pub fn throw(city: &City, marks: &[Body], random: &mut Pcg64) -> Result<Self> {
         let solids = &city.stage.solids;
-        let (last_tick, blast_radius) =
-            (tick_at(random.random_range(FUSE_SECONDS)), random.random_range(BLAST_RADIUS));
-        let (share, flight) = (random.random_range(LANDING), random.random_range(FLIGHT_SECONDS));
+        let last_tick = tick_at(random.random_range(FUSE_SECONDS));
+        let blast_radius = random.random_range(BLAST_RADIUS);
+        let share = random.random_range(LANDING);
+        let flight = random.random_range(FLIGHT_SECONDS);
         let aim = |_| {
             let mark = marks[random.random_range(0..marks.len())].position + Vec3::Y * HAND;
             let hand = mark + offset(random, THROW);
@@ -63,8 +64,11 @@ impl Grenade {
         let (position, mark) = (0..TRIES).find_map(aim).context("no room to throw a grenade")?;
         let landing = position.lerp(mark, share).with_y(0.0);
         let velocity = (landing - position) / flight + Vec3::Y * GRAVITY * flight / 2.0;
-        let (spin, fuse) = (Vec3::ZERO, last_tick as f32 * DT);
-        let (damage, falloff, team) = (100.0, Default::default(), None);
+        let spin = Vec3::ZERO;
+        let fuse = last_tick as f32 * DT;
+        let damage = 100.0;
+        let falloff = Default::default();
+        let team = None;
         let seen =
             LiveGrenade { position, velocity, spin, fuse, blast_radius, damage, falloff, team };
         Ok(Self { seen, age: 0, last_tick, ball: Ball::throw(solids, position, velocity) })
@@ -96,8 +100,10 @@ impl Truck {
     /// Puts a vehicle on a clear stretch of street.
     pub fn spawn(city: &City, district: usize, agents: &[Body], mut random: Pcg64) -> Result<Self> {
         let draw = |_| {
-            let (at, heading) = (city.place(district, &mut random), random.random_range(0.0..TAU));
-            let (speed, turn) = (random.random_range(SPEED), turn(&mut random, TURNS[0]));
+            let at = city.place(district, &mut random);
+            let heading = random.random_range(0.0..TAU);
+            let speed = random.random_range(SPEED);
+            let turn = turn(&mut random, TURNS[0]);
             let car = Car::new(at, heading, speed, turn, SIZE);
             let fits = has_room(city, &car) && !car.is_in_wall(&city.stage.solids);
             (fits && agents.iter().all(|it| it.position.distance(at) > SPAWN_GAP)).then_some(car)
@@ -135,11 +141,13 @@ fn turn(random: &mut Pcg64, sharpest: f32) -> f32 {
 fn has_room(city: &City, car: &Car) -> bool {
     let step = city.tiles.size() / car.speed;
     let turn = Quat::from_rotation_y(car.turn_rate * step);
-    let (mut at, mut facing) = (car.position, Quat::from_rotation_y(car.heading) * Vec3::Z);
+    let mut at = car.position;
+    let mut facing = Quat::from_rotation_y(car.heading) * Vec3::Z;
     (0..(LOOK_AHEAD / step) as usize).all(|_| {
         at += facing * car.speed * step;
         facing = turn * facing;
-        let (nose, side) = (at + facing * SIZE.z / 2.0, facing.cross(Vec3::Y) * SIZE.x * 0.6);
+        let nose = at + facing * SIZE.z / 2.0;
+        let side = facing.cross(Vec3::Y) * SIZE.x * 0.6;
         [nose - side, nose, nose + side].into_iter().all(|point| city.is_open(point))
     })
 }

@@ -53,11 +53,12 @@ impl Bench {
 
     pub(super) fn threads(&self, report: &mut Report) -> Result<()> {
         let side = || set_up(self.large()?, Population::BATTLE, LARGE, self.seed);
-        let ((first, mut alone), (second, mut pair)) = (side()?, side()?);
+        let (first, mut alone) = side()?;
+        let (second, mut pair) = side()?;
         pair.parallel = true;
         // The game's own thread is one of the two, as in a job system.
-        let (pool, seconds) =
-            (rayon::ThreadPoolBuilder::new().num_threads(2).build()?, self.seconds);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+        let seconds = self.seconds;
         let [one, two] =
             pool.install(|| in_turns(seconds, [(first, &mut alone), (second, &mut pair)]))?;
         anyhow::ensure!(one.damage() == two.damage(), "two threads played another battle than one");

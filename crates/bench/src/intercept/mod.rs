@@ -44,7 +44,8 @@ struct Trial {
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (flags, leading) = (&options.trials, Arc::new(Profile::parse(LEADING)?));
+    let flags = &options.trials;
+    let leading = Arc::new(Profile::parse(LEADING)?);
     let rows = flags.rows::<Row>()?;
     let maps = Map::chosen(options, report)?;
     for row in rows {
@@ -103,7 +104,8 @@ impl Trial {
         let Self { none, leading, sidestep, oracle } = trial;
         if !sidestep && (oracle || none || leading) {
             let what = format!("The player gets away. `none` catches: {none}; leading: {leading}.");
-            let (row, path) = (&name_of(&row), &path.unwrap_or_default());
+            let row = &name_of(&row);
+            let path = &path.unwrap_or_default();
             Failure { row, script: scene.script(), what, path }.write(flags, dice)?;
         }
         Ok(trial)
@@ -112,7 +114,8 @@ impl Trial {
 
 fn check_targets(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
     let rate = |caught: fn(&Trial) -> bool| results.share(|it| Some(caught(it)));
-    let (none, leading) = (rate(|it| it.none), rate(|it| it.leading));
+    let none = rate(|it| it.none);
+    let leading = rate(|it| it.leading);
     let ours = rate(|it| it.sidestep);
     report.figure("`none` catches", &none.to_string());
     report.figure("leading by velocity catches", &leading.to_string());

@@ -21,7 +21,8 @@ const LATE: f32 = 3.0;
 /// Whoever can meet an equally fast player somewhere can run along with them to the end. So the
 /// end is tried first, and earlier points only while the hunter would be nearly in time.
 pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
-    let (script, mut router) = (scene.script(), Router::default());
+    let script = scene.script();
+    let mut router = Router::default();
     for (hunter, actor) in scene.agents().iter().enumerate() {
         for step in 0..(script.seconds / STEP) as u32 {
             let time = script.seconds - step as f32 * STEP;
@@ -32,7 +33,8 @@ pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
             if length(&way) > time * SPEED + LATE {
                 break;
             }
-            let (mut follower, mut path) = (Follower::default(), Vec::new());
+            let mut follower = Follower::default();
+            let mut path = Vec::new();
             follower.follow(way);
             let outcome =
                 sim::run_until(scene, &mut Ambush { hunter, follower }, |state, _, so_far| {

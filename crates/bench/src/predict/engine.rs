@@ -24,7 +24,8 @@ impl Engine {
     pub fn run(self, scene: &Scene, throws: &[Throw]) -> (Vec<Vec<Throw>>, Duration) {
         let Physics { radius, gravity, restitution, friction, angular_damping, .. } =
             Physics::default();
-        let (restitution, friction) = (restitution * self.off[0], friction * self.off[1]);
+        let restitution = restitution * self.off[0];
+        let friction = friction * self.off[1];
         let material = |shape: ColliderBuilder| shape.restitution(restitution).friction(friction);
         let mut world = PhysicsWorld::new();
         world.gravity = gravity;
@@ -49,7 +50,8 @@ impl Engine {
             for _ in 0..SECONDS {
                 (0..self.hz as u32).for_each(|_| world.step());
                 let body = &world.bodies[handle];
-                let (from, velocity) = (body.translation(), body.linvel());
+                let from = body.translation();
+                let velocity = body.linvel();
                 each_second.push(Throw { from, velocity, spin: body.angvel() });
             }
             spent += start.elapsed();

@@ -39,8 +39,10 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let question = Question { kind: Kind::Projectile, ahead: 1.0, below: None };
         for (half, tracks) in ["even", "odd"].into_iter().zip(recording?.halves()) {
             let physics = fit(&question, &tracks, &question.kind.defaults())?.physics;
-            let (gravity, factor) = (physics.gravity.length(), physics.restitution);
-            let (what, value) = (format!("gravity, {half} tracks"), format!("{gravity:.3} m/s²"));
+            let gravity = physics.gravity.length();
+            let factor = physics.restitution;
+            let what = format!("gravity, {half} tracks");
+            let value = format!("{gravity:.3} m/s²");
             report.target(&what, &value, "8.1 ± 2 %", (gravity / 8.1 - 1.0).abs() <= 0.02);
             let met = (factor - 0.45).abs() <= 0.03 && physics.bounce == BounceLaw::Scaled;
             let value = format!("{factor:.3}, {:?}", physics.bounce);
@@ -61,7 +63,8 @@ fn compare(
     let score = |model| cases.score(model, tuning);
     for model in Model::ALL {
         let errors = score(model)?.errors;
-        let (mean, high) = (errors.mean(), errors.percentile(0.9));
+        let mean = errors.mean();
+        let high = errors.percentile(0.9);
         report.figure(model.name(), &format!("mean {mean:.3} m, 90th {high:.3} m"));
     }
     let ours = score(Model::Sidestep)?;

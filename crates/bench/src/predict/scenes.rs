@@ -35,7 +35,8 @@ impl Scene {
     /// A closed room of 24 × 6 × 24 m with twelve crates and pillars, turned at random.
     pub fn room(random: &mut Pcg64) -> Result<Self> {
         let cuboid = |half: Vec3| SharedShape::cuboid(half.x, half.y, half.z);
-        let (half, mut shapes) = (Vec3::new(12.0, 3.0, 12.0), Vec::new());
+        let half = Vec3::new(12.0, 3.0, 12.0);
+        let mut shapes = Vec::new();
         for side in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
             let center = Vec3::Y * half.y + side * (half + 0.5);
             let slab = (half + 1.0) * (1.0 - side.abs()) + side.abs() * 0.5;

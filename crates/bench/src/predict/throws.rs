@@ -177,7 +177,8 @@ impl Trial {
         let physics = Physics::default();
         let grenades: Vec<_> = self.throws.iter().map(|t| grenade(t, SECONDS, &physics)).collect();
         let mut forecast = ProjectileForecast::default();
-        let (mut ours, mut theirs) = (Duration::MAX, Duration::MAX);
+        let mut ours = Duration::MAX;
+        let mut theirs = Duration::MAX;
         for _ in 0..PASSES {
             theirs = theirs.min(Engine::USUAL.run(&self.scene, &self.throws).1);
             let start = Instant::now();

@@ -43,7 +43,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let bake = || Terrain::new(Level::load(&path, &LoadOptions::default())?, &settings);
     let bytes = bake()?.to_bytes()?;
     Terrain::from_bytes(&bytes)?;
-    let (baking, loading) = (best_time(bake), best_time(|| Terrain::from_bytes(&bytes)));
+    let baking = best_time(bake);
+    let loading = best_time(|| Terrain::from_bytes(&bytes));
     let value = format!("{:.0} ms, {:.0} ms", baking * 1e3, loading * 1e3);
     report.figure("reading and baking it, or reading its baked file", &value);
     Ok(())
@@ -51,7 +52,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
 
 /// Houses with a door in the west wall and a flat roof, each with a crate before it.
 fn town(houses: usize, options: &Options) -> Result<Level> {
-    let (mut random, side) = (random(options), houses as f32 * LOT);
+    let mut random = random(options);
+    let side = houses as f32 * LOT;
     let mut boxes = vec![(Vec3::new(0.0, -1.0, 0.0), Vec3::new(side, 0.0, side))];
     for index in 0..houses * houses {
         let lot = Vec3::new((index % houses) as f32, 0.0, (index / houses) as f32) * LOT;

@@ -33,7 +33,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let map = TileMap::load_moving_ai(&path, 1.0)?;
         let pairs = pairs::load(&path.with_extension("map.scen"), &map)?;
         let name = path.file_stem().unwrap_or_default().display();
-        let (columns, rows) = (map.columns(), map.rows());
+        let columns = map.columns();
+        let rows = map.rows();
         report.section(&format!("{name}: {columns} × {rows} tiles of 1 m, {} pairs", pairs.len()));
         exact(&map, &pairs, report);
         let level = Level::from_tiles(map.clone())?;
@@ -65,9 +66,11 @@ fn exact(map: &TileMap, pairs: &[Pair], report: &mut Report) {
 }
 
 fn lengths(terrain: &Terrain, pairs: &[Pair], report: &mut Report) -> Result<()> {
-    let (mut agent, mut ratios) = (Agent::default(), Vec::new());
+    let mut agent = Agent::default();
+    let mut ratios = Vec::new();
     for pair in pairs.iter().filter(|pair| pair.length > 0.0) {
-        let (from, to) = (center(pair.start, 0.0), center(pair.goal, 0.0));
+        let from = center(pair.start, 0.0);
+        let to = center(pair.goal, 0.0);
         let route = agent.route(terrain, from, to)?;
         // A route that cheats would be short.
         let raised = |at: usize| route[at].position.with_y(1.0);
@@ -98,7 +101,8 @@ fn times(
     let ours = agent.time(terrain, &pairs.iter().map(places).collect::<Vec<_>>());
 
     let target = |ratio| (map.columns() * map.rows() >= LARGE).then_some(ratio);
-    let (tiles, mut agrees) = (Tiles::new(&[map]), true);
+    let tiles = Tiles::new(&[map]);
+    let mut agrees = true;
     let plain = time_each(&pairs, |pair| {
         let found = tiles.search(tiles.index(pair.start, 0), tiles.index(pair.goal, 0));
         agrees &= found.is_some_and(|found| (found - pair.length).abs() <= 1e-3 * pair.length);

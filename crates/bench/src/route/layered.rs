@@ -54,7 +54,8 @@ fn muddy(map: &TileMap, random: &mut Pcg64) -> Result<(Terrain, Tiles)> {
     let mut terrain = Terrain::new(Level::from_tiles(map.clone())?, &GridSettings::default())?;
     let mut tiles = Tiles::new(&[map]);
     for _ in 0..MUD_PATCHES {
-        let (low, size) = (draw(random, 0..SIDE - 40), draw(random, 5..40));
+        let low = draw(random, 0..SIDE - 40);
+        let size = draw(random, 5..40);
         let cost: u8 = random.random_range(2..=5);
         terrain.add_cost(Aabb::new(corner(low, -1.0), corner(low + size, 1.0)), cost.into())?;
         for at in tiles_from(low, size) {
@@ -69,7 +70,8 @@ fn muddy(map: &TileMap, random: &mut Pcg64) -> Result<(Terrain, Tiles)> {
 /// Adds up a route's cost from the peer's tiles.
 fn cost_on(tiles: &Tiles, route: &[RoutePoint]) -> f64 {
     let leg = |leg: &[RoutePoint]| {
-        let (from, to) = (leg[0].position.xz(), leg[1].position.xz());
+        let from = leg[0].position.xz();
+        let to = leg[1].position.xz();
         let samples = (from.distance(to) * 20.0).ceil().max(1.0);
         let at = |index: u32| from.lerp(to, (index as f32 + 0.5) / samples).as_ivec2();
         let sum: f64 = (0..samples as u32).map(|index| f64::from(tiles.cost(at(index), 0))).sum();
@@ -79,7 +81,8 @@ fn cost_on(tiles: &Tiles, route: &[RoutePoint]) -> f64 {
 }
 
 fn stacked(lower: &TileMap, upper: &TileMap, random: &mut Pcg64) -> Result<(Terrain, Tiles)> {
-    let (mut tiles, mut corners) = (Tiles::new(&[lower, upper]), Vec::new());
+    let mut tiles = Tiles::new(&[lower, upper]);
+    let mut corners = Vec::new();
     let mut quad = |low: IVec2, size: IVec2, near: f32, far: f32| {
         let [a, b] = [low, low + size.with_x(0)].map(|at| corner(at, near));
         let [c, d] = [low + size, low + size.with_y(0)].map(|at| corner(at, far));
@@ -120,8 +123,11 @@ fn compare(
 ) -> Result<()> {
     let (preparing, prepared) = timed(|| terrain.prepare(RADIUS));
     prepared?;
-    let (mut random, mut agent) = (random(options), Agent::default());
-    let (mut theirs, mut ours, mut excess) = (Vec::new(), Vec::new(), Vec::new());
+    let mut random = random(options);
+    let mut agent = Agent::default();
+    let mut theirs = Vec::new();
+    let mut ours = Vec::new();
+    let mut excess = Vec::new();
     while ours.len() < TIMED_PAIRS {
         let ends = [(); 2].map(|()| (draw(&mut random, 0..SIDE), random.random_range(0..floors)));
         let [start, goal] = ends.map(|(at, floor)| tiles.index(at, floor));

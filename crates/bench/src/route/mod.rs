@@ -47,7 +47,8 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
         let text = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
         text.split(' ').nth(1)?.parse::<f64>().ok().map(|nanoseconds| nanoseconds * 1e-9)
     };
-    let (start, before) = (Instant::now(), waited());
+    let start = Instant::now();
+    let before = waited();
     let result = black_box(work());
     let waiting = before.zip(waited()).map_or(0.0, |(before, after)| after - before);
     (start.elapsed().as_secs_f64() - waiting, result)

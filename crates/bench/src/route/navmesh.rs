@@ -24,7 +24,8 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let faces: Vec<_> = Level::load(navmesh, &LoadOptions::default())?.triangles().collect();
     let island_of = islands(&faces);
     let by_area = WeightedIndex::new(faces.iter().map(|&[a, b, c]| (b - a).cross(c - a).length()))?;
-    let (mut random, mut walkable) = (random(options), Vec::new());
+    let mut random = random(options);
+    let mut walkable = Vec::new();
     for _ in 0..SAMPLES {
         let face = random.sample(&by_area);
         let [a, b, c] = faces[face];
@@ -37,12 +38,14 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let what = "area on which a body of radius 0.3 m can stand";
     report.target(what, &format!("{share:.2} %"), "≥ 95 %", share >= 95.0);
     walkable.sort_by_key(|&(island, _)| island);
-    let (mut pairs, mut joined) = (0, 0);
+    let mut pairs = 0;
+    let mut joined = 0;
     for pair in walkable.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         pairs += 1;
         joined += usize::from(terrain.reachable(pair[0].1, pair[1].1, RADIUS)?);
     }
-    let (what, value) = ("pairs joined there that are joined here", format!("{joined} of {pairs}"));
+    let what = "pairs joined there that are joined here";
+    let value = format!("{joined} of {pairs}");
     report.target(what, &value, "all", pairs > 0 && joined == pairs);
     Ok(())
 }

@@ -30,12 +30,16 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let grid = terrain.grid();
         let fits = |at: &Vec3| grid.clearance_at(*at).is_some_and(|room| room >= RADIUS);
         let places: Vec<Vec3> = grid.cells().map(|cell| cell.center).filter(fits).collect();
-        let (mut random, mut agent) = (random(options), Agent::default());
-        let (mut tried, mut arrived, mut meters) = (0, 0, 0.0);
+        let mut random = random(options);
+        let mut agent = Agent::default();
+        let mut tried = 0;
+        let mut arrived = 0;
+        let mut meters = 0.0;
         while tried < ROUTES {
             let mut place =
                 || places.choose(&mut random).copied().context("the level has no floor");
-            let (from, to) = (place()?, place()?);
+            let from = place()?;
+            let to = place()?;
             if terrain.reachable(from, to, RADIUS)? {
                 let route = agent.route(&terrain, from, to)?;
                 tried += 1;

@@ -97,7 +97,8 @@ pub fn harmless(dice: &mut Dice<'_>, threats: Threats) -> Result<Scene> {
     let marks = HARMLESS.start..HARMLESS.end + BLAST_RADIUS.end;
     let radius = sidestep::Profile::shipped("reference")?.body().radius;
     let passes = |dice: &Dice<'_>, vehicle: &Vehicle, agent| {
-        let (mut car, mut nearest) = (vehicle.car(), f32::INFINITY);
+        let mut car = vehicle.car();
+        let mut nearest = f32::INFINITY;
         car.step(&dice.map.stage.solids, SECONDS, |car, _| nearest = nearest.min(gap(car, agent)));
         HARMLESS.contains(&(nearest - radius))
     };
@@ -152,7 +153,8 @@ fn throw(
     let landing = at.lerp(mark, dice.between(LANDING)).with_y(mark.y);
     let flight = dice.between(FLIGHT_SECONDS);
     let velocity = (landing - at) / flight + Vec3::Y * GRAVITY * flight / 2.0;
-    let (fuse, blast_radius) = (dice.between(FUSE_SECONDS), dice.between(BLAST_RADIUS));
+    let fuse = dice.between(FUSE_SECONDS);
+    let blast_radius = dice.between(BLAST_RADIUS);
     let mut ball = Ball::throw(solids, at, velocity);
     (0..tick_at(fuse)).for_each(|_| ball.step(solids));
     let end = ball.position();

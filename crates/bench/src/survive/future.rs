@@ -25,7 +25,8 @@ pub struct Future {
 
 impl Future {
     pub fn rehearse(scene: &Scene, heedless: &mut dyn Policy) -> Result<Self> {
-        let (mut states, mut blasts) = (Vec::new(), Vec::new());
+        let mut states = Vec::new();
+        let mut blasts = Vec::new();
         let outcome = sim::run_watched(scene, heedless, |state, _| {
             let exploding = state.grenades.iter().flatten().filter(|it| it.is_exploding());
             blasts.extend(exploding.map(|&grenade| (states.len(), grenade)));
@@ -85,7 +86,8 @@ impl Future {
         let near = (to.position - body.position).xz().length() < to.reach() + OUT_OF_REACH;
         let poses = if near { from.strides(DT) } else { 0.0 };
         (1..=poses as u32).map(|pose| pose as f32 / poses).any(|share| {
-            let (mut car, mut wide) = (*to, *body);
+            let mut car = *to;
+            let mut wide = *body;
             car.position = from.position.lerp(to.position, share);
             car.heading = from.heading.lerp(to.heading, share);
             wide.position = before.lerp(body.position, share);

@@ -89,7 +89,8 @@ impl<'a> Bench<'a> {
     /// Runs a row of dangerous scenes. Returns how `sidestep`, `steer` and `static` did in those
     /// that the oracle survives.
     fn contest(&mut self, row: Row, threats: Threats, floor: f64) -> Result<[Share; 3]> {
-        let (flags, name) = (&self.options.trials, name_of(&row));
+        let flags = &self.options.trials;
+        let name = name_of(&row);
         let results = self.gather(row, |dice| {
             let drawn = draw::dangerous(dice, threats)?;
             Trial::run(&drawn, &name, flags, dice)
@@ -136,9 +137,11 @@ impl<'a> Bench<'a> {
     }
 
     fn street(&mut self) -> Result<()> {
-        let (flags, report) = (&self.options.trials, &mut *self.report);
+        let flags = &self.options.trials;
+        let report = &mut *self.report;
         report.section("street: 300 civilians beside 100 cars");
-        let (maps, scenes) = ([street::map()?], flags.scenes(SCENES));
+        let maps = [street::map()?];
+        let scenes = flags.scenes(SCENES);
         let draw = (self.options.seed, "street");
         let results = Results::gather(&maps, draw, scenes.div_ceil(SCENES_A_STREET), |dice| {
             Street::run(dice, dice.number * street::PEDESTRIANS < scenes, flags)

@@ -128,8 +128,9 @@ impl Flood<'_> {
         }
         // The best goes first, so that merging costs nothing at the edge of what can be reached.
         moves.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut tries, mut kept, mut next) =
-            (FxHashMap::default(), FxHashSet::default(), Vec::new());
+        let mut tries = FxHashMap::default();
+        let mut kept = FxHashSet::default();
+        let mut next = Vec::new();
         for (_, aim, parent, wanted) in moves {
             let tried = tries.entry(aim).or_insert(0);
             if *tried == TRIES {
@@ -198,7 +199,8 @@ impl Flood<'_> {
 
 /// The place and velocity after a move on open, level ground.
 fn unhindered(body: &Body, wanted: Vec3, ticks: usize) -> (Vec3, Vec3) {
-    let (seconds, from) = (ticks as f32 * DT, body.velocity.with_y(0.0));
+    let seconds = ticks as f32 * DT;
+    let from = body.velocity.with_y(0.0);
     let change = (wanted - from).clamp_length_max(body.build.acceleration * seconds);
     // The simulator changes the velocity before it moves, which gains one tick.
     let changing = (change.length() / body.build.acceleration - DT).max(0.0);

@@ -65,7 +65,8 @@ pub struct Street {
 
 /// A road between two sidewalks and two rows of houses.
 pub fn map() -> Result<Map> {
-    let (end, back) = (HALF_LENGTH, HOUSES + 1.0);
+    let end = HALF_LENGTH;
+    let back = HOUSES + 1.0;
     let block = |(low, high): (f32, f32), top: f32| {
         format!("(min: (-{end}, -1, {low}), max: ({end}, {top}, {high}))")
     };
@@ -176,7 +177,8 @@ impl StreetRun {
 
         let policy = PolicyName::Sidestep.start(scene, dice.number as u64)?;
         let mut recorder = Recorder(policy, vec![Vec::new(); PEDESTRIANS]);
-        let (mut places, mut reacted) = (Vec::new(), vec![false; PEDESTRIANS]);
+        let mut places = Vec::new();
+        let mut reacted = vec![false; PEDESTRIANS];
         let outcome = sim::run_watched(scene, &mut recorder, |state, policy| {
             if let Some(earlier) = earlier.filter(|_| state.tick.is_multiple_of(LOOK)) {
                 let pairs = state.agents.iter().zip(&earlier.places[places.len()]);
@@ -213,7 +215,8 @@ fn traffic(dice: &mut Dice<'_>, script: &mut Script) -> Vec<usize> {
     for way in [1.0, -1.0] {
         let speed = dice.between(SPEED);
         for platoon in 0..CARS / 2 / PLATOON {
-            let (kind, light) = (platoon % 4, dice.between(0.5..4.0));
+            let kind = platoon % 4;
+            let light = dice.between(0.5..4.0);
             for place in 0..PLATOON {
                 let name = format!("car {}", script.vehicles.len() + 1);
                 let along = CROWD.end - (platoon * PLATOON + place) as f32 * HEADWAY;
@@ -245,7 +248,8 @@ fn traffic(dice: &mut Dice<'_>, script: &mut Script) -> Vec<usize> {
 /// Makes a car swing onto its sidewalk, drive along it and stop. Returns when it leaves its lane.
 fn mount(dice: &mut Dice<'_>, script: &mut Script, car: usize) -> f32 {
     let Vehicle { name, speed, .. } = &script.vehicles[car];
-    let (start, rate) = (dice.between(1.0..4.0), dice.between(SWERVE_DEG_PER_S));
+    let start = dice.between(1.0..4.0);
+    let rate = dice.between(SWERVE_DEG_PER_S);
     // Two opposite arcs of one angle move it 2 · radius · (1 − cos angle) to the side.
     let radius = speed / rate.to_radians();
     let angle = (1.0 - (dice.between(MOUNTED) - LANE) / (2.0 * radius)).acos();

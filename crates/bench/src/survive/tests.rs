@@ -36,7 +36,8 @@ fn the_oracle_wins_exactly_when_the_body_can() {
 
 #[test]
 fn the_oracle_wins_what_a_baseline_wins_and_saved_scenes_replay_exactly() {
-    let (map, mut won) = (Map::floors().unwrap(), 0);
+    let map = Map::floors().unwrap();
+    let mut won = 0;
     for number in 0..8 {
         let mut dice = Dice::new(&map, 0, "test", number);
         let threats = Threats { wayward: true, ..CROSSFIRE };

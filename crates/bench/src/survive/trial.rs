@@ -59,7 +59,8 @@ impl Trial {
         flags: &Flags,
         dice: &Dice<'_>,
     ) -> Result<Self> {
-        let (script, way_out) = (scene.script(), way_out(scene, future)?);
+        let script = scene.script();
+        let way_out = way_out(scene, future)?;
         let (ours, path) =
             follow(scene, PolicyName::Sidestep.start(scene, dice.number as u64)?.as_mut())?;
         if let Some((hurt, path)) = ours.hurts.first().zip(way_out.as_ref()) {
@@ -70,7 +71,8 @@ impl Trial {
         }
         let turn = dither::first_needless_turn(scene.stage(), future, &path)?;
         if let Some(time) = turn {
-            let (row, what) = (&format!("turn_{row}"), format!("It turns back at {time:.2} s."));
+            let row = &format!("turn_{row}");
+            let what = format!("It turns back at {time:.2} s.");
             Failure { row, script, what, path: &[] }.write(flags, dice)?;
         }
         let trial = Self {
@@ -81,7 +83,8 @@ impl Trial {
             dithered: (ours.strayed > super::MOVED).then_some(turn.is_some()),
         };
         if trial.any_policy() && !trial.oracle {
-            let (row, what) = (&format!("oracle_{row}"), "A policy beats the oracle.".to_owned());
+            let row = &format!("oracle_{row}");
+            let what = "A policy beats the oracle.".to_owned();
             Failure { row, script, what, path: &[] }.write(flags, dice)?;
         }
         Ok(trial)

@@ -26,7 +26,8 @@ impl Share {
 
     /// Wilson's score interval, in percent. Unlike the usual one it holds near 0 and 100 too.
     fn interval(self) -> (f64, f64) {
-        let (hits, total) = (self.hits as f64, self.total as f64);
+        let hits = self.hits as f64;
+        let total = self.total as f64;
         let middle = hits + Z * Z / 2.0;
         let reach = Z * (hits * (total - hits) / total + Z * Z / 4.0).sqrt();
         let scale = 100.0 / (total + Z * Z);

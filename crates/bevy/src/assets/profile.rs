@@ -34,7 +34,8 @@ impl AssetLoader for ProfileLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<ProfileAsset> {
-        let (own, mut parents) = (read_text(reader, context).await?, Vec::new());
+        let own = read_text(reader, context).await?;
+        let mut parents = Vec::new();
         let lineage = follow(own, context, &mut parents).await;
         if let Some(notes) = &self.notes {
             notes.add(context.path().clone(), parents);
@@ -56,7 +57,9 @@ async fn follow(
     context: &LoadContext<'_>,
     parents: &mut Vec<AssetPath<'static>>,
 ) -> Result<Lineage> {
-    let (start, mut own, mut files) = (context.path(), Some(own), Files::new());
+    let start = context.path();
+    let mut own = Some(own);
+    let mut files = Files::new();
     let mut missing = Vec::new();
     loop {
         let path = match merge(start, &files) {

@@ -106,7 +106,8 @@ fn extends_stays_inside_the_assets() {
 #[test]
 fn an_agent_keeps_its_profile_until_the_next_has_loaded() {
     let (mut game, guard) = guarded(&[("first.ron", "(body: (speed: 2))")]);
-    let (bystander, late) = (game.guard(9.0, 9.0), Agent::new(game.load("late.ron")));
+    let bystander = game.guard(9.0, 9.0);
+    let late = Agent::new(game.load("late.ron"));
     game.until(runs_at(guard, 2.0)).edit(guard).insert(late);
     assert_eq!(speed(game.steps(20), guard), Some(2.0));
     game.save("late.ron", "(body: (speed: 3))").until(runs_at(guard, 3.0));

@@ -26,7 +26,8 @@ fn banked_grenade(tells_velocity: bool) {
     let shapes = physics.all_colliders().map(|(_, it)| (*it.position(), it.shared_shape().clone()));
     let mut game = Game::new(Sidestep::new(Level::from_shapes(shapes).unwrap()).unwrap());
 
-    let (from, velocity) = (vec3(-9.0, 1.5, 4.0), vec3(7.0, 3.0, -8.0));
+    let from = vec3(-9.0, 1.5, 4.0);
+    let velocity = vec3(7.0, 3.0, -8.0);
     let body = RigidBodyBuilder::dynamic().translation(from).linvel(velocity).angular_damping(1.0);
     let ball = ColliderBuilder::ball(0.05).restitution(0.4);
     let (body, _) = physics.insert(body.ccd_enabled(true), ball);
@@ -75,8 +76,10 @@ fn a_guard_leaves_a_trucks_lane() {
     let size = vec3(2.0, 1.6, 4.5);
     let pose = standing(4.0, 12.0).looking_to(Vec3::X, Vec3::Y);
     let truck = game.spawn((Vehicle::cuboid(size), pose, SteadyVelocity(at(12.0, 0.0))));
-    let (guard, post) = (game.guard(34.0, 12.2), game.spawn(standing(34.0, 12.2)));
-    let (mut nearest, mut feared) = ([f32::MAX; 2], None);
+    let guard = game.guard(34.0, 12.2);
+    let post = game.spawn(standing(34.0, 12.2));
+    let mut nearest = [f32::MAX; 2];
+    let mut feared = None;
     for _ in 0..256 {
         game.steps(1);
         feared = feared.or(game.advice(guard).threat());
@@ -93,12 +96,14 @@ fn a_guard_leaves_a_trucks_lane() {
 /// The near door leads behind the player, who is the faster, and the far door ahead of them.
 #[test]
 fn a_guard_cuts_a_player_off() {
-    let (open, wall) = (".".repeat(46), "############..################..##############");
+    let open = ".".repeat(46);
+    let wall = "############..################..##############";
     let mut rows = [open.as_str(); 13];
     rows[8] = wall;
     let mut game = Game::new(tiles(1.0, &rows));
     let player = game.spawn((Player::default(), standing(4.0, 11.0), SteadyVelocity(at(5.5, 0.0))));
-    let (guard, follower) = (game.guard(20.0, 4.0), game.guard(20.0, 4.0));
+    let guard = game.guard(20.0, 4.0);
+    let follower = game.guard(20.0, 4.0);
     game.edit(guard).insert(Order::Chase(player));
     let mut nearest = [f32::MAX; 2];
     for _ in 0..352 {
@@ -137,7 +142,8 @@ fn a_strike_points_along_its_entitys_forward() {
     let line = AreaShape::Line { width: 2.0, length: 10.0 };
     let strike = DangerArea::new(Area::strike(line, Vec3::ZERO, 2.0, 50.0));
     game.spawn((strike, standing(30.0, 12.0).looking_to(Vec3::X, Vec3::Y)));
-    let (ahead, behind) = (game.guard(36.0, 12.1), game.guard(24.0, 12.1));
+    let ahead = game.guard(36.0, 12.1);
+    let behind = game.guard(24.0, 12.1);
     game.run(2.0);
     assert!((game.position(ahead).z - 12.0).abs() > 1.3);
     assert_near(game.position(behind), at(24.0, 12.1), 0.0);

@@ -29,7 +29,8 @@ pub fn fuse(game: &Game, grenade: Entity) -> f32 {
 fn velocity_is_estimated_unless_it_is_known() {
     let mut game = Game::new(field());
     let truck = (Vehicle::cuboid(TRUCK), standing(10.0, 20.0), SteadyVelocity(at(0.0, -6.0)));
-    let (bare, told) = (game.spawn(truck), game.spawn(Vehicle::cuboid(TRUCK)));
+    let bare = game.spawn(truck);
+    let told = game.spawn(Vehicle::cuboid(TRUCK));
     game.edit(told).insert((standing(30.0, 20.0), KnownVelocity::new(at(0.0, -6.0))));
     assert_near(in_a_second(game.steps(1), told).0, at(30.0, 14.0), 0.05);
     let (position, nose) = in_a_second(game.run(1.0), bare);
@@ -107,7 +108,8 @@ fn teams_reach_the_library() {
 #[test]
 fn a_bad_value_is_reported_once_and_can_be_mended() {
     let mut game = Game::new(field());
-    let (nowhere, stranger) = (Transform::from_translation(Vec3::NAN), game.spawn(()));
+    let nowhere = Transform::from_translation(Vec3::NAN);
+    let stranger = game.spawn(());
     let lost = game.spawn((Agent::default(), Order::GoTo(at(9.0, 9.0)), nowhere));
     let hunter = game.spawn((Agent::default(), Order::Chase(stranger), standing(5.0, 5.0)));
     let flat = standing(40.0, 9.0).with_scale(Vec3::ZERO);

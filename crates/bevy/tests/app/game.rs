@@ -64,9 +64,11 @@ impl Game {
     }
 
     pub fn with(level: Sidestep, plugin: impl Plugin) -> Self {
-        let (mut app, files) = (App::new(), Dir::default());
+        let mut app = App::new();
+        let files = Dir::default();
         let notify = Arc::<OnceLock<Notify>>::default();
-        let (root, slot) = (files.clone(), Arc::clone(&notify));
+        let root = files.clone();
+        let slot = Arc::clone(&notify);
         let source =
             AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }))
                 .with_watcher(move |sender| {

@@ -53,7 +53,8 @@ fn despawning_cleans_up_even_between_fixed_steps() {
 #[test]
 fn a_despawned_grenade_ends_the_dodge_and_can_still_be_asked_about() {
     let mut game = Game::new(field());
-    let (guard, grenade) = (game.guard(29.0, 12.0), game.spawn(frag(30.0, 12.0)));
+    let guard = game.guard(29.0, 12.0);
+    let grenade = game.spawn(frag(30.0, 12.0));
     assert_eq!(game.run(0.5).advice(guard).threat(), Some(grenade));
     game.edit(grenade).despawn();
     assert_eq!(game.run(1.0).advice(guard), Advice::default());
@@ -64,8 +65,8 @@ fn a_despawned_grenade_ends_the_dodge_and_can_still_be_asked_about() {
 #[test]
 fn a_despawned_player_ends_the_chase() {
     let mut game = Game::new(field());
-    let (guard, player) =
-        (game.guard(5.0, 5.0), game.spawn((Player::default(), standing(50.0, 5.0))));
+    let guard = game.guard(5.0, 5.0);
+    let player = game.spawn((Player::default(), standing(50.0, 5.0)));
     game.edit(guard).insert(Order::Chase(player));
     game.run(0.5).edit(player).despawn();
     assert_eq!(game.run(0.5).get::<Order>(guard), None);

@@ -67,7 +67,8 @@ fn bounds(text: &str) -> Result<Aabb> {
     let numbers: Result<Vec<f32>, _> = text.split(',').map(|part| part.trim().parse()).collect();
     match numbers {
         Ok(numbers) if numbers.len() == 6 => {
-            let (a, b) = (Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..]));
+            let a = Vec3::from_slice(&numbers);
+            let b = Vec3::from_slice(&numbers[3..]);
             Ok(Aabb::new(a.min(b), a.max(b)))
         }
         _ => bail!("give six numbers, such as -50,-5,-50,50,20,50"),

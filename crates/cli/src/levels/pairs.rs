@@ -25,7 +25,8 @@ pub struct Pair {
 pub fn load(path: &Path, map: &TileMap) -> Result<Vec<Pair>> {
     let text = sidestep::internal::text::read_up_to(path, MAX_BYTES)?;
     let lines = (1..).zip(text.lines().map(str::trim));
-    let (mut pairs, mut versioned) = (Vec::new(), false);
+    let mut pairs = Vec::new();
+    let mut versioned = false;
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
         let place = || format!("{}:{number}", path.display());
         match line.split_whitespace().collect::<Vec<_>>()[..] {

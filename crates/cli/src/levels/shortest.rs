@@ -106,7 +106,8 @@ impl<'a> Shortest<'a> {
     /// The next tile along `way` at which a route may turn or end.
     fn jump(&self, mut at: IVec2, way: IVec2, goal: IVec2) -> Option<IVec2> {
         if let Some(side) = SIDES.iter().position(|&side| side == way) {
-            let (steps, gap) = (self.jumps[self.index(at)][side], goal - at);
+            let steps = self.jumps[self.index(at)][side];
+            let gap = goal - at;
             let passes_goal = gap.perp_dot(way) == 0 && (1..=steps.abs()).contains(&gap.dot(way));
             return if passes_goal { Some(goal) } else { (steps > 0).then(|| at + way * steps) };
         }

@@ -118,7 +118,8 @@ impl Dice<'_> {
     }
 
     fn long_path(&mut self) -> Option<Vec<Vec3>> {
-        let (from, to) = (self.anywhere()?, self.anywhere()?);
+        let from = self.anywhere()?;
+        let to = self.anywhere()?;
         let far = from.distance(to) > self.stage.solids.bounds().extents().max_element() / 2.0;
         far.then(|| self.route(from, to))?
     }
@@ -158,8 +159,8 @@ impl Dice<'_> {
 
     /// Drives backwards from the target to find where to start.
     fn drive(&mut self, index: usize, start: f32, warning: f32, target: Vec3) -> Option<Vehicle> {
-        let (speed, turn) =
-            (self.random.random_range(8.0..14.0), self.random.random_range(-12.0..12.0));
+        let speed = self.random.random_range(8.0..14.0);
+        let turn = self.random.random_range(-12.0..12.0);
         let mut vehicle = Vehicle::new(
             format!("vehicle {}", index + 1),
             target,

@@ -58,7 +58,8 @@ pub fn fit(question: &Question, recording: &Recording, start: &Tuning) -> Result
         }
     };
     let mut cases = question.cases(recording);
-    let (count, ahead) = (cases.count(), question.ahead);
+    let count = cases.count();
+    let ahead = question.ahead;
     ensure!(
         count >= MIN_CASES,
         "a fit needs {MIN_CASES} moving rows with {ahead} s of track after them, not {count}"

@@ -46,8 +46,10 @@ struct Flight {
 
 impl Flight {
     fn through(rows: &[Row]) -> Option<Self> {
-        let (start, end) = (rows.first()?.time, rows.last()?.time);
-        let (mut normal, mut sums) = (DMat3::ZERO, [DVec3::ZERO; 3]);
+        let start = rows.first()?.time;
+        let end = rows.last()?.time;
+        let mut normal = DMat3::ZERO;
+        let mut sums = [DVec3::ZERO; 3];
         for row in rows {
             let time = row.time - start.midpoint(end);
             let powers = DVec3::new(1.0, time, time * time / 2.0);
@@ -128,7 +130,8 @@ fn split(mut rows: &[Row], tolerance: f32) -> Vec<Flight> {
 fn forces(flights: &[&Flight]) -> Result<(f64, f64)> {
     ensure!(!flights.is_empty(), "a fit needs a track that falls freely for {MIN_ROWS} rows, Y up");
     let damping = weighted_median(flights, |flight| {
-        let (velocity, square) = (flight.velocity.xz(), flight.velocity.xz().length_squared());
+        let velocity = flight.velocity.xz();
+        let square = flight.velocity.xz().length_squared();
         (-flight.acceleration.xz().dot(velocity) / square.max(f64::EPSILON), square)
     });
     let damping = if damping >= MIN_DAMPING { damping } else { 0.0 };
@@ -160,7 +163,8 @@ fn bounce(pair: &[Flight], tolerance: f64) -> Option<(DVec3, DVec3)> {
         .map(|step| after.start - 2.0 * gap * f64::from(step) / f64::from(MEETING_SAMPLES));
     let apart = |time: &f64| before.at(*time).0.distance(after.at(*time).0);
     let time = moments.min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
-    let (arriving, leaving) = (before.at(time).1, after.at(time).1);
+    let arriving = before.at(time).1;
+    let leaving = after.at(time).1;
     // An engine that loses the rest of a step at a bounce shifts the second flight a little.
     let slack = MEETING_TOLERANCES * tolerance + arriving.length() * gap.min(1.0 / 30.0);
     let real = arriving.distance(leaving) > MIN_BOUNCE_SPEED;
@@ -178,7 +182,8 @@ fn set_bounce_law(bounces: &[(DVec3, DVec3)], physics: &mut Physics) {
         let floors = bounces.iter().filter(on_floor).filter(|b| part(b.0) > MIN_BOUNCE_SPEED);
         floors.map(|&(a, b)| (part(b) / part(a)) as f32).collect::<Errors>().percentile(0.5)
     };
-    let (upward, onward) = (kept(|v| v.y.abs()), kept(|v| v.xz().length()));
+    let upward = kept(|v| v.y.abs());
+    let onward = kept(|v| v.xz().length());
     if (upward - onward).abs() <= SAME_SHARE {
         physics.bounce = BounceLaw::Scaled;
         physics.integrator = Integrator::Exact;

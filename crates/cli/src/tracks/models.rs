@@ -140,7 +140,8 @@ impl<'a> Follower<'a> {
     }
 
     fn character(&mut self, estimate: &Estimate) -> Result<Guess> {
-        let (ahead, forecast) = (self.question.ahead, &mut self.forecasts.0);
+        let ahead = self.question.ahead;
+        let forecast = &mut self.forecasts.0;
         let mut character = Character::new(Vec3::ZERO, Vec3::ZERO);
         character.gait = self.tuning.gait;
         character.set_motion(estimate);
@@ -150,7 +151,8 @@ impl<'a> Follower<'a> {
     }
 
     fn vehicle(&mut self, estimate: &Estimate) -> Result<Guess> {
-        let (ahead, forecast) = (self.question.ahead, &mut self.forecasts.1);
+        let ahead = self.question.ahead;
+        let forecast = &mut self.forecasts.1;
         self.vehicle.set_motion(estimate);
         self.vehicle.forecast_into(&Empty, ahead, forecast)?;
         let pose = forecast.pose_at(ahead);
@@ -161,7 +163,8 @@ impl<'a> Follower<'a> {
     }
 
     fn projectile(&mut self, estimate: &Estimate) -> Result<Guess> {
-        let (ahead, forecast) = (self.question.ahead, &mut self.forecasts.2);
+        let ahead = self.question.ahead;
+        let forecast = &mut self.forecasts.2;
         let mut ball = Projectile::grenade(estimate.position, estimate.velocity, ahead, 1.0);
         ball.physics.clone_from(&self.tuning.physics);
         let radius = ball.physics.radius;
@@ -182,7 +185,8 @@ struct Floor(f32);
 
 impl Collision for Floor {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
-        let (gap, fall) = ((from.y - radius - self.0).max(0.0), from.y - to.y);
+        let gap = (from.y - radius - self.0).max(0.0);
+        let fall = from.y - to.y;
         (gap < fall).then(|| Hit::new(gap / fall, Vec3::Y))
     }
 }

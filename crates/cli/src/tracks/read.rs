@@ -186,7 +186,8 @@ fn parse(text: &str) -> Result<Recording> {
     }
     // The reader numbers lines wrongly after an empty one, so those get an empty cell.
     body.iter_mut().filter(|line| line.is_empty()).for_each(|line| *line = "\"\"");
-    let (mut recording, mut numbers) = (Recording::default(), Numbers::default());
+    let mut recording = Recording::default();
+    let mut numbers = Numbers::default();
     let mut indices: HashMap<String, usize> = HashMap::new();
     for record in reader(&body.join("\n"), header.delimiter).records() {
         let record = record?;
@@ -228,7 +229,8 @@ fn read_row<'a>(
     );
     let cell = |index: usize| header.places[index].and_then(|at| record.get(at)).unwrap_or("");
     let mut number = |index: usize| numbers.read(cell(index), COLUMNS[index], line);
-    let (time, place) = (number(1)?, [number(2)?, number(3)?, number(4)?]);
+    let time = number(1)?;
+    let place = [number(2)?, number(3)?, number(4)?];
     ensure!(
         place.iter().all(|value| value.abs() <= MAX_COORDINATE),
         "line {line}: the position is over {MAX_COORDINATE} m from the origin; is it in meters?"

@@ -102,7 +102,8 @@ impl Question {
         let mut moving = vec![false; rows.len()];
         let mut last_move = f64::NEG_INFINITY;
         for (index, pair) in (1..).zip(rows.windows(2)) {
-            let (way, seconds) = (pair[1].position - pair[0].position, pair[1].time - pair[0].time);
+            let way = pair[1].position - pair[0].position;
+            let seconds = pair[1].time - pair[0].time;
             let jumped = way.length() > max_speed * seconds.max(LATE_UPDATE) as f32;
             let high = self.below.is_some_and(|top| pair.iter().any(|row| row.position.y > top));
             breaks[index] = breaks[index - 1] + usize::from(jumped || high);
@@ -121,7 +122,8 @@ impl Question {
             if after.time <= time + SAME_TIME {
                 return Some(after.position);
             }
-            let (before, gap) = (&rows[next - 1], after.time - rows[next - 1].time);
+            let before = &rows[next - 1];
+            let gap = after.time - rows[next - 1].time;
             let share = ((time - before.time) / gap) as f32;
             (gap <= MAX_GAP).then(|| before.position.lerp(after.position, share))
         };
@@ -166,7 +168,8 @@ impl Cases<'_> {
     }
 
     fn run(&self, model: Model, tuning: &Tuning) -> Result<Score> {
-        let (mut errors, mut in_spreads) = (Vec::new(), Vec::new());
+        let mut errors = Vec::new();
+        let mut in_spreads = Vec::new();
         for (track, truths) in self.recording.tracks.iter().zip(&self.truths) {
             let mut follower = Follower::new(model, self.question, tuning)?;
             for (row, truth) in track.rows.iter().zip(truths) {

@@ -24,13 +24,15 @@ impl Editor {
         std::fs::write(folder.path().join("p.ron"), profile).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_sidestep"));
         command.current_dir(&folder).args(["edit", "s.ron"]).stdout(Stdio::piped());
-        let (mut server, mut line) = (command.spawn().unwrap(), String::new());
+        let mut server = command.spawn().unwrap();
+        let mut line = String::new();
         BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { server, host: line.split('/').nth(2).unwrap().to_owned(), folder }
     }
 
     fn send(&self, head: &str, body: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let mut answer = String::new();
         let length = body.len();
         write!(stream, "{head}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
             .unwrap();

@@ -13,7 +13,8 @@ use crate::{MIDDLE, folder, sidestep, square};
 
 /// A game in which a slow agent stands by a grenade, and the origin moves meanwhile.
 fn play(path: &Path, max_bytes: usize, frames: usize) -> sidestep::Result<()> {
-    let (mut world, mut recorder) = (square(), Recorder::create(path, max_bytes)?);
+    let mut world = square();
+    let mut recorder = Recorder::create(path, max_bytes)?;
     let profile = world.add_profile(Profile::parse("(senses: (reaction: 2))")?);
     let agent = world.add_agent(profile, MIDDLE + Vec3::X)?;
     world.observe(agent, Motion::at(MIDDLE + Vec3::X))?;
@@ -83,7 +84,8 @@ fn a_long_game_keeps_its_last_moments_within_the_limit() {
     let sizes = root.path().read_dir().unwrap().map(|it| it.unwrap().metadata().unwrap().len());
     assert_eq!(sizes.map(|size| size <= 40_000).collect::<Vec<_>>(), [true, true]);
     let load = |name| Recording::load(root.path().join(name)).unwrap();
-    let (before, last) = (load("fight.previous.sidestep"), load("fight.sidestep"));
+    let before = load("fight.previous.sidestep");
+    let last = load("fight.sidestep");
     assert!(last.frames()[0].time - before.frames().last().unwrap().time < 0.1);
     assert!(last.frames().last().unwrap().time > 199.9);
     assert_eq!(last.frames()[0].things[0].name.as_deref(), Some("sleeper"));

@@ -9,7 +9,8 @@ const MARK: &str =
     "<!-- The rest is generated: SIDESTEP_BLESS=1 cargo test --test design reference -->\n";
 
 fn tables() -> String {
-    let (mut text, mut group) = (String::new(), String::new());
+    let mut text = String::new();
+    let mut group = String::new();
     let head = "| setting | allowed | in `reference` | meaning |\n|---|---|---|---|";
     for setting in Profile::shipped("reference").unwrap().settings() {
         let title =
@@ -24,8 +25,8 @@ fn tables() -> String {
                 setting.choices.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>().join(", ")
             }
         };
-        let (name, allowed) =
-            (setting.path.split_once('.').map_or(&*setting.path, |it| it.1), allowed.trim());
+        let name = setting.path.split_once('.').map_or(&*setting.path, |it| it.1);
+        let allowed = allowed.trim();
         writeln!(text, "| `{name}` | {allowed} | `{}` | {} |", setting.value, setting.help)
             .unwrap();
     }

@@ -23,7 +23,8 @@ fn next(watcher: &mut Watcher, world: &mut World) -> Vec<Report> {
 fn the_last_good_profile_stays_in_force_and_reloading_goes_on() {
     let child = r#"(extends: "parent.ron")"#;
     let root = folder(&[("parent.ron", "(body: (speed: 1))"), ("a.ron", child), ("b.ron", child)]);
-    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    let mut world = square();
+    let mut watcher = Watcher::new().unwrap();
     let profile = watcher.add_profile(&mut world, root.path().join("a.ron")).unwrap();
     watcher.add_profile(&mut world, root.path().join("b.ron")).unwrap();
     let agent = world.add_agent(profile, MIDDLE).unwrap();
@@ -60,7 +61,8 @@ fn a_wider_blast_sets_a_standing_agent_running() {
     };
     let root = folder(&[("frag.ron", &kind(1))]);
     let path = root.path().join("frag.ron");
-    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    let mut world = square();
+    let mut watcher = Watcher::new().unwrap();
     let profile = world.add_profile(sidestep::Profile::shipped("reference").unwrap());
     let agent = world.add_agent(profile, MIDDLE + 4.0 * Vec3::X).unwrap();
     let frag = watcher.kind(&path).unwrap().projectile(MIDDLE.with_y(0.1), Vec3::ZERO).unwrap();
@@ -86,7 +88,8 @@ fn a_folder_that_is_replaced_whole_is_watched_anew() {
         fs::create_dir(folder).unwrap();
         fs::write(folder.join("a.ron"), format!("(body: (speed: {speed}))")).unwrap();
     }
-    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    let mut world = square();
+    let mut watcher = Watcher::new().unwrap();
     let profile = watcher.add_profile(&mut world, live.join("a.ron")).unwrap();
     let agent = world.add_agent(profile, MIDDLE).unwrap();
     let mut wait_for = |speed| {
@@ -110,7 +113,8 @@ fn a_change_that_the_system_does_not_report_is_found_by_its_date() {
         fs::write(&file, format!("(body: (speed: {speed}))")).unwrap();
     };
     write(1);
-    let (mut world, mut watcher) = (square(), Watcher::new().unwrap());
+    let mut world = square();
+    let mut watcher = Watcher::new().unwrap();
     watcher.add_profile(&mut world, &file).unwrap();
     // The watch leaves with the folder above, and no event says so.
     fs::rename(&live, old).unwrap();

@@ -25,7 +25,8 @@ impl Policy for FixedDanger {
     }
 
     fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
-        let (from, until) = (3.5 - self.now, 3.7 - self.now);
+        let from = 3.5 - self.now;
+        let until = 3.7 - self.now;
         let center = Vec3::new(15.0, 0.0, 15.0);
         draw(Thing::Agent(0), Shape::Danger { center, size: 4.0, from, until, damage: 100.0 });
     }

@@ -69,7 +69,8 @@ impl Draft {
             origins
                 .extend(document.lineage(name, &read)?.chain().next().map(|it| (name.clone(), it)));
         }
-        let (path, plan) = (path.to_owned(), Plan::new(scene.stage()));
+        let path = path.to_owned();
+        let plan = Plan::new(scene.stage());
         Ok(Self { path, files: files.into_inner(), watched, origins, scene, plan })
     }
 

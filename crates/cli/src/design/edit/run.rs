@@ -54,7 +54,9 @@ impl Run {
         if self.is_sketch && self.painter.is_none() {
             let Recording { plan, title, policy, .. } = &self.replay;
             let blank = Recording::on(plan.clone(), title, policy, &self.scene);
-            let (scene, seed, stop) = (self.scene.clone(), self.seed, Arc::default());
+            let scene = self.scene.clone();
+            let seed = self.seed;
+            let stop = Arc::default();
             let theirs = Arc::clone(&stop);
             let paint = move || record(blank, &scene, seed, Recording::add, &theirs);
             self.painter = Some((std::thread::spawn(paint), stop));

@@ -36,7 +36,9 @@ impl Workbench {
     pub fn open(path: &Path, seed: u64) -> Result<Self> {
         let draft = Draft::load(path)?;
         let shown = Run::new(&draft, &[], seed)?;
-        let (path, edits, notice) = (path.to_owned(), Vec::new(), Ok(String::new()));
+        let path = path.to_owned();
+        let edits = Vec::new();
+        let notice = Ok(String::new());
         Ok(Self { path, seed, draft, edits, shown, revision: 1, broken: None, notice })
     }
 
@@ -80,7 +82,9 @@ impl Workbench {
                 [replace(&edit), vec![edit]].concat()
             }
             Change::Set { profile, setting, value } => {
-                let (name, path, text) = (profile.clone(), setting.clone(), value.clone());
+                let name = profile.clone();
+                let path = setting.clone();
+                let text = value.clone();
                 let edit = Edit::Setting { profile, setting, value };
                 let mut edits = replace(&edit);
                 let (_, profiles) = self.draft.profiles(&edits)?;

@@ -69,8 +69,8 @@ fn panel(svg: &mut String, report: &Report, measure: Measure, top: f64) -> Resul
         if let Some(((_, percent), value)) =
             target.zip(series.found.as_ref().and_then(|it| it.number()))
         {
-            let (x, level) =
-                (x((value - first) / (last - first) * (names.len() - 1) as f64), y(percent));
+            let x = x((value - first) / (last - first) * (names.len() - 1) as f64);
+            let level = y(percent);
             let dashes = format!("fill='none' stroke='{color}' stroke-dasharray='4'");
             writeln!(svg, "<path d='M{LEFT} {level:.1}H{x:.1}V{:.1}' {dashes}/>", y(0.0))?;
             let at = (x + 5.0, y(0.0) - 6.0 - LINE * index as f64);

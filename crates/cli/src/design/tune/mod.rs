@@ -220,7 +220,8 @@ fn series(
     let crosses = |a: &Point, b: &Point| (excess(a) >= 0.0) != (excess(b) >= 0.0);
     let mut found = None;
     if let Some([low, high]) = points.array_windows().find(|[a, b]| crosses(a, b)) {
-        let (mut low, mut high) = (low.clone(), high.clone());
+        let mut low = low.clone();
+        let mut high = high.clone();
         for _ in 0..HALVINGS {
             let middle = low.number().zip(high.number()).context("the setting is not a number")?;
             let middle = at(&number(middle.0.midpoint(middle.1)))?;

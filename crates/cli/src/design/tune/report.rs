@@ -141,8 +141,10 @@ impl fmt::Display for Report {
         for Series { profile, found, .. } in &self.series {
             match found.as_ref().and_then(|it| it.value.as_ref().zip(measure.of(it))) {
                 Some((value, rate)) => {
-                    let (value, shown) = (format!("{value} {unit}"), rate.to_string());
-                    let (value, shown) = (value.trim(), shown.trim());
+                    let value = format!("{value} {unit}");
+                    let shown = rate.to_string();
+                    let value = value.trim();
+                    let shown = shown.trim();
                     write!(
                         f,
                         "\n{profile}: nearest to {goal} with `{setting}` at {value}: {shown}"

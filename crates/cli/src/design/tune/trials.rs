@@ -69,7 +69,8 @@ impl Trials {
         let chasers: Vec<usize> = self.subjects.iter().filter(chases).copied().collect();
         let next = AtomicU32::new(0);
         let work = || {
-            let (mut unhurt, mut caught) = (0, 0);
+            let mut unhurt = 0;
+            let mut caught = 0;
             let runs = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             for run in runs.take_while(|&run| run < self.runs) {
                 let seed = self.seed.wrapping_add(run.into());
@@ -97,10 +98,12 @@ impl Trials {
 
     /// Moves each agent to level ground nearby that it can see from its place.
     fn scattered(&self, scene: &Scene, seed: u64) -> Result<Scene> {
-        let (mut script, solids) = (scene.script().clone(), &scene.stage().solids);
+        let mut script = scene.script().clone();
+        let solids = &scene.stage().solids;
         let mut dice = Pcg64::seed_from_u64(seed);
         for (agent, actor) in script.agents.iter_mut().zip(scene.agents()) {
-            let (feet, build) = (actor.body.position, actor.body.build);
+            let feet = actor.body.position;
+            let build = actor.body.build;
             let draws: [Vec3; DRAWS] = std::array::from_fn(|_| {
                 let (sin, cos) = (dice.random::<f32>() * std::f32::consts::TAU).sin_cos();
                 feet + Vec3::new(sin, 0.0, cos) * self.scatter * dice.random::<f32>().sqrt()

@@ -134,7 +134,8 @@ impl Body {
         if self.velocity == Vec3::ZERO {
             return;
         }
-        let (before, step) = (self.position, self.build.step);
+        let before = self.position;
+        let step = self.build.step;
         self.position += self.velocity * dt;
         let fits = self.leave_walls(solids);
         let ground = support(solids, self.position + Vec3::Y * step, 2.0 * step);
@@ -206,7 +207,8 @@ impl Body {
         // What is lower than a step is walked over, not into.
         let lift = if matches!(self.footing, Footing::Ground(_)) { step } else { 0.0 };
         let cap = radius.min((BODY_HEIGHT - lift) / 2.0);
-        let (low, high) = (position.y + lift + cap, position.y + BODY_HEIGHT - cap);
+        let low = position.y + lift + cap;
+        let high = position.y + BODY_HEIGHT - cap;
         let region = Aabb::new(
             position + Vec3::new(-radius, lift, -radius),
             position + Vec3::new(radius, BODY_HEIGHT, radius),

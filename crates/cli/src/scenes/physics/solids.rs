@@ -178,7 +178,8 @@ impl Solids {
 /// Covers the wanted tiles with blocks, each grown as far as it goes. They overlap, since a ball
 /// can catch on a joint in a flat face and this leaves the fewest.
 fn cover(tiles: &TileMap, wanted: fn(Tile) -> bool, bottom: f32, top: f32) -> Vec<Aabb> {
-    let (columns, rows) = (tiles.columns() as i32, tiles.rows() as i32);
+    let columns = tiles.columns() as i32;
+    let rows = tiles.rows() as i32;
     let is = |x, z| wanted(tiles.get(IVec2::new(x, z)));
     let mut covered = vec![false; tiles.columns() * tiles.rows()];
     let mut blocks = Vec::new();

@@ -20,10 +20,12 @@ pub(super) fn encode(painter: &Painter<'_>, last_tick: u32) -> Result<Vec<u8>> {
     let colors = colors();
     let table: Vec<u8> = colors.iter().flat_map(|color| color.as_u8vec3().to_array()).collect();
     let first = painter.frame(0).pixels;
-    let (width, height) = (first.width() as u16, first.height() as u16);
+    let width = first.width() as u16;
+    let height = first.height() as u16;
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &table)?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    let (mut nearest, mut before) = (HashMap::new(), Vec::new());
+    let mut nearest = HashMap::new();
+    let mut before = Vec::new();
     for tick in (0..=last_tick).step_by(FRAME_TICKS.max(last_tick.div_ceil(MAX_FRAMES)) as usize) {
         let now = painter.frame(tick).pixels.pixels().to_vec();
         let indices = now.iter().enumerate().map(|(at, pixel)| {

@@ -39,7 +39,8 @@ impl Canvas {
 
     /// With hard edges, so that neighbors leave no seam.
     pub fn rectangle(&mut self, min: Vec2, max: Vec2, ink: Ink) {
-        let (min, max) = (min.round(), max.round());
+        let min = min.round();
+        let max = max.round();
         if let Some(rect) =
             Rect::from_ltrb(min.x, min.y, max.x, max.y).filter(|_| min.cmplt(max).all())
         {

@@ -38,7 +38,8 @@ impl<'a> Painter<'a> {
     /// Frames the action in a picture `width` pixels wide.
     pub fn new(recording: &'a Recording, floor: usize, width: f32) -> Result<Self> {
         let plan = &recording.plan;
-        let (start, end) = (plan.origin, plan.origin + plan.size());
+        let start = plan.origin;
+        let end = plan.origin + plan.size();
         let poses = recording.things.iter().flat_map(|thing| &thing.poses);
         let places = poses.map(|pose| meters(pose.xyz()).xz().clamp(start, end));
         let action = places.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
@@ -53,7 +54,8 @@ impl<'a> Painter<'a> {
             let at =
                 Vec2::new((index % width as usize) as f32, (index / width as usize) as f32) + 0.5;
             let spot = (center + (at - size / 2.0) / scale - start) / plan.pixel;
-            let (column, row) = (spot.x as usize, spot.y as usize);
+            let column = spot.x as usize;
+            let row = spot.y as usize;
             let inside = spot.min_element() >= 0.0 && column < plan.columns && row < plan.rows;
             let shade =
                 if inside { plan.floors[floor].pixels[row * plan.columns + column] } else { 0 };
@@ -100,7 +102,8 @@ impl<'a> Painter<'a> {
             let last = PALETTE.danger.len() - 1;
             let shade = left as f32 / RATE as f32 / PALETTE.danger_seconds * last as f32;
             let opacity = 0.22 + 0.4 * (-damage as f32 / FULL_DAMAGE).min(1.0);
-            let (center, half) = (meters(IVec3::new(x, 0, z)), size as f32 / 200.0);
+            let center = meters(IVec3::new(x, 0, z));
+            let half = size as f32 / 200.0;
             let ink = Ink(PALETTE.danger[(shade.round() as usize).min(last)], opacity);
             canvas.rectangle(self.place(center - half), self.place(center + half), ink);
         }
@@ -150,8 +153,10 @@ impl<'a> Painter<'a> {
         }
         // What is on another floor shows faintly.
         let opacity = if here { 1.0 } else { 0.25 };
-        let (center, heading) = (meters(pose.xyz()), (pose.w as f32).to_radians());
-        let (at, radius) = (self.place(center), (thing.half_size.x * self.scale).max(MIN_BODY));
+        let center = meters(pose.xyz());
+        let heading = (pose.w as f32).to_radians();
+        let at = self.place(center);
+        let radius = (thing.half_size.x * self.scale).max(MIN_BODY);
         let trail = past
             .iter()
             .rev()
@@ -159,7 +164,8 @@ impl<'a> Painter<'a> {
             .map(|pose: &IVec4| self.place(meters(pose.xyz())));
         canvas.stroke(line(trail), Ink(color, 0.45 * opacity), 1.5, false);
         let ahead = Vec2::from(heading.sin_cos());
-        let (ink, dark) = (Ink(color, opacity), Ink(PALETTE.panel, opacity));
+        let ink = Ink(color, opacity);
+        let dark = Ink(PALETTE.panel, opacity);
         let reach = match thing.kind {
             Kind::Grenade if happened(EventKind::Blast) => {
                 let fade = opacity * (1.0 - gone as f32 / FLASH as f32);
@@ -197,7 +203,8 @@ impl<'a> Painter<'a> {
 
     fn bars(&self, canvas: &mut Canvas, tick: u32) {
         let Recording { title, policy, plan, last_tick, .. } = self.recording;
-        let (text, size) = (Ink(PALETTE.text, 1.0), self.size);
+        let text = Ink(PALETTE.text, 1.0);
+        let size = self.size;
         canvas.rectangle(Vec2::ZERO, size.with_y(BAR), Ink(PALETTE.panel, 1.0));
         canvas.rectangle(Vec2::new(0.0, size.y - BAR), size, Ink(PALETTE.panel, 1.0));
         let gone = size.x * tick as f32 / (*last_tick).max(1) as f32;

@@ -35,7 +35,9 @@ impl Advised {
         let mut settings = Settings::default();
         settings.seed = seed;
         let mut world = World::with_terrain(Arc::clone(&stage.terrain), settings)?;
-        let (mut profiles, mut agents, mut things) = (HashMap::new(), Vec::new(), HashMap::new());
+        let mut profiles = HashMap::new();
+        let mut agents = Vec::new();
+        let mut things = HashMap::new();
         for (index, actor) in actors.iter().enumerate() {
             let profile = profiles.entry(Arc::as_ptr(&actor.profile));
             let profile = *profile.or_insert_with(|| world.add_profile((*actor.profile).clone()));
@@ -86,7 +88,8 @@ impl Advised {
     /// Tells of agents that have been stunned or slowed since the last tick.
     fn report_conditions(&mut self, state: &State) -> Result<()> {
         for (index, (&(id, _), known)) in self.agents.iter().zip(&mut self.conditions).enumerate() {
-            let (stunned, speed) = (state.stunned[index], state.agents[index].build.speed);
+            let stunned = state.stunned[index];
+            let speed = state.agents[index].build.speed;
             if stunned != known.0 {
                 // The world counts from its last update, which was a tick ago.
                 let since = if stunned > 0.0 && state.tick > 0 { DT } else { 0.0 };
@@ -102,7 +105,8 @@ impl Advised {
 
     fn report_threats(&mut self, state: &State) -> Result<()> {
         for (index, grenade) in state.grenades.iter().enumerate() {
-            let (thing, kind) = (Thing::Grenade(index), state.kinds.grenades.get(&index));
+            let thing = Thing::Grenade(index);
+            let kind = state.kinds.grenades.get(&index);
             if let Some(it) = grenade.as_ref().filter(|it| !it.is_exploding()) {
                 let motion =
                     Motion::new(it.position, it.velocity).with_spin(it.spin).with_fuse(it.fuse);

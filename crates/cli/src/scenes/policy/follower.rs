@@ -32,7 +32,8 @@ impl Follower {
 
     /// The velocity to ask for on this tick. It brakes in time to stop on the last point.
     pub fn steer(&mut self, body: &Body) -> Vec3 {
-        let (here, build) = (body.position.xz(), body.build);
+        let here = body.position.xz();
+        let build = body.build;
         let near = REACHED.max(body.velocity.length() * DT);
         while let [from, corner, _, ..] = self.remaining() {
             let ahead = corner.xz() - here;

@@ -47,7 +47,8 @@ impl Heedless {
             stalled_ticks: 0,
             moving: false,
         };
-        let (terrain, walks) = (Arc::clone(&stage.terrain), agents.iter().map(walk).collect());
+        let terrain = Arc::clone(&stage.terrain);
+        let walks = agents.iter().map(walk).collect();
         Self { terrain, router: Router::default(), route: Vec::new(), walks }
     }
 
@@ -99,7 +100,8 @@ impl Policy for Heedless {
 
     fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
         for (agent, walk) in self.walks.iter().enumerate().filter(|(_, walk)| walk.moving) {
-            let (owner, points) = (Thing::Agent(agent), walk.follower.remaining());
+            let owner = Thing::Agent(agent);
+            let points = walk.follower.remaining();
             draw(owner, Shape::Line { meaning: Meaning::Route, points });
             if let Order::GoTo(center) = walk.order {
                 draw(owner, Shape::Circle { meaning: Meaning::Destination, center, radius: 0.0 });

@@ -105,7 +105,8 @@ impl Vehicle {
 
     /// The vehicle as it appears.
     pub fn car(&self) -> Car {
-        let (heading, turn) = (self.heading_deg.to_radians(), self.turn_deg_per_s.to_radians());
+        let heading = self.heading_deg.to_radians();
+        let turn = self.turn_deg_per_s.to_radians();
         let mut car = Car::new(self.at, heading, self.speed, turn, self.size);
         car.team = self.team;
         car

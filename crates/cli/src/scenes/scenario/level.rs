@@ -79,8 +79,10 @@ impl Block {
         ensure!(min.cmplt(max).all(), "`min` {min} must be less than `max` {max} on each axis");
         let steps = stairs.map_or(1.0, |_| ((max.y - min.y) / RISER).ceil());
         for step in 0..steps as u32 {
-            let (start, end) = (step as f32 / steps, (step + 1) as f32 / steps);
-            let (mut low, mut high) = (min, max.with_y(min.lerp(max, end).y));
+            let start = step as f32 / steps;
+            let end = (step + 1) as f32 / steps;
+            let mut low = min;
+            let mut high = max.with_y(min.lerp(max, end).y);
             match stairs {
                 Some(Toward::PlusX) => low.x = min.lerp(max, start).x,
                 Some(Toward::PlusZ) => low.z = min.lerp(max, start).z,

@@ -24,7 +24,8 @@ pub(super) const MAX_EVENTS: usize = 100_000;
 pub(super) const HEADINGS: RangeInclusive<f32> = -3600.0..=3600.0;
 
 pub(super) fn range(field: &str, value: f32, range: RangeInclusive<f32>, unit: &str) -> Result<()> {
-    let (low, high) = (range.start(), range.end());
+    let low = range.start();
+    let high = range.end();
     ensure!(range.contains(&value), "`{field}` must be from {low} to {high} {unit}, not {value}");
     Ok(())
 }

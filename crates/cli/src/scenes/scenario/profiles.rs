@@ -23,7 +23,8 @@ pub(super) fn gather(
 ) -> BTreeMap<String, Arc<Profile>> {
     let written = local.keys().map(|name| (name, "profile", name));
     let named = agents.iter().map(|agent| (&agent.profile, "agent", &agent.name));
-    let (mut found, mut tried) = (BTreeMap::new(), BTreeSet::new());
+    let mut found = BTreeMap::new();
+    let mut tried = BTreeSet::new();
     let wanted: Vec<_> = written.chain(named).filter(|it| tried.insert(it.0)).collect();
     if faults.keep(limits::count("profiles", wanted.len(), MAX_PROFILES)).is_none() {
         return found;

@@ -11,7 +11,8 @@ use crate::scenes::physics::{Ball, tick_at};
 impl Scene {
     /// One sentence for each warning.
     pub fn warnings(&self) -> Vec<String> {
-        let (script, stage) = (self.script(), self.stage());
+        let script = self.script();
+        let stage = self.stage();
         let last = tick_at(script.seconds);
         let mut found = Vec::new();
         let mut warn = |applies: bool, kind: &str, name: &str, warning: &str| {
@@ -19,9 +20,11 @@ impl Scene {
                 found.push(format!("{kind} {name:?} {warning}"));
             }
         };
-        let (mut router, mut route) = (Router::default(), Vec::new());
+        let mut router = Router::default();
+        let mut route = Vec::new();
         for (it, actor) in script.agents.iter().zip(self.agents()) {
-            let (feet, build) = (actor.body.position, actor.body.build);
+            let feet = actor.body.position;
+            let build = actor.body.build;
             let airborne =
                 stage.solids.ground(feet + Vec3::Y * build.step, 2.0 * build.step).is_none();
             warn(airborne, "agent", &it.name, "starts with no ground under it, and will fall");

@@ -26,7 +26,8 @@ impl Driver {
             *self = Self::default();
         }
         if let Some((to, acceleration)) = self.throttle {
-            let (gap, most) = (to - car.speed, acceleration * DT);
+            let gap = to - car.speed;
+            let most = acceleration * DT;
             let speed = if gap.abs() <= most { to } else { car.speed + most.copysign(gap) };
             // The wheels stay as they are, so the turn slows with the vehicle. It never quickens,
             // since a turn taken at a crawl would grow without bound.

@@ -46,7 +46,8 @@ impl Evader {
 
     /// Moves on by one tick.
     pub fn step(&mut self, stage: &Stage, agents: &[Body]) {
-        let (here, speed) = (self.body.position, self.body.build.speed);
+        let here = self.body.position;
+        let speed = self.body.build.speed;
         if self.ticks.is_multiple_of(REROUTE) {
             let walker = Walker::new(RADIUS, speed);
             let found = self.router.find(&stage.terrain, here, self.goal, walker, &mut self.route);

@@ -95,7 +95,8 @@ impl<'a> Events<'a> {
             }
             Action::Lag { seconds } => self.lag_buffers[index].ticks = tick_at(seconds) as usize,
             Action::Evade { distance } => {
-                let (player, from) = (&self.scene.script().players[index], state.players[index]);
+                let player = &self.scene.script().players[index];
+                let from = state.players[index];
                 let goal = player.path.last().copied().unwrap_or(from.position);
                 self.evaders[index] =
                     Evader::new(self.scene.stage(), from, player.speed, goal, distance);

@@ -83,7 +83,8 @@ impl<'a> Sim<'a> {
             kinds: script.kinds.clone(),
         };
         let balls = script.grenades.iter().map(|_| None).collect();
-        let (solids, outcome) = (&*scene.stage().solids, Outcome::new(scene));
+        let solids = &*scene.stage().solids;
+        let outcome = Outcome::new(scene);
         Self {
             scene,
             solids,
@@ -97,7 +98,9 @@ impl<'a> Sim<'a> {
 
     /// Does whatever the script has for this tick. This is the only reader of its future.
     fn follow_script(&mut self) {
-        let (script, tick, time) = (self.scene.script(), self.state.tick, self.state.time());
+        let script = self.scene.script();
+        let tick = self.state.tick;
+        let time = self.state.time();
         self.state.players.clear();
         let runners = script.players.iter().map(|it| Runner::along(&it.path, it.speed, time));
         self.state.players.extend(runners);

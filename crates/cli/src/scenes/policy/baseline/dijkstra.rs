@@ -54,7 +54,8 @@ impl Avoid for Dijkstra {
 }
 
 fn danger(it: &Situation<'_>, feet: Vec3) -> f32 {
-    let (radius, level) = (it.body.build.radius, it.stage.terrain.collision());
+    let radius = it.body.build.radius;
+    let level = it.stage.terrain.collision();
     it.zones.iter().filter_map(|zone| zone.exposure(feet, radius, level)).map(|it| it.danger).sum()
 }
 
@@ -140,7 +141,8 @@ fn search(it: &Situation<'_>) -> Vec<Point> {
 /// Replaces runs of steps with straight legs that cost no more.
 fn straighten(it: &Situation<'_>, walk: &[Point]) -> Vec<Vec3> {
     let straight = |from: usize, to: usize| {
-        let (start, end) = (walk[from], walk[to]);
+        let start = walk[from];
+        let end = walk[to];
         let samples = (start.feet.distance(end.feet) / (SPACING / 2.0)).ceil();
         let mut at = start;
         for sample in 1..=samples as u32 {

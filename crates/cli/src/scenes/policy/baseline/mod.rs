@@ -60,7 +60,9 @@ impl<A: Avoid> Policy for Baseline<A> {
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
         self.tracker.watch(state, self.stage.terrain.collision())?;
         self.heedless.decide(state, wanted)?;
-        let (stage, tick, mut zones) = (&self.stage, state.tick, Vec::new());
+        let stage = &self.stage;
+        let tick = state.tick;
+        let mut zones = Vec::new();
         for (agent, (agent_state, body)) in self.agents.iter_mut().zip(&state.agents).enumerate() {
             zones.clear();
             zones.extend(self.tracker.known(tick, agent_state.reaction));

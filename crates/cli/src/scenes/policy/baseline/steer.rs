@@ -23,7 +23,8 @@ pub struct Steer;
 
 impl Avoid for Steer {
     fn avoid(&mut self, it: &Situation<'_>) -> Option<Vec3> {
-        let (here, build) = (it.body.position, it.body.build);
+        let here = it.body.position;
+        let build = it.body.build;
         let push_at = |feet| {
             let level = it.stage.terrain.collision();
             let exposures = it.zones.iter().filter_map(|it| it.exposure(feet, build.radius, level));
@@ -49,7 +50,8 @@ impl Avoid for Steer {
 
 /// The share of a probe that finds floor and room.
 fn freedom(it: &Situation<'_>, way: Vec3) -> f32 {
-    let (grid, body) = (it.stage.terrain.grid(), it.body);
+    let grid = it.stage.terrain.grid();
+    let body = it.body;
     let needed = body.build.radius.min(grid.clearance_at(body.position).unwrap_or(0.0));
     let free = |&&reach: &&f32| {
         grid.clearance_at(body.position + way * reach).is_some_and(|room| room >= needed)
