@@ -66,10 +66,18 @@ impl Terrain {
     /// Writes the terrain as a baked file, with its geometry, obstacles, parts, links and costs
     /// under their ids. It fails if the game's own [`Collision`](crate::level::Collision) is in use.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        if self.scenery.own.is_some() {
+        if self.has_own_collision() {
             let problem = "uses the game's own collision, which no file holds";
             return Err(Error::invalid("terrain", problem));
         }
+        self.to_bytes_without_own_collision()
+    }
+
+    pub(crate) fn has_own_collision(&self) -> bool {
+        self.scenery.own.is_some()
+    }
+
+    pub(crate) fn to_bytes_without_own_collision(&self) -> Result<Vec<u8>> {
         let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
         let (cell_size, bounds) = (self.recipe.cell_size, bounds.map(|it| [it.mins, it.maxs]));
         let level = |placed: &Placed| StoredPlaced {

@@ -71,6 +71,7 @@ pub struct World {
     pool: WorkerPool,
     /// Rises whenever the terrain may have changed.
     terrain_revision: u64,
+    restores: u32,
     restore_report: Option<RestoreReport>,
 }
 
@@ -109,6 +110,7 @@ impl World {
             scheduler: Scheduler::default(),
             pool: WorkerPool::new(),
             terrain_revision: 0,
+            restores: 0,
             restore_report: None,
         })
     }

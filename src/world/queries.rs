@@ -145,4 +145,9 @@ impl World {
     pub(crate) fn terrain_revision(&self) -> u64 {
         self.terrain_revision
     }
+
+    /// A number that no other world in this process has, and how often this one was restored.
+    pub(crate) fn timeline(&self) -> (u32, u32) {
+        (self.profiles.owners().serial(), self.restores)
+    }
 }

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use sidestep::Profile;
+use sidestep::Thing;
+use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 use sidestep::level::{Level, LoadOptions, TileMap};
 use sidestep::nav::Terrain;
 use sidestep::predict::{Fuse, ThreatKind, Tuning};
-use sidestep::record::Recording;
+use sidestep::record::{Recording, Sighting};
 use sidestep_cli::levels::pairs;
 use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::replay;
 use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim;
 use sidestep_cli::tracks::{self, Kind, Question};
@@ -59,6 +62,46 @@ fn a_recording_of_version_1() {
     let mut threats = std::collections::BTreeSet::new();
     game.danger(0.0..=9.0, 1, |_, threat, _| _ = threats.insert(threat)).unwrap();
     assert_eq!(threats.len(), 3);
+}
+
+#[test]
+fn a_recording_of_version_1_with_everything() {
+    let game = Recording::load(fixture("everything_1.sidestep")).unwrap();
+    assert!(!game.is_cut_short() && game.sources().iter().all(|it| it.lost_bytes == 0));
+    let updates: Vec<_> = game.frames().iter().map(|it| (it.time * 60.0).round()).collect();
+    assert_eq!(updates, [82.0, 86.0, 90.0]);
+    let is_agent = |seen: &&Sighting| matches!(seen.thing, Thing::Agent(_));
+    assert!(game.frames().iter().all(|it| it.things.iter().filter(is_agent).count() == 15));
+    // The scene's streamed yard, its door, and its circle of fire.
+    let has_floor = |x, z| game.floor().1.iter().any(|it| it.distance(Vec3::new(x, 0.0, z)) < 0.3);
+    assert!(has_floor(95.2, 10.2) && has_floor(38.2, 3.2) && !has_floor(40.15, 3.2));
+    let mut fire = false;
+    game.danger(0.0..=9.0, 1, |_, _, shape| {
+        let near = |center: Vec3| center.distance(Vec3::new(2.0, 0.0, 40.0)) < 1.0;
+        fire |= matches!(shape, Shape::Danger { center, .. } if near(center));
+    })
+    .unwrap();
+    assert!(fire);
+    replay::Recording::of_game("", &game, 0.0..=9.0).unwrap().page().unwrap();
+}
+
+/// It holds `game::eventful` of the tests of recordings.
+#[test]
+fn a_recording_of_version_2() {
+    let game = Recording::load(fixture("quickloads_2.sidestep")).unwrap();
+    assert!(!game.is_cut_short() && game.sources().iter().all(|it| it.lost_bytes == 0));
+    assert_eq!(game.sources().last().unwrap().restores, 2);
+    assert!(game.frames().iter().all(|it| it.things[0].name.as_deref() == Some("guard")));
+    assert!(game.frames().iter().flat_map(|frame| &frame.notes).any(|note| note.damage == 70.0));
+    let mut widths = Vec::new();
+    game.floors(0..game.frames().len(), |_, _, cells| {
+        widths.push(cells.iter().fold(0.0, |most, cell| cell.x.max(most)).round());
+    });
+    widths.dedup();
+    assert_eq!(widths, [10.0, 20.0, 10.0, 20.0]);
+    let mut threats = std::collections::BTreeSet::new();
+    game.danger(0.0..=9.0, 1, |_, threat, _| _ = threats.insert(threat)).unwrap();
+    assert_eq!(threats.len(), 1);
 }
 
 #[test]

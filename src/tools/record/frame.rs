@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use crate::danger::Hazard;
 use crate::{Thing, ThreatId};
 
-/// One sample of a world. Places are in meters, in the level's frame when the file began.
+/// One sample of a world. Places are in meters, from the origin that the level first had in the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
-    /// On the world's clock, in seconds.
+    /// On the recording's clock, in seconds. That is the world's, but it runs on where a save is
+    /// loaded or another world begins, so frames are always in its order.
     pub time: f64,
     /// Every agent and player, and each threat that is dangerous.
     pub things: Vec<Sighting>,
@@ -18,6 +19,26 @@ pub struct Frame {
     pub notes: Vec<Note>,
     /// The forecasts that are new since then, and when each began. Danger is derived from them.
     pub(super) hazards: Vec<(ThreatId, f64, Hazard)>,
+}
+
+/// Where a [`Frame`] comes from. Compare two to learn what happened between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Source {
+    /// The recording's clock minus the world's, in seconds.
+    pub clock_offset: f64,
+    /// Rises when a save is loaded.
+    pub restores: u64,
+    /// Rises when another world takes over, unless that was loaded from a save.
+    pub worlds: u64,
+    /// Changes with the level.
+    pub level: u64,
+    /// Changes with the obstacles and streamed parts.
+    pub parts: u64,
+    pub(super) own_collision: bool,
+    /// How many damaged bytes lie between this frame and the one before.
+    #[serde(skip)]
+    pub lost_bytes: usize,
 }
 
 /// One thing in a [`Frame`].
@@ -50,7 +71,7 @@ pub struct Sighting {
 pub enum Look {
     /// An agent or a player, and its radius.
     Body(f32),
-    /// A projectile, the radius of its blast, and when that is due on the world's clock.
+    /// A projectile, the radius of its blast, and when that is due on the recording's clock.
     Projectile(f32, Option<f64>),
     /// A vehicle, and half its width and length.
     Vehicle(Vec2),
@@ -62,7 +83,7 @@ pub enum Look {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Note {
-    /// On the world's clock, in seconds.
+    /// On the recording's clock, in seconds.
     pub time: f64,
     /// The agent.
     pub agent: Thing,
@@ -78,7 +99,10 @@ pub struct Note {
 
 impl Sighting {
     pub(crate) fn new(thing: impl Into<Thing>, look: Look, position: Vec3, heading: f32) -> Self {
-        let (thing, path, doing, reasons) = (thing.into(), Vec::new(), String::new(), Vec::new());
+        let thing = thing.into();
+        let path = Vec::new();
+        let doing = String::new();
+        let reasons = Vec::new();
         Self { thing, name: None, look, position, heading, path, doing, about: None, reasons }
     }
 }

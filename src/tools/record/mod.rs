@@ -15,7 +15,9 @@ mod frame;
 mod reader;
 mod recorder;
 mod sight;
+mod terrain;
+mod writer;
 
-pub use frame::{Frame, Look, Note, Sighting};
+pub use frame::{Frame, Look, Note, Sighting, Source};
 pub use reader::Recording;
 pub use recorder::Recorder;

@@ -1,18 +1,18 @@
 //! Reads a recording back, and derives the danger from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use glam::Vec3;
 
-use super::Frame;
-use super::format::{self, Ground};
+use super::format::{self, Block, Data, Ground};
+use super::frame::{Frame, Source};
+use super::terrain::Rebuild;
 use crate::danger::{Coverage, DangerMap, Subject};
 use crate::debug::Shape;
-use crate::nav::Terrain;
 use crate::util::text;
-use crate::{Error, Result, Thing};
+use crate::{Error, Result, Thing, ThreatId};
 
 /// Danger is derived for a body of this radius, in meters.
 const BODY: f32 = 0.3;
@@ -21,41 +21,71 @@ const MAX_CLOCK: f64 = 1e15;
 
 /// What a [`Recorder`](super::Recorder) wrote.
 pub struct Recording {
-    terrain: Option<Terrain>,
-    cell_size: f32,
-    floor: Vec<Vec3>,
     frames: Vec<Frame>,
+    sources: Vec<Source>,
+    /// The terrains' data by hash.
+    data: BTreeMap<u64, Vec<u8>>,
+    floor: (f32, Vec<Vec3>),
     cut_short: bool,
 }
 
 impl Recording {
-    /// Reads a file, as far as it is whole.
+    /// Reads a file, and passes over what is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(&text::read_bytes(path)?).map_err(|error| error.in_file(path))
     }
 
-    /// Reads a file's bytes, as far as they are whole. There must be at least one frame.
+    /// Reads a file's bytes, and passes over what is damaged. There must be at least one frame.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut rest = format::blocks(bytes)?;
-        let too_short = || Error::read("this recording is cut or damaged before its first frame");
-        let (terrain, cell_size, floor) = match format::take(&mut rest).ok_or_else(too_short)? {
-            Ground::Cells(size, centers) => (None, size, centers),
-            Ground::Baked(bytes) => {
-                let terrain = Terrain::from_bytes(&bytes)?;
-                let centers = terrain.grid().cells().map(|cell| cell.center).collect();
-                let size = terrain.grid().cell_size();
-                (Some(terrain), size, centers)
-            }
+        let (version, bytes) = format::open(bytes)?;
+        let mut read = Self {
+            frames: Vec::new(),
+            sources: Vec::new(),
+            data: BTreeMap::new(),
+            floor: (1.0, Vec::new()),
+            cut_short: true,
         };
-        let frames: Vec<Frame> = std::iter::from_fn(|| format::take(&mut rest)).collect();
-        frames.first().ok_or_else(too_short)?;
-        let timely = frames.iter().all(|frame| frame.time.abs() <= MAX_CLOCK)
-            && frames.is_sorted_by(|a, b| a.time <= b.time);
-        if !timely {
-            return Err(Error::read("this recording is damaged: its clock does not run forward"));
+        // Of the bytes up to the last frame, or of good data since, so many are accounted for.
+        let mut counted = 0;
+        for (place, body) in format::blocks(bytes) {
+            let block = match version {
+                1 if place.start == 0 => match format::decode(body) {
+                    Some(Ground::Baked(bytes)) => Some(Block::Data(Data { hash: 0, bytes })),
+                    Some(Ground::Cells(size, centers)) => {
+                        read.floor = (size, centers);
+                        counted = place.end;
+                        None
+                    }
+                    None => None,
+                },
+                // No data has the hash 1, so the parts stay as they were baked.
+                1 => format::decode(body)
+                    .map(|frame| Block::Frame(frame, Source { parts: 1, ..Source::default() })),
+                _ => format::decode(body),
+            };
+            let earliest = read.frames.last().map_or(-MAX_CLOCK, |last| last.time);
+            match block {
+                Some(Block::Data(Data { hash, bytes })) => {
+                    read.data.insert(hash, bytes);
+                    counted += place.len();
+                }
+                Some(Block::Frame(frame, source))
+                    if (earliest..=MAX_CLOCK).contains(&frame.time)
+                        && source.clock_offset.abs() <= MAX_CLOCK =>
+                {
+                    read.frames.push(frame);
+                    read.sources.push(Source { lost_bytes: place.start - counted, ..source });
+                    read.cut_short = place.end < bytes.len();
+                    counted = place.end;
+                }
+                Some(Block::Frame(..)) | None => {}
+            }
         }
-        Ok(Self { terrain, cell_size, floor, frames, cut_short: !rest.is_empty() })
+        let mut floor = None;
+        read.floors([0], |_, size, centers| floor = Some((size, centers.to_vec())));
+        read.floor = floor.ok_or_else(|| Error::read("this recording has no whole frame"))?;
+        Ok(read)
     }
 
     /// The frames in order. There is at least one.
@@ -63,14 +93,41 @@ impl Recording {
         &self.frames
     }
 
+    /// Where each of the frames comes from.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
     /// Whether the file goes on past its last whole frame, as after a crash.
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
     }
 
-    /// The side of a walkable cell and the center of each, in meters.
+    /// The side of a walkable cell and the center of each in the first frame, in meters.
     pub fn floor(&self) -> (f32, &[Vec3]) {
-        (self.cell_size, &self.floor)
+        (self.floor.0, &self.floor.1)
+    }
+
+    /// Passes on the same for each of these frames, with its index. A level that is lost has no cells.
+    pub fn floors(
+        &self,
+        frames: impl IntoIterator<Item = usize>,
+        mut draw: impl FnMut(usize, f32, &[Vec3]),
+    ) {
+        let mut rebuild = Rebuild::default();
+        for index in frames.into_iter().filter(|&index| index < self.sources.len()) {
+            let source = &self.sources[index];
+            match rebuild.terrain(&self.data, source).map(|terrain| terrain.grid()) {
+                Some(grid) => {
+                    let centers: Vec<_> = grid.cells().map(|cell| cell.center).collect();
+                    draw(index, grid.cell_size(), &centers);
+                }
+                None if source.level == self.sources[0].level => {
+                    draw(index, self.floor.0, &self.floor.1)
+                }
+                None => draw(index, self.floor.0, &[]),
+            }
+        }
     }
 
     /// Passes on the danger squares of every `stride`th frame within `times`, with that frame's
@@ -81,21 +138,23 @@ impl Recording {
         stride: usize,
         mut draw: impl FnMut(usize, Thing, Shape<'_>),
     ) -> Result<()> {
-        let Some(terrain) = &self.terrain else { return Ok(()) };
+        let mut rebuild = Rebuild::default();
         let mut map = DangerMap::new(Coverage::new(Subject::new(BODY)))?;
-        let mut known = BTreeMap::new();
         // The file's ids size no table: each threat is stamped in turn under this one.
-        let slot = map.add(terrain, 0.0, crate::danger::Hazard::default())?;
-        for (index, frame) in self.frames.iter().enumerate() {
-            // A checksum guards against accidents only.
-            let sound = frame
-                .hazards
-                .iter()
-                .filter(|it| it.1.abs() <= MAX_CLOCK && it.2.check(terrain.grid()).is_ok());
-            known.extend(sound.map(|it| (Thing::from(it.0), it)));
-            known.retain(|&thing, _| frame.things.iter().any(|seen| seen.thing == thing));
-            if times.contains(&frame.time) && index.is_multiple_of(stride.max(1)) {
-                for (&thing, (_, start, hazard)) in &known {
+        let slot = ThreatId::from_bits(0);
+        let mut known = BTreeMap::new();
+        for (index, (frame, source)) in self.frames.iter().zip(&self.sources).enumerate() {
+            let present: BTreeSet<_> = frame.things.iter().map(|seen| seen.thing).collect();
+            known.extend(frame.hazards.iter().map(|it| (Thing::from(it.0), it)));
+            known.retain(|thing, _| present.contains(thing));
+            let wanted = times.contains(&frame.time) && index.is_multiple_of(stride.max(1));
+            if !wanted || known.is_empty() || source.own_collision {
+                continue;
+            }
+            let Some(terrain) = rebuild.terrain(&self.data, source) else { continue };
+            for (&thing, (_, start, hazard)) in &known {
+                // A checksum guards against accidents only.
+                if start.abs() <= MAX_CLOCK && hazard.check(terrain.grid()).is_ok() {
                     map.stamp(terrain, *start, slot, hazard.clone());
                     map.draw(terrain, frame.time, BODY, slot, &mut |it| draw(index, thing, it));
                 }

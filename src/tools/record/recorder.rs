@@ -1,42 +1,48 @@
-//! Writes a recording while the game runs.
+//! Samples a running world, on a clock that never goes back.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use glam::DVec3;
-
-use super::format::{self, Ground};
-use super::{Frame, Note, sight};
+use super::frame::{Frame, Look, Note, Source};
+use super::sight;
+use super::terrain::Capture;
+use super::writer::Writer;
 use crate::util::{check, text};
-use crate::{AgentId, Error, EventKind, Result, Thing, ThreatId, World};
+use crate::{AgentId, Error, Event, EventKind, Result, Thing, ThreatId, World};
 
 /// The least time between two frames, in seconds: every fourth update at 60 Hz.
 const PERIOD: f64 = 0.06;
+/// The time that loading a save or changing worlds takes on the recording's clock, in seconds.
+const CUT: f64 = 1.0 / 15.0;
+/// A restore that moves the clock no further than this is a network rollback, in seconds.
+const MAX_ROLLBACK: f64 = 0.5;
 /// The smallest limit, in bytes.
 const MIN_BYTES: usize = 4096;
 /// Most notes between two frames.
 const MAX_NOTES: usize = 100_000;
+/// Most names kept for things that are gone, which a save may bring back.
+const MAX_OLD_NAMES: usize = 10_000;
 
 /// Writes about fifteen frames a second to a file, each at once, so that a crash loses none.
+/// Loaded saves and other worlds go on in the same file.
 ///
 /// When the file reaches its limit it is renamed, `fight.sidestep` to `fight.previous.sidestep`,
 /// and a new one begins. So the last moments are always kept, in at most twice the limit.
 #[derive(Debug)]
 pub struct Recorder {
-    path: PathBuf,
-    limit: usize,
-    /// `None` once a write has failed.
-    file: Option<File>,
-    written: usize,
-    /// The terrain's shift when the file began.
-    origin: DVec3,
-    sampled_at: Option<f64>,
+    writer: Writer,
+    terrain: Capture,
+    source: Source,
+    timeline: Option<(u32, u32)>,
+    /// The last frame, with all its forecasts.
+    last: Option<(Frame, Source)>,
+    /// Names given since the last call, which are meant for the next call's world.
+    new_names: BTreeMap<Thing, String>,
     names: BTreeMap<Thing, String>,
+    old_names: Vec<(Thing, String)>,
     notes: Vec<Note>,
-    /// When each threat whose forecast is in the file was last stamped.
-    stamps: BTreeMap<ThreatId, f64>,
+    /// The last call's time and events. A paused game shows them again.
+    noted: (f64, Vec<Event>),
 }
 
 impl Recorder {
@@ -47,23 +53,23 @@ impl Recorder {
             let problem = format!("must be from 4 KiB to 1 GiB, not {max_bytes} bytes");
             return Err(Error::invalid("max_bytes", problem));
         }
-        let path = path.as_ref().to_owned();
         Ok(Self {
-            file: Some(begin(&path)?),
-            path,
-            limit: max_bytes,
-            written: 0,
-            origin: DVec3::ZERO,
-            sampled_at: None,
+            writer: Writer::create(path.as_ref(), max_bytes)?,
+            terrain: Capture::default(),
+            source: Source::default(),
+            timeline: None,
+            last: None,
+            new_names: BTreeMap::new(),
             names: BTreeMap::new(),
+            old_names: Vec::new(),
             notes: Vec::new(),
-            stamps: BTreeMap::new(),
+            noted: (0.0, Vec::new()),
         })
     }
 
     /// Gives a thing the name that the replay shows.
     pub fn name(&mut self, thing: impl Into<Thing>, name: &str) {
-        self.names.insert(thing.into(), name.to_owned());
+        self.new_names.insert(thing.into(), name.to_owned());
     }
 
     /// Notes that the game dealt `damage` to an agent, with what the agent had made of the threat.
@@ -72,108 +78,117 @@ impl Recorder {
         check::range("damage", damage, 0.0..=1e9, "")?;
         check::count("notes in one frame", self.notes.len() + 1, MAX_NOTES)?;
         world.profile_of(agent)?;
+        let time = self.follow(world)?;
         let why = Some(world.explain(agent, by).to_string());
         let text = format!("took {damage:.1} from");
-        let (time, agent, about) = (world.time(), agent.into(), Some(by.into()));
-        self.notes.push(Note { time, agent, text, about, damage, why });
+        let about = Some(by.into());
+        self.notes.push(Note { time, agent: agent.into(), text, about, damage, why });
         Ok(())
     }
 
     /// Call it once after each [`World::update`]. After an error, such as a full disk, the file
     /// opens up to that moment, and later calls do nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
-        if self.file.is_none() {
+        if self.writer.file.is_none() {
             self.notes.clear();
-            self.names.clear();
+            self.new_names.clear();
             return Ok(());
         }
-        let time = world.time();
+        let time = self.follow(world)?;
+        self.names.extend(std::mem::take(&mut self.new_names));
         let urgent = self.notes.iter().any(|note| note.why.is_some());
-        self.notes.extend(world.events().iter().filter_map(|event| {
-            let (text, about) = describe(event.kind)?;
-            let (agent, text) = (event.agent.into(), text.to_owned());
-            Some(Note { time, agent, text, about, damage: 0.0, why: None })
-        }));
-        let due = self.sampled_at.is_none_or(|last| !(0.0..PERIOD).contains(&(time - last)));
+        if self.noted.0 != time || self.noted.1 != world.events() {
+            self.noted = (time, world.events().to_vec());
+            self.notes.extend(world.events().iter().filter_map(|event| note(event, time)));
+        }
+        let due = self.last.as_ref().is_none_or(|(last, _)| time - last.time >= PERIOD);
         if !due && !urgent && self.notes.len() < MAX_NOTES {
             return Ok(());
         }
-        self.sample(world).inspect_err(|_| self.file = None)
+        self.sample(world).inspect_err(|_| self.writer.file = None)
+    }
+
+    /// Notices a loaded save or another world, and returns the time on the recording's clock.
+    fn follow(&mut self, world: &World) -> Result<f64> {
+        let timeline @ (_, restores) = world.timeline();
+        if self.timeline.replace(timeline).is_some_and(|before| before != timeline) {
+            let time = world.time() + self.source.clock_offset;
+            let near = |(last, _): &(Frame, _)| (time - last.time).abs() <= MAX_ROLLBACK;
+            if restores == 0 || !self.last.as_ref().is_some_and(near) {
+                self.flush()?;
+                let resume = self.last.as_ref().map(|(last, _)| last.time + CUT);
+                self.source.clock_offset = resume.map_or(0.0, |resume| resume - world.time());
+            }
+            // A save brings things back under their ids. New things may get those ids too.
+            self.old_names.extend(std::mem::take(&mut self.names));
+            if restores == 0 {
+                self.source.worlds += 1;
+            } else {
+                self.source.restores += 1;
+                self.names.extend(self.old_names.extract_if(.., |name| world.has(name.0)));
+            }
+        }
+        Ok(world.time() + self.source.clock_offset)
     }
 
     fn sample(&mut self, world: &World) -> Result<()> {
-        let mut bytes = if self.written == 0 { self.opening(world)? } else { Vec::new() };
-        bytes.extend(format::block(&self.frame(world))?);
-        // Another world's clock, as after loading a level, needs a file of its own.
-        let rewound = self.sampled_at.is_some_and(|last| world.time() < last);
-        if self.written > 0 && (rewound || self.written + bytes.len() > self.limit) {
-            // Windows does not rename an open file.
-            self.file = None;
-            (self.file, self.written) = (Some(begin(&self.path)?), 0);
-            return self.sample(world);
+        let mut frame = self.frame(world)?;
+        if !self.writer.append(&frame, self.source, &self.terrain.data)? {
+            self.terrain = Capture::default();
+            frame = self.frame(world)?;
+            self.writer.rotate(&frame, self.source, &self.terrain.data)?;
         }
-        check::count("bytes for the level and one frame", bytes.len(), self.limit)?;
-        if let Some(file) = &mut self.file {
-            file.write_all(&bytes).map_err(|error| unwritable(&self.path, &error))?;
-        }
-        self.written += bytes.len();
-        self.sampled_at = Some(world.time());
+        self.last = Some((frame, self.source));
         self.notes.clear();
-        self.names.retain(|&thing, _| world.has(thing));
+        self.old_names.drain(..self.old_names.len().saturating_sub(MAX_OLD_NAMES));
+        self.old_names.extend(self.names.extract_if(.., |&thing, _| !world.has(thing)));
         Ok(())
     }
 
-    fn opening(&mut self, world: &World) -> Result<Vec<u8>> {
-        let (terrain, grid) = (world.terrain(), world.terrain().grid());
-        self.origin = terrain.shifted();
-        self.stamps.clear();
-        let cells = |_| Ground::Cells(grid.cell_size(), grid.cells().map(|it| it.center).collect());
-        Ok([
-            format::opening(),
-            format::block(&terrain.to_bytes().map_or_else(cells, Ground::Baked))?,
-        ]
-        .concat())
-    }
-
-    fn frame(&mut self, world: &World) -> Frame {
-        let back = (world.terrain().shifted() - self.origin).as_vec3();
+    fn frame(&mut self, world: &World) -> Result<Frame> {
+        self.terrain.update(world, &mut self.source)?;
+        let back = (world.terrain().shifted() - self.terrain.origin).as_vec3();
+        let offset = self.source.clock_offset;
         let mut things = sight::sightings(world);
         for seen in &mut things {
             seen.name = self.names.get(&seen.thing).cloned();
             seen.path.iter_mut().chain([&mut seen.position]).for_each(|point| *point += back);
-        }
-        let (before, mut hazards) = (std::mem::take(&mut self.stamps), Vec::new());
-        for (threat, stamped, hazard, start) in sight::hazards(world) {
-            self.stamps.insert(threat, stamped);
-            if before.get(&threat) != Some(&stamped) {
-                let mut hazard = hazard.clone();
-                hazard.shift(back);
-                hazards.push((threat, start, hazard));
+            if let Look::Projectile(_, Some(due)) = &mut seen.look {
+                *due += offset;
             }
         }
-        Frame { time: world.time(), things, notes: self.notes.clone(), hazards }
+        let hazards = sight::hazards(world).map(|(threat, hazard, start)| {
+            let mut hazard = hazard.clone();
+            hazard.shift(back);
+            (threat, start + offset, hazard)
+        });
+        // In a rollback the world is behind the last frame.
+        let time = self.last.iter().fold(world.time() + offset, |time, it| time.max(it.0.time));
+        Ok(Frame { time, things, notes: self.notes.clone(), hazards: hazards.collect() })
+    }
+
+    /// Writes the notes of a world that is gone, with the last frame that was taken of it.
+    fn flush(&mut self) -> Result<()> {
+        let pending = !self.notes.is_empty() && self.writer.file.is_some();
+        let Some((frame, source)) = self.last.as_mut().filter(|_| pending) else { return Ok(()) };
+        frame.time = self.notes.iter().fold(frame.time, |time, note| time.max(note.time));
+        frame.notes = std::mem::take(&mut self.notes);
+        if !self.writer.append(frame, *source, &self.terrain.data)? {
+            self.writer.rotate(frame, *source, &self.terrain.data)?;
+        }
+        Ok(())
     }
 }
 
-/// Moves the file that is there aside, and makes a new one.
-fn begin(path: &Path) -> Result<File> {
-    let mut ending = std::ffi::OsString::from("previous");
-    ending.extend(path.extension().into_iter().flat_map(|it| [".".as_ref(), it]));
-    let begin = || {
-        if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-            std::fs::rename(path, path.with_extension(&ending))?;
-        }
-        File::create(path)
-    };
-    begin().map_err(|error| unwritable(path, &error))
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        // Nobody is left to tell of an error.
+        self.flush().ok();
+    }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::read(format!("cannot be written: {error}")).in_file(path)
-}
-
-fn describe(kind: EventKind) -> Option<(&'static str, Option<Thing>)> {
-    Some(match kind {
+fn note(event: &Event, time: f64) -> Option<Note> {
+    let (text, about) = match event.kind {
         EventKind::ThreatNoticed(threat) => ("noticed", Some(threat.into())),
         EventKind::Shouted(threat) => ("warned of", Some(threat.into())),
         EventKind::DodgeBegun(threat) => ("began to evade", Some(threat.into())),
@@ -181,6 +196,8 @@ fn describe(kind: EventKind) -> Option<(&'static str, Option<Thing>)> {
         EventKind::PlayerReached(player) => ("reached", Some(player.into())),
         EventKind::GaveUp(player) => ("gave up on", Some(player.into())),
         EventKind::Arrived => ("arrived", None),
-        _ => return None,
-    })
+        EventKind::DodgeEnded(_) => return None,
+    };
+    let agent = event.agent.into();
+    Some(Note { time, agent, text: text.to_owned(), about, damage: 0.0, why: None })
 }

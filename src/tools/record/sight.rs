@@ -14,12 +14,12 @@ const MAX_REASONS: usize = 3;
 /// The library does not know a player's size, so it is drawn at this radius, in meters.
 const PLAYER_RADIUS: f32 = 0.3;
 
-/// Each dangerous threat, when it was last stamped, its hazard, and when that began.
-pub(super) fn hazards(world: &World) -> impl Iterator<Item = (ThreatId, f64, &Hazard, f64)> {
+/// Each dangerous threat, its hazard, and when that began.
+pub(super) fn hazards(world: &World) -> impl Iterator<Item = (ThreatId, &Hazard, f64)> {
     let situation = world.situation();
     situation.threats.iter().filter_map(move |threat| {
         let (hazard, start) = situation.map.hazard(threat.id)?;
-        Some((threat.id, threat.stamped_at, hazard, start))
+        Some((threat.id, hazard, start))
     })
 }
 

@@ -42,6 +42,11 @@ impl Owners {
         branches::likely(owner == self.own) || owner.0 == 0 || self.inherited.contains(&owner)
     }
 
+    /// A number that no other world in this process has.
+    pub fn serial(&self) -> u32 {
+        self.own.0
+    }
+
     pub fn note_save(&self, checksum: u32) {
         let mut writers = WRITERS.lock().unwrap_or_else(PoisonError::into_inner);
         if writers.len() == REMEMBERED {

@@ -106,6 +106,7 @@ impl World {
         // Nothing fails from here on.
         self.terrain = terrain;
         self.terrain_revision += 1;
+        self.restores = self.restores.wrapping_add(1);
         self.profiles = std::mem::take(&mut self.profiles).owned_by(&owners);
         self.agents = Agents::new(agents.owned_by(&owners));
         self.players = players.owned_by(&owners);

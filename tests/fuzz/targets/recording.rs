@@ -10,6 +10,8 @@ const OPENING: usize = "Sidestep recording\n".len() + 4;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 
 fn read(bytes: &[u8]) {
+    // As it is, the input is mostly damage to pass over.
+    Recording::from_bytes(bytes).ok();
     let mut bytes = bytes.to_vec();
     seal_blocks(bytes.get_mut(OPENING..).unwrap_or_default());
     let Ok(game) = Recording::from_bytes(&bytes) else { return };

@@ -105,7 +105,7 @@ function showProfile() {
 
 /** The starts on the floor on view. */
 function handles() {
-  return (state?.starts ?? []).filter(({ at }) => replay.floorAt(at[1]) === moment.floor);
+  return (state?.starts ?? []).filter(({ at }) => replay.floorAt(at[1], moment.tick) === moment.floor);
 }
 
 /** @param {Replay} run */

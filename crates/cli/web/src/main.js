@@ -20,7 +20,7 @@ let panel = new Panel(replay, choose, seek);
 export const overlays = [];
 
 /** @type {import("./replay.js").Moment} */
-export const moment = { tick: 0, floor: replay.floorAt(replay.pose(0, 0)?.y ?? 0), chosen: undefined };
+export const moment = { tick: 0, floor: replay.floorAt(replay.pose(0, 0)?.y ?? 0, 0), chosen: undefined };
 /** The animation frame that playback waits for, if it is playing. @type {number | undefined} */
 let playback;
 
@@ -41,23 +41,28 @@ export function load(next) {
   map = Object.assign(new MapView(canvas, replay), { camera });
   panel = new Panel(replay, choose, seek);
   if ((moment.chosen ?? 0) >= replay.agents.length) moment.chosen = undefined;
-  moment.floor = Math.min(moment.floor, replay.data.plan.floors.length - 1);
   fillControls();
   goTo(moment.tick);
 }
 
 function fillControls() {
-  const { last_tick, plan } = replay.data;
-  scrub.max = String(last_tick);
+  const plan = replay.plan(moment.tick);
+  scrub.max = String(replay.data.last_tick);
+  moment.floor = Math.min(moment.floor, plan.floors.length - 1);
   floorMenu.replaceChildren(...plan.floors.map(({ height }, at) => new Option(`${at + 1} (${height} m)`, String(at))));
   byId("floors").hidden = plan.floors.length < 2;
 }
 
 /** Shows a tick, on the floor of the chosen agent if there is one. @param {number} tick */
 function goTo(tick) {
+  const plan = replay.plan(moment.tick);
   moment.tick = Math.min(replay.data.last_tick, Math.max(0, Math.floor(tick)));
+  if (replay.plan(moment.tick) !== plan) {
+    fillControls();
+    map.fit(moment.tick);
+  }
   const pose = moment.chosen === undefined ? undefined : replay.pose(moment.chosen, moment.tick);
-  if (pose) moment.floor = replay.floorAt(pose.y);
+  if (pose) moment.floor = replay.floorAt(pose.y, moment.tick);
   show();
 }
 
@@ -98,12 +103,12 @@ function chooseNext(way) {
 function showFloor(floor) {
   // Otherwise the view would go straight back to the chosen agent's floor.
   if (playback !== undefined) moment.chosen = undefined;
-  moment.floor = Math.min(replay.data.plan.floors.length - 1, Math.max(0, floor));
+  moment.floor = Math.min(replay.plan(moment.tick).floors.length - 1, Math.max(0, floor));
   show();
 }
 
 function fit() {
-  map.fit();
+  map.fit(moment.tick);
   show();
 }
 

@@ -41,29 +41,47 @@ export class MapView {
     this.replay = replay;
     this.palette = replay.data.palette;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.floors = replay.data.plan.floors.map((floor) => this.paintFloor(floor));
+    /**
+     * The floor last painted, after so many of its changes.
+     * @type {{floor: Floor, count: number, sheet: OffscreenCanvas} | undefined}
+     */
+    this.painted = undefined;
     /** The place in the middle of the view, and the pixels to a meter. */
     this.camera = { x: 0, z: 0, scale: 1 };
   }
 
-  /** @param {Floor} floor */
-  paintFloor({ runs }) {
-    const { columns, rows } = this.replay.data.plan;
+  /** A picture of the floor on view, with the doors and parts of that moment. @param {Moment} moment */
+  paintFloor(moment) {
+    const { columns, rows, floors } = this.replay.plan(moment.tick);
+    const floor = floors[moment.floor];
+    const count = floor.changes.findLastIndex(([tick]) => tick <= moment.tick) + 1;
+    if (this.painted?.floor === floor && this.painted.count === count) return this.painted.sheet;
     const image = new ImageData(columns, rows);
     const pixels = new DataView(image.data.buffer);
-    for (let run = 0, at = 0; run < runs.length; run += 2) {
-      const color = this.palette.ground[runs[run]] * 256 + 255;
-      for (let left = runs[run + 1]; left > 0; left--) pixels.setUint32(4 * at++, color);
+    /** @type {(start: number, length: number, value: number) => void} */
+    const paint = (start, length, value) => {
+      const color = this.palette.ground[value] * 256 + 255;
+      for (let at = start; at < start + length; at++) pixels.setUint32(4 * at, color);
+    };
+    for (let run = 0, at = 0; run < floor.runs.length; run += 2) {
+      paint(at, floor.runs[run + 1], floor.runs[run]);
+      at += floor.runs[run + 1];
     }
+    for (const [, runs] of floor.changes.slice(0, count)) runs.forEach((run) => paint(...run));
     const sheet = new OffscreenCanvas(columns, rows);
     sheet.getContext("2d")?.putImageData(image, 0, 0);
+    this.painted = { floor, count, sheet };
     return sheet;
   }
 
-  /** Frames everything that happens inside the level. */
-  fit() {
-    const { origin, pixel, columns, rows } = this.replay.data.plan;
-    const poses = this.replay.tracks.flat();
+  /** Frames everything that happens inside the level of a tick. @param {number} tick */
+  fit(tick) {
+    const { replay } = this;
+    const plan = replay.plan(tick);
+    const { origin, pixel, columns, rows } = plan;
+    const poses = replay.tracks.flatMap((track, thing) =>
+      track.filter((_, age) => replay.plan(replay.data.things[thing].first + age) === plan),
+    );
     /** @type {(axis: "x" | "z", start: number, end: number) => [number, number]} */
     const span = (axis, start, end) => {
       const low = Math.max(start, poses.reduce((least, pose) => Math.min(least, pose[axis]), end) - MARGIN);
@@ -104,7 +122,7 @@ export class MapView {
   agentAt({ tick, floor }, left, top) {
     const gaps = this.replay.agents.map((agent, index) => {
       const pose = this.replay.pose(index, tick);
-      if (!pose || this.replay.floorAt(pose.y) !== floor) return Infinity;
+      if (!pose || this.replay.floorAt(pose.y, tick) !== floor) return Infinity;
       const [x, y] = this.place(pose.x, pose.z);
       return Math.hypot(x - left, y - top) - agent.half_size[0] * this.camera.scale;
     });
@@ -115,7 +133,8 @@ export class MapView {
   /** @param {Moment} moment */
   draw(moment) {
     const { canvas, pen } = this;
-    const { plan, figures, things } = this.replay.data;
+    const { figures, things } = this.replay.data;
+    const plan = this.replay.plan(moment.tick);
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     pen.fillStyle = css(this.palette.ground[0]);
@@ -126,7 +145,7 @@ export class MapView {
     pen.font = "600 12px system-ui, sans-serif";
     pen.textAlign = "center";
     const pixel = plan.pixel * this.camera.scale;
-    pen.drawImage(this.floors[moment.floor], ...this.place(...plan.origin), plan.columns * pixel, plan.rows * pixel);
+    pen.drawImage(this.paintFloor(moment), ...this.place(...plan.origin), plan.columns * pixel, plan.rows * pixel);
     this.drawDanger(moment);
     for (let index = things.length - 1; index >= 0; index--) this.drawTrail(index, moment);
     for (const [shown, hidden, figure] of figures) {
@@ -152,8 +171,8 @@ export class MapView {
   }
 
   /** @type {(figure: Figure, moment: Moment) => void} */
-  drawFigure({ owner, meaning, points, radius }, { floor, chosen }) {
-    if (!points.some(([, y]) => this.replay.floorAt(y / 100) === floor)) return;
+  drawFigure({ owner, meaning, points, radius }, { tick, floor, chosen }) {
+    if (!points.some(([, y]) => this.replay.floorAt(y / 100, tick) === floor)) return;
     const [color, opacity, width, dashed] = STYLES[meaning];
     const aside = chosen !== undefined && owner !== chosen && owner < this.replay.agents.length;
     const pixels = points.map(([x, , z]) => this.place(x / 100, z / 100));
@@ -172,7 +191,8 @@ export class MapView {
     if (!pose) return;
     const [age, span] = [moment.tick - first, 3 * this.replay.data.rate];
     const end = { agent: age, player: age, vehicle: age + span, grenade: Infinity }[kind];
-    const poses = this.replay.tracks[index].slice(Math.max(0, age - span), end + 1);
+    const [start, last] = this.replay.stretch(index, moment.tick);
+    const poses = this.replay.tracks[index].slice(Math.max(start - first, age - span), Math.min(end, last - first) + 1);
     this.line(poses.map(({ x, z }) => this.place(x, z)));
     this.stroke(kind, 0.5 * this.opacity(pose, moment), 1.5);
   }
@@ -182,7 +202,7 @@ export class MapView {
     const { kind, name, half_size } = this.replay.data.things[index];
     const blast = this.replay.blasts.get(index) ?? Infinity;
     const pose = this.replay.pose(index, Math.min(moment.tick, blast));
-    if (!pose || moment.tick >= blast + FLASH) return;
+    if (!pose || moment.tick >= blast + FLASH || this.replay.lastJump(moment.tick)[0] > blast) return;
     const { pen } = this;
     const { scale } = this.camera;
     const [x, y] = this.place(pose.x, pose.z);
@@ -224,8 +244,8 @@ export class MapView {
       this.circle([x, y], reach);
       this.stroke("text", 1, 1.5);
     }
-    const roomy = this.replay.data.things.length <= CROWD || scale >= NAMING_SCALE;
-    if (index === moment.chosen || (roomy && opacity === 1)) {
+    const uncrowded = this.replay.data.things.length <= CROWD || scale >= NAMING_SCALE;
+    if (index === moment.chosen || (uncrowded && opacity === 1)) {
       const fuse = blast === Infinity ? "" : ` ${((blast - moment.tick) / this.replay.data.rate).toFixed(1)} s`;
       pen.beginPath();
       this.stroke("panel", 1, 3);
@@ -236,8 +256,8 @@ export class MapView {
   }
 
   /** @type {(pose: Pose, moment: Moment) => number} What is on another floor shows faintly. */
-  opacity({ y }, { floor }) {
-    return this.replay.floorAt(y) === floor ? 1 : 0.25;
+  opacity({ y }, { tick, floor }) {
+    return this.replay.floorAt(y, tick) === floor ? 1 : 0.25;
   }
 
   /** @param {[number, number][]} points */

@@ -49,7 +49,7 @@ export class Panel {
       return button;
     });
     this.rows = events.map((event) => {
-      const text = `${things[event.thing].name} ${event.text}`;
+      const text = event.thing === null ? event.text : `${things[event.thing].name} ${event.text}`;
       const row = element("button", element("span", replay.clock(event.tick)), element("span", text));
       const pin = element("i");
       row.addEventListener("click", () => seek(event.tick));
@@ -70,8 +70,8 @@ export class Panel {
     });
     const few = this.rows.length <= MAX_EVENTS;
     for (const { event, row, pin } of this.rows) {
-      const listed =
-        chosen === undefined ? few || event.kind !== "note" : event.thing === chosen || event.kind === "blast";
+      const concernsAll = event.kind === "blast" || event.kind === "cut";
+      const listed = chosen === undefined ? few || event.kind !== "note" : event.thing === chosen || concernsAll;
       row.hidden = pin.hidden = !listed;
       row.classList.toggle("later", event.tick > tick);
     }
@@ -83,8 +83,8 @@ export class Panel {
   /** @type {(agent: number, tick: number) => void} */
   describe(agent, tick) {
     const { things, texts, rate } = this.replay.data;
-    const { name, doing, reasons, first } = things[agent];
-    const ticks = Math.min(tick - first, SPEED_TICKS);
+    const { name, doing, reasons } = things[agent];
+    const ticks = Math.min(tick - this.replay.stretch(agent, tick)[0], SPEED_TICKS);
     const [now, before] = [this.replay.pose(agent, tick), this.replay.pose(agent, tick - ticks)];
     byId("name").textContent = name;
     if (!now || !before) {

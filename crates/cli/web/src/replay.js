@@ -9,23 +9,27 @@
  * @property {[number, number]} half_size In meters.
  * @property {number} first
  * @property {number[]} steps Changes of x, y, z and heading, tick after tick.
+ * @property {[from: number, until: number][]} gaps When it is absent. Equal ticks mark a jump.
  * @property {[tick: number, text: number][]} doing
  * @property {[tick: number, reasons: [threat: number, text: number][]][]} reasons
  * @typedef {{owner: number, meaning: string, points: Point[], radius: number}} Figure
  * @typedef {[shown: number, hidden: number, center: Point, size: number,
  *   from: number, until: number, damage: number]} Patch
- * @typedef {{tick: number, kind: string, thing: number, text: string, damage: number}} Happening
- * @typedef {{height: number, bottom: number, runs: number[]}} Floor
+ * @typedef {{tick: number, kind: string, thing: number | null, text: string, damage: number}} Happening
+ * @typedef {[tick: number, runs: [start: number, length: number, value: number][]]} Change
+ * @typedef {{height: number, bottom: number, runs: number[], changes: Change[]}} Floor
+ * @typedef {{origin: [number, number], pixel: number, columns: number, rows: number, floors: Floor[]}} Plan
  * @typedef {"panel" | "text" | "agent" | "hurt" | "player" | "vehicle" | "grenade" | "forecast"
  *   | "route"} ColorName
  * @typedef {object} Data
  * @property {string} title
  * @property {string} policy
  * @property {number} rate
- * @property {number} start The clock on the first tick, in seconds.
+ * @property {[tick: number, seconds: number][]} clocks The game's clock at first, and wherever it jumps.
  * @property {number} last_tick
  * @property {Record<ColorName | "danger_seconds", number> & Record<"ground" | "danger", number[]>} palette
- * @property {{origin: [number, number], pixel: number, columns: number, rows: number, floors: Floor[]}} plan
+ * @property {Plan} plan
+ * @property {[tick: number, plan: Plan][]} later_plans
  * @property {Thing[]} things
  * @property {[shown: number, hidden: number, figure: Figure][]} figures
  * @property {Patch[]} danger
@@ -79,27 +83,55 @@ export class Replay {
    * @returns {Pose | undefined}
    */
   pose(thing, tick) {
-    return this.tracks[thing][tick - this.data.things[thing].first];
+    const { first, gaps } = this.data.things[thing];
+    return gaps.some(([from, until]) => from <= tick && tick < until) ? undefined : this.tracks[thing][tick - first];
   }
 
   /**
-   * The damage that an agent has taken so far.
+   * The first and last tick of the unbroken part of a track around a tick.
+   * @type {(thing: number, tick: number) => [number, number]}
+   */
+  stretch(thing, tick) {
+    const { first, gaps } = this.data.things[thing];
+    const start = gaps.findLast(([, until]) => until <= tick)?.[1] ?? first;
+    const end = gaps.find(([from]) => from > tick)?.[0] ?? first + this.tracks[thing].length;
+    return [start, end - 1];
+  }
+
+  /** The last jump of the game's clock up to a tick, or its start. @param {number} tick */
+  lastJump(tick) {
+    return this.data.clocks.findLast(([since]) => since <= tick) ?? this.data.clocks[0];
+  }
+
+  /**
+   * The damage that an agent has taken so far. A loaded save undoes earlier blows.
    * @param {number} agent
    * @param {number} tick
    */
   damage(agent, tick) {
-    const blows = this.blows.filter((blow) => blow.thing === agent && blow.tick <= tick);
+    const [since] = this.lastJump(tick);
+    const blows = this.blows.filter((blow) => blow.thing === agent && since <= blow.tick && blow.tick <= tick);
     return blows.reduce((sum, blow) => sum + blow.damage, 0);
   }
 
   /** How many agents end with no damage. */
   unhurt() {
-    return this.agents.filter((_, agent) => this.damage(agent, this.data.last_tick) === 0).length;
+    const { clocks, last_tick } = this.data;
+    return this.agents.filter(({ first }, agent) => {
+      // The blow that removes an agent comes after its last pose.
+      const nextJump = clocks.find(([since]) => since >= first + this.tracks[agent].length);
+      return this.damage(agent, nextJump ? nextJump[0] - 1 : last_tick) === 0;
+    }).length;
   }
 
-  /** @param {number} height In meters. */
-  floorAt(height) {
-    return Math.max(0, this.data.plan.floors.findLastIndex(({ bottom }) => bottom <= height));
+  /** The plan of the level on a tick. @param {number} tick */
+  plan(tick) {
+    return valueAt(this.data.later_plans, tick) ?? this.data.plan;
+  }
+
+  /** @type {(height: number, tick: number) => number} The height is in meters. */
+  floorAt(height, tick) {
+    return Math.max(0, this.plan(tick).floors.findLastIndex(({ bottom }) => bottom <= height));
   }
 
   /**
@@ -114,7 +146,7 @@ export class Replay {
       if (patch[1] <= tick || patch[5] < tick) continue;
       const [x, y, z] = patch[2];
       const known = soonest.get(`${x} ${z}`);
-      if (this.floorAt(y / 100) === floor && (!known || patch[4] < known[4])) {
+      if (this.floorAt(y / 100, tick) === floor && (!known || patch[4] < known[4])) {
         soonest.set(`${x} ${z}`, patch);
       }
     }
@@ -123,6 +155,7 @@ export class Replay {
 
   /** @param {number} tick */
   clock(tick) {
-    return `${(this.data.start + tick / this.data.rate).toFixed(2)} s`;
+    const [since, seconds] = this.lastJump(tick);
+    return `${(seconds + (tick - since) / this.data.rate).toFixed(2)} s`;
   }
 }

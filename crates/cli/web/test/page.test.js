@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { browser, folder, sidestep } from "./browser.js";
 
 const ODD_NAME = "</script><b>x";
@@ -92,4 +92,31 @@ test("one floor shows at a time, and the view follows the chosen agent", async (
   const upper = await page.locator("#map").screenshot();
   await page.keyboard.press("PageDown");
   assert.notDeepEqual(await page.locator("#map").screenshot(), upper);
+});
+
+test("a game's page marks loaded saves, and shows the level and the clock of each moment", async (context) => {
+  const fixture = new URL("../../../../tests/fixtures/quickloads_2.sidestep", import.meta.url);
+  const page = await open(context, "view", fileURLToPath(fixture));
+  const loads = page.locator("#events [data-kind=cut]");
+  assert.equal(await loads.count(), 2);
+  /** The color of the map near its east edge, where the second yard is streamed in. */
+  const east = () =>
+    page.locator("#map").evaluate((map) => {
+      const canvas = /** @type {HTMLCanvasElement} */ (map);
+      return canvas.getContext("2d")?.getImageData(canvas.width * 0.9, canvas.height * 0.4, 1, 1).data.join();
+    });
+  const absent = await east();
+  await page.keyboard.press("]");
+  await page.fill("#scrub", "115");
+  const present = await east();
+  assert.notEqual(present, absent);
+  assert.match(await page.innerText("#facts"), / 70\.0 damage/);
+  await loads.first().click();
+  assert.equal(await page.textContent("#clock"), "0.27 s");
+  assert.equal(await east(), absent);
+  assert.match(await page.innerText("#facts"), / 0\.0 damage/);
+  await loads.last().click();
+  assert.equal(await page.textContent("#clock"), "1.52 s");
+  assert.equal(await east(), present);
+  assert.deepEqual(await page.locator("#agents button").allTextContents(), ["guard"]);
 });

@@ -139,7 +139,7 @@ impl<'a> Painter<'a> {
             self.recording
                 .events
                 .iter()
-                .any(|it| it.thing == index && it.kind == kind && it.tick <= tick)
+                .any(|it| it.thing == Some(index) && it.kind == kind && it.tick <= tick)
         };
         let color = match thing.kind {
             Kind::Agent if happened(EventKind::Hurt) => PALETTE.hurt,

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use sidestep::debug::{Meaning, Shape};
-use sidestep::glam::{IVec3, Vec3};
+use sidestep::glam::IVec3;
 
+use super::geometry::{centimeters, outline};
 use crate::scenes::physics::RATE;
 
 /// A window that moves by no more than this many ticks is the same window.
@@ -14,11 +15,6 @@ const SAME_WINDOW: i32 = 6;
 const SAME_DAMAGE: i32 = 10;
 /// Stands for a window that never ends, in seconds.
 const FOREVER: f32 = 10_000.0;
-
-/// Lengths are kept in whole centimeters, which are short to write and can be compared.
-pub(crate) fn centimeters(meters: Vec3) -> IVec3 {
-    (meters * 100.0).round().as_ivec3()
-}
 
 /// A line, circle or footprint, in centimeters.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -75,7 +71,7 @@ impl Marks {
             Shape::Line { meaning, points } => (meaning, points.to_vec(), 0.0),
             Shape::Circle { meaning, center, radius } => (meaning, vec![center], radius),
             Shape::Footprint { meaning, center, half_size, heading } => {
-                (meaning, super::outline(center, half_size, heading).to_vec(), 0.0)
+                (meaning, outline(center, half_size, heading).to_vec(), 0.0)
             }
             _ => return,
         };

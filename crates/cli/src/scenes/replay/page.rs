@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Recording;
+use super::recording::Recording;
 
 const PAGE: &str = include_str!("../../../web/src/page.html");
 const STYLE: &str = include_str!("../../../web/src/page.css");

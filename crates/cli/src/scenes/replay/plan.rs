@@ -1,5 +1,7 @@
 //! The level from above, as one raster for each floor.
 
+use std::collections::BTreeMap;
+
 use rapier3d::parry::bounding_volume::Aabb;
 use serde::{Serialize, Serializer};
 use sidestep::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -45,6 +47,54 @@ pub(crate) struct Floor {
     /// Row after row.
     #[serde(rename = "runs", serialize_with = "as_runs")]
     pub pixels: Vec<u8>,
+    /// Each tick on which it changes, and each run of new pixels: its start, length and value.
+    changes: Vec<(u32, Vec<[usize; 3]>)>,
+}
+
+impl Floor {
+    fn new(height: f32, bottom: f32, pixels: Vec<u8>) -> Self {
+        Self { height, bottom, pixels, changes: Vec::new() }
+    }
+
+    /// Notes how its pixels change on a tick.
+    pub(super) fn change(&mut self, tick: u32, before: &[u8], after: &[u8]) {
+        let mut runs: Vec<[usize; 3]> = Vec::new();
+        for at in (0..after.len()).filter(|&at| before[at] != after[at]) {
+            let new = usize::from(after[at]);
+            match runs.last_mut() {
+                Some([start, length, value]) if *start + *length == at && *value == new => {
+                    *length += 1
+                }
+                _ => runs.push([at, 1, new]),
+            }
+        }
+        if !runs.is_empty() {
+            self.changes.push((tick, runs));
+        }
+    }
+}
+
+/// The room that a level's walkable cells take at any time.
+#[derive(Default)]
+pub(super) struct Extent {
+    cell_size: f32,
+    corners: Option<(Vec2, Vec2)>,
+    /// The most cells that each band of heights has had.
+    bands: BTreeMap<i32, usize>,
+}
+
+impl Extent {
+    pub fn add(&mut self, cell_size: f32, centers: &[Vec3]) {
+        self.cell_size = cell_size;
+        for at in centers.iter().map(|center| center.xz()) {
+            let (low, high) = self.corners.unwrap_or((at, at));
+            self.corners = Some((low.min(at), high.max(at)));
+        }
+        for (band, count) in count_bands(centers.iter().map(|center| center.y)) {
+            let most = self.bands.entry(band).or_default();
+            *most = count.max(*most);
+        }
+    }
 }
 
 /// All floors, lowest first.
@@ -64,33 +114,33 @@ impl Plan {
         stage.tiles.as_deref().map_or_else(|| Self::survey(stage), Self::from_tiles)
     }
 
-    /// A plan of walkable cells alone, each `size` meters wide. All else is drawn as wall.
-    pub fn from_cells(size: f32, centers: &[Vec3]) -> Self {
-        let first = centers.first().map_or(Vec2::ZERO, |it| it.xz());
-        let (low, high) = centers
-            .iter()
-            .fold((first, first), |(low, high), it| (low.min(it.xz()), high.max(it.xz())));
-        let pixel = ((high - low).max_element() / MAX_CELLS).max(size).max(f32::EPSILON);
+    /// A plan with no floor yet, with room for all the cells that were measured.
+    pub(super) fn blank(extent: &Extent) -> Self {
+        let (low, high) = extent.corners.unwrap_or_default();
+        let pixel =
+            ((high - low).max_element() / MAX_CELLS).max(extent.cell_size).max(f32::EPSILON);
         // A border of one pixel closes the level.
         let origin = low - 1.5 * pixel;
-        let spot = |at: Vec2| ((at - origin) / pixel).min(Vec2::splat(MAX_CELLS + 2.0)).as_uvec2();
-        let [columns, rows] = (spot(high) + 2).to_array().map(|it| it as usize);
-        let heights = floor_heights(centers.iter().map(|it| it.y));
-        let floor = |&height: &f32| Floor {
-            height,
-            bottom: height - DIP,
-            pixels: vec![WALL; columns * rows],
-        };
-        let floors = heights.iter().map(floor).collect();
-        let mut plan = Self { origin, pixel, columns, rows, floors };
+        let last = ((high - origin) / pixel).min(Vec2::splat(MAX_CELLS + 2.0)).as_uvec2();
+        let [columns, rows] = (last + 2).to_array().map(|it| it as usize);
+        let floor = |height| Floor::new(height, height - DIP, vec![WALL; columns * rows]);
+        let floors = floor_heights(&extent.bands).into_iter().map(floor).collect();
+        Self { origin, pixel, columns, rows, floors }
+    }
+
+    /// Each floor's pixels for these walkable cells. All else is drawn as wall.
+    pub(super) fn rasterize(&self, centers: &[Vec3]) -> Vec<Vec<u8>> {
+        let mut floors = vec![vec![WALL; self.columns * self.rows]; self.floors.len()];
         for center in centers {
-            let (own, at) = (plan.floor_at(center.y), spot(center.xz()));
-            let at = (at.y as usize).min(rows - 1) * columns + (at.x as usize).min(columns - 1);
-            plan.floors[own].pixels[at] = shade(center.y - heights[own]);
-            let above = plan.floors[own + 1..].iter_mut().map(|floor| &mut floor.pixels[at]);
+            let own = self.floor_at(center.y);
+            let spot = (center.xz() - self.origin) / self.pixel;
+            let row = (spot.y as usize).min(self.rows - 1);
+            let at = row * self.columns + (spot.x as usize).min(self.columns - 1);
+            floors[own][at] = shade(center.y - self.floors[own].height);
+            let above = floors[own + 1..].iter_mut().map(|pixels| &mut pixels[at]);
             above.filter(|pixel| **pixel == WALL).for_each(|pixel| *pixel = BELOW);
         }
-        plan
+        floors
     }
 
     /// The floor that a height belongs to.
@@ -109,27 +159,31 @@ impl Plan {
     }
 
     fn from_tiles(tiles: &TileMap) -> Self {
-        let (pixel, columns, rows) = (tiles.size(), tiles.columns(), tiles.rows());
+        let pixel = tiles.size();
+        let columns = tiles.columns();
+        let rows = tiles.rows();
         let mut plan = Self { origin: Vec2::ZERO, pixel, columns, rows, floors: Vec::new() };
         let pixels = plan.spots().map(|at| match tiles.get(at) {
             Tile::Floor => FLOOR,
             Tile::Wall => WALL,
-            _ => VOID,
+            Tile::Pit => VOID,
+            _ => WALL,
         });
-        plan.floors.push(Floor { height: 0.0, bottom: -DIP, pixels: pixels.collect() });
+        plan.floors.push(Floor::new(0.0, -DIP, pixels.collect()));
         plan
     }
 
     fn survey(stage: &Stage) -> Self {
         let bounds = stage.solids.bounds();
-        let (origin, size) = (bounds.mins.xz(), bounds.extents().xz());
+        let origin = bounds.mins.xz();
+        let size = bounds.extents().xz();
         let pixel = (size.max_element() / MAX_PIXELS).max(MIN_PIXEL);
         let [columns, rows] = (size / pixel).ceil().max(Vec2::ONE).to_array().map(|n| n as usize);
         let mut plan = Self { origin, pixel, columns, rows, floors: Vec::new() };
         let spots: Vec<Vec2> =
             plan.spots().map(|at| origin + (at.as_vec2() + 0.5) * pixel).collect();
         let surfaces: Vec<Vec<f32>> = spots.iter().map(|&spot| walkable(stage, spot)).collect();
-        let heights = floor_heights(surfaces.iter().flatten().copied());
+        let heights = floor_heights(&count_bands(surfaces.iter().flatten().copied()));
         for (index, &height) in heights.iter().enumerate() {
             let bottom = if index == 0 { bounds.mins.y - DIP } else { height - DIP };
             let top = heights.get(index + 1).map_or(f32::MAX, |above| above - DIP);
@@ -143,7 +197,7 @@ impl Plan {
                     None => VOID,
                 }
             });
-            plan.floors.push(Floor { height, bottom, pixels: pixels.collect() });
+            plan.floors.push(Floor::new(height, bottom, pixels.collect()));
         }
         plan
     }
@@ -156,7 +210,8 @@ fn shade(rise: f32) -> u8 {
 
 /// The heights over a spot at which there is ground that agents can use, highest first.
 fn walkable(stage: &Stage, spot: Vec2) -> Vec<f32> {
-    let (solids, bounds) = (&stage.solids, stage.solids.bounds());
+    let solids = &stage.solids;
+    let bounds = stage.solids.bounds();
     let column = Aabb::new(
         Vec3::new(spot.x, bounds.mins.y, spot.y),
         Vec3::new(spot.x, bounds.maxs.y, spot.y),
@@ -188,15 +243,19 @@ fn is_wall(solids: &Solids, spot: Vec2, ground: f32, pixel: f32) -> bool {
         .overlaps(&Aabb::from_half_extents(Vec3::new(spot.x, ground + KNEE + half.y, spot.y), half))
 }
 
-/// The most common heights that lie a story apart, lowest first. There is always one.
-fn floor_heights(surfaces: impl Iterator<Item = f32>) -> Vec<f32> {
-    let mut counts = std::collections::BTreeMap::<i32, usize>::new();
+fn count_bands(surfaces: impl Iterator<Item = f32>) -> BTreeMap<i32, usize> {
+    let mut counts = BTreeMap::new();
     for height in surfaces {
         *counts.entry((height / BAND).round() as i32).or_default() += 1;
     }
+    counts
+}
+
+/// The most common heights that lie a story apart, lowest first. There is always one.
+fn floor_heights(counts: &BTreeMap<i32, usize>) -> Vec<f32> {
     let least = counts.values().sum::<usize>() as f32 * MIN_FLOOR_SHARE;
     let mut bands: Vec<_> =
-        counts.into_iter().map(|(band, count)| (band as f32 * BAND, count)).collect();
+        counts.iter().map(|(&band, &count)| (band as f32 * BAND, count)).collect();
     bands.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let mut heights = vec![bands.first().map_or(0.0, |band| band.0)];
     for (height, count) in bands {

@@ -1,5 +1,10 @@
 //! A game's recording, from the recorder to the page.
 
+mod damage;
+mod game;
+mod loads;
+mod terrain;
+
 use std::path::Path;
 
 use serde_json::Value;
@@ -7,7 +12,6 @@ use sidestep::glam::Vec3;
 use sidestep::predict::Projectile;
 use sidestep::record::{Recorder, Recording};
 use sidestep::{Motion, Profile};
-use sidestep_cli::scenes::replay;
 
 use crate::{MIDDLE, folder, sidestep, square};
 
@@ -73,8 +77,8 @@ fn a_recording_opens_up_to_any_cut() {
     std::fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
     let (status, said) = sidestep(root.path(), "view fight.sidestep");
     assert!(status == 0 && said.contains("cut short"), "{said}");
-    bytes["Sidestep recording\n".len()] = 2;
-    assert!(Recording::from_bytes(&bytes).err().unwrap().to_string().contains("version 2"));
+    bytes["Sidestep recording\n".len()] = 3;
+    assert!(Recording::from_bytes(&bytes).err().unwrap().to_string().contains("version 3"));
 }
 
 #[test]
@@ -89,25 +93,4 @@ fn a_long_game_keeps_its_last_moments_within_the_limit() {
     assert!(last.frames()[0].time - before.frames().last().unwrap().time < 0.1);
     assert!(last.frames().last().unwrap().time > 199.9);
     assert_eq!(last.frames()[0].things[0].name.as_deref(), Some("sleeper"));
-}
-
-#[test]
-fn nonsense_under_right_checksums_is_refused_or_harmless() {
-    let whole = include_bytes!("../../../../tests/fixtures/fight_1.sidestep");
-    let length = |at: usize| u32::from_le_bytes(*whole[at..].first_chunk().unwrap()) as usize;
-    let ground = "Sidestep recording\n".len() + 4;
-    let block = ground + 8 + length(ground);
-    let body = block + 8..block + 8 + length(block);
-    let mut opened = 0;
-    for (at, number) in (body.start..body.end - 3).flat_map(|at| [(at, f32::NAN), (at, -1e30)]) {
-        let mut bytes = whole[..body.end].to_vec();
-        bytes[at..at + 4].copy_from_slice(&number.to_le_bytes());
-        let checksum = crc32fast::hash(&bytes[body.clone()]).to_le_bytes();
-        bytes[block + 4..body.start].copy_from_slice(&checksum);
-        let Ok(game) = Recording::from_bytes(&bytes) else { continue };
-        let time = game.frames()[0].time;
-        replay::Recording::of_game("", &game, time..=time).unwrap().page().unwrap();
-        opened += 1;
-    }
-    assert!(opened > 100, "{opened}");
 }
