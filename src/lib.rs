@@ -9,6 +9,7 @@
 //! Units are meters, seconds and radians, right-handed with Y up. [`Coordinates`] converts a
 //! game's own.
 #![warn(missing_docs)]
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod agent;
 pub mod behavior;

@@ -9,9 +9,16 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// No circle may pass through a file in these folders.
-const FOLDERS: &[&str] = &["crates/cli/src/design", "crates/cli/src/scenes"];
-/// Folders inside those that are not checked.
-const EXEMPT: &[&str] = &["crates/cli/src/scenes/replay"];
+const FOLDERS: &[&str] = &[
+    "src/agent",
+    "src/behavior",
+    "src/danger",
+    "src/threat",
+    "src/tools",
+    "src/world",
+    "crates/cli/src/design",
+    "crates/cli/src/scenes",
+];
 
 const ITEM_KEYWORDS: [&str; 7] = ["const", "enum", "fn", "static", "struct", "trait", "type"];
 
@@ -272,12 +279,10 @@ fn circle(imports: &Imports, start: &Path, src: &Path) -> Option<String> {
 }
 
 /// One circle for each file of a folder that is on any.
-fn circles(folder: &Path, exempt: &[PathBuf]) -> Vec<String> {
+fn circles(folder: &Path) -> Vec<String> {
     let src = folder.ancestors().find(|it| it.join("lib.rs").exists()).unwrap();
     let imports = imports(src);
-    let checked =
-        |file: &&PathBuf| file.starts_with(folder) && !exempt.iter().any(|it| file.starts_with(it));
-    let files: Vec<_> = imports.keys().filter(checked).collect();
+    let files: Vec<_> = imports.keys().filter(|file| file.starts_with(folder)).collect();
     assert!(!files.is_empty(), "{} holds no module", folder.display());
     files.into_iter().filter_map(|file| circle(&imports, file, src)).collect()
 }
@@ -285,8 +290,7 @@ fn circles(folder: &Path, exempt: &[PathBuf]) -> Vec<String> {
 #[test]
 fn no_file_is_on_a_circle() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let exempt: Vec<_> = EXEMPT.iter().map(|it| root.join(it)).collect();
-    let found: Vec<_> = FOLDERS.iter().flat_map(|it| circles(&root.join(it), &exempt)).collect();
+    let found: Vec<_> = FOLDERS.iter().flat_map(|it| circles(&root.join(it))).collect();
     assert!(found.is_empty(), "{found:#?}");
 }
 
@@ -300,7 +304,7 @@ fn circles_with(code: &str) -> Vec<String> {
     ] {
         std::fs::write(src.path().join(file), text).unwrap();
     }
-    circles(src.path(), &[])
+    circles(src.path())
 }
 
 #[test]

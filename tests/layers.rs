@@ -3,27 +3,20 @@
 use std::path::Path;
 
 /// From the bottom up: each layer's modules, and the names that the crate's root takes from them.
-const LAYERS: [&[&str]; 7] = [
+const LAYERS: [&[&str]; 10] = [
     &["level"],
     &["nav"],
     &["predict"],
     &["danger"],
     &["plan", "Outcome"],
-    &[
-        "behavior",
-        "Action",
-        "Advice",
-        "Behavior",
-        "Event",
-        "EventKind",
-        "PathAnswer",
-        "Profile",
-        "Reason",
-    ],
-    &["world", "tools", "Budget", "Motion", "Settings", "Stats", "Thing", "Threat", "World"],
+    &["threat", "Motion", "Threat"],
+    &["agent", "Action", "Advice", "Behavior", "Event", "EventKind", "PathAnswer", "Reason"],
+    &["behavior", "Profile"],
+    &["world", "Budget", "RestoreReport", "Settings", "Stats", "Thing", "World"],
+    &["tools", "record", "reload"],
 ];
 
-/// 0 for the helpers under all layers.
+/// 0 for `util`, which lies under all layers.
 fn layer(name: &str) -> usize {
     LAYERS.iter().position(|names| names.contains(&name)).map_or(0, |index| index + 1)
 }
@@ -60,7 +53,9 @@ fn modules_import_only_downwards() {
     let mut found = Vec::new();
     for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap() {
         let path = entry.unwrap().path();
-        check(&path, path.file_stem().unwrap().to_str().unwrap(), &mut found);
+        if path.is_dir() {
+            check(&path, path.file_name().unwrap().to_str().unwrap(), &mut found);
+        }
     }
     assert!(found.is_empty(), "{found:#?}");
 }

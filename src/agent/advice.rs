@@ -24,6 +24,19 @@ pub enum Behavior {
     Custom(u16),
 }
 
+impl Behavior {
+    /// What a replay says that the agent is doing.
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Dodge => "dodging",
+            Self::FleeVehicle => "fleeing",
+            Self::InterceptPlayer => "intercepting",
+            Self::Travel => "traveling",
+            Self::Custom(_) => "acting as the game says",
+        }
+    }
+}
+
 /// What to animate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]

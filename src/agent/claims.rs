@@ -1,12 +1,10 @@
 //! Where evading agents are and where they mean to stay, so that they spread out.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::AgentId;
-use crate::util::proximity::ProximityGrid;
-
-/// Sums are kept in whole steps of this size, so that their order makes no difference.
-const STEP: f32 = 1.0 / (1 << 20) as f32;
+use crate::util::broadphase::Broadphase;
+use crate::util::math2d::Bounds;
 
 /// An agent that is avoiding something, or may be about to.
 #[derive(Clone, Copy, Debug)]
@@ -21,21 +19,19 @@ pub(crate) struct Claim {
 pub(crate) struct Claims {
     /// In order of id.
     all: Vec<Claim>,
-    positions: ProximityGrid,
-    refuges: ProximityGrid,
+    /// Holds every place that each has claimed in this update.
+    broadphase: Broadphase<4>,
 }
 
 impl Claims {
     pub fn reserve(&mut self, agents: usize) {
         self.all.reserve(agents.saturating_sub(self.all.len()));
-        self.positions.reserve(agents);
-        self.refuges.reserve(agents);
+        self.broadphase.reserve(agents);
     }
 
     pub fn clear(&mut self) {
         self.all.clear();
-        self.positions.clear();
-        self.refuges.clear();
+        self.broadphase.clear();
     }
 
     pub fn push(&mut self, claim: Claim) {
@@ -53,47 +49,29 @@ impl Claims {
     }
 
     fn enter(&mut self, index: usize) {
-        self.positions.set(index, self.all[index].position);
-        self.refuges.set(index, self.all[index].refuge);
+        let Claim { position, refuge, .. } = self.all[index];
+        for place in position.into_iter().chain(refuge) {
+            self.broadphase.insert(index, Bounds::around(place.xz(), 0.0));
+        }
     }
 
-    /// Sums what `each` makes of the other agents within `range` meters of a place.
-    pub fn sum_runners(
+    /// Sums `each` over the other agents whose `claimed` place is within `range` meters of `place`.
+    pub fn sum_near(
         &self,
         agent: AgentId,
         place: Vec3,
         range: f32,
+        claimed: impl Fn(&Claim) -> Option<Vec3>,
         each: impl Fn(AgentId, Vec3) -> f32,
     ) -> f32 {
-        self.sum(&self.positions, agent, place, range, each)
-    }
-
-    /// The same for their refuges.
-    pub fn sum_refuges(
-        &self,
-        agent: AgentId,
-        place: Vec3,
-        range: f32,
-        each: impl Fn(AgentId, Vec3) -> f32,
-    ) -> f32 {
-        self.sum(&self.refuges, agent, place, range, each)
-    }
-
-    fn sum(
-        &self,
-        grid: &ProximityGrid,
-        agent: AgentId,
-        place: Vec3,
-        range: f32,
-        each: impl Fn(AgentId, Vec3) -> f32,
-    ) -> f32 {
-        let mut steps = 0i64;
-        grid.visit(place, range, |index, point| {
-            let other = self.all[index].agent;
-            if other != agent {
-                steps = steps.wrapping_add((each(other, point) / STEP) as i64);
+        let mut sum = 0.0;
+        self.broadphase.visit(Bounds::around(place.xz(), range), |index| {
+            let other = &self.all[index];
+            let near = claimed(other).filter(|it| it.distance_squared(place) < range * range);
+            if let Some(point) = near.filter(|_| other.agent != agent) {
+                sum += each(other.agent, point);
             }
         });
-        steps as f32 * STEP
+        sum
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::advice::{Action, Advice, Behavior, PathAnswer};
-use super::claims::Claims;
+use super::claims::{Claim, Claims};
 use super::context::AgentContext;
 use super::path::PathFollower;
 use super::state::AgentState;
@@ -162,7 +162,8 @@ fn must_brake(context: AgentContext, body: &Mover, path: &PathFollower) -> bool 
 fn veer(context: AgentContext, claims: &Claims, own: Vec3, wanted: Vec2) -> Vec2 {
     let (radius, left) = (context.settings.body.radius, wanted.perp());
     let room = 2.0 * radius + ELBOW_ROOM;
-    let push = claims.sum_runners(context.id, own, room, |agent, position| {
+    let runner = |claim: &Claim| claim.position;
+    let push = claims.sum_near(context.id, own, room, runner, |agent, position| {
         let side = (own - position).xz().dot(left);
         // Two in single file part by id.
         let away = if side.abs() > 1e-3 { side > 0.0 } else { context.id < agent };

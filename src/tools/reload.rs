@@ -21,7 +21,6 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::behavior::profile::Lineage;
 use crate::predict::ThreatKind;
 use crate::util::text;
 use crate::{Error, Profile, ProfileId, Result, ThreatId, World};
@@ -238,7 +237,7 @@ impl Watcher {
 
     fn load_profile(&mut self, path: &Path) -> Result<Profile> {
         let this = RefCell::new(self);
-        Lineage::load_by(path, &|file| this.borrow_mut().read(file)).map(Lineage::into_profile)
+        Profile::load_by(path, &|file| this.borrow_mut().read(file))
     }
 
     /// Watches first, so that no save falls between the reading and the watching.

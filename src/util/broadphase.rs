@@ -6,8 +6,6 @@ use glam::{UVec2, Vec2};
 
 use crate::util::math2d::Bounds;
 
-/// The width of a band, in meters: about that of the ground that is asked about.
-const WIDTH: f32 = 16.0;
 /// Bands along each axis. They repeat, so the ground may be of any size.
 const BANDS: u32 = 64;
 /// Items are kept in groups of this many words of bits, which one pass of vector instructions joins.
@@ -20,16 +18,17 @@ const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
 type Bits = [u64; WORDS];
 
-/// For each band of x and of z, a bit for each item that lies in it.
+/// For each band of x and of z, a bit for each item that lies in it. A band is `WIDTH` meters wide,
+/// which should be about the size of the ground that is asked about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Broadphase {
+pub(crate) struct Broadphase<const WIDTH: u8 = 16> {
     /// For each group, the bands of x and those of z.
     groups: Vec<[[Bits; BANDS as usize]; 2]>,
     /// How many words are in use.
     words: usize,
 }
 
-impl Broadphase {
+impl<const WIDTH: u8> Broadphase<WIDTH> {
     pub fn reserve(&mut self, items: usize) {
         self.groups.reserve(items.div_ceil(GROUP).saturating_sub(self.groups.len()));
     }
@@ -73,7 +72,7 @@ impl Broadphase {
     /// The same for a point, and quicker.
     #[inline]
     pub fn visit_point(&self, point: Vec2, mut each: impl FnMut(usize)) {
-        let band = number(point, WIDTH.recip()) % BANDS;
+        let band = number(point, WIDTH) % BANDS;
         for (index, [x, z]) in self.groups.iter().enumerate() {
             self.visit_both(index, &x[band.x as usize], &z[band.y as usize], &mut each);
         }
@@ -93,18 +92,18 @@ impl Broadphase {
     /// The first band on each axis, and how many more follow.
     #[inline]
     fn bands(&self, ground: Bounds) -> (UVec2, UVec2) {
-        let first = number(ground.min, WIDTH.recip());
-        let last = number(ground.max, WIDTH.recip());
+        let first = number(ground.min, WIDTH);
+        let last = number(ground.max, WIDTH);
         (first % BANDS, last.saturating_sub(first).min(UVec2::splat(BANDS - 1)))
     }
 }
 
 /// Numbers the band that a point is in on each axis. It never falls as the point rises.
 #[inline]
-pub(crate) fn number(point: Vec2, per_meter: f32) -> UVec2 {
+fn number(point: Vec2, width: u8) -> UVec2 {
     let band = |value: f32| {
         let value = if value > -LIMIT { value } else { -LIMIT };
-        ((if value < LIMIT { value } else { LIMIT }) * per_meter + ROUNDER).to_bits()
+        ((if value < LIMIT { value } else { LIMIT }) / f32::from(width) + ROUNDER).to_bits()
     };
     UVec2::new(band(point.x), band(point.y))
 }
@@ -122,8 +121,8 @@ mod tests {
             let center = (Vec2::new(random.random(), random.random()) - 0.5) * 900.0;
             Bounds::around(center, if index == 7 { 1e6 } else { random.random::<f32>() * 20.0 })
         };
-        let (items, mut bands): (Vec<_>, _) =
-            ((0..700).map(&mut draw).collect(), Broadphase::default());
+        let items: Vec<_> = (0..700).map(&mut draw).collect();
+        let mut bands = Broadphase::<16>::default();
         items.iter().enumerate().for_each(|(index, &ground)| bands.insert(index, ground));
         let mut visits = 0;
         for place in (0..1000).map(draw) {

@@ -8,7 +8,6 @@ pub mod error;
 pub mod ids;
 pub mod math2d;
 pub mod prefetch;
-pub mod proximity;
 pub mod random;
 pub mod text;
 pub mod work;

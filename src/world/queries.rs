@@ -51,7 +51,7 @@ impl World {
     }
 
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
-    /// risk_cost, it is busy, or the id is unknown.
+    /// fear, it is busy, or the id is unknown.
     #[inline]
     pub fn advice(&self, agent: AgentId) -> Option<&Advice> {
         self.agents.io.advice(agent)

@@ -16,19 +16,11 @@ pub struct Settings {
     pub seed: u64,
     /// The work that one update may do.
     pub budget: Budget,
-    /// Has no effect: stamps are made the same way on every processor.
-    pub vectors: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let coverage = Coverage::new(Subject::new(0.5));
-        Self {
-            grid: GridSettings::default(),
-            coverage,
-            seed: 0,
-            budget: Budget::default(),
-            vectors: true,
-        }
+        Self { grid: GridSettings::default(), coverage, seed: 0, budget: Budget::default() }
     }
 }

@@ -62,7 +62,7 @@ fn a_profile_changes_only_what_it_states_at_any_depth() {
 fn a_local_profile_may_extend_the_shipped_one_of_its_name() {
     let ron = r#"{"soldier": (extends: "soldier", body: (speed: 1)), "b": (extends: "soldier")}"#;
     let local: BTreeMap<String, ProfileFile> = text::parse_ron(ron).unwrap();
-    let found = Profile::find("b", Path::new(""), &local).unwrap();
+    let found = Lineage::find("b", Path::new(""), &local, &text::read).unwrap().profile;
     assert_eq!((found.body().speed, found.body().can_crouch), (1.0, true));
 }
 

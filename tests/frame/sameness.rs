@@ -1,33 +1,27 @@
+use sidestep::Budget;
 use sidestep::danger::Subject;
-use sidestep::{Budget, Result, World};
 
 use crate::fight::{Fight, at, settings, town, update};
 
 /// The budgets: the usual one, and one that defers and suspends all the time.
-fn hashes(vectors: bool, seed: u64, update: impl Fn(&mut World) -> Result<()>) -> [u32; 2] {
+#[cfg(feature = "parallel")]
+fn hashes(seed: u64, update: impl Fn(&mut sidestep::World) -> sidestep::Result<()>) -> [u32; 2] {
     [Budget::default(), Budget::new(500)].map(|budget| {
-        let mut settings = settings(budget);
-        settings.vectors = vectors;
-        let world = &mut town(settings);
+        let world = &mut town(settings(budget));
         Fight::begin(world, 300, seed).play(world, 200, &update)
     })
-}
-
-#[test]
-fn the_vector_and_scalar_paths_give_the_same_hash() {
-    let vector = hashes(true, 1, update);
-    assert_eq!(vector, hashes(false, 1, update));
-    assert_ne!(vector[0], vector[1], "the hash shows what the agents do");
 }
 
 #[cfg(feature = "parallel")]
 #[test]
 fn one_two_and_five_threads_give_the_same_hash() {
-    let alone = hashes(true, 2, update);
+    let alone = hashes(2, update);
+    assert_ne!(alone[0], alone[1], "the hash shows what the agents do");
     for threads in [2, 5] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let shared = |world: &mut World| pool.install(|| world.update_parallel(crate::fight::DT));
-        assert_eq!(hashes(true, 2, shared), alone, "{threads} threads");
+        let shared =
+            |world: &mut sidestep::World| pool.install(|| world.update_parallel(crate::fight::DT));
+        assert_eq!(hashes(2, shared), alone, "{threads} threads");
     }
 }
 

@@ -39,7 +39,6 @@ fn a_restored_world_goes_on_bit_for_bit() {
     }
 }
 
-/// A restored agent has no routine to fall back on, so all its advice is made afresh.
 #[test]
 fn a_world_restored_on_every_frame_plays_as_one_that_is_left_alone() {
     let [world, other] = &mut [(); 2].map(|()| town(settings(Budget::default())));
@@ -163,7 +162,7 @@ fn a_bad_save_is_named_and_changes_nothing() {
     let save = world.save().unwrap();
     let changed = |index: usize| {
         let mut bytes = save.clone();
-        bytes[index] ^= 2;
+        bytes[index] ^= 1;
         bytes
     };
     for (bytes, cause) in [
@@ -206,12 +205,7 @@ fn advice_and_events_are_small_on_the_wire_and_come_back_whole() {
 fn a_save_of_version_1_opens() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frame/version_1.save");
     let made = &mut town(settings(Budget::new(0)));
-    let mut fight = Fight::begin(made, 8, 8);
-    if std::env::var_os("SIDESTEP_WRITE_SAVE").is_some() {
-        fight.gates = true;
-        fight.play(made, 130, update);
-        std::fs::write(path, made.save().unwrap()).unwrap();
-    }
+    let fight = Fight::begin(made, 8, 8);
     let world = &mut loaded(Budget::default());
     world.restore(&std::fs::read(path).unwrap()).unwrap();
     assert!((world.time() - 130.0 / 60.0).abs() < 1e-4);

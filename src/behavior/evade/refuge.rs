@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::settings::EvasionSettings;
 use crate::ThreatId;
-use crate::agent::{AgentContext, AgentState, Quirk};
+use crate::agent::{AgentContext, AgentState, Claim, Quirk};
 use crate::behavior::context::ThinkContext;
 use crate::nav::Terrain;
 use crate::util::{math2d, work};
@@ -31,7 +31,8 @@ pub(super) fn cost_of<'a>(
     let hazard = world.map.hazard(threat);
     move |place| {
         meter.add(2 * work::RAY);
-        let crowding = claims.sum_refuges(id, place, spacing, |_, other| {
+        let refuge = |claim: &Claim| claim.refuge;
+        let crowding = claims.sum_near(id, place, spacing, refuge, |_, other| {
             CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
         });
         let exposure = hazard.map_or(0.0, |(hazard, start)| {

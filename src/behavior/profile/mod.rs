@@ -1,21 +1,22 @@
 //! Profiles: the RON files in which designers tune agents.
 
 mod lineage;
+mod link;
 mod resolve;
 mod warnings;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use crate::agent::schema::SettingInfo;
-pub use lineage::{Lineage, Origin};
-pub use resolve::ProfileFile;
+pub use lineage::Lineage;
+pub use link::{Origin, ProfileFile};
 
 use super::{ProfilePatch, ProfileSettings};
 use crate::agent::Body;
 use crate::agent::schema::Setting;
 use crate::util::text;
 use crate::{Error, Result};
+use link::Link;
 
 /// Every setting of one kind of agent, merged from the profiles it extends, and checked.
 /// Two are equal if their settings are, whatever their names.
@@ -34,7 +35,19 @@ impl PartialEq for Profile {
 impl Profile {
     /// Reads a profile and those it extends.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Lineage::load(path).map(Lineage::into_profile)
+        Self::load_by(path.as_ref(), &text::read)
+    }
+
+    /// The same, with `read` giving the text of each file on the disk.
+    pub(crate) fn load_by(path: &Path, read: &dyn Fn(&Path) -> Result<String>) -> Result<Self> {
+        Ok(Self::merged(&resolve::load(path, read)?))
+    }
+
+    /// Of a chain, from a profile up to the root.
+    fn merged(links: &[Link]) -> Self {
+        let mut settings = ProfileSettings::default();
+        links.iter().rev().for_each(|link| settings.apply(&link.file.0));
+        Self { settings, name: links.first().and_then(|link| link.source.profile_name()) }
     }
 
     /// Reads a profile and those it extends from the game's own files, such as a pack or an
@@ -54,7 +67,7 @@ impl Profile {
         path: impl AsRef<Path>,
         read: impl Fn(&Path) -> Option<String>,
     ) -> Result<Self> {
-        Lineage::load_with(path, read).map(Lineage::into_profile)
+        Ok(Self::merged(&resolve::load_off_disk(path.as_ref(), &read)?))
     }
 
     /// Parses a profile. A path in its `extends` is relative to the working directory.
@@ -65,24 +78,17 @@ impl Profile {
     /// # Ok::<(), sidestep::Error>(())
     /// ```
     pub fn parse(ron: &str) -> Result<Self> {
-        resolve::parse(ron).map(Lineage::into_profile)
+        Ok(Self::merged(&resolve::parse(ron)?))
     }
 
     /// One of the profiles built into the library; see [`Self::shipped_names`].
     pub fn shipped(name: &str) -> Result<Self> {
-        resolve::shipped(name).map(Lineage::into_profile)
+        Ok(Self::merged(&resolve::shipped(name)?))
     }
 
     /// The names that [`Self::shipped`] and `extends` know.
     pub fn shipped_names() -> impl Iterator<Item = &'static str> {
         resolve::SHIPPED.iter().map(|&(name, _)| name)
-    }
-
-    /// Finds a profile as `extends` does: among `local` ones, then the shipped ones, then as a
-    /// path relative to `folder`.
-    #[doc(hidden)]
-    pub fn find(name: &str, folder: &Path, local: &BTreeMap<String, ProfileFile>) -> Result<Self> {
-        Lineage::find(name, folder, local, &text::read).map(Lineage::into_profile)
     }
 
     /// The same profile with one setting changed. `value` is RON.
@@ -98,13 +104,12 @@ impl Profile {
         if text::Outline::new(&ron).get(setting) != Some(value.trim()) {
             return Err(Error::invalid(setting, format!("takes one value, not {value:?}")));
         }
-        let patch: ProfilePatch = text::parse_ron(&ron).map_err(|error| match error {
-            Error::Read { problem, .. } => {
-                Error::invalid(setting, format!("cannot be {value}: {problem}"))
-            }
-            other => other,
+        let patch: ProfilePatch = text::parse_ron(&ron).map_err(|error| {
+            let Error::Read { problem, .. } = error else { return error };
+            Error::invalid(setting, format!("cannot be {value}: {problem}"))
         })?;
-        let (mut profile, mut faults) = (self.clone(), Vec::new());
+        let mut profile = self.clone();
+        let mut faults = Vec::new();
         ProfileSettings::check(&patch, "", &mut faults);
         profile.settings.apply(&patch);
         Error::all(faults).map_or(Ok(profile), Err)

@@ -1,14 +1,9 @@
-//! Follows `extends` from a profile to the root, and merges the chain.
+//! Follows `extends` from a profile to the root. Each function gives the chain, checked.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use serde::Deserialize;
-
-use super::Profile;
-use super::lineage::{Lineage, Link, Source};
-use crate::agent::schema::Setting;
-use crate::behavior::{ProfilePatch, ProfileSettings};
+use super::link::{Link, ProfileFile, Source};
 use crate::util::{check, text};
 use crate::{Error, Result};
 
@@ -34,28 +29,27 @@ pub(super) const SHIPPED: &[(&str, &str)] = shipped!(
     "daredevil"
 );
 
-/// A profile as written: only what differs from the one it extends. It can be read as part of a
-/// larger RON file, with [`text::parse_ron`].
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(transparent)]
-pub struct ProfileFile(pub(super) ProfilePatch);
-
-impl ProfileFile {
-    /// Merges the profile with those it extends, found as [`Profile::find`] finds them.
-    pub fn resolve(&self, folder: &Path, local: &BTreeMap<String, Self>) -> Result<Profile> {
-        let link = Link { source: Source::Unnamed, text: String::new(), file: self.clone() };
-        Chain { folder, local, ..Chain::alone() }.merge(link).map(Lineage::into_profile)
-    }
-}
-
-pub(super) fn parse(ron: &str) -> Result<Lineage> {
+pub(super) fn parse(ron: &str) -> Result<Vec<Link>> {
     let link = Link { source: Source::Unnamed, text: ron.to_owned(), file: text::parse_ron(ron)? };
-    Chain::alone().merge(link)
+    Finder::new(&text::read).follow(link)
 }
 
-pub(super) fn shipped(name: &str) -> Result<Lineage> {
+pub(super) fn shipped(name: &str) -> Result<Vec<Link>> {
     let source = find_shipped(name).ok_or_else(|| unknown(name, Vec::new(), ""))?;
-    Chain::alone().start(source)
+    Finder::new(&text::read).start(source)
+}
+
+/// `read` gives the text of each file on the disk.
+pub(super) fn load(path: &Path, read: &dyn Fn(&Path) -> Result<String>) -> Result<Vec<Link>> {
+    Finder::new(read).start(Source::File(path.to_owned()))
+}
+
+pub(super) fn load_off_disk(
+    path: &Path,
+    read: &dyn Fn(&Path) -> Option<String>,
+) -> Result<Vec<Link>> {
+    let read = &|path: &Path| read(path).ok_or_else(|| Error::read("is not a file").in_file(path));
+    Finder { on_disk: false, ..Finder::new(read) }.start(Source::File(plain(path)))
 }
 
 fn find_shipped(name: &str) -> Option<Source> {
@@ -63,17 +57,13 @@ fn find_shipped(name: &str) -> Option<Source> {
 }
 
 fn unknown(name: &str, others: Vec<String>, also: &str) -> Error {
-    let shipped: Vec<_> = Profile::shipped_names().collect();
+    let shipped: Vec<_> = SHIPPED.iter().map(|entry| entry.0).collect();
     let names = others.iter().map(String::as_str).chain(shipped.iter().copied());
-    Error::read(match text::nearest(name, names.filter(|other| *other != name)) {
-        Some(near) => format!("there is no profile {name:?}; did you mean {near:?}?"),
-        None => {
-            format!(
-                "there is no profile {name:?}: the shipped ones are {}{also}",
-                shipped.join(", ")
-            )
-        }
-    })
+    let hint = match text::nearest(name, names.filter(|other| *other != name)) {
+        Some(near) => format!("; did you mean {near:?}?"),
+        None => format!(": the shipped ones are {}{also}", shipped.join(", ")),
+    };
+    Error::read(format!("there is no profile {name:?}{hint}"))
 }
 
 /// The RON files beside the one that `name` would be, named as `name` would name them.
@@ -88,20 +78,20 @@ fn neighbors(folder: &Path, name: &str) -> Vec<String> {
 }
 
 /// A path without `.` and `..`, but for any `..` that it starts with.
-pub(super) fn plain(path: &Path) -> PathBuf {
+fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            _ => plain.push(part),
+        if part == Component::ParentDir && plain.file_name().is_some() {
+            plain.pop();
+        } else if part != Component::CurDir {
+            plain.push(part);
         }
     }
     plain
 }
 
 /// Where profiles are looked for.
-pub(super) struct Chain<'a> {
+pub(super) struct Finder<'a> {
     pub folder: &'a Path,
     pub local: &'a BTreeMap<String, ProfileFile>,
     pub read: &'a dyn Fn(&Path) -> Result<String>,
@@ -109,36 +99,33 @@ pub(super) struct Chain<'a> {
     pub on_disk: bool,
 }
 
-impl Chain<'_> {
-    pub fn alone() -> Self {
+impl<'a> Finder<'a> {
+    fn new(read: &'a dyn Fn(&Path) -> Result<String>) -> Self {
         static NONE: BTreeMap<String, ProfileFile> = BTreeMap::new();
-        Self { folder: Path::new(""), local: &NONE, read: &text::read, on_disk: true }
+        Self { folder: Path::new(""), local: &NONE, read, on_disk: true }
     }
 
-    pub fn start(&self, source: Source) -> Result<Lineage> {
-        self.merge(self.open(source)?)
+    pub fn find(&self, name: &str) -> Result<Vec<Link>> {
+        self.start(self.locate(name, &Source::Unnamed)?)
     }
 
-    fn merge(&self, first: Link) -> Result<Lineage> {
-        let (mut links, mut faults) = (vec![first], Vec::new());
-        while let Some(link) = links.last() {
-            faults.extend(link.faults());
-            match self.parent(link, &links) {
-                Ok(Some(parent)) => links.push(parent),
-                Ok(None) => break,
-                Err(error) => {
-                    faults.push(error);
-                    break;
-                }
-            }
+    fn start(&self, source: Source) -> Result<Vec<Link>> {
+        self.follow(self.open(source)?)
+    }
+
+    fn follow(&self, first: Link) -> Result<Vec<Link>> {
+        let mut faults = first.faults();
+        let mut links = vec![first];
+        while let Ok(Some(parent)) = self.parent(&links).map_err(|error| faults.push(error)) {
+            faults.extend(parent.faults());
+            links.push(parent);
         }
-        let mut settings = ProfileSettings::default();
-        links.iter().rev().for_each(|link| settings.apply(&link.file.0));
-        let name = links[0].source.profile_name();
-        Error::all(faults).map_or(Ok(Lineage { profile: Profile { settings, name }, links }), Err)
+        Error::all(faults).map_or(Ok(links), Err)
     }
 
-    fn parent(&self, link: &Link, links: &[Link]) -> Result<Option<Link>> {
+    /// What the last of a chain extends.
+    fn parent(&self, links: &[Link]) -> Result<Option<Link>> {
+        let Some(link) = links.last() else { return Ok(None) };
         let blame = |error: Error| link.blame("extends", error.to_string());
         let parent = match &link.file.0.extends {
             Some(name) => self.locate(name, &link.source).map_err(blame)?,
@@ -173,7 +160,7 @@ impl Chain<'_> {
     }
 
     /// What `name` means when `asker` says it.
-    pub fn locate(&self, name: &str, asker: &Source) -> Result<Source> {
+    fn locate(&self, name: &str, asker: &Source) -> Result<Source> {
         // A local "soldier" may extend the shipped one, and files never see local names.
         let sees_local = match asker {
             Source::Unnamed => true,
@@ -188,7 +175,7 @@ impl Chain<'_> {
         }
         let folder = match asker {
             Source::File(path) => path.parent().unwrap_or(Path::new("")),
-            _ => self.folder,
+            Source::Unnamed | Source::Local(_) | Source::Shipped(..) => self.folder,
         };
         // In "profiles\timid", the parser took the backslash and the letter for a tab.
         let escapes = [('\\', "/"), ('\t', "/t"), ('\n', "/n"), ('\r', "/r"), ('\0', "/0")];

@@ -53,12 +53,10 @@ fn agent(
         seen.doing = "left to the game\nIt has no advice.".to_owned();
         return seen;
     };
-    let what = match advice.behavior {
-        Behavior::Custom(index) => world.custom_name(index).unwrap_or_default(),
-        Behavior::Dodge => "dodging",
-        Behavior::FleeVehicle => "fleeing",
-        Behavior::InterceptPlayer => "intercepting",
-        Behavior::Travel => "traveling",
+    let what = if let Behavior::Custom(index) = advice.behavior {
+        world.custom_name(index).unwrap_or_default()
+    } else {
+        advice.behavior.verb()
     };
     let how = match advice.action {
         Action::Run => "run",

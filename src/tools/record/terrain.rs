@@ -32,8 +32,12 @@ impl Capture {
             return Ok(());
         }
         let terrain = world.terrain();
-        let parts: Vec<_> =
-            terrain.edits().parts.iter().map(|(id, bytes)| (id, Data::new(bytes.clone()))).collect();
+        let parts: Vec<_> = terrain
+            .edits()
+            .parts
+            .iter()
+            .map(|(id, bytes)| (id, Data::new(bytes.clone())))
+            .collect();
         let list: PartList = parts.iter().map(|(id, data)| (*id, data.hash)).collect();
         if self.fingerprint.replace(terrain.fingerprint()) != Some(terrain.fingerprint()) {
             self.data = vec![Data::new(terrain.to_bytes_without_own_collision()?)];

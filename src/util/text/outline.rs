@@ -138,7 +138,8 @@ impl<'a> Outline<'a> {
         }
         let close = rest.split_off_first()?.span().end;
         let node = &mut self.nodes[index];
-        (node.value.end, node.inside) = (close, Some(open.span().end));
+        node.value.end = close;
+        node.inside = Some(open.span().end);
         Some(close)
     }
 }

@@ -68,14 +68,16 @@ fn past(text: &str, from: usize, end: &str) -> usize {
 }
 
 fn comment_length(text: &str) -> usize {
-    let (mut depth, mut at) = (0_usize, 0);
+    let mut depth = 0_usize;
+    let mut at = 0;
     while let Some(pair) = text.as_bytes().get(at..at + 2) {
-        (depth, at) = match pair {
-            b"/*" => (depth + 1, at + 2),
+        match pair {
+            b"/*" => depth += 1,
             b"*/" if depth == 1 => return at + 2,
-            b"*/" => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
+            b"*/" => depth -= 1,
+            _ => {}
+        }
+        at += if matches!(pair, b"/*" | b"*/") { 2 } else { 1 };
     }
     text.len()
 }

@@ -15,6 +15,6 @@ fn read(bytes: &[u8]) {
     } else if let Ok(lineage) = Lineage::load(file("self.ron", bytes)).map_err(|it| it.to_string())
     {
         lineage.warnings();
-        play(yard(), lineage.into_profile());
+        play(yard(), lineage.profile);
     }
 }

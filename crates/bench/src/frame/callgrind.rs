@@ -12,12 +12,12 @@ const FRAME: &str = "sidestep_bench::frame::library::library_frame";
 /// Each stage, and parts of the names of its functions. An instruction belongs to the first stage
 /// that has a function on the call stack.
 const STAGES: [(&str, &[&str]); 7] = [
-    ("hunting", &["behavior::hunt", "plan::guess", "plan::intercept"]),
+    ("hunting", &["behavior::intercept", "plan::guess", "plan::intercept"]),
     ("plain routes", &["nav::route"]),
     ("forecasting", &["sidestep::predict"]),
     ("stamping", &["danger::stamp", "DangerMap::take", "DangerMap::put"]),
-    ("sensing", &["behavior::senses"]),
-    ("steering", &["Round::advise", "Round::keep_routine"]),
+    ("sensing", &["agent::perceive"]),
+    ("steering", &["Agent::steer"]),
     ("checking and planning", &["sidestep::plan", "sidestep::danger", "sidestep::behavior"]),
 ];
 const THE_REST: &str = "observing, waking and reading advice";
@@ -104,8 +104,8 @@ mod tests {
 
     #[test]
     fn a_call_counts_once_and_for_the_first_stage_on_its_stack() {
-        let profile = "fn=frame\n0 5\ncfn=behavior::hunt'frame\ncalls=1 0\n0 30\n\
-            fn=behavior::hunt'frame\n0 10\nfn=nav::route'behavior::hunt'frame\n0 20\n\
+        let profile = "fn=frame\n0 5\ncfn=behavior::intercept'frame\ncalls=1 0\n0 30\n\
+            fn=behavior::intercept'frame\n0 10\nfn=nav::route'behavior::intercept'frame\n0 20\n\
             fn=memcpy'nav::route'frame\n0 7\ntotals: 42";
         let mut tally = Tally::default();
         profile.lines().try_for_each(|line| tally.read(line)).unwrap();

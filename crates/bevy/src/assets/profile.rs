@@ -42,7 +42,7 @@ impl AssetLoader for ProfileLoader {
         }
         let lineage = lineage?;
         lineage.warnings().iter().for_each(|warning| log::warn!("{warning}"));
-        Ok(lineage.into_profile().into())
+        Ok(lineage.profile.into())
     }
 
     fn extensions(&self) -> &[&str] {

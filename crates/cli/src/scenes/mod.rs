@@ -16,7 +16,6 @@ pub(crate) mod document;
 pub mod physics;
 pub mod picture;
 pub mod policy;
-#[allow(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 pub mod replay;
 mod report;
 mod resolved;

@@ -22,7 +22,7 @@ pub(super) fn print_resolved(document: &Document<'_>) -> Result<()> {
 fn table(lineage: &Lineage) -> Result<String> {
     let chain: Vec<_> = lineage.chain().map(|origin| origin.to_string()).collect();
     let mut text = format!("\n{}", chain.join(", which extends "));
-    for setting in lineage.profile().settings() {
+    for setting in lineage.profile.settings() {
         let origin = lineage.origin(&setting.path);
         let origin = origin.map_or_else(|| "the default".to_owned(), |it| it.to_string());
         let value = format!("{} {}", setting.value, setting.unit);

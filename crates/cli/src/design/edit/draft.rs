@@ -102,8 +102,7 @@ impl Draft {
     /// The scene with the edits, on the level that is already baked.
     pub fn scene(&self, edits: &[Edit], profiles: &BTreeMap<String, Lineage>) -> Result<Scene> {
         let mut script = self.scene.script().clone();
-        let share =
-            |(name, it): (&String, &Lineage)| (name.clone(), Arc::new(it.profile().clone()));
+        let share = |(name, it): (&String, &Lineage)| (name.clone(), Arc::new(it.profile.clone()));
         script.profiles = profiles.iter().map(share).collect();
         for edit in edits {
             let Edit::Start { name, x, z } = edit else { continue };

@@ -66,6 +66,6 @@ fn profile(bench: &Workbench, name: &str, lineage: &Lineage) -> Value {
         "name": name,
         "file": file,
         "agents": users.map(|it| &it.name).collect::<Vec<_>>(),
-        "settings": lineage.profile().settings().into_iter().map(setting).collect::<Vec<_>>(),
+        "settings": lineage.profile.settings().into_iter().map(setting).collect::<Vec<_>>(),
     })
 }

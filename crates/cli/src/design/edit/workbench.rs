@@ -90,7 +90,7 @@ impl Workbench {
                 let (_, profiles) = self.draft.profiles(&edits)?;
                 let without = profiles.get(&name).context("this scenario has no such profile")?;
                 // A value that is back where it was adds no line to the file.
-                if without.profile().with(&path, &text)? != *without.profile() {
+                if without.profile.with(&path, &text)? != without.profile {
                     edits.push(edit);
                 }
                 edits

@@ -93,7 +93,7 @@ pub(super) fn run(options: &Options) -> Result<Status> {
         // A shell completes paths from the working folder, not from the scenario's.
         let profile = match Path::new(name).is_file() {
             true => Profile::load(name)?,
-            false => document.lineage(name, &text::read)?.into_profile(),
+            false => document.lineage(name, &text::read)?.profile,
         };
         casts.push((name.clone(), recast(&scene, &subjects, |_| Ok(profile.clone()))?));
     }

@@ -6,11 +6,11 @@ use super::geometry::centimeters;
 use super::plan::Plan;
 use super::recording::{Event, EventKind, Recording};
 use super::track::{Kind, Track, push_change};
+use crate::scenes::physics::tick_at;
 use crate::scenes::policy::Policy;
 use crate::scenes::scenario::{Order, Scene, Thing};
 use crate::scenes::sim::Outcome;
 use crate::scenes::state::State;
-use crate::scenes::physics::tick_at;
 
 /// Ticks between two samples of the policy's shapes and states.
 const SAMPLE_TICKS: u32 = 4;

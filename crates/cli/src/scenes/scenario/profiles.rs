@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use sidestep::Profile;
-use sidestep::internal::ProfileFile;
+use sidestep::internal::{Lineage, ProfileFile, text};
 
 use super::faults::Faults;
 use super::{Agent, limits};
@@ -30,8 +30,9 @@ pub(super) fn gather(
         return found;
     }
     for (name, kind, user) in wanted {
-        let profile =
-            Profile::find(name, folder, local).with_context(|| format!("{kind} {user:?}"));
+        let profile = Lineage::find(name, folder, local, &text::read)
+            .map(|found| found.profile)
+            .with_context(|| format!("{kind} {user:?}"));
         found.extend(faults.keep(profile).map(|it| (name.clone(), Arc::new(it))));
     }
     found
