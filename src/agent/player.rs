@@ -70,8 +70,8 @@ impl Player {
 
     /// Whether a player that was read from a save can be chased.
     pub fn is_valid(&self) -> bool {
-        let motions = [Motion::new(self.position, self.velocity)].into_iter().chain(self.pending);
-        motions.map(Motion::checked).all(|motion| motion.is_ok())
+        (self.position + self.velocity).is_finite()
+            && self.pending.is_none_or(|motion| motion.checked().is_ok())
     }
 
     pub fn shift(&mut self, by: Vec3) {

@@ -65,4 +65,10 @@ impl ThreatModel for FixedModel {
         let reach = self.hazard.reach();
         if reach.is_empty() { 0.0 } else { reach.area() }
     }
+
+    fn is_valid(&self, grid: &Grid) -> bool {
+        let mut at_origin = self.hazard.clone();
+        at_origin.shift(-self.hazard.source(0.0).unwrap_or_default());
+        at_origin.check(grid).is_ok()
+    }
 }

@@ -65,6 +65,10 @@ pub(crate) trait ThreatModel {
     /// its hazards cover.
     fn reserve(&mut self, horizon: f32, next: &mut Hazard, on_map: &mut Hazard) -> f32;
 
+    /// Whether one that was read from a save is safe to follow. It must accept whatever
+    /// observations can lead to, such as a flight out of the world.
+    fn is_valid(&self, grid: &Grid) -> bool;
+
     /// Where it is seen and heard, if not where its hazard comes from.
     fn position(&self) -> Option<Vec3> {
         None

@@ -229,6 +229,10 @@ impl ThreatModel for ProjectileModel {
         std::f32::consts::PI * (self.projectile.blast.radius + USUAL_MARGIN).powi(2)
     }
 
+    fn is_valid(&self, grid: &Grid) -> bool {
+        Hazard::blast(Vec3::ZERO, 0.0, self.projectile.blast, 0.0).check(grid).is_ok()
+    }
+
     fn position(&self) -> Option<Vec3> {
         Some(self.position)
     }

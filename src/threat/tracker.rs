@@ -190,6 +190,6 @@ impl Tracker {
     /// Whether one that was read from a save can be followed.
     pub fn is_valid(&self, grid: &Grid) -> bool {
         self.pending.is_none_or(|motion| motion.checked().is_ok())
-            && self.model.as_ref().is_none_or(|model| model.definition().0.check(grid).is_ok())
+            && self.model.as_ref().is_none_or(|model| model.get().is_valid(grid))
     }
 }

@@ -143,6 +143,10 @@ impl ThreatModel for VehicleModel {
         widened.map(|size| size.x * (size.y + length)).sum()
     }
 
+    fn is_valid(&self, grid: &Grid) -> bool {
+        Hazard::sweep(&[], &self.vehicle.boxes, self.vehicle.damage).check(grid).is_ok()
+    }
+
     fn is_lasting(&self) -> bool {
         true
     }

@@ -166,8 +166,15 @@ fn a_world_advises_as_its_twin_that_never_got_the_refused_calls() {
         assert!(game.world.restore(&save[..dice.below(save.len())]).is_err());
         game.world.restore(&save).unwrap();
         game.world.update(0.1).and(twin.world.update(0.1)).unwrap();
-        // The first id is a stranger's, which a restored world cannot tell from the saver's.
-        assert_eq!(game.advice()[1..], twin.advice()[1..]);
+        assert_eq!(game.advice(), twin.advice());
+        // With other settings, only the durable part of the save is used.
+        for &id in &game.profiles[..profiles.len()] {
+            game.world
+                .replace_profile(id, Profile::parse("(body: (speed: 4.4))").unwrap())
+                .unwrap();
+        }
+        game.world.restore(&save).and_then(|()| game.world.update(0.1)).unwrap();
+        game.ask(dice);
     });
     assert!(advised.get() > 1000, "{advised:?}");
 }

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use sidestep::behavior::{Context, CustomBehavior, Proposal};
-use sidestep::glam::{Vec3, vec3};
+use sidestep::glam::vec3;
 use sidestep::level::Level;
 use sidestep::nav::Link;
 use sidestep::parry3d::bounding_volume::Aabb;
@@ -147,7 +147,8 @@ fn a_custom_behavior_gets_its_data_back() {
     assert!(after.x > before.x + 2.0);
     assert_eq!(goal(&mut second.1), after);
 
-    let mut lacking = loaded(Budget::default());
+    let mut lacking = town(settings(Budget::default()));
+    lacking.add_profile(first.1.profile_of(agent).unwrap().clone());
     let error = lacking.restore(&first.1.save().unwrap()).unwrap_err().to_string();
     assert!(error.contains(r#"needs "onward""#), "{error}");
     lacking.add_behavior("onward", |_: &Context| None).unwrap();
@@ -204,15 +205,12 @@ fn advice_and_events_are_small_on_the_wire_and_come_back_whole() {
 #[test]
 fn a_save_of_version_1_opens() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frame/version_1.save");
-    let made = &mut town(settings(Budget::new(0)));
-    let fight = Fight::begin(made, 8, 8);
     let world = &mut loaded(Budget::default());
     world.restore(&std::fs::read(path).unwrap()).unwrap();
     assert!((world.time() - 130.0 / 60.0).abs() < 1e-4);
     world.update(DT).unwrap();
-    let speed =
-        |index: usize| world.advice(fight.bodies[index].id).map_or(Vec3::ZERO, |it| it.velocity);
-    assert!((0..5).any(|index| speed(index).length() > 3.0), "the travelers walk on");
+    let mut advice = world.agents().take(5).filter_map(|agent| world.advice(agent));
+    assert!(advice.any(|it| it.velocity.length() > 3.0), "the travelers walk on");
 }
 
 #[test]

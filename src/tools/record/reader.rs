@@ -84,7 +84,9 @@ impl Recording {
         }
         let mut floor = None;
         read.floors([0], |_, size, centers| floor = Some((size, centers.to_vec())));
-        read.floor = floor.ok_or_else(|| Error::read("this recording is cut or damaged before its first frame"))?;
+        read.floor = floor.ok_or_else(|| {
+            Error::read("this recording is cut or damaged before its first frame")
+        })?;
         Ok(read)
     }
 
