@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::search::EFFORT;
-use super::{Rollout, Route, RouteEvaluator, Waypoint};
+use super::{Candidate, RouteEvaluator, Waypoint};
 use crate::danger::{Encounter, Leg};
 use crate::nav::CellId;
 use crate::util::{math2d, work};
@@ -23,7 +23,7 @@ const WALL_ROOM: f32 = 0.1;
 
 /// The best place on one ray.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct Refuge {
     /// In seconds, if nothing is met on the way.
     cost: f32,
     /// The part of that which is neither risk nor the cost of the refuge.
@@ -34,8 +34,8 @@ struct Candidate {
 /// Leaves the best straight escape in `best`, and returns whether there is any.
 pub(super) fn escape(
     evaluator: &RouteEvaluator,
-    best: (&mut Route, &mut Rollout),
-    other: (&mut Route, &mut Rollout),
+    best: &mut Candidate,
+    other: &mut Candidate,
 ) -> bool {
     let (body, grid, radius) = (&evaluator.body, evaluator.grid(), evaluator.view.radius());
     let stop = body.stopping_place(grid, radius);
@@ -46,35 +46,32 @@ pub(super) fn escape(
     let (risk_cost, worst) = staying(evaluator, stop, stopped);
     let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
     let cost = stopped + risk_cost + evaluator.refuge_cost(stop);
-    let stay = Candidate { cost, time: stopped, place: stop };
-    let (mut candidates, mut bound) = ([stay; RAYS + 1], stay.cost);
+    let stay = Refuge { cost, time: stopped, place: stop };
+    let (mut refuges, mut bound) = ([stay; RAYS + 1], stay.cost);
     let away = danger.and_then(|source| (from - source).xz().try_normalize()).unwrap_or(Vec2::X);
-    for (index, candidate) in candidates[1..].iter_mut().enumerate() {
+    for (index, refuge) in refuges[1..].iter_mut().enumerate() {
         // Straight away from the danger first, so that the other rays are cut short.
         let turn = index.div_ceil(2) as f32 * if index % 2 == 0 { 1.0 } else { -1.0 };
         let way = away.rotate(Vec2::from_angle(turn * std::f32::consts::TAU / RAYS as f32));
-        *candidate = follow(evaluator, cell, from, way, bound + SLACK);
-        bound = bound.min(candidate.cost);
+        *refuge = follow(evaluator, cell, from, way, bound + SLACK);
+        bound = bound.min(refuge.cost);
     }
-    candidates.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
-    best.1.score = f32::INFINITY;
-    for candidate in
-        candidates.iter().take(TRIED).take_while(|candidate| candidate.cost.is_finite())
-    {
-        other.0.set([Waypoint::at(body.position)]);
+    refuges.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
+    best.rollout.score = f32::INFINITY;
+    for refuge in refuges.iter().take(TRIED).take_while(|refuge| refuge.cost.is_finite()) {
+        other.route.set([Waypoint::at(body.position)]);
         if body.reaction > 0.0 {
-            other.0.points.push(Waypoint::waiting(stop, body.reaction));
+            other.route.points.push(Waypoint::waiting(stop, body.reaction));
         }
-        other.0.points.push(Waypoint::at(candidate.place));
-        if evaluator.evaluate(other.0, other.1) < best.1.score {
-            std::mem::swap(best.0, other.0);
-            std::mem::swap(best.1, other.1);
-            if best.1.score - best.1.arrival <= candidate.cost - candidate.time + SLACK {
+        other.route.points.push(Waypoint::at(refuge.place));
+        if other.evaluate(evaluator) < best.rollout.score {
+            std::mem::swap(best, other);
+            if best.rollout.score - best.rollout.arrival <= refuge.cost - refuge.time + SLACK {
                 break;
             }
         }
     }
-    best.1.score.is_finite()
+    best.rollout.score.is_finite()
 }
 
 /// The best place along `way` that costs less than `bound`.
@@ -84,9 +81,9 @@ fn follow(
     from: Vec3,
     way: Vec2,
     mut bound: f32,
-) -> Candidate {
+) -> Refuge {
     let (body, grid) = (&evaluator.body, evaluator.grid());
-    let mut best = Candidate { cost: f32::INFINITY, time: 0.0, place: from };
+    let mut best = Refuge { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
     let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
     if length.is_nan() || length < STRIDES.1 {
@@ -101,13 +98,11 @@ fn follow(
     while along < free {
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };
-        let Some((height, cost)) = grid.footing_at(math2d::lift(from.xz() + way * along, floor))
-        else {
-            break;
-        };
+        let point = from.xz() + way * along;
+        let Some((height, cost)) = grid.footing_at(math2d::lift(point, floor)) else { break };
         floor = height;
         walked += step / body.speed * (EFFORT + cost);
-        let (place, time) = (math2d::lift(from.xz() + way * along, floor), start + walked);
+        let (place, time) = (math2d::lift(point, floor), start + walked);
         if time >= bound {
             break;
         }
@@ -116,7 +111,7 @@ fn follow(
         if time + risk_cost < bound {
             let cost = time + risk_cost + evaluator.refuge_cost(place);
             if cost < bound {
-                best = Candidate { cost, time, place };
+                best = Refuge { cost, time, place };
                 bound = cost;
             }
         }

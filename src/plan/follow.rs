@@ -71,7 +71,8 @@ impl Cursor {
                 _ => {
                     let top = body.speed.min(target.speed);
                     let brake = body.acceleration * BRAKING;
-                    if distance > braking_distance(body, top, dt) {
+                    let braking_distance = top * (top / (2.0 * brake) + dt);
+                    if distance > braking_distance {
                         return Steering::Walk(to / distance * top);
                     }
                     let early = time + distance / top < target.leave;
@@ -125,27 +126,6 @@ impl Segment {
         let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
         nearest.xz().distance(position.xz()).max(outside - 1.5)
     }
-
-    /// Whether a body stands on its end.
-    #[inline]
-    pub fn ends_at(self, position: Vec3) -> bool {
-        (self.to - position).xz().length() < ON_POINT
-    }
-
-    /// What [`Cursor::steer`] gives a body at its top speed, while the end is too far off to matter.
-    #[inline]
-    pub fn cruise(self, body: &Mover, dt: f32) -> Option<Vec2> {
-        let to = (self.to - body.position).xz();
-        let distance = to.length();
-        (distance >= NEAR_CORNER && distance > braking_distance(body, body.speed, dt))
-            .then(|| to / distance * body.speed)
-    }
-}
-
-/// How far ahead a body at `speed` must begin to think of stopping, in meters.
-#[inline]
-fn braking_distance(body: &Mover, speed: f32, dt: f32) -> f32 {
-    speed * (speed / (2.0 * (body.acceleration * BRAKING)) + dt)
 }
 
 fn corner_speed(
@@ -166,19 +146,4 @@ fn corner_speed(
         speed = speed.min((2.0 * body.acceleration * BRAKING * leg.length()).sqrt());
     }
     speed.min(body.speed)
-}
-
-impl Mover {
-    /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows.
-    #[inline]
-    pub(crate) fn turn_toward(&self, wanted: Vec2, dt: f32) -> (f32, Vec2) {
-        let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
-            return (self.heading, wanted);
-        };
-        let turn = math2d::turn(self.heading, math2d::heading(wanted));
-        let turned = turn.clamp(-rate * dt, rate * dt);
-        let heading = math2d::turn(0.0, self.heading + turned);
-        let share = (turn - turned).cos().max(0.0).powi(3);
-        (heading, math2d::direction(heading) * wanted.length() * share)
-    }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Course, Intercept};
+use super::Course;
 use crate::nav::Walker;
 
 /// Seconds of head start that a hunter wants, for getting going and for braking.
@@ -15,6 +15,20 @@ const SLACK_SCALE: f32 = 0.4;
 const NUDGE: f32 = 0.05;
 /// A later point of a course is as good as an earlier one with this much more slack for each second.
 const PATIENCE: f32 = 0.02;
+
+/// Where and when a hunter expects to meet a player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Intercept {
+    /// The place, in meters.
+    pub position: Vec3,
+    /// Seconds until the player is there.
+    pub time: f32,
+    /// Whether the hunter is there first. If not, this is where it comes closest.
+    pub in_time: bool,
+    /// The index of the course that it lies on.
+    pub course: usize,
+}
 
 /// The hunter, and what it counts as a meeting.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::hunter::{Chance, Hunter, still_catches};
+use super::hunter::{Chance, Hunter, Intercept, still_catches};
 use super::squad::{CourseShare, HunterMemory};
 use super::way::{self, CachedPath};
 use super::{Course, Guesser, Route};
@@ -44,20 +44,6 @@ const COURSE_WORK: u32 = 4;
 /// A hunter that knows no ways yet is allowed at least this much.
 const FIRST_WORK: u32 = 5000;
 const MAX_COURSES: usize = 1 << 12;
-
-/// Where and when a hunter expects to meet a player.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Intercept {
-    /// The place, in meters.
-    pub position: Vec3,
-    /// Seconds until the player is there.
-    pub time: f32,
-    /// Whether the hunter is there first. If not, this is where it comes closest.
-    pub in_time: bool,
-    /// The index of the course that it lies on.
-    pub course: usize,
-}
 
 /// Plans interceptions. It holds only scratch memory: keep one for each thread.
 #[derive(Clone, Debug, Default)]

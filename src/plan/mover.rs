@@ -30,10 +30,9 @@ pub struct Mover {
 impl Mover {
     /// A body at rest, with a top `speed` in m/s and an `acceleration` in m/s².
     pub fn new(position: Vec3, speed: f32, acceleration: f32) -> Self {
-        let velocity = Vec3::ZERO;
         Self {
             position,
-            velocity,
+            velocity: Vec3::ZERO,
             heading: 0.0,
             speed,
             acceleration,
@@ -79,5 +78,18 @@ impl Mover {
         // It is already moving off through the last radian of a turn.
         let turning = self.turn_rate.map_or(0.0, |rate| (turn() - 1.0).max(0.0) / rate);
         change.length_squared() / (2.0 * self.acceleration * self.speed) + turning
+    }
+
+    /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows.
+    #[inline]
+    pub(crate) fn turn_toward(&self, wanted: Vec2, dt: f32) -> (f32, Vec2) {
+        let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
+            return (self.heading, wanted);
+        };
+        let turn = math2d::turn(self.heading, math2d::heading(wanted));
+        let turned = turn.clamp(-rate * dt, rate * dt);
+        let heading = math2d::turn(0.0, self.heading + turned);
+        let share = (turn - turned).cos().max(0.0).powi(3);
+        (heading, math2d::direction(heading) * wanted.length() * share)
     }
 }

@@ -3,11 +3,11 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::bypass::Bypass;
 use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
-use super::{Effort, Mover, Rollout, Route, RouteEvaluator, SlicedSearch, Via, Waypoint, fan};
+use super::{COMFORTABLE, Candidate, Effort, Mover, ROOM, Rollout, Route, RouteEvaluator};
+use super::{SlicedSearch, Via, Waypoint, bypass, fan};
 use crate::Result;
 use crate::danger::DangerView;
 use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
@@ -25,13 +25,8 @@ const REJOIN_PAST: f32 = 8.0;
 /// straight legs.
 const GRID_EXCESS: f32 = 1.13;
 
-/// A straight escape is taken without a search if its risk cost is below this, in seconds.
-pub(crate) const COMFORTABLE: f32 = 0.25;
-/// The same for the cost of a refuge, and for the time that a way past a danger loses.
+/// A straight escape is taken without a search only if its refuge costs less than this, in seconds.
 const BEARABLE_REFUGE_COST: f32 = 0.45;
-const BEARABLE_DELAY: f32 = 4.0;
-/// The waypoints that scratch routes have room for at first.
-pub(crate) const ROOM: usize = 512;
 
 /// How planning ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,12 +62,12 @@ pub struct Verdict {
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
-    bypass: Bypass,
-    /// A straight escape, while it is compared with another.
-    quick: (Route, Rollout),
     refiner: Refiner,
-    spare: (Route, Rollout),
-    second: (Route, Rollout),
+    /// The best route so far, and the one that is compared with it.
+    best: Candidate,
+    other: Candidate,
+    /// Holds an escape while a detour is planned, or a detour while an escape is.
+    spare: Candidate,
     router: Router,
     corners: Vec<RoutePoint>,
 }
@@ -81,13 +76,11 @@ impl Planner {
     /// With room for usual plans.
     pub(crate) fn preallocated() -> Self {
         let mut planner = Self::default();
-        planner.bypass.reserve(ROOM);
-        planner.refiner.reserve(ROOM);
+        planner.refiner.reserve();
+        planner.best.reserve();
+        planner.other.reserve();
+        planner.spare.reserve();
         planner.corners.reserve(ROOM);
-        for (route, rollout) in [&mut planner.quick, &mut planner.spare, &mut planner.second] {
-            route.points.reserve(ROOM);
-            rollout.reserve();
-        }
         planner
     }
 
@@ -99,11 +92,8 @@ impl Planner {
         body: &Mover,
         route: &mut Route,
     ) -> Result<Verdict> {
-        let meter = Meter::unlimited();
-        let (evaluator, mut rollout) = (evaluator(view, body, &meter)?, Rollout::default());
-        let outcome = self.escape(&evaluator, route, &mut rollout);
-        self.sliced.end_turn();
-        Ok(verdict(outcome, &rollout))
+        let outcome = self.find_escape(&evaluator(view, body, &Meter::unlimited())?);
+        Ok(self.finish(outcome, route))
     }
 
     /// Fills `route` with a way to `goal` that waits for danger, hurries past it or goes round it.
@@ -115,18 +105,22 @@ impl Planner {
         route: &mut Route,
     ) -> Result<Verdict> {
         let meter = Meter::unlimited();
-        let (evaluator, mut rollout) = (evaluator(view, body, &meter)?, Rollout::default());
+        let evaluator = evaluator(view, body, &meter)?;
         check::position("goal", goal)?;
-        let mut base_path = Route::default();
-        let outcome = match self.plain(view, body, goal, f32::MAX, &mut base_path, &meter) {
-            Outcome::Safe => self.detour(&evaluator, &base_path.points, route, &mut rollout).0,
-            failed => {
-                self.escape(&evaluator, route, &mut rollout);
-                failed
-            }
-        };
+        let mut outcome = self.plain(view, body, goal, f32::MAX, route, &meter);
+        if outcome == Outcome::Safe {
+            outcome = self.find_detour(&evaluator, &route.points).0;
+        } else {
+            self.find_escape(&evaluator);
+        }
+        Ok(self.finish(outcome, route))
+    }
+
+    fn finish(&mut self, outcome: Outcome, route: &mut Route) -> Verdict {
         self.sliced.end_turn();
-        Ok(verdict(outcome, &rollout))
+        route.clone_from(&self.best.route);
+        let Rollout { ref harm, arrival, .. } = self.best.rollout;
+        Verdict { outcome, damage: harm.damage(), arrival }
     }
 
     /// The shortest way with no regard for danger, to be walked at `pace` m/s.
@@ -157,42 +151,9 @@ impl Planner {
         route: &mut Route,
         rollout: &mut Rollout,
     ) -> Outcome {
-        let (other, other_rollout) = &mut self.second;
-        let mut found = evaluator.effort != Effort::Always
-            && fan::escape(evaluator, (route, rollout), (other, other_rollout));
-        let bearable = rollout.risk_cost < COMFORTABLE
-            && rollout.score - rollout.arrival - rollout.risk_cost < BEARABLE_REFUGE_COST;
-        if found && (bearable || evaluator.effort == Effort::Never) {
-            return outcome_of(rollout);
-        }
-        // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-        let faster = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
-        let against_hit = !found || rollout.harm.damage() > 0.0;
-        // What the first search found was weighed in the update in which it ended.
-        let done =
-            usize::from(evaluator.body.reaction == 0.0 && self.sliced.is_at(Stage::FasterRefuge));
-        for &(stage, body) in
-            &[(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)][done..]
-        {
-            let searcher = RouteEvaluator { body, against_hit, ..*evaluator };
-            if self.sliced.find(&searcher, stage, SearchGoal::Refuge, other).is_none() {
-                break;
-            }
-            self.refiner.refine(evaluator, other, 0, other_rollout);
-            if !std::mem::replace(&mut found, true) || other_rollout.score < rollout.score {
-                std::mem::swap(route, other);
-                std::mem::swap(rollout, other_rollout);
-            }
-            if rollout.risk_cost <= evaluator.near_miss {
-                break;
-            }
-        }
-        if found {
-            return outcome_of(rollout);
-        }
-        route.points.clear();
-        evaluator.evaluate(route, rollout);
-        if self.sliced.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
+        let outcome = self.find_escape(evaluator);
+        self.best.swap_with(route, rollout);
+        outcome
     }
 
     /// Tries an escape that was made earlier, and improves it if it is narrow.
@@ -202,8 +163,10 @@ impl Planner {
         route: &mut Route,
         rollout: &mut Rollout,
     ) {
-        evaluator.evaluate(route, rollout);
-        self.refiner.polish(evaluator, route, 0, rollout);
+        self.best.swap_with(route, rollout);
+        self.best.evaluate(evaluator);
+        self.refiner.polish(evaluator, &mut self.best, 0);
+        self.best.swap_with(route, rollout);
     }
 
     /// A timed route that rejoins `base_path`, which leads from about where the body is to its goal.
@@ -215,69 +178,94 @@ impl Planner {
         route: &mut Route,
         rollout: &mut Rollout,
     ) -> (Outcome, usize) {
-        let (mut tail, bearable) = self.go_past(evaluator, base_path, route, rollout);
-        if !bearable && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
-            let (rest, (other, other_rollout)) = (&base_path[onward..], &mut self.second);
-            let goal = if rest.is_empty() {
-                SearchGoal::Stay(rejoin.position)
-            } else {
-                SearchGoal::Pass(rejoin.position)
-            };
-            if let Some(SearchGoal::Stay(end) | SearchGoal::Pass(end)) = self.sliced.find(evaluator, Stage::Detour, goal, other)
+        let found = self.find_detour(evaluator, base_path);
+        self.best.swap_with(route, rollout);
+        found
+    }
+
+    /// Leaves the best escape in `self.best`.
+    fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
+        let Self { sliced, refiner, best, other, .. } = self;
+        let mut found = evaluator.effort != Effort::Always && fan::escape(evaluator, best, other);
+        let Rollout { score, arrival, risk_cost, .. } = best.rollout;
+        let bearable =
+            risk_cost < COMFORTABLE && score - arrival - risk_cost < BEARABLE_REFUGE_COST;
+        if found && (bearable || evaluator.effort == Effort::Never) {
+            return outcome_of(&best.rollout);
+        }
+        // Grid steps are longer than straight legs, so a way out may show only to a faster body.
+        let faster = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
+        let stages = [(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)];
+        let against_hit = !found || best.rollout.harm.damage() > 0.0;
+        // What the first search found was weighed in the update in which it ended.
+        let done = usize::from(evaluator.body.reaction == 0.0 && sliced.is_at(Stage::FasterRefuge));
+        for &(stage, body) in &stages[done..] {
+            let searcher = RouteEvaluator { body, against_hit, ..*evaluator };
+            if sliced.find(&searcher, stage, SearchGoal::Refuge, &mut other.route).is_none() {
+                break;
+            }
+            refiner.refine(evaluator, other, 0);
+            if !found || other.rollout.score < best.rollout.score {
+                std::mem::swap(best, other);
+            }
+            found = true;
+            if best.rollout.risk_cost <= evaluator.near_miss {
+                break;
+            }
+        }
+        if found {
+            return outcome_of(&best.rollout);
+        }
+        best.route.points.clear();
+        best.evaluate(evaluator);
+        if sliced.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
+    }
+
+    /// Does the work of [`Self::detour`], and leaves the route in `self.best`.
+    fn find_detour(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        base_path: &[Waypoint],
+    ) -> (Outcome, usize) {
+        let Self { sliced, refiner, best, other, spare, .. } = self;
+        let simple = match evaluator.effort {
+            Effort::Always => None,
+            Effort::Never | Effort::IfNeeded => {
+                bypass::find(evaluator, base_path, best, other, spare)
+            }
+        };
+        let (mut tail, bearable) = simple.unwrap_or((0, false));
+        let settled = tail > 0 && (bearable || evaluator.effort == Effort::Never);
+        if !settled && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
+            let (place, rest) = (rejoin.position, &base_path[onward..]);
+            let goal =
+                if rest.is_empty() { SearchGoal::Stay(place) } else { SearchGoal::Pass(place) };
+            let reached = sliced.find(evaluator, Stage::Detour, goal, &mut other.route);
+            if let Some(SearchGoal::Stay(end) | SearchGoal::Pass(end)) = reached
                 // A search that was begun in an earlier update had another goal.
-                && (end == rejoin.position || evaluator.is_shortcut(end, rejoin.position))
+                && (end == place || evaluator.is_shortcut(end, place))
             {
-                other.points.push(Waypoint { speed: f32::MAX, ..rejoin });
-                other.points.extend(rest);
-                self.refiner.refine(evaluator, other, rest.len() + 1, other_rollout);
-                if tail == 0 || other_rollout.score < rollout.score {
-                    std::mem::swap(route, other);
-                    std::mem::swap(rollout, other_rollout);
+                other.route.points.push(Waypoint { speed: f32::MAX, ..rejoin });
+                other.route.points.extend(rest);
+                refiner.refine(evaluator, other, rest.len() + 1);
+                if tail == 0 || other.rollout.score < best.rollout.score {
+                    std::mem::swap(best, other);
                     tail = rest.len() + 1;
                 }
             }
         }
-        if tail > 0 && rollout.harm.damage() == 0.0 {
+        let damage = best.rollout.harm.damage();
+        if tail > 0 && damage == 0.0 {
             return (Outcome::Safe, tail);
         }
         // No order is worth damage that a refuge would spare.
-        let (mut refuge, mut refuge_rollout) = std::mem::take(&mut self.spare);
-        let escape = self.escape(evaluator, &mut refuge, &mut refuge_rollout);
-        let shelter = tail == 0 || refuge_rollout.harm.damage() < rollout.harm.damage();
-        if shelter {
-            std::mem::swap(route, &mut refuge);
-            std::mem::swap(rollout, &mut refuge_rollout);
+        std::mem::swap(best, spare);
+        let escape = self.find_escape(evaluator);
+        if tail == 0 || self.best.rollout.harm.damage() < damage {
+            return (if escape == Outcome::Safe { Outcome::NoRoute } else { escape }, 0);
         }
-        self.spare = (refuge, refuge_rollout);
-        match (shelter, escape) {
-            (false, _) => (Outcome::LeastHarm, tail),
-            (true, Outcome::Safe) => (Outcome::NoRoute, 0),
-            (true, escape) => (escape, 0),
-        }
-    }
-
-    /// Tries the simple maneuvers past the danger on a base path. Returns how many waypoints at the
-    /// end of the best are the base path's, or 0 if there is none, and whether it is good enough.
-    fn go_past(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        base_path: &[Waypoint],
-        route: &mut Route,
-        rollout: &mut Rollout,
-    ) -> (usize, bool) {
-        let obstacle =
-            (evaluator.effort != Effort::Always).then(|| self.bypass.survey(evaluator, base_path));
-        let Some(obstacle) = obstacle.flatten() else { return (0, false) };
-        let tail = self.bypass.find(evaluator, base_path, &obstacle, (route, rollout));
-        let ((refuge, its_rollout), (other, other_rollout)) = (&mut self.quick, &mut self.second);
-        if rollout.risk_cost >= COMFORTABLE
-            && fan::escape(evaluator, (refuge, its_rollout), (other, other_rollout))
-        {
-            self.bypass.shelter(evaluator, base_path, &obstacle, refuge, (route, rollout));
-        }
-        let bearable =
-            rollout.risk_cost < COMFORTABLE && rollout.arrival < obstacle.arrival + BEARABLE_DELAY;
-        (tail, bearable || evaluator.effort == Effort::Never)
+        std::mem::swap(&mut self.best, &mut self.spare);
+        (Outcome::LeastHarm, tail)
     }
 }
 
@@ -299,10 +287,6 @@ fn evaluator<'a>(
     })
 }
 
-fn verdict(outcome: Outcome, rollout: &Rollout) -> Verdict {
-    Verdict { outcome, damage: rollout.harm.damage(), arrival: rollout.arrival }
-}
-
 pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {
     if rollout.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
 }
@@ -312,16 +296,13 @@ fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoin
     let RouteEvaluator { view, body, .. } = evaluator;
     let grid = view.terrain().grid();
     evaluator.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
-    let (mut walked, mut last_window) = (0.0, 0.0);
+    let (mut walked, mut last_window) = (0.0, 0.0_f32);
     let mut found = None;
     let mut floor = base_path.first()?.position.y;
     for (index, pair) in base_path.windows(2).enumerate() {
         let length = pair[0].position.xz().distance(pair[1].position.xz());
-        let samples = if pair[0].via == Via::Walk {
-            (length / grid.cell_size()).ceil().max(1.0)
-        } else {
-            1.0
-        };
+        let cells = (length / grid.cell_size()).ceil().max(1.0);
+        let samples = if pair[0].via == Via::Walk { cells } else { 1.0 };
         for sample in 1..=samples as u32 {
             let at_corner = sample == samples as u32;
             let mut point = pair[0].position.lerp(pair[1].position, sample as f32 / samples);
@@ -334,9 +315,7 @@ fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoin
                 last_window = walked;
                 found = None;
             }
-            if found.is_none()
-                && walked >= (last_window + REJOIN_PAST).min(TIMED_LENGTH + REJOIN_PAST)
-            {
+            if found.is_none() && walked >= last_window.min(TIMED_LENGTH) + REJOIN_PAST {
                 found = Some(match at_corner {
                     true => (pair[1], index + 2),
                     false => (Waypoint::at(point), index + 1),

@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Rollout, Route, RouteEvaluator, Via, Waypoint};
+use super::{Candidate, ROOM, RouteEvaluator, Via, Waypoint};
 use crate::util::{math2d, work};
 
 /// How far straight legs may stray from the steps, in meters: boldest first.
@@ -26,74 +26,54 @@ const ROLLOUTS_PER_NUDGE: u32 = 50;
 /// Scratch memory for refining.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Refiner {
-    steps: Route,
-    other: Route,
-    rollout: Rollout,
+    steps: Vec<Waypoint>,
+    other: Candidate,
 }
 
 impl Refiner {
-    pub fn reserve(&mut self, points: usize) {
-        self.steps.points.reserve(points);
-        self.other.points.reserve(points);
-        self.rollout.reserve();
+    pub fn reserve(&mut self) {
+        self.steps.reserve(ROOM);
+        self.other.reserve();
     }
 
-    /// Improves all but the last `tail` waypoints of `route`, and leaves its rollout in `best`.
-    pub fn refine(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        route: &mut Route,
-        tail: usize,
-        best: &mut Rollout,
-    ) {
-        self.steps.clone_from(route);
-        best.score = f32::INFINITY;
+    /// Improves all but the last `tail` waypoints of a route, and evaluates it.
+    pub fn refine(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
+        self.steps.clone_from(&best.route.points);
+        best.rollout.score = f32::INFINITY;
         for tolerance in TOLERANCES {
-            straighten(evaluator, &self.steps.points, tail, tolerance, &mut self.other.points);
-            if best.score.is_infinite() || self.other != *route {
-                self.adopt(evaluator, route, best, -TIDINESS);
+            straighten(evaluator, &self.steps, tail, tolerance, &mut self.other.route.points);
+            if best.rollout.score.is_infinite() || self.other.route != best.route {
+                self.adopt(evaluator, best, -TIDINESS);
             }
-            if best.risk_cost < TIDINESS {
+            if best.rollout.risk_cost < TIDINESS {
                 break;
             }
         }
-        self.drop_corners(evaluator, route, tail, best);
-        self.polish(evaluator, route, tail, best);
+        self.drop_corners(evaluator, best, tail);
+        self.polish(evaluator, best, tail);
     }
 
     /// Takes `self.other` if it scores at most `allowance` worse.
-    fn adopt(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        route: &mut Route,
-        best: &mut Rollout,
-        allowance: f32,
-    ) -> bool {
-        let better = evaluator.evaluate(&self.other, &mut self.rollout) <= best.score + allowance;
+    fn adopt(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, allowance: f32) -> bool {
+        let better = self.other.evaluate(evaluator) <= best.rollout.score + allowance;
         if better {
-            std::mem::swap(route, &mut self.other);
-            std::mem::swap(best, &mut self.rollout);
+            std::mem::swap(best, &mut self.other);
         }
         better
     }
 
-    fn drop_corners(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        route: &mut Route,
-        tail: usize,
-        best: &mut Rollout,
-    ) {
+    fn drop_corners(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
         let mut index = 1;
-        while index + tail.max(1) < route.points.len() {
-            let [before, corner, after] = [index - 1, index, index + 1].map(|at| route.points[at]);
+        while index + tail.max(1) < best.route.points.len() {
+            let [before, corner, after] =
+                [index - 1, index, index + 1].map(|at| best.route.points[at]);
             let free = before.via == Via::Walk
                 && corner.via == Via::Walk
                 && !is_reaction(evaluator, index, &corner);
             if free && evaluator.is_shortcut(before.position, after.position) {
-                self.other.clone_from(route);
-                self.other.points.remove(index);
-                if self.adopt(evaluator, route, best, TIDINESS) {
+                self.other.route.clone_from(&best.route);
+                self.other.route.points.remove(index);
+                if self.adopt(evaluator, best, TIDINESS) {
                     continue;
                 }
             }
@@ -101,45 +81,40 @@ impl Refiner {
         }
     }
 
-    /// Nudges the waypoints of a narrow route, whose rollout is in `best`.
-    pub fn polish(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        route: &mut Route,
-        tail: usize,
-        best: &mut Rollout,
-    ) {
-        if best.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
+    /// Nudges the waypoints of a route that has been evaluated, if it is narrow.
+    pub fn polish(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
+        if best.rollout.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
             return;
         }
-        if let [first, second, ..] = route.points[..]
+        if let [first, second, ..] = best.route.points[..]
             && first.via == Via::Walk
             && first.position.distance(second.position) > 2.0 * FIRST_BEND
             && !is_reaction(evaluator, 1, &second)
         {
             let bend = first.position.move_towards(second.position, FIRST_BEND);
-            self.other.clone_from(route);
-            self.other.points.insert(1, Waypoint::at(bend));
-            self.adopt(evaluator, route, best, TIDINESS);
+            self.other.route.clone_from(&best.route);
+            self.other.route.points.insert(1, Waypoint::at(bend));
+            self.adopt(evaluator, best, TIDINESS);
         }
         let mut rollouts = 0;
         for nudge in NUDGES {
             let (mut improved, share) = (true, rollouts + ROLLOUTS_PER_NUDGE);
             while std::mem::take(&mut improved) && rollouts < share {
-                for index in (1..(route.points.len() - tail).min(POLISHED)).rev() {
+                for index in (1..(best.route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {
                         if evaluator.meter.is_out() {
                             return;
                         }
-                        let Some(point) = nudged(evaluator, &route.points, index, change, nudge)
+                        let Some(point) =
+                            nudged(evaluator, &best.route.points, index, change, nudge)
                         else {
                             continue;
                         };
-                        self.other.clone_from(route);
-                        self.other.points[index] = point;
+                        self.other.route.clone_from(&best.route);
+                        self.other.route.points[index] = point;
                         rollouts += 1;
                         evaluator.meter.add(2 * work::RAY);
-                        improved |= self.adopt(evaluator, route, best, -GAIN);
+                        improved |= self.adopt(evaluator, best, -GAIN);
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Cursor, Mover, Route, Steering, Via};
+use super::{Cursor, Mover, ROOM, Route, Steering, Via};
 use crate::danger::{DangerView, Harm, Leg};
 use crate::nav::Grid;
 use crate::util::math2d::{self, Bounds};
@@ -23,6 +23,8 @@ const LONGEST_LEAP: f32 = 4.0;
 const LEVEL: f32 = 0.1;
 /// A body may turn for the next waypoint this far from a corner, in meters.
 const CUT_CORNER: f32 = 0.6;
+/// A simple maneuver is taken without a search if its risk cost is below this, in seconds.
+pub(crate) const COMFORTABLE: f32 = 0.25;
 
 /// All that a route's score depends on.
 #[derive(Clone, Copy)]
@@ -65,6 +67,30 @@ impl Rollout {
     /// Makes room for as many threats as a body is likely to meet.
     pub fn reserve(&mut self) {
         self.harm.encounters.reserve(64);
+    }
+}
+
+/// A route and what came of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Candidate {
+    pub route: Route,
+    pub rollout: Rollout,
+}
+
+impl Candidate {
+    pub fn reserve(&mut self) {
+        self.route.points.reserve(ROOM);
+        self.rollout.reserve();
+    }
+
+    /// Tries the route, and returns its score.
+    pub fn evaluate(&mut self, evaluator: &RouteEvaluator) -> f32 {
+        evaluator.evaluate(&self.route, &mut self.rollout)
+    }
+
+    pub fn swap_with(&mut self, route: &mut Route, rollout: &mut Rollout) {
+        std::mem::swap(&mut self.route, route);
+        std::mem::swap(&mut self.rollout, rollout);
     }
 }
 
@@ -156,19 +182,9 @@ impl<'a> RouteEvaluator<'a> {
                     let step = math2d::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
                     let steady = velocity.distance_squared(body.velocity.xz()) < STEADY * STEADY
                         && (heading - body.heading).abs() < STEADY;
-                    let count = match steady.then(|| cursor.steady_steps(route, &body, STEP)) {
-                        Some(count @ 2..) => {
-                            count.min((LONGEST_LEAP / step.length()) as u32).clamp(1, MAX_STEPS)
-                        }
-                        _ => 1,
-                    };
-                    // Stairs and slopes are taken step by step.
-                    let leap =
-                        (count > 1).then(|| grid.floor_at(from + step * count as f32)).flatten();
-                    let (count, height) = match leap {
-                        Some(floor) if (floor - from.y).abs() < LEVEL => (count, floor),
-                        _ => (1, grid.floor_at(from + step).unwrap_or((from + step).y)),
-                    };
+                    let leap = if steady { self.leap(route, cursor, &body, step) } else { None };
+                    let (count, height) =
+                        leap.unwrap_or_else(|| (1, grid.floor_at(from + step).unwrap_or(from.y)));
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
                     body.velocity = math2d::lift(velocity, 0.0);
@@ -184,14 +200,25 @@ impl<'a> RouteEvaluator<'a> {
                 break;
             }
         }
+        let rest = route.points.get(cursor.next..).unwrap_or_default();
         rollout.arrival = match arrived {
             true => time,
-            false => route.finish_time(cursor.next, body.position, age + time, body.speed) - age,
+            false => Route::time_through(rest, body.position, age + time, body.speed) - age,
         };
         rollout.risk_cost = harm.cost(self.near_miss);
         let end = route.destination().unwrap_or(body.position);
         rollout.score = rollout.arrival + rollout.risk_cost + self.refuge_cost(end);
         rollout.score
+    }
+
+    /// How many steps a body that runs steadily can take as one, and the floor's height after them.
+    fn leap(&self, route: &Route, cursor: Cursor, body: &Mover, step: Vec3) -> Option<(u32, f32)> {
+        let longest = ((LONGEST_LEAP / step.length()) as u32).min(MAX_STEPS);
+        let count =
+            Some(cursor.steady_steps(route, body, STEP).min(longest)).filter(|&it| it > 1)?;
+        let floor = self.grid().floor_at(body.position + step * count as f32)?;
+        // Stairs and slopes are taken step by step.
+        ((floor - body.position.y).abs() < LEVEL).then_some((count, floor))
     }
 }
 

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::nav::{LinkId, RoutePoint, Terrain};
 
+/// The waypoints that scratch routes have room for at first.
+pub(crate) const ROOM: usize = 512;
+
 /// How a body gets from a waypoint to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -102,12 +105,8 @@ impl Route {
         }));
     }
 
-    /// Seconds from `position` through the waypoints from `next` on, setting off at `time`, with
-    /// no loss to acceleration.
-    pub(crate) fn finish_time(&self, next: usize, position: Vec3, time: f32, speed: f32) -> f32 {
-        Self::time_through(self.points.get(next..).unwrap_or_default(), position, time, speed)
-    }
-
+    /// Seconds from `position` through `points`, setting off at `time`, with no loss to
+    /// acceleration.
     pub(super) fn time_through(
         points: &[Waypoint],
         mut position: Vec3,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::search::{SearchGoal, TimedSearch};
-use super::{Mover, Route, RouteEvaluator, Waypoint};
+use super::{Mover, ROOM, Route, RouteEvaluator, Waypoint};
 use crate::nav::{CellName, Grid};
 
 /// The searches that a plan may need, in the order in which it makes them.
@@ -47,7 +47,7 @@ impl SlicedSearch {
     pub fn preallocated() -> Self {
         let mut sliced = Self::default();
         sliced.search.reserve();
-        sliced.ended.iter_mut().for_each(|it| it.route.points.reserve(super::planner::ROOM));
+        sliced.ended.iter_mut().for_each(|it| it.route.points.reserve(ROOM));
         sliced
     }
 
