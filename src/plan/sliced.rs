@@ -1,4 +1,4 @@
-//! The searches behind one plan. When its allowance runs out, they go on in a later update.
+//! The searches behind one plan. When its allowance runs out, they resume in a later update.
 
 use serde::{Deserialize, Serialize};
 
@@ -108,7 +108,7 @@ impl SlicedSearch {
             let then = RouteEvaluator { view, body: start.body, ..*evaluator };
             ended.route.points.clear();
             if (resumed.is_some() || self.search.begin(&then, goal))
-                && !self.search.go_on(&then, start.goal, &mut ended.route)
+                && !self.search.resume(&then, start.goal, &mut ended.route)
             {
                 self.paused = Some(start);
                 self.short = true;
@@ -140,7 +140,7 @@ impl SlicedSearch {
         self.paused = None;
         route.points.clear();
         if self.search.begin(evaluator, goal) {
-            self.search.go_on(evaluator, goal, route);
+            self.search.resume(evaluator, goal, route);
         }
         let stop = route.points.get_mut(1)?;
         stop.leave = stop.leave.max(evaluator.body.reaction);

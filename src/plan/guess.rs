@@ -4,15 +4,13 @@
 //! movement has been the shortest way to it. Routes are kept from one guess to the next, and the
 //! work that is left goes into drawing the least likely goals again.
 
-mod goals;
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Course, way};
 use crate::Result;
-use crate::nav::{RoutePoint, Router, Terrain};
-use crate::util::check;
+use crate::nav::{RoutePoint, Router, Terrain, Walker};
+use crate::util::{check, random};
 
 const DRAWN_GOALS: usize = 32;
 /// How many courses there are while the game names no goals.
@@ -44,6 +42,21 @@ const MAX_TRAIL: usize = 64;
 /// No more routes are begun after this much work in a guess, and in a first one.
 const WORK: u32 = 1500;
 const FIRST_WORK: u32 = 5000;
+
+/// How far from the player goals are drawn, in meters.
+const GOAL_RANGE: (f32, f32) = (5.0, 50.0);
+/// Draws for a goal that lies on the grid, before its place stays empty this time.
+const DRAWS: u32 = 12;
+/// A goal with more misfit than this gives way to a better one, in meters.
+const MAX_MISFIT: f32 = 2.0;
+/// For the same reason, no more detour than this is held against a goal, in meters.
+const MAX_DETOUR: f32 = 1.0;
+/// How much more densely goals are drawn ahead of the player, from 0 to 1.
+const AHEAD: f32 = 0.9;
+/// A route is checked when the player has strayed this far from it, in meters.
+const STRAYED: f32 = 0.7;
+/// Most goals that are tried in one guess.
+const MAX_TRIES: usize = 2 * DRAWN_GOALS;
 
 /// The end of a course.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -91,7 +104,10 @@ pub struct Guesser {
     /// The player's places at recent guesses, oldest first.
     trail: Vec<Vec3>,
     #[serde(skip)]
-    scratch: (Router, Vec<RoutePoint>),
+    router: Router,
+    /// The route that was found last.
+    #[serde(skip)]
+    corners: Vec<RoutePoint>,
     #[serde(skip)]
     work: u32,
 }
@@ -153,18 +169,14 @@ impl Guesser {
         let lines =
             self.courses[0].set_straight(terrain.grid(), position, velocity, STRAIGHT_SECONDS);
         self.work = lines * Router::LINE_WORK;
-        let step = Step {
-            position,
-            direction: velocity.xz().normalize_or_zero(),
-            speed: self.courses[0].speed,
-            run,
-        };
+        let direction = velocity.xz().normalize_or_zero();
+        let step = Step { position, direction, speed: self.courses[0].speed, run };
         if step.speed > 0.0 {
             for index in 0..self.goals.len() {
                 self.goals[index] = self.follow_up(terrain, index, &step, allowed);
             }
             let allowed = if self.start_over() { FIRST_WORK } else { allowed };
-            self.renew(terrain, &step, allowed);
+            self.replace_goals(terrain, &step, allowed);
         } else {
             self.goals.clear();
         }
@@ -226,18 +238,144 @@ impl Guesser {
         run
     }
 
+    /// Moves the start of a goal's course to the player. Returns `None` if the goal is done with.
+    fn follow_up(
+        &mut self,
+        terrain: &Terrain,
+        index: usize,
+        step: &Step,
+        allowed: u32,
+    ) -> Option<Goal> {
+        let (mut goal, here) = (self.goals[index]?, step.position);
+        let points = &mut self.courses[index + 1].points;
+        let &[before, first, ..] = &points[..] else { return None };
+        points.drain(..way::rounded(before, here, &points[1..]));
+        points[0] = here;
+        goal.strayed += way::drift(before, here, first).min(way::drift(before, here, points[1]));
+        self.work += 1;
+        let is_drawn = index >= self.named.len();
+        if goal.strayed > STRAYED {
+            self.work += Router::LINE_WORK;
+            let grid = terrain.grid();
+            let sees = |cell| grid.can_walk(cell, here, points[1], Self::PLAYER_RADIUS / 2.0);
+            // A named goal is never drawn again, so only a new route shows a shorter way to it.
+            if is_drawn && grid.cell_at(here).is_some_and(sees) {
+                goal.strayed = 0.0;
+            } else if is_drawn && goal.misfit > MAX_MISFIT {
+                return None;
+            } else if self.work < allowed {
+                self.route(terrain, here, goal.position, step.speed)?;
+                self.take_route(index);
+                goal.strayed = 0.0;
+            }
+        }
+        let points = &self.courses[index + 1].points;
+        let distance = way::length(points);
+        let toward = way::direction(here, points.iter().copied());
+        let wasted = step.run + distance - goal.distance;
+        let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(MAX_DETOUR);
+        let misfit = detour.max(0.0) + step.swerve(toward);
+        let is_there = is_drawn && distance < GOAL_RANGE.0 / 2.0;
+        (!is_there).then_some(Goal { distance, detour, misfit, ..goal })
+    }
+
+    /// Finds the routes to named goals that have none, and tries other goals in place of the worst.
+    fn replace_goals(&mut self, terrain: &Terrain, step: &Step, allowed: u32) {
+        let named = self.named.len();
+        // Starting at another each time keeps goals that no route leads to from using up the work.
+        let first = random::mix(self.seed, self.draws) as usize % named.max(1);
+        for index in (first..named).chain(0..first) {
+            if self.goals[index].is_none() && self.work < allowed {
+                self.try_goal(terrain, index, self.named[index], step, f32::INFINITY);
+            }
+        }
+        self.draws += 1;
+        for _ in 0..MAX_TRIES {
+            let misfit = |index: usize| self.goals[index].map_or(f32::INFINITY, |goal| goal.misfit);
+            let worst = (named..self.goals.len()).map(|index| (misfit(index), index));
+            let worst = worst.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 > MAX_MISFIT);
+            let Some((misfit, index)) = worst.filter(|_| self.work < allowed) else { return };
+            if let Some(goal) = self.draw(terrain, step) {
+                self.try_goal(terrain, index, goal, step, misfit);
+            }
+        }
+    }
+
+    /// Makes `position` the goal at `index`, unless the player's direction alone gives it a misfit
+    /// of `limit`.
+    fn try_goal(
+        &mut self,
+        terrain: &Terrain,
+        index: usize,
+        position: Vec3,
+        step: &Step,
+        limit: f32,
+    ) {
+        let Some(distance) = self.route(terrain, step.position, position, step.speed) else {
+            return;
+        };
+        let toward = way::direction(step.position, self.corners.iter().map(|it| it.position));
+        let swerve = step.swerve(toward);
+        if swerve >= limit {
+            return;
+        }
+        self.take_route(index);
+        let gone = way::length(&self.trail);
+        let detour = if swerve > MAX_MISFIT {
+            // It is not worth a second route. This is the detour of a straight run in the open.
+            gone * (1.0 - step.direction.dot(toward))
+        } else {
+            let before = self.route(terrain, self.trail[0], position, step.speed);
+            before.map_or(0.0, |before| gone + distance - before)
+        };
+        let detour = detour.min(MAX_DETOUR);
+        let misfit = detour.max(0.0) + swerve;
+        self.goals[index] = Some(Goal { position, distance, detour, misfit, strayed: 0.0 });
+    }
+
+    /// Makes the last route a goal's course.
+    fn take_route(&mut self, index: usize) {
+        let points = &mut self.courses[index + 1].points;
+        points.clear();
+        points.extend(self.corners.iter().map(|point| point.position));
+    }
+
+    fn draw(&mut self, terrain: &Terrain, step: &Step) -> Option<Vec3> {
+        let grid = terrain.grid();
+        (0..DRAWS).find_map(|_| {
+            self.draws += 1;
+            self.work += 1;
+            let [turn, reach, floor] =
+                [0, 1, 2].map(|part| random::unit(self.seed, self.draws * 3 + part));
+            let distance = GOAL_RANGE.0 + (GOAL_RANGE.1 - GOAL_RANGE.0) * reach;
+            let side = 2.0 * turn - 1.0;
+            let angle = std::f32::consts::PI * side * (1.0 - AHEAD * (1.0 - side.abs()));
+            let way = Vec2::from_angle(angle).rotate(step.direction);
+            let column = grid.column_at(step.position.xz() + way * distance);
+            let floors = grid.cells_in(column).count();
+            let cell = grid.cells_in(column).nth((floor * floors as f32) as usize)?;
+            grid.fits(cell, Self::PLAYER_RADIUS).then(|| grid.anchor(cell))
+        })
+    }
+
+    /// Finds a route, and returns its length.
+    fn route(&mut self, terrain: &Terrain, from: Vec3, to: Vec3, speed: f32) -> Option<f32> {
+        let walker = Walker::new(Self::PLAYER_RADIUS, speed);
+        let found = self.router.sketch(terrain, from, to, walker, &mut self.corners);
+        self.work += self.router.work();
+        let leg = |pair: &[RoutePoint]| pair[0].position.xz().distance(pair[1].position.xz());
+        found.then(|| self.corners.windows(2).map(leg).sum())
+    }
+
     pub(super) fn swap_scratch(&mut self, router: &mut Router, corners: &mut Vec<RoutePoint>) {
-        std::mem::swap(&mut self.scratch.0, router);
-        std::mem::swap(&mut self.scratch.1, corners);
+        std::mem::swap(&mut self.router, router);
+        std::mem::swap(&mut self.corners, corners);
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {
         let goals = self.goals.iter_mut().flatten().map(|goal| &mut goal.position);
         let corners = self.courses.iter_mut().flat_map(|course| &mut course.points);
-        goals
-            .chain(corners)
-            .chain(&mut self.named)
-            .chain(&mut self.trail)
-            .for_each(|point| *point += by);
+        let places = self.named.iter_mut().chain(&mut self.trail);
+        goals.chain(corners).chain(places).for_each(|point| *point += by);
     }
 }
