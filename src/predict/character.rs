@@ -175,7 +175,8 @@ impl Character {
             if moved != Vec3::ZERO {
                 position = self.walk(level, position, moved, &mut grounded);
             }
-            out.points.push(CharacterPoint { time, position, spread: self.spread(time) });
+            // Recorded players stray in proportion to the time, from a quarter second to three.
+            out.points.push(CharacterPoint { time, position, spread: self.gait.wander * time });
             before = time;
             velocity = after;
         }
@@ -201,11 +202,6 @@ impl Character {
             (1.0 - self.straightness.unwrap_or(USUAL_STRAIGHTNESS)) / self.gait.zigzag_fade;
         let fade = self.gait.fade.map(|fade| (fade.recip() + zigzag).recip());
         (velocity + acceleration * pushed) * Fade(fade).left(time)
-    }
-
-    fn spread(&self, time: f32) -> f32 {
-        // Recorded players stray in proportion to the time, from a quarter second to three.
-        self.gait.wander * time
     }
 
     /// One step over the ground.
@@ -239,7 +235,7 @@ impl Character {
                 return feet + moved;
             };
             feet += moved * hit.fraction;
-            moved = moved * (1.0 - hit.fraction);
+            moved *= 1.0 - hit.fraction;
             // On stairs and slopes the feet have gone under the ground, and rise to it.
             let floor = self.ground(level, feet, lift.y, 0.0);
             if let Some(floor) = floor.filter(|floor| floor.y > feet.y + WALL_GAP) {

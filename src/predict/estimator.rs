@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::moments::Moments;
-use super::{MAX_ACCELERATION, check_time, wrapped};
+use super::{MAX_ACCELERATION, check_time};
 use crate::Result;
-use crate::util::check;
+use crate::util::{check, math2d};
 
 /// Samples kept. They are thinned so that this many always span the window.
 const CAPACITY: usize = 16;
@@ -85,17 +85,13 @@ impl Tracking {
 
     pub(crate) fn check(&self) -> Result<()> {
         let most = MAX_ACCELERATION;
+        let span = |name, seconds| check::range(name, seconds, 0.01..=10.0, "s");
         check::all([
-            check::range("tracking.window", self.window, 0.01..=10.0, "s"),
-            check::range(
-                "tracking.acceleration_window",
-                self.acceleration_window,
-                0.01..=10.0,
-                "s",
-            ),
-            check::range("tracking.memory", self.memory, 0.01..=10.0, "s"),
+            span("tracking.window", self.window),
+            span("tracking.acceleration_window", self.acceleration_window),
+            span("tracking.memory", self.memory),
             check::range("tracking.max_acceleration", self.max_acceleration, 0.0..=most, "m/s²"),
-            check::range("tracking.turn_window", self.turn_window, 0.01..=10.0, "s"),
+            span("tracking.turn_window", self.turn_window),
             check::range("tracking.stale", self.stale, 0.0..=10.0, "s"),
             check::range("tracking.max_speed", self.max_speed, 0.1..=check::MAX_SPEED, "m/s"),
         ])
@@ -244,7 +240,7 @@ impl Estimator {
         let moving = level.length() > MIN_COURSE_SPEED;
         let turn_rate = match last.heading {
             Some(heading) => {
-                let turned = |sample: &Sample| wrapped(sample.heading.unwrap_or(heading) - heading);
+                let turned = |it: &Sample| math2d::turn(heading, it.heading.unwrap_or(heading));
                 let moments = self.moments(turn_window, |sample| Vec3::X * turned(sample));
                 moments.slope(Vec3::ZERO).x
             }
@@ -252,7 +248,7 @@ impl Estimator {
             None => 0.0,
         };
         let late = (self.now - last.time) as f32;
-        let heading = last.heading.or_else(|| moving.then(|| level.x.atan2(level.z)));
+        let heading = last.heading.or_else(|| moving.then(|| math2d::heading(level.xz())));
         Estimate {
             position: last.position + velocity * late,
             velocity,

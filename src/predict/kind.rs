@@ -5,7 +5,6 @@ use std::path::Path;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::projectile::LIFETIME;
 use super::{Blast, Fuse, Handling, Physics, Projectile, Vehicle, VehicleBox, check_version};
 use crate::util::text;
 use crate::{Error, Result};
@@ -105,16 +104,9 @@ impl ThreatKind {
     pub fn projectile(&self, from: Vec3, velocity: Vec3) -> Result<Projectile> {
         let ProjectileKind { fuse, blast, lifetime, physics } = (self.projectile.clone())
             .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
-        let projectile = Projectile {
-            position: from,
-            velocity,
-            spin: Vec3::ZERO,
-            fuse,
-            blast,
-            tags: self.tags.clone(),
-            physics,
-            lifetime: lifetime.unwrap_or(LIFETIME),
-        };
+        let usual = Projectile::grenade(from, velocity, 0.0, blast.radius);
+        let (tags, lifetime) = (self.tags.clone(), lifetime.unwrap_or(usual.lifetime));
+        let projectile = Projectile { fuse, blast, tags, physics, lifetime, ..usual };
         projectile.check().map(|()| projectile)
     }
 

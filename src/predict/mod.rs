@@ -33,7 +33,7 @@ pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, Veh
 
 use glam::Vec3;
 
-use crate::util::check;
+use crate::util::{check, math2d, text};
 use crate::{Error, Result};
 
 /// Longest forecast, in seconds.
@@ -58,13 +58,13 @@ fn check_version(file: &str) -> Result<()> {
         return Err(Error::read("the file is empty"));
     }
     // Other faults are left to the full reading, which knows where they are.
-    let value = crate::util::text::parse_ron::<ron::Value>(file).ok();
+    let value = text::parse_ron::<ron::Value>(file).ok();
     let found = value.and_then(|value| value.into_rust::<Versioned>().ok());
     let Some(Versioned { version }) = found.filter(|found| found.version != FILE_VERSION) else {
         return Ok(());
     };
     let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
-    Err(crate::util::text::locate(file, "", Error::invalid("version", problem)))
+    Err(text::locate(file, "", Error::invalid("version", problem)))
 }
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {
@@ -83,17 +83,10 @@ fn check_motion(position: Vec3, velocity: Vec3) -> Result<()> {
 
 /// The level unit vector that a heading faces.
 fn facing(heading: f32) -> Vec3 {
-    let (sin, cos) = heading.sin_cos();
-    Vec3::new(sin, 0.0, cos)
+    math2d::lift(math2d::direction(heading), 0.0)
 }
 
 /// The level vector whose heading is a quarter turn above that of `forward`.
 fn sideways(forward: Vec3) -> Vec3 {
     Vec3::new(forward.z, 0.0, -forward.x)
-}
-
-/// The same angle, within half a turn of zero.
-fn wrapped(angle: f32) -> f32 {
-    use std::f32::consts::TAU;
-    angle - TAU * (angle / TAU).round()
 }

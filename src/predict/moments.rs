@@ -12,13 +12,11 @@ pub(super) struct Moments {
 
 impl Moments {
     pub fn add(&mut self, time: f64, value: Vec3) {
-        self.squares += value.as_dvec3() * value.as_dvec3();
+        let value = value.as_dvec3();
+        self.squares += value * value;
         let powers = [1.0, time, time * time, time * time * time, (time * time) * (time * time)];
         self.times.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
-        self.values
-            .iter_mut()
-            .zip(powers)
-            .for_each(|(sum, power)| *sum += value.as_dvec3() * power);
+        self.values.iter_mut().zip(powers).for_each(|(sum, power)| *sum += value * power);
     }
 
     /// The slope at time zero of the nearest parabola that has this `curvature`.

@@ -156,7 +156,7 @@ impl Problem {
         let goal = self.offset + self.target_velocity * time;
         let fall = Vec3::from(self.laws.gravity) * (time / 2.0 + self.laws.head_start());
         let mut velocity = goal / time - fall;
-        if !self.laws.has_drag() {
+        if !self.laws.has_drag {
             return Some(velocity);
         }
         for _ in 0..MAX_CORRECTIONS {

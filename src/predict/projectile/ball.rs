@@ -2,6 +2,7 @@
 //!
 //! The order of work in a tick is that of rapier 0.36.
 
+use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::Material;
@@ -57,43 +58,29 @@ pub(super) enum TickResult {
     Struck(Contact, f32),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Ball {
     /// The way gone since the position was last settled. Small numbers keep their digits.
     pub moved: Vec3A,
     pub velocity: Vec3A,
     /// Spin times radius, in m/s.
     pub rim: Vec3A,
-    contacts: [Contact; MAX_CONTACTS],
-    count: usize,
+    pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
 }
 
 impl Ball {
     pub fn new(velocity: Vec3A, rim: Vec3A) -> Self {
-        let unused = Contact::new(Vec3A::Y, 0.0, Material::new(0, 0.0, 0.0), None);
-        Self { moved: Vec3A::ZERO, velocity, rim, contacts: [unused; MAX_CONTACTS], count: 0 }
-    }
-
-    pub fn contacts(&self) -> &[Contact] {
-        &self.contacts[..self.count]
+        Self { moved: Vec3A::ZERO, velocity, rim, contacts: ArrayVec::new() }
     }
 
     /// Adds a contact. If there is no room, it replaces the one most like it.
     pub fn touch(&mut self, contact: Contact) {
-        let likeness = |index: &usize| self.contacts[*index].normal.dot(contact.normal);
-        let alike = (0..self.count).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let slot = alike.filter(|_| self.count == MAX_CONTACTS).unwrap_or(self.count);
-        self.contacts[slot] = contact;
-        self.count = self.count.max(slot + 1);
-    }
-
-    /// Replaces each contact by what `renew` makes of it.
-    pub fn renew(&mut self, mut renew: impl FnMut(Contact) -> Option<Contact>) {
-        for index in 0..std::mem::take(&mut self.count) {
-            if let Some(contact) = renew(self.contacts[index]) {
-                self.contacts[self.count] = contact;
-                self.count += 1;
-            }
+        let likeness = |other: &Contact| other.normal.dot(contact.normal);
+        if self.contacts.try_push(contact).is_err()
+            && let Some(alike) =
+                self.contacts.iter_mut().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        {
+            *alike = contact;
         }
     }
 
@@ -120,21 +107,23 @@ impl Ball {
         }
         let (arriving, moved) = (self.velocity, self.moved);
         let mut pushed = [false; MAX_CONTACTS];
-        for index in 0..self.count {
+        for index in 0..self.contacts.len() {
             self.advance(self.contacts[index].normal * (-self.contacts[index].gap).max(0.0));
         }
         let lifted = self.moved - moved;
-        let (levers, mut turned) = (self.contacts.map(|c| self.lever(laws, &c)), Vec3A::ZERO);
+        let levers: ArrayVec<f32, MAX_CONTACTS> =
+            self.contacts.iter().map(|contact| self.lever(laws, contact)).collect();
+        let mut turned = Vec3A::ZERO;
         for _ in 0..RAPIER_SUBSTEPS {
-            self.substep(laws, levers, &mut turned, &mut pushed);
+            self.substep(laws, &levers, &mut turned, &mut pushed);
         }
-        if !laws.stepped && self.contacts().iter().all(|contact| contact.pressed) {
+        if !laws.stepped && self.contacts.iter().all(|contact| contact.pressed) {
             // Substeps are only first-order accurate; the mean velocity is exact for even forces.
             let mean = (arriving + self.velocity) * (laws.tick / 2.0) + lifted;
             self.advance(self.along_contacts(moved + mean - self.moved));
         }
         let mut tick = TickResult::Smooth;
-        for (index, pushed) in pushed.into_iter().enumerate().take(self.count) {
+        for (index, pushed) in pushed.into_iter().enumerate().take(self.contacts.len()) {
             let contact = self.contacts[index];
             let speed = -arriving.dot(contact.normal);
             if pushed && !contact.pressed && speed > 0.0 {
@@ -173,13 +162,13 @@ impl Ball {
     /// Moves the ball, and keeps the gaps in step.
     pub fn advance(&mut self, by: Vec3A) {
         self.moved += by;
-        for contact in &mut self.contacts[..self.count] {
+        for contact in &mut self.contacts {
             contact.gap += by.dot(contact.normal);
         }
     }
 
     fn along_contacts(&self, vector: Vec3A) -> Vec3A {
-        match self.contacts() {
+        match self.contacts[..] {
             [only] => vector.reject_from_normalized(only.normal),
             _ => Vec3A::ZERO,
         }
@@ -188,9 +177,7 @@ impl Ball {
     /// Forgets the planes that will be out of reach after another tick.
     fn let_go(&mut self, laws: &Laws) {
         let step = self.velocity * laws.tick;
-        self.renew(|contact| {
-            (contact.gap + step.dot(contact.normal).max(0.0) <= laws.reach).then_some(contact)
-        });
+        self.contacts.retain(|it| it.gap + step.dot(it.normal).max(0.0) <= laws.reach);
     }
 
     /// A tick in one go, if the planes are near but will not push.
@@ -204,20 +191,22 @@ impl Ball {
             let leaving = closing > 0.0 && contact.gap >= 0.0;
             contact.grip == Vec3A::ZERO && (leaving || contact.gap + closing > laws.slop)
         };
-        if !self.contacts().iter().all(clear) {
+        if !self.contacts.iter().all(clear) {
             return false;
         }
         let before = self.moved;
         self.fly(laws);
         let moved = self.moved - before;
-        self.renew(|contact| Some(Contact { pressed: false, ..contact.after(moved) }));
+        for contact in &mut self.contacts {
+            *contact = Contact { pressed: false, ..contact.after(moved) };
+        }
         self.let_go(laws);
         true
     }
 
     /// The common tick, in one go: the ball lies on one plane and stays on it.
     fn roll(&mut self, laws: &Laws) -> bool {
-        let [contact] = *self.contacts() else { return false };
+        let [contact] = self.contacts[..] else { return false };
         let (normal, gain) = (contact.normal, laws.gravity * laws.tick);
         let (push, leeway) = (-gain.dot(normal), STILL * laws.tick);
         let lying = (-leeway..laws.slop + leeway).contains(&contact.gap)
@@ -239,17 +228,11 @@ impl Ball {
     }
 
     /// `turned` is the rotation so far in this tick, times the radius.
-    fn substep(
-        &mut self,
-        laws: &Laws,
-        levers: [f32; MAX_CONTACTS],
-        turned: &mut Vec3A,
-        pushed: &mut [bool; MAX_CONTACTS],
-    ) {
+    fn substep(&mut self, laws: &Laws, levers: &[f32], turned: &mut Vec3A, pushed: &mut [bool]) {
         let seconds = laws.tick / RAPIER_SUBSTEPS as f32;
         let mut pushes = [0.0; MAX_CONTACTS];
         self.velocity += laws.gravity * seconds;
-        for (index, lever) in levers.into_iter().enumerate().take(self.count) {
+        for (index, &lever) in levers.iter().enumerate() {
             let Contact { normal, grip, .. } = self.contacts[index];
             self.brake(laws, normal, grip, lever);
         }
@@ -258,7 +241,7 @@ impl Ball {
         self.advance(self.velocity * seconds);
         *turned += self.rim * seconds;
         self.keep_out(laws, *turned, pushed, &mut pushes);
-        for index in 0..self.count {
+        for index in 0..self.contacts.len() {
             let contact = self.contacts[index];
             let spun_off = pushed[index] && contact.lift(laws, *turned) > laws.slop / 2.0;
             let push = if spun_off { 0.0 } else { pushes[index] };
@@ -268,16 +251,10 @@ impl Ball {
     }
 
     /// Takes off the velocity that would carry the ball into a plane within a substep.
-    fn keep_out(
-        &mut self,
-        laws: &Laws,
-        turned: Vec3A,
-        pushed: &[bool; MAX_CONTACTS],
-        pushes: &mut [f32; MAX_CONTACTS],
-    ) {
+    fn keep_out(&mut self, laws: &Laws, turned: Vec3A, pushed: &[bool], pushes: &mut [f32]) {
         let rate = RAPIER_SUBSTEPS as f32 / laws.tick;
-        for _ in 0..if self.count > 1 { PASSES } else { 1 } {
-            for (index, contact) in self.contacts[..self.count].iter().enumerate() {
+        for _ in 0..if self.contacts.len() > 1 { PASSES } else { 1 } {
+            for (index, contact) in self.contacts.iter().enumerate() {
                 let mut gap = contact.gap - laws.slop;
                 if !pushed[index] && pushes[index] <= 0.0 {
                     gap += contact.lift(laws, turned);

@@ -36,7 +36,7 @@ pub(super) struct Laws {
     pub gravity: Vec3A,
     pub scaled: bool,
     pub wind: Vec3A,
-    pub linear_damping: f32,
+    pub has_drag: bool,
     pub quadratic_drag: f32,
     pub rolling_resistance: f32,
     /// The shares of spin, and of speed through the air, that last through a tick.
@@ -68,7 +68,7 @@ impl Laws {
             gravity: physics.gravity.into(),
             scaled,
             wind: physics.wind.into(),
-            linear_damping: physics.linear_damping,
+            has_drag: physics.linear_damping > 0.0 || physics.quadratic_drag > 0.0,
             quadratic_drag: physics.quadratic_drag,
             rolling_resistance: physics.rolling_resistance,
             spin_kept: kept(physics.angular_damping),
@@ -88,13 +88,9 @@ impl Laws {
         if self.stepped { self.tick / (2 * RAPIER_SUBSTEPS) as f32 } else { 0.0 }
     }
 
-    pub fn has_drag(&self) -> bool {
-        self.linear_damping > 0.0 || self.quadratic_drag > 0.0
-    }
-
     /// A velocity after a tick's drag.
     pub fn dragged(&self, velocity: Vec3A) -> Vec3A {
-        if !self.has_drag() {
+        if !self.has_drag {
             return velocity;
         }
         let air = velocity - self.wind;

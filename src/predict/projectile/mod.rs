@@ -25,7 +25,7 @@ const MAX_SPIN: f32 = 100_000.0;
 /// The damage of the projectiles that the constructors make.
 const DAMAGE: f32 = 100.0;
 /// How long a projectile that hits nothing is followed at first, in seconds.
-pub(super) const LIFETIME: f32 = 10.0;
+const LIFETIME: f32 = 10.0;
 
 /// What sets a projectile off.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

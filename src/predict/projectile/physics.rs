@@ -148,20 +148,16 @@ impl Physics {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
+        let damping = |name, rate| check::range(name, rate, 0.0..=100.0, "per second");
         check::all([
             check::range("physics.radius", self.radius, 0.0..=10.0, "m"),
             check::vector("physics.gravity", self.gravity, MAX_ACCELERATION, "m/s²"),
             Material::new(0, self.restitution, self.friction)
                 .check(["physics.restitution", "physics.friction"]),
             check::range("physics.rolling_resistance", self.rolling_resistance, 0.0..=1.0, ""),
-            check::range("physics.linear_damping", self.linear_damping, 0.0..=100.0, "per second"),
+            damping("physics.linear_damping", self.linear_damping),
             check::range("physics.quadratic_drag", self.quadratic_drag, 0.0..=10.0, "per meter"),
-            check::range(
-                "physics.angular_damping",
-                self.angular_damping,
-                0.0..=100.0,
-                "per second",
-            ),
+            damping("physics.angular_damping", self.angular_damping),
             check::vector("physics.wind", self.wind, check::MAX_SPEED, "m/s"),
             check::range("physics.uncertainty", self.uncertainty, 0.0..=1.0, ""),
             match self.integrator {

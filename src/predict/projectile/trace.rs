@@ -4,15 +4,14 @@
 //! One sweep, and a probe of each plane, then confirm the stride or cut it short. Only the ticks
 //! around an impact are taken one by one.
 
-mod impact;
-
 use glam::{Vec3, Vec3A};
 
 use super::ball::{Ball, Contact, TickResult};
 use super::forecast::{Footing, Key};
 use super::laws::Laws;
-use super::{Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
+use super::{Bounce, Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
 use crate::level::{Collision, Hit};
+use crate::predict::GROUND_NORMAL_Y;
 
 /// Sweeps use a ball this many meters thinner, so that one lying on a floor clears its seams.
 const SKIN: f32 = 2e-4;
@@ -30,6 +29,8 @@ const SAME_PLANE: f32 = 0.99999;
 const REST_SPEED: f32 = 0.005;
 /// Engines let a ball creep at up to this speed in m/s while it is stuck to something.
 const STUCK_SPEED: f32 = 0.05;
+/// After this many hits within one tick the ball is wedged, and waits the tick out.
+const MAX_HITS: u32 = 16;
 
 struct Tracer<'a> {
     projectile: &'a Projectile,
@@ -68,10 +69,8 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     let skin = SKIN.max(projectile.position.abs().max_element() * SKIN_SHARE);
     let laws = Laws::new(&projectile.physics, skin);
     let ball = Ball::new(projectile.velocity.into(), (projectile.spin * laws.radius).into());
-    let position = projectile.position.into();
     out.keys.clear();
     out.bounces.clear();
-    let state = Progress::Moving;
     let mut tracer = Tracer {
         projectile,
         level,
@@ -79,12 +78,12 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
         laws,
         skin,
         time: 0.0,
-        position,
+        position: projectile.position.into(),
         ball,
         hits: 0,
         wary: false,
         footing: Footing::Air,
-        state,
+        state: Progress::Moving,
     };
     let end = projectile.fuse.seconds().unwrap_or(projectile.lifetime);
     tracer.follow(end.into());
@@ -160,15 +159,15 @@ impl Tracer<'_> {
     }
 
     fn is_flying(&self) -> bool {
-        self.ball.contacts().is_empty()
+        self.ball.contacts.is_empty()
     }
 
     /// Runs up to `limit` ticks, while the path stays near its chord. An impact has its own stride.
     fn stride(&self, limit: u32) -> Stride {
-        let mut stride = Stride { ball: self.ball, ticks: 0, last: TickResult::Smooth };
+        let mut stride = Stride { ball: self.ball.clone(), ticks: 0, last: TickResult::Smooth };
         // An even change of velocity dv over a time t strays dv·t/8 from the chord.
         let most = 8.0 * SAG_IN_RADII * self.laws.radius / self.laws.tick;
-        let touching = self.ball.contacts().len();
+        let touching = self.ball.contacts.len();
         let blind = MAX_BLIND_RADII * self.laws.radius;
         let paces = (blind / (self.ball.velocity.length() * self.laws.tick)) as u32;
         let limit = if self.wary && touching > 0 { limit.min(paces) } else { limit };
@@ -176,7 +175,7 @@ impl Tracer<'_> {
             if touching == 0 {
                 stride.ball.fly(&self.laws);
             } else {
-                let before = stride.ball;
+                let before = stride.ball.clone();
                 stride.last = stride.ball.press(&self.laws);
                 if let TickResult::Struck(..) = stride.last {
                     return match stride.ticks {
@@ -189,7 +188,7 @@ impl Tracer<'_> {
             let change = (stride.ball.velocity - self.ball.velocity) * (stride.ticks + 1) as f32;
             if stride.ticks >= limit
                 || change.length_squared() > most * most
-                || stride.ball.contacts().len() != touching
+                || stride.ball.contacts.len() != touching
             {
                 return stride;
             }
@@ -197,11 +196,8 @@ impl Tracer<'_> {
     }
 
     fn sweep(&self, from: Vec3A, by: Vec3A) -> Option<Hit> {
-        self.level.sweep(
-            from.into(),
-            (from + by).into(),
-            self.laws.radius - self.laws.slop - self.skin,
-        )
+        let radius = self.laws.radius - self.laws.slop - self.skin;
+        self.level.sweep(from.into(), (from + by).into(), radius)
     }
 
     /// The plane that a sweep by `by` from `from` hit, with the gap that it has at `from`.
@@ -224,11 +220,11 @@ impl Tracer<'_> {
         let at = self.position + ball.moved;
         let short = ball.moved.length() <= MAX_BLIND_RADII * self.laws.radius;
         let mut held = true;
-        ball.renew(|old| {
+        ball.contacts.retain(|old| {
             let by = old.normal * -(self.laws.reach + self.skin);
             let Some(hit) = self.sweep(at, by) else {
                 held = false;
-                return None;
+                return false;
             };
             let new = Contact { pressed: old.pressed, ..self.contact(at, by, &hit) };
             let same = new.normal.dot(old.normal) > SAME_PLANE
@@ -236,7 +232,8 @@ impl Tracer<'_> {
                 && new.material == old.material;
             held &= same && (short || (new.piece.is_some() && new.piece == old.piece));
             // Keeping the old numbers keeps rounding from shaking a ball that lies still.
-            Some(if same { Contact { piece: new.piece, ..old } } else { new })
+            *old = if same { Contact { piece: new.piece, ..*old } } else { new };
+            true
         });
         held
     }
@@ -244,11 +241,11 @@ impl Tracer<'_> {
     fn accept(&mut self, stride: &Stride) {
         let seconds = stride.ticks as f32 * self.laws.tick;
         let gain = (stride.ball.velocity - self.ball.velocity).length() / seconds;
-        let left = |old: &Contact| stride.ball.contacts().iter().all(|new| new.piece != old.piece);
-        if self.ball.contacts().iter().any(|old| old.pressed && left(old)) {
+        let left = |old: &Contact| stride.ball.contacts.iter().all(|new| new.piece != old.piece);
+        if self.ball.contacts.iter().any(|old| old.pressed && left(old)) {
             self.footing = Footing::Seam;
         }
-        self.move_to(stride.ball, seconds);
+        self.move_to(stride.ball.clone(), seconds);
         self.hits = 0;
         self.push_key(matches!(stride.last, TickResult::Smooth));
         if let TickResult::Struck(contact, speed) = stride.last {
@@ -257,6 +254,99 @@ impl Tracer<'_> {
         let fastest = self.ball.velocity.length().max(self.ball.rim.length()).max(gain);
         if fastest < REST_SPEED && !self.is_flying() && self.state == Progress::Moving {
             self.stop();
+        }
+    }
+
+    /// Deals with a single tick that ran into something new.
+    fn hit(&mut self, stride: &Stride, hit: &Hit) {
+        let Laws { tick, stepped, reach, .. } = self.laws;
+        let by = stride.ball.moved;
+        let contact = self.contact(self.position, by, hit);
+        let closing = -by.dot(contact.normal);
+        // How much of the tick's way leaves the whole ball, skin and all, clear of the plane.
+        let share = (contact.gap / closing).max(0.0).min(hit.fraction);
+        self.hits += 1;
+        if self.hits > MAX_HITS {
+            let wedged = Ball { velocity: Vec3A::ZERO, rim: Vec3A::ZERO, ..self.ball.clone() };
+            return self.accept(&Stride { ball: wedged, ticks: 1, last: TickResult::Smooth });
+        }
+        if !stepped || self.ends_at_touch() {
+            return self.hit_at_once(stride, contact, share);
+        }
+        let same_plane = |other: &Contact| other.normal.dot(contact.normal) > SAME_PLANE;
+        if contact.gap <= reach && !self.ball.contacts.iter().any(same_plane) {
+            return self.ball.touch(contact);
+        }
+        // rapier stops a fast ball where it touches, and finds the contact in the next step.
+        let mut ball = stride.ball.clone();
+        ball.advance(by * share - by);
+        if !ball.contacts.iter().any(same_plane) {
+            ball.touch(contact.after(ball.moved));
+        }
+        self.move_to(ball, tick);
+        self.hits = 0;
+        self.push_key(false);
+        if let TickResult::Struck(contact, speed) = stride.last {
+            self.struck(&contact, speed);
+        }
+    }
+
+    /// Goes `share` of a tick's way to `contact`, and bounces there.
+    fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
+        let (tick, normal) = (self.laws.tick, contact.normal);
+        // The ball speeds up or slows down along the chord, so time is not in step with the way.
+        let start = -self.ball.velocity.dot(normal) * tick;
+        let whole = -stride.ball.moved.dot(normal);
+        let root = (start * start + 4.0 * (whole - start) * share * whole).sqrt();
+        let elapsed = 2.0 * share * whole / (start + root);
+        let elapsed = if elapsed > 0.0 { elapsed.min(1.0) } else { 0.0 };
+
+        let mut ball = self.ball.clone();
+        ball.advance(stride.ball.moved * share);
+        ball.velocity = ball.velocity.lerp(stride.ball.velocity, elapsed);
+        ball.rim = ball.rim.lerp(stride.ball.rim, elapsed);
+        let contact = contact.after(ball.moved);
+        let speed = -ball.velocity.dot(normal);
+        self.move_to(ball, elapsed * tick);
+        self.push_key(true);
+        if self.lifts(&contact, speed) {
+            self.ball.rebound(&self.laws, &contact);
+            self.footing = Footing::Ground;
+            self.push_key(false);
+        } else {
+            self.ball.touch(Contact { pressed: true, ..contact });
+        }
+        self.struck(&contact, speed);
+    }
+
+    /// Whether an impact at `speed` keeps the ball off the plane for more than a tick or two.
+    fn lifts(&self, contact: &Contact, speed: f32) -> bool {
+        let pull = -self.laws.gravity.dot(contact.normal) * self.laws.tick;
+        speed * contact.material.restitution > pull.max(REST_SPEED)
+    }
+
+    /// Notes an impact, and lets the fuse and the bounce law answer it.
+    fn struck(&mut self, contact: &Contact, speed: f32) {
+        let lifts = self.lifts(contact, speed);
+        let down = self.laws.gravity.normalize_or_zero();
+        let landed = !lifts && -down.dot(contact.normal) > GROUND_NORMAL_Y;
+        if lifts {
+            self.out.bounces.push(Bounce {
+                time: self.time as f32,
+                position: self.position.into(),
+                normal: contact.normal.into(),
+                speed,
+                surface: contact.material.surface,
+            });
+        }
+        match self.projectile.fuse {
+            Fuse::Impact => self.state = Progress::SetOff,
+            Fuse::Bounces(count) if landed || self.out.bounces.len() >= count as usize => {
+                self.state = Progress::SetOff;
+            }
+            Fuse::Sticky(_) => self.stop(),
+            Fuse::Timed(_) | Fuse::Bounces(_) if landed && self.laws.scaled => self.stop(),
+            Fuse::Timed(_) | Fuse::Bounces(_) => {}
         }
     }
 
@@ -273,8 +363,7 @@ impl Tracer<'_> {
             self.footing = Footing::Ground;
         }
         self.position += ball.moved;
-        self.ball = ball;
-        self.ball.moved = Vec3A::ZERO;
+        self.ball = Ball { moved: Vec3A::ZERO, ..ball };
         self.time += f64::from(seconds);
     }
 

@@ -91,8 +91,7 @@ pub(super) fn run(
     poses: &mut Vec<VehiclePose>,
 ) {
     let (motion, reach) = (Kinematics::new(vehicle), VehicleBox::reach(&vehicle.boxes));
-    let (position, heading) = (vehicle.position, motion.heading);
-    let mut pose = VehiclePose { position, heading, ..VehiclePose::default() };
+    let mut pose = VehiclePose::new(0.0, vehicle.position, motion.heading);
     poses.push(pose);
     let (mut ground, (swerve, surge)) = (None, motion.unforeseen());
     let (mut velocity, mut traveled) = (motion.velocity(0.0), 0.0);

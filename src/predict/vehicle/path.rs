@@ -1,14 +1,12 @@
 //! Vehicles whose way the game already knows.
 
-use std::f32::consts::PI;
-
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::drive::{PARKED_SPEED, TOLERANCE};
 use super::{Vehicle, VehicleBox, VehiclePose};
-use crate::predict::{facing, wrapped};
-use crate::util::check;
+use crate::predict::facing;
+use crate::util::{check, math2d};
 use crate::{Error, Result};
 
 /// Most points in a known path.
@@ -52,8 +50,7 @@ pub(super) fn check(path: &[PathPoint]) -> Result<()> {
 }
 
 pub(super) fn run(vehicle: &Vehicle, seconds: f32, poses: &mut Vec<VehiclePose>) {
-    let (position, heading) = (vehicle.position, vehicle.heading());
-    let mut from = VehiclePose { position, heading, ..VehiclePose::default() };
+    let mut from = VehiclePose::new(0.0, vehicle.position, vehicle.heading());
     poses.push(from);
     let reach = VehicleBox::reach(&vehicle.boxes);
     for point in vehicle.path.iter().filter(|point| point.time > 0.0) {
@@ -62,17 +59,16 @@ pub(super) fn run(vehicle: &Vehicle, seconds: f32, poses: &mut Vec<VehiclePose>)
         }
         let leg = (point.position - from.position).with_y(0.0);
         let turn = match point.heading {
-            Some(heading) => wrapped(heading - from.heading),
+            Some(heading) => math2d::turn(from.heading, heading),
             None if leg.length() <= PARKED_SPEED * (point.time - from.time) => 0.0,
             None => {
                 let reversing = leg.dot(facing(from.heading)) < 0.0;
-                wrapped(leg.x.atan2(leg.z) - from.heading + if reversing { PI } else { 0.0 })
+                math2d::turn(from.heading, math2d::heading(if reversing { -leg } else { leg }.xz()))
             }
         };
-        let (time, position) = (point.time, point.position);
-        let mut to = VehiclePose { time, position, heading: from.heading + turn, ..from };
-        if time > seconds {
-            let share = (seconds - from.time) / (time - from.time);
+        let mut to = VehiclePose::new(point.time, point.position, from.heading + turn);
+        if to.time > seconds {
+            let share = (seconds - from.time) / (to.time - from.time);
             to = VehiclePose { time: seconds, ..from.lerp(&to, share) };
         }
         // A corner at `reach` that turns by an angle strays reach·angle²/8 from its chord.
