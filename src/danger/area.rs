@@ -86,11 +86,8 @@ impl Area {
         seconds: f32,
         damage_per_second: f32,
     ) -> Self {
-        Self {
-            until: seconds,
-            lingers: true,
-            ..Self::strike(shape, position, 0.0, damage_per_second)
-        }
+        let strike = Self::strike(shape, position, 0.0, damage_per_second);
+        Self { until: seconds, lingers: true, ..strike }
     }
 
     /// A telegraphed attack that deals `damage` once, `seconds` from now.
@@ -190,10 +187,6 @@ impl Geometry for Area {
         self.distance(point.xz())
     }
 
-    fn shift(&mut self, by: Vec3) {
-        self.position += by;
-    }
-
     fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
         let Stamping { terrain, coverage, .. } = job;
         let widening =
@@ -227,19 +220,9 @@ impl Geometry for Area {
             samples.into_iter().fold(samples[0], |a, b| if b.1 < a.1 { b } else { a });
         let inside =
             samples.iter().filter(|sample| sample.1 < 0.0).count() as f32 / samples.len() as f32;
-        let dose = if self.lingers {
-            inside * (leg.end - leg.start).min(LONGEST_STAY)
-        } else {
-            inside.ceil()
-        };
-        let damage = self.damage * dose;
-        Some(Approach {
-            position,
-            time: leg.start,
-            gap,
-            room: subject.margin,
-            damage,
-            adds_up: self.lingers,
-        })
+        let stay = (leg.end - leg.start).min(LONGEST_STAY);
+        let damage = self.damage * if self.lingers { inside * stay } else { inside.ceil() };
+        let room = subject.margin;
+        Some(Approach { position, time: leg.start, gap, room, damage, adds_up: self.lingers })
     }
 }

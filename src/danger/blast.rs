@@ -72,10 +72,6 @@ impl Geometry for BlastShape {
         self.center.xz().distance(point.xz()) - self.blast.radius
     }
 
-    fn shift(&mut self, by: Vec3) {
-        self.center += by;
-    }
-
     fn may_reach(&self, ground: Bounds, subject: &Subject) -> bool {
         Bounds::around(self.center.xz(), self.range(subject)).overlaps(ground)
     }

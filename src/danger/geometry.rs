@@ -47,8 +47,6 @@ pub(super) trait Geometry {
     /// Meters over the ground from a point to all that it ever reaches, walls aside.
     fn gap(&self, point: Vec3) -> f32;
 
-    fn shift(&mut self, by: Vec3);
-
     /// Gives a window to every cell in which the largest subject could come too near.
     fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster);
 

@@ -32,18 +32,6 @@ enum HazardShape {
     Area(Area),
 }
 
-/// The one dispatch on a shape, for shared and mutable references alike.
-macro_rules! geometry {
-    ($shape:expr) => {
-        match $shape {
-            HazardShape::Harmless => None,
-            HazardShape::Blast(shape) => Some(shape),
-            HazardShape::Sweep(shape) => Some(shape),
-            HazardShape::Area(shape) => Some(shape),
-        }
-    };
-}
-
 impl Hazard {
     /// A blast at `center`, `time` seconds from now, whose place may be `spread` meters off.
     pub fn blast(center: Vec3, time: f32, blast: Blast, spread: f32) -> Self {
@@ -95,7 +83,12 @@ impl Hazard {
     /// `None` if it is harmless.
     #[inline]
     pub(super) fn geometry(&self) -> Option<&dyn Geometry> {
-        geometry!(&self.0)
+        match &self.0 {
+            HazardShape::Harmless => None,
+            HazardShape::Blast(blast) => Some(blast),
+            HazardShape::Sweep(sweep) => Some(sweep),
+            HazardShape::Area(area) => Some(area),
+        }
     }
 
     pub(crate) fn check(&self, grid: &Grid) -> Result<()> {
@@ -120,16 +113,6 @@ impl Hazard {
         self.geometry().map_or(0.0, Geometry::top_speed)
     }
 
-    /// When it can first hurt.
-    pub(super) fn begin(&self) -> f32 {
-        self.geometry().map_or(0.0, |shape| shape.span().0)
-    }
-
-    /// When it can hurt no more.
-    pub(crate) fn end(&self) -> f32 {
-        self.geometry().map_or(0.0, |shape| shape.span().1)
-    }
-
     /// The point that the danger comes from at `time`.
     pub(crate) fn source(&self, time: f32) -> Option<Vec3> {
         self.geometry()?.source(time)
@@ -141,8 +124,12 @@ impl Hazard {
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {
-        let shape: Option<&mut dyn Geometry> = geometry!(&mut self.0);
-        shape.into_iter().for_each(|shape| shape.shift(by));
+        match &mut self.0 {
+            HazardShape::Harmless => {}
+            HazardShape::Blast(blast) => blast.center += by,
+            HazardShape::Sweep(sweep) => sweep.frames.iter_mut().for_each(|it| it.position += by),
+            HazardShape::Area(area) => area.position += by,
+        }
     }
 }
 

@@ -166,26 +166,23 @@ impl DangerMap {
 
     /// The ground that a threat's windows lie on.
     pub(crate) fn bounds(&self, threat: ThreatId) -> Bounds {
-        self.stamps.get(threat.index()).map_or_else(Bounds::default, |stamp| stamp.bounds)
+        self.stamp_of(threat).map_or_else(Bounds::default, |stamp| stamp.bounds)
     }
 
     /// The ground on which a change of the level could change a threat's windows.
     pub(crate) fn reach(&self, threat: ThreatId) -> Bounds {
-        self.hazard(threat)
-            .map_or_else(Bounds::default, |(hazard, _)| hazard.reach())
-            .union(self.bounds(threat))
+        self.stamp_of(threat).map_or_else(Bounds::default, |it| it.hazard.reach().union(it.bounds))
     }
 
     /// A threat's hazard, and the clock's time when the hazard's own time is zero.
     pub(crate) fn hazard(&self, threat: ThreatId) -> Option<(&Hazard, f64)> {
-        self.stamps.get(threat.index()).map(|stamp| (&stamp.hazard, stamp.start))
+        self.stamp_of(threat).map(|stamp| (&stamp.hazard, stamp.start))
     }
 
     /// Whether a threat has a window under a pair of feet.
     pub(crate) fn has_window(&self, grid: &Grid, threat: ThreatId, feet: Vec3) -> bool {
-        self.intervals(Self::column_of(grid, feet), feet.y, |it| (it == threat).then_some(()))
-            .next()
-            .is_some()
+        let is_it = |other| (other == threat).then_some(());
+        self.intervals(Self::column_of(grid, feet), feet.y, is_it).next().is_some()
     }
 
     /// Seconds until a threat can hurt no more.
@@ -228,8 +225,7 @@ impl DangerMap {
 pub(super) fn check_clock(now: f64) -> Result<()> {
     // The span between two such times still fits an `f32` when squared.
     if now.abs() <= 1e15 {
-        Ok(())
-    } else {
-        Err(Error::invalid("now", format!("must be finite and within ±10¹⁵ s, not {now}")))
+        return Ok(());
     }
+    Err(Error::invalid("now", format!("must be finite and within ±10¹⁵ s, not {now}")))
 }

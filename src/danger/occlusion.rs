@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
@@ -42,9 +43,9 @@ pub(super) struct OcclusionIndex<'a> {
     pub only_walls: bool,
     level: &'a dyn Collision,
     meter: &'a Meter,
-    occluders: [Option<Occluder<'a>>; MAX_PIECES],
-    /// `None` if they did not fit, or are the game's own.
-    count: Option<usize>,
+    occluders: ArrayVec<Occluder<'a>, MAX_PIECES>,
+    /// False if the pieces did not fit, or are the game's own. Rays then ask the level.
+    complete: bool,
     /// A bit for each occluder in a sector.
     sectors: [u128; SECTORS],
     /// How far each sector is empty, in meters along x plus meters along z.
@@ -67,8 +68,8 @@ impl<'a> OcclusionIndex<'a> {
             only_walls: true,
             level: terrain.collision(),
             meter,
-            occluders: [None; MAX_PIECES],
-            count: Some(0),
+            occluders: ArrayVec::new(),
+            complete: true,
             sectors: [0; SECTORS],
             open: [f32::INFINITY; SECTORS],
             last: Cell::new(0),
@@ -87,17 +88,17 @@ impl<'a> OcclusionIndex<'a> {
             occlusion.add(Occluder { piece, origin, low: low.into(), high: high.into() });
         });
         if !known {
-            (occlusion.only_walls, occlusion.count, occlusion.open) = (false, None, [0.0; SECTORS]);
+            occlusion.only_walls = false;
+            occlusion.complete = false;
+            occlusion.open = [0.0; SECTORS];
         }
         occlusion
     }
 
     fn add(&mut self, occluder: Occluder<'a>) {
         self.meter.add(work::OCCLUDER);
-        let index = self.count.filter(|&count| count < MAX_PIECES);
-        self.count = index.map(|index| index + 1);
-        index.inspect(|&index| self.occluders[index] = Some(occluder));
-        let bit = index.map_or(0, |index| 1 << index);
+        let bit = 1u128.unbounded_shl(self.occluders.len() as u32);
+        self.complete &= self.occluders.try_push(occluder).is_ok();
         let low = occluder.low.xz();
         let high = occluder.high.xz();
         let gap = low.max(-high).max(Vec2::ZERO);
@@ -116,7 +117,8 @@ impl<'a> OcclusionIndex<'a> {
     pub fn is_clear(&self, ground: Bounds) -> bool {
         let (low, high) = (ground.min - self.source.xz(), ground.max - self.source.xz());
         let farthest = low.abs().max(high.abs()).element_sum();
-        self.count == Some(0) || sectors_over(low, high).all(|it| farthest < self.open[it])
+        self.complete && self.occluders.is_empty()
+            || sectors_over(low, high).all(|it| farthest < self.open[it])
     }
 
     /// Whether the ray to a point is surely free.
@@ -134,22 +136,22 @@ impl<'a> OcclusionIndex<'a> {
 
     /// Whether the piece that stopped one ray surely stops the ray to another point too.
     pub fn also_stops(&self, stop: RayHit, to: Vec3) -> bool {
-        let piece = stop.piece.filter(|_| self.count.is_some());
+        let piece = stop.piece.filter(|_| self.complete);
         piece.is_some_and(|index| self.try_occluders(self.source, to, 1 << index).is_some())
     }
 
     /// Whether nothing lies between two points that are within the index's ground and heights.
     pub fn sight(&self, from: Vec3, to: Vec3) -> bool {
-        let Some(count) = self.count else {
+        if !self.complete {
             self.meter.add(work::RAY);
             return self.level.sight(from, to);
-        };
-        let all = u128::MAX.unbounded_shr((MAX_PIECES - count) as u32);
+        }
+        let all = u128::MAX.unbounded_shr(self.occluders.remaining_capacity() as u32);
         self.try_occluders(from, to, all).is_none()
     }
 
     fn try_occluders(&self, from: Vec3, to: Vec3, among: u128) -> Option<RayHit> {
-        if self.count.is_none() {
+        if !self.complete {
             self.meter.add(work::RAY);
             let hit = self.level.sweep(from, to, 0.0)?;
             return Some(RayHit { fraction: hit.fraction, piece: hit.piece });
@@ -161,10 +163,7 @@ impl<'a> OcclusionIndex<'a> {
             while left != 0 {
                 let index = left.trailing_zeros();
                 left &= left - 1;
-                let Some(Occluder { piece, origin, low, high }) = &self.occluders[index as usize]
-                else {
-                    continue;
-                };
+                let Occluder { piece, origin, low, high } = &self.occluders[index as usize];
                 let (a, b) = ((low - start) * per_way, (high - start) * per_way);
                 let (enter, leave) = (a.min(b).max(Vec3A::ZERO), a.max(b).min(Vec3A::ONE));
                 if enter.max_element() <= leave.min_element()

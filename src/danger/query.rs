@@ -77,9 +77,13 @@ impl DangerMap {
         let Some(stamp) = self.stamp_of(threat) else { return };
         let grid = terrain.grid();
         let view = DangerView::new(self, terrain, now, Subject::new(radius));
+        let Some(known) = view.perceived(threat) else { return };
         for (column, interval) in stamp.raster.iter() {
             let center = math2d::lift(center_of(grid, column), interval.floor);
-            if let Some((from, until, damage)) = view.narrow(threat, stamp, interval, center) {
+            let window = view.known_window(known, stamp, interval);
+            let stay = Leg::still(center, 0.0, f32::INFINITY);
+            if let Some(Encounter { damage, .. }) = view.meet(&window, &stay) {
+                let [from, until] = [false, true].map(|last| view.edge_of(&window, &stay, last));
                 draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
             }
         }

@@ -67,17 +67,10 @@ impl Shadows {
             let mut more = false;
             self.tiles.clear();
             for tile in tiles_over(grid, hazard.bounds) {
-                let layer = TileLayer::EMPTY;
-                self.tiles.push(TileCover {
-                    tile,
-                    layer,
-                    exposed: 0,
-                    low: 0,
-                    edge: 0,
-                    doubtful: 0,
-                });
-                let Some(covers) = self.tiles.last_mut() else { continue };
-                more |= read_in_reach(grid, hazard, tile, depth, &mut covers.layer);
+                let mut layer = TileLayer::EMPTY;
+                more |= read_in_reach(grid, hazard, tile, depth, &mut layer);
+                let covers = TileCover { tile, layer, exposed: 0, low: 0, edge: 0, doubtful: 0 };
+                self.tiles.push(covers);
             }
             job.meter.add(work::TILE * self.tiles.len() as u64);
             let reached = self.tiles.iter().filter(|covers| covers.layer.columns != 0);

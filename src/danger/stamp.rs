@@ -1,6 +1,6 @@
 //! A hazard with its windows. Stamps are made apart from the map, so many can be made at once.
 
-use super::geometry::Stamper;
+use super::geometry::{Geometry, Stamper};
 use super::hazard::Hazard;
 use super::raster::{Raster, Stamping, TILE};
 use crate::nav::Grid;
@@ -28,7 +28,7 @@ impl Stamp {
         let intervals = ((area / grid.cell_size().powi(2)) as usize).min(MAX_RESERVED);
         let Raster { patches, intervals: all } = &mut self.raster;
         all.reserve(intervals.saturating_sub(all.len()));
-        // TileIndex at the rim are far from full.
+        // Tiles at the rim are far from full.
         patches.reserve((intervals / (3 * TILE as usize)).saturating_sub(patches.len()));
     }
 
@@ -48,6 +48,6 @@ impl Stamp {
         }
         job.meter.add(work::INTERVAL * out.intervals.len() as u64);
         self.bounds = out.bounds(grid);
-        self.span = (self.hazard.begin(), self.hazard.end());
+        self.span = self.hazard.geometry().map_or((0.0, 0.0), Geometry::span);
     }
 }

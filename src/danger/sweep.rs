@@ -34,8 +34,7 @@ pub(super) struct Sweep {
 impl Sweep {
     pub fn set(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox], damage: f32) {
         self.damage = damage;
-        self.boxes.clear();
-        self.boxes.extend_from_slice(boxes);
+        boxes.clone_into(&mut self.boxes);
         self.frames.clear();
         let frame = |pose: &VehiclePose| Keyframe {
             time: pose.time,
@@ -48,12 +47,10 @@ impl Sweep {
             let turn = math2d::turn(pair[0].heading, pair[1].heading);
             let steps = (turn.abs() / MAX_TURN).ceil().max(1.0) as u32;
             let (from, to) = (frame(&pair[0]), frame(&pair[1]));
-            self.frames.extend((1..steps).map(|step| step as f32 / steps as f32).map(|share| {
-                Keyframe {
-                    forward: math2d::direction(pair[0].heading + turn * share),
-                    ..from.lerp(&to, share)
-                }
-            }));
+            for share in (1..steps).map(|step| step as f32 / steps as f32) {
+                let forward = math2d::direction(pair[0].heading + turn * share);
+                self.frames.push(Keyframe { forward, ..from.lerp(&to, share) });
+            }
             self.frames.push(to);
         }
     }
@@ -104,18 +101,12 @@ impl Geometry for Sweep {
 
     fn reach(&self) -> Bounds {
         let reach = VehicleBox::reach(&self.boxes) + FRINGE;
-        self.frames
-            .iter()
-            .map(|frame| Bounds::around(frame.position.xz(), reach))
-            .fold(Bounds::default(), Bounds::union)
+        let grounds = self.frames.iter().map(|frame| Bounds::around(frame.position.xz(), reach));
+        grounds.fold(Bounds::default(), Bounds::union)
     }
 
     fn span(&self) -> (f32, f32) {
         (0.0, self.frames.last().map_or(0.0, |frame| frame.time))
-    }
-
-    fn shift(&mut self, by: Vec3) {
-        self.frames.iter_mut().for_each(|frame| frame.position += by);
     }
 
     fn source(&self, time: f32) -> Option<Vec3> {

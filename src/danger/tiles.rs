@@ -9,7 +9,7 @@ use crate::util::insert_reusing;
 
 /// Ends a list.
 const END: u32 = u32::MAX;
-/// TileIndex that are a whole table apart are put this many rows or columns aside, so that a long
+/// Tiles that are a whole table apart are put this many rows or columns aside, so that a long
 /// straight trail does not fill one row.
 const SKEW: i32 = 23;
 

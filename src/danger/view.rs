@@ -82,7 +82,7 @@ impl<'a> DangerView<'a> {
     }
 
     #[inline]
-    fn perceived(&self, threat: ThreatId) -> Option<PerceivedThreat> {
+    pub(super) fn perceived(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
         let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution };
         let known = self.known.iter().find(|it| it.threat == threat).copied();
@@ -115,7 +115,7 @@ impl<'a> DangerView<'a> {
     }
 
     #[inline]
-    fn known_window(
+    pub(super) fn known_window(
         &self,
         known: PerceivedThreat,
         stamp: &'a Stamp,
@@ -277,20 +277,6 @@ impl<'a> DangerView<'a> {
             }
         }
         if last { high } else { low }
-    }
-
-    /// When and how badly a body standing at `feet` would yet be hurt in one window.
-    pub(super) fn narrow(
-        &self,
-        threat: ThreatId,
-        stamp: &'a Stamp,
-        interval: &Interval,
-        feet: Vec3,
-    ) -> Option<(f32, f32, f32)> {
-        let window = self.known_window(self.perceived(threat)?, stamp, interval);
-        let stay = Leg::still(feet, 0.0, f32::INFINITY);
-        let damage = self.meet(&window, &stay)?.damage;
-        Some((self.edge_of(&window, &stay, false), self.edge_of(&window, &stay, true), damage))
     }
 }
 
