@@ -78,28 +78,18 @@ impl Bins {
         (square(low), square(high))
     }
 
-    /// Visits every piece over some ground, maybe more than once, until `each` says to stop.
-    /// Returns false, having visited none, if there are too many.
+    /// The lists of the pieces over some ground, unless there are too many. A piece may be in several.
     #[inline]
-    pub fn visit(&self, low: Vec2, high: Vec2, mut each: impl FnMut(&BinEntry) -> bool) -> bool {
+    pub fn over(&self, low: Vec2, high: Vec2) -> Option<impl Iterator<Item = &[BinEntry]>> {
         let (low, high) = self.squares(low, high);
-        let row = |z: u32| self.row(z, low.x, high.x);
-        let rows = low.y..high.y + 1;
-        if (high - low + 1).element_product() > MAX_SQUARES
-            || rows.clone().map(|z| row(z).len()).sum::<usize>() + self.wide.len() > MAX_TRIED
-        {
-            return false;
-        }
-        for pieces in rows.map(row).chain([&self.wide[..]]) {
-            if !pieces.iter().all(&mut each) {
-                break;
-            }
-        }
-        true
+        let rows = (low.y..high.y + 1).map(move |z| self.row(z, low.x, high.x));
+        let few = (high - low + 1).element_product() <= MAX_SQUARES
+            && rows.clone().map(<[_]>::len).sum::<usize>() + self.wide.len() <= MAX_TRIED;
+        few.then(|| rows.chain([&self.wide[..]]))
     }
 
-    /// The same for the pieces within `reach` of a line, from its start on. A crowded square also
-    /// makes it return false, after it may have visited some.
+    /// Visits the pieces within `reach` of a line, from its start on, until `each` says to stop.
+    /// Returns false if there are too many, after it may have visited some.
     #[inline]
     pub fn visit_line(
         &self,

@@ -1,9 +1,8 @@
 //! Levels from triangle lists and heightfields.
 
 use glam::{Vec2, Vec3};
-use parry3d::shape::Triangle;
 
-use super::{Level, MAX_PIECES, Piece, Solid, shells};
+use super::{Level, MAX_PIECES, Piece, shells};
 use crate::util::check;
 use crate::{Coordinates, Error, Result};
 
@@ -23,10 +22,9 @@ impl Level {
         triangles: &[[u32; 3]],
     ) -> Result<Self> {
         check::count("triangles", triangles.len(), MAX_PIECES)?;
-        if let Some(index) =
-            triangles.as_flattened().iter().position(|&i| i as usize >= vertices.len())
-        {
-            let (found, count) = (triangles.as_flattened()[index], vertices.len());
+        let indices = triangles.as_flattened();
+        if let Some(index) = indices.iter().position(|&it| it as usize >= vertices.len()) {
+            let (found, count) = (indices[index], vertices.len());
             let problem = format!("names vertex {found}, but there are only {count}");
             return Err(Error::invalid(format!("triangles[{}]", index / 3), problem));
         }
@@ -63,7 +61,7 @@ impl Level {
         let mut pieces = Vec::with_capacity(2 * wide * deep);
         for (x, z) in (0..deep).flat_map(|z| (0..wide).map(move |x| (x, z))) {
             let (a, b) = (point(x, z + 1), point(x + 1, z));
-            pieces.extend([[point(x, z), a, b], [b, a, point(x + 1, z + 1)]].map(triangle));
+            pieces.extend([[point(x, z), a, b], [b, a, point(x + 1, z + 1)]].map(Piece::triangle));
         }
         Self::from_pieces(pieces, None)
     }
@@ -71,14 +69,10 @@ impl Level {
     pub(super) fn from_corners(triangles: impl Iterator<Item = [Vec3; 3]>) -> Result<Self> {
         let checked = |corners: [Vec3; 3]| {
             corners.iter().try_for_each(|&corner| check::position("vertices", corner))?;
-            Ok(triangle(corners))
+            Ok(Piece::triangle(corners))
         };
         let mut pieces = triangles.map(checked).collect::<Result<Vec<_>>>()?;
         shells::mark(&mut pieces);
         Self::from_pieces(pieces, None)
     }
-}
-
-fn triangle([a, b, c]: [Vec3; 3]) -> Piece {
-    Piece::new(Solid::Triangle(Triangle::new(a, b, c)))
 }

@@ -80,15 +80,11 @@ impl Level {
     /// The level's surface in meters, counterclockwise seen from outside. Round shapes are
     /// approximated.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
-        self.pieces.iter().flat_map(|piece| {
-            let mut triangles = Vec::new();
-            piece.triangles(|triangle| triangles.push(triangle));
-            triangles
-        })
+        self.pieces.iter().flat_map(Piece::triangles)
     }
 
-    pub(crate) fn pieces(&self) -> &[Piece] {
-        &self.pieces
+    pub(crate) fn piece_count(&self) -> usize {
+        self.pieces.len()
     }
 
     /// The pieces whose boxes meet `area`.

@@ -31,6 +31,10 @@ impl Piece {
         Self { solid, surface: 0, base: None }
     }
 
+    pub fn triangle([a, b, c]: [Vec3; 3]) -> Self {
+        Self::new(Solid::Triangle(Triangle::new(a, b, c)))
+    }
+
     pub fn block(min: Vec3, max: Vec3) -> Self {
         let pose = Pose::from_translation(min.midpoint(max));
         Self::new(Solid::Cuboid(pose, Cuboid::new((max - min) / 2.0)))
@@ -54,16 +58,15 @@ impl Piece {
         shape.compute_aabb(&pose)
     }
 
-    /// Hands over the surface as triangles, counterclockwise seen from outside.
-    pub fn triangles(&self, mut each: impl FnMut([Vec3; 3])) {
+    /// The surface, counterclockwise seen from outside.
+    pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let (pose, (corners, faces)) = match &self.solid {
-            Solid::Triangle(triangle) => return each(*triangle.vertices()),
+            Solid::Triangle(triangle) => return vec![*triangle.vertices()],
             Solid::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
             Solid::Convex(pose, shape) => (pose, hull(shape.as_ref())),
         };
-        for face in faces {
-            each(face.map(|corner| pose.transform_point(corners[corner as usize])));
-        }
+        let corner = |index: u32| pose.transform_point(corners[index as usize]);
+        faces.iter().map(|face| face.map(corner)).collect()
     }
 }
 

@@ -40,20 +40,19 @@ pub(super) fn mark(pieces: &mut [Piece]) {
     }
     let mesh_of = meshes.into_labeling();
     let mut lowest = vec![f32::INFINITY; pieces.len()];
+    let mut highest = vec![f32::NEG_INFINITY; pieces.len()];
     let mut highest_gap = vec![f32::NEG_INFINITY; pieces.len()];
     for (piece, &mesh) in pieces.iter().zip(&mesh_of) {
         lowest[mesh as usize] = lowest[mesh as usize].min(piece.bounds().mins.y);
+        highest[mesh as usize] = highest[mesh as usize].max(piece.bounds().maxs.y);
     }
     for edge in edges.values().filter(|edge| edge.balance != 0) {
         let gap = &mut highest_gap[mesh_of[edge.triangle as usize] as usize];
         *gap = gap.max(edge.top);
     }
-    let mut has_volume = vec![false; pieces.len()];
-    for (piece, &mesh) in pieces.iter().zip(&mesh_of) {
-        has_volume[mesh as usize] |= piece.bounds().maxs.y > lowest[mesh as usize] + OPEN_BOTTOM;
-    }
     for (piece, mesh) in pieces.iter_mut().zip(mesh_of.into_iter().map(|mesh| mesh as usize)) {
-        let encloses = has_volume[mesh] && highest_gap[mesh] <= lowest[mesh] + OPEN_BOTTOM;
+        let bottom = lowest[mesh] + OPEN_BOTTOM;
+        let encloses = highest[mesh] > bottom && highest_gap[mesh] <= bottom;
         piece.base = encloses.then_some(lowest[mesh]);
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3};
 use parry3d::math::Pose;
-use parry3d::shape::{SharedShape, Triangle, TypedShape};
+use parry3d::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Piece, Solid, Tile, TileMap, shapes};
+use super::{Level, Piece, Tile, TileMap, shapes};
 use crate::util::check;
 use crate::{Error, Result};
 
@@ -102,9 +102,9 @@ fn restore_all(stored: Vec<(StoredSolid, u16)>) -> Result<Vec<Piece>> {
 fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {
     let finite = |points: &[Vec3]| points.iter().try_for_each(|&it| check::position("level", it));
     let (pose, form) = match solid {
-        StoredSolid::Triangle([a, b, c], base) => {
-            out.push(Piece { base, ..Piece::new(Solid::Triangle(Triangle::new(a, b, c))) });
-            return finite(&[a, b, c]);
+        StoredSolid::Triangle(corners, base) => {
+            out.push(Piece { base, ..Piece::triangle(corners) });
+            return finite(&corners);
         }
         StoredSolid::Convex(at, turn, form) => (Pose::from_parts(at, turn), form),
     };

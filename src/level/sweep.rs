@@ -7,7 +7,6 @@ mod triangle;
 use std::cell::Cell;
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
-use parry3d::partitioning::TraversalAction;
 
 use super::bins::BinEntry;
 use super::{Collision, Hit, Level, Piece, Solid};
@@ -101,16 +100,6 @@ impl Piece {
     }
 }
 
-impl Level {
-    /// Visits the pieces near a cast as [`Bins::visit`](super::bins::Bins::visit) does.
-    #[inline]
-    fn visit_bins(&self, cast: &Cast, each: impl FnMut(&BinEntry) -> bool) -> bool {
-        let to = cast.from + cast.step;
-        let (low, high) = (cast.from.min(to) - cast.reach(), cast.from.max(to) + cast.reach());
-        self.bins.as_ref().is_some_and(|bins| bins.visit(low.xz(), high.xz(), each))
-    }
-}
-
 impl Collision for Level {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         let cast = Cast::new(from, to, radius)?;
@@ -123,14 +112,16 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let binned = self.visit_bins(&cast, |&BinEntry { piece, bounds }| {
-            let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
-            if entry(bounds.mins, bounds.maxs, limit).is_some() {
-                try_piece(piece);
-            }
-            true
-        });
-        if !binned {
+        let (end, reach) = (cast.from + cast.step, cast.reach());
+        let (low, high) = (cast.from.min(end) - reach, cast.from.max(end) + reach);
+        if let Some(lists) = self.bins.as_ref().and_then(|bins| bins.over(low.xz(), high.xz())) {
+            lists.flatten().for_each(|&BinEntry { piece, bounds }| {
+                let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
+                if entry(bounds.mins, bounds.maxs, limit).is_some() {
+                    try_piece(piece);
+                }
+            });
+        } else {
             self.tree.find_best(
                 1.0,
                 // Every node around the start is visited, as any may hold a deeper contact.
@@ -155,10 +146,10 @@ impl Collision for Level {
     fn sight(&self, from: Vec3, to: Vec3) -> bool {
         let Some(cast) = Cast::new(from, to, 0.0) else { return true };
         let entry = cast.entry();
+        let misses = |piece: u32| cast.against(&self.pieces[piece as usize].solid).is_none();
         let mut clear = true;
         let try_piece = |&BinEntry { piece, bounds }: &BinEntry| {
-            clear = entry(bounds.mins, bounds.maxs, 1.0).is_none()
-                || cast.against(&self.pieces[piece as usize].solid).is_none();
+            clear = entry(bounds.mins, bounds.maxs, 1.0).is_none() || misses(piece);
             clear
         };
         let reach = cast.reach().xz();
@@ -166,14 +157,6 @@ impl Collision for Level {
         {
             return clear;
         }
-        self.tree.traverse(|node| {
-            if !clear || entry(node.mins(), node.maxs(), 1.0).is_none() {
-                return TraversalAction::Prune;
-            }
-            let piece = node.leaf_data().map(|index| &self.pieces[index as usize]);
-            clear = piece.is_none_or(|piece| cast.against(&piece.solid).is_none());
-            if clear { TraversalAction::Continue } else { TraversalAction::EarlyExit }
-        });
-        clear
+        self.tree.leaves(|node| entry(node.mins(), node.maxs(), 1.0).is_some()).all(misses)
     }
 }

@@ -5,8 +5,6 @@ use std::sync::OnceLock;
 
 use glam::IVec2;
 
-use super::portals::ChunkPortal;
-
 /// Columns along one side of a chunk.
 pub(super) const CHUNK: i32 = 1 << CHUNK_BITS;
 pub(super) const CHUNK_BITS: i32 = 5;
@@ -28,7 +26,6 @@ pub(super) const COST_STEP: f32 = 0.125;
 
 const COLUMN_MASK: u16 = CHUNK_COLUMNS as u16 - 1;
 const OPEN_SHIFT: i32 = 2 * CHUNK_BITS;
-const HAS_LINK: u16 = 1 << 15;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cell {
@@ -36,7 +33,7 @@ pub(super) struct Cell {
     pub height: f32,
     /// For each of [`SIDES`], the index of the cell one can step to, within that cell's chunk.
     pub sides: [u16; 4],
-    /// The column within the chunk, a bit for each open side, and [`HAS_LINK`].
+    /// The column within the chunk, and above it a bit for each open side.
     bits: u16,
     pub clearance: u8,
     pub cost: u8,
@@ -63,15 +60,7 @@ impl Cell {
     }
 
     pub fn open(&self) -> u8 {
-        (self.bits >> OPEN_SHIFT) as u8 & 15
-    }
-
-    pub fn has_link(&self) -> bool {
-        self.bits & HAS_LINK != 0
-    }
-
-    pub fn set_has_link(&mut self, has: bool) {
-        self.bits = self.bits & !HAS_LINK | if has { HAS_LINK } else { 0 };
+        (self.bits >> OPEN_SHIFT) as u8
     }
 }
 
@@ -98,6 +87,13 @@ impl LevelFloor {
     pub fn has(&self, column: IVec2) -> bool {
         self.rows[(column.y & (CHUNK - 1)) as usize] >> (column.x & (CHUNK - 1)) & 1 != 0
     }
+}
+
+/// A portal as its chunk keeps it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ChunkPortal {
+    pub index: usize,
+    pub through: IVec2,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -35,19 +35,6 @@ pub(super) struct TiedLink {
     pub cells: Option<[CellId; 2]>,
 }
 
-/// Where the terrain has changed since the world last looked.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Log(Vec<Aabb>);
-
-impl Log {
-    pub fn note(&mut self, area: Aabb) {
-        match self.0.get_mut(MAX_LOGGED - 1) {
-            Some(last) => last.merge(&area),
-            None => self.0.push(area),
-        }
-    }
-}
-
 impl Terrain {
     /// Adds a drop, jump or ladder. While an end has no floor within about a meter, as when its
     /// part is not loaded, the link is not used.
@@ -58,7 +45,7 @@ impl Terrain {
         let key = self.links.insert(TiedLink { link, cells: None }, ends);
         let mut touched = Vec::new();
         self.tie(key, &mut touched);
-        self.renew_routes(touched);
+        self.networks.renew(&self.grid, touched);
         Ok(LinkId(key))
     }
 
@@ -68,7 +55,7 @@ impl Terrain {
         self.untie(id.0, &mut touched);
         let link = self.links.remove(id.0, "link")?.link;
         self.note_link(&link);
-        self.renew_routes(touched);
+        self.networks.renew(&self.grid, touched);
         Ok(link)
     }
 
@@ -120,7 +107,7 @@ impl Terrain {
             step.start -= by;
             step.end -= by;
         }
-        for area in self.costs.values_mut().map(|cost| &mut cost.area).chain(&mut self.log.0) {
+        for area in self.costs.values_mut().map(|cost| &mut cost.area).chain(&mut self.log) {
             *area = area.translated(-by);
         }
         Ok(())
@@ -134,7 +121,7 @@ impl Terrain {
     /// Appends boxes around everything that changed since the last call, in today's coordinates.
     /// Clearances change up to [`Grid::MAX_CLEARANCE`] beyond them. A shift is not listed.
     pub(crate) fn take_changes(&mut self, into: &mut Vec<Aabb>) {
-        into.append(&mut self.log.0);
+        into.append(&mut self.log);
     }
 
     /// Puts newly baked chunks in the grid, and renews what rests on their cells.
@@ -155,7 +142,7 @@ impl Terrain {
             self.paint(at);
         }
         links.iter().for_each(|&key| self.tie(key, &mut touched));
-        self.renew_routes(touched);
+        self.networks.renew(&self.grid, touched);
     }
 
     /// Marks the cells of a grid that was just read from a file.
@@ -168,13 +155,16 @@ impl Terrain {
         }
     }
 
-    fn renew_routes(&mut self, touched: Vec<IVec2>) {
-        self.networks.renew(&self.grid, touched);
+    pub(super) fn note_change(&mut self, area: Aabb) {
+        match self.log.get_mut(MAX_LOGGED - 1) {
+            Some(last) => last.merge(&area),
+            None => self.log.push(area),
+        }
     }
 
     fn note_link(&mut self, link: &Link) {
         for end in [link.start, link.end] {
-            self.log.note(Aabb::new(end, end));
+            self.note_change(Aabb::new(end, end));
         }
     }
 
@@ -195,13 +185,14 @@ impl Terrain {
     fn repaint(&mut self, area: &Aabb) {
         let reach = self.recipe.reach(area, self.shifted());
         let slots = self.grid.slots_in(reach.low, reach.high);
-        let touched: Vec<IVec2> = slots.map(|slot| self.grid.chunks[slot as usize].at).collect();
+        let mut touched: Vec<_> = slots.map(|it| self.grid.chunks[it as usize].at).collect();
         touched.iter().for_each(|&at| self.paint(at));
-        self.log.note(*area);
+        self.note_change(*area);
         // Only the chunks under the area have other costs than before.
         let chunk = |corner: Vec3| self.grid.column_at(corner.xz()) >> CHUNK_BITS;
         let under = Block { low: chunk(area.mins), high: chunk(area.maxs) };
-        self.renew_routes(touched.into_iter().filter(|&at| under.contains(at)).collect());
+        touched.retain(|&at| under.contains(at));
+        self.networks.renew(&self.grid, touched);
     }
 
     /// Sets the costs of a chunk's cells from the areas over them.
@@ -209,12 +200,11 @@ impl Terrain {
         let Some(slot) = self.grid.slot(at) else { return };
         let around = self.recipe.surroundings(Block { low: at, high: at }, self.shifted());
         let areas: Vec<_> = self.costs.iter().filter(|it| it.1.area.intersects(&around)).collect();
-        let half = Vec3::new(0.5, 0.0, 0.5) * self.grid.cell_size();
-        for index in 0..self.grid.chunks[slot as usize].cells.len() {
-            let center = self.grid.anchor(CellId::new(slot, index)) + half;
+        for cell in self.grid.cells_of(slot) {
+            let center = self.grid.center(cell);
             let over = areas.iter().filter(|it| it.1.area.contains_local_point(center));
             let steps = over.map(|it| it.1.steps).max().unwrap_or(0);
-            self.grid.chunks[slot as usize].cells[index].cost = steps;
+            self.grid.chunks[slot as usize].cells[cell.index()].cost = steps;
         }
         self.grid.chunks[slot as usize].near_costs = !areas.is_empty();
     }

@@ -1,7 +1,6 @@
 //! The baked file: a signature, a version, a CRC-32 of the rest, and the rest in postcard's format.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::{DVec3, IVec2, Vec3};
 use parry3d::bounding_volume::Aabb;
@@ -12,6 +11,7 @@ use super::chunk::{CHUNK, CHUNK_COLUMNS, Cell, Chunk, MAX_FLOORS};
 use super::edit::{CostArea, MAX_SHIFT, TiedLink};
 use super::grid::MAX_CHUNKS;
 use super::keyed::KeyedList;
+use super::link::StoredLink;
 use super::scenery::{Placed, Role};
 use super::settings::check_box;
 use super::{Grid, GridSettings, Link, Terrain};
@@ -34,7 +34,7 @@ struct Stored {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredSettings {
+pub(super) struct StoredSettings {
     cell_size: f32,
     height: f32,
     step: f32,
@@ -44,7 +44,7 @@ struct StoredSettings {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredPlaced {
+pub(super) struct StoredPlaced {
     level: StoredLevel,
     role: Role,
     origin: DVec3,
@@ -58,9 +58,6 @@ struct StoredCell {
     open: u8,
     clearance: u8,
 }
-
-/// The ends, the duration, whether it leads both ways, the widest body and the tag.
-type StoredLink = ([Vec3; 2], f32, bool, f32, String);
 
 impl Terrain {
     /// Writes the terrain as a baked file, with its geometry, obstacles, parts, links and costs
@@ -78,32 +75,32 @@ impl Terrain {
     }
 
     pub(crate) fn to_bytes_without_own_collision(&self) -> Result<Vec<u8>> {
-        let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
-        let (cell_size, bounds) = (self.recipe.cell_size, bounds.map(|it| [it.mins, it.maxs]));
-        let level = |placed: &Placed| StoredPlaced {
-            level: StoredLevel::from(&*placed.level),
-            role: placed.role,
-            origin: placed.origin,
-        };
-        let is_added = |slot| self.added.iter().any(|(_, &added)| added == slot);
         let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
-        let built_in = self.scenery.iter().filter(|it| !is_added(it.0));
         let stored = Stored {
-            settings: StoredSettings { cell_size, height, step, slope, radius, bounds },
+            settings: self.stored_settings(),
             shift: self.shifted(),
-            levels: built_in.map(|it| level(it.1)).collect(),
-            added: self.added.filter_map(|&slot| self.scenery.get(slot).map(level)),
+            levels: self.stored_levels(),
+            added: self.added.filter_map(|&slot| self.scenery.get(slot).map(store_level)),
             chunks: used.map(|chunk| (chunk.at, store_cells(&chunk.cells))).collect(),
-            links: self.links.filter_map(|TiedLink { link, .. }| {
-                let ends = [link.start, link.end];
-                Some((ends, link.duration, link.both_ways, link.max_radius, link.tag.clone()))
-            }),
+            links: self.links.filter_map(|tied| Some(tied.link.store())),
             costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
         };
         let body = postcard::to_allocvec(&stored)
             .map_err(|error| Error::invalid("terrain", format!("cannot be written: {error}")))?;
         let checksum = crc32fast::hash(&body).to_le_bytes();
         Ok([SIGNATURE, &VERSION.to_le_bytes(), &checksum, &body].concat())
+    }
+
+    pub(super) fn stored_settings(&self) -> StoredSettings {
+        let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
+        let bounds = bounds.map(|it| [it.mins, it.maxs]);
+        StoredSettings { cell_size: self.recipe.cell_size, height, step, slope, radius, bounds }
+    }
+
+    /// The levels that the terrain was made from, without obstacles and parts.
+    pub(super) fn stored_levels(&self) -> Vec<StoredPlaced> {
+        let is_added = |slot| self.added.iter().any(|(_, &added)| added == slot);
+        self.scenery.iter().filter(|it| !is_added(it.0)).map(|it| store_level(it.1)).collect()
     }
 
     /// Reads a baked file from disk.
@@ -130,6 +127,10 @@ impl Terrain {
         }
         postcard::from_bytes::<Stored>(body).map_err(|_| damaged())?.restore()
     }
+}
+
+fn store_level(Placed { level, role, origin, .. }: &Placed) -> StoredPlaced {
+    StoredPlaced { level: StoredLevel::from(&**level), role: *role, origin: *origin }
 }
 
 fn store_cells(cells: &[Cell]) -> Vec<StoredCell> {
@@ -159,7 +160,7 @@ impl Stored {
             if let Role::Navmesh(radius) = role {
                 check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
             }
-            Ok(Placed { level: Arc::new(level.restore()?), role, origin })
+            Ok(Placed::new(level.restore()?, role, origin))
         };
         let levels = self.levels.into_iter().map(place).collect::<Result<Vec<_>>>()?;
         check::count("chunks of cells", self.chunks.len(), MAX_CHUNKS)?;
@@ -173,11 +174,10 @@ impl Stored {
         terrain.added = self.added.try_map(|level| Ok(terrain.scenery.insert(place(level)?)))?;
         terrain.scenery.set_shift(self.shift);
         terrain.grid.set_shift(self.shift);
-        terrain.links =
-            self.links.try_map(|([start, end], duration, both_ways, max_radius, tag)| {
-                let link = Link { start, end, duration, both_ways, max_radius, tag };
-                link.check().map(|()| TiedLink { link, cells: None })
-            })?;
+        terrain.links = self.links.try_map(|stored| {
+            let link = Link::restore(stored);
+            link.check().map(|()| TiedLink { link, cells: None })
+        })?;
         terrain.costs = self.costs.try_map(|([low, high], steps)| {
             let area = Aabb::new(low, high);
             check_box("area", &area).map(|()| CostArea { area, steps })
@@ -192,10 +192,8 @@ fn restore_cells(stored: &[StoredCell]) -> Result<Vec<Cell>> {
     for cell in stored {
         column += usize::from(cell.advance);
         floors = if cell.advance == 0 { floors + 1 } else { 1 };
-        require(
-            column < CHUNK_COLUMNS && floors <= MAX_FLOORS && cell.height.is_finite(),
-            "a cell",
-        )?;
+        require(column < CHUNK_COLUMNS && floors <= MAX_FLOORS, "a cell")?;
+        require(cell.height.is_finite(), "a cell")?;
         cells.push(Cell::new(column, cell.height, cell.open, cell.clearance));
     }
     Ok(cells)

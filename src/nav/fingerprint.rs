@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 
-use super::grid::CellId;
-use super::{Grid, GridSettings, Terrain};
-use crate::level::StoredLevel;
+use super::{CellId, Grid, Terrain};
 
 /// About so many places are sampled, in at most half as many chunks.
 const SAMPLES: usize = 128;
@@ -15,13 +13,7 @@ impl Terrain {
     /// A checksum of the grid's settings and of the level as it was loaded, without later edits.
     pub(crate) fn fingerprint(&self) -> u32 {
         *self.fingerprint.get_or_init(|| {
-            let is_added = |slot| self.added.iter().any(|(_, &added)| added == slot);
-            let loaded = self.scenery.iter().filter(|it| !is_added(it.0)).map(|it| it.1);
-            let levels: Vec<_> =
-                loaded.map(|it| (StoredLevel::from(&*it.level), it.role, it.origin)).collect();
-            let GridSettings { height, step, slope, radius, bounds, .. } = self.recipe.settings;
-            let settings = [self.recipe.cell_size, height, step, slope, radius];
-            let all = (settings, bounds.map(|it| [it.mins, it.maxs]), levels);
+            let all = (self.stored_settings(), self.stored_levels());
             crc32fast::hash(&postcard::to_allocvec(&all).unwrap_or_default())
         })
     }
@@ -30,19 +22,15 @@ impl Terrain {
 impl Grid {
     /// Places near walls and ledges all over the grid, each with its clearance.
     pub(crate) fn landmarks(&self) -> Vec<(Vec3, f32)> {
-        let slots: Vec<u32> =
-            (0..).zip(&self.chunks).filter(|it| !it.1.cells.is_empty()).map(|it| it.0).collect();
+        let slots: Vec<u32> = self.used_slots().collect();
         let slots = slots.iter().step_by(slots.len().div_ceil(SAMPLES / 2).max(1));
         let each = SAMPLES / slots.len().max(1);
-        let half = Vec3::new(0.5, 0.0, 0.5) * self.cell_size();
+        let is_near_edge = |&cell: &CellId| self.clearance(cell) < Self::MAX_CLEARANCE - SAME;
         let sample = |&slot: &u32| {
-            let cells =
-                (0..self.chunks[slot as usize].cells.len()).map(|index| CellId::new(slot, index));
-            let near: Vec<_> =
-                cells.filter(|&it| self.clearance(it) < Self::MAX_CLEARANCE - SAME).collect();
+            let near: Vec<_> = self.cells_of(slot).filter(is_near_edge).collect();
             // An odd step does not stay in one column of the chunk.
             let step = near.len().div_ceil(each) | 1;
-            near.into_iter().step_by(step).map(|it| (self.anchor(it) + half, self.clearance(it)))
+            near.into_iter().step_by(step).map(|it| (self.center(it), self.clearance(it)))
         };
         slots.flat_map(sample).collect()
     }

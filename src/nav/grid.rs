@@ -131,18 +131,22 @@ impl Grid {
 
     /// Every cell, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = GridCell> + '_ {
-        let half = Vec3::new(0.5, 0.0, 0.5) * self.cell_size;
-        (0..).zip(&self.chunks).flat_map(move |(slot, chunk)| {
-            chunk.cells.iter().enumerate().map(move |(index, cell)| {
-                let id = CellId::new(slot, index);
-                GridCell {
-                    center: self.anchor(id) + half,
-                    clearance: self.clearance(id),
-                    floor: index - chunk.column(cell.column()).start,
-                    cost: self.cost(id),
-                }
-            })
+        self.used_slots().flat_map(|slot| self.cells_of(slot)).map(|id| GridCell {
+            center: self.center(id),
+            clearance: self.clearance(id),
+            floor: id.index() - self.chunks[id.slot()].column(self.cell(id).column()).start,
+            cost: self.cost(id),
         })
+    }
+
+    /// The slots that hold a chunk, in order.
+    pub(super) fn used_slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.chunks.len() as u32).filter(|&slot| !self.chunks[slot as usize].cells.is_empty())
+    }
+
+    /// The cells of the chunk in a slot.
+    pub(super) fn cells_of(&self, slot: u32) -> impl Iterator<Item = CellId> + Clone + use<> {
+        (0..self.chunks[slot as usize].cells.len()).map(move |index| CellId::new(slot, index))
     }
 
     /// The column that a point (x, z) lies in.
@@ -217,6 +221,10 @@ impl Grid {
         Vec3::new(corner.x, self.height(id), corner.y)
     }
 
+    pub(super) fn center(&self, id: CellId) -> Vec3 {
+        self.anchor(id) + Vec3::new(0.5, 0.0, 0.5) * self.cell_size
+    }
+
     /// Meters from the cell's anchor to the nearest wall or ledge.
     #[inline]
     pub(crate) fn clearance(&self, id: CellId) -> f32 {
@@ -245,10 +253,10 @@ impl Grid {
         let few = size <= self.chunk_count() as i64;
         let looked_up = few.then(|| rectangle(low, high).filter_map(|at| self.slot(at)));
         let is_within = move |&slot: &u32| {
-            let Chunk { at, ref cells, .. } = self.chunks[slot as usize];
-            !cells.is_empty() && at.cmpge(low).all() && at.cmple(high).all()
+            let at = self.chunks[slot as usize].at;
+            at.cmpge(low).all() && at.cmple(high).all()
         };
-        let picked = (!few).then(|| (0..self.chunks.len() as u32).filter(is_within));
+        let picked = (!few).then(|| self.used_slots().filter(is_within));
         looked_up.into_iter().flatten().chain(picked.into_iter().flatten())
     }
 

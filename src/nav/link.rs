@@ -36,6 +36,10 @@ pub struct Link {
     pub tag: String,
 }
 
+/// A link as files hold it: the ends, the duration, whether it leads both ways, the widest body
+/// and the tag.
+pub(super) type StoredLink = ([Vec3; 2], f32, bool, f32, String);
+
 impl Link {
     /// A link that leads only from `start` to `end`, such as a drop.
     pub fn one_way(start: Vec3, end: Vec3, duration: f32) -> Self {
@@ -45,6 +49,16 @@ impl Link {
     /// A link that leads both ways, such as a ladder.
     pub fn two_way(start: Vec3, end: Vec3, duration: f32) -> Self {
         Self { both_ways: true, ..Self::one_way(start, end, duration) }
+    }
+
+    pub(super) fn store(&self) -> StoredLink {
+        ([self.start, self.end], self.duration, self.both_ways, self.max_radius, self.tag.clone())
+    }
+
+    pub(super) fn restore(
+        ([start, end], duration, both_ways, max_radius, tag): StoredLink,
+    ) -> Self {
+        Self { start, end, duration, both_ways, max_radius, tag }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -85,8 +99,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn ways_at(&self, cell: CellId, radius: f32) -> impl Iterator<Item = &LinkEnd> {
-        let ways = self.cell(cell).has_link().then(|| self.ways.get(&cell)).flatten();
-        ways.map_or(&[][..], Vec::as_slice).iter().filter(move |way| {
+        self.ways.get(&cell).map_or(&[][..], Vec::as_slice).iter().filter(move |way| {
             radius <= way.max_radius && self.fits(cell, radius) && self.fits(way.step.to, radius)
         })
     }
@@ -107,7 +120,6 @@ impl Grid {
             let ways = self.ways.entry(cell).or_default();
             ways.push(LinkEnd { step, max_radius: link.max_radius, leaves });
             ways.sort_by_key(|way| way.step.id);
-            self.chunks[cell.slot()].cells[cell.index()].set_has_link(true);
         }
         Some([first, last])
     }
@@ -118,7 +130,6 @@ impl Grid {
             ways.retain(|way| way.step.id != id);
             if ways.is_empty() {
                 self.ways.remove(&cell);
-                self.chunks[cell.slot()].cells[cell.index()].set_has_link(false);
             }
         }
     }

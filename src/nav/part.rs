@@ -1,9 +1,6 @@
 //! Geometry that comes and goes while the world runs: obstacles, and streamed parts of the level.
 
-use std::sync::Arc;
-
 use glam::{DVec3, IVec2};
-use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
 use super::bake::{Block, Recipe};
@@ -50,7 +47,7 @@ impl Baker {
     /// Bakes a level whose coordinates are the world's at the time of [`Terrain::baker`]. The
     /// origin may shift before the part is added.
     pub fn bake(&self, level: Level) -> Result<Part> {
-        let placed = Placed { level: Arc::new(level), role: Role::Solid, origin: self.origin };
+        let placed = Placed::new(level, Role::Solid, self.origin);
         let grid = self.recipe.bake_all(&placed, &mut |_| {})?;
         Ok(Part { recipe: self.recipe.clone(), placed, grid })
     }
@@ -60,7 +57,7 @@ impl Terrain {
     /// Adds a closed door, a wall that can break or a parked vehicle. It changes walking, bounces
     /// and sight. The chunks within [`Grid::MAX_CLEARANCE`] of it are baked again in this call.
     pub fn add_obstacle(&mut self, shape: Level) -> Result<PartId> {
-        self.bake_in(Placed { level: Arc::new(shape), role: Role::Solid, origin: self.shifted() })
+        self.bake_in(Placed::new(shape, Role::Solid, self.shifted()))
     }
 
     pub(super) fn bake_in(&mut self, placed: Placed) -> Result<PartId> {
@@ -79,15 +76,14 @@ impl Terrain {
         if recipe != self.recipe {
             return Err(Error::invalid("part", "was baked for a terrain with other settings"));
         }
+        let mut baked = std::mem::take(&mut grid.chunks);
         let (mut seams, mut chunks) = (Vec::new(), Vec::new());
         for block in recipe.blocks(&placed)? {
             let shared = block.chunks().filter(|&at| self.has_geometry_near(at));
             let seam = Block::around(shared);
             let alone = block.chunks().filter(|&at| seam.is_none_or(|seam| !seam.contains(at)));
-            for at in alone {
-                chunks.extend(
-                    grid.slot(at).map(|slot| std::mem::take(&mut grid.chunks[slot as usize])),
-                );
+            for slot in alone.filter_map(|at| grid.slot(at)) {
+                chunks.push(std::mem::take(&mut baked[slot as usize]));
             }
             seams.extend(seam);
         }
@@ -100,16 +96,17 @@ impl Terrain {
         let unknown = Error::UnknownId { what: "obstacle or part" };
         let placed = self.added.get(id.0).and_then(|&slot| self.scenery.remove(slot));
         let placed = placed.ok_or(unknown)?;
-        match self.recipe.blocks(&placed).and_then(|blocks| self.bake_blocks(blocks, None)) {
-            Ok(chunks) if self.check_room(&chunks).is_ok() => {
-                self.log.note(placed.bounds(self.shifted()));
+        let baked = self.recipe.blocks(&placed).and_then(|blocks| self.bake_blocks(blocks, None));
+        match baked.and_then(|chunks| self.check_room(&chunks).map(|()| chunks)) {
+            Ok(chunks) => {
+                self.note_change(placed.bounds(self.shifted()));
                 self.install(chunks);
                 self.added.remove(id.0, "obstacle or part").map(drop)
             }
-            failed => {
+            Err(error) => {
                 let slot = self.scenery.insert(placed);
                 debug_assert_eq!(self.added.get(id.0), Some(&slot), "the freed slot is reused");
-                self.check_room(&failed?)
+                Err(error)
             }
         }
     }
@@ -117,7 +114,7 @@ impl Terrain {
     fn place(&mut self, placed: Placed, chunks: Vec<Chunk>) -> Result<PartId> {
         self.check_room(&chunks)?;
         let bounds = placed.bounds(self.shifted());
-        self.log.note(bounds);
+        self.note_change(bounds);
         let slot = self.scenery.insert(placed);
         self.install(chunks);
         Ok(PartId(self.added.insert(slot, [bounds.mins, bounds.maxs])))
@@ -131,10 +128,8 @@ impl Terrain {
 
     fn has_geometry_near(&self, at: IVec2) -> bool {
         let block = Block { low: at, high: at };
-        self.scenery.near(self.recipe.surroundings(block, self.shifted())).any(|placed| {
-            let area: Aabb = self.recipe.surroundings(block, placed.origin);
-            placed.role != Role::Backdrop && placed.level.pieces_in(area).next().is_some()
-        })
+        let mut near = self.scenery.near(self.recipe.surroundings(block, self.shifted()));
+        near.any(|placed| placed.role != Role::Backdrop && self.recipe.can_change(placed, block))
     }
 
     /// Bakes blocks from the scenery and one more level, and changes nothing.

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::chunk::{CHUNK_BITS, SIDES};
+use super::chunk::{CHUNK_BITS, ChunkPortal, SIDES};
 use super::{CellId, Grid, Terrain};
 use crate::util::math2d::rectangle;
 
@@ -29,18 +29,11 @@ pub struct Portal {
     pub through: Vec2,
 }
 
-/// A portal as its chunk keeps it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ChunkPortal {
-    index: usize,
-    through: IVec2,
-}
-
 impl Terrain {
     /// Every portal from 0.5 to 5 m wide. The first call after a change looks through the chunks
     /// that changed; later calls only list what it found.
     pub fn portals(&self) -> impl Iterator<Item = Portal> + '_ {
-        (0..self.grid.chunks.len() as u32).flat_map(|slot| self.grid.portals_in(slot))
+        self.grid.used_slots().flat_map(|slot| self.grid.portals_in(slot))
     }
 
     /// The portals within `distance` meters of `point`, on any floor. It looks only at the chunks
@@ -65,11 +58,9 @@ impl Grid {
     }
 
     fn find_portals(&self, slot: u32) -> Box<[ChunkPortal]> {
-        let cells = 0..self.chunks[slot as usize].cells.len();
-        let found = cells.filter_map(|index| {
-            let cell = CellId::new(slot, index);
+        let found = self.cells_of(slot).filter_map(|cell| {
             let through = self.way_through(cell)?;
-            (!self.has_better_twin(cell)).then_some(ChunkPortal { index, through })
+            (!self.has_better_twin(cell)).then_some(ChunkPortal { index: cell.index(), through })
         });
         found.collect()
     }

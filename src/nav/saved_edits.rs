@@ -1,7 +1,5 @@
 //! What a game has changed in a terrain, as saves and recordings hold it.
 
-use std::sync::Arc;
-
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
@@ -10,6 +8,7 @@ use super::chunk::COST_STEP;
 use super::edit::MAX_SHIFT;
 use super::grid::Layout;
 use super::keyed::KeyedList;
+use super::link::StoredLink;
 use super::route::History;
 use super::scenery::{Placed, Role};
 use super::{CostId, Link, LinkId, PartId, Terrain};
@@ -23,8 +22,7 @@ pub(crate) struct TerrainEdits {
     pub shift: DVec3,
     /// Each level with its origin, as bytes, which are quick to compare.
     pub parts: KeyedList<Vec<u8>>,
-    /// The ends, the duration, whether it leads both ways, the widest body and the tag.
-    pub links: KeyedList<([Vec3; 2], f32, bool, f32, String)>,
+    pub links: KeyedList<StoredLink>,
     pub costs: KeyedList<([Vec3; 2], u8)>,
 }
 
@@ -43,16 +41,7 @@ impl Terrain {
         TerrainEdits {
             shift: self.shifted(),
             parts: self.added.filter_map(|&slot| self.scenery.get(slot).and_then(part)),
-            links: self.links.filter_map(|tied| {
-                let link = &tied.link;
-                Some((
-                    [link.start, link.end],
-                    link.duration,
-                    link.both_ways,
-                    link.max_radius,
-                    link.tag.clone(),
-                ))
-            }),
+            links: self.links.filter_map(|tied| Some(tied.link.store())),
             costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
         }
     }
@@ -98,23 +87,12 @@ impl Terrain {
             let (level, origin): (StoredLevel, _) =
                 postcard::from_bytes(bytes).map_err(|_| damaged())?;
             terrain.added.pin(key);
-            terrain.bake_in(Placed {
-                level: Arc::new(level.restore()?),
-                role: Role::Solid,
-                origin: within(origin)?,
-            })?;
+            terrain.bake_in(Placed::new(level.restore()?, Role::Solid, within(origin)?))?;
         }
-        for (key, &([start, end], duration, both_ways, max_radius, ref tag)) in new.links.iter() {
+        for (key, link) in new.links.iter() {
             if terrain.links.get(key).is_none() {
                 terrain.links.pin(key);
-                terrain.add_link(Link {
-                    start,
-                    end,
-                    duration,
-                    both_ways,
-                    max_radius,
-                    tag: tag.clone(),
-                })?;
+                terrain.add_link(Link::restore(link.clone()))?;
             }
         }
         for (key, &([low, high], steps)) in new.costs.iter() {
@@ -133,7 +111,7 @@ impl Terrain {
             }
             terrain.networks.rewrite(&terrain.grid, &self.networks.radii(), networks);
         }
-        terrain.log = Default::default();
+        terrain.log.clear();
         Ok(Some(terrain))
     }
 }

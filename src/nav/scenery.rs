@@ -29,25 +29,24 @@ pub(super) struct Placed {
     pub role: Role,
     /// The level's origin in the frame that the grid was baked in.
     pub origin: DVec3,
+    /// Added to the numbers of the level's pieces, so that no two levels of a scenery share one.
+    first_piece: u32,
 }
 
 impl Placed {
+    pub fn new(level: impl Into<Arc<Level>>, role: Role, origin: DVec3) -> Self {
+        Self { level: level.into(), role, origin, first_piece: 0 }
+    }
+
     /// The level's box, in a frame whose origin lies at `frame` in the grid's.
     pub fn bounds(&self, frame: DVec3) -> Aabb {
         self.level.bounds().translated((self.origin - frame).as_vec3())
     }
 }
 
-#[derive(Clone, Debug)]
-struct SceneryEntry {
-    placed: Placed,
-    /// Added to the numbers of the level's pieces, so that no two levels share one.
-    first_piece: u32,
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Scenery {
-    entries: Vec<Option<SceneryEntry>>,
+    entries: Vec<Option<Placed>>,
     free: Vec<u32>,
     /// Leaf `i` bounds `entries[i]`, in the world's frame.
     tree: Bvh,
@@ -65,24 +64,24 @@ impl fmt::Debug for Scenery {
 }
 
 impl Scenery {
-    pub fn insert(&mut self, placed: Placed) -> u32 {
-        let (bounds, first_piece) = (placed.bounds(self.shift), self.pieces);
-        self.pieces = first_piece.wrapping_add(placed.level.pieces().len() as u32);
-        let entry = Some(SceneryEntry { placed, first_piece });
-        let slot = insert_reusing(&mut self.entries, &mut self.free, entry);
+    pub fn insert(&mut self, mut placed: Placed) -> u32 {
+        let bounds = placed.bounds(self.shift);
+        placed.first_piece = self.pieces;
+        self.pieces = self.pieces.wrapping_add(placed.level.piece_count() as u32);
+        let slot = insert_reusing(&mut self.entries, &mut self.free, Some(placed));
         self.tree.insert(bounds, slot);
         slot
     }
 
     pub fn remove(&mut self, slot: u32) -> Option<Placed> {
-        let entry = self.entries.get_mut(slot as usize)?.take()?;
+        let placed = self.entries.get_mut(slot as usize)?.take()?;
         self.tree.remove(slot);
         self.free.push(slot);
-        Some(entry.placed)
+        Some(placed)
     }
 
     pub fn get(&self, slot: u32) -> Option<&Placed> {
-        Some(&self.entries.get(slot as usize)?.as_ref()?.placed)
+        self.entries.get(slot as usize)?.as_ref()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Placed)> {
@@ -91,10 +90,6 @@ impl Scenery {
 
     /// The levels whose boxes meet `area`, which is in the world's frame.
     pub fn near(&self, area: Aabb) -> impl Iterator<Item = &Placed> {
-        self.entries_near(area).map(|entry| &entry.placed)
-    }
-
-    fn entries_near(&self, area: Aabb) -> impl Iterator<Item = &SceneryEntry> {
         leaves_in(&self.tree, area).filter_map(|slot| self.entries[slot as usize].as_ref())
     }
 
@@ -106,8 +101,8 @@ impl Scenery {
         self.shift = shift;
         self.tree = Bvh::new();
         for (slot, entry) in (0..).zip(&self.entries) {
-            if let Some(entry) = entry {
-                self.tree.insert(entry.placed.bounds(shift), slot);
+            if let Some(placed) = entry {
+                self.tree.insert(placed.bounds(shift), slot);
             }
         }
     }
@@ -115,9 +110,7 @@ impl Scenery {
     /// The cheapest thing that answers for all of the scenery.
     pub fn collision(&self) -> &dyn Collision {
         match (self.entries.as_slice(), &self.own) {
-            ([Some(SceneryEntry { placed, .. })], None) if placed.origin == self.shift => {
-                &*placed.level
-            }
+            ([Some(placed)], None) if placed.origin == self.shift => &*placed.level,
             _ => self,
         }
     }
@@ -125,28 +118,28 @@ impl Scenery {
     /// Hands over each piece that things collide with in `area`, with its level's origin. Returns
     /// whether that is all there is, which it is not if the game has collision of its own.
     pub fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece, Vec3)) -> bool {
-        for (entry, origin) in self.solids(*area) {
-            entry.placed.level.pieces_in(area.translated(-origin)).for_each(|it| each(it, origin));
+        for (placed, origin) in self.solids(*area) {
+            placed.level.pieces_in(area.translated(-origin)).for_each(|it| each(it, origin));
         }
         self.own.is_none()
     }
 
     /// The levels that things collide with in `area`, each with its origin in the world's frame.
-    fn solids(&self, area: Aabb) -> impl Iterator<Item = (&SceneryEntry, Vec3)> {
-        self.entries_near(area)
-            .filter(|entry| !matches!(entry.placed.role, Role::Navmesh(_)))
-            .map(|entry| (entry, (entry.placed.origin - self.shift).as_vec3()))
+    fn solids(&self, area: Aabb) -> impl Iterator<Item = (&Placed, Vec3)> {
+        self.near(area)
+            .filter(|placed| !matches!(placed.role, Role::Navmesh(_)))
+            .map(|placed| (placed, (placed.origin - self.shift).as_vec3()))
     }
 }
 
 impl Collision for Scenery {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         let area = Aabb::new(from.min(to), from.max(to)).loosened(radius.max(0.0));
-        let hits = self.solids(area).filter_map(|(entry, origin)| {
-            let mut hit = entry.placed.level.sweep(from - origin, to - origin, radius)?;
+        let hits = self.solids(area).filter_map(|(placed, origin)| {
+            let mut hit = placed.level.sweep(from - origin, to - origin, radius)?;
             // The game's own numbers could be the same.
             let piece = hit.piece.filter(|_| self.own.is_none());
-            hit.piece = piece.map(|piece| piece.wrapping_add(entry.first_piece));
+            hit.piece = piece.map(|piece| piece.wrapping_add(placed.first_piece));
             Some(hit)
         });
         let own = self.own.as_ref().and_then(|own| own.sweep(from, to, radius));
@@ -155,8 +148,7 @@ impl Collision for Scenery {
 
     fn sight(&self, from: Vec3, to: Vec3) -> bool {
         let area = Aabb::new(from.min(to), from.max(to));
-        self.solids(area)
-            .all(|(entry, origin)| entry.placed.level.sight(from - origin, to - origin))
+        self.solids(area).all(|(placed, origin)| placed.level.sight(from - origin, to - origin))
             && self.own.as_ref().is_none_or(|own| own.sight(from, to))
     }
 }

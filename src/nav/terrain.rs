@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 
 use super::bake::Recipe;
-use super::edit::{CostArea, Log, TiedLink};
+use super::edit::{CostArea, TiedLink};
 use super::keyed::KeyedList;
 use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
@@ -25,7 +25,8 @@ pub struct Terrain {
     pub(super) added: KeyedList<u32>,
     pub(super) links: KeyedList<TiedLink>,
     pub(super) costs: KeyedList<CostArea>,
-    pub(super) log: Log,
+    /// Where it has changed since the world last looked.
+    pub(super) log: Vec<Aabb>,
     /// Set while a world lends it out for editing, which tells if another was put in its place.
     pub(crate) lent: bool,
     pub(super) networks: Networks,
@@ -80,9 +81,9 @@ impl Terrain {
         let mut terrain = Self::bake(navmesh, Role::Navmesh(radius), settings, &mut |_| {})?;
         let collision = Arc::new(collision);
         // A level has to move when the origin shifts; the game moves its own physics.
-        match (collision.clone() as Arc<dyn std::any::Any + Send + Sync>).downcast() {
+        match (collision.clone() as Arc<dyn std::any::Any + Send + Sync>).downcast::<Level>() {
             Ok(level) => {
-                terrain.scenery.insert(Placed { level, role: Role::Backdrop, origin: DVec3::ZERO });
+                terrain.scenery.insert(Placed::new(level, Role::Backdrop, DVec3::ZERO));
             }
             Err(_) => terrain.scenery.own = Some(collision),
         }
@@ -102,7 +103,7 @@ impl Terrain {
         progress: &mut dyn FnMut(f32),
     ) -> Result<Self> {
         let recipe = Recipe::new(settings, level.tiles())?;
-        let placed = Placed { level: Arc::new(level), role, origin: DVec3::ZERO };
+        let placed = Placed::new(level, role, DVec3::ZERO);
         let grid = recipe.bake_all(&placed, progress)?;
         if grid.chunk_count() == 0 {
             let size = placed.level.bounds().extents();

@@ -6,7 +6,7 @@ use std::path::Path;
 use base64::Engine;
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Document, item};
+use super::schema::{Accessor, Document, Run, item};
 use crate::level::MAX_PIECES;
 use crate::util::{check, text};
 use crate::{Error, Result};
@@ -28,15 +28,6 @@ pub(super) struct Data<'a> {
     loaded_bytes: Cell<usize>,
 }
 
-/// Where a run of elements lies.
-struct Run {
-    view: usize,
-    offset: usize,
-    count: usize,
-    component: u32,
-    normalized: bool,
-}
-
 impl<'a> Data<'a> {
     pub fn new(document: &'a Document, folder: &'a Path, binary: Option<&'a [u8]>) -> Self {
         let buffers = vec![OnceCell::new(); document.buffers.len()];
@@ -50,29 +41,23 @@ impl<'a> Data<'a> {
         if accessor.kind != kind {
             return Err(fault(&format!("must have the type {kind}, not {}", accessor.kind)));
         }
-        check::count("elements in an accessor", accessor.count, MAX_ELEMENTS)?;
-        let (component, normalized) = (accessor.component_type, accessor.normalized);
-        let run = |view, offset, count| Run { view, offset, count, component, normalized };
+        let Accessor { byte_offset, component_type, normalized, count, .. } = *accessor;
+        check::count("elements in an accessor", count, MAX_ELEMENTS)?;
         let mut elements = match (accessor.buffer_view, &accessor.sparse) {
-            (Some(view), _) => self.read(run(view, accessor.byte_offset, accessor.count))?,
+            (Some(buffer_view), _) => {
+                self.read(&Run { buffer_view, byte_offset, component_type }, count, normalized)?
+            }
             (None, Some(_)) => {
-                check::count(
-                    "elements in an accessor with no buffer view",
-                    accessor.count,
-                    MAX_ZEROS,
-                )?;
-                vec![[0.0; N]; accessor.count]
+                check::count("elements in an accessor with no buffer view", count, MAX_ZEROS)?;
+                vec![[0.0; N]; count]
             }
             (None, None) => return Err(fault("has no data; export without compression")),
         };
         if let Some(sparse) = &accessor.sparse {
-            let (places, values) = (&sparse.indices, &sparse.values);
-            let places = self.read::<1>(Run {
-                component: places.component_type,
-                normalized: false,
-                ..run(places.buffer_view, places.byte_offset, sparse.count)
-            })?;
-            let values = self.read(run(values.buffer_view, values.byte_offset, sparse.count))?;
+            check::count("elements in an accessor", sparse.count, MAX_ELEMENTS)?;
+            let places = self.read::<1>(&sparse.indices, sparse.count, false)?;
+            let values = Run { component_type, ..sparse.values };
+            let values = self.read(&values, sparse.count, normalized)?;
             for ([place], value) in places.into_iter().zip(values) {
                 let slot = elements.get_mut(place as usize);
                 *slot.ok_or_else(|| fault("has a sparse index past its end"))? = value;
@@ -81,9 +66,8 @@ impl<'a> Data<'a> {
         Ok(elements)
     }
 
-    fn read<const N: usize>(&self, run: Run) -> Result<Vec<[f64; N]>> {
-        check::count("elements in an accessor", run.count, MAX_ELEMENTS)?;
-        let (size, largest, number): (usize, f64, Decode) = match run.component {
+    fn read<const N: usize>(&self, run: &Run, count: usize, scaled: bool) -> Result<Vec<[f64; N]>> {
+        let (size, largest, number): (usize, f64, Decode) = match run.component_type {
             5120 => (1, 127.0, |b| (b[0] as i8).into()),
             5121 => (1, 255.0, |b| b[0].into()),
             5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
@@ -92,8 +76,8 @@ impl<'a> Data<'a> {
             5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
             other => return Err(Error::read(format!("{other} is no glTF component type"))),
         };
-        let view = item(&self.document.buffer_views, run.view, "bufferViews")?;
-        let fault = |problem| Error::read(format!("bufferViews[{}] {problem}", run.view));
+        let view = item(&self.document.buffer_views, run.buffer_view, "bufferViews")?;
+        let fault = |problem| Error::read(format!("bufferViews[{}] {problem}", run.buffer_view));
         let stride = view.byte_stride.filter(|&stride| stride > 0).unwrap_or(N * size);
         if stride < N * size {
             return Err(fault("has a stride shorter than its elements"));
@@ -101,13 +85,13 @@ impl<'a> Data<'a> {
         let bytes = self.buffer(view.buffer)?.get(view.byte_offset..);
         let bytes = bytes.and_then(|rest| rest.get(..view.byte_length));
         let bytes = bytes.ok_or_else(|| fault("reaches past its buffer; is a file cut short?"))?;
-        let elements = bytes.get(run.offset..).unwrap_or_default().chunks(stride).take(run.count);
-        let scale = |value: f64| if run.normalized { (value / largest).max(-1.0) } else { value };
+        let elements = bytes.get(run.byte_offset..).unwrap_or_default().chunks(stride).take(count);
+        let scale = |value: f64| if scaled { (value / largest).max(-1.0) } else { value };
         let elements: Vec<_> = elements
             .filter(|element| element.len() >= N * size)
             .map(|element| std::array::from_fn(|at| scale(number(&element[at * size..]))))
             .collect();
-        if elements.len() < run.count {
+        if elements.len() < count {
             return Err(fault("is too short for the elements that an accessor claims"));
         }
         Ok(elements)

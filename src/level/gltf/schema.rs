@@ -8,8 +8,6 @@ use serde::de::IgnoredAny;
 
 use crate::{Error, Result};
 
-pub(super) type Extensions = BTreeMap<String, IgnoredAny>;
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
@@ -51,7 +49,7 @@ pub(super) struct Node {
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
-    pub extensions: Extensions,
+    pub extensions: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -90,13 +88,14 @@ pub(super) struct Accessor {
 #[derive(Deserialize)]
 pub(super) struct Sparse {
     pub count: usize,
-    pub indices: SparsePart,
-    pub values: SparsePart,
+    pub indices: Run,
+    pub values: Run,
 }
 
+/// Where a run of elements lies.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct SparsePart {
+pub(super) struct Run {
     pub buffer_view: usize,
     #[serde(default)]
     pub byte_offset: usize,

@@ -103,8 +103,9 @@ impl Recipe {
         Block { low: low >> CHUNK_BITS, high: high >> CHUNK_BITS }
     }
 
-    /// The box over a block and `margin` columns around it, in the frame at `frame`.
-    fn area(&self, block: Block, margin: i32, frame: DVec3) -> Aabb {
+    /// The box in which geometry can change a block, in the frame at `frame`.
+    pub fn surroundings(&self, block: Block, frame: DVec3) -> Aabb {
+        let margin = self.margin() + 1;
         let corner = |column: IVec2| -> Vec2 {
             (column.as_dvec2() * f64::from(self.cell_size) - frame.xz()).as_vec2()
         };
@@ -113,9 +114,9 @@ impl Recipe {
         Aabb::new(Vec3::new(low.x, -SKY, low.y), Vec3::new(high.x, SKY, high.y))
     }
 
-    /// The box in which geometry can change a block, in the frame at `frame`.
-    pub fn surroundings(&self, block: Block, frame: DVec3) -> Aabb {
-        self.area(block, self.margin() + 1, frame)
+    /// Whether any piece of a level is near enough to a block to change it.
+    pub fn can_change(&self, placed: &Placed, block: Block) -> bool {
+        placed.level.pieces_in(self.surroundings(block, placed.origin)).next().is_some()
     }
 
     /// Blocks that cover every chunk that a level can change, found without baking any.
@@ -124,10 +125,7 @@ impl Recipe {
         let (mut blocks, mut covered) = (Vec::new(), 0);
         while let Some(block) = open.pop() {
             let meets = |bounds: Aabb| bounds.intersects(&self.surroundings(block, DVec3::ZERO));
-            let has_pieces = |area| placed.level.pieces_in(area).next().is_some();
-            if !self.settings.bounds.is_none_or(meets)
-                || !has_pieces(self.surroundings(block, placed.origin))
-            {
+            if !self.settings.bounds.is_none_or(meets) || !self.can_change(placed, block) {
                 continue;
             }
             let size = block.high - block.low + 1;
@@ -161,7 +159,7 @@ impl Recipe {
 
     /// Bakes every chunk of a block, the empty ones too, from the levels around it.
     pub fn bake(&self, block: Block, levels: &[&Placed], out: &mut Vec<Chunk>) -> Result<()> {
-        if let [Placed { level, role: Role::Solid, origin: DVec3::ZERO }] = levels
+        if let [Placed { level, role: Role::Solid, origin: DVec3::ZERO, .. }] = levels
             && let Some(map) = level.tiles()
             && self.splits_evenly(map.size())
             && self.settings.bounds.is_none()

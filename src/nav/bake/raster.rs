@@ -77,10 +77,8 @@ impl<'a> FragmentGrid<'a> {
 
     /// The number of an anchor, if it lies in the window.
     pub fn square(&self, at: IVec2) -> Option<usize> {
-        at.as_uvec2()
-            .cmplt(self.size.as_uvec2())
-            .all()
-            .then(|| (at.y * self.size.x + at.x) as usize)
+        let inside = at.as_uvec2().cmplt(self.size.as_uvec2()).all();
+        inside.then(|| (at.y * self.size.x + at.x) as usize)
     }
 
     /// The fragments in a square, in order of their lowest points.
@@ -117,8 +115,8 @@ impl<'a> FragmentGrid<'a> {
             };
             let tile_wall =
                 placed.level.tiles().is_some() && bounds.maxs.y > TileMap::WALL_HEIGHT / 2.0;
-            piece.triangles(|[a, b, c]| {
-                let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
+            for [a, b, c] in piece.triangles() {
+                let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
                 let facing = if inset.is_some() || (normal.y >= flattest && !tile_wall) {
                     Facing::Floor
                 } else if -normal.y >= flattest && base.is_none() {
@@ -129,7 +127,7 @@ impl<'a> FragmentGrid<'a> {
                 let corners = [a, b, c].map(convert);
                 let base = base.map(|base| base + placed.origin.y as f32);
                 self.faces.push(Face { corners, facing, faces_up: normal.y > 0.0, base, inset });
-            });
+            }
         }
     }
 

@@ -5,9 +5,9 @@ use crate::nav::{CellId, Grid};
 #[derive(Clone, Debug, Default)]
 pub(super) struct CellMap<T> {
     /// Entries from other rounds count as absent.
-    round: u64,
+    round: u32,
     /// For each chunk slot: the round in which it got a page, and where that starts.
-    pages: Vec<(u64, usize)>,
+    pages: Vec<(u32, usize)>,
     values: Vec<(u32, T)>,
     used: usize,
 }
@@ -21,12 +21,10 @@ impl<T: Copy + Default> CellMap<T> {
     }
 
     pub fn clear(&mut self, grid: &Grid) {
-        self.round += 1;
-        // Values keep only the low half of the round, and start out with zero.
-        if self.round as u32 == 0 {
-            self.values.clear();
-            self.round += 1;
+        if self.round == u32::MAX {
+            *self = Self::default();
         }
+        self.round += 1;
         self.used = 0;
         if self.pages.len() < grid.chunks.len() {
             self.pages.resize(grid.chunks.len(), (0, 0));
@@ -37,7 +35,7 @@ impl<T: Copy + Default> CellMap<T> {
     pub fn get(&self, cell: CellId) -> Option<T> {
         let (round, page) = self.pages[cell.slot()];
         let &(stamp, value) = (round == self.round).then(|| &self.values[page + cell.index()])?;
-        (stamp == self.round as u32).then_some(value)
+        (stamp == self.round).then_some(value)
     }
 
     #[inline]
@@ -50,6 +48,6 @@ impl<T: Copy + Default> CellMap<T> {
                 self.values.resize(self.used, Default::default());
             }
         }
-        self.values[page.1 + cell.index()] = (self.round as u32, value);
+        self.values[page.1 + cell.index()] = (self.round, value);
     }
 }

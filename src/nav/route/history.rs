@@ -19,9 +19,8 @@ pub(in crate::nav) struct History {
 
 impl Networks {
     pub fn history(&self, grid: &Grid) -> Vec<History> {
-        let gate = |it: &Gate| {
-            (!it.memberships().is_empty()).then(|| (grid.name_of(it.cell), it.distances))
-        };
+        let gate =
+            |it: &Gate| (!it.memberships.is_empty()).then(|| (grid.name_of(it.cell), it.distances));
         let history = |it: &Network| History {
             radius: it.radius,
             gates: it.gates.iter().map(gate).collect(),
@@ -46,10 +45,9 @@ impl Networks {
         }
         for network in self.0.iter_mut().filter_map(|it| it.get_mut()) {
             // One that does not fit, as when the level was patched, costs only a tie here and there.
-            saved
-                .iter()
-                .find(|it| it.radius == network.radius)
-                .and_then(|it| it.apply(grid, network));
+            if let Some(history) = saved.iter().find(|it| it.radius == network.radius) {
+                history.apply(grid, network);
+            }
         }
     }
 
@@ -69,8 +67,7 @@ impl History {
             };
             let old = *network.gate_at.get(&grid.cell_named(name)?)? as usize;
             (distances.is_valid() && numbers[old].replace(number).is_none()).then_some(())?;
-            gates.push(network.gates[old].clone());
-            gates.last_mut()?.distances = distances;
+            gates.push(Gate { distances, ..network.gates[old].clone() });
         }
         let mut free = self.free.clone();
         free.sort_unstable();

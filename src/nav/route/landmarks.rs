@@ -68,7 +68,7 @@ impl GoalBounds {
 
 /// Makes the distances hold again after the ways at `touched` gates have changed.
 pub(super) fn mend(grid: &Grid, network: &mut Network, touched: &[u32]) {
-    let in_use = |id: &u32| !network.gates[*id as usize].memberships().is_empty();
+    let in_use = |id: &u32| !network.gates[*id as usize].memberships.is_empty();
     let touched: Vec<u32> = touched.iter().copied().filter(in_use).collect();
     let mut flood = Flood::default();
     for landmark in 0..LANDMARKS {
@@ -123,16 +123,14 @@ impl Flood {
                 continue;
             }
             self.reached.push(id);
-            for member in gate.memberships() {
+            for member in &gate.memberships {
                 self.ways.extend(network.regions[member.region as usize].ways_from(member.index));
             }
-            if gate.has_link {
-                // Whatever the body's speed, a link counts for no less than the ground it covers.
-                self.ways.extend(grid.ways_at(gate.cell, network.radius).filter_map(|way| {
-                    let far = *network.gate_at.get(&way.step.to)?;
-                    Some((far, network.gates[far as usize].distance(grid, gate.column)))
-                }));
-            }
+            // Whatever the body's speed, a link counts for no less than the ground it covers.
+            self.ways.extend(grid.ways_at(gate.cell, network.radius).filter_map(|way| {
+                let far = *network.gate_at.get(&way.step.to)?;
+                Some((far, network.gates[far as usize].distance(grid, gate.column)))
+            }));
             for (next, cost) in self.ways.drain(..) {
                 let distances = &mut network.gates[next as usize].distances;
                 if meters + cost + WORTHWHILE < distances.get(landmark) {

@@ -106,10 +106,8 @@ impl CellSearch {
                 let Some(next) = next else { continue };
                 let half = if index < 4 { 0.5 } else { SQRT_2 / 2.0 };
                 let (cost, at) = (visit.cost + half * (own + weight(next)), column + STEPS[index]);
-                if self
-                    .visits
-                    .get(next)
-                    .is_none_or(|known| cost < known.cost * (1.0 - f32::EPSILON * 8.0))
+                let beats = |known: Visit| cost < known.cost * (1.0 - f32::EPSILON * 8.0);
+                if self.visits.get(next).is_none_or(beats)
                     && self.patch.is_none_or(|chunk| in_patch(chunk, at))
                 {
                     self.visits.set(grid, next, Visit { cost, parent: cell });

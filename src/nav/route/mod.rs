@@ -13,7 +13,7 @@ mod patch;
 mod search;
 mod taut;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::{CellId, Grid, LinkId, Terrain};
 use crate::Result;
@@ -210,16 +210,11 @@ impl Router {
         self.work += Self::CORNER_WORK * self.corners.len() as u32;
     }
 
-    fn improve(
-        &mut self,
-        grid: &Grid,
-        [start, goal]: [CellId; 2],
-        last: Option<Corner>,
-        radius: f32,
-    ) {
+    /// Replaces a short route if a search cell by cell finds a clearly better one.
+    fn improve(&mut self, grid: &Grid, ends: [CellId; 2], last: Option<Corner>, radius: f32) {
+        let [start, goal] = ends;
         let Some(&Corner { cost, .. }) = self.corners.last() else { return };
-        let length: f32 =
-            self.corners.windows(2).map(|leg| leg[0].at.xz().distance(leg[1].at.xz())).sum();
+        let length: f32 = self.corners.windows(2).map(|leg| leg[0].distance(&leg[1])).sum();
         if length > SHORT * grid.cell_size() || self.corners.iter().any(|it| it.link.is_some()) {
             return;
         }

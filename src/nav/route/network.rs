@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use glam::{IVec2, Vec2};
-use petgraph::graph::{DiGraph, NodeIndex};
+use arrayvec::ArrayVec;
+use glam::IVec2;
+use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
-use petgraph::visit::Dfs;
+use petgraph::visit::{Dfs, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::{self, Distances};
-use super::patch::RegionFinder;
+use super::patch::{Crossings, RegionFinder};
 use crate::Result;
 use crate::nav::{CellId, Grid};
 use crate::util::math2d::rectangle;
@@ -66,7 +67,7 @@ fn in_order(mut chunks: Vec<IVec2>) -> Vec<IVec2> {
 }
 
 /// A gate's place in one region.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Membership {
     pub region: u32,
     pub index: u32,
@@ -79,19 +80,18 @@ pub(super) struct Gate {
     pub cell: CellId,
     pub column: IVec2,
     /// Four patches meet at a chunk's corner. A gate in no region is free for reuse.
-    memberships: [Membership; 4],
-    region_count: u8,
-    pub has_link: bool,
+    pub memberships: ArrayVec<Membership, 4>,
 }
 
 impl Gate {
-    pub fn memberships(&self) -> &[Membership] {
-        &self.memberships[..self.region_count.into()]
+    /// Its place among the gates of a region.
+    pub fn index_in(&self, region: u32) -> Option<u32> {
+        self.memberships.iter().find(|it| it.region == region).map(|it| it.index)
     }
 
     /// Meters to a column, as the crow flies.
     pub fn distance(&self, grid: &Grid, to: IVec2) -> f32 {
-        Vec2::length((self.column - to).as_vec2()) * grid.cell_size()
+        (self.column - to).as_vec2().length() * grid.cell_size()
     }
 }
 
@@ -169,18 +169,9 @@ impl Network {
         let (mut finder, mut touched) = (RegionFinder::default(), Vec::new());
         for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
             let (found, labels) = finder.survey(grid, slot, self.radius);
-            let regions = found.into_iter().map(|found| {
-                let (costs, bends) = (found.costs, found.bends);
-                let region = Region { costs, bends, patch: (at.y, at.x), ..Region::default() };
-                let region = insert_reusing(&mut self.regions, &mut self.free_regions, region);
-                let join =
-                    |(index, &cell)| self.join_gate(grid, cell, Membership { region, index });
-                let gates: Box<[u32]> = (0..).zip(&found.gates).map(join).collect();
-                touched.extend_from_slice(&gates);
-                self.regions[region as usize].gates = gates;
-                region
-            });
-            let regions = regions.collect();
+            let regions: Box<_> =
+                found.into_iter().map(|it| self.add_region(grid, at, it)).collect();
+            touched.extend(regions.iter().flat_map(|&it| &self.regions[it as usize].gates));
             self.patches[slot as usize] = Patch { regions, labels };
             self.surveyed.insert(at, slot);
         }
@@ -199,13 +190,8 @@ impl Network {
         for region in std::mem::take(&mut self.patches[slot as usize]).regions {
             for id in std::mem::take(&mut self.regions[region as usize]).gates {
                 let gate = &mut self.gates[id as usize];
-                if let Some(member) =
-                    gate.memberships().iter().position(|member| member.region == region)
-                {
-                    gate.region_count -= 1;
-                    gate.memberships[member..].rotate_left(1);
-                }
-                if gate.region_count == 0 {
+                gate.memberships.retain(|member| member.region != region);
+                if gate.memberships.is_empty() {
                     self.gate_at.remove(&gate.cell);
                     self.free_gates.push(id);
                 }
@@ -214,62 +200,52 @@ impl Network {
         }
     }
 
+    fn add_region(&mut self, grid: &Grid, at: IVec2, found: Crossings) -> u32 {
+        let Crossings { gates, costs, bends } = found;
+        let region = Region { costs, bends, patch: (at.y, at.x), ..Region::default() };
+        let region = insert_reusing(&mut self.regions, &mut self.free_regions, region);
+        let join = |(index, cell)| self.join_gate(grid, cell, Membership { region, index });
+        self.regions[region as usize].gates = (0..).zip(gates).map(join).collect();
+        region
+    }
+
     fn join_gate(&mut self, grid: &Grid, cell: CellId, member: Membership) -> u32 {
         let id = *self.gate_at.entry(cell).or_insert_with(|| {
-            let gate = Gate {
-                distances: Distances::UNKNOWN,
-                cell,
-                column: grid.column(cell),
-                memberships: Default::default(),
-                region_count: 0,
-                has_link: grid.cell(cell).has_link(),
-            };
+            let (column, memberships) = (grid.column(cell), ArrayVec::new());
+            let gate = Gate { distances: Distances::UNKNOWN, cell, column, memberships };
             insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });
         let gate = &mut self.gates[id as usize];
-        debug_assert!(gate.memberships().iter().all(|it| it.region != member.region));
-        gate.memberships[usize::from(gate.region_count)] = member;
-        gate.region_count += 1;
+        debug_assert_eq!(gate.index_in(member.region), None);
+        gate.memberships.push(member);
         // Their order breaks ties, and must not depend on which patch was renewed last.
-        gate.memberships[..gate.region_count.into()]
-            .sort_by_key(|it| self.regions[it.region as usize].patch);
+        gate.memberships.sort_by_key(|it| self.regions[it.region as usize].patch);
         id
     }
 
     fn find_islands(&mut self, grid: &Grid) {
-        let (mut islands, mut one_way) = (UnionFind::<u32>::new(self.regions.len()), Vec::new());
-        for gate in &self.gates {
-            for pair in gate.memberships().windows(2) {
+        let mut islands = UnionFind::<u32>::new(self.regions.len());
+        let mut links = FxHashSet::default();
+        for gate in self.gates.iter().filter(|gate| !gate.memberships.is_empty()) {
+            for pair in gate.memberships.windows(2) {
                 islands.union(pair[0].region, pair[1].region);
             }
-            if gate.has_link && gate.region_count > 0 {
-                let ends =
-                    |step: crate::nav::LinkStep| [gate.cell, step.to].map(|it| self.region_of(it));
-                one_way.extend(grid.links_from(gate.cell, self.radius).map(ends));
+            for step in grid.links_from(gate.cell, self.radius) {
+                links.insert((self.region_of(gate.cell), self.region_of(step.to)));
             }
         }
-        let links: FxHashSet<[u32; 2]> = one_way.iter().copied().collect();
-        for &[from, to] in one_way.iter().filter(|&&[from, to]| links.contains(&[to, from])) {
+        for &(from, to) in links.iter().filter(|&&(from, to)| links.contains(&(to, from))) {
             islands.union(from, to);
         }
-        let islands = islands.into_labeling();
-        for (region, &island) in self.regions.iter_mut().zip(&islands) {
-            region.island = island;
+        for (region, index) in self.regions.iter_mut().zip(0..) {
+            region.island = islands.find_mut(index);
         }
-        let (mut graph, mut nodes) = (DiGraph::<u32, ()>::new(), FxHashMap::default());
-        for ends in one_way {
-            let [from, to]: [NodeIndex; 2] = ends.map(|region| {
-                let island = islands[region as usize];
-                *nodes.entry(island).or_insert_with(|| graph.add_node(island))
-            });
-            graph.update_edge(from, to, ());
-        }
+        let edges = links.iter().map(|&(from, to)| (islands.find(from), islands.find(to)));
+        let graph = DiGraph::<(), ()>::from_edges(edges);
         self.downstream.clear();
-        for from in graph.node_indices() {
-            let mut search = Dfs::new(&graph, from);
-            while let Some(to) = search.next(&graph) {
-                self.downstream.insert((graph[from], graph[to]));
-            }
+        for from in graph.node_indices().filter(|&it| graph.neighbors(it).next().is_some()) {
+            let reached = Dfs::new(&graph, from).iter(&graph);
+            self.downstream.extend(reached.map(|to| (from.index() as u32, to.index() as u32)));
         }
     }
 

@@ -40,7 +40,7 @@ impl RegionFinder {
     /// The regions of a chunk's patch, and the number of each cell's, if there are several.
     pub fn survey(&mut self, grid: &Grid, slot: u32, radius: f32) -> (Vec<Crossings>, Box<[u16]>) {
         let at = grid.chunks[slot as usize].at;
-        let own = (0..grid.chunks[slot as usize].cells.len()).map(|index| CellId::new(slot, index));
+        let own = grid.cells_of(slot);
         let mut gates: Vec<CellId> =
             own.clone().filter(|&cell| grid.ways_at(cell, radius).next().is_some()).collect();
         for (start, side) in [(IVec2::ZERO, 0), (IVec2::Y, 0), (IVec2::ZERO, 1), (IVec2::X, 1)] {

@@ -96,9 +96,8 @@ impl GateSearch {
         let (first, last) = (network.region_of(start), network.region_of(goal));
         let (source, target) = (grid.column(start), grid.column(goal));
         let mut query = Query { grid, network, target, bounds: GoalBounds::NONE, speed };
-        for gate in
-            network.regions[last as usize].gates.iter().map(|&it| &network.gates[it as usize])
-        {
+        for &id in &network.regions[last as usize].gates {
+            let gate = &network.gates[id as usize];
             query.bounds.include(&gate.distances, gate.distance(grid, target));
         }
         let mut best = (f32::INFINITY, NONE);
@@ -184,7 +183,7 @@ impl GateSearch {
         let gate = &network.gates[id as usize];
         self.visits[id as usize].settled = true;
         let GateVisit { cost, parent, via, .. } = self.visits[id as usize];
-        for member in gate.memberships() {
+        for member in &gate.memberships {
             // The parent has offered a way to everything in the region that it was crossing.
             if member.region != via || parent == NONE {
                 for (next, way) in network.regions[member.region as usize].ways_from(member.index) {
@@ -195,11 +194,9 @@ impl GateSearch {
                 self.push(cost + gate.distance(grid, query.target), LEAVE | id);
             }
         }
-        if gate.has_link {
-            for step in grid.links_from(gate.cell, network.radius) {
-                if let Some(&next) = network.gate_at.get(&step.to) {
-                    self.relax(query, next, cost + query.link_cost(gate.cell, &step), id, NONE);
-                }
+        for step in grid.links_from(gate.cell, network.radius) {
+            if let Some(&next) = network.gate_at.get(&step.to) {
+                self.relax(query, next, cost + query.link_cost(gate.cell, &step), id, NONE);
             }
         }
     }
@@ -236,21 +233,13 @@ impl GateSearch {
                 let far = Corner::near(grid, step.end, to.cell);
                 out.push(Corner { cost: cost - far.distance(&Corner::on(grid, to.cell)), ..far });
             } else {
-                let index = |memberships: &[super::network::Membership]| {
-                    memberships
-                        .iter()
-                        .find(|member| member.region == after.via)
-                        .map(|member| member.index)
-                };
                 let region = &network.regions[after.via as usize];
-                for bend in region.bends(index(from.memberships())?, index(to.memberships())?) {
+                for bend in region.bends(from.index_in(after.via)?, to.index_in(after.via)?) {
                     let (last, bend) = (out.last()?, Corner::on(grid, bend));
                     let costly = grid.chunks[bend.cell.slot()].near_costs;
                     let leg = costly.then(|| last.line(grid, &bend, network.radius)).flatten();
-                    out.push(Corner {
-                        cost: last.cost + leg.unwrap_or(last.distance(&bend)),
-                        ..bend
-                    });
+                    let cost = last.cost + leg.unwrap_or(last.distance(&bend));
+                    out.push(Corner { cost, ..bend });
                 }
             }
             out.push(Corner { cost, ..Corner::on(grid, to.cell) });
