@@ -85,7 +85,7 @@ impl Agent {
     pub fn plan(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
         let Self { state, task, evade, tasks, .. } = self;
         let served = state.request.take();
-        context.meter.add(work::TURN);
+        context.meter.add(work::REQUEST);
         if task.take_request() {
             tasks.plan(profile, state, context, task);
         }
@@ -137,7 +137,7 @@ impl Agent {
         self.evade.reconsider();
         // What it was searching for may no longer be wanted.
         if let Some(search) = &mut self.search {
-            search.end_turn();
+            search.end_request();
         }
     }
 

@@ -117,7 +117,7 @@ impl Planner {
     }
 
     fn finish(&mut self, outcome: Outcome, route: &mut Route) -> Verdict {
-        self.sliced.end_turn();
+        self.sliced.end_request();
         route.clone_from(&self.best.route);
         let Rollout { ref harm, arrival, .. } = self.best.rollout;
         Verdict { outcome, damage: harm.damage(), arrival }
@@ -136,7 +136,7 @@ impl Planner {
         let walker = Walker::new(view.radius(), body.speed);
         let status =
             self.router.find(view.terrain(), body.position, goal, walker, &mut self.corners);
-        meter.add(work::TURN + u64::from(self.router.work()) * work::ROUTE_NODE);
+        meter.add(work::REQUEST + u64::from(self.router.work()) * work::ROUTE_NODE);
         route.set_plain(view.terrain(), &self.corners, pace);
         match status {
             Ok(RouteStatus::Found) => Outcome::Safe,

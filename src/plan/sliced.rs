@@ -62,7 +62,7 @@ impl SlicedSearch {
     }
 
     /// Ends an agent's planning for this update, and returns whether a search is left to resume.
-    pub fn end_turn(&mut self) -> bool {
+    pub fn end_request(&mut self) -> bool {
         let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
         if !unfinished {
             self.paused = None;

@@ -19,9 +19,9 @@ pub(crate) const OCCLUDER: u64 = 600;
 pub(crate) const SHADED_CELL: u64 = 250;
 pub(crate) const INDEXED_RAY: u64 = 250;
 
-/// Planning: an agent's turn, a step of a rollout, measuring a body against a threat, a label of a
-/// timed search, a step from it, each window that those list, and a cell or node of a plain search.
-pub(crate) const TURN: u64 = 8000;
+/// Planning: a request for a plan, a step of a rollout, measuring a body against a threat, a label
+/// of a timed search, a step from it, each window that those list, and a node of a plain search.
+pub(crate) const REQUEST: u64 = 8000;
 pub(crate) const ROLLOUT_STEP: u64 = 1000;
 pub(crate) const MEETING: u64 = 500;
 pub(crate) const EXPANSION: u64 = 2200;

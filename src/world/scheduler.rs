@@ -109,7 +109,7 @@ impl Scheduler {
 
     fn take_back(&mut self, agent: &mut Agent) {
         if let Some(mut search) = agent.search.take().filter(|_| self.spare.len() < MAX_SPARE) {
-            search.end_turn();
+            search.end_request();
             self.spare.push(search);
         }
     }
@@ -205,7 +205,7 @@ impl Scheduler {
             let mut context =
                 inputs.context(queued.agent, profile, claims, meter, scratch, &mut served.out);
             agent.plan(&profile.profile.settings, &mut context);
-            scratch.planner.sliced.end_turn();
+            scratch.planner.sliced.end_request();
             agent
                 .search
                 .iter_mut()
