@@ -105,7 +105,7 @@ fn nobody_starves_and_work_keeps_to_the_budget() {
     let mut work = 0;
     let mut waits = 0;
     let mut longest = 0.0f32;
-    Fight::begin(world, 300, 5).play(world, 600, |world| {
+    Fight::begin(world, 360, 5).play(world, 600, |world| {
         update(world)?;
         let stats = world.stats();
         work += stats.work();

@@ -27,6 +27,12 @@ fn a_restored_world_goes_on_bit_for_bit() {
         fight.gates = gates;
         for frames in [0, 50, 37, 41, 29] {
             fight.play(world, frames, update);
+            // A suspended search is the hardest state to keep, so the save waits for one.
+            for _ in 0..if budget == TIGHT && frames > 0 { 120 } else { 0 } {
+                if world.stats().suspended_searches == 0 {
+                    fight.play(world, 1, update);
+                }
+            }
             suspended += world.stats().suspended_searches;
             let mut copy = fight.clone();
             let other = &mut loaded(budget);

@@ -1,6 +1,6 @@
 //! Saves that earlier builds wrote of the scene. They are never written again.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use sidestep::danger::Subject;
 use sidestep::debug::{Meaning, Shape};
@@ -96,26 +96,25 @@ fn every_threat_is_dangerous_where_and_when_it_was() {
             let view = world.danger(Subject::new(0.3)).unwrap();
             let places = (0..88 * 76u16).map(|it| at(f32::from(it % 88), f32::from(it / 88)) + 0.2);
             let places = places.map(|place| place.with_y(0.0));
-            places.map(|place| view.danger_during(place, 0.0, 30.0).unwrap()).collect::<Vec<_>>()
+            let threat_and_time = |place| {
+                let worst = view.danger_during(place, 0.0, 30.0).unwrap()?;
+                Some((worst.threat, view.seconds_until_unsafe(place).unwrap()?))
+            };
+            places.map(threat_and_time).collect::<Vec<_>>()
         });
-        // For each threat, the places that it endangers, and those on which both worlds agree.
-        let mut counts = BTreeMap::<_, [u32; 2]>::new();
-        for (fresh, restored) in fresh.iter().zip(&restored) {
-            let Some(either) = fresh.or(*restored) else { continue };
-            let agree = fresh
-                .zip(*restored)
-                .is_some_and(|(a, b)| a.threat == b.threat && (a.time - b.time).abs() < 0.05);
-            let [all, alike] = counts.entry(either.threat).or_default();
-            *all += 1;
-            *alike += u32::from(agree);
+        let vehicles = [scene.threat("truck"), scene.threat("tram")];
+        let mut threats = BTreeSet::new();
+        for (fresh, restored) in fresh.into_iter().zip(restored) {
+            threats.extend(fresh.map(|(threat, _)| threat));
+            let agree = match (fresh, restored) {
+                (Some(a), Some(b)) => a.0 == b.0 && (a.1 - b.1).abs() < 0.05,
+                // A vehicle's forecast reaches further if it is made later.
+                (None, Some((threat, time))) => vehicles.contains(&threat) && time > 3.0,
+                (fresh, None) => fresh.is_none(),
+            };
+            assert!(agree, "{fixture:?}: {fresh:?} became {restored:?}");
         }
-        assert_eq!(counts.len(), 16, "{fixture:?}");
-        for (threat, [all, alike]) in counts {
-            // A vehicle's forecast reaches further if it is made later.
-            let is_vehicle = [scene.threat("truck"), scene.threat("tram")].contains(&threat);
-            let least = if is_vehicle { all * 3 / 4 } else { all };
-            assert!(alike >= least, "{fixture:?}: {alike} of {all} places of {threat:?}");
-        }
+        assert_eq!(threats.len(), 16, "{fixture:?}");
     }
 }
 
