@@ -27,9 +27,9 @@ macro_rules! tasks {
                 dodge: evade::EvasionSettings;
                 /// How it avoids vehicles.
                 flee_vehicle: evade::EvasionSettings;
+                $($(#[doc = $help])+ $name: <$task as Task>::Settings;)*
                 /// Animated moves it may escape with, such as a roll.
                 moves: Vec<evade::Move>;
-                $($(#[doc = $help])+ $name: <$task as Task>::Settings;)*
             }
         }
 
