@@ -1,4 +1,5 @@
 //! Levels from parry3d shapes.
+#![expect(clippy::wildcard_enum_match_arm, reason = "most of parry3d's shapes are treated alike")]
 
 use glam::Vec3;
 use parry3d::math::Pose;

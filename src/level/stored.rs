@@ -54,6 +54,7 @@ impl From<&Level> for StoredLevel {
     }
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other convex shape of parry3d's is a hull")]
 fn store(piece: &Piece) -> StoredSolid {
     let (pose, shape) = piece.shape();
     let form = match shape.as_typed_shape() {

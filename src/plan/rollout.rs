@@ -127,7 +127,7 @@ impl<'a> RouteEvaluator<'a> {
                     return false;
                 }
                 from = point.position.xz();
-                range = range - (length - 2.0 * CUT_CORNER).max(0.0);
+                range -= (length - 2.0 * CUT_CORNER).max(0.0);
                 if range < 0.0 {
                     break;
                 }

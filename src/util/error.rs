@@ -138,10 +138,7 @@ impl Error {
 
     /// Each fault by itself.
     pub fn into_faults(self) -> Vec<Self> {
-        match self {
-            Self::Several(faults) => faults,
-            fault => vec![fault],
-        }
+        if let Self::Several(faults) = self { faults } else { vec![self] }
     }
 
     /// Names the file that the fault is in, unless the error names one already.
@@ -152,7 +149,9 @@ impl Error {
                 return Self::Several(all.into_iter().map(|it| it.in_file(file)).collect());
             }
             Self::Read { place, problem } => (place, problem),
-            other => (Place::default(), other.to_string()),
+            Self::Invalid { .. } | Self::Limit { .. } | Self::UnknownId { .. } => {
+                (Place::default(), self.to_string())
+            }
         };
         place.file.get_or_insert_with(|| file.to_owned());
         Self::Read { place, problem }

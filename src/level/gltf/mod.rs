@@ -99,7 +99,7 @@ fn with_integers(value: Value) -> Value {
         Value::Object(fields) => {
             fields.into_iter().map(|(key, it)| (key, with_integers(it))).collect()
         }
-        _ => {
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {
             let whole = value.as_f64().filter(|&it| f64::from(it as u32) == it);
             whole.map_or(value, |it| (it as u32).into())
         }

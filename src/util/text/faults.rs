@@ -1,4 +1,5 @@
 //! Turns the RON parser's errors into messages that name the cause and the cure.
+#![expect(clippy::wildcard_enum_match_arm, reason = "ron has some fifty kinds of error")]
 
 use ron::error::{Error as Code, Position, SpannedError};
 

@@ -138,6 +138,7 @@ struct Tracker {
 }
 
 #[derive(Deserialize)]
+#[expect(clippy::type_complexity, reason = "the parts that are skipped need no names")]
 enum Model {
     Projectile {
         projectile: Projectile,

@@ -121,7 +121,7 @@ impl Recording {
                     Order::Chase(player) => {
                         self.about("caught".to_owned(), Some(Thing::Player(player)))
                     }
-                    _ => "arrived".to_owned(),
+                    Order::Stand | Order::GoTo(_) => "arrived".to_owned(),
                 };
                 self.event(tick_at(time), EventKind::Done, Thing::Agent(n), text, 0.0);
             }
