@@ -101,10 +101,12 @@ impl GamePath {
     /// Moves on to the leg that the agent is nearest to, and returns its nearest point.
     pub fn locate(&mut self, grid: &Grid, feet: Vec3) -> Vec3 {
         let nearest = |next: usize| {
-            let (from, to) = (self.points[next.saturating_sub(1)], self.points[next]);
+            let from = self.points[next.saturating_sub(1)];
+            let to = self.points[next];
             from.lerp(to, math2d::closest_share(from.xz(), to.xz(), feet.xz()))
         };
-        let (mut best, mut along) = ((self.next, nearest(self.next)), 0.0);
+        let mut best = (self.next, nearest(self.next));
+        let mut along = 0.0;
         for next in self.next + 1..self.points.len() {
             let point = nearest(next);
             let past_corner =

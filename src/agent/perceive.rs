@@ -66,7 +66,8 @@ pub(crate) fn senses_point(
     point: Vec3,
     noisy: bool,
 ) -> bool {
-    let (senses, world) = (&context.settings.senses, context.world);
+    let senses = &context.settings.senses;
+    let world = context.world;
     let eye = body.position + Vec3::Y * world.map.coverage().height * EYE_LEVEL;
     let distance = body.position.distance(point);
     let hearing = if noisy { senses.hearing_range } else { 0.0 };
@@ -88,7 +89,8 @@ fn sense(
     index: usize,
     out: &mut Outbox,
 ) {
-    let (senses, now) = (&context.settings.senses, context.world.now);
+    let senses = &context.settings.senses;
+    let now = context.world.now;
     let overlooked = agent.draw(threat.id, Draw::Miss) < senses.miss_chance;
     let known = &mut agent.perception.known[index];
     let fresh = known.noticed_at.is_some() && now - known.sensed_at < fresh_for(senses);
@@ -142,7 +144,8 @@ fn weigh(
     threat: &ThreatInfo,
     index: usize,
 ) -> PerceivedThreat {
-    let (settings, behavior) = (context.settings, behavior_against(threat));
+    let settings = context.settings;
+    let behavior = behavior_against(threat);
     let Wariness { enabled, margin, caution, .. } = *settings.wariness(behavior);
     let ignored = PerceivedThreat { threat: threat.id, weight: 0.0, late: 0.0, margin, caution };
     let known = &agent.perception.known[index];
@@ -179,7 +182,8 @@ fn next_look(
     index: usize,
     idle: bool,
 ) -> f64 {
-    let (known, world) = (&agent.perception.known[index], context.world);
+    let known = &agent.perception.known[index];
+    let world = context.world;
     if known.noticed_at.is_none() {
         let underfoot =
             || world.map.has_window(world.terrain.grid(), threat.id, agent.body.position);

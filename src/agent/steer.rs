@@ -75,7 +75,8 @@ pub(crate) fn advise(
     path: &PathFollower,
     steering: Steering,
 ) {
-    let (now, body) = (context.world.now, agent.mover(context.settings));
+    let now = context.world.now;
+    let body = agent.mover(context.settings);
     let mut heading = body.heading;
     let mut velocity = Vec3::ZERO;
     let mut leave_in = 0.0;
@@ -160,7 +161,8 @@ fn must_brake(context: AgentContext, body: &Mover, path: &PathFollower) -> bool 
 
 /// Bends a running agent's velocity away from others that run beside it.
 fn veer(context: AgentContext, claims: &Claims, own: Vec3, wanted: Vec2) -> Vec2 {
-    let (radius, left) = (context.settings.body.radius, wanted.perp());
+    let radius = context.settings.body.radius;
+    let left = wanted.perp();
     let room = 2.0 * radius + ELBOW_ROOM;
     let runner = |claim: &Claim| claim.position;
     let push = claims.sum_near(context.id, own, room, runner, |agent, position| {

@@ -60,7 +60,8 @@ impl Agent {
 
     /// Chooses a task and checks it against the danger. Whatever needs planning, it requests.
     pub fn decide(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
-        let (earlier, now) = (self.state.request.take(), context.now());
+        let earlier = self.state.request.take();
+        let now = context.now();
         self.take_in_change();
         let in_link_or_move = self.path().cursor.crossing.is_some() || self.evade.is_in_move(now);
         let Self { state, task, evade, tasks, .. } = self;
@@ -101,7 +102,8 @@ impl Agent {
     /// Follows its route for one frame, and gives the advice.
     #[inline(never)] // A profile shows it as a stage.
     pub fn steer(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
-        let (now, evading) = (context.now(), self.evade.is_active());
+        let now = context.now();
+        let evading = self.evade.is_active();
         let Self { state, task, evade, tasks, .. } = self;
         if state.is_busy(now) {
             state.advice = None;

@@ -78,7 +78,8 @@ impl Geometry for BlastShape {
 
     fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
         let Stamping { terrain, coverage, .. } = job;
-        let (radius, reach) = (coverage.largest.radius, self.range(&coverage.largest));
+        let radius = coverage.largest.radius;
+        let reach = self.range(&coverage.largest);
         // A cylinder holds every capsule up to its radius, so it bounds them all.
         let reaches = |first: Vec2, layer: &TileLayer| {
             let sphere = Sphere {

@@ -51,7 +51,8 @@ impl Leg {
     /// The part within a span of time, if there is one.
     #[inline]
     pub fn cut(&self, start: f32, end: f32) -> Option<Self> {
-        let (start, end) = (start.max(self.start), end.min(self.end));
+        let start = start.max(self.start);
+        let end = end.min(self.end);
         (start <= end).then(|| Self { from: self.at(start), to: self.at(end), start, end })
     }
 }

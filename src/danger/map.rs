@@ -208,7 +208,8 @@ impl DangerMap {
         let mut entries = self.tiles.on(tile).filter(move |entry| entry.patch.columns & bit != 0);
         std::iter::from_fn(move || {
             entries.find_map(|entry| {
-                let (heeded, stamp) = (heed(entry.threat)?, &self.stamps[entry.threat.index()]);
+                let heeded = heed(entry.threat)?;
+                let stamp = &self.stamps[entry.threat.index()];
                 let interval = entry.patch.interval(bit, &stamp.raster);
                 ON_FLOOR.contains(&(y - interval.floor)).then_some((heeded, stamp, interval))
             })

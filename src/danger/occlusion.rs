@@ -84,7 +84,8 @@ impl<'a> OcclusionIndex<'a> {
             occlusion.only_walls &= piece.is_upright()
                 && bounds.mins.y <= space.mins.y
                 && bounds.maxs.y >= space.maxs.y;
-            let (low, high) = (bounds.mins - source - slack, bounds.maxs - source + slack);
+            let low = bounds.mins - source - slack;
+            let high = bounds.maxs - source + slack;
             occlusion.add(Occluder { piece, origin, low: low.into(), high: high.into() });
         });
         if !known {
@@ -115,7 +116,8 @@ impl<'a> OcclusionIndex<'a> {
 
     /// Whether every ray to some ground is surely free.
     pub fn is_clear(&self, ground: Bounds) -> bool {
-        let (low, high) = (ground.min - self.source.xz(), ground.max - self.source.xz());
+        let low = ground.min - self.source.xz();
+        let high = ground.max - self.source.xz();
         let farthest = low.abs().max(high.abs()).element_sum();
         self.complete && self.occluders.is_empty()
             || sectors_over(low, high).all(|it| farthest < self.open[it])
@@ -164,8 +166,10 @@ impl<'a> OcclusionIndex<'a> {
                 let index = left.trailing_zeros();
                 left &= left - 1;
                 let Occluder { piece, origin, low, high } = &self.occluders[index as usize];
-                let (a, b) = ((low - start) * per_way, (high - start) * per_way);
-                let (enter, leave) = (a.min(b).max(Vec3A::ZERO), a.max(b).min(Vec3A::ONE));
+                let a = (low - start) * per_way;
+                let b = (high - start) * per_way;
+                let enter = a.min(b).max(Vec3A::ZERO);
+                let leave = a.max(b).min(Vec3A::ONE);
                 if enter.max_element() <= leave.min_element()
                     && let Some(fraction) = piece.stops(from - origin, to - origin)
                 {

@@ -103,7 +103,8 @@ impl Raster {
         if columns == 0 {
             return;
         }
-        let (first, mut bits) = (self.intervals.len(), TileLayer::bits(columns));
+        let first = self.intervals.len();
+        let mut bits = TileLayer::bits(columns);
         // A range has a known length, which spares each interval a check for room.
         self.intervals
             .extend((0..columns.count_ones()).map(|_| interval(bits.next().unwrap_or(0))));

@@ -116,7 +116,8 @@ impl Shadows {
         let (Some(first), Some(last)) = (self.tiles.first(), self.tiles.last()) else {
             return false;
         };
-        let (at, size) = (TileLayer::offset(bit), last.tile - first.tile + 1);
+        let at = TileLayer::offset(bit);
+        let size = last.tile - first.tile + 1;
         // Its nine neighbors lie in at most four tiles.
         math2d::rectangle((at - 1) >> TileLayer::BITS, (at + 1) >> TileLayer::BITS).any(|step| {
             let place = covers.tile + step - first.tile;
@@ -228,7 +229,8 @@ impl ShadowCaster<'_> {
     /// The cover of a cell, given the rays to its corners in turning order.
     #[inline]
     fn cover(&self, corners: &[Ray; 4]) -> Option<Cover> {
-        let (center, coverage) = (corners[0].0.midpoint(corners[2].0), self.job.coverage);
+        let center = corners[0].0.midpoint(corners[2].0);
+        let coverage = self.job.coverage;
         let lit = corners.iter().filter(|corner| corner.1.is_none()).count();
         if lit == corners.len() {
             let drop = Vec3::Y * (coverage.chest - coverage.crouched_chest);
@@ -270,7 +272,8 @@ impl ShadowCaster<'_> {
     }
 
     fn seek_gap(&self, a: &Ray, first: RayHit, b: &Ray, second: RayHit) -> bool {
-        let (way_a, way_b) = (a.0 - self.hazard.source, b.0 - self.hazard.source);
+        let way_a = a.0 - self.hazard.source;
+        let way_b = b.0 - self.hazard.source;
         let sine = way_a.normalize_or_zero().cross(way_b.normalize_or_zero()).length();
         let gap = sine * (way_a.length() * first.fraction).max(way_b.length() * second.fraction);
         if gap < NARROWEST_GAP

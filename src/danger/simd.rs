@@ -58,7 +58,8 @@ impl Pass {
         let mut covered = [0; 8];
         for (z, wanted) in columns.to_le_bytes().into_iter().enumerate().filter(|row| row.1 != 0) {
             let at = |(first, per_row): (f32x8, f32x8)| first + per_row * z as f32;
-            let (mut enter, mut leave) = (f32x8::ZERO, f32x8::ONE);
+            let mut enter = f32x8::ZERO;
+            let mut leave = f32x8::ONE;
             for &(from, way, half) in &axes {
                 let ahead = (-at(from)).flipsign(at(way));
                 let rate = 1.0 / at(way).abs().fast_max(f32x8::splat(STILL));
@@ -72,7 +73,8 @@ impl Pass {
                 let time = |share: f32x8| self.start + share * self.duration;
                 let from = &mut spans.from.as_chunks_mut().0[z];
                 let until = &mut spans.until.as_chunks_mut().0[z];
-                let (first, last) = (f32x8::from_array(*from), f32x8::from_array(*until));
+                let first = f32x8::from_array(*from);
+                let last = f32x8::from_array(*until);
                 *from = within.select(time(enter).fast_min(first), first).to_array();
                 *until = within.select(time(leave).fast_max(last), last).to_array();
             }
@@ -89,7 +91,8 @@ impl Sphere {
             gap * gap
         };
         let beside = |first: f32| beyond_squared(first + X * self.cell_size, self.cell_size / 2.0);
-        let (along_x, along_z) = (beside(self.offset.x), beside(self.offset.z).to_array());
+        let along_x = beside(self.offset.x);
+        let along_z = beside(self.offset.z).to_array();
         let mut reached = [0; 8];
         for (z, &floors) in layer.floors.as_chunks().0.iter().enumerate() {
             let across = beyond_squared((along_x + along_z[z]).sqrt(), self.cylinder.x);

@@ -39,7 +39,8 @@ impl Stamp {
 
     /// Makes the windows fit the hazard. One that has left the limits of the world gets none.
     pub fn draw(&mut self, job: &Stamping, scratch: &mut Stamper) {
-        let (grid, out) = (job.terrain.grid(), &mut self.raster);
+        let grid = job.terrain.grid();
+        let out = &mut self.raster;
         out.clear();
         if let Some(shape) = self.hazard.geometry()
             && self.hazard.check(grid).is_ok()

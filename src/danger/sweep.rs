@@ -46,7 +46,8 @@ impl Sweep {
         for pair in poses.windows(2).take(MAX_FRAMES) {
             let turn = math2d::turn(pair[0].heading, pair[1].heading);
             let steps = (turn.abs() / MAX_TURN).ceil().max(1.0) as u32;
-            let (from, to) = (frame(&pair[0]), frame(&pair[1]));
+            let from = frame(&pair[0]);
+            let to = frame(&pair[1]);
             for share in (1..steps).map(|step| step as f32 / steps as f32) {
                 let forward = math2d::direction(pair[0].heading + turn * share);
                 self.frames.push(Keyframe { forward, ..from.lerp(&to, share) });
@@ -127,7 +128,8 @@ impl Geometry for Sweep {
         let point = point.xz();
         let gaps = self.frames.windows(2).flat_map(|pair| {
             self.boxes.iter().map(move |part| {
-                let (from, to) = (pair[0].local(point, part), pair[1].local(point, part));
+                let from = pair[0].local(point, part);
+                let to = pair[1].local(point, part);
                 let half_size = part.half_size.xz();
                 math2d::rectangle_distance(from.lerp(to, closest(from, to, half_size)), half_size)
             })
@@ -147,11 +149,13 @@ impl Geometry for Sweep {
         let mut worst: Option<Approach> = None;
         for pair in self.pairs(leg.start, leg.end) {
             let [first, last] = cut(pair, leg.start, leg.end);
-            let (from, to) = (leg.at(first.time), leg.at(last.time));
+            let from = leg.at(first.time);
+            let to = leg.at(last.time);
             let most_room = subject.room(first.spread.max(last.spread).max_element());
             for part in &self.boxes {
                 let half_size = part.half_size.xz();
-                let (a, b) = (first.local(from.xz(), part), last.local(to.xz(), part));
+                let a = first.local(from.xz(), part);
+                let b = last.local(to.xz(), part);
                 // Most stretches are plainly too far off to matter, or to beat the worst so far.
                 let matters = worst.map_or(1.0, |worst| worst.closeness().clamp(0.0, 1.0));
                 let apart = (a.min(b).max(-a.max(b)) - half_size).max(Vec2::ZERO);
@@ -182,7 +186,8 @@ impl Geometry for Sweep {
 
     /// Each part lies between two frames.
     fn near_parts(&self, leg: &Leg, subject: &Subject, each: &mut dyn FnMut(&Leg)) -> bool {
-        let (ground, size) = (leg.ground(), VehicleBox::reach(&self.boxes) + subject.radius);
+        let ground = leg.ground();
+        let size = VehicleBox::reach(&self.boxes) + subject.radius;
         for [first, last] in self.pairs(leg.start, leg.end) {
             let reach = size + subject.room(first.spread.max(last.spread).max_element());
             let path = Bounds::between(first.position.xz(), last.position.xz());

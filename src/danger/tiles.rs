@@ -100,7 +100,8 @@ impl TileIndex {
     /// The link to the first entry in a tile's list that is `wanted`, or else the list's end.
     fn link_to(&mut self, tile: IVec2, wanted: impl Fn(&TileEntry) -> bool) -> &mut u32 {
         let list = self.list(tile);
-        let (mut before, mut next) = (END, self.heads[list]);
+        let mut before = END;
+        let mut next = self.heads[list];
         while let Some(entry) = self.entries.get(next as usize).filter(|entry| !wanted(entry)) {
             before = next;
             next = entry.next;
@@ -118,7 +119,9 @@ mod tests {
     #[test]
     fn it_agrees_with_one_long_list_while_it_grows_and_wraps() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        let (mut tiles, mut plain, mut shared) = (TileIndex::new(), Vec::new(), 0);
+        let mut tiles = TileIndex::new();
+        let mut plain = Vec::new();
+        let mut shared = 0;
         for round in 0..6000 {
             let far = [1, 64, 20_011][round % 3];
             let tile = IVec2::from([(); 2].map(|()| random.random_range(-6..=6))) * far;

@@ -124,7 +124,10 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
             return;
         }
         // A turning box may leave a cell with one corner and come back with another.
-        let (mut first, mut again, mut last, mut left) = ((Spans::NEVER, 0), None, 0, 0);
+        let mut first = (Spans::NEVER, 0);
+        let mut again = None;
+        let mut last = 0;
+        let mut left = 0;
         for stretch in run {
             let pass = stretch.pass(center, grid.cell_size(), part);
             let level = stretch.level_with(layer);
@@ -151,9 +154,13 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
 impl Stretch {
     /// Also returns whether it is hardly wider for having left out the frames between the ends.
     fn new(frames: &[Keyframe], part: &VehicleBox, job: &Stamping) -> (Self, bool) {
-        let (first, last, subject) = (frames[0], frames[frames.len() - 1], job.coverage.largest);
-        let (mut spread, mut heights) = (Vec2::ZERO, (f32::MAX, f32::MIN));
-        let (mut off_course, mut off_heading) = (0.0f32, 0.0f32);
+        let first = frames[0];
+        let last = frames[frames.len() - 1];
+        let subject = job.coverage.largest;
+        let mut spread = Vec2::ZERO;
+        let mut heights = (f32::MAX, f32::MIN);
+        let mut off_course = 0.0f32;
+        let mut off_heading = 0.0f32;
         for frame in frames {
             spread = spread.max(frame.spread);
             heights = (heights.0.min(frame.position.y), heights.1.max(frame.position.y));
@@ -207,7 +214,8 @@ impl Stretch {
             let per = |axis: Vec2| math2d::seen_along(axis * cell_size, frame.forward);
             [frame.local(center, part), per(Vec2::X), per(Vec2::Y)]
         };
-        let (from, to) = (slopes(first), slopes(last));
+        let from = slopes(first);
+        let to = slopes(last);
         let axis = |axis: usize| {
             let way = [0, 1, 2].map(|term| to[term][axis] - from[term][axis]);
             (from.map(|term| term[axis]), way, self.half_size[axis])
@@ -220,7 +228,8 @@ impl Stretch {
         let [first, last] = self.ends;
         let turn = first.forward.distance(last.forward);
         let around = |frame: Keyframe| {
-            let (ahead, half) = (frame.forward.abs(), self.half_size + part.center.xz().abs());
+            let ahead = frame.forward.abs();
+            let half = self.half_size + part.center.xz().abs();
             let reach =
                 ahead * half.y + Vec2::new(ahead.y, ahead.x) * half.x + half.length() * turn * turn;
             Bounds { min: frame.position.xz() - reach, max: frame.position.xz() + reach }

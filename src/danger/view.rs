@@ -122,7 +122,8 @@ impl<'a> DangerView<'a> {
         interval: &Interval,
     ) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + known.late;
-        let (from, until) = (interval.from + offset, interval.until + offset);
+        let from = interval.from + offset;
+        let until = interval.until + offset;
         KnownWindow { from, until, stamp, offset, cover: interval.cover, known }
     }
 
@@ -174,7 +175,8 @@ impl<'a> DangerView<'a> {
         let subject = self.subject.wary(known.margin, known.caution);
         let Some(shape) = stamp.hazard.geometry() else { return };
         let mut meet_part = |part: &Leg| {
-            let (from, until) = (f32::MIN, f32::MAX);
+            let from = f32::MIN;
+            let until = f32::MAX;
             let always = KnownWindow { from, until, stamp, offset, cover: Cover::Open, known };
             let Some(met) = self.meet(&always, &part.later(offset)) else { return };
             let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
@@ -195,13 +197,15 @@ impl<'a> DangerView<'a> {
     /// A leg cut into pieces of at most half a cell.
     pub(super) fn pieces(&self, leg: &Leg) -> impl Iterator<Item = Leg> + use<> {
         let halves = 2.0 * leg.from.distance(leg.to) / self.terrain.grid().cell_size();
-        let (leg, count) = (*leg, (halves as u32).saturating_add(1) as f32);
+        let leg = *leg;
+        let count = (halves as u32).saturating_add(1) as f32;
         (0..count as u32).map(move |index| {
             if count == 1.0 {
                 return leg;
             }
             let [a, b] = [index as f32 / count, (index + 1) as f32 / count];
-            let (from, to) = (leg.from.lerp(leg.to, a), leg.from.lerp(leg.to, b));
+            let from = leg.from.lerp(leg.to, a);
+            let to = leg.from.lerp(leg.to, b);
             let time = |share: f32| leg.start + (leg.end - leg.start) * share;
             Leg { from, to, start: time(a), end: time(b) }
         })
@@ -262,11 +266,13 @@ impl<'a> DangerView<'a> {
 
     /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.
     pub(crate) fn edge_of(&self, window: &KnownWindow, leg: &Leg, last: bool) -> f32 {
-        let (start, end) = (leg.start.max(window.from), leg.end.min(window.until));
+        let start = leg.start.max(window.from);
+        let end = leg.end.min(window.until);
         if leg.from == leg.to && window.stamp.hazard.ground_position().is_some() {
             return if last { end } else { start };
         }
-        let (mut low, mut high) = (start, end);
+        let mut low = start;
+        let mut high = end;
         for _ in 0..BISECTIONS {
             let middle = low.midpoint(high);
             let part = if last { leg.cut(middle, end) } else { leg.cut(start, middle) };

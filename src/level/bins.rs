@@ -99,7 +99,8 @@ impl Bins {
         mut each: impl FnMut(&BinEntry) -> bool,
     ) -> bool {
         let (low, high) = self.squares(from.min(to) - reach, from.max(to) + reach);
-        let (rows, way) = (high.y - low.y + 1, to - from);
+        let rows = high.y - low.y + 1;
+        let way = to - from;
         if rows + high.x - low.x > MAX_SQUARES {
             return false;
         }
@@ -109,7 +110,8 @@ impl Bins {
         let reach = reach + (width + self.origin.abs().max_element()) * SLACK;
         let row = |row: u32| {
             let z = if way.y < 0.0 { high.y - row } else { low.y + row };
-            let (mut first, mut last) = (low.x, high.x);
+            let mut first = low.x;
+            let mut last = high.x;
             if way.y.abs() > width / 2.0 {
                 let edge = self.origin.y + z as f32 * width;
                 let [a, b] = [edge - reach.y, edge + width + reach.y]

@@ -24,7 +24,8 @@ impl Level {
         check::count("triangles", triangles.len(), MAX_PIECES)?;
         let indices = triangles.as_flattened();
         if let Some(index) = indices.iter().position(|&it| it as usize >= vertices.len()) {
-            let (found, count) = (indices[index], vertices.len());
+            let found = indices[index];
+            let count = vertices.len();
             let problem = format!("names vertex {found}, but there are only {count}");
             return Err(Error::invalid(format!("triangles[{}]", index / 3), problem));
         }
@@ -51,7 +52,8 @@ impl Level {
             );
             return Err(Error::invalid("heights", problem));
         }
-        let (wide, deep) = (columns - 1, heights.len() / columns - 1);
+        let wide = columns - 1;
+        let deep = heights.len() / columns - 1;
         check::count("triangles", 2 * wide * deep, MAX_PIECES)?;
         let reach = -check::MAX_COORDINATE..=check::MAX_COORDINATE;
         heights.iter().try_for_each(|&y| check::range("heights", y, reach.clone(), "m"))?;
@@ -60,7 +62,8 @@ impl Level {
         };
         let mut pieces = Vec::with_capacity(2 * wide * deep);
         for (x, z) in (0..deep).flat_map(|z| (0..wide).map(move |x| (x, z))) {
-            let (a, b) = (point(x, z + 1), point(x + 1, z));
+            let a = point(x, z + 1);
+            let b = point(x + 1, z);
             pieces.extend([[point(x, z), a, b], [b, a, point(x + 1, z + 1)]].map(Piece::triangle));
         }
         Self::from_pieces(pieces, None)

@@ -51,7 +51,8 @@ impl TileMap {
 
 /// Reads up to the line `map`, and returns the width and height.
 fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize)> {
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     for (number, line) in lines {
         let fault = |problem: &str| Error::at(number, None, problem);
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

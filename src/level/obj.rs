@@ -18,7 +18,9 @@ const IGNORED: &str = "vt vn vp p l g o s mg usemtl mtllib usemap maplib lod bev
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
     let text = text::decode(bytes)?;
-    let (mut vertices, mut triangles, mut face) = (Vec::new(), Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
+    let mut face = Vec::new();
     let mut lines = (1..).zip(text.lines().map(without_comment));
     while let Some((number, line)) = lines.next() {
         let mut line = Cow::from(line);

@@ -29,18 +29,22 @@ impl Level {
     /// Tiles are merged into large blocks, which are cut again where the region ends.
     fn set_tile_surface(&mut self, region: &Aabb, size: f32, surface: u16) -> usize {
         let line = |meters: f32| (meters / size).round() * size;
-        let (low, high) = (region.mins.map(line), region.maxs.map(line));
-        let (mut count, mut cut) = (0, Vec::new());
+        let low = region.mins.map(line);
+        let high = region.maxs.map(line);
+        let mut count = 0;
+        let mut cut = Vec::new();
         for index in self.tree.intersect_aabb(region) {
             let piece = &mut self.pieces[index as usize];
             let mut rest = piece.bounds();
-            let (from, to) = (rest.mins.max(low), rest.maxs.min(high));
+            let from = rest.mins.max(low);
+            let to = rest.maxs.min(high);
             if (to - from).xz().min_element() < size / 2.0 {
                 continue;
             }
             let block = |it: Aabb, surface| Piece { surface, ..Piece::block(it.mins, it.maxs) };
             for axis in [0, 2] {
-                let (mut before, mut after) = (rest, rest);
+                let mut before = rest;
+                let mut after = rest;
                 before.maxs[axis] = from[axis];
                 after.mins[axis] = to[axis];
                 rest.mins[axis] = from[axis];

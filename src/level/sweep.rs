@@ -53,7 +53,8 @@ impl Cast {
     /// Returns a test for the fraction at which the cast enters a box, if it does by `limit`.
     fn entry(&self) -> impl Fn(Vec3, Vec3, f32) -> Option<f32> {
         let inverse = self.inverse_step();
-        let (high, low) = (self.from + self.reach(), self.from - self.reach());
+        let high = self.from + self.reach();
+        let low = self.from - self.reach();
         move |mins, maxs, limit| {
             let a = (Vec3A::from(mins) - high) * inverse;
             let b = (Vec3A::from(maxs) - low) * inverse;
@@ -83,7 +84,8 @@ impl Cast {
 
 /// When a point that starts at `from` and moves by `step` comes within `radius` of the origin.
 fn reach_origin(from: Vec3A, step: Vec3A, radius: f32) -> Option<f32> {
-    let (closing, square) = (-from.dot(step), step.length_squared());
+    let closing = -from.dot(step);
+    let square = step.length_squared();
     if closing <= 0.0 || square == 0.0 {
         return None;
     }
@@ -112,8 +114,10 @@ impl Collision for Level {
             }
             Some(touch.when)
         };
-        let (end, reach) = (cast.from + cast.step, cast.reach());
-        let (low, high) = (cast.from.min(end) - reach, cast.from.max(end) + reach);
+        let end = cast.from + cast.step;
+        let reach = cast.reach();
+        let low = cast.from.min(end) - reach;
+        let high = cast.from.max(end) + reach;
         if let Some(lists) = self.bins.as_ref().and_then(|bins| bins.over(low.xz(), high.xz())) {
             lists.flatten().for_each(|&BinEntry { piece, bounds }| {
                 let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));

@@ -94,7 +94,8 @@ impl TileMap {
 
     /// The tile at (column, row). Beyond the map's edge lies a pit.
     pub fn get(&self, at: IVec2) -> Tile {
-        let (column, row) = (at.x as usize, at.y as usize);
+        let column = at.x as usize;
+        let row = at.y as usize;
         if column >= self.columns || row >= self.rows() {
             return Tile::Pit;
         }
@@ -120,7 +121,8 @@ impl TileMap {
     fn blocks(&self, wanted: fn(Tile) -> bool, bottom: f32, top: f32, out: &mut Vec<Piece>) {
         let mut open: Vec<bool> = self.tiles.iter().map(|&tile| wanted(tile)).collect();
         for start in 0..open.len() {
-            let (column, row) = (start % self.columns, start / self.columns);
+            let column = start % self.columns;
+            let row = start / self.columns;
             let rest_of_row = &open[start..(row + 1) * self.columns];
             let width = rest_of_row.iter().take_while(|&&open| open).count();
             if width == 0 {

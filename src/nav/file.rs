@@ -188,7 +188,9 @@ impl Stored {
 }
 
 fn restore_cells(stored: &[StoredCell]) -> Result<Vec<Cell>> {
-    let (mut column, mut floors, mut cells) = (0, 0, Vec::with_capacity(stored.len()));
+    let mut column = 0;
+    let mut floors = 0;
+    let mut cells = Vec::with_capacity(stored.len());
     for cell in stored {
         column += usize::from(cell.advance);
         floors = if cell.advance == 0 { floors + 1 } else { 1 };

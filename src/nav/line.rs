@@ -56,7 +56,8 @@ impl Line {
     /// `low + more`, and by which side. The share is infinite if it ends there.
     #[inline]
     fn exit(&self, low: IVec2, more: i32) -> (f32, usize) {
-        let (forwards, backwards) = (self.last.cmpgt(low + more), self.last.cmplt(low));
+        let forwards = self.last.cmpgt(low + more);
+        let backwards = self.last.cmplt(low);
         let edge = IVec2::select(forwards, low + more + 1, low).as_vec2();
         let moves = (forwards | backwards) & self.way.cmpne(Vec2::ZERO);
         let share = Vec2::select(moves, (edge - self.start) * self.per_cell, Vec2::INFINITY);
@@ -92,7 +93,8 @@ impl Grid {
 
     #[cold]
     fn corner_clearances_at_seam(&self, cell: CellId) -> Vec4 {
-        let (east, south) = (self.beside(cell, 0), self.beside(cell, 1));
+        let east = self.beside(cell, 0);
+        let south = self.beside(cell, 1);
         let far = east.and_then(|east| self.beside(east, 1));
         let room = |id: Option<CellId>| id.map_or(0.0, |id| self.clearance(id));
         Vec4::new(self.clearance(cell), room(east), room(south), room(far))
@@ -136,11 +138,14 @@ impl Grid {
     /// Follows a line while it has `room` meters. It goes cell by cell near walls. Elsewhere it
     /// strides from plot to plot, or leaps as far as the clearance proves to be free.
     pub(super) fn trace(&self, mut cell: CellId, from: Vec2, to: Vec2, room: f32) -> Walked {
-        let (size, need) = (self.cell_size(), room - FIT_TOLERANCE);
+        let size = self.cell_size();
+        let need = room - FIT_TOLERANCE;
         let line = Line::new(self, self.column(cell), from, to);
         // With this much stored clearance at its anchor, no point of a cell is tight.
         let ample = (((need + SQRT_2 * size) / CLEARANCE_STEP) as u8).saturating_add(1);
-        let (mut column, mut entered, mut extra) = (IVec2::ZERO, 0.0f32, 0.0);
+        let mut column = IVec2::ZERO;
+        let mut entered = 0.0f32;
+        let mut extra = 0.0;
         let stopped =
             |cell, share: f32| Walked { cell, share: share.min(1.0 - f32::EPSILON), cost: 0.0 };
         loop {
@@ -255,7 +260,8 @@ mod tests {
         boxes.extend((0..25).map(|_| place()).map(|at| (at, at + vec3(0.05, 2.5, 0.6))));
         let level = Level::from_boxes(boxes).unwrap();
         let terrain = Terrain::new(level, &GridSettings::default()).unwrap();
-        let (grid, mut outcomes) = (terrain.grid(), [0; 2]);
+        let grid = terrain.grid();
+        let mut outcomes = [0; 2];
         for round in 0..1500 {
             // Lines between anchors run along edges and through corners, where rounding decides.
             let ends = [place(), place()];

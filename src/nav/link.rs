@@ -111,7 +111,8 @@ impl Grid {
             std::iter::successors(Some(link.max_radius), narrower)
                 .find_map(|radius| self.foothold(end, radius))
         };
-        let (first, last) = (hold(link.start)?, hold(link.end)?);
+        let first = hold(link.start)?;
+        let last = hold(link.end)?;
         for (cell, to, start, end, leaves) in [
             (first, last, link.start, link.end, true),
             (last, first, link.end, link.start, link.both_ways),

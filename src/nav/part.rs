@@ -77,7 +77,8 @@ impl Terrain {
             return Err(Error::invalid("part", "was baked for a terrain with other settings"));
         }
         let mut baked = std::mem::take(&mut grid.chunks);
-        let (mut seams, mut chunks) = (Vec::new(), Vec::new());
+        let mut seams = Vec::new();
+        let mut chunks = Vec::new();
         for block in recipe.blocks(&placed)? {
             let shared = block.chunks().filter(|&at| self.has_geometry_near(at));
             let seam = Block::around(shared);

@@ -39,7 +39,8 @@ impl Terrain {
     /// The portals within `distance` meters of `point`, on any floor. It looks only at the chunks
     /// there, and finds nothing for a number that is not finite.
     pub fn portals_near(&self, point: Vec3, distance: f32) -> impl Iterator<Item = Portal> + '_ {
-        let (grid, center) = (&self.grid, point.xz());
+        let grid = &self.grid;
+        let center = point.xz();
         let [low, high] = [-distance, distance].map(|by| grid.column_at(center + by) >> CHUNK_BITS);
         grid.slots_in(low, high).flat_map(|slot| grid.portals_in(slot)).filter(move |portal| {
             distance.is_finite() && portal.position.xz().distance(center) <= distance

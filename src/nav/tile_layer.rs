@@ -52,7 +52,8 @@ impl Grid {
     /// Visits the layers of a tile, lowest first.
     #[inline]
     pub(crate) fn visit_layers(&self, tile: IVec2, mut each: impl FnMut(&TileLayer)) {
-        let (mut layer, mut depth) = (TileLayer::EMPTY, 0);
+        let mut layer = TileLayer::EMPTY;
+        let mut depth = 0;
         while self.read_layer(tile, depth, &mut layer) {
             each(&layer);
             depth += 1;
@@ -69,10 +70,12 @@ impl Grid {
         let Some(slot) = self.slot(low >> CHUNK_BITS) else { return false };
         let chunk = &self.chunks[slot as usize];
         if let Some(LevelFloor { rows, height }) = chunk.level.as_ref().filter(|_| depth == 0) {
-            let (within, floor) = (low & (CHUNK - 1), self.above_origin(*height));
+            let within = low & (CHUNK - 1);
+            let floor = self.above_origin(*height);
             let rows = &rows[within.y as usize..][..TileLayer::SIDE as usize];
             out.columns = u64::from_le_bytes(std::array::from_fn(|z| (rows[z] >> within.x) as u8));
-            (out.floors, out.heights) = ([floor; TileLayer::AREA], (floor, floor));
+            out.floors = [floor; TileLayer::AREA];
+            out.heights = (floor, floor);
             return false;
         }
         let mut more = false;

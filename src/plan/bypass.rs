@@ -71,7 +71,8 @@ pub(super) fn find(
 impl Bypass<'_> {
     /// Tries `head` and then the base path. Returns when the threats that it still meets are past.
     fn through(&mut self, head: impl IntoIterator<Item = Waypoint>) -> Option<f32> {
-        let ((rejoin, onward), other) = (self.rejoin, &mut *self.other);
+        let (rejoin, onward) = self.rejoin;
+        let other = &mut *self.other;
         other.route.set(head.into_iter().chain([Waypoint { speed: f32::MAX, ..rejoin }]));
         other.route.points.extend(&self.base_path[onward..]);
         let score = other.evaluate(self.evaluator);
@@ -104,7 +105,8 @@ impl Bypass<'_> {
             let Some((place, onward)) = point_at(self.evaluator, self.base_path, along) else {
                 return;
             };
-            let (place, mut risk_cost) = (place.position, 0.0);
+            let place = place.position;
+            let mut risk_cost = 0.0;
             meter.add(4 * work::MEETING);
             let stay = Leg::still(place, along / body.speed, all_passed);
             view.meet_near(place, &stay, |met| risk_cost += met.cost(*near_miss).0);
@@ -125,11 +127,13 @@ impl Bypass<'_> {
     /// Tries ever wider ways round one side, until one is free or a wall is in the way.
     fn ways_round(&mut self, side: f32) {
         let Self { evaluator, base_path, first, rejoin: (rejoin, onward), .. } = *self;
-        let (from, to) = (base_path[0].position, rejoin.position);
+        let from = base_path[0].position;
+        let to = rejoin.position;
         let across = math2d::lift((to - from).xz().normalize_or_zero().perp() * side, 0.0);
         let rest = Route::time_through(&base_path[onward..], to, 0.0, evaluator.body.speed);
         for offset in OFFSETS {
-            let (grid, corner) = (evaluator.grid(), first.position + across * offset);
+            let grid = evaluator.grid();
+            let corner = first.position + across * offset;
             let Some(floor) = grid.floor_at(corner) else { return };
             let corner = corner.with_y(floor);
             let soonest =
@@ -175,13 +179,15 @@ fn point_at(
     mut along: f32,
 ) -> Option<(Waypoint, usize)> {
     for (index, pair) in base_path.windows(2).enumerate() {
-        let (from, to) = (pair[0].position, pair[1].position);
+        let from = pair[0].position;
+        let to = pair[1].position;
         let length = from.xz().distance(to.xz());
         if pair[0].via != Via::Walk {
             return None;
         }
         if along < length {
-            let (grid, point) = (evaluator.grid(), from.lerp(to, along / length));
+            let grid = evaluator.grid();
+            let point = from.lerp(to, along / length);
             return Some((Waypoint::at(point.with_y(grid.floor_at(point)?)), index + 1));
         }
         along -= length;

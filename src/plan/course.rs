@@ -103,12 +103,14 @@ impl Course {
         if self.speed == 0.0 {
             return 0;
         }
-        let (ahead, mut left) = (velocity.xz().normalize_or_zero(), speed * seconds);
+        let ahead = velocity.xz().normalize_or_zero();
+        let mut left = speed * seconds;
         let Some(mut cell) = grid.cell_at(position) else {
             self.points.push(position + math2d::lift(ahead * left, 0.0));
             return 0;
         };
-        let (mut at, mut lines) = (position.xz(), 0);
+        let mut at = position.xz();
+        let mut lines = 0;
         for _ in 0..MAX_SLIDES {
             let mut walk = |cell, from: Vec2, way: Vec2| {
                 lines += 1;

@@ -37,7 +37,9 @@ pub(super) fn escape(
     best: &mut Candidate,
     other: &mut Candidate,
 ) -> bool {
-    let (body, grid, radius) = (&evaluator.body, evaluator.grid(), evaluator.view.radius());
+    let body = &evaluator.body;
+    let grid = evaluator.grid();
+    let radius = evaluator.view.radius();
     let stop = body.stopping_place(grid, radius);
     let from = if body.reaction > 0.0 { stop } else { body.position };
     let fits = |&cell: &CellId| grid.clearance_in(cell, from.xz()) >= radius * 0.9;
@@ -47,7 +49,8 @@ pub(super) fn escape(
     let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
     let cost = stopped + risk_cost + evaluator.refuge_cost(stop);
     let stay = Refuge { cost, time: stopped, place: stop };
-    let (mut refuges, mut bound) = ([stay; RAYS + 1], stay.cost);
+    let mut refuges = [stay; RAYS + 1];
+    let mut bound = stay.cost;
     let away = danger.and_then(|source| (from - source).xz().try_normalize()).unwrap_or(Vec2::X);
     for (index, refuge) in refuges[1..].iter_mut().enumerate() {
         // Straight away from the danger first, so that the other rays are cut short.
@@ -82,7 +85,8 @@ fn follow(
     way: Vec2,
     mut bound: f32,
 ) -> Refuge {
-    let (body, grid) = (&evaluator.body, evaluator.grid());
+    let body = &evaluator.body;
+    let grid = evaluator.grid();
     let mut best = Refuge { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
     let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
@@ -92,7 +96,8 @@ fn follow(
     evaluator.meter.add(work::RAY);
     let room = evaluator.view.radius() + WALL_ROOM;
     let free = length * grid.walk(cell, from.xz(), from.xz() + way * length, room).1;
-    let (mut along, mut walked) = (0.0, 0.0);
+    let mut along = 0.0;
+    let mut walked = 0.0;
     let mut floor = from.y;
     let mut stride = STRIDES.1;
     while along < free {
@@ -102,7 +107,8 @@ fn follow(
         let Some((height, cost)) = grid.footing_at(math2d::lift(point, floor)) else { break };
         floor = height;
         walked += step / body.speed * (EFFORT + cost);
-        let (place, time) = (math2d::lift(point, floor), start + walked);
+        let place = math2d::lift(point, floor);
+        let time = start + walked;
         if time >= bound {
             break;
         }
@@ -121,7 +127,8 @@ fn follow(
 
 /// The risk cost of standing at a place from some time on, and the closest encounter there.
 fn staying(evaluator: &RouteEvaluator, place: Vec3, from: f32) -> (f32, Option<Encounter>) {
-    let (mut risk_cost, mut worst) = (0.0, None::<Encounter>);
+    let mut risk_cost = 0.0;
+    let mut worst = None::<Encounter>;
     evaluator.meter.add(work::MEETING);
     evaluator.view.meet_near(place, &Leg::still(place, from, f32::INFINITY), |met| {
         evaluator.meter.add(work::MEETING);

@@ -246,7 +246,8 @@ impl Guesser {
         step: &Step,
         allowed: u32,
     ) -> Option<Goal> {
-        let (mut goal, here) = (self.goals[index]?, step.position);
+        let mut goal = self.goals[index]?;
+        let here = step.position;
         let points = &mut self.courses[index + 1].points;
         let &[before, first, ..] = &points[..] else { return None };
         points.drain(..way::rounded(before, here, &points[1..]));

@@ -95,12 +95,15 @@ impl Hunter {
     /// The first time from `from` on at which it could meet a running player, if nothing stood in
     /// the way.
     pub(super) fn first_in_the_open(&self, course: &Course, from: f32) -> Option<f32> {
-        let (speed, sets_off, mut leg_ends) = (self.speed(), self.late + HEAD_START, 0.0);
+        let speed = self.speed();
+        let sets_off = self.late + HEAD_START;
+        let mut leg_ends = 0.0;
         course.points.windows(2).find_map(|leg| {
             let (way, length) = (leg[1] - leg[0]).xz().normalize_and_length();
             let leg_begins = leg_ends;
             leg_ends = leg_begins + length / course.speed;
-            let (begin, velocity) = (from.max(sets_off).max(leg_begins), way * course.speed);
+            let begin = from.max(sets_off).max(leg_begins);
+            let velocity = way * course.speed;
             let gap = (leg[0] - self.position).xz() + velocity * (begin - leg_begins);
             let covered = self.reach + speed * (begin - sets_off);
             // The least t ≥ 0 with |gap + velocity t| = covered + speed t, in a form that holds for

@@ -75,7 +75,8 @@ impl Interceptor {
         courses.iter().try_for_each(Course::check)?;
         // The router checks the rest.
         self.router.find(terrain, from, from, walker, &mut self.corners)?;
-        let (velocity, look_ahead) = (Vec3::ZERO, 60.0);
+        let velocity = Vec3::ZERO;
+        let look_ahead = 60.0;
         let hunter = Hunter { position: from, velocity, walker, reach: 0.0, look_ahead, late: 0.0 };
         self.work = 0;
         let found = match courses {
@@ -173,7 +174,8 @@ impl Interceptor {
         let mut best: Option<(f32, Chance)> = None;
         for rank in 0..self.chances.len() {
             let last = self.chances[rank];
-            let (index, course) = (last.intercept.course, &courses[last.intercept.course]);
+            let index = last.intercept.course;
+            let course = &courses[last.intercept.course];
             // Courses that begin alike would all make the same offer.
             if self.offers.iter().any(|offer| passes(course, offer, ALIKE)) {
                 continue;

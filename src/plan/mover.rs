@@ -57,7 +57,8 @@ impl Mover {
         if self.velocity.xz() == Vec2::ZERO {
             return self.position.with_y(grid.height(cell));
         }
-        let (from, way) = (self.position.xz(), self.velocity.xz() * seconds);
+        let from = self.position.xz();
+        let way = self.velocity.xz() * seconds;
         let (end, share) = grid.walk(cell, from, from + way, radius);
         math2d::lift(from + way * share, grid.height(end))
     }

@@ -237,7 +237,8 @@ impl Planner {
         let (mut tail, bearable) = simple.unwrap_or((0, false));
         let settled = tail > 0 && (bearable || evaluator.effort == Effort::Never);
         if !settled && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
-            let (place, rest) = (rejoin.position, &base_path[onward..]);
+            let place = rejoin.position;
+            let rest = &base_path[onward..];
             let goal =
                 if rest.is_empty() { SearchGoal::Stay(place) } else { SearchGoal::Pass(place) };
             let reached = sliced.find(evaluator, Stage::Detour, goal, &mut other.route);
@@ -296,7 +297,8 @@ fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoin
     let RouteEvaluator { view, body, .. } = evaluator;
     let grid = view.terrain().grid();
     evaluator.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
-    let (mut walked, mut last_window) = (0.0, 0.0_f32);
+    let mut walked = 0.0;
+    let mut last_window = 0.0_f32;
     let mut found = None;
     let mut floor = base_path.first()?.position.y;
     for (index, pair) in base_path.windows(2).enumerate() {

@@ -98,7 +98,8 @@ impl Refiner {
         }
         let mut rollouts = 0;
         for nudge in NUDGES {
-            let (mut improved, share) = (true, rollouts + ROLLOUTS_PER_NUDGE);
+            let mut improved = true;
+            let share = rollouts + ROLLOUTS_PER_NUDGE;
             while std::mem::take(&mut improved) && rollouts < share {
                 for index in (1..(best.route.points.len() - tail).min(POLISHED)).rev() {
                     for change in 0..10 {
@@ -135,7 +136,9 @@ fn nudged(
     change: u8,
     meters: f32,
 ) -> Option<Waypoint> {
-    let (before, point, after) = (points[index - 1], points[index], points.get(index + 1));
+    let before = points[index - 1];
+    let point = points[index];
+    let after = points.get(index + 1);
     if before.via != Via::Walk || point.via != Via::Walk || is_reaction(evaluator, index, &point) {
         return None;
     }
@@ -144,7 +147,8 @@ fn nudged(
         return (point.leave > 0.0)
             .then_some(Waypoint { leave: (point.leave + seconds).max(0.0), ..point });
     }
-    let (grid, radius) = (evaluator.grid(), evaluator.view.radius());
+    let grid = evaluator.grid();
+    let radius = evaluator.view.radius();
     let way = math2d::direction(f32::from(change) * std::f32::consts::FRAC_PI_4) * meters;
     let position = point.position + math2d::lift(way, 0.0);
     let cell =
@@ -178,7 +182,8 @@ fn straighten(
 
 /// Adds the end of a run of steps, after whatever corners it needs (Douglas and Peucker's method).
 fn split(evaluator: &RouteEvaluator, run: &[Waypoint], tolerance: f32, out: &mut Vec<Waypoint>) {
-    let (from, to) = (run[0], run[run.len() - 1]);
+    let from = run[0];
+    let to = run[run.len() - 1];
     let stray = |point: Vec3| {
         let share = math2d::closest_share(from.position.xz(), to.position.xz(), point.xz());
         from.position.lerp(to.position, share).distance(point)

@@ -110,14 +110,17 @@ impl<'a> RouteEvaluator<'a> {
 
     /// Whether a rollout of the rest of a route would surely meet none of the threats that it heeds.
     pub fn keeps_clear(&self, route: &Route, cursor: Cursor) -> bool {
-        let (body, points) = (&self.body, &route.points);
+        let body = &self.body;
+        let points = &route.points;
         let speed = body.speed.max(body.velocity.length());
         let swing =
             speed * (speed / body.acceleration + body.turn_rate.map_or(0.0, f32::recip) + STEP);
         self.view.heeded().all(|(ground, seconds)| {
             let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
-            let (middle, half_size) = (min.midpoint(max), (max - min) / 2.0);
-            let (mut from, mut range) = (body.position.xz(), speed * seconds.max(0.0));
+            let middle = min.midpoint(max);
+            let half_size = (max - min) / 2.0;
+            let mut from = body.position.xz();
+            let mut range = speed * seconds.max(0.0);
             for (index, point) in points.iter().enumerate().skip(cursor.next) {
                 let way = point.position.xz() - from;
                 let length = point.position.xz().distance(from);
@@ -150,7 +153,8 @@ impl<'a> RouteEvaluator<'a> {
         rollout: &mut Rollout,
     ) -> f32 {
         let Self { view, mut body, .. } = *self;
-        let (grid, harm) = (self.grid(), &mut rollout.harm);
+        let grid = self.grid();
+        let harm = &mut rollout.harm;
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
@@ -159,7 +163,9 @@ impl<'a> RouteEvaluator<'a> {
             steps += 1;
             self.meter.add(work::ROLLOUT_STEP);
             let steering = cursor.steer(route, &body, age + time, STEP);
-            let (from, start, at_rest) = (body.position, time, body.velocity.xz() == Vec2::ZERO);
+            let from = body.position;
+            let start = time;
+            let at_rest = body.velocity.xz() == Vec2::ZERO;
             match steering {
                 Steering::Arrived if at_rest => {
                     let stay = Leg::still(from, time, f32::INFINITY);
@@ -242,13 +248,18 @@ mod tests {
         let mut map = DangerMap::new(Coverage::default()).unwrap();
         let blast = Hazard::blast(Vec3::Y * 0.1, 6.0, Blast::new(4.0, 100.0), 0.0);
         let threat = map.add(&terrain, 0.0, blast).unwrap();
-        let (mut rollout, meter, mut outcomes) = (Rollout::default(), Meter::unlimited(), [0; 2]);
+        let mut rollout = Rollout::default();
+        let meter = Meter::unlimited();
+        let mut outcomes = [0; 2];
         for _ in 0..30_000 {
             let mut within = |most: f32| {
                 vec3(random.random_range(-most..most), 0.0, random.random_range(-most..most))
             };
-            let (mut place, velocity, mut route) = (within(14.0), within(5.0), Route::default());
-            let (start, stride) = (place, 0.3 + within(12.0).x.abs());
+            let mut place = within(14.0);
+            let velocity = within(5.0);
+            let mut route = Route::default();
+            let start = place;
+            let stride = 0.3 + within(12.0).x.abs();
             route.set((0..5).map(|_| {
                 let next = place + within(stride);
                 Waypoint::at(std::mem::replace(&mut place, next))
@@ -274,10 +285,8 @@ mod tests {
                 against_hit: false,
             };
             evaluator.evaluate(&route, &mut rollout);
-            let (clear, met) = (
-                evaluator.keeps_clear(&route, Cursor::default()),
-                !rollout.harm.encounters.is_empty(),
-            );
+            let clear = evaluator.keeps_clear(&route, Cursor::default());
+            let met = !rollout.harm.encounters.is_empty();
             assert!(!(clear && met), "{body:?} {route:?}");
             outcomes[0] += usize::from(clear);
             outcomes[1] += usize::from(met);

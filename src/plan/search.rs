@@ -73,7 +73,8 @@ impl TimedSearch {
         self.labels.clear();
         self.cells.clear();
         self.open.clear();
-        let (view, grid) = (&evaluator.view, evaluator.grid());
+        let view = &evaluator.view;
+        let grid = evaluator.grid();
         self.best = None;
         self.target_free = 0.0;
         self.expansions_left = (MAX_AREA / grid.cell_size().powi(2)).min(MAX_EXPANSIONS) as u32;
@@ -131,7 +132,9 @@ impl TimedSearch {
         debug_assert!(self.best.is_none_or(|it| (it.1 as usize) < self.labels.len()));
         let Some((_, end)) = self.best else { return ended };
         route.points.clear();
-        let (mut at, mut leave, mut via) = (end, 0.0_f32, Via::Walk);
+        let mut at = end;
+        let mut leave = 0.0_f32;
+        let mut via = Via::Walk;
         while let Some(label) = self.labels.get(at as usize) {
             at = label.parent;
             if label.waited {
@@ -172,7 +175,8 @@ impl<'a> SearchPass<'a> {
         evaluator: &'a RouteEvaluator,
         goal: SearchGoal,
     ) -> Option<Self> {
-        let (grid, mut target) = (evaluator.grid(), None);
+        let grid = evaluator.grid();
+        let mut target = None;
         if let SearchGoal::Pass(place) | SearchGoal::Stay(place) = goal {
             let cell = grid.foothold(place, evaluator.view.radius())?;
             target = Some((cell, grid.anchor(cell)));
@@ -183,7 +187,8 @@ impl<'a> SearchPass<'a> {
     /// Opens the ways out of the body's present motion: straight off, or after braking.
     fn seed(&mut self, start: CellId) {
         let RouteEvaluator { view, body, .. } = *self.evaluator;
-        let (grid, radius) = (view.terrain().grid(), view.radius());
+        let grid = view.terrain().grid();
+        let radius = view.radius();
         let here = Label {
             cell: start,
             position: body.position,
@@ -213,7 +218,8 @@ impl<'a> SearchPass<'a> {
 
     fn first_legs(&mut self, parent: u32, body: &Mover) -> f32 {
         let view = self.evaluator.view;
-        let (grid, radius) = (view.terrain().grid(), view.radius());
+        let grid = view.terrain().grid();
+        let radius = view.radius();
         let Label { position: from, cell: foothold, .. } = self.memory.labels[parent as usize];
         let under = grid.cell_at(from);
         let reach = FIRST_LEG.max(grid.cell_size() * 1.5);
@@ -254,7 +260,8 @@ impl<'a> SearchPass<'a> {
             }
             self.memory.expansions_left -= 1;
             meter.add(work::EXPANSION);
-            let (mut staying, mut safe_until) = (label.risk, f32::INFINITY);
+            let mut staying = label.risk;
+            let mut safe_until = f32::INFINITY;
             let stay = Leg::still(label.position, label.time, f32::INFINITY);
             self.clear = (index, f32::INFINITY);
             for window in view.windows(label.position) {
@@ -296,7 +303,8 @@ impl<'a> SearchPass<'a> {
     /// Takes every step out of a label, and returns when the first window around it closes.
     fn expand(&mut self, index: u32, label: &Label) -> f32 {
         let RouteEvaluator { view, body, .. } = *self.evaluator;
-        let (grid, radius) = (view.terrain().grid(), view.radius());
+        let grid = view.terrain().grid();
+        let radius = view.radius();
         let stop = &self.memory.labels[STOP as usize];
         if label.position == stop.position && (index == STOP || label.waited) {
             // A label that has waited pays for getting going in `hop`.
@@ -357,7 +365,9 @@ impl<'a> SearchPass<'a> {
             beaten: false,
             ..*from
         };
-        let (mut next_gap, mut windows, mut open) = (f32::INFINITY, 0, 0);
+        let mut next_gap = f32::INFINITY;
+        let mut windows = 0;
+        let mut open = 0;
         for window in view.windows(hop.to) {
             windows += 1;
             open += u64::from(window.from <= leg.end && leg.start <= window.until);
@@ -411,7 +421,8 @@ impl<'a> SearchPass<'a> {
         if leg.from.distance(leg.to) > 2.0 * view.terrain().grid().cell_size() {
             return view.meet_along(leg, |met| risk.add(&met, *near_miss));
         }
-        let (middle, halftime) = (leg.from.midpoint(leg.to), leg.start.midpoint(leg.end));
+        let middle = leg.from.midpoint(leg.to);
+        let halftime = leg.start.midpoint(leg.end);
         let mut pay = |met| risk.add(&met, *near_miss);
         if ends[0] {
             view.meet_near(leg.from, &Leg { to: middle, end: halftime, ..*leg }, &mut pay);

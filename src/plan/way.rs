@@ -19,7 +19,8 @@ const JUMP: f32 = 4.0;
 /// is never the last.
 pub(super) fn rounded(mut before: Vec3, here: Vec3, corners: &[Vec3]) -> usize {
     let is_rounded = |leg: &&[Vec3]| {
-        let (onward, from) = ((leg[1] - leg[0]).xz(), std::mem::replace(&mut before, leg[0]));
+        let onward = (leg[1] - leg[0]).xz();
+        let from = std::mem::replace(&mut before, leg[0]);
         let [was, is] = [from, here].map(|at| (at - leg[0]).xz());
         let aside = onward.perp_dot(is);
         aside * onward.perp_dot(was) < 0.0
@@ -75,7 +76,8 @@ impl CachedPath {
     /// Remembers `route`, which is empty if none leads from `from` to `to`.
     pub fn new(from: Vec3, to: Vec3, route: &[RoutePoint], effort: f32) -> Self {
         let inner = route.get(1..route.len().saturating_sub(1)).unwrap_or_default();
-        let (mut points, bends) = ([to; BENDS + 2], inner.len().min(BENDS));
+        let mut points = [to; BENDS + 2];
+        let bends = inner.len().min(BENDS);
         points[0] = from;
         points[1..=bends].iter_mut().zip(inner).for_each(|(point, it)| *point = it.position);
         let beyond = if route.is_empty() { f32::INFINITY } else { effort - length(&points) };

@@ -134,7 +134,8 @@ impl CharacterForecast {
 impl Character {
     /// A character with the default [`Gait`]. Units are meters and m/s.
     pub fn new(position: Vec3, velocity: Vec3) -> Self {
-        let (acceleration, gait) = (Vec3::ZERO, Gait::default());
+        let acceleration = Vec3::ZERO;
+        let gait = Gait::default();
         Self { position, velocity, acceleration, straightness: None, radius: 0.3, gait }
     }
 
@@ -165,12 +166,15 @@ impl Character {
         out.points.clear();
         out.points.push(CharacterPoint { time: 0.0, position: self.position, spread: 0.0 });
         let floor = self.ground(level, self.position, self.gait.step_height, JUMP_HEIGHT);
-        let (mut position, mut grounded) = (floor.unwrap_or(self.position), floor.is_some());
+        let mut position = floor.unwrap_or(self.position);
+        let mut grounded = floor.is_some();
         let steps = (seconds / STEP_SECONDS).ceil();
-        let (mut before, mut velocity) = (0.0, self.velocity_at(0.0));
+        let mut before = 0.0;
+        let mut velocity = self.velocity_at(0.0);
         for step in 1..=steps as usize {
             let time = seconds * (step as f32 / steps);
-            let (middle, after) = (self.velocity_at(time.midpoint(before)), self.velocity_at(time));
+            let middle = self.velocity_at(time.midpoint(before));
+            let after = self.velocity_at(time);
             let moved = (velocity + 4.0 * middle + after) * ((time - before) / 6.0);
             if moved != Vec3::ZERO {
                 position = self.walk(level, position, moved, &mut grounded);
@@ -192,7 +196,8 @@ impl Character {
     }
 
     fn velocity_at(&self, time: f32) -> Vec3 {
-        let (velocity, acceleration) = (self.velocity.with_y(0.0), self.acceleration.with_y(0.0));
+        let velocity = self.velocity.with_y(0.0);
+        let acceleration = self.acceleration.with_y(0.0);
         let mut pushed = Fade(self.gait.acceleration_fade).total(time);
         let braking = -acceleration.dot(velocity);
         if braking > 0.0 {
@@ -215,7 +220,8 @@ impl Character {
         if !(*grounded && self.gait.stops_at_ledges) {
             return to;
         }
-        let (mut safe, mut beyond) = (from, to);
+        let mut safe = from;
+        let mut beyond = to;
         for _ in 0..LEDGE_HALVINGS {
             let middle = safe.midpoint(beyond);
             match self.ground(level, middle, range, range) {
@@ -254,7 +260,8 @@ impl Character {
 
     /// The ground from `up` meters above `feet` to `down` meters below.
     fn ground(&self, level: &dyn Collision, feet: Vec3, up: f32, down: f32) -> Option<Vec3> {
-        let (top, bottom) = (feet + Vec3::Y * (up + WALL_GAP), feet - Vec3::Y * (down + WALL_GAP));
+        let top = feet + Vec3::Y * (up + WALL_GAP);
+        let bottom = feet - Vec3::Y * (down + WALL_GAP);
         let hit = level.sweep(top, bottom, 0.0).filter(|hit| hit.fraction > 0.0)?;
         Some(feet.with_y(top.y.lerp(bottom.y, hit.fraction)))
     }

@@ -105,7 +105,8 @@ impl ThreatKind {
         let ProjectileKind { fuse, blast, lifetime, physics } = (self.projectile.clone())
             .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
         let usual = Projectile::grenade(from, velocity, 0.0, blast.radius);
-        let (tags, lifetime) = (self.tags.clone(), lifetime.unwrap_or(usual.lifetime));
+        let tags = self.tags.clone();
+        let lifetime = lifetime.unwrap_or(usual.lifetime);
         let projectile = Projectile { fuse, blast, tags, physics, lifetime, ..usual };
         projectile.check().map(|()| projectile)
     }

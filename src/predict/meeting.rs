@@ -23,11 +23,13 @@ pub fn meeting_point(
     target: Vec3,
     target_velocity: Vec3,
 ) -> Option<Meeting> {
-    let (offset, velocity) = (target.as_dvec3() - pursuer.as_dvec3(), target_velocity.as_dvec3());
+    let offset = target.as_dvec3() - pursuer.as_dvec3();
+    let velocity = target_velocity.as_dvec3();
     if !(offset.is_finite() && velocity.is_finite() && (0.0..f32::INFINITY).contains(&speed)) {
         return None;
     }
-    let (square, receding) = (offset.length_squared(), offset.dot(velocity));
+    let square = offset.length_squared();
+    let receding = offset.dot(velocity);
     if square == 0.0 {
         return Some(Meeting { position: target, time: 0.0, velocity: Vec3::ZERO });
     }

@@ -21,20 +21,23 @@ impl Moments {
 
     /// The slope at time zero of the nearest parabola that has this `curvature`.
     pub fn slope(&self, curvature: Vec3) -> Vec3 {
-        let ([count, t1, t2, t3, _], [v0, v1, _]) = (self.times, self.values);
+        let [count, t1, t2, t3, _] = self.times;
+        let [v0, v1, _] = self.values;
         let bend = curvature.as_dvec3() * ((count * t3 - t1 * t2) / 2.0);
         finite((count * v1 - t1 * v0 - bend) / (count * t2 - t1 * t1))
     }
 
     /// The second derivative of the nearest parabola, and the samples' standard deviation from it.
     pub fn parabola(&self) -> (Vec3, Vec3) {
-        let ([count, t1, t2, t3, t4], [v0, v1, v2]) = (self.times, self.values);
+        let [count, t1, t2, t3, t4] = self.times;
+        let [v0, v1, v2] = self.values;
         if count < 3.0 {
             return (Vec3::ZERO, Vec3::ZERO);
         }
         let [a, b, c] = [count * t2 - t1 * t1, count * t3 - t1 * t2, count * t4 - t2 * t2];
         let line = count * v1 - t1 * v0;
-        let (bend, weight) = (count * v2 - t2 * v0 - line * (b / a), c - b * b / a);
+        let bend = count * v2 - t2 * v0 - line * (b / a);
+        let weight = c - b * b / a;
         let left = count * self.squares - v0 * v0 - line * line / a - bend * bend / weight;
         let variance = left.max(DVec3::ZERO) / (count * (count - 3.0));
         (finite(2.0 * bend / weight), finite(variance.map(f64::sqrt)))

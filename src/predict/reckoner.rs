@@ -48,7 +48,8 @@ impl Reckoner {
         }
         let shown = self.motion_at(time).filter(|(shown, _)| shown.distance(position) <= self.snap);
         let shown = shown.unwrap_or((position, velocity));
-        let (position_error, velocity_error) = (shown.0 - position, shown.1 - velocity);
+        let position_error = shown.0 - position;
+        let velocity_error = shown.1 - velocity;
         self.latest = Some(Update { time, position, velocity, position_error, velocity_error });
         Ok(())
     }

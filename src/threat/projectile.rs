@@ -155,7 +155,8 @@ fn tolerance(spread: f32) -> f32 {
 impl ThreatModel for ProjectileModel {
     fn observe(&mut self, now: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
         let mut state = self.expected(now);
-        let (explosion, fuse) = (self.forecast.explosion(), self.projectile.fuse.seconds());
+        let explosion = self.forecast.explosion();
+        let fuse = self.projectile.fuse.seconds();
         let left = explosion.map_or(f32::INFINITY, |explosion| explosion.time - self.age(now));
         let burns =
             |seen: Motion| fuse.is_none() || seen.fuse.is_some_and(|it| it > FUSE_TOLERANCE);

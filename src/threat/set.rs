@@ -156,7 +156,8 @@ impl Threats {
         scratch: &mut Stamper,
         touched: impl Fn(Bounds) -> bool,
     ) {
-        let (coverage, meter) = (&{ *self.map.coverage() }, &Meter::unlimited());
+        let coverage = &{ *self.map.coverage() };
+        let meter = &Meter::unlimited();
         let job = Stamping { terrain, coverage, meter };
         for (id, _) in self.trackers.iter() {
             if touched(self.map.reach(id)) {

@@ -132,7 +132,8 @@ impl Tracker {
     /// Makes the new forecast and, unless it is much like the old one, the new stamp.
     pub fn forecast(&mut self, context: &TrackContext, coverage: &Coverage, scratch: &mut Stamper) {
         let Some(model) = &mut self.model else { return };
-        let ((stamp, renewal), meter) = (&mut *self.next, &Meter::unlimited());
+        let (stamp, renewal) = &mut *self.next;
+        let meter = &Meter::unlimited();
         let stale = std::mem::take(&mut self.stale);
         let start = model.get_mut().forecast(context, stale, meter, &mut stamp.hazard);
         renewal.forecast_work = meter.spent();
@@ -160,7 +161,8 @@ impl Tracker {
 
     /// What agents can know of it, while it has windows that are not over.
     pub(super) fn info(&self, id: ThreatId, map: &DangerMap, now: f64) -> Option<ThreatInfo> {
-        let (model, (hazard, start)) = (self.model.as_ref()?, map.hazard(id)?);
+        let model = self.model.as_ref()?;
+        let (hazard, start) = map.hazard(id)?;
         if map.time_left(id, now)? < 0.0 || map.bounds(id).is_empty() {
             return None;
         }

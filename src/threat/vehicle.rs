@@ -152,7 +152,9 @@ impl ThreatModel for VehicleModel {
     }
 
     fn draw(&self, now: f64, draw: &mut dyn FnMut(Shape)) {
-        let (forecast, age, meaning) = (&self.forecast, self.age(now), Meaning::Sweep);
+        let forecast = &self.forecast;
+        let age = self.age(now);
+        let meaning = Meaning::Sweep;
         let mut points = vec![forecast.pose_at(age).position];
         points.extend(forecast.poses().iter().filter(|it| it.time > age).map(|it| it.position));
         draw(Shape::Line { meaning, points: &points });
@@ -189,13 +191,14 @@ impl VehicleModel {
 
     /// How far it will be from its forecast within [`LOOK`] seconds, in meters.
     fn drift(&self, age: f32) -> f32 {
-        let (vehicle, pose) = (&self.vehicle, self.forecast.pose_at(age));
+        let vehicle = &self.vehicle;
+        let pose = self.forecast.pose_at(age);
         let off = vehicle.position.distance(pose.position);
         if !vehicle.path.is_empty() {
             return off;
         }
-        let ((velocity, turn_rate), speed) =
-            (self.forecast.rates_at(age), vehicle.velocity.length());
+        let (velocity, turn_rate) = self.forecast.rates_at(age);
+        let speed = vehicle.velocity.length();
         let turn = math2d::turn(pose.heading, vehicle.heading()).abs()
             + (vehicle.turn_rate - turn_rate).abs() * LOOK / 2.0;
         off + (speed - velocity.length()).abs() * LOOK + turn * speed * LOOK
@@ -206,8 +209,8 @@ impl VehicleModel {
         if self.since.is_none() {
             return;
         }
-        let (pose, (velocity, turn_rate)) =
-            (self.forecast.pose_at(age), self.forecast.rates_at(age));
+        let pose = self.forecast.pose_at(age);
+        let (velocity, turn_rate) = self.forecast.rates_at(age);
         let vehicle = &mut self.vehicle;
         vehicle.rotation = turned_to(vehicle, pose.heading);
         vehicle.position = pose.position;

@@ -73,7 +73,8 @@ pub(crate) fn rectangle_distance(point: Vec2, half_size: Vec2) -> f32 {
 pub(crate) fn rectangle_span(from: Vec2, way: Vec2, half_size: Vec2) -> (f32, f32) {
     // A tiny stand-in for zero keeps a line along a side from giving NaN.
     let way = Vec2::select(way.abs().cmplt(Vec2::splat(1e-12)), Vec2::splat(1e-12), way);
-    let (a, b) = ((-half_size - from) / way, (half_size - from) / way);
+    let a = (-half_size - from) / way;
+    let b = (half_size - from) / way;
     (a.min(b).max_element(), a.max(b).min_element())
 }
 

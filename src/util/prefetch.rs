@@ -35,7 +35,9 @@ pub(crate) fn pipeline<T>(
     near: impl Fn(&T),
     mut work: impl FnMut(T),
 ) {
-    let (mut items, mut next, mut later) = (items.fuse(), None, None);
+    let mut items = items.fuse();
+    let mut next = None;
+    let mut later = None;
     loop {
         let new = items.next().inspect(&far);
         later.iter().for_each(&near);

@@ -122,7 +122,8 @@ impl Agents {
         pool: &mut WorkerPool,
         out: &mut Outbox,
     ) -> u32 {
-        let (claims, now) = (&self.claims, inputs.world.now);
+        let claims = &self.claims;
+        let now = inputs.world.now;
         let batches = self.slots.batches(BATCH).zip(self.io.observations.chunks_mut(BATCH));
         pool.share(batches.zip(&mut self.batches), |worker, ((mut batch, seen), output)| {
             let BatchOutput { active, awake, claimants, out } = output;
@@ -164,7 +165,8 @@ impl Agents {
     ) {
         let claims = &self.claims;
         pool.share(self.slots.batches(BATCH).zip(&mut self.batches), |worker, (batch, output)| {
-            let (BatchOutput { awake, out, .. }, meter) = (output, &Meter::unlimited());
+            let BatchOutput { awake, out, .. } = output;
+            let meter = &Meter::unlimited();
             for_each_listed(batch, awake, |id, AgentSlot { agent, .. }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 let mut context =
@@ -188,7 +190,8 @@ impl Agents {
         let claims = &self.claims;
         let batches = self.slots.batches(BATCH).zip(self.io.advice.chunks_mut(BATCH));
         pool.share(batches.zip(&mut self.batches), |worker, ((batch, advice), output)| {
-            let (BatchOutput { active, out, .. }, meter) = (output, &Meter::unlimited());
+            let BatchOutput { active, out, .. } = output;
+            let meter = &Meter::unlimited();
             for_each_listed(batch, active, |id, AgentSlot { agent, active }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 if agent.is_active() {

@@ -197,15 +197,16 @@ impl World {
         let settings = &loaded.agent;
         // Its radius is in range, and the first route would otherwise pay for this mid-game.
         self.terrain.prepare(settings.body.radius).ok();
-        let (look_ahead, scratch) =
-            (settings.flee_vehicle.look_ahead, &mut self.pool.first.stamper);
+        let look_ahead = settings.flee_vehicle.look_ahead;
+        let scratch = &mut self.pool.first.stamper;
         self.threats.cover(settings.subject(), look_ahead, &self.terrain, scratch);
         loaded
     }
 
     /// Sets aside the memory that updates are likely to need, so that they allocate nothing.
     fn reserve(&mut self) {
-        let (agents, threats) = (self.agents.capacity(), self.threats.trackers.capacity());
+        let agents = self.agents.capacity();
+        let threats = self.threats.trackers.capacity();
         self.outbox.reserve(agents);
         self.stimuli.reserve(2 * agents + threats);
         self.scheduler.reserve(self.agents.slots.len(), agents);

@@ -103,7 +103,8 @@ impl Scheduler {
     pub fn enqueue(&mut self, id: AgentId, agent: &mut Agent) {
         let Some(request) = agent.state.request else { return self.take_back(agent) };
         let stage = if request.needs_search { Stage::Search } else { Stage::Quick };
-        let (position, player) = (agent.state.body.position.xz(), agent.state.order.player());
+        let position = agent.state.body.position.xz();
+        let player = agent.state.order.player();
         self.queues[stage as usize].push(Queued { agent: id, request, position, player });
     }
 
@@ -127,7 +128,8 @@ impl Scheduler {
         // Searches that are under way are not starved by quick answers.
         let for_searches = (accounts.left() / 3)
             .min(self.queues[Stage::Search as usize].len() as u64 * SEARCH_WORK);
-        let (mut work, now) = (0, inputs.world.now);
+        let mut work = 0;
+        let now = inputs.world.now;
         for (stage, held_back) in [(Stage::Quick, for_searches), (Stage::Search, 0)] {
             self.queues[stage as usize].sort_unstable_by(Queued::least_urgent_first);
             // The most urgent request is served even if nothing is left.
@@ -197,7 +199,8 @@ impl Scheduler {
         let claims = &agents.claims;
         pool.run(jobs.drain(..), |worker, (agent, queued, served)| {
             let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
-            let (meter, scratch) = (&meter(), &mut worker.scratch);
+            let meter = &meter();
+            let scratch = &mut worker.scratch;
             agent
                 .search
                 .iter_mut()
@@ -225,7 +228,8 @@ impl Scheduler {
     ) -> u64 {
         let mut work = 0;
         for index in 0..self.wave.len() {
-            let (id, served) = (self.wave[index].agent, &mut self.served[index]);
+            let id = self.wave[index].agent;
+            let served = &mut self.served[index];
             work += std::mem::take(&mut served.work);
             out.take_from(&mut served.out);
             stats.plans += 1;

@@ -34,7 +34,8 @@ impl ForecastQueue {
         accounts: &mut Accounts,
         stats: &mut Stats,
     ) {
-        let (Threats { trackers, map, .. }, now) = (&mut *threats, context.now);
+        let Threats { trackers, map, .. } = &mut *threats;
+        let now = context.now;
         pool.share(trackers.batches(BATCH), |_, batch| {
             batch.all().for_each(|it| it.1.observe(now))
         });
@@ -53,7 +54,8 @@ impl ForecastQueue {
                 tracker.forecast(context, map.coverage(), &mut worker.stamper);
             });
         }
-        let (mut forecast_work, mut stamp_work) = (0, 0);
+        let mut forecast_work = 0;
+        let mut stamp_work = 0;
         for &(_, id) in served {
             let Ok(tracker) = trackers.get_mut(id) else { continue };
             let before = map.bounds(id);
@@ -78,7 +80,8 @@ impl ForecastQueue {
     #[expect(clippy::type_complexity, reason = "two halves of one list")]
     fn split(&mut self, allowance: u64) -> (&[(Wait, ThreatId)], &[(Wait, ThreatId)]) {
         self.0.sort_unstable_by(|a, b| a.0.due.total_cmp(&b.0.due).then(a.1.cmp(&b.1)));
-        let (mut count, mut expected) = (0, 0);
+        let mut count = 0;
+        let mut expected = 0;
         while count < self.0.len() && (count == 0 || expected < allowance) {
             expected += u64::from(self.0[count].0.cost);
             count += 1;

@@ -19,8 +19,10 @@ impl World {
         check::range("dt", dt, 0.0..=MAX_DT, "s")?;
         self.now += f64::from(dt);
         let Self { terrain, threats, players, agents, stimuli, scheduler, pool, .. } = self;
-        let (now, out, accounts, stats) =
-            (self.now, &mut self.outbox, &mut self.accounts, &mut self.stats);
+        let now = self.now;
+        let out = &mut self.outbox;
+        let accounts = &mut self.accounts;
+        let stats = &mut self.stats;
         out.events.clear();
         *stats = Stats::default();
         accounts.open(self.budget, dt);
@@ -29,7 +31,8 @@ impl World {
         let context = TrackContext { terrain, now, horizon: threats.horizon };
         self.forecast_queue.track(threats, &context, pool, stimuli, accounts, stats);
         players.iter_mut().for_each(|(_, player)| player.track(now));
-        let (map, dt) = (&threats.map, dt.min(LONGEST_STEP));
+        let map = &threats.map;
+        let dt = dt.min(LONGEST_STEP);
         let world = Situation { terrain, map, threats: &threats.index, players, now, dt };
         let inputs = &StepInputs { world, profiles: &self.profiles, customs: &self.customs };
 

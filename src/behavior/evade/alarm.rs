@@ -50,7 +50,8 @@ pub(super) fn roll_out_intent(
         }
         return;
     }
-    let (here, speed) = (agent.body.position, agent.body.velocity.xz().length());
+    let here = agent.body.position;
+    let speed = agent.body.velocity.xz().length();
     if speed == 0.0 && !evading && !evaluator.view.has_windows(here) {
         return;
     }
@@ -59,7 +60,8 @@ pub(super) fn roll_out_intent(
     let walked = !evading
         && speed >= STANDING
         && agent.advised_at.is_none_or(|then| context.now() > then + braking);
-    let (grid, radius) = (evaluator.view.terrain().grid(), evaluator.view.radius());
+    let grid = evaluator.view.terrain().grid();
+    let radius = evaluator.view.radius();
     let end = if walked {
         evaluator.body.coast(grid, radius, WALK_ON)
     } else {
@@ -92,7 +94,8 @@ pub(super) fn find(
 ) -> Option<Alarm> {
     let mut best: Option<(f32, Alarm)> = None;
     for behavior in [Behavior::Dodge, Behavior::FleeVehicle] {
-        let (rules, is_running) = (settings.of(behavior), evading == Some(behavior));
+        let rules = settings.of(behavior);
+        let is_running = evading == Some(behavior);
         let Some(alarm) = worst(rules, behavior, agent, evading.is_some(), intent, world) else {
             if !is_running {
                 agent.selector.withdraw(behavior);

@@ -151,7 +151,8 @@ pub(super) fn with_move<'a>(
 
 /// Where a move would land, if the way is clear.
 fn landing(evaluator: &RouteEvaluator, step: &Move) -> Option<Vec3> {
-    let (grid, from) = (evaluator.view.terrain().grid(), evaluator.body.position);
+    let grid = evaluator.view.terrain().grid();
+    let from = evaluator.body.position;
     let heading = evaluator.body.heading + step.direction_deg.to_radians();
     let to = from.xz() + math2d::direction(heading) * step.distance;
     let (cell, share) = grid.walk(grid.cell_at(from)?, from.xz(), to, evaluator.view.radius());
@@ -179,7 +180,8 @@ pub(super) fn put_off(
         evaluator.evaluate(&other.route, &mut other.rollout);
         other.rollout.risk_cost <= best.rollout.risk_cost + DELAY_RISK
     };
-    let (mut safe, mut late) = (0.0, alarm.met.time);
+    let mut safe = 0.0;
+    let mut late = alarm.met.time;
     for _ in 0..8 {
         let middle = f32::midpoint(safe, late);
         if is_safe_after(middle) {

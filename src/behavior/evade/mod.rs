@@ -173,7 +173,8 @@ impl Evade {
         task: &TaskState,
         context: &ThinkContext,
     ) -> Option<Health> {
-        let (planning, now) = (&context.agent.settings.planning, context.now());
+        let planning = &context.agent.settings.planning;
+        let now = context.now();
         let Some(evasion) = &mut self.evasion else {
             if agent.perception.heeded_count() > 0 {
                 return Some(Health::Safe);
@@ -194,7 +195,8 @@ impl Evade {
         if self.path.is_off(agent.body.position, planning.stray_distance) {
             plan.status = PlanStatus::Outdated;
         }
-        let (evaluator, rollout) = (context.evaluator(agent), &mut self.rollouts.in_force);
+        let evaluator = context.evaluator(agent);
+        let rollout = &mut self.rollouts.in_force;
         evaluator.evaluate_from(&self.path.route, self.path.cursor, self.path.age(now), rollout);
         let newly_hit =
             outcome_of(rollout) == Outcome::LeastHarm && plan.outcome != Outcome::LeastHarm;
@@ -235,7 +237,8 @@ impl Evade {
         context: &mut ThinkContext,
         health: Health,
     ) -> Option<Replan> {
-        let (world, evading) = (context.agent.world, self.episode().map(|it| it.0));
+        let world = context.agent.world;
+        let evading = self.episode().map(|it| it.0);
         let intent = &mut self.rollouts.intent;
         alarm::roll_out_intent(agent, task, evading.is_some(), context, intent);
         if !intent.harm.encounters.is_empty() {
@@ -277,9 +280,11 @@ impl Evade {
         context: &mut ThinkContext,
         health: Health,
     ) {
-        let (rejoined, now) = (self.has_rejoined(settings, agent), context.now());
+        let rejoined = self.has_rejoined(settings, agent);
+        let now = context.now();
         let Some(Evasion { cause, plan, phase, linger, .. }) = &mut self.evasion else { return };
-        let (rules, Rollouts { intent, in_force }) = (settings.of(cause.behavior), &self.rollouts);
+        let rules = settings.of(cause.behavior);
+        let Rollouts { intent, in_force } = &self.rollouts;
         let committed =
             linger.is_some_and(|it| now < it.began_at + f64::from(rules.choice.commitment));
         let stays_down = |it: Linger| has_come(now, it.threatened_at + f64::from(rules.stay_down));
@@ -323,7 +328,8 @@ impl Evade {
         agent: &mut AgentState,
         context: &mut ThinkContext,
     ) -> bool {
-        let (threat, now) = (alarm.met.threat, context.now());
+        let threat = alarm.met.threat;
+        let now = context.now();
         let character = &context.agent.settings.character;
         let would = !self.is_active() && agent.draw(threat, Draw::Freeze) < character.freeze_chance;
         let known = agent.perception.entry(threat, now);

@@ -25,7 +25,8 @@ pub(super) fn cost_of<'a>(
     context: &ThinkContext<'a>,
 ) -> impl Fn(Vec3) -> f32 + use<'a> {
     let AgentContext { id, settings, world } = context.agent;
-    let (claims, meter) = (context.claims, context.meter);
+    let claims = context.claims;
+    let meter = context.meter;
     let distance = rules.distance * agent.quirk(settings, Quirk::Distance);
     let spacing = settings.character.spacing;
     let hazard = world.map.hazard(threat);

@@ -46,7 +46,8 @@ pub(super) fn straight_course<'a>(
     player: &Sighting,
     seconds: f32,
 ) -> &'a Course {
-    let (grid, course) = (context.agent.world.terrain.grid(), &mut context.scratch.course);
+    let grid = context.agent.world.terrain.grid();
+    let course = &mut context.scratch.course;
     let lines = course.set_straight(grid, player.position, player.velocity, seconds);
     context.meter.add(u64::from(lines * Router::LINE_WORK) * work::ROUTE_NODE);
     course
@@ -62,7 +63,8 @@ pub(super) fn find(
     target: &mut Target,
     slot: usize,
 ) -> (Option<Intercept>, bool) {
-    let (terrain, now) = (context.agent.world.terrain, context.now());
+    let terrain = context.agent.world.terrain;
+    let now = context.now();
     let speed = agent.mover(context.agent.settings).speed;
     let hunter = Hunter {
         position: agent.body.position,
@@ -108,8 +110,10 @@ pub(super) fn keep_pace(
     context: &ThinkContext,
     player: &Sighting,
 ) -> Option<Proposal> {
-    let (grid, radius) = (context.agent.world.terrain.grid(), context.agent.settings.body.radius);
-    let (here, course) = (agent.body.position, &context.scratch.course);
+    let grid = context.agent.world.terrain.grid();
+    let radius = context.agent.settings.body.radius;
+    let here = agent.body.position;
+    let course = &context.scratch.course;
     let speed = agent.mover(context.agent.settings).speed;
     let beside = (here - player.position).with_y(0.0).clamp_length_max(BESIDE * settings.reach);
     let destination = course.position_at(PACING) + beside;
@@ -122,7 +126,8 @@ pub(super) fn keep_pace(
 /// The narrow passage that lies most nearly between a hunter and where the scratch's course leads.
 pub(super) fn chokepoint(context: &ThinkContext, hunter: Vec3) -> Option<Vec3> {
     let AgentContext { settings, world, .. } = context.agent;
-    let (terrain, radius) = (world.terrain, settings.body.radius);
+    let terrain = world.terrain;
+    let radius = settings.body.radius;
     let heading_for = context.scratch.course.position_at(RUN_ON);
     let detour = |place: &Vec3| place.distance(hunter) + place.distance(heading_for);
     terrain

@@ -138,7 +138,8 @@ impl Intercept {
         id: PlayerId,
         player: &Player,
     ) -> Option<(Aim, f32)> {
-        let (here, now) = (agent.body.position, context.now());
+        let here = agent.body.position;
+        let now = context.now();
         let truth = Sighting { position: player.position, velocity: player.velocity, time: now };
         let in_sight = is_sensed(agent, context.agent, &truth);
         let seen = *self.last_seen.insert(self.last_seen.filter(|_| !in_sight).unwrap_or(truth));

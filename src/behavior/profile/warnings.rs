@@ -31,7 +31,8 @@ pub(super) fn doubts(profile: &ProfileSettings) -> Vec<Doubt> {
     let evasions = [("dodge", &profile.dodge), ("flee_vehicle", &profile.flee_vehicle)];
     for (name, evasion) in evasions.into_iter().filter(|(_, it)| it.enabled) {
         behaviors.push((name.to_owned(), &evasion.choice));
-        let (reaction, look_ahead) = (senses.reaction, evasion.look_ahead);
+        let reaction = senses.reaction;
+        let look_ahead = evasion.look_ahead;
         doubt(
             reaction > look_ahead,
             &["senses.reaction", &format!("{name}.look_ahead")],
@@ -56,7 +57,8 @@ pub(super) fn doubts(profile: &ProfileSettings) -> Vec<Doubt> {
     let custom = profile.custom.iter().map(|(name, it)| (format!("custom[{name:?}]"), &it.choice));
     for (name, choice) in behaviors.into_iter().chain(custom) {
         let field = if choice.priority == 0.0 { "priority" } else { "curves" };
-        let (cause, when) = (format!("{name}.choice.{field}"), format!("{name}.choice.when"));
+        let cause = format!("{name}.choice.{field}");
+        let when = format!("{name}.choice.when");
         let text = format!("`{cause}` keeps its score at 0, so it can never win");
         doubt(score(choice, f32::max) == 0.0, &[&cause], &text);
         let text = format!("`{when}` can never hold, so it can never win");

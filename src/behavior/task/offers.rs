@@ -81,7 +81,8 @@ impl<'a> Offers<'a> {
                 Some(current) => current.committed_until,
                 None => Some(self.now + f64::from(choice.commitment)),
             };
-            let (score, cooldown) = (score.unwrap_or(0.0), choice.cooldown);
+            let score = score.unwrap_or(0.0);
+            let cooldown = choice.cooldown;
             self.best = Some(ChosenTask { behavior, goal, score, committed_until, cooldown });
         }
     }

@@ -192,7 +192,8 @@ impl TaskState {
 
     /// Drops the corners that are behind `here`, if the next one can be walked to straight.
     fn skip_ahead(&mut self, here: Vec3, context: AgentContext) -> bool {
-        let (grid, radius) = (context.world.terrain.grid(), context.settings.body.radius);
+        let grid = context.world.terrain.grid();
+        let radius = context.settings.body.radius;
         let in_reach = |to: &Waypoint| {
             grid.cell_at(here).is_some_and(|cell| grid.can_walk(cell, here, to.position, radius))
         };
@@ -251,7 +252,8 @@ impl TaskState {
         self.base_path.clear(world.now);
         self.status = PathStatus::Current;
         let Some((place, speed)) = way_back.or(goal) else { return };
-        let (view, route) = (agent.heeded_danger(settings, world), &mut self.base_path.route);
+        let view = agent.heeded_danger(settings, world);
+        let route = &mut self.base_path.route;
         let outcome =
             context.scratch.planner.plain(&view, &body, place, speed, route, context.meter);
         if way_back.is_some() {

@@ -33,7 +33,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<[Vec3; 3]>> {
     let document = document(text::decode(json)?.trim_end_matches('\0'))?;
     let data = Data::new(&document, path.parent().unwrap_or(Path::new("")), binary);
     let placed = placed_meshes(&document)?;
-    let (mut triangle_count, mut vertex_count) = (0usize, 0usize);
+    let mut triangle_count = 0usize;
+    let mut vertex_count = 0usize;
     for (primitive, _) in primitives(&document, &placed) {
         let count = |index| item(&document.accessors, index, "accessors").map(|it| it.count);
         let vertices = primitive.attributes.position.map_or(Ok(0), count)?;
@@ -122,7 +123,8 @@ fn placed_meshes(document: &Document) -> Result<Vec<(usize, DMat4)>> {
         return Ok((0..document.meshes.len()).map(|mesh| (mesh, DMat4::IDENTITY)).collect());
     }
     let mut open: Vec<_> = roots.into_iter().rev().map(|root| (root, DMat4::IDENTITY)).collect();
-    let (mut seen, mut placed) = (vec![false; document.nodes.len()], Vec::new());
+    let mut seen = vec![false; document.nodes.len()];
+    let mut placed = Vec::new();
     while let Some((index, parent)) = open.pop() {
         let node = item(&document.nodes, index, "nodes")?;
         let fault = |problem: &str| Error::read(format!("nodes[{index}] {problem}"));

@@ -41,7 +41,8 @@ fn ball(cast: &Cast, shape: &dyn Shape) -> Option<Touch> {
         if nearest.is_inside || distance == 0.0 {
             break;
         }
-        let (gap, closing) = (distance - cast.radius, -normal.dot(cast.step));
+        let gap = distance - cast.radius;
+        let closing = -normal.dot(cast.step);
         if closing <= 0.0 || touch.when + gap / closing >= 1.0 {
             return None;
         }

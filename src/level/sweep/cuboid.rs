@@ -34,13 +34,15 @@ fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {
 
     let inverse = cast.inverse_step();
     let crossings = |half: Vec3A| {
-        let (a, b) = ((-half - from) * inverse, (half - from) * inverse);
+        let a = (-half - from) * inverse;
+        let b = (half - from) * inverse;
         // A ray in the very plane of a face counts as within it, or it would pass through seams.
         let level = step.cmpeq(Vec3A::ZERO) & from.abs().cmple(half);
         (Vec3A::select(level, Vec3A::MIN, a.min(b)), Vec3A::select(level, Vec3A::MAX, a.max(b)))
     };
     let (near, far) = crossings(half + radius);
-    let (enter, exit) = (near.max_element(), far.min_element().min(1.0));
+    let enter = near.max_element();
+    let exit = far.min_element().min(1.0);
     if radius == 0.0 {
         // Without slack, rounding lets a ray pass between two boxes that share only an edge.
         let slack = (from.abs() + half) * BOUNDS_SLACK * inverse.abs();
@@ -60,7 +62,8 @@ fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {
         let until = later(near).min(later(far)).min_element().min(exit);
         let middle = from + step * time.midpoint(until);
         let beyond = |value| Vec3A::select(middle.abs().cmpgt(half), value, Vec3A::ZERO);
-        let (away, step) = (beyond(from - half.copysign(middle) + step * time), beyond(step));
+        let away = beyond(from - half.copysign(middle) + step * time);
+        let step = beyond(step);
         if let Some(more) = reach_origin(away, step, radius)
             && time + more <= until
         {

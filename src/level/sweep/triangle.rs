@@ -31,7 +31,8 @@ pub(super) fn ball(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
     // A triangle with no area has only edges.
     if let Some(face) = (b - a).cross(c - a).try_normalize() {
         let normal = if face.dot(a) > 0.0 { -face } else { face };
-        let (height, closing) = (-normal.dot(a), -normal.dot(step));
+        let height = -normal.dot(a);
+        let closing = -normal.dot(step);
         if height - closing.max(0.0) > radius {
             return None;
         }
@@ -72,8 +73,10 @@ fn first_edge(cast: &Cast, edges: &[(Vec3A, Vec3A); 3]) -> Option<Touch> {
             offer(when, step * when - start);
         }
         let scale = edge.length_squared().recip();
-        let (along, advance) = (-start.dot(edge) * scale, step.dot(edge) * scale);
-        let (away, across) = (-start - edge * along, step - edge * advance);
+        let along = -start.dot(edge) * scale;
+        let advance = step.dot(edge) * scale;
+        let away = -start - edge * along;
+        let across = step - edge * advance;
         if let Some(when) = reach_origin(away, across, radius)
             && (0.0..=1.0).contains(&(along + advance * when))
         {

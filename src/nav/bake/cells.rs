@@ -47,7 +47,8 @@ pub(super) fn lay(raster: &FragmentGrid, floors: &Floors, at: IVec2) -> Result<C
 
 /// The spots at a cell's corners that are joined to `spot`, which lies at `corner`.
 fn corners_from(floors: &Floors, spot: usize, corner: usize) -> [Option<usize>; 4] {
-    let (along_x, along_z) = (2 * (corner & 1), 1 + (corner & 2));
+    let along_x = 2 * (corner & 1);
+    let along_z = 1 + (corner & 2);
     let mut spots = [None; 4];
     spots[corner] = Some(spot);
     spots[corner ^ 1] = floors.spots[spot].beside(along_x);

@@ -24,7 +24,8 @@ struct Edge {
 
 impl Edge {
     fn room(&self, at: IVec2, cell_size: f32) -> f32 {
-        let (along, offset) = (self.to - self.from, at.as_vec2() - self.from);
+        let along = self.to - self.from;
+        let offset = at.as_vec2() - self.from;
         let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
         (offset - along * share.clamp(0.0, 1.0)).length() * cell_size + self.beyond
     }
@@ -34,7 +35,8 @@ impl Edge {
 pub(super) fn measure(raster: &FragmentGrid, floors: &mut Floors) {
     let cell_size = raster.recipe.cell_size;
     let mut nearest = vec![(Grid::MAX_CLEARANCE, Edge::default()); floors.spots.len()];
-    let (mut open, mut brinks) = (VecDeque::new(), Vec::new());
+    let mut open = VecDeque::new();
+    let mut brinks = Vec::new();
     for (index, spot) in floors.spots.iter().enumerate() {
         let best = &mut nearest[index];
         let mut offer = |edge: Edge| {
@@ -91,7 +93,8 @@ fn edges_towards(
 ) -> bool {
     let settings = &raster.recipe.settings;
     let Some(square) = raster.square(spot.at + step) else { return false };
-    let (knee, head) = (spot.top + settings.step + TOUCHING, spot.top + settings.height - TOUCHING);
+    let knee = spot.top + settings.step + TOUCHING;
+    let head = spot.top + settings.height - TOUCHING;
     let others = raster.fragments(square);
     let mut walled = false;
     for fragment in others.iter().filter(|other| other.top > knee && other.low < head) {
@@ -153,11 +156,10 @@ fn drop_slivers(raster: &FragmentGrid, floors: &mut Floors) {
     let mut rest: Vec<usize> = (0..kept.len()).filter(|&index| !kept[index]).collect();
     // A room's corner is a radius along each axis from where the agent can stand.
     for _ in 0..(2.0 * radius / raster.recipe.cell_size).ceil() as usize + 1 {
-        let touches = |&index: &usize| {
+        let touches = |&mut index: &mut usize| {
             (0..4).filter_map(|side| floors.spots[index].beside(side)).any(|next| kept[next])
         };
-        let reached: Vec<usize>;
-        (reached, rest) = rest.into_iter().partition(touches);
+        let reached: Vec<usize> = rest.extract_if(.., touches).collect();
         reached.into_iter().for_each(|index| kept[index] = true);
     }
     rest.into_iter().for_each(|index| floors.spots[index].clearance = 0.0);

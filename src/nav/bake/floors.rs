@@ -48,7 +48,8 @@ impl Floors {
         let mut floors = Self { spots: Vec::new(), starts: vec![0] };
         for (square, at) in rectangle(IVec2::ZERO, raster.size - 1).enumerate() {
             let fragments = raster.fragments(square);
-            let (mut first, mut top) = (0, f32::NEG_INFINITY);
+            let mut first = 0;
+            let mut top = f32::NEG_INFINITY;
             for (index, fragment) in fragments.iter().enumerate() {
                 top = top.max(fragment.top);
                 let ceiling = fragments.get(index + 1).map_or(f32::INFINITY, |next| next.low);

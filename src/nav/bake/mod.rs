@@ -99,7 +99,8 @@ impl Recipe {
         let column = |point: Vec3| {
             ((point.as_dvec3() + frame).xz() / f64::from(self.cell_size)).floor().as_ivec2()
         };
-        let (low, high) = (column(area.mins) - self.margin(), column(area.maxs) + self.margin());
+        let low = column(area.mins) - self.margin();
+        let high = column(area.maxs) + self.margin();
         Block { low: low >> CHUNK_BITS, high: high >> CHUNK_BITS }
     }
 
@@ -122,7 +123,8 @@ impl Recipe {
     /// Blocks that cover every chunk that a level can change, found without baking any.
     pub fn blocks(&self, placed: &Placed) -> Result<Vec<Block>> {
         let mut open = vec![self.reach(&placed.level.bounds(), placed.origin)];
-        let (mut blocks, mut covered) = (Vec::new(), 0);
+        let mut blocks = Vec::new();
+        let mut covered = 0;
         while let Some(block) = open.pop() {
             let meets = |bounds: Aabb| bounds.intersects(&self.surroundings(block, DVec3::ZERO));
             if !self.settings.bounds.is_none_or(meets) || !self.can_change(placed, block) {
@@ -131,7 +133,8 @@ impl Recipe {
             let size = block.high - block.low + 1;
             if size.max_element() > BLOCK {
                 let axis = usize::from(size.y > size.x);
-                let (mut first, mut second) = (block, block);
+                let mut first = block;
+                let mut second = block;
                 second.low[axis] += (size[axis] + BLOCK) / (2 * BLOCK) * BLOCK;
                 first.high[axis] = second.low[axis] - 1;
                 open.extend([second, first]);
@@ -183,7 +186,8 @@ impl Recipe {
     /// Bakes one level alone. `progress` hears the share that is done.
     pub fn bake_all(&self, placed: &Placed, progress: &mut dyn FnMut(f32)) -> Result<Grid> {
         let blocks = self.blocks(placed)?;
-        let (mut grid, mut chunks) = (self.empty_grid(), Vec::new());
+        let mut grid = self.empty_grid();
+        let mut chunks = Vec::new();
         for (done, &block) in (1..).zip(&blocks) {
             self.bake(block, &[placed], &mut chunks)?;
             chunks.drain(..).for_each(|chunk| grid.replace(chunk));

@@ -29,7 +29,8 @@ impl Polygon {
     pub fn between(&self, axis: usize, low: f32, high: f32) -> Self {
         let mut kept = ArrayVec::new();
         for (from, to) in self.edges() {
-            let (a, b) = (from[axis], to[axis]);
+            let a = from[axis];
+            let b = to[axis];
             for cut in if a < b { [low, high] } else { [high, low] } {
                 if a.min(b) < cut && cut < a.max(b) {
                     let mut crossing = from + (to - from) * ((cut - a) / (b - a));

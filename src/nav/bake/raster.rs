@@ -92,7 +92,8 @@ impl<'a> FragmentGrid<'a> {
 
     /// The shape of a fragment in the square around `at`.
     pub fn shape(&self, fragment: &Fragment, at: IVec2) -> Polygon {
-        let (low, high) = (at.as_vec2() - 0.5, at.as_vec2() + 0.5);
+        let low = at.as_vec2() - 0.5;
+        let high = at.as_vec2() + 0.5;
         Polygon::new(self.face(fragment).corners)
             .between(2, low.y, high.y)
             .between(0, low.x, high.x)
@@ -142,10 +143,11 @@ impl<'a> FragmentGrid<'a> {
             let row = triangle.between(2, z as f32 - 0.5, z as f32 + 0.5);
             let (left, right) = row.extent();
             for x in squares(left.x, right.x, self.size.x) {
-                let (mut low, mut top) = (left, right);
-                if left.y != right.y {
-                    (low, top) = row.between(0, x as f32 - 0.5, x as f32 + 0.5).extent();
-                }
+                let (low, top) = if left.y == right.y {
+                    (left, right)
+                } else {
+                    row.between(0, x as f32 - 0.5, x as f32 + 0.5).extent()
+                };
                 if low.y <= top.y {
                     let at_anchor = height_at(corners, Vec2::new(x as f32, z as f32) + PROBE);
                     let at_anchor = at_anchor.clamp(low.y, top.y);

@@ -59,7 +59,8 @@ impl Networks {
 
 impl History {
     fn apply(&self, grid: &Grid, network: &mut Network) -> Option<()> {
-        let (mut numbers, mut gates) = (vec![None; network.gates.len()], Vec::new());
+        let mut numbers = vec![None; network.gates.len()];
+        let mut gates = Vec::new();
         for (number, saved) in (0..).zip(&self.gates) {
             let Some((name, distances)) = *saved else {
                 gates.push(Gate::default());

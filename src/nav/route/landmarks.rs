@@ -118,7 +118,8 @@ impl Flood {
         self.open
             .extend(known.filter(|it| it.0.is_finite()).map(|it| Reverse((it.0.to_bits(), it.1))));
         while let Some(Reverse((bits, id))) = self.open.pop() {
-            let (gate, meters) = (&network.gates[id as usize], f32::from_bits(bits));
+            let gate = &network.gates[id as usize];
+            let meters = f32::from_bits(bits);
             if meters > gate.distances.get(landmark) {
                 continue;
             }

@@ -89,7 +89,8 @@ impl CellSearch {
         if self.visits.get(goal).is_some_and(|visit| visit.cost.is_sign_negative()) {
             return true;
         }
-        let (target, limit) = (grid.column(goal), limit / grid.cell_size());
+        let target = grid.column(goal);
+        let limit = limit / grid.cell_size();
         self.aim(grid, target);
         let ample = self.radius + CORNER_ROOM;
         let weight = |cell| grid.cost(cell) + if grid.fits(cell, ample) { 0.0 } else { BRUSHING };
@@ -101,11 +102,13 @@ impl CellSearch {
             let Some(visit) = self.unsettled(cell) else { continue };
             self.visits.set(grid, cell, Visit { cost: -visit.cost, ..visit });
             self.work += 1;
-            let (column, own) = (grid.column(cell), weight(cell));
+            let column = grid.column(cell);
+            let own = weight(cell);
             for (index, next) in grid.steps(cell, self.radius).into_iter().enumerate() {
                 let Some(next) = next else { continue };
                 let half = if index < 4 { 0.5 } else { SQRT_2 / 2.0 };
-                let (cost, at) = (visit.cost + half * (own + weight(next)), column + STEPS[index]);
+                let cost = visit.cost + half * (own + weight(next));
+                let at = column + STEPS[index];
                 let beats = |known: Visit| cost < known.cost * (1.0 - f32::EPSILON * 8.0);
                 if self.visits.get(next).is_none_or(beats)
                     && self.patch.is_none_or(|chunk| in_patch(chunk, at))
@@ -159,7 +162,8 @@ impl CellSearch {
         out: &mut Vec<Corner>,
     ) -> Option<f32> {
         let first = out.len();
-        let (near, far) = (Corner::on(grid, self.source), Corner::on(grid, goal));
+        let near = Corner::on(grid, self.source);
+        let far = Corner::on(grid, goal);
         if let Some(length) = near.plain_line(grid, &far, self.radius) {
             let (from, to) = if backwards { (far, near) } else { (near, far) };
             taut::extend(grid, out, from);

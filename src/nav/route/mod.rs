@@ -153,7 +153,8 @@ impl Router {
         if !network.leads(start, goal) {
             return Ok(RouteStatus::Unreachable);
         }
-        let (first, last) = (Corner::near(grid, from, start), Corner::near(grid, to, goal));
+        let first = Corner::near(grid, from, start);
+        let last = Corner::near(grid, to, goal);
         let last = Some(last).filter(|last| last.fits(radius));
         self.corners.clear();
         self.corners.push(first);

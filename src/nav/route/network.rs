@@ -166,7 +166,8 @@ impl Network {
         let before = self.gate_at.len();
         patches.iter().for_each(|&at| self.forget(at));
         self.patches.resize_with(grid.chunks.len(), Patch::default);
-        let (mut finder, mut touched) = (RegionFinder::default(), Vec::new());
+        let mut finder = RegionFinder::default();
+        let mut touched = Vec::new();
         for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
             let (found, labels) = finder.survey(grid, slot, self.radius);
             let regions: Box<_> =
@@ -211,7 +212,8 @@ impl Network {
 
     fn join_gate(&mut self, grid: &Grid, cell: CellId, member: Membership) -> u32 {
         let id = *self.gate_at.entry(cell).or_insert_with(|| {
-            let (column, memberships) = (grid.column(cell), ArrayVec::new());
+            let column = grid.column(cell);
+            let memberships = ArrayVec::new();
             let gate = Gate { distances: Distances::UNKNOWN, cell, column, memberships };
             insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });

@@ -87,7 +87,8 @@ impl RegionFinder {
 
     fn cross(&mut self, grid: &Grid, region: &mut Crossings, radius: f32, at: IVec2) {
         let count = region.gates.len();
-        let (mut costs, mut bends) = (vec![0.0; count * count], Vec::new());
+        let mut costs = vec![0.0; count * count];
+        let mut bends = Vec::new();
         for (a, &from) in region.gates.iter().enumerate() {
             self.local.begin(grid, from, radius, Some(at));
             for (b, &to) in region.gates.iter().enumerate().skip(a + 1) {
@@ -122,7 +123,8 @@ fn gates_on_line(grid: &Grid, start: IVec2, side: usize, radius: f32, out: &mut 
             run.extend(onwards.take((CHUNK - along) as usize + 1));
             // Routes keep off walls where they can, so gates do too.
             let has_room = |cell: &CellId| grid.fits(*cell, radius + CORNER_ROOM);
-            let (low, high) = (run.iter().position(has_room), run.iter().rposition(has_room));
+            let low = run.iter().position(has_room);
+            let high = run.iter().rposition(has_room);
             let run = low.zip(high).map_or(&run[..], |(low, high)| &run[low..=high]);
             if run.len() <= NARROW {
                 out.push(run[run.len() / 2]);

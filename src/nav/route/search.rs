@@ -59,7 +59,8 @@ struct Query<'a> {
 impl Query<'_> {
     /// A link's cost from anchor to anchor. It counts for no less than the ground it covers.
     fn link_cost(&self, from: CellId, step: &LinkStep) -> f32 {
-        let (start, end) = (step.start.xz(), step.end.xz());
+        let start = step.start.xz();
+        let end = step.end.xz();
         self.grid.anchor(from).xz().distance(start)
             + start.distance(end).max(step.duration * self.speed)
             + end.distance(self.grid.anchor(step.to).xz())
@@ -93,8 +94,10 @@ impl GateSearch {
         for (end, cell) in self.ends.iter_mut().zip([start, goal]) {
             end.begin(grid, cell, network.radius, Some(grid.chunks[cell.slot()].at));
         }
-        let (first, last) = (network.region_of(start), network.region_of(goal));
-        let (source, target) = (grid.column(start), grid.column(goal));
+        let first = network.region_of(start);
+        let last = network.region_of(goal);
+        let source = grid.column(start);
+        let target = grid.column(goal);
         let mut query = Query { grid, network, target, bounds: GoalBounds::NONE, speed };
         for &id in &network.regions[last as usize].gates {
             let gate = &network.gates[id as usize];
@@ -113,7 +116,8 @@ impl GateSearch {
             && f32::from_bits((key >> 32) as u32) < best.0
         {
             let id = key as u32 & !KIND;
-            let (gate, visit) = (&network.gates[id as usize], self.visits[id as usize]);
+            let gate = &network.gates[id as usize];
+            let visit = self.visits[id as usize];
             match key as u32 & KIND {
                 ENTER if !visit.settled => {
                     let cost = self.try_end(grid, 0, gate.cell);
@@ -159,7 +163,9 @@ impl GateSearch {
             let gate = &query.network.gates[id as usize];
             let rest =
                 query.bounds.from(&gate.distances).max(gate.distance(query.grid, query.target));
-            let (round, rest, cost) = (self.round, rest * EAGERNESS, f32::INFINITY);
+            let round = self.round;
+            let rest = rest * EAGERNESS;
+            let cost = f32::INFINITY;
             *visit = GateVisit { round, settled: false, cost, rest, parent: NONE, via: NONE };
             self.work += 1;
         }
@@ -235,7 +241,8 @@ impl GateSearch {
             } else {
                 let region = &network.regions[after.via as usize];
                 for bend in region.bends(from.index_in(after.via)?, to.index_in(after.via)?) {
-                    let (last, bend) = (out.last()?, Corner::on(grid, bend));
+                    let last = out.last()?;
+                    let bend = Corner::on(grid, bend);
                     let costly = grid.chunks[bend.cell.slot()].near_costs;
                     let leg = costly.then(|| last.line(grid, &bend, network.radius)).flatten();
                     let cost = last.cost + leg.unwrap_or(last.distance(&bend));

@@ -192,7 +192,8 @@ fn shortcut<'a>(
     known: f32,
     suspects: impl IntoIterator<Item = &'a Corner>,
 ) -> Option<f32> {
-    let (start, way) = (from.at.xz(), (to.at - from.at).xz());
+    let start = from.at.xz();
+    let way = (to.at - from.at).xz();
     let need = from.room_towards(to, radius) - FIT_TOLERANCE;
     let ample = need + SQRT_2 * grid.cell_size();
     let per_length = way.length_squared().recip();
@@ -213,7 +214,8 @@ fn shortcut<'a>(
 
 /// The inner point of a stretch at which to split it.
 fn farthest(stretch: &[Corner], beside_wall: f32) -> usize {
-    let (from, to) = (stretch[0].at.xz(), stretch[stretch.len() - 1].at.xz());
+    let from = stretch[0].at.xz();
+    let to = stretch[stretch.len() - 1].at.xz();
     let mut best = ((false, 0.0), stretch.len() / 2);
     for (index, corner) in stretch[..stretch.len() - 1].iter().enumerate().skip(1) {
         let aside = (corner.at.xz() - from).perp_dot(to - from).abs();

@@ -103,7 +103,8 @@ impl Problem {
     /// The first and last flight times that need exactly the launch speed.
     fn flight_times(&self, longest: f32) -> Option<(f32, Option<f32>)> {
         // Nothing closes the distance faster than all the speeds and the fall put together.
-        let (distance, Laws { gravity, wind, .. }) = (self.offset.length(), &self.laws);
+        let distance = self.offset.length();
+        let Laws { gravity, wind, .. } = &self.laws;
         let fall = (gravity.length() * distance).sqrt() + gravity.length() * self.laws.tick;
         let closing = self.speed + self.target_velocity.length() + 2.0 * wind.length() + fall;
         let shortest = distance / closing / 2.0;
@@ -123,8 +124,10 @@ impl Problem {
         }
         // Near the greatest range both arcs lie between two samples.
         let best = (0..SAMPLES).min_by(|&a, &b| needs[a].total_cmp(&needs[b]))?;
-        let (before, after) = (time(best.saturating_sub(1)), time(best + 1));
-        let (mut early, mut late) = (before, after);
+        let before = time(best.saturating_sub(1));
+        let after = time(best + 1);
+        let mut early = before;
+        let mut late = after;
         for _ in 0..ROUNDS {
             let third = (late - early) / 3.0;
             if self.need(early + third) < self.need(late - third) {

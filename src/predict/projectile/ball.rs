@@ -87,7 +87,8 @@ impl Ball {
     /// A tick with no contacts.
     #[inline]
     pub fn fly(&mut self, laws: &Laws) {
-        let (tick, gain) = (laws.tick, laws.gravity * laws.tick);
+        let tick = laws.tick;
+        let gain = laws.gravity * laws.tick;
         if laws.stepped {
             self.moved += (self.velocity + gain / 2.0 + laws.gravity * laws.head_start()) * tick;
             self.velocity = laws.dragged(self.velocity + gain);
@@ -105,7 +106,8 @@ impl Ball {
         if self.roll(laws) || self.hover(laws) {
             return TickResult::Smooth;
         }
-        let (arriving, moved) = (self.velocity, self.moved);
+        let arriving = self.velocity;
+        let moved = self.moved;
         let mut pushed = [false; MAX_CONTACTS];
         for index in 0..self.contacts.len() {
             self.advance(self.contacts[index].normal * (-self.contacts[index].gap).max(0.0));
@@ -207,8 +209,10 @@ impl Ball {
     /// The common tick, in one go: the ball lies on one plane and stays on it.
     fn roll(&mut self, laws: &Laws) -> bool {
         let [contact] = self.contacts[..] else { return false };
-        let (normal, gain) = (contact.normal, laws.gravity * laws.tick);
-        let (push, leeway) = (-gain.dot(normal), STILL * laws.tick);
+        let normal = contact.normal;
+        let gain = laws.gravity * laws.tick;
+        let push = -gain.dot(normal);
+        let leeway = STILL * laws.tick;
         let lying = (-leeway..laws.slop + leeway).contains(&contact.gap)
             && self.velocity.dot(normal).abs() < STILL;
         let free = self.velocity.length_squared().max(self.rim.length_squared())
@@ -279,7 +283,8 @@ impl Ball {
     /// Applies the friction that a push of `push` m/s allows, less the contact's grip, which has
     /// been applied already. Returns the whole.
     fn rub(&mut self, laws: &Laws, contact: &Contact, push: f32, lever: f32) -> Vec3A {
-        let (normal, push) = (contact.normal, push.max(0.0));
+        let normal = contact.normal;
+        let push = push.max(0.0);
         if laws.rolling_resistance > 0.0 {
             // A torque that slows a ball rolling on the flat by the coefficient times gravity.
             let most = laws.rolling_resistance * push * (1.0 + laws.turning);

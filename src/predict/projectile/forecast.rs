@@ -100,7 +100,8 @@ impl ProjectileForecast {
         else {
             return ProjectileState::default();
         };
-        let (a, b) = (before.state, after.state);
+        let a = before.state;
+        let b = after.state;
         let curve = if after.smooth { (after.time - before.time) / 2.0 } else { 0.0 };
         let bulge = (a.velocity - b.velocity) * (curve * share * (1.0 - share));
         ProjectileState {

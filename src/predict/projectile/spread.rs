@@ -33,7 +33,9 @@ const MAX_TESTED: usize = 8;
 pub(super) fn fill(physics: &Physics, level: &dyn Collision, forecast: &mut ProjectileForecast) {
     let ProjectileForecast { keys, bounces, .. } = forecast;
     let mut bounces = bounces.iter().enumerate().peekable();
-    let (mut spread, mut square, mut touched) = (AT_REST, FLIGHT.powi(2), false);
+    let mut spread = AT_REST;
+    let mut square = FLIGHT.powi(2);
+    let mut touched = false;
     let mut position = keys.first().map_or(Vec3::ZERO, |key| key.state.position);
     for key in keys {
         if key.footing != Footing::Air && !std::mem::replace(&mut touched, true) {

@@ -88,7 +88,8 @@ pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut Proj
     let end = projectile.fuse.seconds().unwrap_or(projectile.lifetime);
     tracer.follow(end.into());
 
-    let (time, state) = (tracer.time as f32, tracer.state);
+    let time = tracer.time as f32;
+    let state = tracer.state;
     let set_off = state == Progress::SetOff && time <= end;
     let end = if set_off { time } else { end };
     let last = out.state_at(end);
@@ -293,7 +294,8 @@ impl Tracer<'_> {
 
     /// Goes `share` of a tick's way to `contact`, and bounces there.
     fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
-        let (tick, normal) = (self.laws.tick, contact.normal);
+        let tick = self.laws.tick;
+        let normal = contact.normal;
         // The ball speeds up or slows down along the chord, so time is not in step with the way.
         let start = -self.ball.velocity.dot(normal) * tick;
         let whole = -stride.ball.moved.dot(normal);

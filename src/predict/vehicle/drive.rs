@@ -90,13 +90,17 @@ pub(super) fn run(
     seconds: f32,
     poses: &mut Vec<VehiclePose>,
 ) {
-    let (motion, reach) = (Kinematics::new(vehicle), VehicleBox::reach(&vehicle.boxes));
+    let motion = Kinematics::new(vehicle);
+    let reach = VehicleBox::reach(&vehicle.boxes);
     let mut pose = VehiclePose::new(0.0, vehicle.position, motion.heading);
     poses.push(pose);
-    let (mut ground, (swerve, surge)) = (None, motion.unforeseen());
-    let (mut velocity, mut traveled) = (motion.velocity(0.0), 0.0);
+    let mut ground = None;
+    let (swerve, surge) = motion.unforeseen();
+    let mut velocity = motion.velocity(0.0);
+    let mut traveled = 0.0;
     while pose.time < seconds {
-        let (speed, (turn, push)) = (velocity.length(), motion.rates(pose.time));
+        let speed = velocity.length();
+        let (turn, push) = motion.rates(pose.time);
         if speed.max(turn * reach).max(push) < PARKED_SPEED {
             break;
         }
@@ -111,7 +115,8 @@ pub(super) fn run(
             break;
         }
         // Simpson's rule, which over so short a step is exact to well under a millimeter.
-        let (middle, after) = (motion.velocity(pose.time.midpoint(time)), motion.velocity(time));
+        let middle = motion.velocity(pose.time.midpoint(time));
+        let after = motion.velocity(time);
         let moved = (velocity + 4.0 * middle + after) * ((time - pose.time) / 6.0);
         velocity = after;
         traveled += moved.length();

@@ -77,7 +77,8 @@ impl VehicleForecast {
         };
         let end = self.poses.iter().take_while(|pose| pose.time <= time).count();
         let Some((middle, rates)) = line(end) else { return (Vec3::ZERO, 0.0) };
-        let (earlier, later) = (line(end - 1), line(end + 1));
+        let earlier = line(end - 1);
+        let later = line(end + 1);
         let other = if time < middle { earlier.or(later) } else { later.or(earlier) };
         let rates = other.map_or(rates, |(then, other)| {
             rates.lerp(other, ((time - middle) / (then - middle)).max(-1.0))

@@ -29,7 +29,8 @@ impl<'a> Ground<'a> {
 
     /// Puts `to` on the ground. If a wall is in the way, returns the share of the step before it.
     pub fn drive(&mut self, from: &VehiclePose, to: &mut VehiclePose) -> Option<f32> {
-        let (moved, before) = (to.position - from.position, self.normal);
+        let moved = to.position - from.position;
+        let before = self.normal;
         let expected = to.position + Vec3::Y * rise(before, moved);
         // Over a pit or in empty space the vehicle holds its height.
         let height = self.settle(expected, STEP_HEIGHT + moved.length() / 2.0);
@@ -37,7 +38,8 @@ impl<'a> Ground<'a> {
         if !self.vehicle.handling.stops_at_walls {
             return None;
         }
-        let (forward, next_forward) = (facing(from.heading), facing(to.heading));
+        let forward = facing(from.heading);
+        let next_forward = facing(to.heading);
         let way = moved.dot(forward).signum();
         let probes = self.vehicle.boxes.iter().flat_map(|part| leading_points(part, way));
         let shares = probes.filter_map(|(point, is_corner)| {
@@ -52,7 +54,8 @@ impl<'a> Ground<'a> {
 
     /// Finds the ground within `range` meters above or below `point`, and returns its height.
     fn settle(&mut self, point: Vec3, range: f32) -> Option<f32> {
-        let (top, bottom) = (point + Vec3::Y * range, point - Vec3::Y * range);
+        let top = point + Vec3::Y * range;
+        let bottom = point - Vec3::Y * range;
         let hit = self.cast(top, bottom).filter(|hit| hit.normal.y >= GROUND_NORMAL_Y);
         self.normal = hit.map_or(Vec3::Y, |hit| hit.normal);
         hit.map(|hit| top.y - 2.0 * range * hit.fraction)

@@ -115,7 +115,8 @@ impl<I: Id, T> Slots<I, T> {
         &mut self,
         size: usize,
     ) -> impl ExactSizeIterator<Item = Batch<'_, I, T>> + DoubleEndedIterator {
-        let (owner, id) = (self.owners.own, self.id);
+        let owner = self.owners.own;
+        let id = self.id;
         let batches = self.slots.chunks_mut(size).enumerate();
         batches.map(move |(batch, slots)| Batch { first: batch * size, slots, owner, id })
     }
@@ -204,7 +205,8 @@ impl<'a, I: Id, T> Batch<'a, I, T> {
         self,
         ids: impl ExactSizeIterator<Item = I>,
     ) -> impl ExactSizeIterator<Item = Option<&'a mut T>> {
-        let (mut slots, mut next) = (self.slots.iter_mut(), self.first);
+        let mut slots = self.slots.iter_mut();
+        let mut next = self.first;
         ids.map(move |id| {
             debug_assert!(id.index() >= next, "the ids rise");
             let skipped = id.index().checked_sub(std::mem::replace(&mut next, id.index() + 1))?;

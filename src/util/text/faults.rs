@@ -49,7 +49,8 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> Error {
     if all.is_empty() {
         return Error::read("the file is empty, or holds only comments");
     }
-    let (start, end) = (offset(text, error.span.start), offset(text, error.span.end));
+    let start = offset(text, error.span.start);
+    let end = offset(text, error.span.end);
     // The parser's span begins anywhere from the token before the fault to the fault itself.
     let near = |name: &str| all.iter().rfind(|it| it.start <= end && it.text == name);
     let next = all.iter().find(|it| it.start >= start);
@@ -133,7 +134,8 @@ fn decimal_comma(tokens: &[Token]) -> Option<(usize, String)> {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let joined = comma.text == "," && whole.span().end + 1 == part.start;
     (joined && digits(whole.text.trim_start_matches('-')) && digits(part.text)).then(|| {
-        let (left, right) = (whole.text, part.text);
+        let left = whole.text;
+        let right = part.text;
         (whole.start, format!("decimals take a point, not a comma: write {left}.{right}"))
     })
 }

@@ -120,7 +120,8 @@ impl<'a> Outline<'a> {
         }
         let mut count = 0;
         while !rest.first()?.closes() {
-            let (start, keyed) = (rest[0], rest.get(1).is_some_and(|next| next.text == ":"));
+            let start = rest[0];
+            let keyed = rest.get(1).is_some_and(|next| next.text == ":");
             if start.text == "," {
                 rest.split_off_first();
                 continue;
@@ -150,7 +151,8 @@ fn line_start(text: &str, at: usize) -> usize {
 
 /// Writes `.a["b"].c` as `a: {"b": (c: value)}`.
 fn entry(mut path: &str, value: &str) -> Option<String> {
-    let (mut text, mut closing) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut closing = Vec::new();
     while !path.is_empty() {
         let (key, rest, brackets) = if path.starts_with("[\"") {
             let (key, rest) = path[1..].split_at(string_length(&path[1..]));

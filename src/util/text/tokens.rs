@@ -99,7 +99,8 @@ pub(super) fn with_plain_backslashes(text: &str) -> Cow<'_, str> {
     if !text.contains('\\') {
         return text.into();
     }
-    let (mut mended, mut done) = (String::new(), 0);
+    let mut mended = String::new();
+    let mut done = 0;
     for token in tokens(text).filter(|it| it.text.starts_with('"') && it.text.contains('\\')) {
         let lower = token.text.trim_end_matches('"').to_lowercase();
         let is_path = EXTENSIONS.iter().any(|it| lower.ends_with(it))

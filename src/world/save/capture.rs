@@ -9,7 +9,8 @@ use crate::util::ids::Id;
 use crate::{Motion, World};
 
 pub(super) fn durable(world: &World) -> schema::Durable {
-    let (terrain, edits) = (&world.terrain, world.terrain.edits());
+    let terrain = &world.terrain;
+    let edits = world.terrain.edits();
     let profiles = world.profiles.iter().map(|it| it.1);
     let shout = |&agent::Shout { threat, position, team, range, heard_at }| schema::Shout {
         threat,
@@ -47,7 +48,8 @@ pub(super) fn durable(world: &World) -> schema::Durable {
 }
 
 fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
-    let (state, chase) = (&agent.state, &agent.tasks.intercept_player);
+    let state = &agent.state;
+    let chase = &agent.tasks.intercept_player;
     let agent::BodyState { position, velocity, heading, observed_at, .. } = state.body;
     schema::Agent {
         profile: state.profile.index(),

@@ -25,7 +25,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<SaveFile<'_>> {
         bytes.strip_prefix(SIGNATURE).ok_or_else(|| Error::read("this is not a Sidestep save"))?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
     let (checksum, body) = rest.split_first_chunk().ok_or_else(damaged)?;
-    let (version, checksum) = (u32::from_le_bytes(*version), u32::from_le_bytes(*checksum));
+    let version = u32::from_le_bytes(*version);
+    let checksum = u32::from_le_bytes(*checksum);
     let parts = match version {
         1 | VERSION if crc32fast::hash(body) != checksum => None,
         1 => version_1::migrate(body).map(|durable| (durable, &[][..])),

@@ -41,7 +41,8 @@ pub(super) fn things(saved: &schema::Durable) -> Result<Things> {
 fn agent(saved: &schema::Agent, now: f64) -> Agent {
     let profile = ProfileId::from_bits(saved.profile as u64);
     let mut agent = Agent::new(AgentState::new(profile, saved.body.position, saved.seed));
-    let (state, chase) = (&mut agent.state, &mut agent.tasks.intercept_player);
+    let state = &mut agent.state;
+    let chase = &mut agent.tasks.intercept_player;
     state.team = saved.team;
     state.body.velocity = saved.body.velocity;
     state.body.heading = saved.heading;
