@@ -10,6 +10,11 @@ use crate::{Error, Result};
 /// How many hashes a key may end in.
 const HASHES: u64 = 1 << 16;
 
+/// How many things were added before the one with this key.
+pub(super) fn ordinal(key: u64) -> u64 {
+    key / HASHES
+}
+
 /// Things that a game adds and removes, visited in the order in which they came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KeyedList<T> {

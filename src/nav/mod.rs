@@ -27,7 +27,7 @@ pub use link::{Link, LinkId};
 pub use part::{Baker, Part, PartId};
 pub use portals::Portal;
 pub use route::{RoutePoint, RouteStatus, Router, Walker};
-pub(crate) use saved_edits::{EditHistory, TerrainEdits};
+pub(crate) use saved_edits::{EditHistory, PartPatches, TerrainEdits};
 pub use settings::GridSettings;
 pub use terrain::Terrain;
 pub(crate) use tile_layer::TileLayer;

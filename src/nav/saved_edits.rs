@@ -1,19 +1,25 @@
 //! What a game has changed in a terrain, as saves and recordings hold it.
 
-use glam::{DVec3, Vec3};
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
 use super::chunk::COST_STEP;
 use super::edit::MAX_SHIFT;
 use super::grid::Layout;
-use super::keyed::KeyedList;
+use super::keyed::{KeyedList, ordinal};
 use super::link::StoredLink;
 use super::route::History;
 use super::scenery::{Placed, Role};
 use super::{CostId, Link, LinkId, PartId, Terrain};
 use crate::level::StoredLevel;
+use crate::util::math2d::Bounds;
 use crate::{Error, Result};
+
+/// Two parts lie on the same ground if each covers this share of the box around both.
+const SAME_GROUND: f32 = 0.7;
 
 /// The obstacles, parts, links and costs under their ids, and the shift of the origin. Its layout
 /// is part of the save and recording formats.
@@ -24,6 +30,28 @@ pub(crate) struct TerrainEdits {
     pub parts: KeyedList<Vec<u8>>,
     pub links: KeyedList<StoredLink>,
     pub costs: KeyedList<([Vec3; 2], u8)>,
+}
+
+/// For a part as saves hold it, the part that the game now loads in its place.
+pub(crate) type PartPatches = BTreeMap<Vec<u8>, Vec<u8>>;
+
+impl TerrainEdits {
+    /// Returns whether any part was replaced.
+    pub fn patch(&mut self, patches: &PartPatches) -> bool {
+        let mut patched = false;
+        for part in self.parts.values_mut() {
+            if let Some(new) = patches.get(part) {
+                part.clone_from(new);
+                patched = true;
+            }
+        }
+        patched
+    }
+}
+
+fn read_part(bytes: &[u8]) -> Option<Placed> {
+    let (level, origin): (StoredLevel, _) = postcard::from_bytes(bytes).ok()?;
+    Some(Placed::new(level.restore().ok()?, Role::Solid, origin))
 }
 
 /// What the order of past edits has left in a terrain. It only breaks ties between routes.
@@ -44,6 +72,25 @@ impl Terrain {
             links: self.links.filter_map(|tied| Some(tied.link.store())),
             costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
         }
+    }
+
+    /// The parts that a save has in an older form: added as the same one in order, on about the same
+    /// ground, with other geometry.
+    pub(crate) fn patches_of(&self, saved: &TerrainEdits) -> PartPatches {
+        let ground = |part: &[u8]| {
+            let bounds = read_part(part)?.bounds(DVec3::ZERO);
+            Some(Bounds::between(bounds.mins.xz(), bounds.maxs.xz()).widened(self.grid.cell_size()))
+        };
+        let on_same_ground = |old: &[u8], new: &[u8]| {
+            let grounds = ground(old).zip(ground(new));
+            grounds.is_some_and(|(a, b)| a.area().min(b.area()) > SAME_GROUND * a.union(b).area())
+        };
+        let own = self.edits().parts;
+        let own: BTreeMap<_, _> = own.iter().map(|(key, part)| (ordinal(key), part)).collect();
+        let pairs =
+            saved.parts.iter().filter_map(|(key, old)| Some((old, *own.get(&ordinal(key))?)));
+        let patched = pairs.filter(|(old, new)| old != new && on_same_ground(old, new));
+        patched.map(|(old, new)| (old.clone(), new.clone())).collect()
     }
 
     pub(crate) fn edit_history(&self) -> EditHistory {
@@ -84,10 +131,10 @@ impl Terrain {
         terrain.scenery.set_shift(within(new.shift)?);
         terrain.grid.set_shift(new.shift);
         for (key, bytes) in new.parts.iter().filter(|&(key, it)| old.parts.get(key) != Some(it)) {
-            let (level, origin): (StoredLevel, _) =
-                postcard::from_bytes(bytes).map_err(|_| damaged())?;
+            let placed = read_part(bytes).ok_or_else(damaged)?;
+            within(placed.origin)?;
             terrain.added.pin(key);
-            terrain.bake_in(Placed::new(level.restore()?, Role::Solid, within(origin)?))?;
+            terrain.bake_in(placed)?;
         }
         for (key, link) in new.links.iter() {
             if terrain.links.get(key).is_none() {

@@ -29,7 +29,7 @@ pub use thing::Thing;
 use crate::agent::{Behavior, Outbox, Player};
 use crate::behavior::CustomBehavior;
 use crate::level::Level;
-use crate::nav::{Grid, Terrain};
+use crate::nav::{Grid, PartPatches, Terrain};
 use crate::threat::Threats;
 use crate::util::check;
 use crate::util::ids::{Owners, Slots};
@@ -72,6 +72,7 @@ pub struct World {
     /// Rises whenever the terrain may have changed.
     terrain_revision: u64,
     restores: u32,
+    part_patches: PartPatches,
     restore_report: Option<RestoreReport>,
 }
 
@@ -111,6 +112,7 @@ impl World {
             pool: WorkerPool::new(),
             terrain_revision: 0,
             restores: 0,
+            part_patches: PartPatches::new(),
             restore_report: None,
         })
     }

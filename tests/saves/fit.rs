@@ -1,6 +1,6 @@
 //! Saves that are restored into a world that differs from the one that wrote them.
 
-use sidestep::glam::Vec3;
+use sidestep::glam::{Vec3, vec3};
 use sidestep::level::{Level, TileMap};
 use sidestep::{AgentId, EventKind, Motion, Profile, Settings, World};
 
@@ -121,6 +121,63 @@ fn a_retuned_profile_is_found_by_its_name_and_reported() {
     world.restore(&save).unwrap();
     assert_eq!(world.profile_of(agents[0]).unwrap().body().speed, 3.0);
     assert_eq!(differences(&world), r#"the profile "guard" has other settings"#);
+}
+
+#[test]
+fn a_profile_that_is_surely_one_is_not_taken_for_another() {
+    let unnamed = |speed: f32| Profile::parse(&format!("(body: (speed: {speed}))")).unwrap();
+    let guard = |speed| unnamed(speed).named("guard");
+    for (before, after, speeds) in [
+        (vec![guard(2.0), guard(6.0)], vec![guard(6.0), guard(2.1)], Some(vec![2.1, 6.0])),
+        (vec![unnamed(2.0), unnamed(6.0)], vec![unnamed(6.0), unnamed(2.1)], Some(vec![2.1, 6.0])),
+        (vec![unnamed(2.0)], vec![guard(2.0), unnamed(6.0)], Some(vec![2.0])),
+        (vec![guard(2.0), guard(2.0)], vec![guard(2.0)], Some(vec![2.0, 2.0])),
+        (vec![guard(2.0), guard(6.0)], vec![guard(6.0)], None),
+    ] {
+        let (save, agents) = saved(&before);
+        let mut world = yard(|_, _| false, &after);
+        let restored = world.restore(&save).ok();
+        let speed = |&agent| world.profile_of(agent).unwrap().body().speed;
+        assert_eq!(restored.map(|()| agents.iter().map(speed).collect()), speeds);
+    }
+}
+
+#[test]
+fn a_streamed_part_keeps_the_wall_that_a_patch_gave_it() {
+    let floor = (vec3(40.0, -1.0, 0.0), at(80.0, 40.0));
+    let wall = (at(60.0, 15.0), vec3(61.0, 3.0, 25.0));
+    let add = |world: &mut World, boxes: &[_]| {
+        let level = Level::from_boxes(boxes.to_vec()).unwrap();
+        world.edit_terrain(|it| it.add_part(it.baker().bake(level)?)).unwrap()
+    };
+    let has_wall = |world: &World| {
+        !world.terrain().collision().sight(vec3(55.0, 1.0, 20.0), vec3(65.0, 1.0, 20.0))
+    };
+    let [mut old, mut patched] = [(); 2].map(|()| yard(|_, _| false, &[]));
+    let part = add(&mut old, &[floor]);
+    let save = old.save().unwrap();
+    add(&mut patched, &[floor, wall]);
+    for _ in 0..2 {
+        patched.restore(&save).unwrap();
+        assert!(has_wall(&patched) && differences(&patched).contains("the level has changed"));
+        patched.edit_terrain(|terrain| terrain.remove_part(part)).unwrap();
+    }
+
+    // A part that the game swaps as it plays is no patch.
+    old.edit_terrain(|terrain| terrain.remove_part(part)).unwrap();
+    add(&mut old, &[floor, wall]);
+    old.restore(&save).unwrap();
+    assert!(!has_wall(&old) && old.restore_report().unwrap().exact);
+}
+
+#[test]
+fn a_link_that_came_with_a_patch_is_reported_when_it_is_removed() {
+    let profiles = shipped(["soldier"]);
+    let mut world = yard(|x, z| x == 20 && z == 20, &profiles);
+    let link = sidestep::nav::Link::one_way(at(19.0, 20.5), at(22.0, 20.5), 1.0);
+    world.edit_terrain(|terrain| terrain.add_link(link)).unwrap();
+    world.restore(&saved(&profiles).0).unwrap();
+    assert!(differences(&world).contains("is not in the save"), "{}", differences(&world));
 }
 
 #[test]

@@ -22,18 +22,17 @@ pub struct RestoreReport {
     pub differences: Vec<String>,
 }
 
-/// Notes how the level differs, and refuses an unrelated one unless `any_level`.
+/// Notes how a level that is not the save's differs, and refuses an unrelated one unless
+/// `any_level`. `loaded` is the terrain before it got the save's edits.
 pub(super) fn level(
     saved: &schema::Durable,
+    loaded: &Terrain,
     terrain: &Terrain,
     any_level: bool,
     differences: &mut Vec<String>,
 ) -> Result<()> {
     let grid = terrain.grid();
-    if let Some(schema::Level { fingerprint, cell_size, landmarks }) = &saved.level {
-        if *fingerprint == terrain.fingerprint() {
-            return Ok(());
-        }
+    if let Some(schema::Level { cell_size, landmarks, .. }) = &saved.level {
         let kept = landmarks.iter().filter(|&&it| grid.has_landmark(it, *cell_size)).count();
         let share = if landmarks.is_empty() { 1.0 } else { kept as f32 / landmarks.len() as f32 };
         let likeness =
@@ -42,6 +41,11 @@ pub(super) fn level(
             return Err(Error::invalid("save", format!("is of another level: only {likeness}")));
         }
         differences.push(format!("the level has changed: {likeness}"));
+    }
+    for (key, _) in
+        loaded.edits().links.iter().filter(|it| !saved.edits.links.0.contains_key(&it.0))
+    {
+        differences.push(format!("the link {key} is not in the save, and was removed"));
     }
     for (index, (generation, agent)) in saved.agents.0.iter().enumerate() {
         let Some(schema::Agent { body, crossing: None, .. }) = agent else { continue };
@@ -61,11 +65,14 @@ pub(super) fn profiles(
 ) -> Result<BTreeMap<usize, ProfileId>> {
     let used: BTreeSet<usize> =
         saved.agents.0.iter().flat_map(|it| &it.1).map(|it| it.profile).collect();
+    let matches = match_profiles(&saved.profiles, loaded);
     let mut found = BTreeMap::new();
     for index in used {
         let name = saved.profiles.get(index).and_then(|it| it.name.as_ref());
         let label = name.map_or(format!("number {}", index + 1), |name| format!("{name:?}"));
-        let Some((id, profile)) = find_profile(&saved.profiles, index, loaded) else {
+        // Version 1 knew profiles by their order alone.
+        let Some((id, profile)) = matches.get(index).map_or(loaded.iter().nth(index), |it| *it)
+        else {
             let problem =
                 format!("needs the profile {label}, which this world lacks; add profiles first");
             return Err(Error::invalid("save", problem));
@@ -78,22 +85,44 @@ pub(super) fn profiles(
     Ok(found)
 }
 
-fn find_profile<'a>(
+/// How a saved profile compares with a loaded one.
+struct Likeness {
+    has_name: bool,
+    same_name: bool,
+    same_settings: bool,
+    /// Whether no other saved profile has been matched with the loaded one.
+    is_free: bool,
+}
+
+/// For each saved profile, the loaded one that it most surely is.
+fn match_profiles<'a>(
     saved: &[schema::Profile],
-    index: usize,
     loaded: &'a Slots<ProfileId, LoadedProfile>,
-) -> Option<(ProfileId, &'a LoadedProfile)> {
-    // Version 1 knew profiles by their order alone.
-    let Some(schema::Profile { name, checksum }) = saved.get(index) else {
-        return loaded.iter().nth(index);
-    };
-    let namesakes = || loaded.iter().filter(|it| it.1.name == *name);
-    let is_alike = |it: &(ProfileId, &LoadedProfile)| it.1.checksum == *checksum;
-    // Among several of one name, or of none, the same settings decide, and then the order.
-    let in_order = namesakes().nth(saved[..index].iter().filter(|it| it.name == *name).count());
-    (in_order.filter(is_alike).or_else(|| namesakes().find(is_alike)))
-        .or(in_order)
-        .or_else(|| loaded.iter().find(is_alike))
+) -> Vec<Option<(ProfileId, &'a LoadedProfile)>> {
+    // Surest first. Ties go by the order in which they were added.
+    let rules: [fn(Likeness) -> bool; 5] = [
+        |it| it.same_name && it.same_settings && it.is_free,
+        |it| it.same_name && it.same_settings,
+        |it| it.same_name && it.has_name && it.is_free,
+        |it| it.same_settings,
+        |it| it.same_name && it.is_free,
+    ];
+    let mut matches = vec![None; saved.len()];
+    let mut taken = BTreeSet::new();
+    for rule in rules {
+        for (old, found) in saved.iter().zip(&mut matches).filter(|it| it.1.is_none()) {
+            *found = loaded.iter().find(|(id, new)| {
+                rule(Likeness {
+                    has_name: old.name.is_some(),
+                    same_name: old.name == new.name,
+                    same_settings: old.checksum == new.checksum,
+                    is_free: !taken.contains(id),
+                })
+            });
+            taken.extend(found.map(|(id, _)| id));
+        }
+    }
+    matches
 }
 
 /// Gives each custom behavior its data, or none of them.

@@ -67,17 +67,26 @@ impl World {
     ) -> Result<()> {
         let mut differences = Vec::new();
         let profiles = fit::profiles(&durable, &self.profiles, &mut differences)?;
-        let same_level =
-            durable.level.as_ref().is_some_and(|it| it.fingerprint == self.terrain.fingerprint());
+        let mut edits = rebuild::edits(&durable.edits);
+        // After a restore the parts are that save's, and no longer tell what the game has loaded.
+        let new_patches = (self.restores == 0).then(|| self.terrain.patches_of(&edits));
+        let patched = edits.patch(new_patches.as_ref().unwrap_or(&self.part_patches));
+        let same_level = !patched
+            && durable
+                .level
+                .as_ref()
+                .is_some_and(|it| it.fingerprint == self.terrain.fingerprint());
         let exact = exact::read(exact);
         if exact.is_none() {
             differences.push("it was saved by another build of Sidestep".to_owned());
         }
         let (exact, things) = exact.filter(|_| same_level && differences.is_empty()).unzip();
         let history = exact.as_ref().map(|it| &it.edit_history);
-        let edited = self.terrain.with_edits(&rebuild::edits(&durable.edits), history)?;
+        let edited = self.terrain.with_edits(&edits, history)?;
         let terrain = edited.map_or_else(|| Arc::clone(&self.terrain), Arc::new);
-        fit::level(&durable, &terrain, any_level, &mut differences)?;
+        if !same_level {
+            fit::level(&durable, &self.terrain, &terrain, any_level, &mut differences)?;
+        }
 
         let mut things = things.map_or_else(|| rebuild::things(&durable), Ok)?;
         for (_, slot) in things.agents.iter_mut() {
@@ -106,6 +115,7 @@ impl World {
         // Nothing fails from here on.
         self.terrain = terrain;
         self.terrain_revision += 1;
+        self.part_patches.extend(new_patches.into_iter().flatten());
         self.restores = self.restores.wrapping_add(1);
         self.profiles = std::mem::take(&mut self.profiles).owned_by(&owners);
         self.agents = Agents::new(agents.owned_by(&owners));
