@@ -387,6 +387,7 @@ static void another_world_goes_on_from_a_save(void) {
     size_t size;
     OK(sidestep_save(game.world, saved, sizeof saved, &size));
     FAILS(sidestep_restore(other.world, saved, size - 1), FILE, "");
+    OK(sidestep_restore_on_any_level(other.world, saved, size));
     OK(sidestep_restore(other.world, saved, size));
     SidestepAdvice first = advice_after(game, guard, 20), second = advice_after(other, guard, 20);
     CHECK(second.threat == grenade && second.action_id == first.action_id);

@@ -822,9 +822,14 @@ SidestepStatus sidestep_record_stop(SidestepWorld *world);
 // plans and obstacles. The level, the profiles, the threat kinds and the budget are left out.
 SidestepStatus sidestep_save(SidestepWorld *world, uint8_t *bytes, size_t capacity, size_t *count);
 
-// Goes on from what sidestep_save wrote, under the ids of that time. The world must have the same
-// level, and the same profiles first loaded in the same order. After an error it is as it was.
+// Goes on from what sidestep_save wrote, under the ids of that time. The world must have its level
+// or a patch of it, and its profiles. After an error it is as it was.
 SidestepStatus sidestep_restore(SidestepWorld *world, const uint8_t *bytes, size_t byte_count);
+
+// Like sidestep_restore, for a level that has been rebuilt so much that it seems unrelated.
+SidestepStatus sidestep_restore_on_any_level(SidestepWorld *world,
+                                             const uint8_t *bytes,
+                                             size_t byte_count);
 
 // Frees a world and all that is in it. NULL is allowed, and does nothing.
 SidestepStatus sidestep_world_free(SidestepWorld *world);

@@ -20,8 +20,8 @@ pub unsafe extern "C" fn sidestep_save(
     })
 }
 
-/// Goes on from what sidestep_save wrote, under the ids of that time. The world must have the same
-/// level, and the same profiles first loaded in the same order. After an error it is as it was.
+/// Goes on from what sidestep_save wrote, under the ids of that time. The world must have its level
+/// or a patch of it, and its profiles. After an error it is as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sidestep_restore(
     world: *mut SidestepWorld,
@@ -31,5 +31,20 @@ pub unsafe extern "C" fn sidestep_restore(
     with(world, |session| {
         // SAFETY: the rule for pointers.
         Ok(session.world.restore(unsafe { memory::slice("bytes", bytes, byte_count)? })?)
+    })
+}
+
+/// Like sidestep_restore, for a level that has been rebuilt so much that it seems unrelated.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_restore_on_any_level(
+    world: *mut SidestepWorld,
+    bytes: *const u8,
+    byte_count: usize,
+) -> SidestepStatus {
+    with(world, |session| {
+        // SAFETY: the rule for pointers.
+        Ok(session
+            .world
+            .restore_on_any_level(unsafe { memory::slice("bytes", bytes, byte_count)? })?)
     })
 }

@@ -215,9 +215,14 @@ export class World {
     return this.#bytes("save", 1 << 16);
   }
 
-  /** @param {Uint8Array} bytes A save of a world with the same level and profiles. */
+  /** @param {Uint8Array} bytes A save of a world with this level or an older one, and these profiles. */
   restore(bytes) {
     this.#call("restore", [bytes, bytes.length]);
+  }
+
+  /** @param {Uint8Array} bytes A save whose level has been rebuilt so much that it seems unrelated. */
+  restoreOnAnyLevel(bytes) {
+    this.#call("restore_on_any_level", [bytes, bytes.length]);
   }
 
   /** What happened in the last update. */

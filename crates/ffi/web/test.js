@@ -80,7 +80,8 @@ test("a budget defers work, and another world goes on from a save", async () => 
   assert.equal(world.stats().deferredThreats, 1);
   world.setBudget(Infinity);
   world.update(0);
-  other.restore(world.save());
+  other.restoreOnAnyLevel(world.save());
+  other.restore(other.save());
   assert.deepEqual(other.dangerAt([at(9, 10), at(30, 31)]).map((it) => it.threat), grenades);
 });
 

@@ -84,6 +84,9 @@ namespace Sidestep
         public static extern Status sidestep_restore(WorldHandle world, in byte bytes, nuint byteCount);
 
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_restore_on_any_level(WorldHandle world, in byte bytes, nuint byteCount);
+
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status sidestep_advice(WorldHandle world, in Id agents, nuint count, ref Advice advice);
 
         [DllImport(Library, CallingConvention = C)]

@@ -93,8 +93,12 @@ namespace Sidestep
             return saved.AsSpan(0, (int)count);
         }
 
-        /// <summary>Goes on from a save, under its ids. It needs the same level, and the same profiles loaded in the same order.</summary>
+        /// <summary>Goes on from a save, under its ids. It needs the save's level or a patch of it, and its profiles.</summary>
         public void Restore(ReadOnlySpan<byte> bytes) => Check(sidestep_restore(handle, GetReference(bytes), (nuint)bytes.Length));
+
+        /// <summary>The same, for a level that has been rebuilt so much that it seems unrelated.</summary>
+        public void RestoreOnAnyLevel(ReadOnlySpan<byte> bytes) =>
+            Check(sidestep_restore_on_any_level(handle, GetReference(bytes), (nuint)bytes.Length));
 
         /// <summary>Frees the world, and ends its recording.</summary>
         public void Dispose() => handle.Dispose();

@@ -166,6 +166,8 @@ internal static class Program
 
         byte[] saved = street.World.Save().ToArray();
         street.World.Remove(street.Grenade);
+        street.World.RestoreOnAnyLevel(saved);
+        street.World.Remove(street.Grenade);
         street.World.Restore(saved);
         Check(street.World.DangerAt(street.Places[Street.Dodger]).Threat == street.Grenade, "the grenade is back");
     }
