@@ -46,6 +46,12 @@ macro_rules! tasks {
                 }
             }
 
+            /// Each task that is switched on, with the name of its section.
+            fn task_choices(&self) -> impl Iterator<Item = (&'static str, &common::Choice)> {
+                let all = [$((stringify!($name), <$task as Task>::choice(&self.$name)),)*];
+                all.into_iter().filter_map(|(name, choice)| Some((name, choice?)))
+            }
+
             fn evade(&self) -> evade::EvadeSettings<'_> {
                 let Self { dodge, flee_vehicle, moves, travel, .. } = self;
                 evade::EvadeSettings { dodge, flee_vehicle, moves, arrival: travel.arrival }

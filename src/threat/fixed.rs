@@ -67,6 +67,7 @@ impl ThreatModel for FixedModel {
     }
 
     fn is_valid(&self, grid: &Grid) -> bool {
+        // A shift of the origin may have taken it past the largest coordinate.
         let mut at_origin = self.hazard.clone();
         at_origin.shift(-self.hazard.source(0.0).unwrap_or_default());
         at_origin.check(grid).is_ok()

@@ -27,7 +27,8 @@ pub(crate) trait ThreatDefinition: Sized {
     fn into_model(self) -> Self::Model;
 
     /// For a save: the definition that would give this model, and the time that it describes.
-    /// That is `None` before the model's first update.
+    /// That is `None` before the model's first update. A restore calls `into_model`, then `observe`
+    /// with that time as `now`, then `forecast` at the present. So start a model's clock in `observe`.
     fn of_model(model: &Self::Model) -> (Self, Option<f64>);
 }
 

@@ -186,5 +186,9 @@ fn every_setting_changes_what_some_agent_does() {
     };
     let all = usual[0].0.settings();
     let dead: Vec<_> = all.iter().filter(|it| !matters(it)).map(|it| &it.path).collect();
-    assert!(all.len() > 80 && dead.is_empty(), "of {}, these change nothing: {dead:?}", all.len());
+    assert!(
+        all.len() > 80 && dead.is_empty(),
+        "of {}, these change nothing in any of TEMPERS: {dead:?}",
+        all.len()
+    );
 }

@@ -31,6 +31,11 @@ pub(crate) struct Custom;
 impl Task for Custom {
     type Settings = BTreeMap<String, CustomSettings>;
 
+    /// Each has its own.
+    fn choice(_: &Self::Settings) -> Option<&Choice> {
+        None
+    }
+
     fn propose(
         &mut self,
         by_name: &Self::Settings,

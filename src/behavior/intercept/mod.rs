@@ -12,7 +12,8 @@ use super::context::ThinkContext;
 use super::task::{Offers, Proposal, Task, TaskState};
 use crate::PlayerId;
 use crate::agent::{
-    ALERT_PERIOD, AgentContext, AgentState, Behavior, EventKind, Perception, Player, senses_point,
+    ALERT_PERIOD, AgentContext, AgentState, Behavior, Choice, EventKind, Perception, Player,
+    senses_point,
 };
 use meeting::RUN_ON;
 use settings::{InterceptSettings, NoMeeting};
@@ -58,6 +59,10 @@ enum Prospect {
 
 impl Task for Intercept {
     type Settings = InterceptSettings;
+
+    fn choice(settings: &InterceptSettings) -> Option<&Choice> {
+        settings.enabled.then_some(&settings.choice)
+    }
 
     fn propose(
         &mut self,

@@ -7,7 +7,7 @@ use crate::behavior::ProfileSettings;
 pub(super) type Doubt = (Vec<String>, String);
 
 pub(super) fn doubts(profile: &ProfileSettings) -> Vec<Doubt> {
-    let ProfileSettings { body, senses, travel, intercept_player: hunt, .. } = profile;
+    let ProfileSettings { body, senses, .. } = profile;
     let mut found = Vec::new();
     let mut doubt = |holds: bool, settings: &[&str], text: &str| {
         if holds {
@@ -22,12 +22,8 @@ pub(super) fn doubts(profile: &ProfileSettings) -> Vec<Doubt> {
         &["senses.hearing_range", "senses.sight_range", "senses.sight_cone_deg"],
         "with `senses.hearing_range` 0 and no sight, it notices only what it is told",
     );
-    let mut behaviors = vec![("travel".to_owned(), &travel.choice)];
-    let mut tasks = behaviors.clone();
-    if hunt.enabled {
-        tasks.push(("intercept_player".to_owned(), &hunt.choice));
-        behaviors.clone_from(&tasks);
-    }
+    let tasks: Vec<_> = profile.task_choices().map(|(name, it)| (name.to_owned(), it)).collect();
+    let mut behaviors = tasks.clone();
     let evasions = [("dodge", &profile.dodge), ("flee_vehicle", &profile.flee_vehicle)];
     for (name, evasion) in evasions.into_iter().filter(|(_, it)| it.enabled) {
         behaviors.push((name.to_owned(), &evasion.choice));

@@ -11,13 +11,16 @@ pub use offers::Proposal;
 pub(crate) use state::TaskState;
 
 use super::context::ThinkContext;
-use crate::agent::AgentState;
 use crate::agent::schema::Setting;
+use crate::agent::{AgentState, Choice};
 
-/// One agent's state for one task. Only `propose` is required.
+/// One agent's state for one task. Only `choice` and `propose` are required.
 pub(crate) trait Task {
     /// Its section of a profile.
     type Settings: Setting;
+
+    /// How it competes, or `None` if the profile switches it off.
+    fn choice(settings: &Self::Settings) -> Option<&Choice>;
 
     /// In the decide step, offers a destination if it has one. It must be cheap, since no budget
     /// limits it. It is asked after each change to the agent, and as [`Offers`] is told.

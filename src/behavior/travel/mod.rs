@@ -25,6 +25,10 @@ pub(crate) struct Travel;
 impl Task for Travel {
     type Settings = TravelSettings;
 
+    fn choice(settings: &TravelSettings) -> Option<&Choice> {
+        Some(&settings.choice)
+    }
+
     fn propose(
         &mut self,
         settings: &TravelSettings,

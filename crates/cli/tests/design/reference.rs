@@ -12,7 +12,9 @@ fn tables() -> String {
     let mut text = String::new();
     let mut group = String::new();
     let head = "| setting | allowed | in `reference` | meaning |\n|---|---|---|---|";
-    for setting in Profile::shipped("reference").unwrap().settings() {
+    let mut settings = Profile::shipped("reference").unwrap().settings();
+    settings.sort_by_key(|setting| !setting.path.contains('.'));
+    for setting in settings {
         let title =
             setting.path.split_once('.').map_or("Lists".to_owned(), |it| format!("`{}`", it.0));
         if title != group {
