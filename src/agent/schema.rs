@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _, MapAccess, Visitor};
 
 use crate::Error;
+use crate::util::text::same_name;
 
 /// Bounds numbers whose unit the library does not know.
 pub(crate) const ANY: RangeInclusive<f32> = -1e9..=1e9;
@@ -33,6 +34,9 @@ pub struct SettingInfo {
 pub(crate) trait Setting: Debug {
     /// What a file states about the setting.
     type Patch;
+
+    /// In a map of these, whether a key replaces an inherited one that differs only in letter case.
+    const KEYS_IN_ANY_CASE: bool = false;
 
     fn apply(&mut self, patch: &Self::Patch);
 
@@ -89,6 +93,9 @@ impl<T: Setting + Default> Setting for BTreeMap<String, T> {
     type Patch = UniqueKeys<T::Patch>;
 
     fn apply(&mut self, patch: &Self::Patch) {
+        if T::KEYS_IN_ANY_CASE {
+            self.retain(|old, _| !patch.0.keys().any(|new| same_name(old, new)));
+        }
         for (key, value) in &patch.0 {
             self.entry(key.clone()).or_default().apply(value);
         }
@@ -167,7 +174,7 @@ pub(crate) fn choices<T: DeserializeOwned>() -> &'static [&'static str] {
 
 /// A number with a range of its own, for use in maps.
 macro_rules! bounded {
-    ($name:ident, $range:expr) => {
+    ($name:ident, $range:expr, any_case: $any_case:literal) => {
         #[derive(Clone, Copy, Default, PartialEq)]
         pub(crate) struct $name(pub f32);
 
@@ -179,6 +186,8 @@ macro_rules! bounded {
 
         impl Setting for $name {
             type Patch = f32;
+
+            const KEYS_IN_ANY_CASE: bool = $any_case;
 
             fn apply(&mut self, patch: &f32) {
                 self.0 = *patch;
@@ -195,8 +204,8 @@ macro_rules! bounded {
     };
 }
 
-bounded!(Weight, 0.0..=100.0);
-bounded!(Number, ANY);
+bounded!(Weight, 0.0..=100.0, any_case: true);
+bounded!(Number, ANY, any_case: false);
 
 /// Makes types into settings that a file replaces whole.
 macro_rules! plain {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::advice::Behavior;
 use super::schema::{Weight, plain, section};
 use crate::danger::Subject;
+use crate::util::text::same_name;
 
 /// A profile, as far as it concerns what every agent does.
 #[derive(Clone, Debug)]
@@ -107,8 +108,15 @@ section! {
         /// Multiplies the damage it expects from its own team's threats. 0 ignores them.
         friendly: f32 => 0.0..=100.0, "";
         /// Multiplies the damage it expects from threats with a tag, as in `{"gas": 0}`. 0 ignores
-        /// them.
+        /// them. Letter case makes no difference.
         tags: BTreeMap<String, Weight>;
+    }
+}
+
+impl Threats {
+    pub fn weight_of(&self, tag: &str) -> Option<f32> {
+        let in_any_case = || self.tags.iter().find(|it| same_name(it.0, tag)).map(|it| it.1);
+        self.tags.get(tag).or_else(in_any_case).map(|weight| weight.0)
     }
 }
 

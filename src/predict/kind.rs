@@ -60,7 +60,10 @@ impl ThreatKind {
 
     /// The commented text of a shipped kind, for a designer to start from.
     pub fn shipped_text(name: &str) -> Option<&'static str> {
-        SHIPPED.into_iter().find(|(shipped, _)| *shipped == name).map(|(_, text)| text)
+        SHIPPED
+            .into_iter()
+            .find(|(shipped, _)| shipped.eq_ignore_ascii_case(name))
+            .map(|(_, text)| text)
     }
 
     /// A kind that is built into the library: `frag` or `truck`.

@@ -230,3 +230,33 @@ fn a_windows_path_is_found_whatever_follows_its_backslash() {
         assert_eq!(Profile::load(folder.join("child.ron")).unwrap().body().speed, 1.0);
     }
 }
+
+#[test]
+fn names_and_tags_match_in_any_letter_case() {
+    assert_eq!(Profile::shipped("Soldier"), Profile::shipped("soldier"));
+    assert_eq!(Profile::parse(r#"(extends: "SOLDIER")"#), Profile::shipped("soldier"));
+    assert!(sidestep::predict::ThreatKind::shipped("Frag").is_ok());
+
+    let careless = Profile::load_with("careless.ron", |path| match path.to_str()? {
+        "careless.ron" => Some(r#"(extends: "wary", threats: (tags: {"Ätzend": 0}))"#.to_owned()),
+        "wary.ron" => Some(r#"(threats: (tags: {"ätzend": 2}))"#.to_owned()),
+        _ => None,
+    });
+    let mut game = crate::game::Game::field();
+    game.add_with(careless.unwrap(), crate::game::at(30.0, 20.0));
+    let acid = sidestep::Threat::new(crate::game::grenade(31.0, 20.0, 2.0)).with_tag("ätzend");
+    game.world.add_threat(acid).unwrap();
+    assert_eq!(game.run(1.5).npc().moved(), 0.0);
+}
+
+#[test]
+fn a_number_as_programmers_type_it_is_named_for_what_it_is() {
+    for (ron, expected) in [
+        ("(version: 1.0)", "expected a whole number, such as 1, not 1.0"),
+        ("(body: (speed: 3.5f))", "write 3.5, not 3.5f"),
+        ("(body: (radius: 1m, speed: 2))", "write 1, not 1m"),
+    ] {
+        let error = Profile::parse(ron).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}

@@ -35,7 +35,7 @@ pub(super) fn parse(ron: &str) -> Result<Vec<Link>> {
 }
 
 pub(super) fn shipped(name: &str) -> Result<Vec<Link>> {
-    let source = find_shipped(name).ok_or_else(|| unknown(name, Vec::new(), ""))?;
+    let source = find_shipped_in_any_case(name).ok_or_else(|| unknown(name, Vec::new(), ""))?;
     Finder::new(&text::read).start(source)
 }
 
@@ -54,6 +54,10 @@ pub(super) fn load_off_disk(
 
 fn find_shipped(name: &str) -> Option<Source> {
     SHIPPED.iter().find(|entry| entry.0 == name).map(|&(name, ron)| Source::Shipped(name, ron))
+}
+
+fn find_shipped_in_any_case(name: &str) -> Option<Source> {
+    find_shipped(&name.to_lowercase())
 }
 
 fn unknown(name: &str, others: Vec<String>, also: &str) -> Error {
@@ -183,7 +187,10 @@ impl<'a> Finder<'a> {
         let path = folder.join(&here);
         let found = self.existing(path.clone());
         let found = found.or_else(|| self.existing(folder.join(format!("{here}.ron"))));
-        found.map(Source::File).ok_or_else(|| {
+        // A file named "Soldier.ron" comes before the shipped "soldier", unless it is the one that asks.
+        let shipped = find_shipped_in_any_case(name);
+        let file = found.map(Source::File).filter(|it| shipped.is_none() || !self.same(it, asker));
+        file.or(shipped).ok_or_else(|| {
             let mut others = if self.on_disk { neighbors(folder, &here) } else { Vec::new() };
             others.extend(self.local.keys().filter(|_| sees_local).cloned());
             unknown(name, others, &format!(", and {} is not a file", path.display()))

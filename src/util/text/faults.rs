@@ -140,6 +140,22 @@ fn decimal_comma(tokens: &[Token]) -> Option<(usize, String)> {
     })
 }
 
+/// Finds a number in the middle of which the parser stopped: `3.5f`, `2m`, or `1.0` for `1`.
+fn broken_number(all: &[Token], end: usize) -> Option<(usize, String)> {
+    let token = all.iter().find(|it| it.start < end && end < it.span().end)?;
+    let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
+    let number = token.text.trim_end_matches(char::is_alphabetic);
+    let problem = if is_number(token.text) {
+        let whole = number.split_once('.').filter(|it| it.0.len() == end - token.start)?.0;
+        format!("expected a whole number, such as {whole}, not {number}")
+    } else if is_number(number) {
+        format!("a number takes no letter or unit after it: write {number}, not {}", token.text)
+    } else {
+        return None;
+    };
+    Some((token.start, problem))
+}
+
 fn unclosed(all: &[Token]) -> Option<(usize, String)> {
     let mut open = Vec::new();
     for token in all {
@@ -156,6 +172,9 @@ fn syntax(code: &Code, all: &[Token], here: usize, end: usize) -> (usize, String
     let from = |offset| &all[all.partition_point(|it| it.start < offset)..];
     let found = from(end).first().map_or("", |it| it.text);
     let after = from(end).first().map_or(here, |it| it.start);
+    if let Some(fault) = broken_number(all, end) {
+        return fault;
+    }
     let problem = match code {
         Code::ExpectedStructLike | Code::ExpectedNamedStructLike(_) if found == "[" => {
             "use round brackets here, as in (1, 0, 2); square ones are for lists"

@@ -92,6 +92,11 @@ pub(crate) fn locate(text: &str, group: &str, error: Error) -> Error {
     Error::all(error.clone().into_faults().into_iter().map(place)).unwrap_or(error)
 }
 
+/// Whether two names are the same but for letter case.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
 pub(crate) fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{FEFF}')
 }

@@ -26,7 +26,7 @@ fn each_slip_is_named_and_pointed_at() {
         ("(// é\n ¦doge: ())", "did you mean `dodge`?"),
         ("(body: (¦wings: 1))", "the fields are radius, speed"),
         ("(senses: (perception: ¦senses))", "did you mean `Senses`?"),
-        ("(extends: ¦\"Soldier\")", "did you mean \"soldier\"?"),
+        ("(extends: ¦\"Soldeir\")", "did you mean \"soldier\"?"),
         ("¦profile(body: ())", "expected `Profile`"),
         ("(body: (speed: 1, ¦speed: 2))", "given twice"),
         ("(body: ¦(speed: 1", "ends before"),

@@ -139,7 +139,7 @@ impl KindResolver<'_> {
     }
 
     fn open(&mut self, name: &str) -> Result<ThreatKind> {
-        if ThreatKind::shipped_text(name).is_some() {
+        if ThreatKind::shipped_names().any(|shipped| shipped == name) {
             return Ok(ThreatKind::shipped(name)?);
         }
         let path = self.folder.join(name.replace('\\', "/"));
@@ -147,6 +147,9 @@ impl KindResolver<'_> {
         if let Some(file) = spellings.into_iter().find(|it| it.is_file()) {
             self.kinds.files.push(file.clone());
             return Ok(ThreatKind::load(file)?);
+        }
+        if let Ok(in_another_case) = ThreatKind::shipped(name) {
+            return Ok(in_another_case);
         }
         match text::nearest(name, ThreatKind::shipped_names())
             .filter(|_| !name.contains(['/', '\\', '.']))
