@@ -125,6 +125,19 @@ impl Interceptor {
         result
     }
 
+    /// The direction in which the way to a place sets off, or zero if there is none.
+    pub(crate) fn direction(
+        &mut self,
+        terrain: &Terrain,
+        from: Vec3,
+        to: Vec3,
+        walker: Walker,
+    ) -> Vec2 {
+        self.router.sketch(terrain, from, to, walker, &mut self.corners);
+        self.work += self.router.work();
+        way::direction(from, self.corners.iter().map(|corner| corner.position))
+    }
+
     /// A meeting on one course within `seconds`, if there is one.
     pub(crate) fn meet(
         &mut self,

@@ -1,5 +1,6 @@
 //! The behavior `InterceptPlayer`: where to go to meet a player.
 
+mod commitment;
 mod meeting;
 mod settings;
 
@@ -15,6 +16,7 @@ use crate::agent::{
     ALERT_PERIOD, AgentContext, AgentState, Behavior, Choice, EventKind, Perception, Player,
     senses_point,
 };
+use commitment::Commitment;
 use meeting::RUN_ON;
 use settings::{InterceptSettings, NoMeeting};
 
@@ -38,6 +40,7 @@ pub(crate) struct Intercept {
     pub in_reach: bool,
     aim: Option<Aim>,
     prospect: Prospect,
+    commitment: Commitment,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -188,6 +191,11 @@ impl Intercept {
             },
         };
         let place = chokepoint.or(found.map(|it| it.position)).unwrap_or(seen.position);
+        if let Some(old) = self.aim
+            && self.commitment.forbids(agent, context, old.goal.destination, place)
+        {
+            return Some((old, period));
+        }
         let time_left = found.map_or(settings.look_ahead, |it| it.time);
         Some((Aim { goal: Proposal::go_to(place), time_left }, period))
     }

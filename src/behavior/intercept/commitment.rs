@@ -1,0 +1,67 @@
+//! Keeps a hunter to one way round an obstacle, when the player keeps changing direction.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::AgentState;
+use crate::behavior::context::ThinkContext;
+use crate::nav::Walker;
+use crate::plan::STANDING;
+use crate::util::work;
+
+/// After its second reversal a hunter keeps its way for this long, and after each further one for
+/// as much longer, in seconds.
+const HOLD: f64 = 4.0;
+/// Reversals are forgotten this long after it could last have made another, in seconds.
+const MEMORY: f64 = 6.0;
+/// A turn is a reversal if its cosine is below this.
+const REVERSAL: f32 = -0.3;
+/// It has got to the place that it kept to when it is this near, in meters.
+const THERE: f32 = 1.0;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Commitment {
+    /// The way that it was running at its last aim.
+    direction: Vec2,
+    reversals: u32,
+    until: f64,
+}
+
+impl Commitment {
+    /// Called at each aim. Whether the hunter must keep heading for `old`, and not turn to `new`.
+    pub fn forbids(
+        &mut self,
+        agent: &AgentState,
+        context: &mut ThinkContext,
+        old: Vec3,
+        new: Vec3,
+    ) -> bool {
+        let now = context.now();
+        let here = agent.body.position;
+        self.note_velocity(agent.body.velocity.xz(), now);
+        let terrain = context.agent.world.terrain;
+        let body = &context.agent.settings.body;
+        if now >= self.until
+            || here.distance(old) < THERE
+            || terrain.grid().is_shortcut(here, new, body.radius)
+        {
+            return false;
+        }
+        let interceptor = &mut context.scratch.interceptor;
+        let way = interceptor.direction(terrain, here, new, Walker::new(body.radius, body.speed));
+        context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
+        way.dot(self.direction) < REVERSAL
+    }
+
+    fn note_velocity(&mut self, velocity: Vec2, now: f64) {
+        if velocity.length() < STANDING {
+            return;
+        }
+        let before = std::mem::replace(&mut self.direction, velocity.normalize());
+        if before.dot(self.direction) < REVERSAL {
+            let earlier = if now < self.until + MEMORY { self.reversals } else { 0 };
+            self.until = now + HOLD * f64::from(earlier);
+            self.reversals = earlier.saturating_add(1);
+        }
+    }
+}
