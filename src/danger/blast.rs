@@ -41,6 +41,36 @@ impl BlastShape {
     fn range(&self, subject: &Subject) -> f32 {
         self.blast.radius + subject.room(self.spread) + subject.radius
     }
+
+    fn stamp_during(
+        &self,
+        span: (f32, f32),
+        job: &Stamping,
+        scratch: &mut Stamper,
+        out: &mut Raster,
+    ) {
+        let Stamping { terrain, coverage, .. } = job;
+        let radius = coverage.largest.radius;
+        let reach = self.range(&coverage.largest);
+        // A cylinder holds every capsule up to its radius, so it bounds them all.
+        let reaches = |first: Vec2, layer: &TileLayer| {
+            let sphere = Sphere {
+                offset: math2d::lift(first, coverage.height / 2.0) - self.center,
+                cell_size: terrain.grid().cell_size(),
+                cylinder: Vec2::new(radius, coverage.height / 2.0),
+                radius: reach - radius,
+            };
+            sphere.reached(layer)
+        };
+        let source = PointSource {
+            source: self.center,
+            spread: coverage.largest.widening(self.spread),
+            bounds: Bounds::around(self.center.xz(), reach + half_diagonal(terrain.grid())),
+            span,
+            reaches: &reaches,
+        };
+        scratch.shadows.stamp(job, &source, out);
+    }
 }
 
 impl Geometry for BlastShape {
@@ -77,27 +107,7 @@ impl Geometry for BlastShape {
     }
 
     fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
-        let Stamping { terrain, coverage, .. } = job;
-        let radius = coverage.largest.radius;
-        let reach = self.range(&coverage.largest);
-        // A cylinder holds every capsule up to its radius, so it bounds them all.
-        let reaches = |first: Vec2, layer: &TileLayer| {
-            let sphere = Sphere {
-                offset: math2d::lift(first, coverage.height / 2.0) - self.center,
-                cell_size: terrain.grid().cell_size(),
-                cylinder: Vec2::new(radius, coverage.height / 2.0),
-                radius: reach - radius,
-            };
-            sphere.reached(layer)
-        };
-        let source = PointSource {
-            source: self.center,
-            spread: coverage.largest.widening(self.spread),
-            bounds: Bounds::around(self.center.xz(), reach + half_diagonal(terrain.grid())),
-            span: self.span(),
-            reaches: &reaches,
-        };
-        scratch.shadows.stamp(job, &source, out);
+        self.stamp_during(self.span(), job, scratch, out);
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
@@ -113,5 +123,47 @@ impl Geometry for BlastShape {
             damage: if gap < 0.0 { self.blast.damage_at(distance) } else { 0.0 },
             adds_up: false,
         })
+    }
+}
+
+/// A blast that may come at any moment from its time on. Part of the stored format too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct OverdueBlast {
+    pub blast: BlastShape,
+    pub until: f32,
+}
+
+impl Geometry for OverdueBlast {
+    fn check(&self) -> Result<()> {
+        self.blast.check()?;
+        check::range("until", self.until, self.blast.time..=MAX_TIME, "s")
+    }
+
+    fn span(&self) -> (f32, f32) {
+        (self.blast.span().0, self.until)
+    }
+
+    fn reach(&self) -> Bounds {
+        self.blast.reach()
+    }
+
+    fn fixed_position(&self) -> Option<Vec3> {
+        self.blast.fixed_position()
+    }
+
+    fn source(&self, time: f32) -> Option<Vec3> {
+        self.blast.source(time)
+    }
+
+    fn gap(&self, point: Vec3) -> f32 {
+        self.blast.gap(point)
+    }
+
+    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
+        self.blast.stamp_during(self.span(), job, scratch, out);
+    }
+
+    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
+        self.blast.approach(leg, subject, height)
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::area::Area;
-use super::blast::BlastShape;
+use super::blast::{BlastShape, OverdueBlast};
 use super::geometry::Geometry;
 use super::sweep::Sweep;
 use crate::Result;
@@ -30,12 +30,19 @@ enum HazardShape {
     Blast(BlastShape),
     Sweep(Sweep),
     Area(Area),
+    Overdue(OverdueBlast),
 }
 
 impl Hazard {
     /// A blast at `center`, `time` seconds from now, whose place may be `spread` meters off.
     pub fn blast(center: Vec3, time: f32, blast: Blast, spread: f32) -> Self {
         Self(HazardShape::Blast(BlastShape { center, time, blast, spread }))
+    }
+
+    /// A blast that may come at any moment in the next `seconds`.
+    pub(crate) fn overdue(center: Vec3, seconds: f32, blast: Blast, spread: f32) -> Self {
+        let blast = BlastShape { center, time: 0.0, blast, spread };
+        Self(HazardShape::Overdue(OverdueBlast { blast, until: seconds }))
     }
 
     /// A forecast vehicle that deals `damage` on touch.
@@ -88,6 +95,7 @@ impl Hazard {
             HazardShape::Blast(blast) => Some(blast),
             HazardShape::Sweep(sweep) => Some(sweep),
             HazardShape::Area(area) => Some(area),
+            HazardShape::Overdue(overdue) => Some(overdue),
         }
     }
 
@@ -126,7 +134,9 @@ impl Hazard {
     pub(crate) fn shift(&mut self, by: Vec3) {
         match &mut self.0 {
             HazardShape::Harmless => {}
-            HazardShape::Blast(blast) => blast.center += by,
+            HazardShape::Blast(blast) | HazardShape::Overdue(OverdueBlast { blast, .. }) => {
+                blast.center += by
+            }
             HazardShape::Sweep(sweep) => sweep.frames.iter_mut().for_each(|it| it.position += by),
             HazardShape::Area(area) => area.position += by,
         }

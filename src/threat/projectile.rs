@@ -29,12 +29,35 @@ const SPREAD_CHANGE: f32 = 0.25;
 /// Stamps mostly reach no further than this beyond a blast, in meters.
 const USUAL_MARGIN: f32 = 4.5;
 
+/// One that is still reported is overdue this long after its time, and is taken for spent after this
+/// long, in seconds. Some games go on reporting what has gone off.
+const OVERDUE: std::ops::Range<f32> = 0.01..5.0;
+/// The game has stopped reporting it after this many seconds without a word.
+const SILENCE: f64 = 0.3;
+
 /// The state that the next forecast starts from.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Start {
     time: f64,
     state: ProjectileState,
     fuse: Option<f32>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum FuseState {
+    Burning,
+    /// Its time is up, but the game still reports it, so it may go off at any moment.
+    Overdue {
+        seen_at: f64,
+        /// How far it may roll before its next stamp, in meters.
+        spread: f32,
+        /// Where its blast is on the map, once it is.
+        stamped: Option<Vec3>,
+    },
+    /// It was overdue, and the game has stopped reporting it.
+    Spent {
+        on_map: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +72,7 @@ pub(crate) struct ProjectileModel {
     position: Vec3,
     /// The blast that is on the map, and when it goes off.
     stamped: Option<(Explosion, f64)>,
+    fuse: FuseState,
 }
 
 impl ThreatDefinition for Projectile {
@@ -72,6 +96,7 @@ impl ThreatDefinition for Projectile {
             next: None,
             estimator: Box::new(Estimator::projectile()),
             stamped: None,
+            fuse: FuseState::Burning,
         }
     }
 
@@ -105,7 +130,9 @@ impl ProjectileModel {
     fn expected(&mut self, now: f64) -> ProjectileState {
         if self.since.is_some() {
             let state = self.forecast.state_at(self.age(now));
-            self.position = state.position;
+            if let FuseState::Burning = self.fuse {
+                self.position = state.position;
+            }
             return state;
         }
         let Projectile { position, velocity, spin, .. } = self.projectile;
@@ -115,6 +142,28 @@ impl ProjectileModel {
             Start { time: now, state: ProjectileState { position, velocity, spin }, fuse: None }
         };
         self.next.get_or_insert_with(first).state
+    }
+
+    /// For one whose time was up `late` seconds ago. Returns whether its hazard must change.
+    fn observe_overdue(&mut self, now: f64, late: f32, seen: Option<Motion>, stale: bool) -> bool {
+        if let Some(seen) = seen.filter(|_| OVERDUE.contains(&late)) {
+            let stamped =
+                if let FuseState::Overdue { stamped, .. } = self.fuse { stamped } else { None };
+            let spread = seen.velocity.map_or(0.0, |velocity| velocity.length() * REFRESH);
+            self.position = seen.position;
+            self.fuse = FuseState::Overdue { seen_at: now, spread, stamped };
+        }
+        match self.fuse {
+            FuseState::Burning => false,
+            FuseState::Overdue { seen_at, .. } if now - seen_at > SILENCE => {
+                self.fuse = FuseState::Spent { on_map: true };
+                true
+            }
+            FuseState::Overdue { spread, stamped, .. } => {
+                stale || stamped.is_none_or(|it| it.distance(self.position) > tolerance(spread))
+            }
+            FuseState::Spent { on_map } => on_map,
+        }
     }
 
     /// Corrects `state` by an observation, and returns whether that calls for a new forecast. The
@@ -161,7 +210,11 @@ impl ThreatModel for ProjectileModel {
         let burns =
             |seen: Motion| fuse.is_none() || seen.fuse.is_some_and(|it| it > FUSE_TOLERANCE);
         if left < 0.0 && !seen.is_some_and(burns) {
-            return None;
+            return self.observe_overdue(now, -left, seen, stale).then_some(0.0);
+        }
+        if !matches!(self.fuse, FuseState::Burning) {
+            self.fuse = FuseState::Burning;
+            self.stamped = None;
         }
         let disagrees = seen.is_some_and(|seen| self.compare(&mut state, seen, left, now));
         if !(disagrees || stale || self.next.is_some()) {
@@ -186,6 +239,21 @@ impl ThreatModel for ProjectileModel {
         meter: &Meter,
         hazard: &mut Hazard,
     ) -> Option<f64> {
+        match &mut self.fuse {
+            FuseState::Burning => {}
+            FuseState::Overdue { spread, stamped, .. } => {
+                *stamped = Some(self.position);
+                let due = self.since? + f64::from(self.forecast.explosion()?.time);
+                *hazard =
+                    Hazard::overdue(self.position, OVERDUE.end, self.projectile.blast, *spread);
+                return Some(due);
+            }
+            FuseState::Spent { on_map } => {
+                *on_map = false;
+                *hazard = Hazard::default();
+                return Some(context.now);
+            }
+        }
         let start = self.next.take()?;
         let age = self.age(start.time);
         start.apply(&mut self.projectile, &self.forecast, age);
@@ -222,6 +290,9 @@ impl ThreatModel for ProjectileModel {
         self.next.iter_mut().for_each(|next| next.state.position += by);
         self.forecast.shift(by);
         self.estimator.shift(by);
+        if let FuseState::Overdue { stamped: Some(place), .. } = &mut self.fuse {
+            *place += by;
+        }
         self.stamped.iter_mut().for_each(|(explosion, _)| explosion.position += by);
     }
 
