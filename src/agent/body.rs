@@ -12,6 +12,9 @@ const TELEPORT: f32 = 100.0;
 /// An agent or a player that has not been observed for this many seconds has stopped.
 pub(super) const AT_REST: f64 = 0.75;
 
+/// Between reports a body is taken to follow its advice for at most this many seconds.
+const LONGEST_RECKONING: f64 = 0.5;
+
 /// As much of a [`Motion`] as concerns an agent.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Observation {
@@ -60,6 +63,13 @@ impl BodyState {
             self.heading = Motion::from(*seen).heading(Vec3::Z).unwrap_or(self.heading);
         }
         self.rotation = seen.rotation;
+    }
+
+    /// Whether it has probably moved on since it was last reported.
+    #[inline]
+    pub(super) fn is_reported_late(&self, now: f64) -> bool {
+        let is_late = |then| then < now && now - then < LONGEST_RECKONING;
+        self.observed_at.is_some_and(is_late) && self.velocity != Vec3::ZERO
     }
 
     /// Stops a moving body that the game no longer reports, and returns whether it did.

@@ -27,7 +27,7 @@ pub enum Reason {
     SwitchedOff,
     /// The behavior for such threats was not chosen.
     Outranked,
-    /// The danger is further off than its `look_ahead`.
+    /// The danger is further off than its `look_ahead`, and than its escape needs.
     NotYet,
     /// The damage is within its `accepted_damage`.
     DamageAccepted,

@@ -31,6 +31,14 @@ pub(crate) struct KnownThreat {
     pub reason: Reason,
     /// Where the agent was first advised to run from it.
     pub advised_from: Option<Vec3>,
+    pub lead: Option<Lead>,
+}
+
+/// How long before a threat strikes the agent must set off, and when that was found.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub seconds: f32,
+    pub found_at: f64,
 }
 
 impl KnownThreat {
@@ -126,6 +134,7 @@ impl PerceptionMemory {
                 startled: false,
                 reason: Reason::NotNoticed,
                 advised_from: None,
+                lead: None,
             });
             self.known.len() - 1
         })

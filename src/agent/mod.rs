@@ -26,7 +26,7 @@ pub(crate) use choice::{Choice, Condition, Input};
 pub(crate) use claims::{Claim, Claims};
 pub(crate) use context::{AgentContext, Outbox, Shout, Situation};
 pub use explain::{Explanation, Reason};
-pub(crate) use memory::{KnownThreat, USUAL_IN_VIEW};
+pub(crate) use memory::{KnownThreat, Lead, USUAL_IN_VIEW};
 pub(crate) use order::{GamePath, Order, Overrides};
 pub(crate) use path::PathFollower;
 pub(crate) use perceive::{behavior_against, perceive, senses_point};

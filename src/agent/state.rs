@@ -32,6 +32,8 @@ pub(crate) struct AgentState {
     pub team: u32,
     pub profile: ProfileId,
     pub advice: Option<Advice>,
+    /// How far its advice has taken it since the game last reported it.
+    reckoned: Vec3,
     /// When it was last advised to move.
     pub advised_at: Option<f64>,
     /// The last [`Advice::action_id`].
@@ -49,7 +51,9 @@ pub(crate) struct AgentState {
 /// What puts an agent's plans in doubt. A later one includes the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Change {
-    /// Its settings, its limits or the level.
+    /// The level, near it or on its way.
+    Level,
+    /// Its settings or its limits.
     Conditions,
     Order,
 }
@@ -79,6 +83,7 @@ impl AgentState {
             team: 0,
             profile,
             advice: None,
+            reckoned: Vec3::ZERO,
             advised_at: None,
             action_id: 0,
             request: None,
@@ -108,7 +113,11 @@ impl AgentState {
 
     /// Makes it decide afresh in the next update, and doubt its plans.
     pub fn reconsider(&mut self) {
-        self.change = self.change.max(Some(Change::Conditions));
+        self.note_change(Change::Conditions);
+    }
+
+    pub fn note_change(&mut self, change: Change) {
+        self.change = self.change.max(Some(change));
         self.wake.soon();
     }
 
@@ -162,6 +171,17 @@ impl AgentState {
             turn_rate: (body.turn_deg_per_s > 0.0).then(|| body.turn_deg_per_s.to_radians()),
             ..Mover::new(self.body.position, speed, body.acceleration)
         }
+    }
+
+    /// The same for steering, where a few centimeters count: moved on by the last frame's advice
+    /// if the game has not reported it since.
+    #[inline]
+    pub fn reckon(&mut self, settings: &AgentSettings, now: f64, dt: f32) -> Mover {
+        let mut body = self.mover(settings);
+        let advice = self.advice.as_ref().filter(|_| self.body.is_reported_late(now));
+        self.reckoned = advice.map_or(Vec3::ZERO, |it| self.reckoned + it.velocity * dt);
+        body.position += self.reckoned;
+        body
     }
 
     /// A factor near 1 that this agent keeps for life.

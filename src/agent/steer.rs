@@ -84,7 +84,9 @@ pub(crate) fn advise(
         Steering::Walk(wanted) if !matches!(activity.posture, Posture::Move(_)) => {
             let veers = activity.may_veer && context.settings.character.keep_apart;
             let way = if veers { veer(context, claims, body.position, wanted) } else { wanted };
-            let (turned, allowed) = body.turn_toward(way, context.world.dt);
+            let grid = context.world.terrain.grid();
+            let (turned, allowed) =
+                body.turn_toward(way, context.world.dt, grid, context.settings.body.radius);
             let turns_freely = body.turn_rate.is_none() && wanted.length() >= STANDING;
             heading = if turns_freely { math2d::quick_heading(wanted) } else { turned };
             velocity = math2d::lift(allowed, 0.0);

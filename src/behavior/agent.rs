@@ -110,8 +110,8 @@ impl Agent {
             return;
         }
         let path = if evading { &mut evade.path } else { &mut task.base_path };
-        let steering =
-            path.steer(&state.mover(context.agent.settings), now, context.agent.world.dt);
+        let dt = context.agent.world.dt;
+        let steering = path.steer(&state.reckon(context.agent.settings, now, dt), now, dt);
         tasks.check_progress(profile, state, context, task, evading);
 
         let evasion = evade.activity(profile.evade(), task.follows_game_path(state), now);
@@ -137,8 +137,8 @@ impl Agent {
         }
         self.task.reconsider(change);
         self.evade.reconsider();
-        // What it was searching for may no longer be wanted.
-        if let Some(search) = &mut self.search {
+        // What it was searching for may no longer be wanted. The level only changes the ways there.
+        if let Some(search) = self.search.as_mut().filter(|_| change != Change::Level) {
             search.end_request();
         }
     }
@@ -185,8 +185,9 @@ impl Agent {
             || self.task.has_failed()
             || self.path().crosses(self.state.body.position, ground)
         {
-            self.state.reconsider();
+            self.state.note_change(Change::Level);
         }
+        self.search.take_if(|search| search.has_reached(ground));
     }
 
     /// Whether one that was read from a save can be updated.

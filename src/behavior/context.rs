@@ -30,7 +30,7 @@ impl<'a> ThinkContext<'a> {
         'a: 'b,
     {
         let AgentContext { settings, world, .. } = self.agent;
-        let view = agent.heeded_danger(settings, world);
+        let view = agent.heeded_danger(settings, world).standing_at(agent.body.position);
         RouteEvaluator {
             view,
             body: agent.mover(settings),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::raster::{Raster, Stamping, half_diagonal};
+use super::raster::{Cover, Raster, Stamping, half_diagonal};
 use super::shadow::{PointSource, stamp_unshielded};
 use super::subject::Subject;
 use crate::Result;
@@ -211,6 +211,11 @@ impl Geometry for Area {
         } else {
             stamp_unshielded(terrain.grid(), &source, out);
         }
+    }
+
+    fn cover_off_floor(&self, feet: Vec3, height: f32) -> Option<Cover> {
+        let cover = if self.stopped_by_walls { Cover::Edge } else { Cover::Open };
+        (-height..=self.height).contains(&(feet.y - self.position.y)).then_some(cover)
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject, _: f32) -> Option<Approach> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::harm::{Approach, Leg};
-use super::raster::{Raster, Stamping};
+use super::raster::{Cover, Raster, Stamping};
 use super::shadow::Shadows;
 use super::subject::Subject;
 use super::trail::Stretches;
@@ -53,6 +53,12 @@ pub(super) trait Geometry {
     /// The nearest that a body `height` meters tall comes on a leg. The leg is still, no longer
     /// than a cell, or from [`Self::near_parts`].
     fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach>;
+
+    /// How the level may shield feet that are on no floor, and so in no cell. `None` if a body
+    /// `height` meters tall is out of reach there, though [`Self::approach`] would not say so.
+    fn cover_off_floor(&self, _feet: Vec3, _height: f32) -> Option<Cover> {
+        Some(Cover::Edge)
+    }
 
     /// An optional shortcut for long legs: false if a body on this ground is surely clear.
     fn may_reach(&self, _ground: Bounds, _subject: &Subject) -> bool {

@@ -153,7 +153,7 @@ impl DangerMap {
         debug_assert!(self.stamps[threat.index()].raster.patches.is_empty(), "stamped twice");
         self.room += stamp.raster.patches.capacity();
         stamp.raster.patches.iter().for_each(|&patch| self.tiles.add(threat, patch));
-        self.stamps[threat.index()] = stamp;
+        self.stamps[threat.index()] = Stamp { threat: Some(threat), ..stamp };
     }
 
     /// Takes a threat's stamp off the map.
@@ -189,6 +189,20 @@ impl DangerMap {
     #[inline]
     pub(crate) fn time_left(&self, threat: ThreatId, now: f64) -> Option<f32> {
         self.stamp_of(threat).map(|stamp| (stamp.start - now) as f32 + stamp.span.1)
+    }
+
+    /// The stamps of the threats that are in use.
+    pub(super) fn stamps(&self) -> impl Iterator<Item = (ThreatId, &Stamp)> {
+        self.stamps
+            .iter()
+            .filter(|it| !it.bounds.is_empty())
+            .filter_map(|it| Some((it.threat?, it)))
+    }
+
+    /// Whether feet are on a floor, so that the windows of their cell tell their danger.
+    #[inline]
+    pub(super) fn is_on_floor(grid: &Grid, feet: Vec3) -> bool {
+        grid.floor_at(feet).is_some_and(|floor| ON_FLOOR.contains(&(feet.y - floor)))
     }
 
     pub(super) fn stamp_of(&self, threat: ThreatId) -> Option<&Stamp> {

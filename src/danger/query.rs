@@ -104,7 +104,8 @@ impl DangerView<'_> {
         check::range("from", from, 0.0..=MAX_TIME, "s")?;
         check::range("until", until, from..=f32::INFINITY, "s")?;
         let stay = Leg::still(feet, from, until);
-        let met = self.windows(feet).filter_map(|window| self.meet(&window, &stay));
+        let view = self.standing_at(feet);
+        let met = view.windows(feet).filter_map(|window| self.meet(&window, &stay));
         let worse = |a: &Encounter, b: &Encounter| {
             a.damage.total_cmp(&b.damage).then(b.closeness.total_cmp(&a.closeness))
         };
@@ -139,7 +140,9 @@ impl DangerView<'_> {
 
     /// Where and when a short or still leg is first in danger.
     fn first_danger(&self, leg: &Leg) -> Option<Danger> {
-        let dangers = self.windows(leg.from.midpoint(leg.to)).filter_map(|window| {
+        let middle = leg.from.midpoint(leg.to);
+        let view = self.standing_at(middle);
+        let dangers = view.windows(middle).filter_map(|window| {
             let met = self.meet(&window, leg).filter(|met| !met.crouched)?;
             let time = self.edge_of(&window, leg, false);
             Some(Danger { time, position: leg.at(time), ..met.into() })

@@ -3,6 +3,7 @@
 use super::geometry::{Geometry, Stamper};
 use super::hazard::Hazard;
 use super::raster::{Raster, Stamping, TILE};
+use crate::ThreatId;
 use crate::nav::Grid;
 use crate::util::math2d::Bounds;
 use crate::util::work;
@@ -16,7 +17,9 @@ pub(crate) struct Stamp {
     /// The clock's time when the hazard's own time is zero.
     pub start: f64,
     pub(super) raster: Raster,
-    /// The ground that its windows lie on.
+    /// Whose it is, while it is on a map.
+    pub(super) threat: Option<ThreatId>,
+    /// The ground that its windows lie on. If it has none, the ground that the hazard may reach.
     pub(super) bounds: Bounds,
     /// From its first window to its last, in the hazard's own time.
     pub(super) span: (f32, f32),
@@ -42,13 +45,15 @@ impl Stamp {
         let grid = job.terrain.grid();
         let out = &mut self.raster;
         out.clear();
+        self.bounds = Bounds::default();
         if let Some(shape) = self.hazard.geometry()
             && self.hazard.check(grid).is_ok()
         {
             shape.stamp(job, scratch, out);
+            // One that touches no floor may still hurt a body on a moving platform.
+            self.bounds = if out.patches.is_empty() { shape.reach() } else { out.bounds(grid) };
         }
         job.meter.add(work::INTERVAL * out.intervals.len() as u64);
-        self.bounds = out.bounds(grid);
         self.span = self.hazard.geometry().map_or((0.0, 0.0), Geometry::span);
     }
 }

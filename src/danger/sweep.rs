@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::raster::{Raster, Stamping};
+use super::raster::{Cover, Raster, Stamping};
 use super::subject::Subject;
 use super::trail::Keyframe;
 use crate::predict::{MAX_DAMAGE, VehicleBox, VehiclePose};
@@ -182,6 +182,10 @@ impl Geometry for Sweep {
             }
         }
         worst
+    }
+
+    fn cover_off_floor(&self, _: Vec3, _: f32) -> Option<Cover> {
+        Some(Cover::Open)
     }
 
     /// Each part lies between two frames.

@@ -42,6 +42,9 @@ pub struct DangerView<'a> {
     known: &'a [PerceivedThreat],
     /// Whether threats that are not in `known` count.
     knows_the_rest: bool,
+    /// Whether it may be asked about places that are on no floor. Those have no cell, so every threat
+    /// is tried there.
+    off_floor: bool,
 }
 
 impl<'a> DangerView<'a> {
@@ -51,11 +54,21 @@ impl<'a> DangerView<'a> {
         now: f64,
         subject: Subject,
     ) -> Self {
-        Self { map, terrain, now, subject, known: &[], knows_the_rest: true }
+        Self { map, terrain, now, subject, known: &[], knows_the_rest: true, off_floor: false }
     }
 
     pub(crate) fn knowing(self, known: &'a [PerceivedThreat], the_rest: bool) -> Self {
         Self { known, knows_the_rest: the_rest, ..self }
+    }
+
+    /// The same view, for a body that is at `feet`, whether or not that is on a floor.
+    #[inline]
+    pub(crate) fn standing_at(self, feet: Vec3) -> Self {
+        Self { off_floor: !DangerMap::is_on_floor(self.terrain.grid(), feet), ..self }
+    }
+
+    pub(crate) fn is_off_floor(&self) -> bool {
+        self.off_floor
     }
 
     /// The same view from another moment.
@@ -71,6 +84,11 @@ impl<'a> DangerView<'a> {
     pub(crate) fn source(&self, threat: ThreatId, time: f32) -> Option<Vec3> {
         let (hazard, start) = self.map.hazard(threat)?;
         hazard.source(time + (self.now - start) as f32)
+    }
+
+    /// The ground of a threat that stays in one place.
+    pub(crate) fn fixed_ground(&self, threat: ThreatId) -> Option<Bounds> {
+        self.map.hazard(threat)?.0.ground_position().map(|_| self.map.bounds(threat))
     }
 
     pub(crate) fn terrain(&self) -> &'a Terrain {
@@ -96,8 +114,31 @@ impl<'a> DangerView<'a> {
         feet: Vec3,
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
-        let intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
-        intervals.map(|(known, stamp, interval)| self.known_window(known, stamp, interval))
+        let mut intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
+        let is_off = self.off_floor && !DangerMap::is_on_floor(self.terrain.grid(), feet);
+        let mut stamps = is_off.then(|| self.map.stamps());
+        std::iter::from_fn(move || match &mut stamps {
+            Some(stamps) => {
+                stamps.find_map(|(threat, stamp)| self.window_off_floor(threat, stamp, feet))
+            }
+            None => intervals
+                .next()
+                .map(|(known, stamp, interval)| self.known_window(known, stamp, interval)),
+        })
+    }
+
+    /// A threat's whole span, as a window for feet that are on no floor.
+    #[cold]
+    fn window_off_floor(
+        &self,
+        threat: ThreatId,
+        stamp: &'a Stamp,
+        feet: Vec3,
+    ) -> Option<KnownWindow<'a>> {
+        let known = self.perceived(threat)?;
+        let cover = stamp.hazard.geometry()?.cover_off_floor(feet, self.map.coverage().height)?;
+        let (from, until) = stamp.span;
+        Some(self.known_window(known, stamp, &Interval { floor: feet.y, from, until, cover }))
     }
 
     /// The ground of each threat that it heeds, and the seconds until that is over.
@@ -110,7 +151,7 @@ impl<'a> DangerView<'a> {
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
     pub(crate) fn has_windows(&self, feet: Vec3) -> bool {
         let place = Bounds::around(feet.xz(), self.terrain.grid().cell_size() / 2.0);
-        (self.knows_the_rest || self.heeded().any(|it| it.0.overlaps(place)))
+        (self.knows_the_rest || self.off_floor || self.heeded().any(|it| it.0.overlaps(place)))
             && self.windows(feet).next().is_some()
     }
 
@@ -138,7 +179,7 @@ impl<'a> DangerView<'a> {
 
     /// Reports the hits and near misses on a leg of any length.
     pub(crate) fn meet_along(&self, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        if self.knows_the_rest {
+        if self.knows_the_rest || self.off_floor {
             for piece in self.pieces(leg) {
                 self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
             }

@@ -10,8 +10,8 @@ use crate::nav::CellId;
 use crate::util::{math2d, work};
 
 const RAYS: usize = 16;
-/// The farthest that a ray goes, in meters.
-const LONGEST: f32 = 16.0;
+/// A ray is checked for walls this many meters at a time.
+const STRETCH: f32 = 16.0;
 /// Places are looked at this far apart deep inside a danger, and near its edge, in meters.
 const STRIDES: (f32, f32) = (0.9, 0.3);
 /// How many of the most promising rays get a rollout.
@@ -80,7 +80,7 @@ pub(super) fn escape(
 /// The best place along `way` that costs less than `bound`.
 fn follow(
     evaluator: &RouteEvaluator,
-    cell: CellId,
+    mut cell: CellId,
     from: Vec3,
     way: Vec2,
     mut bound: f32,
@@ -89,18 +89,30 @@ fn follow(
     let grid = evaluator.grid();
     let mut best = Refuge { cost: f32::INFINITY, time: 0.0, place: from };
     let start = body.reaction + body.start_up(way);
-    let length = ((bound - start) * body.speed / (1.0 + EFFORT)).min(LONGEST);
+    let length = (bound - start) * body.speed / (1.0 + EFFORT);
     if length.is_nan() || length < STRIDES.1 {
         return best;
     }
-    evaluator.meter.add(work::RAY);
     let room = evaluator.view.radius() + WALL_ROOM;
-    let free = length * grid.walk(cell, from.xz(), from.xz() + way * length, room).1;
+    let mut free = 0.0;
+    let mut blocked = false;
     let mut along = 0.0;
     let mut walked = 0.0;
     let mut floor = from.y;
     let mut stride = STRIDES.1;
-    while along < free {
+    while along < length {
+        if along >= free && !blocked {
+            evaluator.meter.add(work::RAY);
+            let stretch = STRETCH.min(length - free);
+            let begin = from.xz() + way * free;
+            let (end, share) = grid.walk(cell, begin, begin + way * stretch, room);
+            cell = end;
+            free += stretch * share;
+            blocked = share < 1.0;
+        }
+        if along >= free {
+            break;
+        }
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };
         let point = from.xz() + way * along;
@@ -126,7 +138,11 @@ fn follow(
 }
 
 /// The risk cost of standing at a place from some time on, and the closest encounter there.
-fn staying(evaluator: &RouteEvaluator, place: Vec3, from: f32) -> (f32, Option<Encounter>) {
+pub(super) fn staying(
+    evaluator: &RouteEvaluator,
+    place: Vec3,
+    from: f32,
+) -> (f32, Option<Encounter>) {
     let mut risk_cost = 0.0;
     let mut worst = None::<Encounter>;
     evaluator.meter.add(work::MEETING);

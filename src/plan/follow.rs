@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Mover, Route, Waypoint};
+use super::{Mover, Route, Via, Waypoint};
 use crate::util::math2d;
 
 /// A body this close to a waypoint stands on it, in meters.
@@ -13,6 +13,9 @@ const ON_POINT: f32 = 0.04;
 const NEAR_CORNER: f32 = 0.5;
 /// A crossing may be begun this far from its start, in meters.
 const NEAR_CROSSING: f32 = 0.2;
+/// A link has ended this far short of its end, and is left this far outside it, in meters.
+const NEAR_LINK_END: f32 = 0.3;
+const OFF_LINK: f32 = 3.0;
 /// How far a body may swing wide at a corner, in meters.
 const SWING: f32 = 0.12;
 /// The share of its acceleration that a body plans to brake with; the rest absorbs error.
@@ -45,9 +48,14 @@ impl Cursor {
         while let Some(target) = points.get(self.next) {
             let before = points[self.next.saturating_sub(1)];
             if let Some((began, duration)) = self.crossing.zip(before.via.duration()) {
+                let span = target.position - before.position;
                 if time < began + duration {
-                    let velocity = (target.position - before.position) / duration;
-                    return Steering::Cross(velocity, began + duration);
+                    return Steering::Cross(span / duration, began + duration);
+                }
+                let rest = target.position - body.position;
+                if matches!(before.via, Via::Link { .. }) && is_still_on_link(span, rest) {
+                    let seconds = duration * rest.length() / span.length();
+                    return Steering::Cross(rest / seconds.max(dt), time + seconds);
                 }
                 self.crossing = None;
             }
@@ -126,6 +134,14 @@ impl Segment {
         let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
         nearest.xz().distance(position.xz()).max(outside - 1.5)
     }
+}
+
+/// Whether a body has yet to get to the end of a link, given the ways there from its start and from
+/// the body. One that is far from the link has fallen off, or has been put elsewhere.
+fn is_still_on_link(span: Vec3, rest: Vec3) -> bool {
+    let length = span.length();
+    let is_short = rest.dot(span) > NEAR_LINK_END.min(length / 2.0) * length;
+    is_short && rest.distance(span / 2.0) < length / 2.0 + OFF_LINK
 }
 
 fn corner_speed(

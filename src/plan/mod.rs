@@ -3,6 +3,7 @@
 mod bypass;
 mod course;
 mod fan;
+mod far;
 mod follow;
 mod guess;
 mod hunter;

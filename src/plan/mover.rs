@@ -7,6 +7,9 @@ use crate::Result;
 use crate::nav::Grid;
 use crate::util::{check, math2d};
 
+/// A turning body may swing this far even where it has no room, so that it gets going, in meters.
+const LEAST_SWING: f32 = 0.02;
+
 /// A body's state and limits.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -81,16 +84,29 @@ impl Mover {
         change.length_squared() / (2.0 * self.acceleration * self.speed) + turning
     }
 
-    /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows.
+    /// The heading after `dt` of turning toward `wanted`, and the velocity that it then allows. It
+    /// swings no wider than the room that a body of `radius` has.
     #[inline]
-    pub(crate) fn turn_toward(&self, wanted: Vec2, dt: f32) -> (f32, Vec2) {
+    pub(crate) fn turn_toward(
+        &self,
+        wanted: Vec2,
+        dt: f32,
+        grid: &Grid,
+        radius: f32,
+    ) -> (f32, Vec2) {
         let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
             return (self.heading, wanted);
         };
         let turn = math2d::turn(self.heading, math2d::heading(wanted));
         let turned = turn.clamp(-rate * dt, rate * dt);
         let heading = math2d::turn(0.0, self.heading + turned);
-        let share = (turn - turned).cos().max(0.0).powi(3);
-        (heading, math2d::direction(heading) * wanted.length() * share)
+        let aligned = (turn - turned).cos().max(0.0);
+        let mut speed = wanted.length() * aligned.powi(3);
+        if aligned < 1.0 {
+            let room = grid.clearance_at(self.position).map_or(0.0, |it| (it - radius).max(0.0));
+            // The rest of the turn takes it speed · (1 - cos) / rate to the side.
+            speed = speed.min((room / 2.0 + LEAST_SWING) * rate / (1.0 - aligned));
+        }
+        (heading, math2d::direction(heading) * speed)
     }
 }

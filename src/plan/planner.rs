@@ -7,7 +7,7 @@ use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
 use super::{COMFORTABLE, Candidate, Effort, Mover, ROOM, Rollout, Route, RouteEvaluator};
-use super::{SlicedSearch, Via, Waypoint, bypass, fan};
+use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
 use crate::Result;
 use crate::danger::DangerView;
 use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
@@ -20,6 +20,11 @@ const NEAR_MISS_COST: f32 = 4.0;
 const TIMED_LENGTH: f32 = 42.0;
 /// A detour rejoins the plain route this far past the last window, in meters.
 const REJOIN_PAST: f32 = 8.0;
+
+/// A route that ends short of its goal goes on if that gains this many meters. Finding out takes a
+/// dozen lines.
+const WORTH_A_STEP: f32 = 0.05;
+const LAST_STEP_WORK: u64 = 12 * work::RAY;
 
 /// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
 /// straight legs.
@@ -145,6 +150,33 @@ impl Planner {
         }
     }
 
+    /// Like [`Self::plain`], but it goes as near to the goal as the body can, even if that is not there.
+    pub(crate) fn toward(
+        &mut self,
+        view: &DangerView,
+        body: &Mover,
+        goal: Vec3,
+        pace: f32,
+        route: &mut Route,
+        meter: &Meter,
+    ) -> Outcome {
+        let outcome = self.plain(view, body, goal, pace, route, meter);
+        if outcome != Outcome::Safe
+            && let Some(place) =
+                view.terrain().nearest_reachable(body.position, goal, view.radius(), meter)
+        {
+            self.plain(view, body, place, pace, route, meter);
+        }
+        if let Some(end) = route.destination().filter(|&end| end != goal) {
+            meter.add(LAST_STEP_WORK);
+            let edge = view.terrain().grid().edge_toward(end, goal, view.radius());
+            if edge.xz().distance(end.xz()) > WORTH_A_STEP {
+                route.points.push(Waypoint { speed: pace, ..Waypoint::at(edge) });
+            }
+        }
+        outcome
+    }
+
     pub(crate) fn escape(
         &mut self,
         evaluator: &RouteEvaluator,
@@ -154,6 +186,12 @@ impl Planner {
         let outcome = self.find_escape(evaluator);
         self.best.swap_with(route, rollout);
         outcome
+    }
+
+    /// Whether a straight run would get the body away unhurt.
+    pub(crate) fn can_run_clear(&mut self, evaluator: &RouteEvaluator) -> bool {
+        fan::escape(evaluator, &mut self.best, &mut self.other)
+            && self.best.rollout.harm.damage() == 0.0
     }
 
     /// Tries an escape that was made earlier, and improves it if it is narrow.
@@ -185,13 +223,18 @@ impl Planner {
 
     /// Leaves the best escape in `self.best`.
     fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
-        let Self { sliced, refiner, best, other, .. } = self;
+        let Self { sliced, refiner, best, other, router, corners, .. } = self;
         let mut found = evaluator.effort != Effort::Always && fan::escape(evaluator, best, other);
         let Rollout { score, arrival, risk_cost, .. } = best.rollout;
         let bearable =
             risk_cost < COMFORTABLE && score - arrival - risk_cost < BEARABLE_REFUGE_COST;
         if found && (bearable || evaluator.effort == Effort::Never) {
             return outcome_of(&best.rollout);
+        }
+        let may_route = !evaluator.meter.allows_nothing() && evaluator.body.reaction == 0.0;
+        if may_route && !sliced.is_paused() && (!found || best.rollout.harm.damage() > 0.0) {
+            best.rollout.score = if found { score } else { f32::INFINITY };
+            found |= far::escape(evaluator, router, corners, best, other);
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
         let faster = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Cursor, Mover, ROOM, Route, Steering, Via};
+use super::{Cursor, Mover, ROOM, Route, Steering, Via, Waypoint};
 use crate::danger::{DangerView, Harm, Leg};
 use crate::nav::Grid;
 use crate::util::math2d::{self, Bounds};
@@ -13,7 +13,7 @@ const STEP: f32 = 1.0 / 30.0;
 /// Games change the velocity and then move, 60 times a second. Two such frames move a body at this
 /// blend of its old and new velocity.
 const EULER: f32 = 0.75;
-/// Twenty seconds of walking. What lies beyond is evaluated when it comes nearer.
+/// Twenty seconds of walking. What lies beyond is walked with no regard to acceleration.
 const MAX_STEPS: u32 = 600;
 /// A body whose velocity and heading change by less than this in a step runs steadily, and many
 /// steps are taken as one: m/s and radians.
@@ -115,28 +115,29 @@ impl<'a> RouteEvaluator<'a> {
         let speed = body.speed.max(body.velocity.length());
         let swing =
             speed * (speed / body.acceleration + body.turn_rate.map_or(0.0, f32::recip) + STEP);
-        self.view.heeded().all(|(ground, seconds)| {
-            let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
-            let middle = min.midpoint(max);
-            let half_size = (max - min) / 2.0;
-            let mut from = body.position.xz();
-            let mut range = speed * seconds.max(0.0);
-            for (index, point) in points.iter().enumerate().skip(cursor.next) {
-                let way = point.position.xz() - from;
-                let length = point.position.xz().distance(from);
-                let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
-                let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
-                if crosses || points[index.saturating_sub(1)].via != Via::Walk {
-                    return false;
+        !self.view.is_off_floor()
+            && self.view.heeded().all(|(ground, seconds)| {
+                let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
+                let middle = min.midpoint(max);
+                let half_size = (max - min) / 2.0;
+                let mut from = body.position.xz();
+                let mut range = speed * seconds.max(0.0);
+                for (index, point) in points.iter().enumerate().skip(cursor.next) {
+                    let way = point.position.xz() - from;
+                    let length = point.position.xz().distance(from);
+                    let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
+                    let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
+                    if crosses || points[index.saturating_sub(1)].via != Via::Walk {
+                        return false;
+                    }
+                    from = point.position.xz();
+                    range -= (length - 2.0 * CUT_CORNER).max(0.0);
+                    if range < 0.0 {
+                        break;
+                    }
                 }
-                from = point.position.xz();
-                range -= (length - 2.0 * CUT_CORNER).max(0.0);
-                if range < 0.0 {
-                    break;
-                }
-            }
-            cursor.next < points.len()
-        })
+                cursor.next < points.len()
+            })
     }
 
     /// Tries a route that begins now.
@@ -182,7 +183,7 @@ impl<'a> RouteEvaluator<'a> {
                 Steering::Walk(_) | Steering::Wait(_) | Steering::Arrived => {
                     let wanted =
                         if let Steering::Walk(wanted) = steering { wanted } else { Vec2::ZERO };
-                    let (heading, wanted) = body.turn_toward(wanted, STEP);
+                    let (heading, wanted) = body.turn_toward(wanted, STEP, grid, view.radius());
                     let velocity =
                         body.velocity.xz().move_towards(wanted, body.acceleration * STEP);
                     let step = math2d::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
@@ -207,6 +208,9 @@ impl<'a> RouteEvaluator<'a> {
             }
         }
         let rest = route.points.get(cursor.next..).unwrap_or_default();
+        if !arrived && time <= self.horizon {
+            self.meet_beyond(rest, body.position, time, age, harm);
+        }
         rollout.arrival = match arrived {
             true => time,
             false => Route::time_through(rest, body.position, age + time, body.speed) - age,
@@ -215,6 +219,38 @@ impl<'a> RouteEvaluator<'a> {
         let end = route.destination().unwrap_or(body.position);
         rollout.score = rollout.arrival + rollout.risk_cost + self.refuge_cost(end);
         rollout.score
+    }
+
+    /// Goes on through `points` from a place and a time, and stays at their end.
+    fn meet_beyond(
+        &self,
+        points: &[Waypoint],
+        mut from: Vec3,
+        mut start: f32,
+        age: f32,
+        harm: &mut Harm,
+    ) {
+        let mut via = Via::Walk;
+        for point in points {
+            let to = point.position;
+            let speed = point.speed.min(self.body.speed).max(1e-3);
+            let end = start + via.duration().unwrap_or(from.xz().distance(to.xz()) / speed);
+            let leave = end.max(point.leave - age);
+            for leg in [Leg { from, to, start, end }, Leg::still(to, end, leave)] {
+                self.meter.add(work::ROLLOUT_STEP);
+                self.view.meet_along(&leg, |met| {
+                    self.meter.add(work::MEETING);
+                    harm.add(met)
+                });
+            }
+            if leave > self.horizon {
+                return;
+            }
+            from = to;
+            start = leave;
+            via = point.via;
+        }
+        self.view.meet_near(from, &Leg::still(from, start, f32::INFINITY), |met| harm.add(met));
     }
 
     /// How many steps a body that runs steadily can take as one, and the floor's height after them.
@@ -237,7 +273,6 @@ mod tests {
     use crate::danger::{Coverage, DangerMap, Hazard, PerceivedThreat, Subject};
     use crate::level::Level;
     use crate::nav::{GridSettings, Terrain};
-    use crate::plan::Waypoint;
     use crate::predict::Blast;
 
     #[test]

@@ -22,7 +22,7 @@ use crate::util::{check, work};
 /// spare stands still.
 pub(super) const EFFORT: f32 = 0.15;
 /// The most ground that one search covers, in square meters.
-const MAX_AREA: f32 = 1500.0;
+pub(super) const MAX_AREA: f32 = 1500.0;
 const MAX_EXPANSIONS: f32 = 30_000.0;
 /// A goal that is dangerous for longer than this is not waited for, in seconds.
 const LONGEST_WAIT: f32 = 60.0;
@@ -90,13 +90,18 @@ impl TimedSearch {
         pass.zip(start).map(|(mut pass, start)| pass.seed(start)).is_some()
     }
 
-    /// The labels' cells, for a save.
+    /// The labels' cells, by names that outlast a save or an edit.
     pub fn cell_names(&self, grid: &Grid) -> Vec<CellName> {
         self.labels.iter().map(|label| grid.name_of(label.cell)).collect()
     }
 
-    /// Finds the cells of labels that were read from a save, and returns whether all are valid.
+    pub fn has_reached(&self, ground: Bounds) -> bool {
+        self.labels.iter().any(|label| ground.overlaps(Bounds::around(label.position.xz(), 0.0)))
+    }
+
+    /// Finds the labels' cells after a restore or an edit, and returns whether all are valid.
     pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
+        self.cells.clear();
         let count = self.labels.len();
         for (index, label) in (0..).zip(&mut self.labels) {
             let name = cells.get(index as usize);

@@ -1,10 +1,12 @@
 //! The searches behind one plan. When its allowance runs out, they resume in a later update.
 
+use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
 use super::search::{SearchGoal, TimedSearch};
 use super::{Mover, ROOM, Route, RouteEvaluator, Waypoint};
 use crate::nav::{CellName, Grid};
+use crate::util::math2d::Bounds;
 
 /// The searches that a plan may need, in the order in which it makes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +58,10 @@ impl SlicedSearch {
         self.short
     }
 
+    pub(super) fn is_paused(&self) -> bool {
+        self.paused.is_some()
+    }
+
     /// Whether the search of this stage is the unfinished one.
     pub(super) fn is_at(&self, stage: Stage) -> bool {
         self.paused.is_some_and(|it| it.stage == stage)
@@ -75,7 +81,14 @@ impl SlicedSearch {
         self.search.cell_names(grid)
     }
 
-    /// Ties a search that was read from a save to the grid, and returns whether it is valid.
+    /// Whether a change of the level on some ground may spoil what it has found.
+    pub fn has_reached(&self, ground: Bounds) -> bool {
+        let mut ended = self.ended.iter().filter(|it| it.start.is_some());
+        let is_on = |it: &Waypoint| ground.overlaps(Bounds::around(it.position.xz(), 0.0));
+        self.search.has_reached(ground) || ended.any(|it| it.route.points.iter().any(is_on))
+    }
+
+    /// Ties it to the grid after a restore or an edit, and returns whether it is valid.
     pub fn relink(&mut self, grid: &Grid, cells: &[CellName]) -> bool {
         let starts = self.ended.iter().map(|it| it.start).chain([self.paused]);
         starts.flatten().all(|it| it.body.check().is_ok())

@@ -2,6 +2,7 @@
 //! gives a hazard for the danger map.
 
 mod fixed;
+mod horizon;
 mod info;
 mod model;
 mod motion;

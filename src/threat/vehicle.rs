@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::horizon;
 use super::model::{ThreatDefinition, ThreatModel, TrackContext};
 use super::motion::Motion;
 use crate::Result;
@@ -117,7 +118,8 @@ impl ThreatModel for VehicleModel {
         self.since = self.known_at;
         self.waiting = false;
         let level = context.terrain.collision();
-        if self.vehicle.forecast_into(level, context.horizon, &mut self.forecast).is_err() {
+        let seconds = horizon::of(&self.vehicle, context.terrain.grid(), context.horizon, meter);
+        if self.vehicle.forecast_into(level, seconds, &mut self.forecast).is_err() {
             // It has driven out of the world.
             self.forecast = VehicleForecast::default();
         }

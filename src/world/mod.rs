@@ -158,6 +158,10 @@ impl World {
     /// place. Forecasts and routes that the change touches are renewed in the next update. A shift of
     /// the origin moves everything in the world at once.
     pub fn edit_terrain<T>(&mut self, edit: impl FnOnce(&mut Terrain) -> T) -> T {
+        // An edit gives new ids to the cells of the chunks that it bakes again.
+        let searches = self.agents.iter().filter_map(|(id, it)| Some((id, it.search.as_ref()?)));
+        let searched: Vec<_> =
+            searches.map(|(id, search)| (id, search.cell_names(self.terrain.grid()))).collect();
         let terrain = Arc::make_mut(&mut self.terrain);
         let before = terrain.shifted();
         terrain.lent = true;
@@ -179,8 +183,12 @@ impl World {
         self.threats.level_changed(&changed, &self.terrain, &mut self.pool.first.stamper);
         for agent in self.agents.iter_mut() {
             changed.iter().for_each(|&ground| agent.level_changed(ground));
-            // The cells of a suspended search may be gone.
-            agent.search = None;
+        }
+        for (id, cells) in searched {
+            let Ok(agent) = self.agents.get_mut(id) else { continue };
+            agent
+                .search
+                .take_if(|it| shift != Vec3::ZERO || !it.relink(self.terrain.grid(), &cells));
         }
         result
     }

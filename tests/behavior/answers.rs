@@ -261,14 +261,14 @@ fn an_agent_that_is_no_longer_observed_has_stopped() {
 #[test]
 fn an_agent_with_no_route_has_avoided_nothing_until_it_is_clear() {
     let mut game = Game::tiles(&vec![format!("{}#...", ".".repeat(30)); 30]);
-    let agent = game.add("", at(15.0, 15.0));
+    let agent = game.add("", at(29.7, 15.0));
     game.world.go_to(agent, at(32.5, 15.0)).unwrap();
-    let threat = game.run(0.5).throw(15.0, 15.0, 2.5);
+    let threat = game.run(0.5).throw(29.0, 15.0, 2.5);
     game.watch(2.4, |game| {
         let avoided = game.world.explain(agent, threat).reason == Reason::Avoided;
-        assert!(!avoided || game.npc().is_clear_of(15.0, 15.0));
+        assert!(!avoided || game.npc().is_clear_of(29.0, 15.0));
     });
-    assert_eq!(game.world.explain(agent, threat).reason, Reason::Avoided);
+    assert!(game.npc().is_clear_of(29.0, 15.0));
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod answers;
 mod bad_input;
 mod character;
 mod choosing;
+mod far_danger;
+mod footing;
 mod game;
 mod hunting;
 mod levels;

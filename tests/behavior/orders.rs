@@ -19,7 +19,8 @@ fn an_order_that_cannot_be_carried_out_says_why() {
         let mut game = Game::tiles(&["...#...", "...#...", "...#..."]);
         let agent = game.add("", at(1.5, 1.5));
         game.world.go_to(agent, goal).unwrap();
-        let advice = game.run(0.1).advice().unwrap();
+        assert_eq!(game.run(0.1).advice().unwrap().outcome, outcome);
+        let advice = game.run(1.4).advice().unwrap();
         assert_eq!((advice.outcome, advice.velocity), (outcome, Vec3::ZERO));
     }
 }

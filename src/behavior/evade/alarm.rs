@@ -128,8 +128,9 @@ fn worst(
         let threat = world.threats.get(known.threat);
         let Some(threat) = threat.filter(|it| behavior_against(it) == behavior) else { continue };
         let met = intent.harm.encounters.iter().find(|met| met.threat == threat.id);
-        match met.ok_or(Reason::OutOfReach).and_then(|met| alarming(met, rules, behavior, evading))
-        {
+        let lead = known.lead.map_or(0.0, |it| it.seconds).max(rules.look_ahead);
+        let met = met.ok_or(Reason::OutOfReach);
+        match met.and_then(|met| alarming(met, rules, behavior, evading, lead)) {
             Ok(met) => {
                 let rank = |met: &Encounter| (met.damage == 0.0, met.time);
                 if worst.is_none_or(|old| rank(&met) < rank(&old.met)) {
@@ -152,6 +153,7 @@ fn alarming(
     rules: &EvasionSettings,
     behavior: Behavior,
     evading: bool,
+    lead: f32,
 ) -> Result<Encounter, Reason> {
     // It takes more room to calm down than to stay calm, or a borderline case would flicker.
     let alarm = if evading { rules.alarm + (1.0 - rules.alarm) / 3.0 } else { rules.alarm };
@@ -162,7 +164,7 @@ fn alarming(
         Err(if met.damage > 0.0 { Reason::DamageAccepted } else { Reason::OutOfReach })
     } else if met.damage == 0.0 && met.closeness >= alarm && !met.crouched {
         Err(Reason::OutOfReach)
-    } else if met.time > rules.look_ahead {
+    } else if met.time > lead {
         Err(Reason::NotYet)
     } else {
         Ok(*met)

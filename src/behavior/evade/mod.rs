@@ -3,6 +3,7 @@
 mod alarm;
 mod escape;
 mod evasion;
+mod lead;
 mod moves;
 mod reasons;
 mod refuge;
@@ -30,6 +31,15 @@ use replan::{ANY_BETTER, Health, Replan, Rollouts};
 
 /// A plan has become unsafe when its risk cost has risen by this many seconds.
 const WORSE: f32 = 0.4;
+/// How long finding out when to set off may wait for more urgent work, in seconds.
+const LEAD_PATIENCE: f32 = 0.2;
+
+/// The step of the update. Only planning may do costly work.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Decide,
+    Plan,
+}
 
 /// One agent's avoidance of threats.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -119,9 +129,14 @@ impl Evade {
                     let lack = Lack { behavior: cause.behavior, threat: Some(cause.threat) };
                     agent.request_plan(PlanRequest::new(context.now(), 0.0, Some(lack)));
                 }
-            } else if let Some(replan) = self.assess(settings, agent, task, context, health) {
+            } else if let Some(replan) =
+                self.assess(settings, agent, task, context, health, Step::Decide)
+            {
                 agent.request_plan(replan.request);
                 self.replan = Some(replan);
+                self.wants_plan = true;
+            } else if lead::is_wanted(agent, &self.rollouts.intent, context.now()) {
+                agent.request_plan(PlanRequest::new(context.now(), LEAD_PATIENCE, None));
                 self.wants_plan = true;
             }
         }
@@ -144,7 +159,8 @@ impl Evade {
         if rerouted || wanted && replan.is_none() {
             let health = self.review(settings, agent, task, context);
             let health = health.or((rerouted && self.is_active()).then_some(Health::Safe));
-            replan = health.and_then(|health| self.assess(settings, agent, task, context, health));
+            replan = health
+                .and_then(|health| self.assess(settings, agent, task, context, health, Step::Plan));
         }
         let Some(replan) = replan else { return };
         let old = self.evasion.as_ref().map(|it| (&it.plan, &self.path));
@@ -236,6 +252,7 @@ impl Evade {
         task: &TaskState,
         context: &mut ThinkContext,
         health: Health,
+        step: Step,
     ) -> Option<Replan> {
         let world = context.agent.world;
         let evading = self.episode().map(|it| it.0);
@@ -243,6 +260,9 @@ impl Evade {
         alarm::roll_out_intent(agent, task, evading.is_some(), context, intent);
         if !intent.harm.encounters.is_empty() {
             agent.wake.by(world.now + ALERT_PERIOD);
+        }
+        if step == Step::Plan {
+            lead::renew(settings, agent, task, evading.is_some(), intent, context);
         }
         let Some(alarm) = alarm::find(settings, agent, task, evading, intent, world) else {
             self.calm_down(settings, agent, task, context, health);

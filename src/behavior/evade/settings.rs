@@ -31,7 +31,7 @@ section! {
         /// How the behavior competes with others. A threat whose behavior loses to the agent's
         /// task is ignored.
         choice: Choice;
-        /// Danger further off than this does not set it moving yet.
+        /// Danger further off than this does not set it moving yet, unless its escape takes longer.
         look_ahead: f32 => 0.1..=20.0, "s";
         /// The gap it likes between its body and the danger.
         margin: f32 => 0.05..=5.0, "m";
@@ -40,7 +40,7 @@ section! {
         /// It acts when danger will come closer than this share of the margin. 0 waits for a hit.
         alarm: f32 => 0.0..=0.9, "";
         /// It leaves so as to be safe this long before it must. Small values make last-moment
-        /// escapes; anything past `look_ahead` leaves at once.
+        /// escapes; 60 leaves at once.
         spare_time: f32 => 0.0..=60.0, "s";
         /// How far beyond the danger it would like to run.
         distance: f32 => 0.0..=20.0, "m";

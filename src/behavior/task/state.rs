@@ -255,7 +255,7 @@ impl TaskState {
         let view = agent.heeded_danger(settings, world);
         let route = &mut self.base_path.route;
         let outcome =
-            context.scratch.planner.plain(&view, &body, place, speed, route, context.meter);
+            context.scratch.planner.toward(&view, &body, place, speed, route, context.meter);
         if way_back.is_some() {
             if outcome != Outcome::Safe {
                 route.set([Waypoint::at(body.position)]);

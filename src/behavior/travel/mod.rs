@@ -55,7 +55,7 @@ impl Task for Travel {
         task: &mut TaskState,
         evading: bool,
     ) {
-        if evading || task.is_outdated() || !task.is_chosen(Behavior::Travel) {
+        if evading || task.is_outdated() || task.has_failed() || !task.is_chosen(Behavior::Travel) {
             return;
         }
         let ahead = task.base_path.ahead();

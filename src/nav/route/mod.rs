@@ -8,6 +8,7 @@ mod cell_map;
 mod history;
 mod landmarks;
 mod local;
+mod nearest;
 mod network;
 mod patch;
 mod search;

@@ -102,6 +102,7 @@ fn known_threat(saved: &schema::Knowledge) -> KnownThreat {
         startled: saved.startled,
         reason: saved.reason,
         advised_from: saved.advised_from,
+        lead: None,
     }
 }
 

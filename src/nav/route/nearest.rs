@@ -1,0 +1,68 @@
+//! Finds how near a body can get to a place.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::nav::{Grid, Terrain};
+use crate::util::math2d;
+use crate::util::work::{self, Meter};
+
+/// Places on a ring around the goal, and the rings, are a cell apart, or this share of its radius.
+const SPACING: f32 = 0.1;
+/// Halvings that find where a body stops fitting, to a centimeter in 40 m.
+const BISECTIONS: usize = 12;
+
+impl Terrain {
+    /// About the nearest place to `goal` that has a route from `from`, unless that is off the grid.
+    pub(crate) fn nearest_reachable(
+        &self,
+        from: Vec3,
+        goal: Vec3,
+        radius: f32,
+        meter: &Meter,
+    ) -> Option<Vec3> {
+        let grid = &self.grid;
+        let network = self.networks.get(grid, radius).ok()?;
+        let start = grid.foothold(from, network.radius)?;
+        // Another place must be clearly nearer, or a body that is there would never settle.
+        let mut best = (from.distance(goal) - grid.cell_size(), from);
+        let mut ring = 0.0;
+        while ring < best.0 {
+            let spacing = grid.cell_size().max(ring * SPACING);
+            let count = (TAU * ring / spacing) as u32 + 1;
+            meter.add(u64::from(count) * work::WINDOW);
+            for index in 0..count {
+                let point = goal.xz() + Vec2::from_angle(TAU * index as f32 / count as f32) * ring;
+                for cell in grid.cells_in(grid.column_at(point + grid.cell_size() / 2.0)) {
+                    let distance = grid.anchor(cell).distance(goal);
+                    if distance < best.0
+                        && grid.fits(cell, network.radius)
+                        && network.leads(start, cell)
+                    {
+                        best = (distance, grid.anchor(cell));
+                    }
+                }
+            }
+            ring += spacing;
+        }
+        Some(best.1)
+    }
+}
+
+impl Grid {
+    /// Where a body that walks straight from `from` toward `goal` comes up against a wall or a ledge.
+    pub(crate) fn edge_toward(&self, from: Vec3, goal: Vec3, radius: f32) -> Vec3 {
+        let Some(cell) = self.cell_at(from) else { return from };
+        let mut reached = from;
+        let mut blocked = goal.xz();
+        for _ in 0..BISECTIONS {
+            let middle = reached.xz().midpoint(blocked);
+            match self.walk(cell, from.xz(), middle, radius) {
+                (end, 1.0) => reached = math2d::lift(middle, self.height(end)),
+                _ => blocked = middle,
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,100 @@
+//! Bodies that are not where a plain walk would have them: off the floor, late, or short of a goal.
+
+use sidestep::danger::{Area, AreaShape, Subject};
+use sidestep::glam::{Vec3, vec3};
+use sidestep::level::Level;
+use sidestep::nav::Link;
+use sidestep::{Action, EventKind, Motion, Outcome};
+
+use crate::game::{DT, Game, assert_near, at, grenade};
+
+/// Two floors 10 m wide, with a pit from x = 20 to x = 60.
+fn banks() -> Game {
+    let bank = |x: f32| (vec3(x, -1.0, 0.0), at(x + 20.0, 10.0));
+    Game::on(Level::from_boxes([bank(0.0), bank(60.0)]).unwrap())
+}
+
+#[test]
+fn a_body_off_the_floor_dodges_or_hears_that_it_is_off_the_grid() {
+    for (feet, bomb, can_run) in [
+        (at(20.1, 5.0), 19.0, true),
+        (vec3(10.0, 1.3, 5.0), 11.0, true),
+        (vec3(10.0, 2.0, 5.0), 11.0, false),
+        (vec3(10.0, -0.7, 5.0), 11.0, false),
+        (at(40.0, 5.0), 41.0, false),
+    ] {
+        let mut game = banks();
+        game.add("", feet);
+        game.npcs[0].obeys = false;
+        let mut grenade = grenade(bomb, 5.0, 3.0);
+        grenade.physics.gravity = Vec3::ZERO;
+        game.world.add_threat(grenade).unwrap();
+        let advice = game.run(0.5).advice().unwrap_or_else(|| panic!("no advice at {feet}"));
+        let runs = advice.destination.distance(at(bomb, 5.0)) > 5.3;
+        assert!(runs || !can_run && advice.outcome == Outcome::OffGrid, "{feet}: {advice:?}");
+        let view = game.world.danger(Subject::new(0.3)).unwrap();
+        assert!(view.danger_during(feet, 0.0, 9.0).unwrap().is_some_and(|it| it.damage > 50.0));
+    }
+}
+
+#[test]
+fn a_body_high_over_a_fire_is_left_alone() {
+    let mut game = banks();
+    game.add("", vec3(10.0, 2.5, 5.0));
+    let fire = Area::lingering(AreaShape::Circle { radius: 3.0 }, at(10.0, 5.0), 9.0, 10.0);
+    game.world.add_threat(fire).unwrap();
+    assert_eq!(game.run(1.0).advice(), None);
+}
+
+#[test]
+fn a_link_ends_when_the_body_gets_to_its_end() {
+    let mut game = banks();
+    let lift = Link::one_way(at(19.0, 5.0), at(61.0, 5.0), 3.0);
+    game.world.edit_terrain(|terrain| terrain.add_link(lift)).unwrap();
+    let agent = game.add("", at(19.0, 5.0));
+    game.world.go_to(agent, at(70.0, 5.0)).unwrap();
+    game.npcs[0].obeys = false;
+    game.run(0.5)
+        .watch(8.0, |game| assert!(matches!(game.advice().unwrap().action, Action::Link(_))));
+    game.npcs[0].obeys = true;
+    game.watch(6.0, |game| {
+        let over_pit = (20.0..60.0).contains(&game.npc().position.x);
+        assert!(!over_pit || matches!(game.advice().unwrap().action, Action::Link(_)));
+    });
+    assert!(game.npc().events.contains(&EventKind::Arrived));
+}
+
+#[test]
+fn it_goes_to_the_brink_of_a_goal_that_it_cannot_reach_and_says_so() {
+    for (goal, outcome) in [(at(70.0, 4.0), Outcome::NoRoute), (at(40.0, 4.0), Outcome::OffGrid)] {
+        let mut game = banks();
+        let agent = game.add("", at(5.0, 4.0));
+        game.world.go_to(agent, goal).unwrap();
+        assert_eq!(game.run(8.0).advice().unwrap().outcome, outcome);
+        assert_near(game.npc().position.x, 20.0 - 0.3, 0.1);
+        assert!(!game.npc().events.contains(&EventKind::Arrived));
+    }
+}
+
+#[test]
+fn a_body_that_is_reported_seldom_does_not_overshoot_its_refuge() {
+    for (every, start) in [3, 4, 6].into_iter().flat_map(|n| (0..12).map(move |it| (n, it))) {
+        let mut game = Game::field();
+        let mut feet = at(30.5 + 0.037 * start as f32, 20.0);
+        let agent = game.add("", feet);
+        game.throw(30.0, 20.0, 4.0);
+        let mut velocity = Vec3::ZERO;
+        let mut farthest = feet.x;
+        for frame in 0..200 {
+            if frame % every == 0 {
+                game.world.observe(agent, Motion::at(feet)).unwrap();
+            }
+            game.world.update(DT).unwrap();
+            let wanted = game.advice().map_or(Vec3::ZERO, |it| it.velocity);
+            velocity = velocity.move_towards(wanted, 30.0 * DT);
+            feet += velocity * DT;
+            farthest = farthest.max(feet.x);
+        }
+        assert!(feet.x > 35.3 && farthest - feet.x < 0.01, "{every} {start}: {farthest} {feet}");
+    }
+}
