@@ -212,6 +212,9 @@ fn weight(settings: &AgentSettings, team: u32, threat: &ThreatInfo) -> f32 {
         return 0.0;
     }
     let by_team = if threat.team == Some(team) { rules.friendly } else { 1.0 };
+    if rules.tags.is_empty() {
+        return by_team;
+    }
     let by_tag = threat.tags().iter().filter_map(|tag| rules.weight_of(tag));
     by_tag.fold(by_team, |all, weight| (all * weight).min(1e6))
 }

@@ -55,6 +55,8 @@ section! {
         acceleration: f32 => 0.1..=10000.0, "m/s²";
         /// How fast it turns, if it can only move the way it faces. 0 lets it move any way at once.
         turn_deg_per_s: f32 => 0.0..=3600.0, "°/s";
+        /// The highest ledge that it steps off to escape, when no walk would save it.
+        drop: f32 => 0.0..=1.5, "m";
         /// Whether it can shelter behind low cover.
         can_crouch: bool;
     }

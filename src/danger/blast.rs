@@ -39,7 +39,7 @@ impl BlastShape {
 
     /// How far from the center a body's axis may be and still be too near, in meters.
     fn range(&self, subject: &Subject) -> f32 {
-        self.blast.radius + subject.room(self.spread) + subject.radius
+        self.blast.radius + subject.margin + subject.widening(self.spread) + subject.radius
     }
 
     fn stamp_during(
@@ -119,7 +119,7 @@ impl Geometry for BlastShape {
             position,
             time: self.time.clamp(leg.start, leg.end),
             gap,
-            room: subject.room(self.spread),
+            room: subject.margin + subject.widening(self.spread),
             damage: if gap < 0.0 { self.blast.damage_at(distance) } else { 0.0 },
             adds_up: false,
         })

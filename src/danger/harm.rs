@@ -13,6 +13,9 @@ const DAMAGE_COST: f32 = 1.0;
 /// lane, where damage has no slope.
 const DEEPEST: f32 = 2.0;
 
+/// A route with a greater chance of a hit than this is not called safe.
+const UNCERTAIN: f32 = 0.02;
+
 /// The scale of a forecast's usual error, as a share of its spread.
 const TYPICAL_ERROR: f32 = 0.25;
 /// How far a body ends up from where a rollout put it, in meters.
@@ -146,6 +149,11 @@ impl Harm {
 
     pub fn cost(&self, near_miss: f32) -> f32 {
         self.encounters.iter().map(|met| met.total_cost(near_miss)).sum()
+    }
+
+    /// Whether a forecast that is off by no more than usual could lead to a hit.
+    pub fn is_uncertain(&self) -> bool {
+        self.encounters.iter().any(|met| met.chance > UNCERTAIN)
     }
 
     pub fn damage(&self) -> f32 {

@@ -191,12 +191,8 @@ impl DangerMap {
         self.stamp_of(threat).map(|stamp| (stamp.start - now) as f32 + stamp.span.1)
     }
 
-    /// The stamps of the threats that are in use.
-    pub(super) fn stamps(&self) -> impl Iterator<Item = (ThreatId, &Stamp)> {
-        self.stamps
-            .iter()
-            .filter(|it| !it.bounds.is_empty())
-            .filter_map(|it| Some((it.threat?, it)))
+    pub(super) fn stamps(&self) -> &[Stamp] {
+        &self.stamps
     }
 
     /// Whether feet are on a floor, so that the windows of their cell tell their danger.

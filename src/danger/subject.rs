@@ -6,8 +6,11 @@ use crate::nav::Grid;
 use crate::util::check;
 use crate::{Error, Result};
 
-/// The most that spread widens a danger, in meters. A wilder guess would only block every way out.
-const MAX_WIDENING: f32 = 3.0;
+/// The most that spread widens a vehicle's lane, in meters. Its spread grows without end, but it is
+/// forecast again long before it gets there.
+const MAX_LANE_WIDENING: f32 = 3.0;
+/// The most that spread widens a blast, in meters, which bounds its stamp.
+const MAX_BLAST_WIDENING: f32 = 50.0;
 
 /// The body that a query is about, and the room that it wants.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,14 +44,16 @@ impl Subject {
         check::range("caution", self.caution, 0.0..=5.0, "")
     }
 
+    /// What it adds to its margin around a blast with this spread.
+    #[inline]
     pub(super) fn widening(&self, spread: f32) -> f32 {
-        (self.caution * spread).min(MAX_WIDENING)
+        (self.caution * spread).min(MAX_BLAST_WIDENING)
     }
 
-    /// The gap it wants between its body and a danger with this spread.
+    /// The gap it wants between its body and a vehicle with this spread.
     #[inline]
     pub(super) fn room(&self, spread: f32) -> f32 {
-        self.margin + self.widening(spread)
+        self.margin + (self.caution * spread).min(MAX_LANE_WIDENING)
     }
 
     /// The least subject that covers both.

@@ -115,30 +115,32 @@ impl<'a> DangerView<'a> {
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
         let mut intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
-        let is_off = self.off_floor && !DangerMap::is_on_floor(self.terrain.grid(), feet);
-        let mut stamps = is_off.then(|| self.map.stamps());
-        std::iter::from_fn(move || match &mut stamps {
-            Some(stamps) => {
-                stamps.find_map(|(threat, stamp)| self.window_off_floor(threat, stamp, feet))
-            }
-            None => intervals
-                .next()
-                .map(|(known, stamp, interval)| self.known_window(known, stamp, interval)),
-        })
+        // The next stamp to try, once the cell's windows are used up.
+        let mut next = 0;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || match intervals.next() {
+                Some((known, stamp, interval)) => Some(self.known_window(known, stamp, interval)),
+                None if self.off_floor => self.next_window_off_floor(feet, &mut next),
+                None => None,
+            },
+        )
     }
 
-    /// A threat's whole span, as a window for feet that are on no floor.
+    /// The whole span of the `next` threat or a later one, as a window for feet that are on no floor.
     #[cold]
-    fn window_off_floor(
-        &self,
-        threat: ThreatId,
-        stamp: &'a Stamp,
-        feet: Vec3,
-    ) -> Option<KnownWindow<'a>> {
-        let known = self.perceived(threat)?;
-        let cover = stamp.hazard.geometry()?.cover_off_floor(feet, self.map.coverage().height)?;
-        let (from, until) = stamp.span;
-        Some(self.known_window(known, stamp, &Interval { floor: feet.y, from, until, cover }))
+    fn next_window_off_floor(&self, feet: Vec3, next: &mut usize) -> Option<KnownWindow<'a>> {
+        if DangerMap::is_on_floor(self.terrain.grid(), feet) {
+            return None;
+        }
+        self.map.stamps()[*next..].iter().find_map(|stamp| {
+            *next += 1;
+            let known = self.perceived(stamp.threat.filter(|_| !stamp.bounds.is_empty())?)?;
+            let cover =
+                stamp.hazard.geometry()?.cover_off_floor(feet, self.map.coverage().height)?;
+            let (from, until) = stamp.span;
+            Some(self.known_window(known, stamp, &Interval { floor: feet.y, from, until, cover }))
+        })
     }
 
     /// The ground of each threat that it heeds, and the seconds until that is over.

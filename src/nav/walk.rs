@@ -124,6 +124,15 @@ impl Grid {
             .or_else(|| self.cell_at(feet))
     }
 
+    /// Whether all the floor in the chunks around a place is at one height.
+    pub(crate) fn is_flat_near(&self, place: Vec3) -> bool {
+        let middle = self.column_at(place.xz()) >> CHUNK_BITS;
+        let chunks = rectangle(middle - 1, middle + 1).filter_map(|at| self.slot(at));
+        let mut heights =
+            chunks.map(|slot| self.chunks[slot as usize].level.as_ref().map(|it| it.height));
+        heights.next().is_none_or(|first| first.is_some() && heights.all(|other| other == first))
+    }
+
     /// Whether a body can stand on the cell's anchor.
     #[inline]
     pub(crate) fn fits(&self, cell: CellId, radius: f32) -> bool {

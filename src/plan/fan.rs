@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::search::EFFORT;
-use super::{Candidate, RouteEvaluator, Waypoint};
+use super::{Candidate, RouteEvaluator, Waypoint, ledge};
 use crate::danger::{Encounter, Leg};
 use crate::nav::CellId;
 use crate::util::{math2d, work};
@@ -37,13 +37,27 @@ pub(super) fn escape(
     best: &mut Candidate,
     other: &mut Candidate,
 ) -> bool {
+    best.rollout.score = f32::INFINITY;
+    let on_foot = RouteEvaluator { max_drop: 0.0, ..*evaluator };
+    try_rays(&on_foot, best, other);
+    // There may be no way back up, so a drop is the last resort.
+    let is_hit = best.rollout.score.is_finite() && best.rollout.harm.damage() > 0.0;
+    if is_hit && evaluator.max_drop > 0.0 && !evaluator.grid().is_flat_near(evaluator.body.position)
+    {
+        try_rays(evaluator, best, other);
+    }
+    best.rollout.score.is_finite()
+}
+
+/// Puts a better straight escape than `best` in its place.
+fn try_rays(evaluator: &RouteEvaluator, best: &mut Candidate, other: &mut Candidate) {
     let body = &evaluator.body;
     let grid = evaluator.grid();
     let radius = evaluator.view.radius();
     let stop = body.stopping_place(grid, radius);
     let from = if body.reaction > 0.0 { stop } else { body.position };
     let fits = |&cell: &CellId| grid.clearance_in(cell, from.xz()) >= radius * 0.9;
-    let Some(cell) = grid.cell_at(from).filter(fits) else { return false };
+    let Some(cell) = grid.cell_at(from).filter(fits) else { return };
     let stopped = body.reaction + body.braking_time();
     let (risk_cost, worst) = staying(evaluator, stop, stopped);
     let danger = worst.and_then(|met| evaluator.view.source(met.threat, met.time));
@@ -60,7 +74,6 @@ pub(super) fn escape(
         bound = bound.min(refuge.cost);
     }
     refuges.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
-    best.rollout.score = f32::INFINITY;
     for refuge in refuges.iter().take(TRIED).take_while(|refuge| refuge.cost.is_finite()) {
         other.route.set([Waypoint::at(body.position)]);
         if body.reaction > 0.0 {
@@ -74,7 +87,6 @@ pub(super) fn escape(
             }
         }
     }
-    best.rollout.score.is_finite()
 }
 
 /// The best place along `way` that costs less than `bound`.
@@ -96,6 +108,7 @@ fn follow(
     let room = evaluator.view.radius() + WALL_ROOM;
     let mut free = 0.0;
     let mut blocked = false;
+    let mut dropped = false;
     let mut along = 0.0;
     let mut walked = 0.0;
     let mut floor = from.y;
@@ -111,7 +124,21 @@ fn follow(
             blocked = share < 1.0;
         }
         if along >= free {
-            break;
+            let brink = math2d::lift(from.xz() + way * free, floor);
+            // One drop is all that a ray takes.
+            let may_drop = evaluator.max_drop > 0.0 && !std::mem::replace(&mut dropped, true);
+            let Some((below, gap)) =
+                may_drop.then(|| ledge::landing(evaluator, brink, way, room)).flatten()
+            else {
+                break;
+            };
+            cell = below;
+            floor = grid.height(below);
+            free += gap;
+            along = free;
+            walked += gap / body.speed * (EFFORT + 1.0);
+            blocked = false;
+            continue;
         }
         let step = stride.min(free - along);
         along = if step < stride { free } else { along + step };

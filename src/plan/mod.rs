@@ -9,6 +9,7 @@ mod guess;
 mod hunter;
 mod intercept;
 mod label;
+mod ledge;
 mod mover;
 mod planner;
 mod refine;

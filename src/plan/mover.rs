@@ -94,9 +94,13 @@ impl Mover {
         grid: &Grid,
         radius: f32,
     ) -> (f32, Vec2) {
-        let Some(rate) = self.turn_rate.filter(|_| wanted != Vec2::ZERO) else {
-            return (self.heading, wanted);
-        };
+        match self.turn_rate.filter(|_| wanted != Vec2::ZERO) {
+            Some(rate) => self.turn_at(rate, wanted, dt, grid, radius),
+            None => (self.heading, wanted),
+        }
+    }
+
+    fn turn_at(&self, rate: f32, wanted: Vec2, dt: f32, grid: &Grid, radius: f32) -> (f32, Vec2) {
         let turn = math2d::turn(self.heading, math2d::heading(wanted));
         let turned = turn.clamp(-rate * dt, rate * dt);
         let heading = math2d::turn(0.0, self.heading + turned);

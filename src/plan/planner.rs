@@ -49,6 +49,9 @@ pub enum Outcome {
     /// The update's [`Budget`](crate::Budget) ran out first. The advice is the best so far, and a
     /// better one follows.
     Deferred,
+    /// The route does no harm if the forecasts are exact, but one of them may well be far enough off.
+    /// No surer route was found.
+    Uncertain,
 }
 
 /// What a planned route is expected to come to.
@@ -125,6 +128,8 @@ impl Planner {
         self.sliced.end_request();
         route.clone_from(&self.best.route);
         let Rollout { ref harm, arrival, .. } = self.best.rollout;
+        let is_uncertain = outcome == Outcome::Safe && harm.is_uncertain();
+        let outcome = if is_uncertain { Outcome::Uncertain } else { outcome };
         Verdict { outcome, damage: harm.damage(), arrival }
     }
 
@@ -325,6 +330,7 @@ fn evaluator<'a>(
         near_miss: NEAR_MISS_COST,
         horizon: f32::INFINITY,
         refuge_cost: None,
+        max_drop: 0.0,
         effort: Effort::Always,
         against_hit: false,
         meter,

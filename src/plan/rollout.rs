@@ -37,6 +37,8 @@ pub(crate) struct RouteEvaluator<'a> {
     pub horizon: f32,
     /// Seconds added for ending at a place, if the route is an escape.
     pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
+    /// The highest ledge that a straight escape steps off, in meters.
+    pub max_drop: f32,
     pub effort: Effort,
     pub meter: &'a Meter,
     /// Whether every simple maneuver is hit.
@@ -315,6 +317,7 @@ mod tests {
                 near_miss: 1.0,
                 horizon: 8.0,
                 refuge_cost: None,
+                max_drop: 0.0,
                 effort: Effort::Never,
                 meter: &meter,
                 against_hit: false,

@@ -1,10 +1,10 @@
 //! Danger that takes long to get out of, or that outstays its forecast.
 
-use sidestep::danger::{Area, AreaShape};
+use sidestep::danger::{Area, AreaShape, Hazard};
 use sidestep::glam::{Vec3, vec3};
 use sidestep::level::Level;
-use sidestep::predict::Projectile;
-use sidestep::{Budget, EventKind, Motion};
+use sidestep::predict::{Blast, Projectile};
+use sidestep::{Budget, EventKind, Motion, Outcome};
 
 use crate::game::{DT, Game, assert_near, at, truck};
 
@@ -153,4 +153,19 @@ fn a_grenade_is_dangerous_for_as_long_as_the_game_reports_it() {
 #[test]
 fn a_spent_grenade_that_is_reported_for_ever_blocks_no_way_for_long() {
     assert!(pass_late_grenade(f32::INFINITY)[8 * 60] < 5.0);
+}
+
+#[test]
+fn a_wide_spread_is_weighed_as_it_is() {
+    // In the small room no place is more than 3 m from the blast's edge.
+    for (size, outcome, least_gap) in [(11, Outcome::Uncertain, 1.0), (70, Outcome::Safe, 5.0)] {
+        let mut game = Game::tiles(&vec![".".repeat(size); size]);
+        let middle = at(size as f32, size as f32) / 2.0;
+        game.add("", middle + Vec3::X);
+        let blast = Hazard::blast(middle + Vec3::Y, 9.0, Blast::new(4.0, 100.0), 8.0);
+        game.world.add_threat(blast).unwrap();
+        assert_eq!(game.run(8.5).advice().unwrap().outcome, outcome);
+        let gap = game.npc().position.distance(middle) - 4.3;
+        assert!(gap > least_gap, "{gap}");
+    }
 }

@@ -98,3 +98,35 @@ fn a_body_that_is_reported_seldom_does_not_overshoot_its_refuge() {
         assert!(feet.x > 35.3 && farthest - feet.x < 0.01, "{every} {start}: {farthest} {feet}");
     }
 }
+
+#[test]
+fn it_steps_off_a_dock_only_if_it_must_and_may() {
+    let ground = |from: f32, to: f32| (vec3(from, -1.0, -20.0), at(to, 20.0));
+    let dock = |half: f32, height| (vec3(-half, -1.0, -half), vec3(half, height, half));
+    let railing = |x: f32, z: f32| (vec3(x.min(z) - 0.02, 0.0, -2.0), vec3(x.max(z), 1.4, 2.0));
+    let all_ground = ground(-20.0, 20.0);
+    let across = |(a, b): (Vec3, Vec3)| (vec3(a.z, a.y, a.x), vec3(b.z, b.y, b.x));
+    let rails = [railing(-2.0, -2.0), railing(2.0, 2.0)];
+    for (name, boxes, height, steps_off) in [
+        ("low", vec![dock(2.0, 0.45), all_ground], 0.45, true),
+        ("high", vec![dock(2.0, 1.1), all_ground], 1.1, true),
+        ("too high", vec![dock(2.0, 1.4), all_ground], 1.4, false),
+        ("wide", vec![dock(8.0, 0.8), all_ground], 0.8, false),
+        ("moat", vec![dock(2.0, 0.8), ground(-20.0, -2.7), ground(2.7, 20.0)], 0.8, false),
+        (
+            "railed",
+            [&[dock(2.0, 0.8), all_ground][..], &rails, &rails.map(across)].concat(),
+            0.8,
+            false,
+        ),
+    ] {
+        let mut game = Game::on(Level::from_boxes(boxes).unwrap());
+        game.add("", vec3(0.5, height, 0.0));
+        let mut grenade = grenade(0.0, 0.0, 3.0);
+        grenade.position.y += height;
+        game.world.add_threat(grenade).unwrap();
+        let advice = game.run(0.4).advice().unwrap();
+        assert_eq!(advice.destination.y < height - 0.1, steps_off, "{name}: {advice:?}");
+        assert_eq!(advice.outcome == Outcome::Safe, steps_off || name == "wide", "{name}");
+    }
+}

@@ -7,7 +7,7 @@ use sidestep::glam::{Vec3, vec3};
 use sidestep::internal::SettingInfo;
 use sidestep::level::Level;
 use sidestep::nav::{GridSettings, Terrain};
-use sidestep::predict::Handling;
+use sidestep::predict::{Handling, Projectile};
 use sidestep::{Action, AgentId, Motion, Profile, Settings, Threat, World};
 
 use crate::game::{Game, at, grenade, truck};
@@ -26,12 +26,13 @@ const TEMPERS: [&str; 3] = [
     )"#,
 ];
 
-/// 40 m by 30 m, with a drop all around, a wall and a low one.
+/// 40 m by 30 m, with a drop all around, a wall, a low one and a dock.
 static YARD: LazyLock<Arc<Terrain>> = LazyLock::new(|| {
     let boxes = [
         (vec3(0.0, -1.0, 0.0), at(40.0, 30.0)),
         (at(14.0, 8.0), vec3(15.0, 3.0, 18.0)),
         (at(26.0, 20.0), vec3(26.3, 0.6, 28.0)),
+        (at(34.0, 14.0), vec3(37.0, 0.8, 17.0)),
     ];
     Arc::new(Terrain::new(Level::from_boxes(boxes).unwrap(), &GridSettings::default()).unwrap())
 });
@@ -102,7 +103,7 @@ fn grenades(scene: &mut Scene) {
     scene.run(3.5);
 }
 
-/// One stands just out of a blast's reach, one near cover, and one behind a wall.
+/// One stands just out of a blast's reach, one near cover, one behind a wall and one on the dock.
 fn near_things(scene: &mut Scene) {
     for (x, z) in [(35.5, 5.0), (15.6, 18.6), (13.3, 9.3), (15.6, 14.0)] {
         scene.add(x, z);
@@ -110,6 +111,8 @@ fn near_things(scene: &mut Scene) {
     scene.threaten(grenade(30.0, 5.0, 2.5));
     scene.threaten(grenade(13.5, 15.5, 2.5));
     scene.threaten(grenade(12.5, 6.0, 2.5));
+    scene.game.add_with(scene.profile.clone(), vec3(35.0, 0.8, 15.5));
+    scene.threaten(Projectile::grenade(vec3(36.0, 0.85, 15.5), Vec3::ZERO, 2.5, 4.0));
     let player = scene.game.add_player(at(13.0, 14.0), vec3(0.0, 0.0, -2.0));
     scene.game.world.chase(scene.game.npcs[3].id, player).unwrap();
     scene.run(2.5);

@@ -72,6 +72,8 @@ pub enum SidestepOutcome {
     OffGrid = 4,
     /// The budget ran out first. The advice is the best so far, and a better one follows.
     Deferred = 5,
+    /// The route does no harm if the forecasts are exact, but one may well be far enough off.
+    Uncertain = 6,
 }
 
 /// The answer to sidestep_follow.
@@ -154,6 +156,7 @@ impl SidestepAdvice {
                 Outcome::NoRoute => SidestepOutcome::NoRoute,
                 Outcome::OffGrid => SidestepOutcome::OffGrid,
                 Outcome::Deferred => SidestepOutcome::Deferred,
+                Outcome::Uncertain => SidestepOutcome::Uncertain,
                 _ => unmapped(advice.outcome),
             },
             path: advice.path.map_or(SidestepPathAnswer::None, |answer| match answer {

@@ -8,7 +8,7 @@ export const enums = /** @type {const} */ ({
   AreaShape: ["circle", "box", "cone", "line"],
   Action: ["none", "run", "wait", "hold", "crouch", "freeze", "move", "link"],
   Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom"],
-  Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred"],
+  Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred", "uncertain"],
   PathAnswer: ["none", "go", "wait", "detour"],
   EventKind: [
     "threatNoticed", "shouted", "dodgeBegun", "dodgeEnded", "trapped", "playerReached", "gaveUp",

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ThreatId;
 use crate::agent::{ALERT_PERIOD, Behavior, Planning, has_come};
+use crate::danger::Harm;
 use crate::plan::Outcome;
 
 /// It lasts from `DodgeBegun` to `DodgeEnded`, through any number of plans and threats.
@@ -38,6 +39,8 @@ pub(super) struct Plan {
     pub status: PlanStatus,
     /// Whether low cover protects the agent only if it crouches.
     pub crouches: bool,
+    /// Whether a forecast's error may well get the agent hit.
+    pub uncertain: bool,
     /// The risk cost that it was accepted with, in seconds.
     pub accepted_risk: f32,
     /// When it was last compared with another.
@@ -87,7 +90,30 @@ pub(super) struct Linger {
 impl Plan {
     pub fn new(kind: PlanKind, outcome: Outcome, now: f64) -> Self {
         let status = PlanStatus::Final;
-        Self { kind, outcome, status, crouches: false, accepted_risk: 0.0, weighed_at: now }
+        Self {
+            kind,
+            outcome,
+            status,
+            crouches: false,
+            uncertain: false,
+            accepted_risk: 0.0,
+            weighed_at: now,
+        }
+    }
+
+    /// Takes note of how the rest of its route would go.
+    pub fn note(&mut self, harm: &Harm) {
+        self.crouches = harm.encounters.iter().any(|met| met.crouched);
+        self.uncertain = harm.is_uncertain();
+    }
+
+    /// What the game is told.
+    pub fn reported_outcome(&self) -> Outcome {
+        if self.outcome == Outcome::Safe && self.uncertain {
+            Outcome::Uncertain
+        } else {
+            self.outcome
+        }
     }
 
     /// Whether it is time to look for a better one. A risky one is doubted sooner.

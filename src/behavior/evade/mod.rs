@@ -223,7 +223,7 @@ impl Evade {
             || task.is_outdated()
             || task.has_path() && !plan.kind.rejoins();
         let is_due = may_improve && plan.is_due(planning, now);
-        plan.crouches = rollout.harm.encounters.iter().any(|met| met.crouched);
+        plan.note(&rollout.harm);
         plan.accepted_risk = plan.accepted_risk.min(rollout.risk_cost);
 
         let mut threatened = false;
@@ -383,7 +383,7 @@ impl Evade {
         let Rollouts { intent, in_force } = &self.rollouts;
         plan.accepted_risk = in_force.risk_cost;
         plan.weighed_at = context.now();
-        plan.crouches = in_force.harm.encounters.iter().any(|met| met.crouched);
+        plan.note(&in_force.harm);
         if !is_new {
             plan.status = PlanStatus::Final;
             if matches!(plan.outcome, Outcome::Safe | Outcome::LeastHarm) {
@@ -430,7 +430,7 @@ impl Evade {
         let time_left = (cause.time - now) as f32 / settings.of(cause.behavior).look_ahead;
         Some(Activity {
             behavior: cause.behavior,
-            outcome: plan.outcome,
+            outcome: plan.reported_outcome(),
             threat: Some(cause.threat),
             urgency: 1.0 - time_left.clamp(0.0, 1.0),
             posture,

@@ -39,5 +39,5 @@ cases! {
     no_way_out oncoming past_the_grenade reversing ricochet take_cover turning underfoot
     wait_then_cross crossfire_1 crossfire_2 crossfire_3 crossfire_4 crossfire_5 crossfire_6
     long_fuse alley train_on_bridge player_on_crate goal_at_wall pacing_player slow_turner_falls
-    tag_case
+    tag_case step_off_platform
 }

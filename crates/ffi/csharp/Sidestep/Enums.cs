@@ -23,7 +23,7 @@ namespace Sidestep
     public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom }
 
     /// <summary>How an agent's planning ended.</summary>
-    public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred }
+    public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred, Uncertain }
 
     /// <summary>The answer to <see cref="SidestepWorld.Follow"/>.</summary>
     public enum PathAnswer { None, Go, Wait, Detour }

@@ -199,6 +199,7 @@ impl Policy for Advised {
             Outcome::NoRoute if advice.action != Action::Freeze => {
                 "; no safe way leads to its goal"
             }
+            Outcome::Uncertain => "; no way is sure, since a forecast may be off",
             Outcome::OffGrid => "; it or its goal is off the grid",
             Outcome::Safe | Outcome::NoRoute | Outcome::Deferred => "",
             _ => unmapped(advice.outcome),
