@@ -8,6 +8,7 @@ mod street;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod varied;
 
 use anyhow::Result;
 use sidestep_cli::scenes::policy::PolicyName;
@@ -19,6 +20,7 @@ use crate::{Options, Report};
 use draw::Threats;
 use street::Street;
 use trial::Trial;
+use varied::Varied;
 
 /// Scenes in a row unless the command line says. Rows with few threats are quick, and have more.
 const SCENES: usize = 500;
@@ -35,6 +37,7 @@ enum Row {
     Vehicle,
     Crossfire,
     Wayward,
+    Varied,
     Calm,
     Street,
     Ranks,
@@ -54,6 +57,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             }
             Row::Crossfire => bench.crossfire()?,
             Row::Wayward => bench.wayward()?,
+            Row::Varied => bench.varied()?,
             Row::Calm => bench.calm()?,
             Row::Street => bench.street()?,
             Row::Ranks => bench.ranks()?,
@@ -133,6 +137,24 @@ impl<'a> Bench<'a> {
         let [ours, steer, timeless] = self.contest(Row::Wayward, threats, 85.0)?;
         ours.beats(steer, "unhurt, against `steer`", self.report);
         ours.beats(timeless, "unhurt, against `static`", self.report);
+        Ok(())
+    }
+
+    fn varied(&mut self) -> Result<()> {
+        let flags = &self.options.trials;
+        let report = &mut *self.report;
+        report.section("varied: one threat and one body, each of any size, on real levels");
+        let own = if flags.names_maps() { Vec::new() } else { varied::maps(self.options, report)? };
+        let maps = if own.is_empty() { self.maps } else { &own };
+        let draw = (self.options.seed, "varied");
+        let results =
+            Results::gather(maps, draw, flags.scenes(SCENES), |dice| Varied::run(dice, flags))?;
+        report.figure("the oracle survives", &results.share(|it| Some(it.oracle)).to_string());
+        let matched = results.share(|it| it.sidestep.then_some(it.oracle));
+        report.figure("the oracle, of the scenes that `sidestep` survives", &matched.to_string());
+        let unhurt = |it: &Varied| it.oracle.then_some(it.sidestep);
+        results.share(unhurt).at_least(99.0, "`sidestep` unhurt, of the oracle's", report);
+        report.figure("  on each map", &results.on_each_map(unhurt));
         Ok(())
     }
 

@@ -66,6 +66,14 @@ pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Opti
     })
 }
 
+/// Like [`escape`], for scenes that are too long and wide for its finer floods.
+pub fn escape_far(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
+    // A move must get the body out of its square.
+    let ticks = COARSE.ticks.max((COARSE.square / body.build.speed / DT).ceil() as usize);
+    let resolution = &Resolution { ticks, ..COARSE };
+    Flood { solids, future, resolution, lenience: 0.0 }.run(body, tick)
+}
+
 /// Plays each agent's moves in the simulator, from the first tick on.
 pub struct Playback(pub Vec<Moves>);
 

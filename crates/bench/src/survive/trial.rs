@@ -4,12 +4,12 @@ use anyhow::Result;
 use sidestep::glam::Vec3;
 use sidestep_cli::scenes::physics::tick_at;
 use sidestep_cli::scenes::policy::{Policy, PolicyName};
-use sidestep_cli::scenes::scenario::Scene;
-use sidestep_cli::scenes::sim::{self, AgentOutcome};
+use sidestep_cli::scenes::scenario::{Scene, Script};
+use sidestep_cli::scenes::sim::{self, AgentOutcome, Hurt};
 
 use super::dither;
 use super::future::Future;
-use super::oracle::{self, Playback};
+use super::oracle::{self, Moves, Playback};
 use crate::trials::{Dice, Failure, Flags};
 
 /// Who came through unhurt.
@@ -24,7 +24,7 @@ pub struct Trial {
 }
 
 /// How the first agent fares under a policy, and where it is on each tick.
-fn follow(scene: &Scene, policy: &mut dyn Policy) -> Result<(AgentOutcome, Vec<Vec3>)> {
+pub fn follow(scene: &Scene, policy: &mut dyn Policy) -> Result<(AgentOutcome, Vec<Vec3>)> {
     let mut path = Vec::new();
     let mut outcome = sim::run_watched(scene, policy, |state, _| {
         path.push(state.agents[0].position);
@@ -47,9 +47,20 @@ pub fn way_out(scene: &Scene, future: &Future) -> Result<Option<Vec<Vec3>>> {
     let Some(moves) = oracle::escape(&scene.stage().solids, future, agent.body, tick) else {
         return Ok(None);
     };
+    bear_out(scene, tick, moves)
+}
+
+/// The path of moves that begin at `tick`, if they leave the agent unhurt in the simulator.
+pub fn bear_out(scene: &Scene, tick: usize, moves: Moves) -> Result<Option<Vec<Vec3>>> {
     let (outcome, path) =
         follow(scene, &mut Playback(vec![[vec![Vec3::ZERO; tick], moves].concat()]))?;
     Ok(outcome.hurts.is_empty().then_some(path))
+}
+
+pub fn describe(script: &Script, hurt: &Hurt) -> String {
+    let by = hurt.by.map_or("a fall", |threat| script.name(threat));
+    let why = hurt.why.as_deref().unwrap_or_default();
+    format!("{:.1} damage from {by} at {:.2} s: {why}", hurt.damage, hurt.time)
 }
 
 impl Trial {
@@ -64,9 +75,7 @@ impl Trial {
         let (ours, path) =
             follow(scene, PolicyName::Sidestep.start(scene, dice.number as u64)?.as_mut())?;
         if let Some((hurt, path)) = ours.hurts.first().zip(way_out.as_ref()) {
-            let by = hurt.by.map_or("a fall", |threat| script.name(threat));
-            let why = hurt.why.as_deref().unwrap_or_default();
-            let what = format!("{:.1} damage from {by} at {:.2} s: {why}", hurt.damage, hurt.time);
+            let what = describe(script, hurt);
             Failure { row, script, what, path }.write(flags, dice)?;
         }
         let turn = dither::first_needless_turn(scene.stage(), future, &path)?;

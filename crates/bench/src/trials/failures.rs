@@ -26,9 +26,9 @@ pub struct Failure<'a> {
 impl Failure<'_> {
     /// Writes the scenario, if a folder for failures was given.
     pub fn write(&self, flags: &Flags, dice: &Dice<'_>) -> Result<()> {
-        let Some(folder) = &flags.failures else { return Ok(()) };
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
+        if flags.failures.is_none() {
+            return Ok(());
+        }
         let mut text = String::new();
         for line in self.what.lines() {
             writeln!(text, "// {line}")?;
@@ -41,7 +41,16 @@ impl Failure<'_> {
             }
         }
         text += &self.script.to_ron(&dice.map.source)?;
-        let name = format!("{}_{}.ron", self.row, dice.label());
+        flags.write_with_failures(&format!("{}_{}.ron", self.row, dice.label()), &text)
+    }
+}
+
+impl Flags {
+    /// Writes a file into the folder for failures, if one was given.
+    pub fn write_with_failures(&self, name: &str, text: &str) -> Result<()> {
+        let Some(folder) = &self.failures else { return Ok(()) };
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
         output::write_file(&folder.join(name), text.as_bytes())
     }
 }

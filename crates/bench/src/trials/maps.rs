@@ -48,7 +48,7 @@ impl Map {
         Self::new(FLOORS, include_str!("garage.ron").trim_end())
     }
 
-    fn from_file(name: &str, path: &Path) -> Result<Self> {
+    pub fn from_file(name: &str, path: &Path) -> Result<Self> {
         let path = std::path::absolute(path)?;
         let tile = if path.extension().is_some_and(|it| it == "map") { ", tile: 1" } else { "" };
         Self::new(name, &format!("File(path: {:?}{tile})", path.to_string_lossy()))

@@ -47,6 +47,10 @@ impl Flags {
         Ok(all.iter().copied().filter(wanted).collect())
     }
 
+    pub fn names_maps(&self) -> bool {
+        !self.map.is_empty()
+    }
+
     /// How many scenes a row has.
     pub fn scenes(&self, usual: usize) -> usize {
         self.scenes.map_or(usual, |scenes| scenes as usize)
