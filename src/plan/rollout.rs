@@ -23,6 +23,13 @@ const LONGEST_LEAP: f32 = 4.0;
 const LEVEL: f32 = 0.1;
 /// A body may turn for the next waypoint this far from a corner, in meters.
 const CUT_CORNER: f32 = 0.6;
+/// A body swings wide if the squared sine of its angle to the next waypoint is above this.
+const SWINGING: f32 = 0.02;
+/// Feet this near a ledge may go over it, and a step is at most this high, in meters.
+const BRINK: f32 = 0.08;
+const STEP_HEIGHT: f32 = 0.6;
+/// A fall is worse than any usual hit, in seconds.
+const FALL_COST: f32 = 500.0;
 /// A simple maneuver is taken without a search if its risk cost is below this, in seconds.
 pub(crate) const COMFORTABLE: f32 = 0.25;
 
@@ -161,6 +168,7 @@ impl<'a> RouteEvaluator<'a> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
+        let mut falls = false;
         let mut steps = 0;
         while steps < MAX_STEPS {
             steps += 1;
@@ -194,6 +202,7 @@ impl<'a> RouteEvaluator<'a> {
                     let leap = if steady { self.leap(route, cursor, &body, step) } else { None };
                     let (count, height) =
                         leap.unwrap_or_else(|| (1, grid.floor_at(from + step).unwrap_or(from.y)));
+                    falls |= !steady && self.swings_off(route, cursor, from, step);
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
                     body.velocity = math2d::lift(velocity, 0.0);
@@ -217,10 +226,36 @@ impl<'a> RouteEvaluator<'a> {
             true => time,
             false => Route::time_through(rest, body.position, age + time, body.speed) - age,
         };
-        rollout.risk_cost = harm.cost(self.near_miss);
+        rollout.risk_cost = harm.cost(self.near_miss) + if falls { FALL_COST } else { 0.0 };
         let end = route.destination().unwrap_or(body.position);
         rollout.score = rollout.arrival + rollout.risk_cost + self.refuge_cost(end);
         rollout.score
+    }
+
+    /// Whether a step of a body that has swung wide of its route takes it to the brink of a fall.
+    fn swings_off(&self, route: &Route, cursor: Cursor, from: Vec3, step: Vec3) -> bool {
+        // Steering heads for the next waypoint, so only a step across that line can leave the route.
+        let Some(next) = route.points.get(cursor.next) else { return false };
+        let ahead = (next.position - from).xz();
+        let is_wide = ahead.dot(step.xz()) < 0.0
+            || ahead.perp_dot(step.xz()).powi(2)
+                > SWINGING * ahead.length_squared() * step.length_squared();
+        let feet = from + step;
+        if !is_wide
+            || self.view.is_off_floor()
+            || self.grid().clearance_at(feet) > Some(2.0 * BRINK)
+        {
+            return false;
+        }
+        // The grid does not tell a ledge from a wall.
+        self.meter.add(4 * work::RAY);
+        let depth = Vec3::Y * self.max_drop.max(STEP_HEIGHT);
+        let level = self.view.terrain().collision();
+        let above = feet + Vec3::Y * STEP_HEIGHT;
+        [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
+            .map(|side| side * BRINK)
+            .into_iter()
+            .any(|side| level.sight(above + side, feet + side - depth))
     }
 
     /// Goes on through `points` from a place and a time, and stays at their end.

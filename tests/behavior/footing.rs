@@ -6,7 +6,7 @@ use sidestep::level::Level;
 use sidestep::nav::Link;
 use sidestep::{Action, EventKind, Motion, Outcome};
 
-use crate::game::{DT, Game, assert_near, at, grenade};
+use crate::game::{DT, Game, assert_near, at, grenade, truck};
 
 /// Two floors 10 m wide, with a pit from x = 20 to x = 60.
 fn banks() -> Game {
@@ -128,5 +128,19 @@ fn it_steps_off_a_dock_only_if_it_must_and_may() {
         let advice = game.run(0.4).advice().unwrap();
         assert_eq!(advice.destination.y < height - 0.1, steps_off, "{name}: {advice:?}");
         assert_eq!(advice.outcome == Outcome::Safe, steps_off || name == "wide", "{name}");
+    }
+}
+
+#[test]
+fn it_does_not_swing_off_a_catwalk_to_miss_a_truck() {
+    for (width, start) in [2.6, 2.9, 3.0].into_iter().flat_map(|w| (0..8).map(move |it| (w, it))) {
+        let catwalk = (vec3(0.0, -0.3, 0.0), at(120.0, width));
+        let mut game = Game::on(Level::from_boxes([catwalk]).unwrap());
+        game.add("body: (speed: 5.9)", at(60.3 + 0.13 * start as f32, 1.43));
+        game.world.add_threat(truck(at(42.0 + start as f32, 1.43), 10.8)).unwrap();
+        game.watch(2.5, |game| {
+            let feet = game.npc().position;
+            assert!((0.0..width).contains(&feet.z), "{width} {start}: {feet}");
+        });
     }
 }
