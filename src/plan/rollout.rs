@@ -168,6 +168,8 @@ impl<'a> RouteEvaluator<'a> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
+        // A route that is under way was checked for falls when it was made.
+        let is_new = cursor == Cursor::default();
         let mut falls = false;
         let mut steps = 0;
         while steps < MAX_STEPS {
@@ -202,7 +204,7 @@ impl<'a> RouteEvaluator<'a> {
                     let leap = if steady { self.leap(route, cursor, &body, step) } else { None };
                     let (count, height) =
                         leap.unwrap_or_else(|| (1, grid.floor_at(from + step).unwrap_or(from.y)));
-                    falls |= !steady && self.swings_off(route, cursor, from, step);
+                    falls |= is_new && !steady && self.swings_off(route, cursor, from, step);
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
                     body.velocity = math2d::lift(velocity, 0.0);
@@ -241,10 +243,11 @@ impl<'a> RouteEvaluator<'a> {
             || ahead.perp_dot(step.xz()).powi(2)
                 > SWINGING * ahead.length_squared() * step.length_squared();
         let feet = from + step;
-        if !is_wide
-            || self.view.is_off_floor()
-            || self.grid().clearance_at(feet) > Some(2.0 * BRINK)
-        {
+        if !is_wide || self.view.is_off_floor() {
+            return false;
+        }
+        self.meter.add(work::MEETING);
+        if self.grid().clearance_at(feet) > Some(2.0 * BRINK) {
             return false;
         }
         // The grid does not tell a ledge from a wall.
