@@ -29,9 +29,9 @@ const SPREAD_CHANGE: f32 = 0.25;
 /// Stamps mostly reach no further than this beyond a blast, in meters.
 const USUAL_MARGIN: f32 = 4.5;
 
-/// One that is still reported is overdue this long after its time, and is taken for spent after this
-/// long, in seconds. Some games go on reporting what has gone off.
-const OVERDUE: std::ops::Range<f32> = 0.01..5.0;
+/// One that is still reported is overdue from a frame after its time, in seconds. Later it is taken
+/// for spent, since some games go on reporting what has gone off.
+const OVERDUE: std::ops::Range<f32> = FUSE_TOLERANCE..5.0;
 /// The game has stopped reporting it after this many seconds without a word.
 const SILENCE: f64 = 0.3;
 

@@ -115,7 +115,17 @@ impl TaskState {
         let now = context.world.now;
         self.choose_at = f64::INFINITY;
         if self.has_failed() {
-            self.status = PathStatus::Outdated;
+            let radius = context.settings.body.radius;
+            let is_cut_off = |task: ChosenTask| {
+                context.world.terrain.reachable(agent.body.position, task.goal.destination, radius)
+                    != Ok(true)
+            };
+            // The way toward a goal that is still cut off need not be found again.
+            if self.has_path() && self.chosen.is_some_and(is_cut_off) {
+                self.choose_within(agent, RETRY, now);
+            } else {
+                self.status = PathStatus::Outdated;
+            }
         }
         let is_evasion = |behavior| matches!(behavior, Behavior::Dodge | Behavior::FleeVehicle);
         agent.selector.considered.retain(|it| is_evasion(it.behavior));
