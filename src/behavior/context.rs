@@ -38,6 +38,7 @@ impl<'a> ThinkContext<'a> {
             horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
             refuge_cost: None,
             max_drop: settings.body.drop,
+            minds_falls: false,
             effort: Effort::IfNeeded,
             meter: self.meter,
             against_hit: false,

@@ -331,6 +331,7 @@ fn evaluator<'a>(
         horizon: f32::INFINITY,
         refuge_cost: None,
         max_drop: 0.0,
+        minds_falls: false,
         effort: Effort::Always,
         against_hit: false,
         meter,

@@ -86,6 +86,9 @@ impl Refiner {
         if best.rollout.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
             return;
         }
+        // Nudges find every gain, even a swing out over a ledge, where no danger reaches.
+        let evaluator = &RouteEvaluator { minds_falls: true, ..*evaluator };
+        best.evaluate(evaluator);
         if let [first, second, ..] = best.route.points[..]
             && first.via == Via::Walk
             && first.position.distance(second.position) > 2.0 * FIRST_BEND

@@ -46,6 +46,8 @@ pub(crate) struct RouteEvaluator<'a> {
     pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
     /// The highest ledge that a straight escape steps off, in meters.
     pub max_drop: f32,
+    /// Whether swinging out over a ledge is looked for, and counted as a fall.
+    pub minds_falls: bool,
     pub effort: Effort,
     pub meter: &'a Meter,
     /// Whether every simple maneuver is hit.
@@ -168,8 +170,6 @@ impl<'a> RouteEvaluator<'a> {
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
-        // A route that is under way was checked for falls when it was made.
-        let is_new = cursor == Cursor::default();
         let mut falls = false;
         let mut steps = 0;
         while steps < MAX_STEPS {
@@ -204,7 +204,8 @@ impl<'a> RouteEvaluator<'a> {
                     let leap = if steady { self.leap(route, cursor, &body, step) } else { None };
                     let (count, height) =
                         leap.unwrap_or_else(|| (1, grid.floor_at(from + step).unwrap_or(from.y)));
-                    falls |= is_new && !steady && self.swings_off(route, cursor, from, step);
+                    falls |=
+                        self.minds_falls && !steady && self.swings_off(route, cursor, from, step);
                     body.position = (from + step * count as f32).with_y(height);
                     steps += count - 1;
                     body.velocity = math2d::lift(velocity, 0.0);
@@ -255,10 +256,12 @@ impl<'a> RouteEvaluator<'a> {
         let depth = Vec3::Y * self.max_drop.max(STEP_HEIGHT);
         let level = self.view.terrain().collision();
         let above = feet + Vec3::Y * STEP_HEIGHT;
-        [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
-            .map(|side| side * BRINK)
-            .into_iter()
-            .any(|side| level.sight(above + side, feet + side - depth))
+        [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| side * BRINK).into_iter().any(
+            |side| {
+                level.sight(above + side, feet + side - depth)
+                    && level.sight(next.position + Vec3::Y * STEP_HEIGHT, above + side)
+            },
+        )
     }
 
     /// Goes on through `points` from a place and a time, and stays at their end.
@@ -356,6 +359,7 @@ mod tests {
                 horizon: 8.0,
                 refuge_cost: None,
                 max_drop: 0.0,
+                minds_falls: false,
                 effort: Effort::Never,
                 meter: &meter,
                 against_hit: false,
