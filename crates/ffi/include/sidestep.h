@@ -130,6 +130,8 @@ enum SidestepOutcome
   SIDESTEP_OUTCOME_OFF_GRID = 4,
   // The budget ran out first. The advice is the best so far, and a better one follows.
   SIDESTEP_OUTCOME_DEFERRED = 5,
+  // The route does no harm if the forecasts are exact, but one may well be far enough off.
+  SIDESTEP_OUTCOME_UNCERTAIN = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
