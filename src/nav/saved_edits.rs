@@ -74,6 +74,11 @@ impl Terrain {
         }
     }
 
+    /// The numbers of its links' ids.
+    pub(crate) fn link_keys(&self) -> impl Iterator<Item = u64> {
+        self.links.iter().map(|(key, _)| key)
+    }
+
     /// The parts that a save has in an older form: added as the same one in order, on about the same
     /// ground, with other geometry.
     pub(crate) fn patches_of(&self, saved: &TerrainEdits) -> PartPatches {

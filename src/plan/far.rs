@@ -69,8 +69,8 @@ fn first_safe_place(evaluator: &RouteEvaluator, way: Vec2, ground: Bounds) -> Op
     let grid = evaluator.grid();
     let farthest = ground.min.distance(ground.max);
     let next = |&along: &f32| Some(along + STRIDE.max(along * STRIDE_SHARE));
-    let distances = std::iter::successors(Some(STRIDE), next).take_while(|&it| it < farthest);
-    distances.into_iter().find_map(|along| {
+    let mut distances = std::iter::successors(Some(STRIDE), next).take_while(|&it| it < farthest);
+    distances.find_map(|along| {
         meter.add(work::HOP);
         let cells = grid.cells_in(grid.column_at(body.position.xz() + way * along));
         let fitting = cells.filter(|&cell| grid.fits(cell, view.radius()));

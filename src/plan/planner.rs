@@ -54,6 +54,13 @@ pub enum Outcome {
     Uncertain,
 }
 
+impl Outcome {
+    /// What the game is told, given whether a forecast's error may well lead to a hit.
+    pub(crate) fn reported(self, uncertain: bool) -> Self {
+        if self == Self::Safe && uncertain { Self::Uncertain } else { self }
+    }
+}
+
 /// What a planned route is expected to come to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -128,9 +135,7 @@ impl Planner {
         self.sliced.end_request();
         route.clone_from(&self.best.route);
         let Rollout { ref harm, arrival, .. } = self.best.rollout;
-        let is_uncertain = outcome == Outcome::Safe && harm.is_uncertain();
-        let outcome = if is_uncertain { Outcome::Uncertain } else { outcome };
-        Verdict { outcome, damage: harm.damage(), arrival }
+        Verdict { outcome: outcome.reported(harm.is_uncertain()), damage: harm.damage(), arrival }
     }
 
     /// The shortest way with no regard for danger, to be walked at `pace` m/s.

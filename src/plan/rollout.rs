@@ -121,34 +121,36 @@ impl<'a> RouteEvaluator<'a> {
 
     /// Whether a rollout of the rest of a route would surely meet none of the threats that it heeds.
     pub fn keeps_clear(&self, route: &Route, cursor: Cursor) -> bool {
+        if self.view.is_off_floor() {
+            return false;
+        }
         let body = &self.body;
         let points = &route.points;
         let speed = body.speed.max(body.velocity.length());
         let swing =
             speed * (speed / body.acceleration + body.turn_rate.map_or(0.0, f32::recip) + STEP);
-        !self.view.is_off_floor()
-            && self.view.heeded().all(|(ground, seconds)| {
-                let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
-                let middle = min.midpoint(max);
-                let half_size = (max - min) / 2.0;
-                let mut from = body.position.xz();
-                let mut range = speed * seconds.max(0.0);
-                for (index, point) in points.iter().enumerate().skip(cursor.next) {
-                    let way = point.position.xz() - from;
-                    let length = point.position.xz().distance(from);
-                    let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
-                    let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
-                    if crosses || points[index.saturating_sub(1)].via != Via::Walk {
-                        return false;
-                    }
-                    from = point.position.xz();
-                    range -= (length - 2.0 * CUT_CORNER).max(0.0);
-                    if range < 0.0 {
-                        break;
-                    }
+        self.view.heeded().all(|(ground, seconds)| {
+            let Bounds { min, max } = ground.widened(swing + CUT_CORNER);
+            let middle = min.midpoint(max);
+            let half_size = (max - min) / 2.0;
+            let mut from = body.position.xz();
+            let mut range = speed * seconds.max(0.0);
+            for (index, point) in points.iter().enumerate().skip(cursor.next) {
+                let way = point.position.xz() - from;
+                let length = point.position.xz().distance(from);
+                let (enter, leave) = math2d::rectangle_span(from - middle, way, half_size);
+                let crosses = enter.max(0.0) <= leave.min(1.0) && enter * length <= range;
+                if crosses || points[index.saturating_sub(1)].via != Via::Walk {
+                    return false;
                 }
-                cursor.next < points.len()
-            })
+                from = point.position.xz();
+                range -= (length - 2.0 * CUT_CORNER).max(0.0);
+                if range < 0.0 {
+                    break;
+                }
+            }
+            cursor.next < points.len()
+        })
     }
 
     /// Tries a route that begins now.

@@ -107,15 +107,6 @@ impl Plan {
         self.uncertain = harm.is_uncertain();
     }
 
-    /// What the game is told.
-    pub fn reported_outcome(&self) -> Outcome {
-        if self.outcome == Outcome::Safe && self.uncertain {
-            Outcome::Uncertain
-        } else {
-            self.outcome
-        }
-    }
-
     /// Whether it is time to look for a better one. A risky one is doubted sooner.
     pub fn is_due(&self, planning: &Planning, now: f64) -> bool {
         let period = f64::from(planning.reconsider);

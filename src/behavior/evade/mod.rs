@@ -430,7 +430,7 @@ impl Evade {
         let time_left = (cause.time - now) as f32 / settings.of(cause.behavior).look_ahead;
         Some(Activity {
             behavior: cause.behavior,
-            outcome: plan.reported_outcome(),
+            outcome: plan.outcome.reported(plan.uncertain),
             threat: Some(cause.threat),
             urgency: 1.0 - time_left.clamp(0.0, 1.0),
             posture,

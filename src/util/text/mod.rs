@@ -93,7 +93,7 @@ pub(crate) fn locate(text: &str, group: &str, error: Error) -> Error {
 }
 
 /// Whether two names are the same but for letter case.
-pub fn same_name(a: &str, b: &str) -> bool {
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 

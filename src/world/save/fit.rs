@@ -42,9 +42,7 @@ pub(super) fn level(
         }
         differences.push(format!("the level has changed: {likeness}"));
     }
-    for (key, _) in
-        loaded.edits().links.iter().filter(|it| !saved.edits.links.0.contains_key(&it.0))
-    {
+    for key in loaded.link_keys().filter(|key| !saved.edits.links.0.contains_key(key)) {
         differences.push(format!("the link {key} is not in the save, and was removed"));
     }
     for (index, (generation, agent)) in saved.agents.0.iter().enumerate() {
