@@ -269,6 +269,8 @@ fn an_agent_with_no_route_has_avoided_nothing_until_it_is_clear() {
         assert!(!avoided || game.npc().is_clear_of(29.0, 15.0));
     });
     assert!(game.npc().is_clear_of(29.0, 15.0));
+    // It waits to go back to the wall, as near to its goal as it can get.
+    assert_eq!(game.world.explain(agent, threat).reason, Reason::Avoiding);
 }
 
 #[test]

@@ -80,9 +80,11 @@ test("a budget defers work, and another world goes on from a save", async () => 
   assert.equal(world.stats().deferredThreats, 1);
   world.setBudget(Infinity);
   world.update(0);
-  other.restoreOnAnyLevel(world.save());
-  other.restore(other.save());
+  other.restore(world.save());
   assert.deepEqual(other.dangerAt([at(9, 10), at(30, 31)]).map((it) => it.threat), grenades);
+  world.update(0.5);
+  other.restoreOnAnyLevel(world.save());
+  assert.deepEqual(other.dangerAt([at(9, 10)]), world.dangerAt([at(9, 10)]));
 });
 
 test("bad input throws, and the world carries on", async () => {
