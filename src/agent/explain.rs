@@ -49,6 +49,8 @@ pub enum Reason {
     DidNotMove,
     /// The update's [`Budget`](crate::Budget) ran out before the threat's forecast or its plan.
     Deferred,
+    /// The threat would reach it, but the level is forecast to hide all of its body.
+    BehindCover,
 }
 
 impl fmt::Display for Reason {
@@ -56,6 +58,7 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::UnknownId => "the agent or the threat is unknown, or long gone",
             Self::OutOfReach => "it was forecast to be out of reach",
+            Self::BehindCover => "it was forecast to be behind cover",
             Self::NotNoticed => "it had not seen or heard the threat",
             Self::Overlooked => "it overlooked the threat",
             Self::StillReacting => "it was still reacting",

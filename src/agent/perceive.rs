@@ -10,12 +10,10 @@ use super::order::Order;
 use super::settings::{AgentSettings, Perception, Senses, Wariness};
 use super::state::{AgentState, Draw, Quirk};
 use super::wake::{ALERT_PERIOD, CALM_PERIOD, Wake, has_come};
-use crate::danger::PerceivedThreat;
+use crate::danger::{PerceivedThreat, Subject};
 use crate::threat::ThreatInfo;
 use crate::util::math2d;
 
-/// Eyes and ears, as a share of a body's height.
-const EYE_LEVEL: f32 = 0.9;
 /// How often an idle agent looks at threats that it has noticed already, in seconds.
 const IDLE_PERIOD: f64 = 2.0;
 
@@ -68,7 +66,7 @@ pub(crate) fn senses_point(
 ) -> bool {
     let senses = &context.settings.senses;
     let world = context.world;
-    let eye = body.position + Vec3::Y * world.map.coverage().height * EYE_LEVEL;
+    let eye = body.position + Vec3::Y * context.settings.body.height * Subject::HEAD;
     let distance = body.position.distance(point);
     let hearing = if noisy { senses.hearing_range } else { 0.0 };
     let in_cone = || {

@@ -38,7 +38,8 @@ impl AgentSettings {
 
     /// What the map must be stamped for.
     pub fn subject(&self) -> Subject {
-        let body = Subject { can_crouch: self.body.can_crouch, ..Subject::new(self.body.radius) };
+        let Body { radius, height, can_crouch, .. } = self.body;
+        let body = Subject { can_crouch, height, ..Subject::new(radius) };
         let wary = |wariness: &Wariness| body.wary(wariness.margin, wariness.caution);
         wary(&self.dodge).max(wary(&self.flee_vehicle))
     }
@@ -49,6 +50,8 @@ section! {
     pub struct Body, BodyPatch as "Body" {
         /// The radius of the agent's capsule.
         radius: f32 => 0.05..=3.0, "m";
+        /// How tall it stands. It crouches to half of that. Bake the level for the tallest body.
+        height: f32 => 0.1..=50.0, "m";
         /// Its top speed.
         speed: f32 => 0.0..=100.0, "m/s";
         /// How fast it speeds up, brakes and changes direction.

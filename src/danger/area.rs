@@ -191,7 +191,7 @@ impl Geometry for Area {
         let Stamping { terrain, coverage, .. } = job;
         let widening =
             coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
-        let floors = self.position.y - coverage.height..=self.position.y + self.height;
+        let floors = self.position.y - coverage.largest.height..=self.position.y + self.height;
         let reaches = |first: Vec2, layer: &TileLayer| {
             job.meter.add(work::SHADED_CELL * u64::from(layer.columns.count_ones()));
             TileLayer::select(layer.columns, |bit| {
@@ -213,12 +213,15 @@ impl Geometry for Area {
         }
     }
 
-    fn cover_off_floor(&self, feet: Vec3, height: f32) -> Option<Cover> {
-        let cover = if self.stopped_by_walls { Cover::Edge } else { Cover::Open };
-        (-height..=self.height).contains(&(feet.y - self.position.y)).then_some(cover)
+    fn cover_off_floor(&self, feet: Vec3) -> Option<Cover> {
+        let cover = if self.stopped_by_walls { Cover::Partial } else { Cover::Open };
+        (feet.y <= self.position.y + self.height).then_some(cover)
     }
 
-    fn approach(&self, leg: &Leg, subject: &Subject, _: f32) -> Option<Approach> {
+    fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
+        if leg.from.y.max(leg.to.y) + subject.height < self.position.y {
+            return None;
+        }
         let gap = |point: Vec3| (point, self.distance(point.xz()) - subject.radius);
         let samples = [leg.from, leg.from.midpoint(leg.to), leg.to].map(gap);
         let (position, gap) =

@@ -50,14 +50,14 @@ impl BlastShape {
         out: &mut Raster,
     ) {
         let Stamping { terrain, coverage, .. } = job;
-        let radius = coverage.largest.radius;
+        let Subject { radius, height, .. } = coverage.largest;
         let reach = self.range(&coverage.largest);
         // A cylinder holds every capsule up to its radius, so it bounds them all.
         let reaches = |first: Vec2, layer: &TileLayer| {
             let sphere = Sphere {
-                offset: math2d::lift(first, coverage.height / 2.0) - self.center,
+                offset: math2d::lift(first, height / 2.0) - self.center,
                 cell_size: terrain.grid().cell_size(),
-                cylinder: Vec2::new(radius, coverage.height / 2.0),
+                cylinder: Vec2::new(radius, height / 2.0),
                 radius: reach - radius,
             };
             sphere.reached(layer)
@@ -110,10 +110,10 @@ impl Geometry for BlastShape {
         self.stamp_during(self.span(), job, scratch, out);
     }
 
-    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
+    fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
         let share = math2d::closest_share(leg.from.xz(), leg.to.xz(), self.center.xz());
         let position = leg.from.lerp(leg.to, share);
-        let distance = self.distance(position, subject.radius, height).max(0.0);
+        let distance = self.distance(position, subject.radius, subject.height).max(0.0);
         let gap = distance - self.blast.radius;
         Some(Approach {
             position,
@@ -163,7 +163,7 @@ impl Geometry for OverdueBlast {
         self.blast.stamp_during(self.span(), job, scratch, out);
     }
 
-    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
-        self.blast.approach(leg, subject, height)
+    fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
+        self.blast.approach(leg, subject)
     }
 }

@@ -50,14 +50,14 @@ pub(super) trait Geometry {
     /// Gives a window to every cell in which the largest subject could come too near.
     fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster);
 
-    /// The nearest that a body `height` meters tall comes on a leg. The leg is still, no longer
-    /// than a cell, or from [`Self::near_parts`].
-    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach>;
+    /// The nearest that a body comes on a leg. The leg is still, no longer than a cell, or from
+    /// [`Self::near_parts`].
+    fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach>;
 
-    /// How the level may shield feet that are on no floor, and so in no cell. `None` if a body
-    /// `height` meters tall is out of reach there, though [`Self::approach`] would not say so.
-    fn cover_off_floor(&self, _feet: Vec3, _height: f32) -> Option<Cover> {
-        Some(Cover::Edge)
+    /// How the level may shield feet that are on no floor, and so in no cell. `None` if they are
+    /// out of reach there, though [`Self::approach`] would not say so.
+    fn cover_off_floor(&self, _feet: Vec3) -> Option<Cover> {
+        Some(Cover::Partial)
     }
 
     /// An optional shortcut for long legs: false if a body on this ground is surely clear.

@@ -102,6 +102,8 @@ pub(crate) struct Encounter {
     pub chance: f32,
     /// Weighed by how seriously the body takes the threat.
     pub damage: f32,
+    /// The share of the body that no cover hides. Some games spare a body whose chest is hidden.
+    pub exposure: f32,
     pub adds_up: bool,
     /// Whether it counts as a miss only because the body crouches.
     pub crouched: bool,
@@ -113,7 +115,7 @@ impl Encounter {
         let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
         let hit = HIT_COST * self.chance;
         let risk = near_miss * intrusion * intrusion.min(1.0) + hit;
-        let damage = self.damage * DAMAGE_COST;
+        let damage = self.damage * self.exposure * DAMAGE_COST;
         if self.adds_up { (risk, damage) } else { (risk + damage, 0.0) }
     }
 
@@ -140,6 +142,7 @@ impl Harm {
         *old = Encounter {
             damage,
             closeness: old.closeness.min(new.closeness),
+            exposure: old.exposure.max(new.exposure),
             chance: old.chance.max(new.chance),
             passed: old.passed.max(new.passed),
             crouched: old.crouched || new.crouched,

@@ -25,6 +25,7 @@
 
 mod area;
 mod blast;
+mod caster;
 mod geometry;
 mod harm;
 mod hazard;
@@ -33,6 +34,7 @@ mod occlusion;
 mod query;
 mod raster;
 mod shadow;
+mod shelter;
 mod simd;
 mod stamp;
 mod subject;

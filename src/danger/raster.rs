@@ -21,9 +21,9 @@ pub(crate) struct Stamping<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cover {
     Open,
-    /// Behind low cover: open to a standing body, shielded for a crouching one.
-    Low,
-    /// A shadow's edge crosses the cell, so a ray must decide.
+    /// The shadow of something low or overhanging may fall on part of a body, so rays must decide.
+    Partial,
+    /// The edge of a whole wall's shadow crosses the cell, so one ray decides.
     Edge,
     /// Shielded, unless the hazard ends up elsewhere within its spread.
     Doubtful,

@@ -24,12 +24,27 @@ pub struct Subject {
     pub caution: f32,
     /// Whether low cover protects it while it stands still.
     pub can_crouch: bool,
+    /// How tall it stands, in meters (0.1 to 50): 1.8 by default. It crouches to half of that.
+    #[serde(default = "usual_height")]
+    pub height: f32,
+}
+
+fn usual_height() -> f32 {
+    Subject::USUAL_HEIGHT
 }
 
 impl Subject {
+    pub(crate) const USUAL_HEIGHT: f32 = 1.8;
+    /// The parts that cover must hide, as shares of a body's height.
+    pub(crate) const KNEES: f32 = 0.25;
+    pub(crate) const CHEST: f32 = 1.0 / Self::USUAL_HEIGHT;
+    pub(crate) const HEAD: f32 = 1.65 / Self::USUAL_HEIGHT;
+    /// The share of its height that a crouching body has.
+    pub(super) const CROUCHED: f32 = 0.5;
+
     /// A body of `radius` meters that minds only what is forecast to hit it.
     pub fn new(radius: f32) -> Self {
-        Self { radius, margin: 0.0, caution: 0.0, can_crouch: false }
+        Self { radius, margin: 0.0, caution: 0.0, can_crouch: false, height: Self::USUAL_HEIGHT }
     }
 
     /// The same body, keeping `margin` meters plus `caution` times each forecast's spread clear.
@@ -40,6 +55,7 @@ impl Subject {
 
     pub(crate) fn check(&self) -> Result<()> {
         check::range("radius", self.radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
+        check::range("height", self.height, 0.1..=50.0, "m")?;
         check::range("margin", self.margin, 0.0..=5.0, "m")?;
         check::range("caution", self.caution, 0.0..=5.0, "")
     }
@@ -63,6 +79,7 @@ impl Subject {
             margin: self.margin.max(other.margin),
             caution: self.caution.max(other.caution),
             can_crouch: self.can_crouch || other.can_crouch,
+            height: self.height.max(other.height),
         }
     }
 }
@@ -73,12 +90,8 @@ impl Subject {
 pub struct Coverage {
     /// The largest and wariest subject that will be asked about. Stamps grow with it.
     pub largest: Subject,
-    /// The height of a standing body, in meters.
-    pub height: f32,
-    /// The height of the point that a blast must see to hurt a standing body, in meters.
-    pub chest: f32,
-    /// The same for a crouching body.
-    pub crouched_chest: f32,
+    /// The height of the shortest one, in meters.
+    pub shortest: f32,
 }
 
 impl Default for Coverage {
@@ -89,24 +102,30 @@ impl Default for Coverage {
 }
 
 impl Coverage {
-    /// For bodies 1.8 m tall, up to `largest`.
+    /// For bodies as tall as `largest`, and no wider or warier.
     pub fn new(largest: Subject) -> Self {
-        Self { largest, height: 1.8, chest: 1.0, crouched_chest: 0.5 }
+        Self { largest, shortest: largest.height }
+    }
+
+    /// The least coverage that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            largest: self.largest.max(other.largest),
+            shortest: self.shortest.min(other.shortest),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         self.largest.check()?;
-        check::range("height", self.height, 0.1..=50.0, "m")?;
-        check::range("chest", self.chest, 0.05..=self.height, "m")?;
-        check::range("crouched_chest", self.crouched_chest, 0.05..=self.chest, "m")
+        check::range("shortest", self.shortest, 0.1..=self.largest.height, "m")
     }
 
     pub(super) fn admit(&self, subject: Subject) -> Result<()> {
         subject.check()?;
-        if self.largest.max(subject) == self.largest {
+        if self.union(Self::new(subject)) == *self {
             return Ok(());
         }
-        let problem = format!("exceeds the map's coverage, which is {:?}", self.largest);
-        Err(Error::invalid("subject", problem))
+        Err(Error::invalid("subject", format!("exceeds the map's coverage, which is {self:?}")))
     }
 }

@@ -145,7 +145,8 @@ impl Geometry for Sweep {
         scratch.stretches.stamp(&self.frames, &self.boxes, job, out);
     }
 
-    fn approach(&self, leg: &Leg, subject: &Subject, height: f32) -> Option<Approach> {
+    fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
+        let height = subject.height;
         let mut worst: Option<Approach> = None;
         for pair in self.pairs(leg.start, leg.end) {
             let [first, last] = cut(pair, leg.start, leg.end);
@@ -184,7 +185,7 @@ impl Geometry for Sweep {
         worst
     }
 
-    fn cover_off_floor(&self, _: Vec3, _: f32) -> Option<Cover> {
+    fn cover_off_floor(&self, _: Vec3) -> Option<Cover> {
         Some(Cover::Open)
     }
 

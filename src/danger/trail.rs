@@ -181,7 +181,7 @@ impl Stretch {
         let bend = (reach + travel) * turn * turn / 8.0 + travel * turn / 4.0;
         let error = bend + off_course + off_heading * reach;
         let floors = (
-            heights.0 + part.center.y - part.half_size.y - job.coverage.height,
+            heights.0 + part.center.y - part.half_size.y - job.coverage.largest.height,
             heights.1 + part.center.y + part.half_size.y,
         );
         let grown = room - subject.room(frames[1].spread.max_element());

@@ -3,20 +3,17 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::harm::{Approach, Encounter, Leg, hit_chance};
+use super::geometry::Geometry;
+use super::harm::{Encounter, Leg, hit_chance};
 use super::map::DangerMap;
 use super::raster::{Cover, Interval};
+use super::shelter::{NEGLIGIBLE_SPREAD, Shelter, Sightlines};
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
 use crate::nav::Terrain;
 use crate::util::math2d::Bounds;
 
-/// How close a miss each kind of shelter counts as; see [`Approach::closeness`].
-const EDGE_CLOSENESS: f32 = 0.3;
-const DOUBTFUL_CLOSENESS: f32 = 0.5;
-const FRINGE_CLOSENESS: f32 = 0.75;
-const CROUCHED_CLOSENESS: f32 = 0.9;
 /// Halvings that find a moment of contact, to a millisecond within a minute.
 const BISECTIONS: usize = 16;
 
@@ -136,8 +133,7 @@ impl<'a> DangerView<'a> {
         self.map.stamps()[*next..].iter().find_map(|stamp| {
             *next += 1;
             let known = self.perceived(stamp.threat.filter(|_| !stamp.bounds.is_empty())?)?;
-            let cover =
-                stamp.hazard.geometry()?.cover_off_floor(feet, self.map.coverage().height)?;
+            let cover = stamp.hazard.geometry()?.cover_off_floor(feet)?;
             let (from, until) = stamp.span;
             Some(self.known_window(known, stamp, &Interval { floor: feet.y, from, until, cover }))
         })
@@ -265,19 +261,31 @@ impl<'a> DangerView<'a> {
         let still = leg.from == leg.to;
         let leg = leg.cut(window.from, window.until)?.later(-offset);
         let subject = self.subject.wary(known.margin, known.caution);
-        let height = self.map.coverage().height;
-        let approach = stamp.hazard.geometry()?.approach(&leg, &subject, height)?;
+        let approach = stamp.hazard.geometry()?.approach(&leg, &subject)?;
         if approach.closeness() >= 1.0 {
             return None;
         }
-        let crouched = window.cover == Cover::Low && subject.can_crouch && still;
-        let shelter =
-            if crouched { Some(CROUCHED_CLOSENESS) } else { self.shelter(window, &approach) };
-        if shelter.is_some() && approach.room <= 0.0 {
+        let shelter = Shelter::in_cell(window.cover, || {
+            let source = stamp.hazard.source(approach.time)?;
+            let rays =
+                Sightlines { level: self.terrain.collision(), source, feet: approach.position };
+            let is_sure = approach.room - known.margin <= NEGLIGIBLE_SPREAD;
+            Some(rays.shelter(window.cover, &subject, still, is_sure))
+        });
+        let hidden = shelter.closeness();
+        if hidden.is_some() && approach.room <= 0.0 {
             return None;
         }
-        let closeness = approach.closeness().max(shelter.unwrap_or(f32::MIN));
-        let gap = if shelter.is_some() { closeness * approach.room } else { approach.gap };
+        let (closeness, gap) = match hidden {
+            Some(least) => {
+                let closeness = approach.closeness().max(least);
+                (closeness, closeness * approach.room)
+            }
+            None if shelter == Shelter::Chest => {
+                (approach.closeness().max(0.0), approach.gap.max(0.0))
+            }
+            None => (approach.closeness(), approach.gap),
+        };
         // Fading to nothing at the edge of the room spares the costs a step there.
         let chance = hit_chance(gap, approach.room - known.margin) * (1.0 - closeness.max(0.0));
         Some(Encounter {
@@ -287,24 +295,27 @@ impl<'a> DangerView<'a> {
             passed: window.until,
             closeness,
             chance,
-            damage: if shelter.is_some() { 0.0 } else { approach.damage * known.weight },
+            damage: if hidden.is_some() { 0.0 } else { approach.damage * known.weight },
+            exposure: shelter.exposure(),
             adds_up: approach.adds_up,
-            crouched,
+            crouched: shelter == Shelter::Crouched,
         })
     }
 
-    /// How close a miss it is, if the level shields the body.
-    fn shelter(&self, window: &KnownWindow, approach: &Approach) -> Option<f32> {
-        match window.cover {
-            Cover::Open | Cover::Low => None,
-            Cover::Edge => {
-                let chest = approach.position + Vec3::Y * self.map.coverage().chest;
-                let source = window.stamp.hazard.source(approach.time)?;
-                (!self.terrain.collision().sight(source, chest)).then_some(EDGE_CLOSENESS)
-            }
-            Cover::Doubtful => Some(DOUBTFUL_CLOSENESS),
-            Cover::Fringe => Some(FRINGE_CLOSENESS),
-        }
+    /// Whether only the level keeps a threat that stays in one place from hurting a body at `feet`.
+    pub(crate) fn is_behind_cover(&self, threat: ThreatId, feet: Vec3) -> bool {
+        let Some((hazard, _)) = self.map.hazard(threat) else { return false };
+        let would_hurt = |shape: &dyn Geometry| {
+            let (from, until) = shape.span();
+            let approach = shape.approach(&Leg::still(feet, from, until), &self.subject);
+            approach.is_some_and(|it| it.gap < 0.0)
+                && shape.cover_off_floor(feet) == Some(Cover::Partial)
+        };
+        let head = feet + Vec3::Y * self.subject.height * Subject::HEAD;
+        let is_hidden = |source| !self.terrain.collision().sight(source, head);
+        hazard.ground_position().is_some()
+            && hazard.geometry().is_some_and(would_hurt)
+            && hazard.source(0.0).is_some_and(is_hidden)
     }
 
     /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.

@@ -37,7 +37,7 @@ impl TileLayer {
     }
 
     /// Those of some `columns` that are `wanted`, given the number of their bit.
-    pub fn select(columns: u64, wanted: impl Fn(usize) -> bool) -> u64 {
+    pub fn select(columns: u64, mut wanted: impl FnMut(usize) -> bool) -> u64 {
         Self::bits(columns).filter(|&bit| wanted(bit)).fold(0, |all, bit| all | 1 << bit)
     }
 

@@ -129,7 +129,7 @@ impl Threats {
         scratch: &mut Stamper,
     ) {
         let old = *self.map.coverage();
-        let coverage = Coverage { largest: old.largest.max(subject), ..old };
+        let coverage = old.union(Coverage::new(subject));
         if coverage != old || look_ahead + HORIZON_SLACK > self.horizon {
             self.horizon = self.horizon.max(look_ahead + HORIZON_SLACK);
             self.map.set_coverage(coverage);

@@ -70,8 +70,8 @@ fn a_refused_call_leaves_the_map_as_it_was_and_plans_stay_finite() {
         let terrain = dice.terrain();
         let mut planner = Planner::default();
         let mut coverage = Coverage::new(Subject::new(0.5).wary(0.6, dice.number(1.0..2.0)));
-        coverage.height = dice.number(1.5..2.0);
-        coverage.chest = dice.number(0.5..1.5);
+        coverage.largest.height = dice.number(1.8..2.5);
+        coverage.shortest = dice.number(0.5..1.5);
         let Some(mut map) = dice.judge(DangerMap::new(coverage)) else { return };
         let mut other = DangerMap::new(coverage).unwrap();
         let stranger = other.add(&terrain, 0.0, Hazard::default()).unwrap();

@@ -185,7 +185,7 @@ fn settings_are_checked() {
         let mut settings = Settings::default();
         settings.grid.height = dice.number(1.0..2.0);
         settings.coverage.largest = dice.subject();
-        settings.coverage.crouched_chest = dice.number(0.1..1.0);
+        settings.coverage.shortest = dice.number(0.1..1.0);
         let world = World::new(dice.level(), settings);
         dice.judge(world).into_iter().for_each(|mut world| world.update(0.1).unwrap());
     });

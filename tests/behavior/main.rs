@@ -4,6 +4,7 @@ mod answers;
 mod bad_input;
 mod character;
 mod choosing;
+mod cover;
 mod far_danger;
 mod footing;
 mod game;

@@ -102,6 +102,7 @@ fn blasts_miss_no_place_and_add_few() {
                 let window = map.windows_at(&terrain, 0.0, feet).next();
                 let damage = view.danger_at(feet, 2.0).unwrap().map_or(0.0, |danger| danger.damage);
                 let sees = |offset: Vec3| clear(&solids, center, feet + Vec3::Y + offset);
+                let sees_any_part = || [-0.55, 0.0, 0.65].iter().any(|&up| sees(Vec3::Y * up));
                 let nearby =
                     [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|way| sees(way * EDGE));
                 if distance < radius - EDGE && sees(Vec3::ZERO) && nearby == [true; 4] {
@@ -116,7 +117,7 @@ fn blasts_miss_no_place_and_add_few() {
                     );
                 } else if distance > radius + diagonal + RADIUS {
                     assert_eq!(window, None, "seed {seed}: {feet} is out of reach of {center}");
-                } else if distance < radius && !sees(Vec3::ZERO) {
+                } else if distance < radius && !sees_any_part() {
                     shielded += 1;
                     needless += u32::from(window.is_some());
                     assert!(

@@ -5,11 +5,12 @@ use glam::{Vec3, Vec3Swizzles};
 use super::evasion::Cause;
 use super::settings::{EvadeSettings, EvasionSettings};
 use crate::agent::{
-    ALERT_PERIOD, AgentState, Behavior, Inputs, Reason, Situation, Standing, behavior_against,
+    ALERT_PERIOD, AgentContext, AgentState, Behavior, Inputs, Reason, Situation, Standing,
+    behavior_against,
 };
 use crate::behavior::context::ThinkContext;
 use crate::behavior::task::TaskState;
-use crate::danger::Encounter;
+use crate::danger::{DangerView, Encounter};
 use crate::plan::{Rollout, STANDING, Waypoint};
 
 /// An agent that the game is walking is taken to walk on for this long, in seconds.
@@ -90,13 +91,14 @@ pub(super) fn find(
     task: &TaskState,
     evading: Option<Behavior>,
     intent: &Rollout,
-    world: &Situation,
+    context: AgentContext,
 ) -> Option<Alarm> {
+    let world = context.world;
     let mut best: Option<(f32, Alarm)> = None;
     for behavior in [Behavior::Dodge, Behavior::FleeVehicle] {
         let rules = settings.of(behavior);
         let is_running = evading == Some(behavior);
-        let Some(alarm) = worst(rules, behavior, agent, evading.is_some(), intent, world) else {
+        let Some(alarm) = worst(rules, behavior, agent, evading.is_some(), intent, context) else {
             if !is_running {
                 agent.selector.withdraw(behavior);
             }
@@ -121,9 +123,11 @@ fn worst(
     agent: &mut AgentState,
     evading: bool,
     intent: &Rollout,
-    world: &Situation,
+    AgentContext { settings, world, .. }: AgentContext,
 ) -> Option<Alarm> {
+    let view = DangerView::new(world.map, world.terrain, world.now, settings.subject());
     let mut worst: Option<Alarm> = None;
+    let here = agent.body.position;
     for (_, known) in agent.perception.heeded_mut() {
         let threat = world.threats.get(known.threat);
         let Some(threat) = threat.filter(|it| behavior_against(it) == behavior) else { continue };
@@ -134,12 +138,15 @@ fn worst(
             Ok(met) => {
                 let rank = |met: &Encounter| (met.damage == 0.0, met.time);
                 if worst.is_none_or(|old| rank(&met) < rank(&old.met)) {
-                    let distance = agent.body.position.distance(threat.position);
+                    let distance = here.distance(threat.position);
                     worst = Some(Alarm { behavior, met, distance });
                 }
             }
             Err(Reason::OutOfReach) if known.advised_from.is_some() => {
                 known.reason = Reason::Avoided
+            }
+            Err(Reason::OutOfReach) if view.is_behind_cover(threat.id, here) => {
+                known.reason = Reason::BehindCover
             }
             Err(reason) => known.reason = reason,
         }

@@ -264,7 +264,7 @@ impl Evade {
         if step == Step::Plan {
             lead::renew(settings, agent, task, evading.is_some(), intent, context);
         }
-        let Some(alarm) = alarm::find(settings, agent, task, evading, intent, world) else {
+        let Some(alarm) = alarm::find(settings, agent, task, evading, intent, context.agent) else {
             self.calm_down(settings, agent, task, context, health);
             return None;
         };

@@ -6,6 +6,7 @@ use super::settings::EvasionSettings;
 use crate::ThreatId;
 use crate::agent::{AgentContext, AgentState, Claim, Quirk};
 use crate::behavior::context::ThinkContext;
+use crate::danger::Subject;
 use crate::nav::Terrain;
 use crate::util::{math2d, work};
 
@@ -37,11 +38,11 @@ pub(super) fn cost_of<'a>(
             CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
         });
         let exposure = hazard.map_or(0.0, |(hazard, start)| {
-            let chest = place + Vec3::Y * world.map.coverage().chest;
-            let sees = |source| world.terrain.collision().sight(source, chest);
+            let head = place + Vec3::Y * settings.body.height * Subject::HEAD;
+            let sees = |source| world.terrain.collision().sight(source, head);
             let in_sight = rules.prefer_cover > 0.0
                 && hazard.source((world.now - start) as f32).is_some_and(sees);
-            let in_reach = rules.prefer_distance > 0.0 && hazard.gap(chest) < rules.margin;
+            let in_reach = rules.prefer_distance > 0.0 && hazard.gap(place) < rules.margin;
             let shortfall =
                 if distance > 0.0 { (distance - hazard.gap(place)).max(0.0) } else { 0.0 };
             shortfall * SHORTFALL / settings.body.speed.max(0.1)

@@ -16,6 +16,7 @@ use crate::agent::{
     ALERT_PERIOD, AgentContext, AgentState, Behavior, Choice, EventKind, Perception, Player,
     senses_point,
 };
+use crate::danger::Subject;
 use commitment::Commitment;
 use meeting::RUN_ON;
 use settings::{InterceptSettings, NoMeeting};
@@ -218,7 +219,7 @@ impl Intercept {
 }
 
 fn is_sensed(agent: &AgentState, context: AgentContext, player: &Sighting) -> bool {
-    let chest = player.position + Vec3::Y * context.world.map.coverage().chest;
+    let chest = player.position + Vec3::Y * Subject::USUAL_HEIGHT * Subject::CHEST;
     match context.settings.senses.perception {
         Perception::All => true,
         Perception::Senses => senses_point(&agent.body, context, chest, player.is_running()),

@@ -65,7 +65,7 @@ impl Task for Travel {
         let [end] = ahead else { return };
         let gap = end.position - agent.body.position;
         if gap.xz().length() <= settings.arrival
-            && gap.y.abs() < context.agent.world.map.coverage().height
+            && gap.y.abs() < context.agent.settings.body.height
             && task.base_path.cursor.crossing.is_none()
         {
             task.finish_order(agent, Behavior::Travel, context.now());

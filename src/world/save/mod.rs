@@ -16,7 +16,7 @@ pub use fit::RestoreReport;
 use super::World;
 use super::agents::Agents;
 use crate::agent::{Event, Outbox};
-use crate::danger::{Coverage, Stamp};
+use crate::danger::Stamp;
 use crate::plan::Guesser;
 use crate::threat::Threats;
 use crate::util::ids::Id;
@@ -104,8 +104,7 @@ impl World {
         }
         // A profile may have been added since.
         let own = *self.threats.map.coverage();
-        let saved = exact.as_ref().map_or(own, |it| it.coverage);
-        let coverage = Coverage { largest: saved.largest.max(own.largest), ..saved };
+        let coverage = exact.as_ref().map_or(own, |it| it.coverage.union(own));
         let owners = self.profiles.owners().after_restore(checksum);
         let Things { agents, players, trackers } = things;
         let mut threats = Threats::new(trackers.owned_by(&owners), coverage)?;

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use sidestep::glam::Vec3;
 use sidestep::predict::{Falloff, Projectile};
 
-use super::physics::{
-    Body, CHEST, CROUCHED_CHEST, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at,
-};
+use super::physics::{Body, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
 use super::scenario::{Grenade, Kinds, Thing};
 use crate::unmapped::unmapped;
 
@@ -93,8 +91,7 @@ impl LiveGrenade {
     /// What it would deal to a body if it exploded now, or `None` if it would not hurt.
     pub fn damage_to(&self, body: &Body, stance: Stance, solids: &Solids) -> Option<f32> {
         let share = 1.0 - body.distance_to(self.position) / self.blast_radius;
-        let chest = if stance == Stance::Crouched { CROUCHED_CHEST } else { CHEST };
-        let hurts = share > 0.0 && solids.is_clear(self.position, body.position + Vec3::Y * chest);
+        let hurts = share > 0.0 && solids.is_clear(self.position, body.chest(stance));
         let damage = match self.falloff {
             Falloff::Constant => self.damage,
             Falloff::Quadratic => self.damage * share * share,

@@ -3,10 +3,11 @@
 use rapier3d::parry::bounding_volume::Aabb;
 use sidestep::glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::constants::{CHEST, CROUCHED_CHEST};
 use super::solids::{Ground, Solid, Solids};
 use super::{GRAVITY, MIN_FLATNESS};
 
-/// How tall every body is, in meters.
+/// How tall a body is unless its profile says, in meters.
 pub const BODY_HEIGHT: f32 = 1.8;
 /// Feet bridge a crack that ends within this many meters on both sides.
 const CRACK: f32 = 0.06;
@@ -24,6 +25,8 @@ const MIN_STRIDE: f32 = 0.005;
 pub struct Build {
     /// In meters.
     pub radius: f32,
+    /// In meters.
+    pub height: f32,
     /// The top speed, in m/s.
     pub speed: f32,
     /// In m/s², for braking and turning too.
@@ -35,7 +38,12 @@ pub struct Build {
 impl Build {
     /// A body that takes steps of half a meter.
     pub fn new(radius: f32, speed: f32, acceleration: f32) -> Self {
-        Self { radius, speed, acceleration, step: 0.5 }
+        Self { radius, height: BODY_HEIGHT, speed, acceleration, step: 0.5 }
+    }
+
+    /// The same body at another height. A short one takes lower steps.
+    pub fn with_height(self, height: f32) -> Self {
+        Self { height, step: self.step.min(height * 0.9), ..self }
     }
 }
 
@@ -94,8 +102,14 @@ impl Body {
 
     /// The lowest and highest point of the capsule's axis.
     pub fn axis(&self) -> (f32, f32) {
-        let cap = self.build.radius.min(BODY_HEIGHT / 2.0);
-        (self.position.y + cap, self.position.y + BODY_HEIGHT - cap)
+        let cap = self.build.radius.min(self.build.height / 2.0);
+        (self.position.y + cap, self.position.y + self.build.height - cap)
+    }
+
+    /// The point that a blast must see to hurt it.
+    pub fn chest(&self, stance: Stance) -> Vec3 {
+        let chest = if stance == Stance::Crouched { CROUCHED_CHEST } else { CHEST };
+        self.position + Vec3::Y * chest * (self.build.height / BODY_HEIGHT)
     }
 
     /// Meters from a point to the capsule's skin; zero inside it.
@@ -203,15 +217,15 @@ impl Body {
     /// The sideways move that undoes the deepest overlap. Deepest first, since the face of a wall
     /// is nearer than any joint in it, and so no joint catches the body.
     fn deepest_overlap(&self, solids: &Solids) -> Option<Vec2> {
-        let Self { position, build: Build { radius, step, .. }, .. } = *self;
+        let Self { position, build: Build { radius, height, step, .. }, .. } = *self;
         // What is lower than a step is walked over, not into.
         let lift = if matches!(self.footing, Footing::Ground(_)) { step } else { 0.0 };
-        let cap = radius.min((BODY_HEIGHT - lift) / 2.0);
+        let cap = radius.min((height - lift) / 2.0);
         let low = position.y + lift + cap;
-        let high = position.y + BODY_HEIGHT - cap;
+        let high = position.y + height - cap;
         let region = Aabb::new(
             position + Vec3::new(-radius, lift, -radius),
-            position + Vec3::new(radius, BODY_HEIGHT, radius),
+            position + Vec3::new(radius, height, radius),
         );
         let overlap = |solid: &Solid, start: f32| {
             // Projecting back and forth between two convex shapes closes in on their nearest points.

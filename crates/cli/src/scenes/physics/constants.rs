@@ -10,7 +10,7 @@ pub const GRAVITY: f32 = 9.81;
 pub const FULL_DAMAGE: f32 = 100.0;
 /// The cosine of the steepest slope that counts as ground: 50°.
 pub(crate) const MIN_FLATNESS: f32 = 0.642;
-/// A blast must see this height on a body to hurt it, in meters.
+/// A blast must see this height on a body of the usual height to hurt it, in meters.
 pub(crate) const CHEST: f32 = 1.0;
 /// The same on a crouching body.
 pub(crate) const CROUCHED_CHEST: f32 = 0.5;

@@ -8,7 +8,7 @@ mod stage;
 mod vehicle;
 
 pub use body::{BODY_HEIGHT, Body, Build, Stance};
-pub(crate) use constants::{CHEST, CROUCHED_CHEST, MIN_FLATNESS};
+pub(crate) use constants::{CHEST, MIN_FLATNESS};
 pub use constants::{DT, FULL_DAMAGE, GRAVITY, RATE, tick_at};
 pub use grenade::{Ball, BallPhysics};
 pub use solids::{Ground, Solids};

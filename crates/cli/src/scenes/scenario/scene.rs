@@ -117,8 +117,8 @@ fn actor(
     names: &HashMap<&str, Thing>,
 ) -> Result<Actor> {
     let profile = Arc::clone(&script.profiles[&it.profile]);
-    let build =
-        Build::new(profile.body().radius, profile.body().speed, profile.body().acceleration);
+    let body = profile.body();
+    let build = Build::new(body.radius, body.speed, body.acceleration).with_height(body.height);
     let body = Body::place(&stage.solids, build, it.at)
         .ok_or_else(|| anyhow!("`at` {} is inside a wall, or too tight for its body", it.at))?;
     let order = match (it.go_to, &it.chase) {
