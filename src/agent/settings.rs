@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::advice::Behavior;
 use super::schema::{Weight, plain, section};
 use crate::danger::Subject;
+use crate::nav::Walker;
 use crate::util::text::same_name;
 
 /// A profile, as far as it concerns what every agent does.
@@ -58,10 +59,21 @@ section! {
         acceleration: f32 => 0.1..=10000.0, "m/s²";
         /// How fast it turns, if it can only move the way it faces. 0 lets it move any way at once.
         turn_deg_per_s: f32 => 0.0..=3600.0, "°/s";
-        /// The highest ledge that it steps off to escape, when no walk would save it.
-        drop: f32 => 0.0..=1.5, "m";
+        /// The highest ledge that it drops from on its way.
+        drop: f32 => 0.0..=10.0, "m";
+        /// The highest ledge that it runs off to escape, when nothing else would save it.
+        escape_drop: f32 => 0.0..=10.0, "m";
+        /// The highest ledge that it climbs. The game must play the climb.
+        climb: f32 => 0.0..=10.0, "m";
         /// Whether it can shelter behind low cover.
         can_crouch: bool;
+    }
+}
+
+impl Body {
+    /// It, for plain routes.
+    pub fn walker(&self) -> Walker {
+        Walker::new(self.radius, self.speed).with_ledges(self.drop, self.climb)
     }
 }
 

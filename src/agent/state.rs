@@ -169,6 +169,8 @@ impl AgentState {
             velocity: self.body.velocity,
             heading: self.body.heading,
             turn_rate: (body.turn_deg_per_s > 0.0).then(|| body.turn_deg_per_s.to_radians()),
+            drop: body.drop,
+            climb: body.climb,
             ..Mover::new(self.body.position, speed, body.acceleration)
         }
     }

@@ -37,7 +37,7 @@ impl<'a> ThinkContext<'a> {
             near_miss: settings.planning.near_miss_cost,
             horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
             refuge_cost: None,
-            max_drop: settings.body.drop,
+            max_drop: settings.body.drop.max(settings.body.escape_drop),
             minds_falls: false,
             effort: Effort::IfNeeded,
             meter: self.meter,

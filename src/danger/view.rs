@@ -64,6 +64,11 @@ impl<'a> DangerView<'a> {
         Self { off_floor: !DangerMap::is_on_floor(self.terrain.grid(), feet), ..self }
     }
 
+    /// The same view, for a body that falls or is on a link.
+    pub(crate) fn airborne(self) -> Self {
+        Self { off_floor: true, ..self }
+    }
+
     pub(crate) fn is_off_floor(&self) -> bool {
         self.off_floor
     }

@@ -45,7 +45,7 @@ impl Terrain {
         let key = self.links.insert(TiedLink { link, cells: None }, ends);
         let mut touched = Vec::new();
         self.tie(key, &mut touched);
-        self.networks.renew(&self.grid, touched);
+        self.renew_networks(&touched);
         Ok(LinkId(key))
     }
 
@@ -55,16 +55,17 @@ impl Terrain {
         self.untie(id.0, &mut touched);
         let link = self.links.remove(id.0, "link")?.link;
         self.note_link(&link);
-        self.networks.renew(&self.grid, touched);
+        self.renew_networks(&touched);
         Ok(link)
     }
 
-    /// The link that an id names, unless it was removed.
+    /// The link that an id names, unless it was removed. It may be one of [`Self::ledges`].
     pub fn link(&self, id: LinkId) -> Option<&Link> {
-        self.links.get(id.0).map(|tied| &tied.link)
+        let ledge = || self.networks.iter().find_map(|network| network.ledges.get(id));
+        self.links.get(id.0).map(|tied| &tied.link).or_else(ledge)
     }
 
-    /// Every link, in the order in which they were added.
+    /// Every link that the game has added, in order.
     pub fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
         self.links.iter().map(|(key, tied)| (LinkId(key), &tied.link))
     }
@@ -97,8 +98,7 @@ impl Terrain {
             let problem = format!("would take the origin over {farthest:.0} m from where it began");
             return Err(Error::invalid("by", problem));
         }
-        self.scenery.set_shift(shift);
-        self.grid.set_shift(shift);
+        self.set_shift(shift);
         for TiedLink { link, .. } in self.links.values_mut() {
             link.start -= by;
             link.end -= by;
@@ -111,6 +111,12 @@ impl Terrain {
             *area = area.translated(-by);
         }
         Ok(())
+    }
+
+    pub(super) fn set_shift(&mut self, shift: DVec3) {
+        self.scenery.set_shift(shift);
+        self.grid.set_shift(shift);
+        self.networks.for_each(|network| network.ledges.follow_shift(&self.grid));
     }
 
     /// The sum of all shifts of the origin, in meters.
@@ -142,7 +148,7 @@ impl Terrain {
             self.paint(at);
         }
         links.iter().for_each(|&key| self.tie(key, &mut touched));
-        self.networks.renew(&self.grid, touched);
+        self.renew_networks(&touched);
     }
 
     /// Marks the cells of a grid that was just read from a file.
@@ -160,6 +166,10 @@ impl Terrain {
             Some(last) => last.merge(&area),
             None => self.log.push(area),
         }
+    }
+
+    fn renew_networks(&mut self, changed: &[IVec2]) {
+        self.networks.renew(&self.grid, self.scenery.collision(), changed);
     }
 
     fn note_link(&mut self, link: &Link) {
@@ -192,7 +202,7 @@ impl Terrain {
         let chunk = |corner: Vec3| self.grid.column_at(corner.xz()) >> CHUNK_BITS;
         let under = Block { low: chunk(area.mins), high: chunk(area.maxs) };
         touched.retain(|&at| under.contains(at));
-        self.networks.renew(&self.grid, touched);
+        self.renew_networks(&touched);
     }
 
     /// Sets the costs of a chunk's cells from the areas over them.

@@ -1,6 +1,7 @@
 //! Drops, jumps and ladders: ways between two places that are not walked.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CellId, Grid};
@@ -17,6 +18,21 @@ const NARROWER: f32 = 0.1;
 /// Names a [`Link`] of one [`Terrain`](super::Terrain).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LinkId(pub(super) u64);
+
+impl LinkId {
+    /// Set in the ids of the drops and climbs that the library finds, and in no other.
+    pub(super) const LEDGE: u64 = 1 << 63;
+
+    /// Whether it is a drop or a climb that the library found, and not a link that the game added.
+    pub fn is_ledge(self) -> bool {
+        self.0 & Self::LEDGE != 0
+    }
+
+    /// The seconds that the link takes over `span`. At a ledge, a body is no faster than on foot.
+    pub(crate) fn seconds(self, duration: f32, span: Vec3, speed: f32) -> f32 {
+        if self.is_ledge() { duration.max(span.xz().length() / speed.max(0.01)) } else { duration }
+    }
+}
 
 /// A drop, a jump or a ladder. The game animates it; routes say when to take it.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +57,11 @@ pub struct Link {
 pub(super) type StoredLink = ([Vec3; 2], f32, bool, f32, String);
 
 impl Link {
+    /// The tag of the drops that the library finds.
+    pub const DROP: &str = "drop";
+    /// The tag of the climbs that it finds.
+    pub const CLIMB: &str = "climb";
+
     /// A link that leads only from `start` to `end`, such as a drop.
     pub fn one_way(start: Vec3, end: Vec3, duration: f32) -> Self {
         Self { start, end, duration, both_ways: false, max_radius: 0.5, tag: String::new() }
@@ -90,13 +111,30 @@ pub(super) struct LinkEnd {
     pub leaves: bool,
 }
 
-impl Grid {
-    /// The links that a body may take from this cell.
-    #[inline]
-    pub(crate) fn links_from(&self, cell: CellId, radius: f32) -> impl Iterator<Item = LinkStep> {
-        self.ways_at(cell, radius).filter(|way| way.leaves).map(|way| way.step)
+impl LinkEnd {
+    /// The ends of a link that is tied to two cells, each with its cell.
+    pub fn both(id: LinkId, link: &Link, [first, last]: [CellId; 2]) -> [(CellId, Self); 2] {
+        let end = |to, start, end, leaves| {
+            let step = LinkStep { id, start, end, to, duration: link.duration };
+            Self { step, max_radius: link.max_radius, leaves }
+        };
+        [
+            (first, end(last, link.start, link.end, true)),
+            (last, end(first, link.end, link.start, link.both_ways)),
+        ]
     }
 
+    pub fn remove(all: &mut FxHashMap<CellId, Vec<Self>>, cell: CellId, id: LinkId) {
+        let Some(ends) = all.get_mut(&cell) else { return };
+        ends.retain(|end| end.step.id != id);
+        if ends.is_empty() {
+            all.remove(&cell);
+        }
+    }
+}
+
+impl Grid {
+    /// The ends of the game's links that a body may take at this cell.
     #[inline]
     pub(super) fn ways_at(&self, cell: CellId, radius: f32) -> impl Iterator<Item = &LinkEnd> {
         self.ways.get(&cell).map_or(&[][..], Vec::as_slice).iter().filter(move |way| {
@@ -113,25 +151,15 @@ impl Grid {
         };
         let first = hold(link.start)?;
         let last = hold(link.end)?;
-        for (cell, to, start, end, leaves) in [
-            (first, last, link.start, link.end, true),
-            (last, first, link.end, link.start, link.both_ways),
-        ] {
-            let step = LinkStep { id, start, end, to, duration: link.duration };
+        for (cell, end) in LinkEnd::both(id, link, [first, last]) {
             let ways = self.ways.entry(cell).or_default();
-            ways.push(LinkEnd { step, max_radius: link.max_radius, leaves });
+            ways.push(end);
             ways.sort_by_key(|way| way.step.id);
         }
         Some([first, last])
     }
 
     pub(super) fn untie(&mut self, id: LinkId, cells: [CellId; 2]) {
-        for cell in cells {
-            let Some(ways) = self.ways.get_mut(&cell) else { continue };
-            ways.retain(|way| way.step.id != id);
-            if ways.is_empty() {
-                self.ways.remove(&cell);
-            }
-        }
+        cells.into_iter().for_each(|cell| LinkEnd::remove(&mut self.ways, cell, id));
     }
 }

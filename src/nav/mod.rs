@@ -7,6 +7,7 @@ mod file;
 mod fingerprint;
 mod grid;
 mod keyed;
+mod ledge;
 mod line;
 mod link;
 mod part;
@@ -18,19 +19,23 @@ mod settings;
 mod terrain;
 mod tile_layer;
 mod walk;
+mod walker;
 
 pub use edit::CostId;
 pub(crate) use grid::{CellId, CellName};
 pub use grid::{Grid, GridCell};
+pub(crate) use ledge::{GRAVITY, is_open_drop};
 pub(crate) use link::LinkStep;
 pub use link::{Link, LinkId};
 pub use part::{Baker, Part, PartId};
 pub use portals::Portal;
-pub use route::{RoutePoint, RouteStatus, Router, Walker};
+pub(crate) use route::Network;
+pub use route::{RoutePoint, RouteStatus, Router};
 pub(crate) use saved_edits::{EditHistory, PartPatches, TerrainEdits};
 pub use settings::GridSettings;
 pub use terrain::Terrain;
 pub(crate) use tile_layer::TileLayer;
+pub use walker::Walker;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/levels.md")]

@@ -133,8 +133,7 @@ impl Terrain {
         for (key, _) in old.parts.iter().filter(|&(key, it)| new.parts.get(key) != Some(it)) {
             terrain.remove_part(PartId(key))?;
         }
-        terrain.scenery.set_shift(within(new.shift)?);
-        terrain.grid.set_shift(new.shift);
+        terrain.set_shift(within(new.shift)?);
         for (key, bytes) in new.parts.iter().filter(|&(key, it)| old.parts.get(key) != Some(it)) {
             let placed = read_part(bytes).ok_or_else(damaged)?;
             within(placed.origin)?;
@@ -161,7 +160,8 @@ impl Terrain {
                 terrain.networks = Default::default();
                 terrain.apply_links_and_costs();
             }
-            terrain.networks.rewrite(&terrain.grid, &self.networks.radii(), networks);
+            let level = terrain.scenery.collision();
+            terrain.networks.rewrite(&terrain.grid, level, &self.networks.bodies(), networks);
         }
         terrain.log.clear();
         Ok(Some(terrain))

@@ -47,6 +47,12 @@ impl Grid {
         self.footing_at(feet).map(|(floor, _)| floor)
     }
 
+    /// The highest floor that lies at most `depth` meters under a pair of feet.
+    pub(crate) fn floor_under(&self, feet: Vec3, depth: f32) -> Option<f32> {
+        let floors = self.cells_in(self.column_at(feet.xz())).map(|cell| self.height(cell));
+        floors.rev().find(|floor| (0.0..=depth).contains(&(feet.y - floor)))
+    }
+
     #[inline]
     pub(super) fn is_floor_of(&self, cell: CellId, feet: Vec3) -> bool {
         self.is_on(self.height(cell), feet)
@@ -126,8 +132,12 @@ impl Grid {
 
     /// Whether all the floor in the chunks around a place is at one height.
     pub(crate) fn is_flat_near(&self, place: Vec3) -> bool {
-        let middle = self.column_at(place.xz()) >> CHUNK_BITS;
-        let chunks = rectangle(middle - 1, middle + 1).filter_map(|at| self.slot(at));
+        self.is_flat_around(self.column_at(place.xz()) >> CHUNK_BITS, 1)
+    }
+
+    /// The same, within `reach` chunks of one.
+    pub(super) fn is_flat_around(&self, middle: IVec2, reach: i32) -> bool {
+        let chunks = rectangle(middle - reach, middle + reach).filter_map(|at| self.slot(at));
         let mut heights =
             chunks.map(|slot| self.chunks[slot as usize].level.as_ref().map(|it| it.height));
         heights.next().is_none_or(|first| first.is_some() && heights.all(|other| other == first))

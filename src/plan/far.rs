@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::search::MAX_AREA;
 use super::{COMFORTABLE, Candidate, Route, RouteEvaluator, fan};
-use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
+use crate::nav::{RoutePoint, RouteStatus, Router};
 use crate::util::math2d::Bounds;
 use crate::util::work;
 
@@ -38,7 +38,7 @@ pub(super) fn escape(
     let distance = |place: &Vec3| place.distance(body.position);
     places.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
 
-    let walker = Walker::new(view.radius(), body.speed);
+    let walker = body.walker(view.radius());
     let end = best.route.destination().filter(|_| best.rollout.score.is_finite());
     let gets_out = end.is_some_and(|end| fan::staying(evaluator, end, 0.0).0 < COMFORTABLE);
     let mut soonest = if gets_out { best.rollout.arrival } else { f32::INFINITY };
@@ -76,7 +76,8 @@ fn first_safe_place(evaluator: &RouteEvaluator, way: Vec2, ground: Bounds) -> Op
         let fitting = cells.filter(|&cell| grid.fits(cell, view.radius()));
         fitting.map(|cell| grid.anchor(cell)).find(|&place| {
             fan::staying(evaluator, place, 0.0).0 < COMFORTABLE
-                && view.terrain().reachable(body.position, place, view.radius()) == Ok(true)
+                && view.terrain().reachable_by(body.position, place, body.walker(view.radius()))
+                    == Ok(true)
         })
     })
 }

@@ -47,7 +47,9 @@ impl Cursor {
         let points = &route.points[..];
         while let Some(target) = points.get(self.next) {
             let before = points[self.next.saturating_sub(1)];
-            if let Some((began, duration)) = self.crossing.zip(before.via.duration()) {
+            if let Some(began) = self.crossing
+                && let Some(duration) = before.crossing_time(target, body.speed)
+            {
                 let span = target.position - before.position;
                 if time < began + duration {
                     return Steering::Cross(span / duration, began + duration);
@@ -157,6 +159,12 @@ fn corner_speed(
     let mut speed = (2.0 * body.acceleration * SWING).sqrt() / sine;
     if let Some(rate) = body.turn_rate {
         speed = speed.min(2.0 * SWING * rate / (1.0 - arriving.dot(leaving)).max(0.0));
+    }
+    if let Via::Link { link, duration } = corner.via
+        && link.is_ledge()
+    {
+        // It cannot brake in the air.
+        speed = speed.min(leg.length() / duration);
     }
     if ends || onward.leave > 0.0 {
         speed = speed.min((2.0 * body.acceleration * BRAKING * leg.length()).sqrt());

@@ -3,13 +3,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::RouteEvaluator;
-use crate::nav::CellId;
+use crate::nav::{CellId, GRAVITY, is_open_drop};
 use crate::util::{math2d, work};
-
-/// A body's way is checked for walls and railings at these heights over the ledge, in meters.
-const HEIGHTS: [f32; 2] = [0.15, 1.0];
-/// Gravity, in m/s².
-const GRAVITY: f32 = 9.81;
 
 /// For a body that has come up against something at `brink`: if that is a ledge that it may drop
 /// from, the cell that it lands in, and how many meters further along `way` that is.
@@ -35,16 +30,7 @@ pub(super) fn landing(
     // It cannot stop in the air, so there must be floor for its whole flight.
     let flight = body.speed * (2.0 * (brink.y - grid.height(cell)) / GRAVITY).sqrt();
     let lands = grid.walk(cell, point, point + way * flight, view.radius()).1 == 1.0;
-    let level = view.terrain().collision();
-    let is_open = |height: f32, side: f32| {
-        let from = brink + math2d::lift(way.perp() * side * view.radius(), height);
-        level.sight(from, from + math2d::lift(way * along, 0.0))
-    };
-    let passes = HEIGHTS.iter().all(|&up| [-1.0, 0.0, 1.0].iter().all(|&side| is_open(up, side)));
-    // A gap between the two floors would be a pit.
-    let has_floor = |step: u8| {
-        let over = brink + math2d::lift(way * along * f32::from(step) / 8.0, HEIGHTS[0]);
-        !level.sight(over, over.with_y(brink.y - max_drop - HEIGHTS[0]))
-    };
-    (lands && passes && (1..8).all(has_floor)).then_some((cell, along))
+    let landing = math2d::lift(point, grid.height(cell));
+    let is_open = || is_open_drop(view.terrain().collision(), brink, landing, view.radius());
+    (lands && is_open()).then_some((cell, along))
 }

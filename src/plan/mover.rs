@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::nav::Grid;
+use crate::nav::{Grid, Walker};
 use crate::util::{check, math2d};
 
 /// A turning body may swing this far even where it has no room, so that it gets going, in meters.
@@ -28,12 +28,21 @@ pub struct Mover {
     pub turn_rate: Option<f32>,
     /// Seconds before it can act on the plan.
     pub reaction: f32,
+    /// The highest ledge that it drops from, in meters: see [`Walker::drop`].
+    #[serde(default)]
+    pub drop: f32,
+    /// The highest that it climbs.
+    #[serde(default)]
+    pub climb: f32,
 }
 
 impl Mover {
     /// A body at rest, with a top `speed` in m/s and an `acceleration` in m/s².
     pub fn new(position: Vec3, speed: f32, acceleration: f32) -> Self {
+        let Walker { drop, climb, .. } = Walker::new(0.0, speed);
         Self {
+            drop,
+            climb,
             position,
             velocity: Vec3::ZERO,
             heading: 0.0,
@@ -48,10 +57,15 @@ impl Mover {
         check::position("position", self.position)?;
         check::vector("velocity", self.velocity, check::MAX_SPEED, "m/s")?;
         check::range("heading", self.heading, -1e6..=1e6, "rad")?;
-        check::range("speed", self.speed, 0.0..=check::MAX_SPEED, "m/s")?;
+        self.walker(0.0).check()?;
         check::range("acceleration", self.acceleration, 0.1..=1e6, "m/s²")?;
         check::range("turn_rate", self.turn_rate.unwrap_or(1.0), 0.01..=1e6, "rad/s")?;
         check::range("reaction", self.reaction, 0.0..=3600.0, "s")
+    }
+
+    /// The same body for plain routes, given its radius.
+    pub(crate) fn walker(&self, radius: f32) -> Walker {
+        Walker::new(radius, self.speed).with_ledges(self.drop, self.climb)
     }
 
     /// Where its velocity carries it in `seconds`, short of walls and ledges.

@@ -1,5 +1,7 @@
 //! Plans timed routes: search, then smooth, then check again.
 
+use std::f32::consts::SQRT_2;
+
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +12,7 @@ use super::{COMFORTABLE, Candidate, Effort, Mover, ROOM, Rollout, Route, RouteEv
 use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
 use crate::Result;
 use crate::danger::DangerView;
-use crate::nav::{RoutePoint, RouteStatus, Router, Walker};
+use crate::nav::{RoutePoint, RouteStatus, Router};
 use crate::util::check;
 use crate::util::work::{self, Meter};
 
@@ -25,6 +27,8 @@ const REJOIN_PAST: f32 = 8.0;
 /// dozen lines.
 const WORTH_A_STEP: f32 = 0.05;
 const LAST_STEP_WORK: u64 = 12 * work::RAY;
+/// A body is at a goal that lies this far beyond its skin, in meters.
+const WITHIN_REACH: f32 = 0.15;
 
 /// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
 /// straight legs.
@@ -148,7 +152,7 @@ impl Planner {
         route: &mut Route,
         meter: &Meter,
     ) -> Outcome {
-        let walker = Walker::new(view.radius(), body.speed);
+        let walker = body.walker(view.radius());
         let status =
             self.router.find(view.terrain(), body.position, goal, walker, &mut self.corners);
         meter.add(work::REQUEST + u64::from(self.router.work()) * work::ROUTE_NODE);
@@ -172,8 +176,12 @@ impl Planner {
     ) -> Outcome {
         let outcome = self.plain(view, body, goal, pace, route, meter);
         if outcome != Outcome::Safe
-            && let Some(place) =
-                view.terrain().nearest_reachable(body.position, goal, view.radius(), meter)
+            && let Some(place) = view.terrain().nearest_reachable(
+                body.position,
+                goal,
+                body.walker(view.radius()),
+                meter,
+            )
         {
             self.plain(view, body, place, pace, route, meter);
         }
@@ -182,6 +190,11 @@ impl Planner {
             let edge = view.terrain().grid().edge_toward(end, goal, view.radius());
             if edge.xz().distance(end.xz()) > WORTH_A_STEP {
                 route.points.push(Waypoint { speed: pace, ..Waypoint::at(edge) });
+            }
+            // In a room's corner, a body is a radius from both walls.
+            let is_there = edge.xz().distance(goal.xz()) <= view.radius() * SQRT_2 + WITHIN_REACH;
+            if outcome == Outcome::Safe && !is_there {
+                return Outcome::NoRoute;
             }
         }
         outcome
@@ -247,7 +260,8 @@ impl Planner {
             found |= far::escape(evaluator, router, corners, best, other);
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-        let faster = Mover { speed: evaluator.body.speed * GRID_EXCESS, ..evaluator.body };
+        let speed = (evaluator.body.speed * GRID_EXCESS).min(check::MAX_SPEED);
+        let faster = Mover { speed, ..evaluator.body };
         let stages = [(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)];
         let against_hit = !found || best.rollout.harm.damage() > 0.0;
         // What the first search found was weighed in the update in which it ended.

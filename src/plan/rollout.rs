@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Cursor, Mover, ROOM, Route, Steering, Via, Waypoint};
 use crate::danger::{DangerView, Harm, Leg};
-use crate::nav::Grid;
+use crate::nav::{GRAVITY, Grid};
 use crate::util::math2d::{self, Bounds};
 use crate::util::work::{self, Meter};
 
@@ -30,6 +30,8 @@ const BRINK: f32 = 0.08;
 const STEP_HEIGHT: f32 = 0.6;
 /// A fall is worse than any usual hit, in seconds.
 const FALL_COST: f32 = 500.0;
+/// What a drop costs that is higher than the body takes on its way, in seconds.
+const HARD_LANDING: f32 = 3.0;
 /// A simple maneuver is taken without a search if its risk cost is below this, in seconds.
 pub(crate) const COMFORTABLE: f32 = 0.25;
 
@@ -166,13 +168,16 @@ impl<'a> RouteEvaluator<'a> {
         age: f32,
         rollout: &mut Rollout,
     ) -> f32 {
-        let Self { view, mut body, .. } = *self;
+        let Self { ref view, mut body, .. } = *self;
         let grid = self.grid();
         let harm = &mut rollout.harm;
         harm.encounters.clear();
         let mut time = 0.0;
         let mut arrived = false;
         let mut falls = false;
+        // How fast it sinks, once it has left a ledge.
+        let mut sinking = 0.0;
+        let mut fastest_fall = 0.0_f32;
         let mut steps = 0;
         while steps < MAX_STEPS {
             steps += 1;
@@ -180,7 +185,7 @@ impl<'a> RouteEvaluator<'a> {
             let steering = cursor.steer(route, &body, age + time, STEP);
             let from = body.position;
             let start = time;
-            let at_rest = body.velocity.xz() == Vec2::ZERO;
+            let at_rest = body.velocity.xz() == Vec2::ZERO && sinking == 0.0;
             match steering {
                 Steering::Arrived if at_rest => {
                     let stay = Leg::still(from, time, f32::INFINITY);
@@ -203,22 +208,22 @@ impl<'a> RouteEvaluator<'a> {
                     let step = math2d::lift(body.velocity.xz().lerp(velocity, EULER) * STEP, 0.0);
                     let steady = velocity.distance_squared(body.velocity.xz()) < STEADY * STEADY
                         && (heading - body.heading).abs() < STEADY;
-                    let leap = if steady { self.leap(route, cursor, &body, step) } else { None };
+                    let may_leap = steady && sinking == 0.0;
+                    let leap = if may_leap { self.leap(route, cursor, &body, step) } else { None };
                     let (count, height) =
-                        leap.unwrap_or_else(|| (1, grid.floor_at(from + step).unwrap_or(from.y)));
+                        leap.unwrap_or_else(|| (1, self.height_after(from + step, &mut sinking)));
                     falls |=
                         self.minds_falls && !steady && self.swings_off(route, cursor, from, step);
                     body.position = (from + step * count as f32).with_y(height);
+                    fastest_fall = fastest_fall.max(sinking);
                     steps += count - 1;
                     body.velocity = math2d::lift(velocity, 0.0);
                     body.heading = heading;
                     time += STEP * count as f32;
                 }
             }
-            view.meet_along(&Leg { from, to: body.position, start, end: time }, |met| {
-                self.meter.add(work::MEETING);
-                harm.add(met)
-            });
+            let leg = Leg { from, to: body.position, start, end: time };
+            self.meet(&leg, sinking > 0.0 || matches!(steering, Steering::Cross(..)), harm);
             if time > self.horizon {
                 break;
             }
@@ -232,9 +237,41 @@ impl<'a> RouteEvaluator<'a> {
             false => Route::time_through(rest, body.position, age + time, body.speed) - age,
         };
         rollout.risk_cost = harm.cost(self.near_miss) + if falls { FALL_COST } else { 0.0 };
+        if fastest_fall.powi(2) > 2.0 * GRAVITY * body.drop {
+            rollout.risk_cost += HARD_LANDING;
+        }
         let end = route.destination().unwrap_or(body.position);
         rollout.score = rollout.arrival + rollout.risk_cost + self.refuge_cost(end);
         rollout.score
+    }
+
+    #[inline]
+    fn meet(&self, leg: &Leg, is_airborne: bool, harm: &mut Harm) {
+        let found = |met| {
+            self.meter.add(work::MEETING);
+            harm.add(met)
+        };
+        if is_airborne {
+            self.view.airborne().meet_along(leg, found);
+        } else {
+            self.view.meet_along(leg, found);
+        }
+    }
+
+    /// The height of feet that have taken a step to `feet`. Over a drop, they sink ever faster.
+    #[inline]
+    fn height_after(&self, feet: Vec3, sinking: &mut f32) -> f32 {
+        let below = || self.grid().floor_under(feet, self.max_drop);
+        let floor = self.grid().floor_at(feet).or_else(below).unwrap_or(feet.y);
+        if *sinking == 0.0 && feet.y - floor <= STEP_HEIGHT {
+            return floor;
+        }
+        *sinking += GRAVITY * STEP;
+        let height = floor.max(feet.y - *sinking * STEP);
+        if height == floor {
+            *sinking = 0.0;
+        }
+        height
     }
 
     /// Whether a step of a body that has swung wide of its route takes it to the brink of a fall.
@@ -283,10 +320,7 @@ impl<'a> RouteEvaluator<'a> {
             let leave = end.max(point.leave - age);
             for leg in [Leg { from, to, start, end }, Leg::still(to, end, leave)] {
                 self.meter.add(work::ROLLOUT_STEP);
-                self.view.meet_along(&leg, |met| {
-                    self.meter.add(work::MEETING);
-                    harm.add(met)
-                });
+                self.meet(&leg, via != Via::Walk, harm);
             }
             if leave > self.horizon {
                 return;

@@ -59,6 +59,16 @@ impl Waypoint {
         Self { position, leave: 0.0, via: Via::Walk, speed: f32::MAX }
     }
 
+    /// The fixed seconds from here to the next waypoint, unless that is a walk.
+    pub(super) fn crossing_time(&self, next: &Self, speed: f32) -> Option<f32> {
+        match self.via {
+            Via::Link { link, duration } => {
+                Some(link.seconds(duration, next.position - self.position, speed))
+            }
+            Via::Walk | Via::Move { .. } => self.via.duration(),
+        }
+    }
+
     pub(crate) fn waiting(position: Vec3, leave: f32) -> Self {
         Self { leave, ..Self::at(position) }
     }

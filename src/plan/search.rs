@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::label::{Label, RiskCost};
 use super::{Mover, Route, RouteEvaluator, Via, Waypoint};
 use crate::danger::Leg;
-use crate::nav::{CellId, CellName, Grid};
+use crate::nav::{CellId, CellName, Grid, Network};
 use crate::util::math2d::Bounds;
 use crate::util::{check, work};
 
@@ -26,6 +26,8 @@ pub(super) const MAX_AREA: f32 = 1500.0;
 const MAX_EXPANSIONS: f32 = 30_000.0;
 /// A goal that is dangerous for longer than this is not waited for, in seconds.
 const LONGEST_WAIT: f32 = 60.0;
+/// A refuge from which there is no way back costs this many seconds more.
+const NO_WAY_BACK: f32 = 5.0;
 const NONE: u32 = u32::MAX;
 /// The first leg goes straight to any anchor this near, in meters, so that it can take any angle.
 const FIRST_LEG: f32 = 1.3;
@@ -168,6 +170,7 @@ struct Hop {
 struct SearchPass<'a> {
     memory: &'a mut TimedSearch,
     evaluator: &'a RouteEvaluator<'a>,
+    network: &'a Network,
     target: Option<(CellId, Vec3)>,
     /// The label that is being expanded, and when its next window opens.
     clear: (u32, f32),
@@ -186,7 +189,9 @@ impl<'a> SearchPass<'a> {
             let cell = grid.foothold(place, evaluator.view.radius())?;
             target = Some((cell, grid.anchor(cell)));
         }
-        Some(Self { memory, evaluator, target, clear: (NONE, 0.0) })
+        let walker = evaluator.body.walker(evaluator.view.radius());
+        let network = evaluator.view.terrain().network(walker).ok()?;
+        Some(Self { memory, evaluator, network, target, clear: (NONE, 0.0) })
     }
 
     /// Opens the ways out of the body's present motion: straight off, or after braking.
@@ -331,11 +336,15 @@ impl<'a> SearchPass<'a> {
                 next_gap = next_gap.min(self.hop(index, hop));
             }
         }
-        for step in grid.links_from(label.cell, radius) {
+        for step in self.network.links_from(grid, label.cell) {
             let via = Via::Link { link: step.id, duration: step.duration };
             // The link's own start gets a label, outside the contest for the cell.
             let time = label.time + walk(step.start);
+            let mut risk = label.risk;
+            let is_regretted = self.target.is_none() && !self.network.leads(step.to, label.cell);
+            risk.total += if is_regretted { NO_WAY_BACK } else { 0.0 };
             self.memory.labels.push(Label {
+                risk,
                 position: step.start,
                 time,
                 parent: index,
@@ -345,7 +354,8 @@ impl<'a> SearchPass<'a> {
                 ..*label
             });
             let parent = self.memory.labels.len() as u32 - 1;
-            let hop = Hop { cell: step.to, to: step.end, seconds: step.duration, via };
+            let seconds = step.id.seconds(step.duration, step.end - step.start, body.speed);
+            let hop = Hop { cell: step.to, to: step.end, seconds, via };
             next_gap = next_gap.min(self.hop(parent, hop));
         }
         next_gap
@@ -392,7 +402,11 @@ impl<'a> SearchPass<'a> {
         let per_end = windows * work::WINDOW + open * 2 * work::MEETING;
         meter.add(ends.iter().filter(|&&end| end).count() as u64 * per_end);
         let before = label.risk.total;
-        self.charge(&mut label.risk, &leg, ends);
+        if hop.via == Via::Walk {
+            self.charge(&mut label.risk, &leg, ends);
+        } else {
+            view.airborne().meet_along(&leg, |met| label.risk.add(&met, self.evaluator.near_miss));
+        }
         if label.risk.total > before && self.is_beaten(&label) {
             return next_gap;
         }

@@ -205,8 +205,8 @@ impl World {
     fn load(&mut self, profile: Profile) -> LoadedProfile {
         let loaded = LoadedProfile::new(profile);
         let settings = &loaded.agent;
-        // Its radius is in range, and the first route would otherwise pay for this mid-game.
-        self.terrain.prepare(settings.body.radius).ok();
+        // Its body is in range, and the first route would otherwise pay for this mid-game.
+        self.terrain.prepare_for(settings.body.walker()).ok();
         let look_ahead = settings.flee_vehicle.look_ahead;
         let scratch = &mut self.pool.first.stamper;
         self.threats.cover(settings.subject(), look_ahead, &self.terrain, scratch);

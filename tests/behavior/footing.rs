@@ -77,6 +77,37 @@ fn it_goes_to_the_brink_of_a_goal_that_it_cannot_reach_and_says_so() {
 }
 
 #[test]
+fn it_arrives_only_where_its_body_gets_to_the_goal() {
+    for (depth, arrival, arrives) in [(0.0, 0.15, true), (0.8, 0.15, false), (0.8, 1.5, true)] {
+        let pillar = (at(10.0, 2.0), vec3(14.0, 3.0, 8.0));
+        let mut game =
+            Game::on(Level::from_boxes([(vec3(0.0, -1.0, 0.0), at(20.0, 10.0)), pillar]).unwrap());
+        let agent = game.add(&format!("travel: (arrival: {arrival})"), at(2.0, 5.0));
+        game.world.go_to(agent, at(10.0 + depth, 5.0)).unwrap();
+        assert_eq!(game.run(4.0).npc().events.contains(&EventKind::Arrived), arrives, "{depth}");
+        assert_eq!(game.advice().map(|it| it.outcome), (!arrives).then_some(Outcome::NoRoute));
+    }
+}
+
+#[test]
+fn it_sees_a_blast_that_would_catch_it_halfway_up_a_ladder() {
+    let tower = (at(10.0, 0.0), vec3(20.0, 12.0, 10.0));
+    let mut game =
+        Game::on(Level::from_boxes([(vec3(0.0, -1.0, 0.0), at(20.0, 10.0)), tower]).unwrap());
+    let ladder = Link::two_way(at(9.0, 5.0), vec3(10.6, 12.0, 5.0), 4.0);
+    game.world.edit_terrain(|terrain| terrain.add_link(ladder)).unwrap();
+    let agent = game.add("", at(6.0, 5.0));
+    game.world.go_to(agent, vec3(15.0, 12.0, 5.0)).unwrap();
+    let mut shell =
+        sidestep::predict::Projectile::grenade(vec3(9.0, 6.0, 5.0), Vec3::ZERO, 2.5, 2.5);
+    shell.physics.gravity = Vec3::ZERO;
+    game.world.add_threat(shell).unwrap();
+    let head = game.run(2.5).npc().position.y + 1.8;
+    assert!(head < 6.0 - 2.5, "its head is {head} m up");
+    assert!(game.run(8.0).npc().events.contains(&EventKind::Arrived));
+}
+
+#[test]
 fn a_body_that_is_reported_seldom_does_not_overshoot_its_refuge() {
     for (every, start) in [3, 4, 6].into_iter().flat_map(|n| (0..12).map(move |it| (n, it))) {
         let mut game = Game::field();
@@ -110,7 +141,8 @@ fn it_steps_off_a_dock_only_if_it_must_and_may() {
     for (name, boxes, height, steps_off) in [
         ("low", vec![dock(2.0, 0.45), all_ground], 0.45, true),
         ("high", vec![dock(2.0, 1.1), all_ground], 1.1, true),
-        ("too high", vec![dock(2.0, 1.4), all_ground], 1.4, false),
+        ("last resort", vec![dock(2.0, 2.7), all_ground], 2.7, true),
+        ("too high", vec![dock(2.0, 3.4), all_ground], 3.4, false),
         ("wide", vec![dock(8.0, 0.8), all_ground], 0.8, false),
         ("moat", vec![dock(2.0, 0.8), ground(-20.0, -2.7), ground(2.7, 20.0)], 0.8, false),
         (

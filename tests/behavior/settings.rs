@@ -26,12 +26,13 @@ const TEMPERS: [&str; 3] = [
     )"#,
 ];
 
-/// 40 m by 30 m, with a drop all around, a wall, a low one and a dock.
+/// 40 m by 30 m, with a drop all around, a wall, a low one, a dock and a tower.
 static YARD: LazyLock<Arc<Terrain>> = LazyLock::new(|| {
     let boxes = [
         (vec3(0.0, -1.0, 0.0), at(40.0, 30.0)),
         (at(14.0, 8.0), vec3(15.0, 3.0, 18.0)),
         (at(26.0, 20.0), vec3(26.3, 0.6, 28.0)),
+        (at(34.0, 23.0), vec3(37.0, 2.5, 26.0)),
         (at(34.0, 14.0), vec3(37.0, 0.8, 17.0)),
     ];
     Arc::new(Terrain::new(Level::from_boxes(boxes).unwrap(), &GridSettings::default()).unwrap())
@@ -152,6 +153,17 @@ fn orders(scene: &mut Scene) {
     scene.run(3.0);
 }
 
+fn ledges(scene: &mut Scene) {
+    let dock = vec3(35.0, 0.8, 15.5);
+    for (from, to) in [(dock, at(30.0, 15.5)), (at(30.0, 15.5), dock)] {
+        let walker = scene.game.add_with(scene.profile.clone(), from);
+        scene.game.world.go_to(walker, to).unwrap();
+    }
+    scene.game.add_with(scene.profile.clone(), vec3(35.0, 2.5, 24.5));
+    scene.threaten(Projectile::grenade(vec3(36.0, 2.55, 24.5), Vec3::ZERO, 2.5, 4.0));
+    scene.run(2.0);
+}
+
 /// Values to try in place of a setting's own.
 fn others(setting: &SettingInfo) -> Vec<String> {
     let written = match setting.path.rsplit('.').next().unwrap() {
@@ -173,7 +185,7 @@ fn others(setting: &SettingInfo) -> Vec<String> {
 fn every_setting_changes_what_some_agent_does() {
     let mut usual = Vec::new();
     for profile in TEMPERS.map(|ron| Profile::parse(ron).unwrap()) {
-        for script in [grenades, near_things, vehicles, orders] {
+        for script in [grenades, near_things, vehicles, orders, ledges] {
             let trace = Scene::play(script, &profile);
             assert!(trace == Scene::play(script, &profile), "a scene must repeat to be compared");
             usual.push((profile.clone(), script, trace));

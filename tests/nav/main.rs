@@ -3,6 +3,7 @@
 mod baking;
 mod changes;
 mod file;
+mod ledges;
 mod links;
 mod portals;
 mod readers;

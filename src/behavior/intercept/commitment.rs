@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::AgentState;
 use crate::behavior::context::ThinkContext;
-use crate::nav::Walker;
 use crate::plan::STANDING;
 use crate::util::work;
 
@@ -48,7 +47,7 @@ impl Commitment {
             return false;
         }
         let interceptor = &mut context.scratch.interceptor;
-        let way = interceptor.direction(terrain, here, new, Walker::new(body.radius, body.speed));
+        let way = interceptor.direction(terrain, here, new, body.walker());
         context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
         way.dot(self.direction) < REVERSAL
     }

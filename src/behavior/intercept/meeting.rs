@@ -69,7 +69,7 @@ pub(super) fn find(
     let hunter = Hunter {
         position: agent.body.position,
         velocity: agent.body.velocity,
-        walker: Walker::new(context.agent.settings.body.radius, speed),
+        walker: Walker { speed, ..context.agent.settings.body.walker() },
         reach: settings.reach,
         look_ahead: settings.look_ahead,
         late: 0.0,
@@ -134,6 +134,6 @@ pub(super) fn chokepoint(context: &ThinkContext, hunter: Vec3) -> Option<Vec3> {
         .portals_near(hunter, CHOKEPOINT_RANGE)
         .filter(|portal| (2.0 * radius..=CHOKEPOINT_WIDTH).contains(&portal.width))
         .map(|portal| portal.position)
-        .filter(|&place| terrain.reachable(hunter, place, radius) == Ok(true))
+        .filter(|&place| terrain.reachable_by(hunter, place, settings.body.walker()) == Ok(true))
         .min_by(|a, b| detour(a).total_cmp(&detour(b)))
 }

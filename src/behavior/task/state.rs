@@ -115,10 +115,13 @@ impl TaskState {
         let now = context.world.now;
         self.choose_at = f64::INFINITY;
         if self.has_failed() {
-            let radius = context.settings.body.radius;
+            let walker = context.settings.body.walker();
             let is_cut_off = |task: ChosenTask| {
-                context.world.terrain.reachable(agent.body.position, task.goal.destination, radius)
-                    != Ok(true)
+                context.world.terrain.reachable_by(
+                    agent.body.position,
+                    task.goal.destination,
+                    walker,
+                ) != Ok(true)
             };
             // The way toward a goal that is still cut off need not be found again.
             if self.has_path() && self.chosen.is_some_and(is_cut_off) {
@@ -264,14 +267,15 @@ impl TaskState {
         let Some((place, speed)) = way_back.or(goal) else { return };
         let view = agent.heeded_danger(settings, world);
         let route = &mut self.base_path.route;
-        let outcome =
-            context.scratch.planner.toward(&view, &body, place, speed, route, context.meter);
+        let planner = &mut context.scratch.planner;
         if way_back.is_some() {
-            if outcome != Outcome::Safe {
+            if planner.plain(&view, &body, place, speed, route, context.meter) != Outcome::Safe {
                 route.set([Waypoint::at(body.position)]);
             }
-            self.append_game_path(agent, world.now);
-        } else if outcome != Outcome::Safe {
+            return self.append_game_path(agent, world.now);
+        }
+        let outcome = planner.toward(&view, &body, place, speed, route, context.meter);
+        if outcome != Outcome::Safe {
             self.status = PathStatus::Failed(outcome);
             self.choose_within(agent, RETRY, world.now);
         }

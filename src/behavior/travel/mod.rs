@@ -55,15 +55,20 @@ impl Task for Travel {
         task: &mut TaskState,
         evading: bool,
     ) {
-        if evading || task.is_outdated() || task.has_failed() || !task.is_chosen(Behavior::Travel) {
+        if evading || task.is_outdated() || !task.is_chosen(Behavior::Travel) {
             return;
         }
         let ahead = task.base_path.ahead();
         if let Order::Follow(path) = &mut agent.order {
             path.passed(ahead.len());
         }
-        let [end] = ahead else { return };
-        let gap = end.position - agent.body.position;
+        // A route that falls short of the goal may still come within `arrival` of it.
+        let end = match (task.chosen, ahead) {
+            (Some(chosen), _) if task.has_failed() => chosen.goal.destination,
+            (_, [end]) => end.position,
+            _ => return,
+        };
+        let gap = end - agent.body.position;
         if gap.xz().length() <= settings.arrival
             && gap.y.abs() < context.agent.settings.body.height
             && task.base_path.cursor.crossing.is_none()

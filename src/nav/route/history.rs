@@ -4,13 +4,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::landmarks::Distances;
-use super::network::{Gate, Network, Networks};
-use crate::nav::{CellName, Grid};
+use super::network::{Gate, Network};
+use super::networks::Networks;
+use crate::level::Collision;
+use crate::nav::{CellName, Grid, Walker};
 
 /// Of one network that has changed since it was made.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::nav) struct History {
-    radius: f32,
+    body: Walker,
     /// `None` for a number that is free.
     gates: Vec<Option<(CellName, Distances)>>,
     free: Vec<u32>,
@@ -22,38 +24,39 @@ impl Networks {
         let gate =
             |it: &Gate| (!it.memberships.is_empty()).then(|| (grid.name_of(it.cell), it.distances));
         let history = |it: &Network| History {
-            radius: it.radius,
+            body: it.body,
             gates: it.gates.iter().map(gate).collect(),
             free: it.free_gates.clone(),
             turnover: it.turnover as u32,
         };
-        self.0.iter().filter_map(|it| it.get()).filter(|it| it.changed).map(history).collect()
+        self.iter().filter(|it| it.changed).map(history).collect()
     }
 
-    /// Gives each network that is prepared for one of `radii` a saved history, or none.
-    pub fn rewrite(&mut self, grid: &Grid, radii: &[f32], saved: &[History]) {
-        for network in &mut self.0 {
-            let unsaved =
-                |it: &Network| it.changed && saved.iter().all(|saved| saved.radius != it.radius);
-            if network.get().is_some_and(unsaved) {
-                network.take();
-            }
+    /// Prepares a network for each of `bodies`, with a saved history or none.
+    pub fn rewrite(
+        &mut self,
+        grid: &Grid,
+        level: &dyn Collision,
+        bodies: &[Walker],
+        saved: &[History],
+    ) {
+        let history_of = |network: &Network| saved.iter().find(|it| it.body == network.body);
+        self.retain(|network| !network.changed || history_of(network).is_some());
+        for &body in bodies.iter().chain(saved.iter().map(|it| &it.body)) {
+            // A body that is out of range has no network.
+            self.get(grid, level, body).ok();
         }
-        for &radius in radii.iter().chain(saved.iter().map(|it| &it.radius)) {
-            // A radius that is out of range has no network.
-            self.get(grid, radius).ok();
-        }
-        for network in self.0.iter_mut().filter_map(|it| it.get_mut()) {
+        self.for_each(|network| {
             // One that does not fit, as when the level was patched, costs only a tie here and there.
-            if let Some(history) = saved.iter().find(|it| it.radius == network.radius) {
+            if let Some(history) = history_of(network) {
                 history.apply(grid, network);
             }
-        }
+        });
     }
 
-    /// The radii that are prepared.
-    pub fn radii(&self) -> Vec<f32> {
-        self.0.iter().filter_map(|it| Some(it.get()?.radius)).collect()
+    /// The bodies that are prepared for.
+    pub fn bodies(&self) -> Vec<Walker> {
+        self.iter().map(|it| it.body).collect()
     }
 }
 

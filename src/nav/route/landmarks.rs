@@ -128,7 +128,7 @@ impl Flood {
                 self.ways.extend(network.regions[member.region as usize].ways_from(member.index));
             }
             // Whatever the body's speed, a link counts for no less than the ground it covers.
-            self.ways.extend(grid.ways_at(gate.cell, network.radius).filter_map(|way| {
+            self.ways.extend(network.link_ends(grid, gate.cell).filter_map(|way| {
                 let far = *network.gate_at.get(&way.step.to)?;
                 Some((far, network.gates[far as usize].distance(grid, gate.column)))
             }));

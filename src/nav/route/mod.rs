@@ -10,19 +10,20 @@ mod landmarks;
 mod local;
 mod nearest;
 mod network;
+mod networks;
 mod patch;
 mod search;
 mod taut;
 
 use glam::Vec3;
 
-use super::{CellId, Grid, LinkId, Terrain};
+use super::{CellId, Grid, Link, LinkId, Terrain, Walker};
 use crate::Result;
 use crate::util::check;
 pub(super) use history::History;
 use local::CellSearch;
-use network::Network;
-pub(super) use network::Networks;
+pub(crate) use network::Network;
+pub(super) use networks::Networks;
 use search::GateSearch;
 use taut::{Corner, StringPuller};
 
@@ -36,23 +37,6 @@ const SHORT_CHUNKS: usize = 16;
 /// Few routes have more corners than this when they are found, and before they are pulled taut.
 const USUAL_CORNERS: usize = 128;
 const USUAL_STEPS: usize = 1024;
-
-/// The body that a plain route is found for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Walker {
-    /// In meters, up to [`Grid::MAX_CLEARANCE`].
-    pub radius: f32,
-    /// In m/s. It weighs walking against anything that takes a fixed time.
-    pub speed: f32,
-}
-
-impl Walker {
-    /// A body of `radius` meters that moves at `speed` m/s.
-    pub fn new(radius: f32, speed: f32) -> Self {
-        Self { radius, speed }
-    }
-}
 
 /// One corner of a plain route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,8 +88,8 @@ impl Router {
     /// Fills `route` with straight legs from `from` to `to`. Where the body does not fit at `to`,
     /// the route ends at the nearest place where it does. `route` is left empty unless one is found.
     ///
-    /// The radius is rounded up to a multiple of 5 cm. The first route for each such radius
-    /// prepares the terrain for it, unless [`Terrain::prepare`] has.
+    /// The radius is rounded up to a multiple of 5 cm. The first route for each such radius,
+    /// drop and climb prepares the terrain for it, unless [`Terrain::prepare`] has.
     pub fn find(
         &mut self,
         terrain: &Terrain,
@@ -135,16 +119,15 @@ impl Router {
         &mut self,
         terrain: &Terrain,
         [from, to]: [Vec3; 2],
-        Walker { radius, speed }: Walker,
+        walker: Walker,
         polish: bool,
         route: &mut Vec<RoutePoint>,
     ) -> Result<RouteStatus> {
         check::position("from", from)?;
         check::position("to", to)?;
-        check::range("speed", speed, 0.0..=check::MAX_SPEED, "m/s")?;
         let grid = terrain.grid();
-        let network = terrain.networks.get(grid, radius)?;
-        let radius = network.radius;
+        let network = terrain.network(walker)?;
+        let radius = network.body.radius;
         self.make_room(grid, network, polish);
         route.clear();
         route.reserve(USUAL_CORNERS);
@@ -162,7 +145,8 @@ impl Router {
         if let Some(last) = last.filter(|last| first.plain_line(grid, last, radius).is_some()) {
             self.corners.push(last);
         } else {
-            let found = self.search.run(grid, network, [start, goal], speed, &mut self.corners);
+            let found =
+                self.search.run(grid, network, [start, goal], walker.speed, &mut self.corners);
             self.work += self.search.work();
             if !found {
                 return Ok(RouteStatus::Unreachable);
@@ -235,15 +219,35 @@ impl Terrain {
     /// Prepares routes for bodies of `radius` meters, which takes about as long as baking. Call it
     /// while loading, or the first route for that radius does it. Changes keep them prepared.
     pub fn prepare(&self, radius: f32) -> Result<()> {
-        self.networks.get(&self.grid, radius).map(drop)
+        self.prepare_for(Walker::new(radius, 0.0))
+    }
+
+    /// The same for a body with its own drop and climb.
+    pub fn prepare_for(&self, walker: Walker) -> Result<()> {
+        self.network(walker).map(drop)
     }
 
     /// Whether [`Router::find`] would find a route for a body of `radius` meters. It takes no search.
     pub fn reachable(&self, from: Vec3, to: Vec3, radius: f32) -> Result<bool> {
+        self.reachable_by(from, to, Walker::new(radius, 0.0))
+    }
+
+    /// The same for a body with its own drop and climb.
+    pub fn reachable_by(&self, from: Vec3, to: Vec3, walker: Walker) -> Result<bool> {
         check::position("from", from)?;
         check::position("to", to)?;
-        let network = self.networks.get(&self.grid, radius)?;
-        let [start, goal] = [from, to].map(|at| self.grid.foothold(at, network.radius));
+        let network = self.network(walker)?;
+        let [start, goal] = [from, to].map(|at| self.grid.foothold(at, network.body.radius));
         Ok(start.zip(goal).is_some_and(|(start, goal)| network.leads(start, goal)))
+    }
+
+    /// The drops and climbs that a body can take, tagged [`Link::DROP`] and [`Link::CLIMB`]. They
+    /// are found when the terrain is prepared for it.
+    pub fn ledges(&self, walker: Walker) -> Result<impl Iterator<Item = (LinkId, &Link)>> {
+        Ok(self.network(walker)?.ledges.iter())
+    }
+
+    pub(crate) fn network(&self, walker: Walker) -> Result<&Network> {
+        self.networks.get(&self.grid, self.collision(), walker)
     }
 }

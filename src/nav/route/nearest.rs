@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::nav::{Grid, Terrain};
+use crate::nav::{Grid, Terrain, Walker};
 use crate::util::math2d;
 use crate::util::work::{self, Meter};
 
@@ -19,12 +19,12 @@ impl Terrain {
         &self,
         from: Vec3,
         goal: Vec3,
-        radius: f32,
+        walker: Walker,
         meter: &Meter,
     ) -> Option<Vec3> {
         let grid = &self.grid;
-        let network = self.networks.get(grid, radius).ok()?;
-        let start = grid.foothold(from, network.radius)?;
+        let network = self.network(walker).ok()?;
+        let start = grid.foothold(from, network.body.radius)?;
         // Another place must be clearly nearer, or a body that is there would never settle.
         let mut best = (from.distance(goal) - grid.cell_size(), from);
         let mut ring = 0.0;
@@ -37,7 +37,7 @@ impl Terrain {
                 for cell in grid.cells_in(grid.column_at(point + grid.cell_size() / 2.0)) {
                     let distance = grid.anchor(cell).distance(goal);
                     if distance < best.0
-                        && grid.fits(cell, network.radius)
+                        && grid.fits(cell, network.body.radius)
                         && network.leads(start, cell)
                     {
                         best = (distance, grid.anchor(cell));

@@ -1,70 +1,20 @@
-//! The region graph for one radius: regions, the gates that they share, and what leads where.
-
-use std::sync::OnceLock;
+//! The region graph for one class of body: regions, the gates that they share, and what leads where.
 
 use arrayvec::ArrayVec;
 use glam::IVec2;
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
-use petgraph::visit::{Dfs, Walker};
+use petgraph::visit::{Dfs, Walker as _};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::landmarks::{self, Distances};
 use super::patch::{Crossings, RegionFinder};
-use crate::Result;
-use crate::nav::{CellId, Grid};
+use crate::level::Collision;
+use crate::nav::ledge::Ledges;
+use crate::nav::link::LinkEnd;
+use crate::nav::{CellId, Grid, LinkStep, Walker};
+use crate::util::insert_reusing;
 use crate::util::math2d::rectangle;
-use crate::util::{check, insert_reusing};
-
-/// Radii are rounded up to whole steps, this many to the meter, and each step has its own network.
-const STEPS_PER_METER: f32 = 20.0;
-const RADII: usize = (Grid::MAX_CLEARANCE * STEPS_PER_METER) as usize;
-
-/// The networks that have been asked for.
-#[derive(Clone, Debug)]
-pub(in crate::nav) struct Networks(pub(super) Box<[OnceLock<Network>]>);
-
-impl Default for Networks {
-    fn default() -> Self {
-        Self(vec![OnceLock::new(); RADII].into())
-    }
-}
-
-impl Networks {
-    pub(super) fn get(&self, grid: &Grid, radius: f32) -> Result<&Network> {
-        check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
-        // The nudge keeps an exact multiple from rounding up a whole step.
-        let steps = ((radius * STEPS_PER_METER - 1e-3).ceil() as usize).clamp(1, RADII);
-        Ok(self.0[steps - 1].get_or_init(|| {
-            let mut network =
-                Network { radius: steps as f32 / STEPS_PER_METER, ..Network::default() };
-            let chunks = grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
-            network.renew(grid, &in_order(chunks.map(|chunk| chunk.at).collect()));
-            network.gates.shrink_to_fit();
-            network.regions.shrink_to_fit();
-            network
-        }))
-    }
-
-    /// Surveys again every patch that holds cells of the chunks that changed.
-    pub fn renew(&mut self, grid: &Grid, changed: Vec<IVec2>) {
-        let patches = in_order(changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect());
-        for network in self.0.iter_mut().filter_map(OnceLock::get_mut) {
-            network.renew(grid, &patches);
-            network.changed = true;
-        }
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.0.iter().filter_map(OnceLock::get).map(Network::heap_bytes).sum()
-    }
-}
-
-fn in_order(mut chunks: Vec<IVec2>) -> Vec<IVec2> {
-    chunks.sort_unstable_by_key(|at| (at.y, at.x));
-    chunks.dedup();
-    chunks
-}
 
 /// A gate's place in one region.
 #[derive(Clone, Copy, Debug)]
@@ -130,28 +80,57 @@ struct Patch {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Network {
-    pub radius: f32,
-    pub gates: Vec<Gate>,
-    pub regions: Vec<Region>,
-    pub gate_at: FxHashMap<CellId, u32>,
+pub(crate) struct Network {
+    pub(super) body: Walker,
+    pub(in crate::nav) ledges: Ledges,
+    pub(super) gates: Vec<Gate>,
+    pub(super) regions: Vec<Region>,
+    pub(super) gate_at: FxHashMap<CellId, u32>,
     /// Indexed by chunk slot.
     patches: Vec<Patch>,
     /// The slot that each patch was surveyed in, which the grid may have given away since.
     surveyed: FxHashMap<IVec2, u32>,
-    pub free_gates: Vec<u32>,
+    pub(super) free_gates: Vec<u32>,
     free_regions: Vec<u32>,
     /// Pairs of islands of which the first leads to the second by one-way links.
     downstream: FxHashSet<(u32, u32)>,
     /// How many gates have come or gone since the landmarks were chosen.
-    pub turnover: usize,
+    pub(super) turnover: usize,
     /// Whether it was renewed since it was made.
-    pub changed: bool,
+    pub(super) changed: bool,
 }
 
 impl Network {
+    pub(super) fn new(grid: &Grid, level: &dyn Collision, body: Walker) -> Self {
+        let mut network = Self { body, ..Self::default() };
+        let chunks = grid.used_slots().map(|slot| grid.chunks[slot as usize].at);
+        network.renew(grid, level, chunks.collect());
+        network.gates.shrink_to_fit();
+        network.regions.shrink_to_fit();
+        network
+    }
+
+    /// The ends of the game's links, and of drops and climbs, that lie on a cell.
+    pub(super) fn link_ends<'a>(
+        &'a self,
+        grid: &'a Grid,
+        cell: CellId,
+    ) -> impl Iterator<Item = &'a LinkEnd> {
+        grid.ways_at(cell, self.body.radius).chain(self.ledges.ends_at(cell))
+    }
+
+    /// The links that may be taken from a cell.
+    #[inline]
+    pub fn links_from<'a>(
+        &'a self,
+        grid: &'a Grid,
+        cell: CellId,
+    ) -> impl Iterator<Item = LinkStep> {
+        self.link_ends(grid, cell).filter(|end| end.leaves).map(|end| end.step)
+    }
+
     /// The region of a cell that the body fits.
-    pub fn region_of(&self, cell: CellId) -> u32 {
+    pub(super) fn region_of(&self, cell: CellId) -> u32 {
         let patch = &self.patches[cell.slot()];
         patch.regions[patch.labels.get(cell.index()).map_or(0, |&label| label.into())]
     }
@@ -162,14 +141,21 @@ impl Network {
         from == to || self.downstream.contains(&(from, to))
     }
 
-    fn renew(&mut self, grid: &Grid, patches: &[IVec2]) {
+    /// Surveys again every patch that holds cells of the chunks that changed.
+    pub(super) fn renew(&mut self, grid: &Grid, level: &dyn Collision, mut changed: Vec<IVec2>) {
+        self.ledges.renew(grid, level, self.body, &mut changed);
+        let mut patches: Vec<_> = changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect();
+        patches.sort_unstable_by_key(|at| (at.y, at.x));
+        patches.dedup();
         let before = self.gate_at.len();
         patches.iter().for_each(|&at| self.forget(at));
         self.patches.resize_with(grid.chunks.len(), Patch::default);
         let mut finder = RegionFinder::default();
         let mut touched = Vec::new();
         for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
-            let (found, labels) = finder.survey(grid, slot, self.radius);
+            let link_ends =
+                grid.cells_of(slot).filter(|&cell| self.link_ends(grid, cell).next().is_some());
+            let (found, labels) = finder.survey(grid, slot, self.body.radius, link_ends.collect());
             let regions: Box<_> =
                 found.into_iter().map(|it| self.add_region(grid, at, it)).collect();
             touched.extend(regions.iter().flat_map(|&it| &self.regions[it as usize].gates));
@@ -232,7 +218,7 @@ impl Network {
             for pair in gate.memberships.windows(2) {
                 islands.union(pair[0].region, pair[1].region);
             }
-            for step in grid.links_from(gate.cell, self.radius) {
+            for step in self.links_from(grid, gate.cell) {
                 links.insert((self.region_of(gate.cell), self.region_of(step.to)));
             }
         }
@@ -251,12 +237,13 @@ impl Network {
         }
     }
 
-    fn heap_bytes(&self) -> usize {
+    pub(super) fn heap_bytes(&self) -> usize {
         let region = |it: &Region| {
             size_of_val(&*it.gates) + size_of_val(&*it.costs) + size_of_val(&*it.bends)
         };
         let patch = |it: &Patch| size_of_val(&*it.regions) + size_of_val(&*it.labels);
-        self.gates.capacity() * size_of::<Gate>()
+        self.ledges.heap_bytes()
+            + self.gates.capacity() * size_of::<Gate>()
             + self.regions.capacity() * size_of::<Region>()
             + self.patches.capacity() * size_of::<Patch>()
             + self.regions.iter().map(region).sum::<usize>()

@@ -38,11 +38,16 @@ pub(super) struct RegionFinder {
 
 impl RegionFinder {
     /// The regions of a chunk's patch, and the number of each cell's, if there are several.
-    pub fn survey(&mut self, grid: &Grid, slot: u32, radius: f32) -> (Vec<Crossings>, Box<[u16]>) {
+    /// `gates` are the cells where links begin or end.
+    pub fn survey(
+        &mut self,
+        grid: &Grid,
+        slot: u32,
+        radius: f32,
+        mut gates: Vec<CellId>,
+    ) -> (Vec<Crossings>, Box<[u16]>) {
         let at = grid.chunks[slot as usize].at;
         let own = grid.cells_of(slot);
-        let mut gates: Vec<CellId> =
-            own.clone().filter(|&cell| grid.ways_at(cell, radius).next().is_some()).collect();
         for (start, side) in [(IVec2::ZERO, 0), (IVec2::Y, 0), (IVec2::ZERO, 1), (IVec2::X, 1)] {
             gates_on_line(grid, (at + start) * CHUNK, side, radius, &mut gates);
         }

@@ -92,7 +92,7 @@ impl GateSearch {
     ) -> bool {
         self.begin(network);
         for (end, cell) in self.ends.iter_mut().zip([start, goal]) {
-            end.begin(grid, cell, network.radius, Some(grid.chunks[cell.slot()].at));
+            end.begin(grid, cell, network.body.radius, Some(grid.chunks[cell.slot()].at));
         }
         let first = network.region_of(start);
         let last = network.region_of(goal);
@@ -200,7 +200,7 @@ impl GateSearch {
                 self.push(cost + gate.distance(grid, query.target), LEAVE | id);
             }
         }
-        for step in grid.links_from(gate.cell, network.radius) {
+        for step in network.links_from(grid, gate.cell) {
             if let Some(&next) = network.gate_at.get(&step.to) {
                 self.relax(query, next, cost + query.link_cost(gate.cell, &step), id, NONE);
             }
@@ -229,8 +229,7 @@ impl GateSearch {
             let [before, after] = [0, 1].map(|at| self.visits[pair[at] as usize]);
             let cost = out.last()?.cost + (after.cost - before.cost);
             if after.via == NONE {
-                let steps =
-                    grid.links_from(from.cell, network.radius).filter(|it| it.to == to.cell);
+                let steps = network.links_from(grid, from.cell).filter(|it| it.to == to.cell);
                 let cost_of = |step: &LinkStep| query.link_cost(from.cell, step);
                 let step = steps.min_by(|a, b| cost_of(a).total_cmp(&cost_of(b)))?;
                 let near =
@@ -244,7 +243,7 @@ impl GateSearch {
                     let last = out.last()?;
                     let bend = Corner::on(grid, bend);
                     let costly = grid.chunks[bend.cell.slot()].near_costs;
-                    let leg = costly.then(|| last.line(grid, &bend, network.radius)).flatten();
+                    let leg = costly.then(|| last.line(grid, &bend, network.body.radius)).flatten();
                     let cost = last.cost + leg.unwrap_or(last.distance(&bend));
                     out.push(Corner { cost, ..bend });
                 }

@@ -112,7 +112,13 @@ fn on_the_ground(stage: &Stage, way: &[Vec3]) -> Vec<Vec3> {
 /// The shortest way between two places, if there is one.
 pub fn route(stage: &Stage, router: &mut Router, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
     let mut points = Vec::new();
-    let status = router.find(&stage.terrain, from, to, Walker::new(RADIUS, SPEED), &mut points);
+    let status = router.find(
+        &stage.terrain,
+        from,
+        to,
+        Walker::new(RADIUS, SPEED).with_ledges(0.0, 0.0),
+        &mut points,
+    );
     (status == Ok(RouteStatus::Found)).then(|| points.iter().map(|it| it.position).collect())
 }
 

@@ -8,6 +8,8 @@ use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim::{self, Outcome};
 use sidestep_cli::scenes::state::{LiveGrenade, State};
 
+use super::gas::Gas;
+
 /// Added to a body's radius against vehicles, whose poses are interpolated here, in meters.
 const GRAZE: f32 = 0.002;
 /// A vehicle farther than this beyond its corners touches no body within a tick, in meters.
@@ -17,6 +19,7 @@ const OUT_OF_REACH: f32 = 2.0;
 pub struct Future {
     pub states: Vec<State>,
     pub outcome: Outcome,
+    pub gas: Option<Gas>,
     /// Each explosion, with its tick.
     blasts: Vec<(usize, LiveGrenade)>,
     /// The vehicles that are tested.
@@ -33,7 +36,13 @@ impl Future {
             states.push(state.clone());
             Ok(())
         })?;
-        Ok(Self { states, outcome, blasts, vehicles: (0..scene.script().vehicles.len()).collect() })
+        Ok(Self {
+            states,
+            outcome,
+            gas: None,
+            blasts,
+            vehicles: (0..scene.script().vehicles.len()).collect(),
+        })
     }
 
     /// From now on, tests only the vehicles that come within `reach` meters of a place.
@@ -52,6 +61,7 @@ impl Future {
     /// Whether a body is hurt as it moves from `before` on the tick that ends at `tick`.
     pub fn hurts(&self, solids: &Solids, tick: usize, before: Vec3, body: &Body) -> bool {
         body.has_fallen()
+            || self.gas.is_some_and(|gas| gas.hurts(body, tick))
             || self.blasts.iter().any(|(at, it)| {
                 *at == tick && it.damage_to(body, Stance::Upright, solids).is_some()
             })
@@ -68,6 +78,7 @@ impl Future {
             .iter()
             .any(|(at, it)| *at > tick && it.damage_to(body, Stance::Upright, solids).is_some())
             && !self.vehicles.iter().any(struck)
+            && !self.gas.is_some_and(|gas| gas.holds(body))
     }
 
     /// Meters that a body at `place` could still waste and yet outrun each blast after `tick`,

@@ -3,6 +3,7 @@
 mod dither;
 mod draw;
 mod future;
+mod gas;
 mod oracle;
 mod street;
 #[cfg(test)]
@@ -71,6 +72,15 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+fn none_unwarned(hits: usize, report: &mut Report) {
+    report.target(
+        "hits on agents that were told they were safe",
+        &hits.to_string(),
+        "none",
+        hits == 0,
+    );
+}
+
 struct Bench<'a> {
     options: &'a Options,
     report: &'a mut Report,
@@ -114,6 +124,7 @@ impl<'a> Bench<'a> {
         let unhurt = |it: &Trial| it.oracle.then_some(it.sidestep);
         results.share(unhurt).at_least(floor, "`sidestep` unhurt, of those", report);
         report.figure("  on each map", &results.on_each_map(unhurt));
+        none_unwarned(results.all().map(|it| it.unwarned).sum(), report);
         Ok([results.share(unhurt), steer, timeless])
     }
 
@@ -124,7 +135,7 @@ impl<'a> Bench<'a> {
 
     fn crossfire(&mut self) -> Result<()> {
         self.report.section("crossfire: six thrown grenades and three vehicles");
-        let [ours, _, theirs] = self.contest(Row::Crossfire, CROSSFIRE, 95.0)?.map(Share::misses);
+        let [ours, _, theirs] = self.contest(Row::Crossfire, CROSSFIRE, 97.0)?.map(Share::misses);
         let value = format!("{ours} against {theirs}");
         let what = "scenes with an avoidable hit, against `static`";
         self.report.target(what, &value, "at most half", 2 * ours <= theirs);
@@ -155,6 +166,7 @@ impl<'a> Bench<'a> {
         let unhurt = |it: &Varied| it.oracle.then_some(it.sidestep);
         results.share(unhurt).at_least(99.0, "`sidestep` unhurt, of the oracle's", report);
         report.figure("  on each map", &results.on_each_map(unhurt));
+        none_unwarned(results.all().map(|it| it.unwarned).sum(), report);
         Ok(())
     }
 
@@ -178,6 +190,7 @@ impl<'a> Bench<'a> {
         matched.at_least(99.0, "the oracle, of those that `sidestep` gets out", report);
         let escaped: Share = hit.filter_map(|[oracle, ours]| oracle.then_some(ours)).collect();
         escaped.at_least(90.0, "`sidestep` escapes, of those that the oracle gets out", report);
+        none_unwarned(results.all().map(|it| it.unwarned).sum(), report);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! It floods all that the simulator's own body can reach unhurt, a fraction of a second at a time.
 //! Bodies that end up alike are merged. Nothing of the library is used.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,12 +50,22 @@ struct Node {
     body: Body,
     parent: usize,
     wanted: Vec3,
+    heading: f32,
+}
+
+/// A body that can only run the way it faces.
+#[derive(Clone, Copy)]
+pub struct Turning {
+    /// At the start, in radians.
+    pub heading: f32,
+    /// In rad/s.
+    pub rate: f32,
 }
 
 /// Searches for moves that keep a body unhurt from `tick` to the end.
 pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
     let flood = |resolution: &Resolution, lenience| {
-        Flood { solids, future, resolution, lenience }.run(body, tick)
+        Flood { solids, future, resolution, lenience, turning: None }.run(body, tick)
     };
     flood(&COARSE, 0.0).or_else(|| {
         // The fine flood is slow, so it is spared where even smaller threats leave no way out.
@@ -67,11 +77,17 @@ pub fn escape(solids: &Solids, future: &Future, body: Body, tick: usize) -> Opti
 }
 
 /// Like [`escape`], for scenes that are too long and wide for its finer floods.
-pub fn escape_far(solids: &Solids, future: &Future, body: Body, tick: usize) -> Option<Moves> {
+pub fn escape_far(
+    solids: &Solids,
+    future: &Future,
+    body: Body,
+    turning: Option<Turning>,
+    tick: usize,
+) -> Option<Moves> {
     // A move must get the body out of its square.
     let ticks = COARSE.ticks.max((COARSE.square / body.build.speed / DT).ceil() as usize);
     let resolution = &Resolution { ticks, ..COARSE };
-    Flood { solids, future, resolution, lenience: 0.0 }.run(body, tick)
+    Flood { solids, future, resolution, lenience: 0.0, turning }.run(body, tick)
 }
 
 /// Plays each agent's moves in the simulator, from the first tick on.
@@ -92,32 +108,55 @@ struct Flood<'a> {
     resolution: &'a Resolution,
     /// Meters by which every threat falls short.
     lenience: f32,
+    turning: Option<Turning>,
 }
 
 impl Flood<'_> {
     fn run(&self, body: Body, first: usize) -> Option<Moves> {
-        let heading = |index| TAU * f32::from(index) / f32::from(self.resolution.headings);
-        let run = |index| Quat::from_rotation_y(heading(index)) * Vec3::Z * body.build.speed;
-        let choices: Vec<Vec3> =
-            (0..self.resolution.headings).map(run).chain([Vec3::ZERO]).collect();
-        let mut layers = vec![vec![Node { body, parent: 0, wanted: Vec3::ZERO }]];
+        let heading = self.turning.map_or(0.0, |it| it.heading);
+        let mut layers = vec![vec![Node { body, parent: 0, wanted: Vec3::ZERO, heading }]];
         for tick in (first..).step_by(self.resolution.ticks) {
             let layer = layers.last().filter(|layer| !layer.is_empty())?;
             if let Some(safe) = layer.iter().position(|node| self.can_stop(node.body, tick)) {
                 return Some(self.moves_to(&layers, safe));
             }
-            layers.push(self.spread(layer, &choices, body.position, tick));
+            layers.push(self.spread(layer, body.position, tick));
         }
         None
     }
 
+    /// Each velocity that a body may ask for next, with the heading that it then has.
+    fn choices(&self, node: &Node) -> Vec<(Vec3, f32)> {
+        let run =
+            |heading| (Quat::from_rotation_y(heading) * Vec3::Z * node.body.build.speed, heading);
+        let count = self.resolution.headings;
+        let all = (0..count).map(|index| TAU * f32::from(index) / f32::from(count));
+        let Some(Turning { rate, .. }) = self.turning else {
+            return all.map(run).chain([(Vec3::ZERO, 0.0)]).collect();
+        };
+        // A body that turns all through a move runs, on the whole, at half of that turn.
+        let most = rate * self.resolution.ticks as f32 * DT;
+        let turn = |to: f32| (to - node.heading + PI).rem_euclid(TAU) - PI;
+        let turns = all.map(turn).filter(|turn| turn.abs() < most / 2.0).chain([
+            -most / 2.0,
+            0.0,
+            most / 2.0,
+        ]);
+        let on_the_spot = [-most, most].map(|turn| (Vec3::ZERO, node.heading + turn));
+        turns
+            .filter(|turn| turn.abs() <= PI)
+            .map(|turn| run(node.heading + turn))
+            .chain(on_the_spot)
+            .collect()
+    }
+
     /// Makes every move from every body, and keeps one unhurt body of each kind.
-    fn spread(&self, layer: &[Node], choices: &[Vec3], start: Vec3, tick: usize) -> Vec<Node> {
-        let mut moves = Vec::with_capacity(layer.len() * choices.len());
+    fn spread(&self, layer: &[Node], start: Vec3, tick: usize) -> Vec<Node> {
+        let mut moves = Vec::new();
         for (parent, node) in layer.iter().enumerate() {
-            for &wanted in choices {
+            for (wanted, heading) in self.choices(node) {
                 let (place, velocity) = unhindered(&node.body, wanted, self.resolution.ticks);
-                let kind = self.kind(place, velocity, &node.body);
+                let kind = self.kind(place, velocity, heading, &node.body);
                 let worth = if self.resolution.by_slack {
                     // A body is worth where it would come to a stop.
                     let coasting =
@@ -131,7 +170,7 @@ impl Flood<'_> {
                 } else {
                     place.distance(start)
                 };
-                moves.push((worth, kind, parent, wanted));
+                moves.push((worth, kind, parent, wanted, heading));
             }
         }
         // The best goes first, so that merging costs nothing at the edge of what can be reached.
@@ -139,19 +178,19 @@ impl Flood<'_> {
         let mut tries = FxHashMap::default();
         let mut kept = FxHashSet::default();
         let mut next = Vec::new();
-        for (_, aim, parent, wanted) in moves {
+        for (_, aim, parent, wanted, heading) in moves {
             let tried = tries.entry(aim).or_insert(0);
             if *tried == TRIES {
                 continue;
             }
             *tried += 1;
             if let Some(body) = self.hold(layer[parent].body, wanted, tick, self.resolution.ticks) {
-                let kind = self.kind(body.position, body.velocity, &body);
+                let kind = self.kind(body.position, body.velocity, heading, &body);
                 if kind == aim {
                     *tried = TRIES;
                 }
                 if kept.insert(kind) {
-                    next.push(Node { body, parent, wanted });
+                    next.push(Node { body, parent, wanted, heading });
                 }
             }
         }
@@ -159,11 +198,13 @@ impl Flood<'_> {
     }
 
     /// What bodies that are merged have in common, packed into one number.
-    fn kind(&self, place: Vec3, velocity: Vec3, body: &Body) -> u64 {
+    fn kind(&self, place: Vec3, velocity: Vec3, heading: f32, body: &Body) -> u64 {
         let size = Vec3::new(self.resolution.square, STORY, self.resolution.square);
         let IVec3 { x, y, z } = (place / size).round().as_ivec3();
         let runs = self.resolution.by_velocity && velocity.length() > body.build.speed / 2.0;
         let way = if runs { 1 + velocity.is_negative_bitmask() as i32 } else { 0 };
+        let way =
+            if self.turning.is_some() { (heading.rem_euclid(TAU) / TAU * 8.0) as i32 } else { way };
         [x, y, z, way].into_iter().fold(0, |packed, part| packed << 16 | u64::from(part as u16))
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::trial;
 use anyhow::Result;
 use sidestep::glam::Vec3;
 use sidestep_cli::scenes::physics::{DT, Stance, tick_at};
@@ -61,6 +62,7 @@ pub struct Street {
     pub reacted: Vec<bool>,
     /// For each one in the way of a car on the sidewalk, whether the oracle and they escaped.
     pub in_the_way: Vec<[bool; 2]>,
+    pub unwarned: usize,
 }
 
 /// A road between two sidewalks and two rows of houses.
@@ -118,7 +120,8 @@ impl Street {
             let what = "Those under `expect` are hurt, and could escape.".to_owned();
             Failure { row: "street", script: &script, what, path: &[] }.write(flags, dice)?;
         }
-        Ok(Self { reacted, in_the_way })
+        let unwarned = ours.agents.iter().map(|it| trial::unwarned(&script, it)).sum();
+        Ok(Self { reacted, in_the_way, unwarned })
     }
 }
 
@@ -168,6 +171,10 @@ impl StreetRun {
 
             fn stance(&self, agent: usize) -> Stance {
                 self.0.stance(agent)
+            }
+
+            fn feels_safe(&self, agent: usize, threat: Thing) -> bool {
+                self.0.feels_safe(agent, threat)
             }
 
             fn doing(&self, agent: usize) -> Doing {

@@ -21,6 +21,37 @@ pub struct Trial {
     pub timeless: bool,
     /// Whether `sidestep` turned back for no reason, if it moved at all.
     pub dithered: Option<bool>,
+    /// See [`unwarned`].
+    pub unwarned: usize,
+}
+
+/// A driver who changed course this many seconds before a hit did not keep to the forecast.
+const SWERVED: f32 = 0.5;
+
+/// Counts the hits on an agent that felt safe, by threats that kept to their forecasts.
+pub fn unwarned(script: &Script, agent: &AgentOutcome) -> usize {
+    let swerved = |hurt: &Hurt| {
+        let name = hurt.by.map(|threat| script.name(threat));
+        let is_late = |time| (hurt.time - SWERVED..=hurt.time).contains(&time);
+        script.events.iter().any(|event| Some(event.who.as_str()) == name && is_late(event.time))
+    };
+    agent.hurts.iter().filter(|hurt| hurt.unwarned && !swerved(hurt)).count()
+}
+
+/// The same, and writes the scene among the failures if there are any.
+fn note_unwarned(
+    row: &str,
+    script: &Script,
+    agent: &AgentOutcome,
+    flags: &Flags,
+    dice: &Dice<'_>,
+) -> Result<usize> {
+    let count = unwarned(script, agent);
+    if let Some(hurt) = agent.hurts.iter().find(|hurt| hurt.unwarned && count > 0) {
+        let row = &format!("unwarned_{row}");
+        Failure { row, script, what: describe(script, hurt), path: &[] }.write(flags, dice)?;
+    }
+    Ok(count)
 }
 
 /// How the first agent fares under a policy, and where it is on each tick.
@@ -90,6 +121,7 @@ impl Trial {
             steer: unhurt(scene, PolicyName::Steer, dice.number)?,
             timeless: unhurt(scene, PolicyName::Static, dice.number)?,
             dithered: (ours.strayed > super::MOVED).then_some(turn.is_some()),
+            unwarned: note_unwarned(row, script, &ours, flags, dice)?,
         };
         if trial.any_policy() && !trial.oracle {
             let row = &format!("oracle_{row}");

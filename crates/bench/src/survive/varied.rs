@@ -1,6 +1,5 @@
 //! The row `varied`: threats and bodies of all sizes, on real levels and on a harbor.
 
-use std::f32::consts::PI;
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,11 +9,12 @@ use rand::{Rng, SeedableRng};
 use sidestep::Profile;
 use sidestep::glam::{Vec3, vec3};
 use sidestep_cli::scenes::physics::{DT, tick_at};
-use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::policy::Advised;
 use sidestep_cli::scenes::scenario::{Agent, Expect, Grenade, Scene, Script, Vehicle};
 
 use super::future::{Future, gap};
-use super::oracle::{self, Playback};
+use super::gas::{Gas, InGas};
+use super::oracle::{self, Playback, Turning};
 use super::trial;
 use crate::trials::{Dice, Failure, Flags, Map};
 use crate::{Options, Report};
@@ -28,7 +28,10 @@ const TURN_RATE: Range<f32> = 90.0..540.0;
 /// In meters and seconds. Small and large ones are drawn evenly by their logarithm.
 const BLAST_RADIUS: Range<f32> = 2.0..40.0;
 const FUSE: Range<f32> = 1.0..20.0;
-const VEHICLE_SHARE: f64 = 0.35;
+const VEHICLE_SHARE: f64 = 0.3;
+/// Of the rest. Its radius and its delay are those of a blast.
+const GAS_SHARE: f64 = 0.3;
+const GAS_SECONDS: Range<f32> = 2.0..10.0;
 const VEHICLE_LENGTH: Range<f32> = 4.0..20.0;
 const VEHICLE_SPEED: Range<f32> = 4.0..16.0;
 const WARNING: Range<f32> = 1.0..12.0;
@@ -37,6 +40,8 @@ const WARNING: Range<f32> = 1.0..12.0;
 pub struct Varied {
     pub oracle: bool,
     pub sidestep: bool,
+    /// See [`trial::unwarned`].
+    pub unwarned: usize,
 }
 
 /// The real levels that are present, and the seed's harbor.
@@ -92,32 +97,59 @@ impl Varied {
         let file = format!("body_{}.ron", dice.label());
         let parsed = Arc::new(Profile::parse(&profile)?);
         let by_vehicle = dice.chance(VEHICLE_SHARE);
+        let by_gas = !by_vehicle && dice.chance(GAS_SHARE);
         let (scene, future) = dice.until(|dice| {
             let Some(mut script) = script(dice, by_vehicle) else { return Ok(None) };
+            let gas = by_gas.then(|| gas_for_bomb(dice, &mut script));
             script.agents[0].profile.clone_from(&file);
             script.profiles.insert(file.clone(), Arc::clone(&parsed));
-            let Ok(scene) = Scene::new(&dice.map.stage, script) else { return Ok(None) };
-            let future = Future::rehearse(&scene, &mut Playback(Vec::new()))?;
-            Ok((future.outcome.damage() > 0.0).then_some((scene, future)))
+            let scene = Scene::new(&dice.map.stage, script)?;
+            let mut future = Future::rehearse(&scene, &mut Playback(Vec::new()))?;
+            future.gas = gas;
+            let is_gassed = gas.is_some_and(|gas| gas.holds(&scene.agents()[0].body));
+            Ok((is_gassed || future.outcome.damage() > 0.0).then_some((scene, future)))
         })?;
 
-        // The oracle's body has no turn rate, so it first stands for as long as half a turn takes.
-        let turning = if turn_rate > 0.0 { PI / turn_rate.to_radians() } else { 0.0 };
         let agent = &scene.agents()[0];
-        let tick = tick_at(agent.reaction() + turning) as usize;
-        let moves = oracle::escape_far(&scene.stage().solids, &future, agent.body, tick);
+        let turning = (turn_rate > 0.0)
+            .then(|| Turning { heading: agent.heading, rate: turn_rate.to_radians() });
+        let tick = tick_at(agent.reaction()) as usize;
+        let moves = oracle::escape_far(&scene.stage().solids, &future, agent.body, turning, tick);
         let way_out =
             moves.map(|moves| trial::bear_out(&scene, tick, moves)).transpose()?.flatten();
-        let mut policy = PolicyName::Sidestep.start(&scene, dice.number as u64)?;
-        let (ours, _) = trial::follow(&scene, policy.as_mut())?;
-        if let Some((hurt, path)) = ours.hurts.first().zip(way_out.as_ref()) {
-            let script = scene.script();
-            Failure { row: "varied", script, what: trial::describe(script, hurt), path }
-                .write(flags, dice)?;
+        let (hurt, unwarned) = play(&scene, future.gas, dice)?;
+        if let Some(what) = hurt.clone().filter(|_| way_out.is_some() || unwarned > 0) {
+            let row = if unwarned > 0 { "unwarned_varied" } else { "varied" };
+            let path = way_out.as_deref().unwrap_or_default();
+            Failure { row, script: scene.script(), what, path }.write(flags, dice)?;
             flags.write_with_failures(&file, &profile)?;
         }
-        Ok(Self { oracle: way_out.is_some(), sidestep: ours.hurts.is_empty() })
+        Ok(Self { oracle: way_out.is_some(), sidestep: hurt.is_none(), unwarned })
     }
+}
+
+/// What first hurt the library's agent, if anything, and how many hits came with no warning.
+fn play(scene: &Scene, gas: Option<Gas>, dice: &Dice<'_>) -> Result<(Option<String>, usize)> {
+    let mut policy = Advised::new(scene.stage(), scene.agents(), dice.number as u64)?;
+    let (ours, gassed) = match gas {
+        Some(gas) => {
+            let mut policy = InGas::new(policy, gas)?;
+            (trial::follow(scene, &mut policy)?.0, policy.hurt)
+        }
+        None => (trial::follow(scene, &mut policy)?.0, None),
+    };
+    let hit = ours.hurts.first().map(|hurt| trial::describe(scene.script(), hurt));
+    let in_gas = gassed.zip(gas).map(|((time, _), gas)| format!("In {gas:?} at {time:.2} s."));
+    let unwarned = usize::from(gassed.is_some_and(|(_, warned)| !warned));
+    Ok((hit.or(in_gas), unwarned + trial::unwarned(scene.script(), &ours)))
+}
+
+/// Takes the bomb out of a script, and gives a cloud of its size that comes when it would go off.
+fn gas_for_bomb(dice: &mut Dice<'_>, script: &mut Script) -> Gas {
+    let Grenade { at, fuse, blast_radius, .. } = script.grenades.remove(0);
+    let until = fuse + dice.between(GAS_SECONDS);
+    script.seconds = until + 1.0;
+    Gas { at, radius: blast_radius, from: fuse, until }
 }
 
 fn script(dice: &mut Dice<'_>, by_vehicle: bool) -> Option<Script> {

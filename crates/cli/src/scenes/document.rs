@@ -121,6 +121,7 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
             "vehicle" => named("vehicles"),
             "player" => named("players"),
             "box" => rest.parse::<usize>().ok().map(|n| format!("level[0][{}]", n.max(1) - 1)),
+            "link" => rest.parse::<usize>().ok().map(|n| format!("links[{}]", n.max(1) - 1)),
             "event" => rest.parse::<usize>().ok().map(|n| format!("events[{}]", n.max(1) - 1)),
             "`expect`" => entries("expect")
                 .find(|entry| outline.get(entry).is_some_and(|written| written.starts_with(&name))),

@@ -63,7 +63,7 @@ fn check_shows_where_values_came_from() {
     let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_eq!(status, 0);
     assert!(
-        said.contains("body.radius 0.3 m shipped reference body.speed 2.0 m/s p.ron:2"),
+        said.contains("body.height 1.8 m shipped reference body.speed 2.0 m/s p.ron:2"),
         "{said}"
     );
 }

@@ -24,7 +24,7 @@ fn each_slip_is_named_and_pointed_at() {
         ("(body: ¦[1])", "round brackets"),
         ("(body: (¦Speed: 1))", "did you mean `speed`?"),
         ("(// é\n ¦doge: ())", "did you mean `dodge`?"),
-        ("(body: (¦wings: 1))", "the fields are radius, speed"),
+        ("(body: (¦wings: 1))", "the fields are radius, height"),
         ("(senses: (perception: ¦senses))", "did you mean `Senses`?"),
         ("(extends: ¦\"Soldeir\")", "did you mean \"soldier\"?"),
         ("¦profile(body: ())", "expected `Profile`"),

@@ -6,6 +6,7 @@ mod cases;
 mod command;
 mod drawing;
 mod kinds;
+mod ledges;
 mod refusals;
 mod threats;
 

@@ -77,6 +77,8 @@ pub enum Stance {
     Crouched,
     /// In one of its profile's moves, which has a speed of its own.
     Animated,
+    /// On a ladder, in a jump or in a climb, where neither walls nor gravity hold it.
+    Carried,
 }
 
 impl Body {
@@ -125,6 +127,13 @@ impl Body {
         self.build = Build { speed: f32::MAX, acceleration: f32::MAX, ..own };
         self.step(solids, velocity, dt);
         self.build = own;
+    }
+
+    /// Moves it along a link. It looks for the ground again once it moves by itself.
+    pub fn carry(&mut self, velocity: Vec3, dt: f32) {
+        self.position += velocity * dt;
+        self.velocity = velocity.with_y(0.0).clamp_length_max(self.build.speed);
+        self.footing = Footing::Air;
     }
 
     /// Moves on by `dt` seconds. The level part of the velocity turns toward `wanted`, held to

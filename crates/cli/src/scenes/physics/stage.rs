@@ -24,32 +24,32 @@ pub struct Stage {
 }
 
 impl Stage {
-    fn new(solids: Solids, level: Level) -> Result<Self> {
+    fn new(solids: Solids, level: Level, settings: &GridSettings) -> Result<Self> {
         let tiles = level.tiles().cloned().map(Arc::new);
-        let terrain = Arc::new(Terrain::new(level, &GridSettings::default())?);
+        let terrain = Arc::new(Terrain::new(level, settings)?);
         Ok(Self { solids: Arc::new(solids), terrain, tiles })
     }
 
     /// Prepares a tile map.
     pub fn from_tiles(tiles: TileMap) -> Result<Self> {
-        Self::from_level(Level::from_tiles(tiles)?)
+        Self::from_level(Level::from_tiles(tiles)?, &GridSettings::default())
     }
 
     /// Prepares a level from its tiles if it has them, or else from its triangles.
-    pub fn from_level(level: Level) -> Result<Self> {
+    pub fn from_level(level: Level, settings: &GridSettings) -> Result<Self> {
         let solids = match level.tiles() {
             Some(tiles) => Solids::from_tiles(tiles),
             None => Solids::from_triangles(level.triangles())?,
         };
-        Self::new(solids, level)
+        Self::new(solids, level, settings)
     }
 
     /// Prepares solid boxes that lie along the axes.
-    pub fn from_blocks(blocks: &[Aabb]) -> Result<Self> {
+    pub fn from_blocks(blocks: &[Aabb], settings: &GridSettings) -> Result<Self> {
         let level = Level::from_shapes(blocks.iter().map(|block| {
             let half = block.half_extents();
             (Pose::from_translation(block.center()), SharedShape::cuboid(half.x, half.y, half.z))
         }))?;
-        Self::new(Solids::from_blocks(blocks), level)
+        Self::new(Solids::from_blocks(blocks), level, settings)
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
+use sidestep::nav::Link;
 use sidestep::{
-    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Settings,
+    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Reason, Settings,
     Thing as Owner, Threat, ThreatId, World,
 };
 
@@ -23,6 +24,8 @@ pub struct Advised {
     agents: Vec<(AgentId, Order)>,
     /// For each agent, the seconds of stun left and the top speed, as of the last tick.
     conditions: Vec<(f32, f32)>,
+    /// When each agent last had an outcome other than `Safe`.
+    warned_at: Vec<f64>,
     players: Vec<PlayerId>,
     /// The live grenades and vehicles.
     threats: HashMap<Thing, ThreatId>,
@@ -48,7 +51,26 @@ impl Advised {
             things.insert(id.into(), Thing::Agent(index));
         }
         let conditions = actors.iter().map(|actor| (0.0, actor.body.build.speed)).collect();
-        Ok(Self { world, agents, conditions, players: Vec::new(), threats: HashMap::new(), things })
+        let warned_at = vec![f64::MIN; agents.len()];
+        Ok(Self {
+            world,
+            agents,
+            conditions,
+            warned_at,
+            players: Vec::new(),
+            threats: HashMap::new(),
+            things,
+        })
+    }
+
+    /// Tells of a threat that is not in the scene, and that the caller judges.
+    pub fn announce(&mut self, threat: impl Into<Threat>) -> Result<()> {
+        Ok(self.world.add_threat(threat).map(drop)?)
+    }
+
+    /// Whether an agent has had an outcome other than `Safe` in the last half second.
+    pub fn is_warned(&self, agent: usize) -> bool {
+        self.world.time() - self.warned_at[agent] <= 0.5
     }
 
     /// Adds the players and gives the orders, on the first tick.
@@ -147,8 +169,14 @@ impl Policy for Advised {
         self.report_conditions(state)?;
         self.report_threats(state)?;
         self.world.update(if state.tick == 0 { 0.0 } else { DT })?;
-        for (&(id, _), wanted) in self.agents.iter().zip(wanted) {
-            *wanted = self.world.advice(id).map_or(Vec3::ZERO, |advice| advice.velocity);
+        for ((&(id, _), wanted), warned_at) in
+            self.agents.iter().zip(wanted).zip(&mut self.warned_at)
+        {
+            let Some(advice) = self.world.advice(id) else { continue };
+            *wanted = advice.velocity;
+            if advice.outcome != Outcome::Safe {
+                *warned_at = self.world.time();
+            }
         }
         Ok(())
     }
@@ -157,14 +185,24 @@ impl Policy for Advised {
         Some(self.world.explain(self.agents[agent].0, *self.threats.get(&threat)?).to_string())
     }
 
+    fn feels_safe(&self, agent: usize, threat: Thing) -> bool {
+        use Reason::{Avoided, Avoiding, BehindCover, NotYet, OutOfReach};
+        let reason = |&threat| self.world.explain(self.agents[agent].0, threat).reason;
+        let reason = self.threats.get(&threat).map(reason);
+        matches!(reason, Some(OutOfReach | BehindCover | NotYet | Avoiding | Avoided))
+            && !self.is_warned(agent)
+    }
+
     fn stance(&self, agent: usize) -> Stance {
         let Some(advice) = self.world.advice(self.agents[agent].0) else { return Stance::Upright };
         match advice.action {
             Action::Crouch => Stance::Crouched,
             Action::Move(_) => Stance::Animated,
-            Action::Run | Action::Wait | Action::Hold | Action::Freeze | Action::Link(_) => {
-                Stance::Upright
-            }
+            Action::Link(id) => match self.world.terrain().link(id) {
+                Some(link) if link.tag != Link::DROP => Stance::Carried,
+                _ => Stance::Upright,
+            },
+            Action::Run | Action::Wait | Action::Hold | Action::Freeze => Stance::Upright,
             _ => unmapped(advice.action),
         }
     }
@@ -191,7 +229,8 @@ impl Policy for Advised {
             Action::Crouch => "Crouches behind cover",
             Action::Freeze => "Frozen with fright",
             Action::Move(_) => "Makes one of its moves",
-            Action::Run | Action::Link(_) => "Follows its route",
+            Action::Run => "Follows its route",
+            Action::Link(_) => "Takes a drop, a climb or a link",
             _ => unmapped(advice.action),
         };
         let outlook = match advice.outcome {

@@ -48,6 +48,12 @@ pub trait Policy {
         None
     }
 
+    /// Whether an agent heeds a threat, and yet has been told nothing but that it is safe for the
+    /// last half second.
+    fn feels_safe(&self, _agent: usize, _threat: Thing) -> bool {
+        false
+    }
+
     /// What an agent is doing.
     fn doing(&self, _agent: usize) -> Doing {
         Doing::default()

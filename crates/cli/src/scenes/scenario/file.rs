@@ -14,9 +14,9 @@ use sidestep::internal::{ProfileFile, text};
 
 use super::faults::{self, Faults};
 use super::kinds::{self, WrittenGrenade, WrittenVehicle};
-use super::level::LevelSource;
-use super::{Agent, Event, Expect, Player, Scene, Script, profiles, validate};
-use crate::scenes::physics::BallPhysics;
+use super::level::{LevelSource, WrittenLink};
+use super::{Agent, Event, Expect, Player, Scene, Script, limits, profiles, validate};
+use crate::scenes::physics::{BODY_HEIGHT, BallPhysics};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +26,8 @@ struct Scenario {
     version: u32,
     seconds: f32,
     level: LevelSource,
+    #[serde(default)]
+    links: Vec<WrittenLink>,
     #[serde(default)]
     physics: BallPhysics,
     #[serde(default, deserialize_with = "without_repeats")]
@@ -78,7 +80,18 @@ impl Scene {
             expect,
         };
         validate::script(&script, &mut faults);
-        let stage = faults.keep(file.level.prepare(folder).context("`level`"));
+        let height = |agent: &Agent| {
+            script.profiles.get(&agent.profile).map_or(BODY_HEIGHT, |it| it.body().height)
+        };
+        let tallest = script.agents.iter().map(height).reduce(f32::max);
+        let mut stage = faults.keep(file.level.prepare(folder, tallest).context("`level`"));
+        if let Some(stage) = &mut stage
+            && faults.keep(limits::count("links", file.links.len(), limits::MAX_THINGS)).is_some()
+        {
+            for (link, number) in file.links.iter().zip(1..) {
+                faults.keep_all(|| format!("link {number}"), [link.add_to(stage)]);
+            }
+        }
         faults.finish()?;
         Self::new(&stage.context("there is no level")?, script)
     }

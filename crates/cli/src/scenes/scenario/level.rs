@@ -1,12 +1,14 @@
 //! The ways in which a scenario gives its level.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rapier3d::parry::bounding_volume::Aabb;
 use serde::Deserialize;
 use sidestep::glam::Vec3;
 use sidestep::level::{Level, LoadOptions, TileMap};
+use sidestep::nav::{GridSettings, Link};
 
 use super::limits;
 use crate::scenes::physics::Stage;
@@ -41,14 +43,41 @@ enum Toward {
     MinusZ,
 }
 
+/// A ladder, a jump or a lift.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Link")]
+pub(super) struct WrittenLink {
+    from: Vec3,
+    to: Vec3,
+    seconds: f32,
+    #[serde(default)]
+    both_ways: bool,
+}
+
+impl WrittenLink {
+    pub fn add_to(&self, stage: &mut Stage) -> Result<()> {
+        let terrain = Arc::make_mut(&mut stage.terrain);
+        for (name, end) in [("from", self.from), ("to", self.to)] {
+            limits::position(name, end)?;
+            ensure!(terrain.grid().clearance_at(end).is_some(), "`{name}` {end} is not on a floor");
+        }
+        limits::range("seconds", self.seconds, 0.01..=3600.0, "s")?;
+        let mut link = Link::one_way(self.from, self.to, self.seconds);
+        link.both_ways = self.both_ways;
+        Ok(terrain.add_link(link).map(drop)?)
+    }
+}
+
 impl LevelSource {
-    /// Prepares the level. Paths are relative to `folder`.
-    pub fn prepare(&self, folder: &Path) -> Result<Stage> {
+    /// Prepares the level. Paths are relative to `folder`, and `tallest` is a body's height.
+    pub fn prepare(&self, folder: &Path, tallest: Option<f32>) -> Result<Stage> {
+        let mut settings = GridSettings::default();
+        settings.height = tallest.unwrap_or(settings.height).max(settings.step);
         match self {
             Self::Tiles { size, rows } => Stage::from_tiles(TileMap::from_rows(*size, rows)?),
             Self::File { path, tile } => {
                 // A scenario written on Windows must run elsewhere too.
-                from_file(&folder.join(path.replace('\\', "/")), *tile)
+                from_file(&folder.join(path.replace('\\', "/")), *tile, &settings)
             }
             Self::Boxes(boxes) => {
                 let mut blocks = Vec::new();
@@ -56,19 +85,19 @@ impl LevelSource {
                     block.split(&mut blocks).with_context(|| format!("box {number}"))?;
                     limits::count("boxes and steps", blocks.len(), limits::MAX_BLOCKS)?;
                 }
-                Stage::from_blocks(&blocks)
+                Stage::from_blocks(&blocks, &settings)
             }
         }
     }
 }
 
-fn from_file(path: &Path, tile: Option<f32>) -> Result<Stage> {
+fn from_file(path: &Path, tile: Option<f32>, settings: &GridSettings) -> Result<Stage> {
     let mut options = LoadOptions::default();
     options.tile_size = tile.unwrap_or(USUAL_TILE);
     limits::range("tile", options.tile_size, 0.05..=100.0, "m")?;
     let level = Level::load(path, &options)?;
     ensure!(tile.is_none() || level.tiles().is_some(), "`tile` is only for a .map file");
-    Stage::from_level(level)
+    Stage::from_level(level, settings)
 }
 
 impl Block {

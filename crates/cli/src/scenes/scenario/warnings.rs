@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sidestep::glam::Vec3;
-use sidestep::nav::{RouteStatus, Router, Walker};
+use sidestep::nav::{RouteStatus, Router};
 
 use super::{Order, Scene};
 use crate::scenes::physics::{Ball, tick_at};
@@ -29,7 +29,7 @@ impl Scene {
                 stage.solids.ground(feet + Vec3::Y * build.step, 2.0 * build.step).is_none();
             warn(airborne, "agent", &it.name, "starts with no ground under it, and will fall");
             if let (Order::GoTo(goal), false) = (actor.order, airborne) {
-                let walker = Walker::new(build.radius, build.speed);
+                let walker = actor.profile.body().walker();
                 let status = router.find(&stage.terrain, feet, goal, walker, &mut route);
                 warn(
                     status != Ok(RouteStatus::Found),

@@ -159,6 +159,7 @@ impl<'a> Sim<'a> {
             self.before.push(body.position);
             match policy.stance(agent) {
                 Stance::Animated => body.step_animated(self.solids, wanted, DT),
+                Stance::Carried => body.carry(wanted, DT),
                 Stance::Upright | Stance::Crouched => body.step(self.solids, wanted, DT),
             }
             if body.has_fallen() {

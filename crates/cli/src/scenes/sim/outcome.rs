@@ -22,6 +22,8 @@ pub struct Hurt {
     pub damage: f32,
     /// The policy's account of what the agent made of that threat.
     pub why: Option<String>,
+    /// See [`Policy::feels_safe`].
+    pub unwarned: bool,
 }
 
 /// What happened to one agent.
@@ -80,7 +82,8 @@ impl Outcome {
         let hurts = &mut self.agents[agent].hurts;
         if hurts.iter().all(|hurt| hurt.by != by) {
             let why = by.and_then(|threat| policy.explain(agent, threat));
-            hurts.push(Hurt { time, by, damage, why });
+            let unwarned = by.is_some_and(|threat| policy.feels_safe(agent, threat));
+            hurts.push(Hurt { time, by, damage, why, unwarned });
         }
     }
 
