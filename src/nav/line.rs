@@ -66,12 +66,15 @@ impl Line {
     }
 }
 
+/// Blends over the two triangles on either side of the diagonal along which clearance changes most.
+/// That is exact in the corner of a room, where a blend of all four falls far short.
 #[inline]
 fn blend(corners: Vec4, share: Vec2) -> f32 {
-    let share = share.max(Vec2::ZERO).min(Vec2::ONE);
-    let near = corners.x + (corners.y - corners.x) * share.x;
-    let far = corners.z + (corners.w - corners.z) * share.x;
-    near + (far - near) * share.y
+    let Vec2 { x, y } = share.max(Vec2::ZERO).min(Vec2::ONE);
+    let twist = corners.x - corners.y - corners.z + corners.w;
+    let is_main = (corners.w - corners.x).abs() >= (corners.z - corners.y).abs();
+    let far = if is_main { x.min(y) } else { (x + y - 1.0).max(0.0) };
+    corners.x + (corners.y - corners.x) * x + (corners.z - corners.x) * y + twist * far
 }
 
 impl Grid {

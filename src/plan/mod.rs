@@ -4,6 +4,7 @@ mod bypass;
 mod course;
 mod fan;
 mod far;
+mod flood;
 mod follow;
 mod guess;
 mod hunter;

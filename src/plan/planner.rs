@@ -5,6 +5,7 @@ use std::f32::consts::SQRT_2;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::flood::Flood;
 use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
@@ -82,6 +83,7 @@ pub struct Verdict {
 pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
     refiner: Refiner,
+    flood: Flood,
     /// The best route so far, and the one that is compared with it.
     best: Candidate,
     other: Candidate,
@@ -96,6 +98,7 @@ impl Planner {
     pub(crate) fn preallocated() -> Self {
         let mut planner = Self::default();
         planner.refiner.reserve();
+        planner.flood.reserve();
         planner.best.reserve();
         planner.other.reserve();
         planner.spare.reserve();
@@ -246,7 +249,7 @@ impl Planner {
 
     /// Leaves the best escape in `self.best`.
     fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
-        let Self { sliced, refiner, best, other, router, corners, .. } = self;
+        let Self { sliced, refiner, flood, best, other, router, corners, .. } = self;
         let mut found = evaluator.effort != Effort::Always && fan::escape(evaluator, best, other);
         let Rollout { score, arrival, risk_cost, .. } = best.rollout;
         let bearable =
@@ -258,6 +261,13 @@ impl Planner {
         if may_route && !sliced.is_paused() && (!found || best.rollout.harm.damage() > 0.0) {
             best.rollout.score = if found { score } else { f32::INFINITY };
             found |= far::escape(evaluator, router, corners, best, other);
+        }
+        let is_hit = found && best.rollout.harm.damage() > 0.0;
+        if may_route && is_hit && flood.escape(evaluator, &mut other.route) {
+            refiner.refine(evaluator, other, 0);
+            if other.rollout.score < best.rollout.score {
+                std::mem::swap(best, other);
+            }
         }
         // Grid steps are longer than straight legs, so a way out may show only to a faster body.
         let speed = (evaluator.body.speed * GRID_EXCESS).min(check::MAX_SPEED);

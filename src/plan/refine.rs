@@ -1,10 +1,12 @@
 //! Turns a chain of grid steps into a few straight legs, and wins the last centimeters of a narrow
 //! escape. Every change is evaluated by a rollout of the whole route.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Candidate, ROOM, RouteEvaluator, Via, Waypoint};
-use crate::util::{math2d, work};
+use crate::util::{math2d, random, work};
 
 /// How far straight legs may stray from the steps, in meters: boldest first.
 const TOLERANCES: [f32; 4] = [f32::INFINITY, 0.9, 0.4, 0.1];
@@ -12,16 +14,21 @@ const TOLERANCES: [f32; 4] = [f32::INFINITY, 0.9, 0.4, 0.1];
 const TIDINESS: f32 = 0.02;
 /// A route that keeps less than this share of its margin is polished.
 const NARROW: f32 = 0.4;
-/// The nudges of polishing, in meters.
-const NUDGES: [f32; 4] = [0.7, 0.3, 0.12, 0.04];
+/// Nudges are drawn between these lengths, evenly by their logarithm, in meters.
+const NUDGES: (f32, f32) = (0.03, 0.9);
+/// A nudge that gains is made again, this many times as long.
+const BOLDER: f32 = 1.5;
+/// This share of the nudges at a wait change its time, not its place.
+const TIME_SHARE: f32 = 0.2;
 /// Only this many waypoints at a route's start are nudged.
 const POLISHED: usize = 8;
 /// A nudge must gain this many seconds.
 const GAIN: f32 = 0.003;
 /// A first leg longer than this gets a corner to bend at, in meters.
 const FIRST_BEND: f32 = 1.2;
-/// No new round of nudges of one size is begun after this many rollouts.
-const ROLLOUTS_PER_NUDGE: u32 = 50;
+/// Polishing ends after this many nudges, or this many in a row that gain nothing.
+const MAX_NUDGES: u64 = 200;
+const MAX_FAILURES: u32 = 120;
 
 /// Scratch memory for refining.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +90,9 @@ impl Refiner {
 
     /// Nudges the waypoints of a route that has been evaluated, if it is narrow.
     pub fn polish(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
-        if best.rollout.harm.encounters.iter().all(|met| met.closeness >= NARROW) {
+        let is_narrow =
+            |it: &Candidate| it.rollout.harm.encounters.iter().any(|met| met.closeness < NARROW);
+        if !is_narrow(best) {
             return;
         }
         // Nudges find every gain, even a swing out over a ledge, where no danger reaches.
@@ -99,28 +108,26 @@ impl Refiner {
             self.other.route.points.insert(1, Waypoint::at(bend));
             self.adopt(evaluator, best, TIDINESS);
         }
-        let mut rollouts = 0;
-        for nudge in NUDGES {
-            let mut improved = true;
-            let share = rollouts + ROLLOUTS_PER_NUDGE;
-            while std::mem::take(&mut improved) && rollouts < share {
-                for index in (1..(best.route.points.len() - tail).min(POLISHED)).rev() {
-                    for change in 0..10 {
-                        if evaluator.meter.is_out() {
-                            return;
-                        }
-                        let Some(point) =
-                            nudged(evaluator, &best.route.points, index, change, nudge)
-                        else {
-                            continue;
-                        };
-                        self.other.route.clone_from(&best.route);
-                        self.other.route.points[index] = point;
-                        rollouts += 1;
-                        evaluator.meter.add(2 * work::RAY);
-                        improved |= self.adopt(evaluator, best, -GAIN);
-                    }
-                }
+        let movable = (best.route.points.len() - tail).min(POLISHED).saturating_sub(1);
+        let mut failures = 0;
+        let mut again = None;
+        for number in 0..MAX_NUDGES {
+            if movable == 0
+                || failures > MAX_FAILURES
+                || evaluator.meter.is_out()
+                || !is_narrow(best)
+            {
+                return;
+            }
+            let nudge = again.take().unwrap_or_else(|| Nudge::draw(evaluator, number, movable));
+            evaluator.meter.add(2 * work::RAY);
+            let Some(point) = nudge.apply(evaluator, &best.route.points) else { continue };
+            self.other.route.clone_from(&best.route);
+            self.other.route.points[nudge.index] = point;
+            failures += 1;
+            if self.adopt(evaluator, best, -GAIN) {
+                failures = 0;
+                again = Some(Nudge { by: nudge.by * BOLDER, ..nudge });
             }
         }
     }
@@ -131,35 +138,54 @@ fn is_reaction(evaluator: &RouteEvaluator, index: usize, point: &Waypoint) -> bo
     index == 1 && evaluator.body.reaction > 0.0 && point.leave > 0.0
 }
 
-/// A waypoint moved in one of eight directions, or left sooner or later, if that is possible.
-fn nudged(
-    evaluator: &RouteEvaluator,
-    points: &[Waypoint],
+/// A small change to one waypoint.
+#[derive(Clone, Copy)]
+struct Nudge {
     index: usize,
-    change: u8,
-    meters: f32,
-) -> Option<Waypoint> {
-    let before = points[index - 1];
-    let point = points[index];
-    let after = points.get(index + 1);
-    if before.via != Via::Walk || point.via != Via::Walk || is_reaction(evaluator, index, &point) {
-        return None;
+    /// In meters.
+    by: Vec2,
+    changes_time: bool,
+}
+
+impl Nudge {
+    /// For one of the first `movable` waypoints after the start. Each update draws others.
+    fn draw(evaluator: &RouteEvaluator, number: u64, movable: usize) -> Self {
+        let [place, heading, length, kind] = [0, 1, 2, 3]
+            .map(|part| random::unit(evaluator.view.now().to_bits(), 4 * number + part));
+        Self {
+            index: 1 + (place * movable as f32) as usize,
+            by: math2d::direction(heading * TAU) * NUDGES.0 * (NUDGES.1 / NUDGES.0).powf(length),
+            changes_time: kind < TIME_SHARE,
+        }
     }
-    if change >= 8 {
-        let seconds = meters / evaluator.body.speed.max(1.0) * if change == 8 { -1.0 } else { 1.0 };
-        return (point.leave > 0.0)
-            .then_some(Waypoint { leave: (point.leave + seconds).max(0.0), ..point });
+
+    /// The waypoint moved, or left sooner or later, if that is possible.
+    fn apply(self, evaluator: &RouteEvaluator, points: &[Waypoint]) -> Option<Waypoint> {
+        let before = points[self.index - 1];
+        let point = *points.get(self.index)?;
+        let after = points.get(self.index + 1);
+        if before.via != Via::Walk
+            || point.via != Via::Walk
+            || is_reaction(evaluator, self.index, &point)
+        {
+            return None;
+        }
+        if self.changes_time && point.leave > 0.0 {
+            let leave = point.leave + self.by.x / evaluator.body.speed.max(1.0);
+            return Some(Waypoint { leave: leave.max(0.0), ..point });
+        }
+        let grid = evaluator.grid();
+        let radius = evaluator.view.radius();
+        let position = point.position + math2d::lift(self.by, 0.0);
+        let cell = grid
+            .cell_at(position)
+            .filter(|&cell| grid.clearance_in(cell, position.xz()) >= radius)?;
+        let position = position.with_y(grid.height(cell));
+        let walkable =
+            grid.can_walk(grid.cell_at(before.position)?, before.position, position, radius)
+                && after.is_none_or(|after| grid.can_walk(cell, position, after.position, radius));
+        walkable.then_some(Waypoint { position, ..point })
     }
-    let grid = evaluator.grid();
-    let radius = evaluator.view.radius();
-    let way = math2d::direction(f32::from(change) * std::f32::consts::FRAC_PI_4) * meters;
-    let position = point.position + math2d::lift(way, 0.0);
-    let cell =
-        grid.cell_at(position).filter(|&cell| grid.clearance_in(cell, position.xz()) >= radius)?;
-    let position = position.with_y(grid.height(cell));
-    let walkable = grid.can_walk(grid.cell_at(before.position)?, before.position, position, radius)
-        && after.is_none_or(|after| grid.can_walk(cell, position, after.position, radius));
-    walkable.then_some(Waypoint { position, ..point })
 }
 
 /// Keeps waits, crossings and the tail, and as few of the other points as `tolerance` allows.

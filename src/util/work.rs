@@ -73,7 +73,12 @@ impl Meter {
         self.spent.get() >= self.allowed.saturating_add(more)
     }
 
+    /// What it may still do, with the reserve.
+    pub fn left(&self) -> u64 {
+        self.allowed.saturating_add(self.reserve).saturating_sub(self.spent.get())
+    }
+
     pub fn is_out(&self) -> bool {
-        self.spent.get() >= self.allowed.saturating_add(self.reserve)
+        self.left() == 0
     }
 }
