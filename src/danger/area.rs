@@ -1,5 +1,7 @@
 //! Shapes on the ground that hurt for a while: fire, gas and telegraphed attacks.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +16,8 @@ use crate::predict::MAX_DAMAGE;
 use crate::util::math2d::{self, Bounds};
 use crate::util::{check, work};
 
+/// On a slope or a stair, feet may be this far above or below their cell's floor, in meters.
+const UNEVEN: f32 = 0.3;
 /// A strike lasts a frame or two, in seconds.
 const STRIKE: f32 = 0.04;
 /// Standing in a lingering area is charged for no longer than this, in seconds, so that an
@@ -111,6 +115,11 @@ impl Area {
         Self { heading, ..self }
     }
 
+    /// The heights of the feet of a body that is in it.
+    fn heights(&self, body_height: f32) -> RangeInclusive<f32> {
+        self.position.y - body_height - UNEVEN..=self.position.y + self.height + UNEVEN
+    }
+
     fn middle(&self) -> Vec3 {
         self.position + Vec3::Y * (self.height / 2.0)
     }
@@ -191,7 +200,7 @@ impl Geometry for Area {
         let Stamping { terrain, coverage, .. } = job;
         let widening =
             coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
-        let floors = self.position.y - coverage.largest.height..=self.position.y + self.height;
+        let floors = self.heights(coverage.largest.height);
         let reaches = |first: Vec2, layer: &TileLayer| {
             job.meter.add(work::SHADED_CELL * u64::from(layer.columns.count_ones()));
             TileLayer::select(layer.columns, |bit| {
@@ -215,11 +224,11 @@ impl Geometry for Area {
 
     fn cover_off_floor(&self, feet: Vec3) -> Option<Cover> {
         let cover = if self.stopped_by_walls { Cover::Partial } else { Cover::Open };
-        (feet.y <= self.position.y + self.height).then_some(cover)
+        (feet.y <= *self.heights(0.0).end()).then_some(cover)
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
-        if leg.from.y.max(leg.to.y) + subject.height < self.position.y {
+        if leg.from.y.max(leg.to.y) < *self.heights(subject.height).start() {
             return None;
         }
         let gap = |point: Vec3| (point, self.distance(point.xz()) - subject.radius);

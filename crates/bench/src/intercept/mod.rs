@@ -24,6 +24,8 @@ const SCENES_OF_ONE: usize = 2000;
 const LEADING: &str = r#"(extends: "reference", intercept_player: (guess_routes: false))"#;
 /// A player this near the goal has got away, in meters.
 const ARRIVED: f32 = 0.5;
+/// A hunter turns back if its ways in two such spans of ticks differ by more than 120°.
+const STRIDE_TICKS: u32 = 30;
 /// The maps on which guessing routes must beat that hunter.
 const WINDING: [&str; 2] = ["indoor", "street"];
 
@@ -41,6 +43,8 @@ struct Trial {
     leading: bool,
     sidestep: bool,
     oracle: bool,
+    /// How often the first hunter turned back, under `none` and under `sidestep`.
+    reversals: [usize; 2],
 }
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
@@ -66,18 +70,23 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Whether any hunter catches the player before they arrive.
-fn catches(scene: &Scene, policy: PolicyName, seed: usize) -> Result<bool> {
+/// Whether any hunter catches the player before they arrive, and how often the first turns back.
+fn chase(scene: &Scene, policy: PolicyName, seed: usize) -> Result<(bool, usize)> {
+    let mut places = Vec::new();
     let caught = |outcome: &Outcome| outcome.agents.iter().any(|it| it.done_at.is_some());
     let Script { players, events, .. } = scene.script();
     // A player who keeps to the path arrives as the scene ends, and may pass the goal before.
     let goal = players[0].path.last().filter(|_| !events.is_empty());
     let mut policy = policy.start(scene, seed as u64)?;
     let outcome = sim::run_until(scene, policy.as_mut(), |state, _, so_far| {
+        places.extend(state.tick.is_multiple_of(STRIDE_TICKS).then_some(state.agents[0].position));
         let arrived = goal.is_some_and(|goal| goal.distance(state.players[0].position) <= ARRIVED);
         Ok(arrived || caught(so_far))
     })?;
-    Ok(caught(&outcome))
+    let strides = places.windows(2).map(|pair| (pair[1] - pair[0]).with_y(0.0));
+    let ways: Vec<_> =
+        strides.filter(|it| it.length() > ARRIVED).map(|it| it.normalize()).collect();
+    Ok((caught(&outcome), ways.windows(2).filter(|pair| pair[0].dot(pair[1]) < -0.5).count()))
 }
 
 impl Trial {
@@ -91,24 +100,18 @@ impl Trial {
         let mut script = scene.script().clone();
         script.profiles.values_mut().for_each(|profile| *profile = Arc::clone(leading));
         let path = if row == Row::Wary { None } else { oracle::catch(scene)? };
-        let trial = Self {
-            none: catches(scene, PolicyName::None, dice.number)?,
-            leading: catches(
-                &Scene::new(scene.stage(), script)?,
-                PolicyName::Sidestep,
-                dice.number,
-            )?,
-            sidestep: catches(scene, PolicyName::Sidestep, dice.number)?,
-            oracle: path.is_some(),
-        };
-        let Self { none, leading, sidestep, oracle } = trial;
+        let (none, plain_reversals) = chase(scene, PolicyName::None, dice.number)?;
+        let (leading, _) =
+            chase(&Scene::new(scene.stage(), script)?, PolicyName::Sidestep, dice.number)?;
+        let (sidestep, reversals) = chase(scene, PolicyName::Sidestep, dice.number)?;
+        let oracle = path.is_some();
         if !sidestep && (oracle || none || leading) {
             let what = format!("The player gets away. `none` catches: {none}; leading: {leading}.");
             let row = &name_of(&row);
             let path = &path.unwrap_or_default();
             Failure { row, script: scene.script(), what, path }.write(flags, dice)?;
         }
-        Ok(trial)
+        Ok(Self { none, leading, sidestep, oracle, reversals: [plain_reversals, reversals] })
     }
 }
 
@@ -120,6 +123,8 @@ fn check_targets(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
     report.figure("`none` catches", &none.to_string());
     report.figure("leading by velocity catches", &leading.to_string());
     report.figure("`sidestep` catches", &ours.to_string());
+    let [plain, own] = [0, 1].map(|at| results.all().map(|it| it.reversals[at]).sum::<usize>());
+    report.figure("turns back, against `none`", &format!("{own} times against {plain}"));
     // A wary player has no path that could be known beforehand.
     if row != Row::Wary {
         report.figure("the oracle catches", &rate(|it| it.oracle).to_string());

@@ -6,7 +6,7 @@ use sidestep_cli::scenes::policy::PolicyName;
 use sidestep_cli::scenes::scenario::Scene;
 
 use super::draw::{self, Run};
-use super::{catches, oracle};
+use super::{chase, oracle};
 use crate::trials::{Dice, Map};
 
 #[test]
@@ -21,7 +21,7 @@ fn the_oracle_catches_exactly_when_it_can_reach_the_goal_in_time() {
         );
         let scene = Scene::parse(&text, Path::new("yard.ron")).unwrap();
         assert_eq!(oracle::catch(&scene).unwrap().is_some(), possible);
-        assert!(!catches(&scene, PolicyName::None, 0).unwrap());
+        assert!(!chase(&scene, PolicyName::None, 0).unwrap().0);
     }
 }
 

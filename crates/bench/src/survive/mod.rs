@@ -165,6 +165,9 @@ impl<'a> Bench<'a> {
         report.figure("the oracle, of the scenes that `sidestep` survives", &matched.to_string());
         let unhurt = |it: &Varied| it.oracle.then_some(it.sidestep);
         results.share(unhurt).at_least(99.0, "`sidestep` unhurt, of the oracle's", report);
+        let alike = results.share(|it| unhurt(it).filter(|_| !it.plunges));
+        report
+            .figure("  of those that it wins with no fall over `escape_drop`", &alike.to_string());
         report.figure("  on each map", &results.on_each_map(unhurt));
         none_unwarned(results.all().map(|it| it.unwarned).sum(), report);
         Ok(())

@@ -40,6 +40,8 @@ const WARNING: Range<f32> = 1.0..12.0;
 pub struct Varied {
     pub oracle: bool,
     pub sidestep: bool,
+    /// Whether the oracle's way has a fall that is higher than the profile allows.
+    pub plunges: bool,
     /// See [`trial::unwarned`].
     pub unwarned: usize,
 }
@@ -124,8 +126,17 @@ impl Varied {
             Failure { row, script: scene.script(), what, path }.write(flags, dice)?;
             flags.write_with_failures(&file, &profile)?;
         }
-        Ok(Self { oracle: way_out.is_some(), sidestep: hurt.is_none(), unwarned })
+        let plunges =
+            way_out.as_ref().is_some_and(|path| highest_fall(path) > parsed.body().escape_drop);
+        Ok(Self { plunges, oracle: way_out.is_some(), sidestep: hurt.is_none(), unwarned })
     }
+}
+
+/// In meters, given a body's place on each tick. In a fall, it sinks faster on every tick.
+fn highest_fall(path: &[Vec3]) -> f32 {
+    let sinking: Vec<f32> = path.windows(2).map(|pair| pair[0].y - pair[1].y).collect();
+    let falls = sinking.chunk_by(|before, after| after > before && *before > 0.0);
+    falls.map(|fall| fall.iter().sum()).fold(0.0, f32::max)
 }
 
 /// What first hurt the library's agent, if anything, and how many hits came with no warning.
