@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Level, MAX_PIECES, Piece, shells};
+use super::shells::Shells;
+use super::{Level, MAX_PIECES, Piece, winding};
 use crate::util::check;
 use crate::{Coordinates, Error, Result};
 
@@ -10,7 +11,8 @@ impl Level {
     /// Builds a level from a mesh in meters, Y up. Each triangle is three indices into `vertices`.
     ///
     /// Triangles stop things from both sides. Floors should be counterclockwise seen from above:
-    /// one that faces down is taken for a ceiling, unless nothing lies under it.
+    /// one that faces down is taken for a ceiling, unless nothing lies under it. A level whose ground
+    /// faces down is turned over, and so is a solid that is inside out.
     pub fn from_triangles(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         Self::from_triangles_in(Coordinates::Y_UP, vertices, triangles)
     }
@@ -30,7 +32,8 @@ impl Level {
             return Err(Error::invalid(format!("triangles[{}]", index / 3), problem));
         }
         let corner = |index: u32| game.vector_in(vertices[index as usize]);
-        Self::from_corners(triangles.iter().map(|&face| game.winding_in(face).map(corner)))
+        let piece = |&face| Piece::triangle(game.winding_in(face).map(corner));
+        Self::from_mesh(triangles.iter().map(piece).collect())
     }
 
     /// Builds rolling ground from `heights` in meters, row after row with `columns` to a row.
@@ -69,13 +72,17 @@ impl Level {
         Self::from_pieces(pieces, None)
     }
 
-    pub(super) fn from_corners(triangles: impl Iterator<Item = [Vec3; 3]>) -> Result<Self> {
-        let checked = |corners: [Vec3; 3]| {
-            corners.iter().try_for_each(|&corner| check::position("vertices", corner))?;
-            Ok(Piece::triangle(corners))
-        };
-        let mut pieces = triangles.map(checked).collect::<Result<Vec<_>>>()?;
-        shells::mark(&mut pieces);
-        Self::from_pieces(pieces, None)
+    pub(super) fn from_mesh(mut pieces: Vec<Piece>) -> Result<Self> {
+        let mut corners = pieces.iter().filter_map(Piece::as_triangle).flatten();
+        corners.try_for_each(|corner| check::position("vertices", corner))?;
+        let mut shells = Shells::find(&pieces);
+        let turned_over = winding::is_upside_down(&pieces, &shells);
+        if turned_over {
+            shells.turn_over(&mut pieces);
+        }
+        shells.mark(&mut pieces);
+        let mut level = Self::from_pieces(pieces, None)?;
+        level.notes.turned_over = turned_over;
+        Ok(level)
     }
 }

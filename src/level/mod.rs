@@ -7,6 +7,9 @@ mod gltf;
 mod load;
 mod mesh;
 mod movingai;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+mod named;
+mod notes;
 #[cfg(feature = "obj")]
 mod obj;
 mod piece;
@@ -16,6 +19,7 @@ mod stored;
 mod surfaces;
 mod sweep;
 mod tiles;
+mod winding;
 
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
@@ -23,6 +27,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
 pub use collision::{Collision, Empty, Hit};
 pub use load::LoadOptions;
+pub use notes::{Exclusion, LoadNotes};
 pub(crate) use piece::{Piece, Solid};
 pub(crate) use stored::StoredLevel;
 pub use tiles::{Tile, TileMap};
@@ -42,6 +47,7 @@ pub struct Level {
     bins: Option<bins::Bins>,
     /// Kept where the level came from tiles, which bake exactly and far faster than shapes.
     tiles: Option<TileMap>,
+    notes: LoadNotes,
 }
 
 /// Both ways to find pieces by their boxes. They are made together, since they must agree.
@@ -69,7 +75,7 @@ impl Level {
             check::position("level", bound.maxs)?;
         }
         let (tree, bins) = index(&bounds);
-        Ok(Self { bins, tree, pieces, tiles })
+        Ok(Self { bins, tree, pieces, tiles, notes: LoadNotes::default() })
     }
 
     /// The box around all the geometry, in meters.
@@ -90,6 +96,11 @@ impl Level {
     /// The pieces whose boxes meet `area`.
     pub(crate) fn pieces_in(&self, area: Aabb) -> impl Iterator<Item = &Piece> {
         leaves_in(&self.tree, area).map(|index| &self.pieces[index as usize])
+    }
+
+    /// What was left out or put right when it was made. A baked file does not keep this.
+    pub fn notes(&self) -> &LoadNotes {
+        &self.notes
     }
 
     /// The tiles that the level was made from, if it was.

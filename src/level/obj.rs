@@ -1,4 +1,4 @@
-//! The geometry of a Wavefront OBJ file: its `v` and `f` statements.
+//! The geometry of a Wavefront OBJ file: its vertices and faces, and the names of those.
 
 use std::borrow::Cow;
 
@@ -6,53 +6,89 @@ use earcut::Earcut;
 use glam::Vec3;
 
 use super::MAX_PIECES;
+use super::named::{MeshFile, NamedMesh};
 use crate::util::{check, text};
 use crate::{Error, Result};
 
 /// Most corners of one face. Splitting a face takes time that grows with their square.
 const MAX_CORNERS: usize = 4096;
 /// The format's other statements, which say nothing about polygons.
-const IGNORED: &str = "vt vn vp p l g o s mg usemtl mtllib usemap maplib lod bevel c_interp \
-    d_interp shadow_obj trace_obj cstype deg bmat step curv curv2 surf parm trim hole scrv sp end \
-    con ctech stech";
+const IGNORED: &str = "vt vn vp p l s mg mtllib usemap maplib lod bevel c_interp d_interp \
+    shadow_obj trace_obj cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con ctech \
+    stech";
+/// The statements that name the faces after them: the object, the group and the material.
+const NAMING: [&str; 3] = ["o", "g", "usemtl"];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
+pub(super) fn read(bytes: &[u8]) -> Result<MeshFile> {
     let text = text::decode(bytes)?;
+    let mut file = MeshFile::default();
+    let mut names = [const { String::new() }; NAMING.len()];
     let mut vertices = Vec::new();
     let mut triangles = Vec::new();
+    let mut count = 0;
     let mut face = Vec::new();
     let mut lines = (1..).zip(text.lines().map(without_comment));
     while let Some((number, line)) = lines.next() {
+        let statement = line.split_whitespace().next().unwrap_or_default();
+        let is = |known: &str| statement.eq_ignore_ascii_case(known);
         let mut line = Cow::from(line);
-        while line.ends_with('\\') {
+        // In Shift JIS, the last byte of a letter in a name may be a backslash.
+        while line.ends_with('\\') && (is("v") || is("f")) {
             let joined = line.to_mut();
             joined.pop();
             joined.push(' ');
             joined.push_str(lines.next().map_or("", |(_, rest)| rest));
         }
         let fault = |problem| Error::at(number, None, problem);
-        let mut words = line.split_whitespace();
-        match words.next() {
-            Some("v") => vertices.push(vertex(words).map_err(fault)?),
-            Some("f") => {
-                face.clear();
-                for word in words.take(MAX_CORNERS + 1) {
-                    face.push(corner(word, &vertices).map_err(fault)?);
-                }
-                if !(3..=MAX_CORNERS).contains(&face.len()) {
-                    return Err(fault(format!("a face needs from 3 to {MAX_CORNERS} corners")));
-                }
-                check::count("triangles", triangles.len() + face.len() - 2, MAX_PIECES)?;
-                split(&face, &mut triangles);
+        let words = line.split_whitespace().skip(1);
+        if is("v") {
+            vertices.push(vertex(words).map_err(fault)?);
+        } else if is("f") {
+            face.clear();
+            for word in words.take(MAX_CORNERS + 1) {
+                face.push(corner(word, &vertices).map_err(fault)?);
             }
-            Some(word) if !IGNORED.split(' ').any(|known| known == word) => {
-                let word: String = word.chars().take(20).collect();
-                return Err(fault(format!("{word:?} is no OBJ statement, such as `v` or `f`")));
+            if face.len() > MAX_CORNERS {
+                return Err(fault(format!("a face may have at most {MAX_CORNERS} corners")));
             }
-            _ => {}
+            count += face.len().saturating_sub(2);
+            check::count("triangles", count, MAX_PIECES)?;
+            file.skipped_lines.extend((face.len() < 3).then_some(number));
+            split(&face, &mut triangles);
+        } else if let Some(kind) = NAMING.iter().position(|known| is(known)) {
+            end_mesh(&mut file, &names, &mut triangles);
+            names[kind] = words.collect::<Vec<_>>().join(" ");
+            if is("o") {
+                names[1].clear();
+            }
+        } else if !statement.is_empty() && !IGNORED.split(' ').any(is) {
+            file.skipped_lines.push(number);
         }
     }
-    Ok(triangles)
+    end_mesh(&mut file, &names, &mut triangles);
+    match file.skipped_lines.first() {
+        Some(&number) if vertices.is_empty() => {
+            Err(Error::at(number, None, "this is no OBJ statement, and the file has no vertices"))
+        }
+        _ => Ok(file),
+    }
+}
+
+fn end_mesh(
+    file: &mut MeshFile,
+    [object, group, material]: &[String; 3],
+    triangles: &mut Vec<[Vec3; 3]>,
+) {
+    if !triangles.is_empty() {
+        let object = file.name(object, None, false);
+        let group = file.name(group, Some(object), false);
+        let name = file.name(material, Some(group), true);
+        file.meshes.push(NamedMesh {
+            name,
+            two_sided: false,
+            triangles: std::mem::take(triangles),
+        });
+    }
 }
 
 fn without_comment(line: &str) -> &str {

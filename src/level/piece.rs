@@ -15,6 +15,8 @@ pub(crate) struct Piece {
     pub surface: u16,
     /// For a triangle of a mesh that encloses a volume, the height of that mesh's lowest point.
     pub base: Option<f32>,
+    /// For a triangle that encloses nothing: whether its back is a surface too.
+    pub two_sided: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +30,7 @@ pub(crate) enum Solid {
 
 impl Piece {
     pub fn new(solid: Solid) -> Self {
-        Self { solid, surface: 0, base: None }
+        Self { solid, surface: 0, base: None, two_sided: false }
     }
 
     pub fn triangle([a, b, c]: [Vec3; 3]) -> Self {
@@ -38,6 +40,17 @@ impl Piece {
     pub fn block(min: Vec3, max: Vec3) -> Self {
         let pose = Pose::from_translation(min.midpoint(max));
         Self::new(Solid::Cuboid(pose, Cuboid::new((max - min) / 2.0)))
+    }
+
+    pub fn as_triangle(&self) -> Option<[Vec3; 3]> {
+        if let Solid::Triangle(triangle) = &self.solid { Some(*triangle.vertices()) } else { None }
+    }
+
+    /// Makes a triangle face the other way.
+    pub fn turn_over(&mut self) {
+        if let Solid::Triangle(triangle) = &mut self.solid {
+            triangle.reverse();
+        }
     }
 
     pub fn shape(&self) -> (Pose, &dyn Shape) {

@@ -5,7 +5,8 @@ use glam::Vec3;
 use parry3d::math::Pose;
 use parry3d::shape::{SharedShape, Triangle, TypedShape};
 
-use super::{Level, MAX_PIECES, Piece, Solid, shells};
+use super::shells::Shells;
+use super::{Level, MAX_PIECES, Piece, Solid};
 use crate::util::check;
 use crate::{Error, Result};
 
@@ -17,7 +18,10 @@ impl Level {
             let first = pieces.len();
             split(&format!("shapes[{index}]"), pose, &shape, &mut pieces)?;
             check::count("triangles and shapes in a level", pieces.len(), MAX_PIECES)?;
-            shells::mark(&mut pieces[first..]);
+            if pieces.len() > first + 1 {
+                let triangles = &mut pieces[first..];
+                Shells::find(triangles).mark(triangles);
+            }
         }
         Self::from_pieces(pieces, None)
     }

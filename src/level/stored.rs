@@ -29,6 +29,8 @@ pub(crate) struct StoredTiles {
 pub(crate) enum StoredSolid {
     Triangle([Vec3; 3], Option<f32>),
     Convex(Vec3, Quat, StoredShape),
+    /// Since version 2.
+    TwoSided([Vec3; 3]),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +60,9 @@ impl From<&Level> for StoredLevel {
 fn store(piece: &Piece) -> StoredSolid {
     let (pose, shape) = piece.shape();
     let form = match shape.as_typed_shape() {
+        TypedShape::Triangle(it) if piece.two_sided => {
+            return StoredSolid::TwoSided(*it.vertices());
+        }
         TypedShape::Triangle(it) => return StoredSolid::Triangle(*it.vertices(), piece.base),
         TypedShape::Cuboid(it) => StoredShape::Cuboid(it.half_extents),
         TypedShape::Ball(it) => StoredShape::Capsule(Vec3::ZERO, Vec3::ZERO, it.radius),
@@ -105,6 +110,10 @@ fn restore(solid: StoredSolid, out: &mut Vec<Piece>) -> Result<()> {
     let (pose, form) = match solid {
         StoredSolid::Triangle(corners, base) => {
             out.push(Piece { base, ..Piece::triangle(corners) });
+            return finite(&corners);
+        }
+        StoredSolid::TwoSided(corners) => {
+            out.push(Piece { two_sided: true, ..Piece::triangle(corners) });
             return finite(&corners);
         }
         StoredSolid::Convex(at, turn, form) => (Pose::from_parts(at, turn), form),

@@ -14,13 +14,14 @@ use super::keyed::KeyedList;
 use super::link::StoredLink;
 use super::scenery::{Placed, Role};
 use super::settings::check_box;
-use super::{Grid, GridSettings, Link, Terrain};
+use super::{GridSettings, Link, Terrain};
 use crate::level::StoredLevel;
 use crate::util::{check, text};
 use crate::{Error, Result};
 
 const SIGNATURE: &[u8] = b"SIDESTEP TERRAIN";
-const VERSION: u32 = 1;
+/// Version 2 only adds two-sided triangles, so one reader serves both.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -117,9 +118,9 @@ impl Terrain {
         let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         let (checksum, body) = rest.split_first_chunk().ok_or_else(damaged)?;
         let version = u32::from_le_bytes(*version);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::read(format!(
-                "this baked file has version {version}, and this build reads {VERSION}; bake it again"
+                "this baked file has version {version}, and this build reads 1 to {VERSION}; bake it again"
             )));
         }
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
@@ -157,9 +158,7 @@ impl Stored {
         require(within(self.shift), "the origin")?;
         let place = |StoredPlaced { level, role, origin }| {
             require(within(origin), "a level's origin")?;
-            if let Role::Navmesh(radius) = role {
-                check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
-            }
+            Role::check(role)?;
             Ok(Placed::new(level.restore()?, role, origin))
         };
         let levels = self.levels.into_iter().map(place).collect::<Result<Vec<_>>>()?;

@@ -131,12 +131,16 @@ impl Grid {
 
     /// Every cell, in no promised order.
     pub fn cells(&self) -> impl Iterator<Item = GridCell> + '_ {
-        self.used_slots().flat_map(|slot| self.cells_of(slot)).map(|id| GridCell {
+        self.used_slots().flat_map(|slot| self.cells_of(slot)).map(|id| self.describe(id))
+    }
+
+    pub(super) fn describe(&self, id: CellId) -> GridCell {
+        GridCell {
             center: self.center(id),
             clearance: self.clearance(id),
             floor: id.index() - self.chunks[id.slot()].column(self.cell(id).column()).start,
             cost: self.cost(id),
-        })
+        }
     }
 
     /// The slots that hold a chunk, in order.

@@ -1,5 +1,6 @@
 //! Where agents can walk: a layered grid in chunks, and plain routes over it.
 
+mod advice;
 mod bake;
 mod chunk;
 mod edit;
@@ -12,6 +13,7 @@ mod line;
 mod link;
 mod part;
 mod portals;
+mod report;
 mod route;
 mod saved_edits;
 mod scenery;
@@ -21,6 +23,7 @@ mod tile_layer;
 mod walk;
 mod walker;
 
+pub use bake::Omission;
 pub use edit::CostId;
 pub(crate) use grid::{CellId, CellName};
 pub use grid::{Grid, GridCell};
@@ -29,6 +32,7 @@ pub(crate) use link::LinkStep;
 pub use link::{Link, LinkId};
 pub use part::{Baker, Part, PartId};
 pub use portals::Portal;
+pub use report::{BakeReport, Fate, Island};
 pub(crate) use route::Network;
 pub use route::{RoutePoint, RouteStatus, Router};
 pub(crate) use saved_edits::{EditHistory, PartPatches, TerrainEdits};

@@ -47,7 +47,23 @@ impl Baker {
     /// Bakes a level whose coordinates are the world's at the time of [`Terrain::baker`]. The
     /// origin may shift before the part is added.
     pub fn bake(&self, level: Level) -> Result<Part> {
-        let placed = Placed::new(level, Role::Solid, self.origin);
+        self.bake_as(level, Role::Solid)
+    }
+
+    /// Bakes a tile of the game's own navmesh, which is walked on and not collided with. For
+    /// `radius`, see [`Terrain::from_navmesh`].
+    pub fn bake_navmesh(&self, tile: Level, radius: f32) -> Result<Part> {
+        self.bake_as(tile, Role::Navmesh(radius))
+    }
+
+    /// Makes a part that is collided with and not walked on, to go with tiles of a navmesh.
+    pub fn bake_collision(&self, level: Level) -> Result<Part> {
+        self.bake_as(level, Role::Backdrop)
+    }
+
+    fn bake_as(&self, level: Level, role: Role) -> Result<Part> {
+        role.check()?;
+        let placed = Placed::new(level, role, self.origin);
         let grid = self.recipe.bake_all(&placed, &mut |_| {})?;
         Ok(Part { recipe: self.recipe.clone(), placed, grid })
     }

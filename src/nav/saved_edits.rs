@@ -49,9 +49,21 @@ impl TerrainEdits {
     }
 }
 
+/// A part that is not solid has its role at the end.
+fn write_part(placed: &Placed) -> Option<Vec<u8>> {
+    let bytes = postcard::to_allocvec(&(StoredLevel::from(&*placed.level), placed.origin)).ok()?;
+    if placed.role == Role::Solid {
+        Some(bytes)
+    } else {
+        postcard::to_extend(&placed.role, bytes).ok()
+    }
+}
+
 fn read_part(bytes: &[u8]) -> Option<Placed> {
-    let (level, origin): (StoredLevel, _) = postcard::from_bytes(bytes).ok()?;
-    Some(Placed::new(level.restore().ok()?, Role::Solid, origin))
+    let ((level, origin), rest): ((StoredLevel, _), _) = postcard::take_from_bytes(bytes).ok()?;
+    let role = if rest.is_empty() { Role::Solid } else { postcard::from_bytes(rest).ok()? };
+    role.check().ok()?;
+    Some(Placed::new(level.restore().ok()?, role, origin))
 }
 
 /// What the order of past edits has left in a terrain. It only breaks ties between routes.
@@ -63,12 +75,9 @@ pub(crate) struct EditHistory {
 
 impl Terrain {
     pub(crate) fn edits(&self) -> TerrainEdits {
-        let part = |placed: &Placed| {
-            postcard::to_allocvec(&(StoredLevel::from(&*placed.level), placed.origin)).ok()
-        };
         TerrainEdits {
             shift: self.shifted(),
-            parts: self.added.filter_map(|&slot| self.scenery.get(slot).and_then(part)),
+            parts: self.added.filter_map(|&slot| self.scenery.get(slot).and_then(write_part)),
             links: self.links.filter_map(|tied| Some(tied.link.store())),
             costs: self.costs.filter_map(|it| Some(([it.area.mins, it.area.maxs], it.steps))),
         }

@@ -8,8 +8,10 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 use serde::{Deserialize, Serialize};
 
+use super::Grid;
+use crate::Result;
 use crate::level::{Collision, Hit, Level, Piece, leaves_in};
-use crate::util::insert_reusing;
+use crate::util::{check, insert_reusing};
 
 /// What a level is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,13 @@ pub(super) enum Role {
     Navmesh(f32),
     /// Only collided with.
     Backdrop,
+}
+
+impl Role {
+    pub fn check(self) -> Result<()> {
+        let Self::Navmesh(radius) = self else { return Ok(()) };
+        check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")
+    }
 }
 
 /// A level in its place. It keeps its own coordinates, so a shift of the origin rounds nothing.
@@ -110,7 +119,11 @@ impl Scenery {
     /// The cheapest thing that answers for all of the scenery.
     pub fn collision(&self) -> &dyn Collision {
         match (self.entries.as_slice(), &self.own) {
-            ([Some(placed)], None) if placed.origin == self.shift => &*placed.level,
+            ([Some(placed)], None)
+                if placed.origin == self.shift && !matches!(placed.role, Role::Navmesh(_)) =>
+            {
+                &*placed.level
+            }
             _ => self,
         }
     }

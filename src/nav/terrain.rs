@@ -10,9 +10,8 @@ use super::edit::{CostArea, TiedLink};
 use super::keyed::KeyedList;
 use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
-use super::{Grid, GridSettings};
+use super::{Grid, GridSettings, advice};
 use crate::level::{Collision, Level, Piece, TileMap};
-use crate::util::check;
 use crate::{Coordinates, Error, Result};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
@@ -77,7 +76,7 @@ impl Terrain {
         collision: impl Collision + 'static,
         settings: &GridSettings,
     ) -> Result<Self> {
-        check::range("radius", radius, 0.0..=Grid::MAX_CLEARANCE, "m")?;
+        Role::Navmesh(radius).check()?;
         let mut terrain = Self::bake(navmesh, Role::Navmesh(radius), settings, &mut |_| {})?;
         let collision = Arc::new(collision);
         // A level has to move when the origin shifts; the game moves its own physics.
@@ -96,6 +95,17 @@ impl Terrain {
         Ok(Self::assemble(recipe.empty_grid(), recipe, []))
     }
 
+    /// The same, for a navmesh that is streamed while the game's own physics answers sweeps and
+    /// sight lines. See [`Baker::bake_navmesh`](super::Baker::bake_navmesh).
+    pub fn empty_with_collision(
+        collision: impl Collision + 'static,
+        settings: &GridSettings,
+    ) -> Result<Self> {
+        let mut terrain = Self::empty(settings)?;
+        terrain.scenery.own = Some(Arc::new(collision));
+        Ok(terrain)
+    }
+
     fn bake(
         level: Level,
         role: Role,
@@ -108,9 +118,11 @@ impl Terrain {
         if grid.chunk_count() == 0 {
             let size = placed.level.bounds().extents();
             let within = if settings.bounds.is_some() { " within the bounds" } else { "" };
+            let hint =
+                advice::wrong_frame(&placed.level).map(|it| format!(": {it}")).unwrap_or_default();
             let problem = format!(
                 "has no floor to stand on{within}: it measures {:.1} by {:.1} m and is {:.1} m \
-                 high; check its units and its up axis",
+                 high; check its units and its up axis{hint}",
                 size.x, size.z, size.y
             );
             return Err(Error::invalid("level", problem));
@@ -136,6 +148,11 @@ impl Terrain {
         &self.grid
     }
 
+    /// Those that it was baked with.
+    pub fn settings(&self) -> &GridSettings {
+        &self.recipe.settings
+    }
+
     /// Bytes of memory that the grid and the prepared routes take. Geometry is not counted.
     pub fn navigation_bytes(&self) -> usize {
         self.grid.heap_bytes() + self.networks.heap_bytes()
@@ -144,6 +161,16 @@ impl Terrain {
     /// What projectiles bounce off and what blocks sight, obstacles and parts included.
     pub fn collision(&self) -> &dyn Collision {
         self.scenery.collision()
+    }
+
+    /// The triangles of [`Self::collision`], but for those of the game's own physics.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let solid =
+            self.scenery.iter().map(|it| it.1).filter(|it| !matches!(it.role, Role::Navmesh(_)));
+        solid.flat_map(|placed| {
+            let origin = (placed.origin - self.shifted()).as_vec3();
+            placed.level.triangles().map(move |corners| corners.map(|it| it + origin))
+        })
     }
 
     /// Hands over the pieces of [`Self::collision`] in `area`, each with its level's origin, and

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::chunk::{CHUNK_BITS, CLEARANCE_STEP};
-use super::grid::{CellId, Grid};
+use super::grid::{CellId, Grid, GridCell};
 use crate::util::math2d::{Bounds, rectangle};
 
 /// Forgives the rounding of stored clearances, in meters.
@@ -24,7 +24,11 @@ const INSIDE: f32 = 0.02;
 pub(super) const CORNER_ROOM: f32 = 0.1;
 
 impl Grid {
-    /// The cell under a pair of feet.
+    /// The cell that a pair of feet stands on, if any.
+    pub fn cell_under(&self, feet: Vec3) -> Option<GridCell> {
+        self.cell_at(feet).filter(|_| feet.is_finite()).map(|cell| self.describe(cell))
+    }
+
     pub(crate) fn cell_at(&self, feet: Vec3) -> Option<CellId> {
         self.cells_in(self.column_at(feet.xz())).rfind(|&cell| self.is_floor_of(cell, feet))
     }

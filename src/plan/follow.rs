@@ -16,6 +16,8 @@ const NEAR_CROSSING: f32 = 0.2;
 /// A link has ended this far short of its end, and is left this far outside it, in meters.
 const NEAR_LINK_END: f32 = 0.3;
 const OFF_LINK: f32 = 3.0;
+/// The most that stairs rise in a meter, in meters.
+const STEEPEST: f32 = 3.0;
 /// How far a body may swing wide at a corner, in meters.
 const SWING: f32 = 0.12;
 /// The share of its acceleration that a body plans to brake with; the rest absorbs error.
@@ -134,7 +136,9 @@ impl Segment {
         let nearest = from.lerp(to, math2d::closest_share(from.xz(), to.xz(), position.xz()));
         // A leg may run over stairs or a hump, so only a whole floor's difference counts.
         let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
-        nearest.xz().distance(position.xz()).max(outside - 1.5)
+        // Near either end the floor's height is known, so a body that has fallen is soon missed.
+        let sunk = |end: Vec3| end.y - position.y - STEEPEST * end.xz().distance(position.xz());
+        nearest.xz().distance(position.xz()).max(outside - 1.5).max(sunk(from)).max(sunk(to))
     }
 }
 

@@ -146,6 +146,12 @@ impl Coordinates {
         self.axes_in(Vec3::ONE).with_y(0.0)
     }
 
+    /// What converts a glTF file: nothing, if these are an engine's.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn for_gltf(self) -> Self {
+        if self.left_handed || self.clockwise { Self::Y_UP } else { self }
+    }
+
     /// A mirror reverses every turn.
     fn sense(self) -> f32 {
         if self.left_handed { -1.0 } else { 1.0 }

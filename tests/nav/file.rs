@@ -72,8 +72,8 @@ fn damage_is_noticed() {
         assert!(Terrain::from_bytes(&flipped).is_err());
     }
     let mut later = bytes.clone();
-    later[CHECKSUM - 4] = 2;
-    assert_refused(Terrain::from_bytes(&later), "has version 2");
+    later[CHECKSUM - 4] = 3;
+    assert_refused(Terrain::from_bytes(&later), "has version 3");
     assert_refused(Terrain::from_bytes(b"v 0 0 0"), "not a baked");
     assert_refused(Terrain::load("absent.terrain"), "absent.terrain: cannot be read");
 }

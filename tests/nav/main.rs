@@ -2,9 +2,11 @@
 
 mod baking;
 mod changes;
+mod exports;
 mod file;
 mod ledges;
 mod links;
+mod names;
 mod portals;
 mod readers;
 mod routes;

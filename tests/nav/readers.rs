@@ -7,8 +7,9 @@ use sidestep::Coordinates;
 use sidestep::Result;
 use sidestep::glam::{Vec3, vec3};
 use sidestep::level::{Level, LoadOptions};
+use sidestep::nav::Terrain;
 
-use crate::scenes::assert_refused;
+use crate::scenes::{assert_refused, bake, block, cells, level};
 
 type Triangles = Vec<[Vec3; 3]>;
 
@@ -62,7 +63,6 @@ fn obj_faults_are_named_with_their_line() {
     for (text, expected) in [
         ("v 0 0 0\nf 1 1 2", "a.obj:2: there is no vertex 2"),
         ("v 0 0 0\nf 0 1 1", "no vertex 0"),
-        ("v 0 0 0\nf 1 1", "a face needs from 3"),
         ("v 0 1,5 0", "a.obj:1: \"1,5\" is no finite number"),
         ("v 0 nan 0", "no finite number"),
         ("v 0 0", "three numbers"),
@@ -189,8 +189,7 @@ fn buffers_lie_beside_the_file_or_inside_it() {
 #[test]
 fn gltf_faults_are_named() {
     for (pointer, value, expected) in [
-        ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "with KHR_draco"),
-        ("/extensionsRequired/0", json!("EXT_meshopt_compression"), "with EXT_meshopt"),
+        ("/extensionsRequired/0", json!("ACME_terrain"), "requires the extension ACME_terrain"),
         ("/asset/version", json!("1.0"), "export it as glTF 2.0"),
         ("/nodes/0/children/0", json!(0), "its own ancestor"),
         ("/nodes/1/mesh", json!(5), "meshes[5]"),
@@ -234,4 +233,60 @@ fn the_stitches_of_a_strip_are_no_triangles() {
             json!({ "attributes": { "POSITION": 0 }, "indices": 2, "mode": 5 });
     });
     assert_eq!(triangles.unwrap().len(), 2);
+}
+
+fn exported(name: &str, options: &LoadOptions) -> Result<Level> {
+    Level::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/nav/levels").join(name), options)
+}
+
+#[test]
+fn awkward_exports_have_the_floor_that_their_artist_sees() {
+    let usual = LoadOptions::default();
+    for (name, area) in [("double_sided_upper.gltf", 200), ("usemtl_shift_jis.obj", 200), ("skinned.gltf", 100)] {
+        let terrain = bake(exported(name, &usual).unwrap());
+        assert_eq!(terrain.grid().cell_count(), 16 * area, "{name}");
+        let mut reopened = Terrain::from_bytes(&terrain.to_bytes().unwrap()).unwrap();
+        // An obstacle has the floors baked again, from the stored triangles.
+        let far_below = reopened.add_obstacle(level(&[block([0.0, -9.0, 0.0], [9.0, -8.0, 9.0])]));
+        reopened.remove_part(far_below.unwrap()).unwrap();
+        assert_eq!(cells(&reopened), cells(&terrain), "{name}");
+    }
+    assert_refused(exported("unknown_required.gltf", &usual), "requires the extension");
+}
+
+#[test]
+fn an_engines_frame_leaves_gltf_as_it_is() {
+    let triangles = |coordinates| {
+        let mut options = LoadOptions::default();
+        options.coordinates = coordinates;
+        exported("slope_meshopt.glb", &options).unwrap().triangles().collect::<Triangles>()
+    };
+    for game in [Coordinates::GODOT, Coordinates::UNREAL, Coordinates::UNITY] {
+        assert_eq!(triangles(game), triangles(Coordinates::Y_UP));
+    }
+}
+
+#[test]
+fn obj_lines_that_mean_nothing_are_skipped_and_noted() {
+    let file = tempfile::Builder::new().suffix(".obj").tempfile().unwrap();
+    std::fs::write(&file, "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2\nglow 3\nf 1 2 3").unwrap();
+    let level = Level::load(&file, &LoadOptions::default()).unwrap();
+    assert_eq!((level.triangles().count(), &level.notes().skipped_lines[..]), (1, &[4, 5][..]));
+}
+
+/// The files hold three copies in a row of a grid of 8 by 8 m. The one for Draco was written by
+/// glTF Transform, and the others by gltfpack with `-cc`, `-cc -vpf` and `-cz -mi`.
+#[test]
+fn compressed_and_instanced_files_give_the_surface_that_went_in() {
+    for name in ["draco", "meshopt", "filtered", "instanced"] {
+        let level = exported(&format!("slope_{name}.glb"), &LoadOptions::default()).unwrap();
+        let triangles: Triangles = level.triangles().collect();
+        assert_eq!(triangles.len(), 3 * 128, "{name}");
+        assert!((areas(&triangles).0.y - 192.0).abs() < 0.1, "{name}");
+        assert!(level.bounds().maxs.distance(vec3(8.0, 2.125, 24.0)) < 0.01, "{name}");
+        for corner in triangles.as_flattened() {
+            let height = 0.25 * corner.x.round() + 0.125 * (corner.z.round() % 2.0);
+            assert!(corner.distance(corner.round().with_y(height)) < 0.01, "{name}: {corner}");
+        }
+    }
 }

@@ -2,7 +2,9 @@
 // The library's enums are non-exhaustive, so only these lints notice a new variant.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod canvas;
 pub mod design;
+pub mod level_options;
 pub mod levels;
 pub mod output;
 pub mod scenes;

@@ -102,7 +102,9 @@ fn bake_counts_draws_and_saves() {
     let folder = folder(&[("a.obj", FLOORS), ("a.map", MAP)]);
     let bake = |arguments| sidestep(folder.path(), arguments);
     let found = bake("bake a.obj --unit 0.01 --up z --picture a.png --out a.terrain");
-    assert_eq!(found, Ok(json!({ "cells": 640, "layers": 2, "area_m2": 40.0 })));
+    let sizes = |found: Value| json!([found["cells"], found["layers"], found["area_m2"]]);
+    assert_eq!(found.clone().map(sizes), Ok(json!([640, 2, 40.0])));
+    assert_eq!(found.unwrap()["islands"][1]["area_m2"], 20.0);
     assert_eq!(Terrain::load(folder.path().join("a.terrain")).unwrap().grid().cell_count(), 640);
     let picture = tiny_skia::Pixmap::load_png(folder.path().join("a.png")).unwrap();
     let count = |wanted: fn(u8, u8) -> bool| {
@@ -111,7 +113,7 @@ fn bake_counts_draws_and_saves() {
     let low = count(|red, blue| red < 99 && blue > 99);
     let high = count(|red, blue| red > 99 && blue < 99);
     assert!(low > 0 && low == high, "{low} pixels of the lower floor, {high} of the upper");
-    assert_eq!(bake("bake a.map"), Ok(json!({ "cells": 4, "layers": 1, "area_m2": 1.0 })));
+    assert_eq!(bake("bake a.map").map(sizes), Ok(json!([4, 1, 1.0])));
     assert_eq!(bake("bake a.obj --unit 0.01 --up z --bounds -9,2,-9,9,9,9").unwrap()["layers"], 1);
     for (arguments, expected) in [
         ("bake a.obj", "check its units and its up axis"),
@@ -123,6 +125,31 @@ fn bake_counts_draws_and_saves() {
         let message = bake(arguments).unwrap_err();
         assert!(message.contains(expected), "{arguments}: {message}");
     }
+}
+
+#[test]
+fn routes_and_scenarios_take_the_options_of_bake_or_its_file() {
+    let scenario = |level: &str| {
+        format!(
+            r#"Scenario(version: 1, seconds: 3, level: {level}, expect: [Arrives("a", 2)],
+            agents: [(name: "a", at: (1, 3, -1), go_to: (3, 3, -4))])"#
+        )
+    };
+    let raw = scenario(r#"File(path: "a.obj", unit: 0.01, up: Z, cell_size: 0.2)"#);
+    let baked = scenario(r#"File(path: "a.terrain")"#);
+    let folder = folder(&[("a.obj", FLOORS), ("raw.ron", &raw), ("baked.ron", &baked)]);
+    let run = |arguments: &str| sidestep(folder.path(), arguments);
+    run("bake a.obj --unit 0.01 --up z --out a.terrain").unwrap();
+    for level in ["a.obj --unit 0.01 --up z", "a.terrain"] {
+        let found = run(&format!("route {level} --from 1,3,-1 --to 3,3,-4 --picture a.png")).unwrap();
+        assert!((found["length_m"].as_f64().unwrap() - 13f64.sqrt()).abs() < 1e-3, "{found}");
+    }
+    assert!(tiny_skia::Pixmap::load_png(folder.path().join("a.png")).is_ok());
+    assert_eq!(run("route a.terrain --from 1,0,-1 --to 3,3,-4").unwrap()["status"], "unreachable");
+    assert_eq!(run("route a.terrain --from 9,0,9 --to 3,3,-4").unwrap()["status"], "start_off_grid");
+    assert!(run("bake a.terrain --step 0.3").unwrap_err().contains("baked already"));
+    run("run raw.ron").unwrap();
+    run("run baked.ron").unwrap();
 }
 
 #[test]

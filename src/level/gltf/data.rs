@@ -6,6 +6,7 @@ use std::path::Path;
 use base64::Engine;
 use percent_encoding::percent_decode_str;
 
+use super::meshopt;
 use super::schema::{Accessor, Document, Run, item};
 use crate::level::MAX_PIECES;
 use crate::util::{check, text};
@@ -21,17 +22,20 @@ type Decode = fn(&[u8]) -> f64;
 
 /// Loads each buffer when geometry first needs it: one that holds only images may be absent.
 pub(super) struct Data<'a> {
-    document: &'a Document,
+    pub document: &'a Document,
     folder: &'a Path,
     binary: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    /// For each buffer view that is compressed.
+    unpacked: Vec<OnceCell<Result<Vec<u8>>>>,
     loaded_bytes: Cell<usize>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(document: &'a Document, folder: &'a Path, binary: Option<&'a [u8]>) -> Self {
         let buffers = vec![OnceCell::new(); document.buffers.len()];
-        Self { document, folder, binary, buffers, loaded_bytes: Cell::new(0) }
+        let unpacked = vec![OnceCell::new(); document.buffer_views.len()];
+        Self { document, folder, binary, buffers, unpacked, loaded_bytes: Cell::new(0) }
     }
 
     /// The elements of an accessor of type `kind`, which has `N` components.
@@ -51,7 +55,7 @@ impl<'a> Data<'a> {
                 check::count("elements in an accessor with no buffer view", count, MAX_ZEROS)?;
                 vec![[0.0; N]; count]
             }
-            (None, None) => return Err(fault("has no data; export without compression")),
+            (None, None) => return Err(fault("has no data")),
         };
         if let Some(sparse) = &accessor.sparse {
             check::count("elements in an accessor", sparse.count, MAX_ELEMENTS)?;
@@ -67,24 +71,14 @@ impl<'a> Data<'a> {
     }
 
     fn read<const N: usize>(&self, run: &Run, count: usize, scaled: bool) -> Result<Vec<[f64; N]>> {
-        let (size, largest, number): (usize, f64, Decode) = match run.component_type {
-            5120 => (1, 127.0, |b| (b[0] as i8).into()),
-            5121 => (1, 255.0, |b| b[0].into()),
-            5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
-            5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
-            5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            other => return Err(Error::read(format!("{other} is no glTF component type"))),
-        };
+        let (size, largest, number) = component(run.component_type)?;
         let view = item(&self.document.buffer_views, run.buffer_view, "bufferViews")?;
         let fault = |problem| Error::read(format!("bufferViews[{}] {problem}", run.buffer_view));
         let stride = view.byte_stride.filter(|&stride| stride > 0).unwrap_or(N * size);
         if stride < N * size {
             return Err(fault("has a stride shorter than its elements"));
         }
-        let bytes = self.buffer(view.buffer)?.get(view.byte_offset..);
-        let bytes = bytes.and_then(|rest| rest.get(..view.byte_length));
-        let bytes = bytes.ok_or_else(|| fault("reaches past its buffer; is a file cut short?"))?;
+        let bytes = self.view(run.buffer_view)?;
         let elements = bytes.get(run.byte_offset..).unwrap_or_default().chunks(stride).take(count);
         let scale = |value: f64| if scaled { (value / largest).max(-1.0) } else { value };
         let elements: Vec<_> = elements
@@ -95,6 +89,30 @@ impl<'a> Data<'a> {
             return Err(fault("is too short for the elements that an accessor claims"));
         }
         Ok(elements)
+    }
+
+    /// The bytes of a buffer view, unpacked if need be.
+    pub fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = item(&self.document.buffer_views, index, "bufferViews")?;
+        let fault = |problem: &str| Error::read(format!("bufferViews[{index}] {problem}"));
+        let slice = |buffer, offset, length| {
+            let bytes = self.buffer(buffer)?.get(offset..).and_then(|rest| rest.get(..length));
+            bytes.ok_or_else(|| fault("reaches past its buffer; is a file cut short?"))
+        };
+        let Some(packed) = &view.extensions.meshopt else {
+            return slice(view.buffer, view.byte_offset, view.byte_length);
+        };
+        let unpack = || {
+            let bytes = slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
+            self.count_bytes(packed.count.saturating_mul(packed.byte_stride))?;
+            meshopt::unpack(packed, bytes).ok_or_else(|| fault("is not valid meshopt data"))
+        };
+        self.unpacked[index].get_or_init(unpack).as_deref().map_err(Clone::clone)
+    }
+
+    fn count_bytes(&self, bytes: usize) -> Result<()> {
+        self.loaded_bytes.set(self.loaded_bytes.get().saturating_add(bytes));
+        check::count("bytes in buffers", self.loaded_bytes.get(), text::MAX_FILE_BYTES)
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8]> {
@@ -121,8 +139,19 @@ impl<'a> Data<'a> {
             return Err(fault(&format!("needs the file {name:?}; put it beside the glTF file")));
         }
         let bytes = text::read_bytes(&path)?;
-        self.loaded_bytes.set(self.loaded_bytes.get() + bytes.len());
-        check::count("bytes in buffers", self.loaded_bytes.get(), text::MAX_FILE_BYTES)?;
-        Ok(bytes)
+        self.count_bytes(bytes.len()).map(|()| bytes)
     }
+}
+
+/// The size of a type of number, what a normalized one is divided by, and how it is read.
+pub(super) fn component(component_type: u32) -> Result<(usize, f64, Decode)> {
+    Ok(match component_type {
+        5120 => (1, 127.0, |b| (b[0] as i8).into()),
+        5121 => (1, 255.0, |b| b[0].into()),
+        5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+        5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+        5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+        other => return Err(Error::read(format!("{other} is no glTF component type"))),
+    })
 }

@@ -4,51 +4,120 @@
 //! its validation, panics on an index that is out of range.
 
 mod data;
+mod meshopt;
+mod primitive;
+mod scene;
 mod schema;
 
 use std::path::Path;
 
-use glam::{DMat4, DQuat, DVec3, Vec3};
+use glam::{DMat4, DVec3};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::MAX_PIECES;
+use super::named::{MeshFile, NamedMesh};
 use crate::util::{check, text};
 use crate::{Error, Result};
 use data::Data;
-use schema::{Asset, Document, Header, Node, Primitive, item};
+use primitive::Decoded;
+use scene::Scene;
+use schema::{Asset, Document, Header, Mesh, Node, item};
 
-const COMPRESSIONS: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const TRIANGLES: u32 = 4;
-const STRIP: u32 = 5;
-const FAN: u32 = 6;
+/// Extensions whose names begin so are read, or do not touch geometry.
+const KNOWN_EXTENSIONS: &str = "EXT_mesh_gpu_instancing EXT_meshopt_compression \
+    KHR_meshopt_compression KHR_draco_mesh_compression KHR_mesh_quantization KHR_materials_ \
+    EXT_materials_ ADOBE_materials_ KHR_texture_ EXT_texture_ MSFT_texture_ MSFT_packing_ \
+    KHR_techniques_ KHR_lights_ EXT_lights_ KHR_animation_ KHR_audio KHR_xmp KHR_node_ \
+    KHR_interactivity EXT_mesh_features EXT_structural_metadata";
 /// Most vertices decoded for one file, whose primitives may each name one large accessor.
 const MAX_VERTICES: usize = 16 * MAX_PIECES;
 
-pub(super) fn read(path: &Path) -> Result<Vec<[Vec3; 3]>> {
+pub(super) fn read(path: &Path) -> Result<MeshFile> {
     let bytes = text::read_bytes(path)?;
     let (json, binary) = if bytes.starts_with(b"glTF") { unpack(&bytes)? } else { (&*bytes, None) };
-    let document = document(text::decode(json)?.trim_end_matches('\0'))?;
+    let mut document = document(text::decode(json)?.trim_end_matches('\0'))?;
+    if document.nodes.is_empty() {
+        let node = |mesh| Node { mesh: Some(mesh), ..Node::default() };
+        document.nodes = (0..document.meshes.len()).map(node).collect();
+        document.scenes.clear();
+    }
     let data = Data::new(&document, path.parent().unwrap_or(Path::new("")), binary);
-    let placed = placed_meshes(&document)?;
-    let mut triangle_count = 0usize;
-    let mut vertex_count = 0usize;
-    for (primitive, _) in primitives(&document, &placed) {
-        let count = |index| item(&document.accessors, index, "accessors").map(|it| it.count);
-        let vertices = primitive.attributes.position.map_or(Ok(0), count)?;
-        let corners = primitive.indices.map_or(Ok(vertices), count)?;
-        triangle_count = triangle_count.saturating_add(triangles_in(primitive, corners));
-        vertex_count = vertex_count.saturating_add(vertices.max(1));
-        check::count("triangles", triangle_count, MAX_PIECES)?;
-        check::count("vertices", vertex_count, MAX_VERTICES)?;
+    let mut file = MeshFile::default();
+    let scene = Scene::new(&document, &mut file)?;
+    check_size(&scene, &document)?;
+    for &(node, transform, name) in &scene.placed {
+        // The specification leaves a skinned mesh to its joints.
+        let transform = if node.skin.is_some() { DMat4::IDENTITY } else { transform };
+        add(node, transform, name, &scene.joints(node, &data)?, &data, &mut file)?;
     }
-    let mut triangles = Vec::new();
-    for (primitive, transform) in primitives(&document, &placed) {
-        add(primitive, transform, &data, &mut triangles)?;
+    Ok(file)
+}
+
+fn mesh_of<'a>(node: &Node, document: &'a Document) -> Result<&'a Mesh> {
+    item(&document.meshes, node.mesh.unwrap_or_default(), "meshes")
+}
+
+/// Refuses a file by what it claims, before any of that is decoded.
+fn check_size(scene: &Scene, document: &Document) -> Result<()> {
+    let mut all_triangles = 0usize;
+    let mut all_vertices = 0usize;
+    for &(node, ..) in &scene.placed {
+        let instances = scene::instance_count(node, document)?;
+        let joints =
+            node.skin.and_then(|it| document.skins.get(it)).map_or(0, |it| it.joints.len());
+        all_vertices = all_vertices.saturating_add(instances).saturating_add(joints);
+        for primitive in &mesh_of(node, document)?.primitives {
+            let (vertices, triangles) = primitive::size(primitive, document)?;
+            let passes =
+                primitive.targets.len() + if joints > 0 { primitive.attributes.len() } else { 1 };
+            all_triangles = all_triangles.saturating_add(triangles.saturating_mul(instances));
+            all_vertices =
+                all_vertices.saturating_add(vertices.max(1).saturating_mul(passes.max(1)));
+            check::count("triangles", all_triangles, MAX_PIECES)?;
+            check::count("vertices", all_vertices, MAX_VERTICES)?;
+        }
+        check::count("vertices", all_vertices, MAX_VERTICES)?;
     }
-    Ok(triangles)
+    Ok(())
+}
+
+fn add(
+    node: &Node,
+    transform: DMat4,
+    name: usize,
+    joints: &[DMat4],
+    data: &Data,
+    file: &mut MeshFile,
+) -> Result<()> {
+    let mesh = mesh_of(node, data.document)?;
+    let mesh_name = file.name(mesh.name.as_deref().unwrap_or_default(), Some(name), false);
+    let instances = scene::instances(node, data)?;
+    for primitive in &mesh.primitives {
+        if primitive::size(primitive, data.document)?.1 == 0 {
+            continue;
+        }
+        let decoded = Decoded::new(primitive, data)?;
+        let faces = decoded
+            .faces(&decoded.points(node.weights.as_ref().unwrap_or(&mesh.weights), joints)?)?;
+        let mut triangles = Vec::with_capacity(faces.len() * instances.len());
+        for to in instances.iter().map(|&instance| transform * instance) {
+            let is_mirrored = to.determinant() < 0.0;
+            let wind = |&[a, b, c]: &[DVec3; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+            triangles.extend(
+                faces.iter().map(|face| wind(face).map(|it| to.transform_point3(it).as_vec3())),
+            );
+        }
+        let material = primitive.material.and_then(|index| data.document.materials.get(index));
+        let name = file.name(
+            material.and_then(|it| it.name.as_deref()).unwrap_or_default(),
+            Some(mesh_name),
+            true,
+        );
+        let two_sided = material.is_some_and(|it| it.double_sided);
+        file.meshes.push(NamedMesh { name, two_sided, triangles });
+    }
+    Ok(())
 }
 
 /// Splits a GLB file into its JSON and its binary chunk.
@@ -86,9 +155,11 @@ fn document(json: &str) -> Result<Document> {
         return Err(Error::read(format!("it is glTF {version}; export it as glTF 2.0")));
     }
     let document: Document = parse(json)?;
-    match document.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
+    let is_known =
+        |name: &&String| KNOWN_EXTENSIONS.split(' ').any(|known| name.starts_with(known));
+    match document.extensions_required.iter().find(|name| !is_known(name)) {
         Some(name) => Err(Error::read(format!(
-            "its geometry is compressed with {name}; export it without compression"
+            "it requires the extension {name}, which may change its geometry; export it without that"
         ))),
         None => Ok(document),
     }
@@ -105,95 +176,4 @@ fn with_integers(value: Value) -> Value {
             whole.map_or(value, |it| (it as u32).into())
         }
     }
-}
-
-/// Each mesh of the default scene, or else of the first, with its transform.
-fn placed_meshes(document: &Document) -> Result<Vec<(usize, DMat4)>> {
-    let roots = if document.scenes.is_empty() {
-        let mut is_root = vec![true; document.nodes.len()];
-        for &child in document.nodes.iter().flat_map(|node| &node.children) {
-            item(&document.nodes, child, "nodes")?;
-            is_root[child] = false;
-        }
-        (0..is_root.len()).filter(|&node| is_root[node]).collect()
-    } else {
-        item(&document.scenes, document.scene.unwrap_or(0), "scenes")?.nodes.clone()
-    };
-    if document.nodes.is_empty() {
-        return Ok((0..document.meshes.len()).map(|mesh| (mesh, DMat4::IDENTITY)).collect());
-    }
-    let mut open: Vec<_> = roots.into_iter().rev().map(|root| (root, DMat4::IDENTITY)).collect();
-    let mut seen = vec![false; document.nodes.len()];
-    let mut placed = Vec::new();
-    while let Some((index, parent)) = open.pop() {
-        let node = item(&document.nodes, index, "nodes")?;
-        let fault = |problem: &str| Error::read(format!("nodes[{index}] {problem}"));
-        if std::mem::replace(&mut seen[index], true) {
-            return Err(fault("has two parents, or is its own ancestor"));
-        }
-        if node.extensions.contains_key(INSTANCING) {
-            return Err(fault(&format!("uses {INSTANCING}; export it without GPU instances")));
-        }
-        let transform = parent * local_transform(node);
-        if let Some(mesh) = node.mesh {
-            item(&document.meshes, mesh, "meshes")?;
-            placed.push((mesh, transform));
-        }
-        open.extend(node.children.iter().rev().map(|&child| (child, transform)));
-    }
-    Ok(placed)
-}
-
-fn local_transform(node: &Node) -> DMat4 {
-    if let Some(matrix) = &node.matrix {
-        return DMat4::from_cols_array(matrix);
-    }
-    let rotation = node.rotation.map_or(DQuat::IDENTITY, |it| DQuat::from_array(it).normalize());
-    let scale = node.scale.map_or(DVec3::ONE, DVec3::from);
-    DMat4::from_scale_rotation_translation(scale, rotation, node.translation.into())
-}
-
-fn primitives<'a>(
-    document: &'a Document,
-    placed: &'a [(usize, DMat4)],
-) -> impl Iterator<Item = (&'a Primitive, &'a DMat4)> {
-    placed.iter().flat_map(|(mesh, transform)| {
-        document.meshes[*mesh].primitives.iter().map(move |primitive| (primitive, transform))
-    })
-}
-
-fn triangles_in(primitive: &Primitive, corners: usize) -> usize {
-    match primitive.mode.unwrap_or(TRIANGLES) {
-        TRIANGLES => corners / 3,
-        STRIP | FAN => corners.saturating_sub(2),
-        _ => 0,
-    }
-}
-
-fn add(primitive: &Primitive, to: &DMat4, data: &Data, out: &mut Vec<[Vec3; 3]>) -> Result<()> {
-    let has_faces = matches!(primitive.mode, None | Some(TRIANGLES | STRIP | FAN));
-    let Some(positions) = primitive.attributes.position.filter(|_| has_faces) else {
-        return Ok(());
-    };
-    let points = data.elements::<3>(positions, "VEC3")?;
-    let indices = primitive.indices.map(|at| data.elements::<1>(at, "SCALAR")).transpose()?;
-    let corner = |at: usize| {
-        let index = indices.as_ref().map_or(at, |indices| indices[at][0] as usize);
-        Ok::<_, Error>(to.transform_point3((*item(&points, index, "vertices")?).into()).as_vec3())
-    };
-    let mirrored = to.determinant() < 0.0;
-    for at in 0..triangles_in(primitive, indices.as_ref().map_or(points.len(), Vec::len)) {
-        let [a, b, c] = match primitive.mode {
-            Some(STRIP) => [at, at + 1 + at % 2, at + 2 - at % 2],
-            Some(FAN) => [at + 1, at + 2, 0],
-            _ => [3 * at, 3 * at + 1, 3 * at + 2],
-        };
-        let (b, c) = if mirrored { (c, b) } else { (b, c) };
-        let [a, b, c] = [corner(a)?, corner(b)?, corner(c)?];
-        // Strips are stitched by repeating corners. Such a triangle would be a wire across a room.
-        if primitive.mode != Some(STRIP) || a != b && b != c && c != a {
-            out.push([a, b, c]);
-        }
-    }
-    Ok(())
 }

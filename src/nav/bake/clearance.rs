@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use super::floors::{Floors, Spot, TOUCHING};
-use super::raster::{Facing, Fragment, FragmentGrid};
+use super::floors::{Floors, Spot};
+use super::raster::{Facing, Fragment, FragmentGrid, TOUCHING};
 use crate::nav::Grid;
 use crate::nav::chunk::SIDES;
 

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec3};
 
-use super::raster::{Facing, Fragment, FragmentGrid};
+use super::raster::{Facing, Fragment, FragmentGrid, TOUCHING};
+use super::stairs;
 use crate::nav::chunk::SIDES;
 use crate::util::math2d::rectangle;
 
-/// Surfaces this close in height touch, in meters.
-pub(super) const TOUCHING: f32 = 0.005;
 const NO_SPOT: u32 = u32::MAX;
 
 /// Floor with headroom over the whole square around an anchor.
@@ -18,7 +17,7 @@ pub(super) struct Spot {
     pub at: IVec2,
     /// The floor's height at the anchor.
     pub height: f32,
-    /// The highest point in the square, and the lowest that it slopes down to without a step.
+    /// The highest point in the square, and the lowest that it slopes or steps down to.
     pub top: f32,
     low: f32,
     /// The highest point that is flat enough to stand on, where a step up begins.
@@ -109,15 +108,10 @@ fn spot(
     ceiling: f32,
 ) -> Option<Spot> {
     let settings = &raster.recipe.settings;
-    // What faces down is a floor wound the wrong way, unless it is a ceiling or an underside.
-    let under_a_top = || all[pile.end..].iter().any(|above| raster.face(above).faces_up);
-    let floors = all[pile.clone()].iter().filter(|fragment| match raster.face(fragment).facing {
-        Facing::Floor => true,
-        Facing::Flipped => fragment.low <= all[0].low + settings.step && !under_a_top(),
-        Facing::Other => false,
-    });
+    let above = &all[pile.end..];
+    let floors = all[pile.clone()].iter().filter(|fragment| is_floor(raster, fragment, all, above));
     let highest = floors.clone().max_by(|a, b| a.top.total_cmp(&b.top))?;
-    if highest.top < top - settings.step - TOUCHING || is_buried(raster, &all[pile.end..], top) {
+    if highest.top < top - settings.step - TOUCHING || is_buried(raster, at, above, top) {
         return None;
     }
     let mut low = if highest.top + TOUCHING >= top { highest.low } else { top };
@@ -125,6 +119,11 @@ fn spot(
         if fragment.top + TOUCHING >= low {
             low = low.min(fragment.low);
         }
+    }
+    let is_next_tread =
+        |it: &&Fragment| (TOUCHING..=settings.step + TOUCHING).contains(&(low - it.top));
+    if floors.clone().any(|it| is_next_tread(&it)) {
+        low = low.min(stairs::lowest_tread(raster, at, &all[pile], low));
     }
     let at_anchor = floors.map(|fragment| fragment.at_anchor).fold(f32::NAN, f32::max);
     let covered = at_anchor >= low - settings.step - TOUCHING;
@@ -146,13 +145,47 @@ fn spot(
     })
 }
 
-/// Whether a ray down to `height` enters solids more often than it leaves them.
-fn is_buried(raster: &FragmentGrid, above: &[Fragment], height: f32) -> bool {
+/// Whether a fragment is a floor, given all in its square and those above its headroom.
+fn is_floor(
+    raster: &FragmentGrid,
+    fragment: &Fragment,
+    all: &[Fragment],
+    above: &[Fragment],
+) -> bool {
+    let face = raster.face(fragment);
+    match face.facing {
+        Facing::Floor => true,
+        // It is the top of a solid that is inside out, unless it is an underside.
+        Facing::Flipped if face.base.is_some() => {
+            (above.is_empty() || !fragment.at_anchor.is_nan())
+                && depth(raster, above, fragment.top) == 0
+        }
+        // It is a floor wound the wrong way, unless it is a ceiling or an underside.
+        Facing::Flipped => {
+            fragment.low <= all[0].low + raster.recipe.settings.step
+                && !above.iter().any(|it| raster.face(it).faces_up)
+        }
+        Facing::Other => false,
+    }
+}
+
+/// Whether a floor at `height` lies inside a solid, given the fragments above it.
+pub(super) fn is_buried(raster: &FragmentGrid, at: IVec2, above: &[Fragment], height: f32) -> bool {
+    // Only under the back of a face is it worth looking around for a mesh with holes.
+    let lid = above.iter().find(|it| !it.at_anchor.is_nan()).map(|it| raster.face(it));
+    let sheet = lid.filter(|face| face.faces_up).and_then(|face| face.sheet);
+    let middle = height + raster.recipe.settings.height / 2.0;
+    depth(raster, above, height) > 0
+        || sheet.is_some_and(|level| raster.is_behind_faces(level, at, middle))
+}
+
+/// How much more often a ray down to `height` enters solids than it leaves them.
+fn depth(raster: &FragmentGrid, above: &[Fragment], height: f32) -> i32 {
     let crossed = above.iter().filter(|fragment| !fragment.at_anchor.is_nan());
     // A solid with no bottom is never left. It fills the space down to its base, and a gap too low
     // to stand in counts as filled.
     let reach = height + raster.recipe.settings.height - TOUCHING;
     let faces = crossed.map(|fragment| raster.face(fragment));
     let solids = faces.filter(|face| face.base.is_some_and(|base| base < reach));
-    solids.map(|face| if face.faces_up { 1 } else { -1 }).sum::<i32>() > 0
+    solids.map(|face| if face.faces_up { 1 } else { -1 }).sum()
 }

@@ -10,6 +10,8 @@ mod clearance;
 mod floors;
 mod polygon;
 mod raster;
+mod stairs;
+mod survey;
 mod tiles;
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -23,6 +25,7 @@ use crate::level::TileMap;
 use crate::util::check;
 use crate::util::math2d::rectangle;
 use crate::{Error, Result};
+pub use survey::Omission;
 
 /// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
 const MESH_CELL_SIZE: f32 = 0.25;

@@ -12,6 +12,8 @@ use crate::util::check;
 
 /// Most fragments in one block: some 600 surfaces over every anchor.
 const MAX_FRAGMENTS: usize = 1 << 24;
+/// Surfaces this close in height touch, in meters.
+pub(super) const TOUCHING: f32 = 0.005;
 /// Keeps a ramp of exactly the steepest slope walkable, in radians.
 const SLOPE_TOLERANCE: f32 = 0.002;
 /// Where a square is probed, in cells from its anchor. Levels are often drawn on round numbers, and
@@ -21,7 +23,7 @@ const PROBE: Vec2 = Vec2::new(0.001_37, 0.000_61);
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Facing {
     Floor,
-    /// Level enough, but wound to face down and part of no solid.
+    /// Level enough, but wound to face down.
     Flipped,
     Other,
 }
@@ -35,6 +37,10 @@ pub(super) struct Face {
     pub base: Option<f32>,
     /// On a navmesh: meters between its edges and the true walls.
     pub inset: Option<f32>,
+    /// On a one-sided mesh that encloses nothing: which of the grid's levels it is from.
+    pub sheet: Option<u32>,
+    /// The sine of its normal's angle to the ground, either way.
+    pub flatness: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,18 +59,20 @@ pub(super) struct FragmentGrid<'a> {
     pub first: IVec2,
     pub size: IVec2,
     pub faces: Vec<Face>,
+    levels: &'a [&'a Placed],
     starts: Vec<u32>,
     fragments: Vec<Fragment>,
 }
 
 impl<'a> FragmentGrid<'a> {
-    pub fn new(recipe: &'a Recipe, block: Block, levels: &[&Placed]) -> Result<Self> {
+    pub fn new(recipe: &'a Recipe, block: Block, levels: &'a [&'a Placed]) -> Result<Self> {
         let first = block.low * CHUNK - recipe.margin();
         let size = (block.high - block.low + 1) * CHUNK + 2 * recipe.margin() + 1;
         let starts = vec![0; size.element_product() as usize + 1];
-        let mut raster = Self { recipe, first, size, faces: vec![], starts, fragments: vec![] };
-        for placed in levels.iter().filter(|placed| placed.role != Role::Backdrop) {
-            raster.gather(placed, block);
+        let mut raster =
+            Self { recipe, first, size, faces: vec![], levels, starts, fragments: vec![] };
+        for (number, _) in (0..).zip(levels).filter(|it| it.1.role != Role::Backdrop) {
+            raster.gather(number, block);
         }
         let mut loose = Vec::new();
         for face in 0..raster.faces.len() {
@@ -90,6 +98,11 @@ impl<'a> FragmentGrid<'a> {
         &self.faces[fragment.face as usize]
     }
 
+    /// A fragment's height over a point in cells from the anchor at `at`, or NaN if it is not there.
+    pub fn height_of(&self, fragment: &Fragment, at: IVec2, offset: Vec2) -> f32 {
+        height_at(self.face(fragment).corners, at.as_vec2() + offset + PROBE)
+    }
+
     /// The shape of a fragment in the square around `at`.
     pub fn shape(&self, fragment: &Fragment, at: IVec2) -> Polygon {
         let low = at.as_vec2() - 0.5;
@@ -99,7 +112,18 @@ impl<'a> FragmentGrid<'a> {
             .between(0, low.x, high.x)
     }
 
-    fn gather(&mut self, placed: &Placed, block: Block) {
+    /// Whether a point over an anchor is behind the faces of one of the levels.
+    pub fn is_behind_faces(&self, level: u32, at: IVec2, height: f32) -> bool {
+        let placed = self.levels[level as usize];
+        let anchor =
+            ((self.first + at).as_dvec2() + PROBE.as_dvec2()) * f64::from(self.recipe.cell_size);
+        placed.level.is_behind_faces(
+            (DVec3::new(anchor.x, height.into(), anchor.y) - placed.origin).as_vec3(),
+        )
+    }
+
+    fn gather(&mut self, level: u32, block: Block) {
+        let placed = self.levels[level as usize];
         let cell = f64::from(self.recipe.cell_size);
         let first = self.first.as_dvec2();
         let convert = |point: Vec3| {
@@ -118,16 +142,21 @@ impl<'a> FragmentGrid<'a> {
                 placed.level.tiles().is_some() && bounds.maxs.y > TileMap::WALL_HEIGHT / 2.0;
             for [a, b, c] in piece.triangles() {
                 let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
-                let facing = if inset.is_some() || (normal.y >= flattest && !tile_wall) {
-                    Facing::Floor
-                } else if -normal.y >= flattest && base.is_none() {
-                    Facing::Flipped
-                } else {
-                    Facing::Other
-                };
+                let flatness = if tile_wall { 0.0 } else { normal.y.abs() };
+                let faces_up = normal.y > 0.0;
+                let facing =
+                    if inset.is_some() || flatness >= flattest && (faces_up || piece.two_sided) {
+                        Facing::Floor
+                    } else if flatness >= flattest && piece.as_triangle().is_some() {
+                        Facing::Flipped
+                    } else {
+                        Facing::Other
+                    };
                 let corners = [a, b, c].map(convert);
                 let base = base.map(|base| base + placed.origin.y as f32);
-                self.faces.push(Face { corners, facing, faces_up: normal.y > 0.0, base, inset });
+                let sheet =
+                    (base.is_none() && inset.is_none() && !piece.two_sided).then_some(level);
+                self.faces.push(Face { corners, facing, faces_up, base, inset, sheet, flatness });
             }
         }
     }

@@ -5,6 +5,8 @@ mod flat;
 mod layered;
 mod navmesh;
 mod peer;
+mod real;
+mod recast;
 mod walks;
 
 use std::hint::black_box;
@@ -28,12 +30,23 @@ const TIMED_PAIRS: usize = 250;
 const ROUNDS: usize = 3;
 const SECONDS: f64 = 0.5;
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Row {
+    Flat,
+    Layered,
+    Navmesh,
+    Real,
+    Baking,
+}
+
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
-    flat::run(options, report)?;
-    layered::run(options, report)?;
-    navmesh::run(options, report)?;
-    walks::run(options, report)?;
-    baking::run(options, report)
+    options.trials.rows::<Row>()?.into_iter().try_for_each(|row| match row {
+        Row::Flat => flat::run(options, report),
+        Row::Layered => layered::run(options, report),
+        Row::Navmesh => navmesh::run(options, report),
+        Row::Real => real::run(options, report),
+        Row::Baking => baking::run(options, report),
+    })
 }
 
 fn random(options: &Options) -> Pcg64 {

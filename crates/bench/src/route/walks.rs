@@ -1,69 +1,71 @@
-//! Whether the simulator's body, which knows only the triangles, can walk the routes.
+//! Simulated bodies are sent to random places that have a route. They know only the triangles.
 
 use anyhow::{Context, Result};
 use rand::seq::IndexedRandom;
 use sidestep::glam::Vec3;
-use sidestep::level::{Level, LoadOptions};
-use sidestep::nav::{GridSettings, RoutePoint, Terrain};
-use sidestep_cli::scenes::physics::{Body, Build, DT, Solids};
-use sidestep_cli::scenes::policy::Follower;
+use sidestep_cli::scenes::physics::Stage;
+use sidestep_cli::scenes::policy::PolicyName;
+use sidestep_cli::scenes::scenario::{self, Scene, Script};
+use sidestep_cli::scenes::sim;
 
 use super::{Agent, RADIUS, SPEED, length, random};
+use crate::trials::in_parallel;
 use crate::{Options, Report};
 
-const ROUTES: usize = 200;
-/// In m/s², as in the profile `reference`.
-const ACCELERATION: f32 = 30.0;
-/// In meters, as for the expectation `Arrives`.
-const ARRIVED: f32 = 0.5;
-/// A body gets this many times what the route takes at top speed, and a few seconds more.
-const PATIENCE: f32 = 2.0;
+const PAIRS: usize = 500;
+/// A body has this many times its route's time, and this many seconds more.
+const PATIENCE: f32 = 1.5;
 const GRACE: f32 = 3.0;
+/// So many of the pairs that fail are printed.
+const SHOWN: usize = 8;
 
-pub fn run(options: &Options, report: &mut Report) -> Result<()> {
-    report.section(&format!("{ROUTES} random routes, walked by the simulator's body"));
-    for name in ["dungeon.obj", "nav_test.obj", "zdm2.glb"] {
-        let Some(path) = options.data(&format!("levels/{name}"), report) else { continue };
-        let level = Level::load(path, &LoadOptions::default())?;
-        let solids = Solids::from_triangles(level.triangles())?;
-        let terrain = Terrain::new(level, &GridSettings::default())?;
-        let grid = terrain.grid();
-        let fits = |at: &Vec3| grid.clearance_at(*at).is_some_and(|room| room >= RADIUS);
-        let places: Vec<Vec3> = grid.cells().map(|cell| cell.center).filter(fits).collect();
-        let mut random = random(options);
-        let mut agent = Agent::default();
-        let mut tried = 0;
-        let mut arrived = 0;
-        let mut meters = 0.0;
-        while tried < ROUTES {
-            let mut place =
-                || places.choose(&mut random).copied().context("the level has no floor");
-            let from = place()?;
-            let to = place()?;
-            if terrain.reachable(from, to, RADIUS)? {
-                let route = agent.route(&terrain, from, to)?;
-                tried += 1;
-                meters += length(route);
-                arrived += usize::from(arrives(&solids, route, to));
-            }
+pub fn run(stage: &Stage, variant: &str, options: &Options, report: &mut Report) -> Result<()> {
+    let terrain = &stage.terrain;
+    let grid = terrain.grid();
+    let fits = |at: &Vec3| grid.clearance_at(*at).is_some_and(|room| room >= RADIUS);
+    let places: Vec<Vec3> = grid.cells().map(|cell| cell.center).filter(fits).collect();
+    let mut random = random(options);
+    let mut agent = Agent::default();
+    let mut walks = Vec::new();
+    while walks.len() < PAIRS {
+        let mut place = || places.choose(&mut random).copied().context("the level has no floor");
+        let [from, to] = [place()?, place()?];
+        if terrain.reachable(from, to, RADIUS)? {
+            let seconds = PATIENCE * length(agent.route(terrain, from, to)?) as f32 / SPEED + GRACE;
+            walks.push((from, to, seconds));
         }
-        let value = format!("{arrived} (mean {:.0} m)", meters / ROUTES as f64);
-        let met = 100 * arrived >= 99 * ROUTES;
-        report.target(&format!("{name}: walked to the end"), &value, "≥ 99 %", met);
-        super::baking::memory(&terrain, &format!("{name}: memory a cell"), report);
+    }
+    let faults = in_parallel(PAIRS, |index| walk(stage, walks[index]))?;
+    let arrived = faults.iter().filter(|fault| fault.is_none()).count();
+    let met = 1000 * arrived >= 995 * PAIRS;
+    report.target(
+        &format!("{variant}: bodies that arrive"),
+        &format!("{arrived} of {PAIRS}"),
+        "≥ 99.5 %",
+        met,
+    );
+    for ((from, to, _), fault) in walks.iter().zip(faults).filter(|it| it.1.is_some()).take(SHOWN) {
+        report.figure(&format!("  from {from:.2} to {to:.2}"), &fault.unwrap_or_default());
     }
     Ok(())
 }
 
-fn arrives(solids: &Solids, route: &[RoutePoint], goal: Vec3) -> bool {
-    let build = Build::new(RADIUS, SPEED, ACCELERATION);
-    let Some(mut body) = Body::place(solids, build, route[0].position) else { return false };
-    let mut follower = Follower::default();
-    follower.follow(route.iter().map(|point| point.position));
-    let seconds = PATIENCE * length(route) as f32 / SPEED + GRACE;
-    (0..(seconds / DT) as u32).any(|_| {
-        let wanted = follower.steer(&body);
-        body.step(solids, wanted, DT);
-        body.position.distance(goal) <= ARRIVED
-    })
+/// What went wrong, if anything.
+fn walk(stage: &Stage, (from, to, seconds): (Vec3, Vec3, f32)) -> Result<Option<String>> {
+    let agent = scenario::Agent { go_to: Some(to), ..scenario::Agent::new("walker", from) };
+    let scene =
+        match Scene::new(stage, Script { seconds, agents: vec![agent], ..Script::default() }) {
+            Ok(scene) => scene,
+            Err(refusal) => return Ok(Some(format!("{refusal:#}"))),
+        };
+    let mut last = from;
+    let outcome = sim::run_until(
+        &scene,
+        PolicyName::Sidestep.start(&scene, 0)?.as_mut(),
+        |state, _, so_far| {
+            last = state.agents[0].position;
+            Ok(so_far.agents[0].done_at.is_some())
+        },
+    )?;
+    Ok(outcome.agents[0].done_at.is_none().then(|| format!("ends at {last:.2}")))
 }

@@ -1,86 +1,40 @@
 //! `sidestep bake`.
 
+use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
-use sidestep::Coordinates;
-use sidestep::glam::Vec3;
-use sidestep::level::{Level, LoadOptions};
-use sidestep::nav::{GridSettings, Terrain};
-use sidestep::parry3d::bounding_volume::Aabb;
+use serde_json::{Map, Value, json};
+use sidestep::level::LoadNotes;
+use sidestep::nav::{BakeReport, Grid};
 
 use super::picture;
+use super::source::{self, rounded};
+use crate::level_options::LevelOptions;
 use crate::output;
 
-const PROGRESS_STEPS: u64 = 1000;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Up {
-    Y,
-    Z,
-}
+/// The text names this many islands, and this many meshes for each cause.
+const LISTED: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .map, .obj, .gltf or .glb file.
+    /// A .map, .obj, .gltf, .glb or .terrain file.
     level: PathBuf,
     /// Prints the result as one JSON object.
     #[arg(long)]
     json: bool,
-    /// Draws the grid from above, one panel for each floor.
+    /// Draws the grid from above: each floor, the islands, and what was left out.
     #[arg(long, value_name = "F.png", value_parser = output::destination)]
     picture: Option<PathBuf>,
     /// Saves the baked file, which `Terrain::load` reads.
     #[arg(long, value_name = "F.terrain", value_parser = output::destination)]
     out: Option<PathBuf>,
-    /// Meters in one unit of a mesh, such as 0.01 for centimeters.
-    #[arg(long, value_name = "METERS", default_value_t = 1.0)]
-    unit: f32,
-    /// The axis of a mesh that points up.
-    #[arg(long, value_enum, ignore_case = true, default_value = "y")]
-    up: Up,
-    /// The width of a tile of a .map file.
-    #[arg(long, value_name = "METERS", default_value_t = LoadOptions::default().tile_size)]
-    tile: f32,
-    /// The width of a cell [default: 0.25, or 0.5 for a .map file]
-    #[arg(long, value_name = "METERS")]
-    cell_size: Option<f32>,
-    /// The headroom that agents need.
-    #[arg(long, value_name = "METERS", default_value_t = GridSettings::default().height)]
-    height: f32,
-    /// The highest step that agents take.
-    #[arg(long, value_name = "METERS", default_value_t = GridSettings::default().step)]
-    step: f32,
-    /// The steepest floor.
-    #[arg(long, value_name = "DEGREES", default_value_t = GridSettings::default().slope.to_degrees())]
-    slope_deg: f32,
-    /// The radius of the smallest agent.
-    #[arg(long, value_name = "METERS", default_value_t = GridSettings::default().radius)]
-    radius: f32,
-    /// Bakes only the floor between two corners, in meters with Y up.
-    #[arg(long, value_name = "X,Y,Z,X,Y,Z", allow_hyphen_values = true, value_parser = bounds)]
-    bounds: Option<Aabb>,
-}
-
-fn bounds(text: &str) -> Result<Aabb> {
-    let numbers: Result<Vec<f32>, _> = text.split(',').map(|part| part.trim().parse()).collect();
-    match numbers {
-        Ok(numbers) if numbers.len() == 6 => {
-            let a = Vec3::from_slice(&numbers);
-            let b = Vec3::from_slice(&numbers[3..]);
-            Ok(Aabb::new(a.min(b), a.max(b)))
-        }
-        _ => bail!("give six numbers, such as -50,-5,-50,50,20,50"),
-    }
+    #[command(flatten)]
+    options: LevelOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    if let Some(path) = &arguments.picture
-        && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-    {
-        bail!("the picture's name must end in .png, unlike {}", path.display());
-    }
+    source::check_picture(arguments.picture.as_deref())?;
     let level = arguments.level.canonicalize().ok();
     if let Some(out) = &arguments.out
         && level.is_some()
@@ -88,50 +42,72 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     {
         bail!("`--out` would overwrite the level {}; give another name", out.display());
     }
-    let terrain = bake(arguments)?;
-    let grid = terrain.grid();
-    let cells = grid.cell_count();
-    let layers = grid.cells().map(|cell| cell.floor + 1).max().unwrap_or(0);
-    let area = (cells as f64 * f64::from(grid.cell_size()).powi(2) * 1e4).round() / 1e4;
+    let (terrain, notes) = source::open(&arguments.level, &arguments.options)?;
+    let mut fates = Vec::new();
+    let report = terrain.report_with(|place, fate| {
+        fates.extend(arguments.picture.is_some().then_some((place, fate)))
+    })?;
     if let Some(path) = &arguments.picture {
-        output::write_file(path, &picture::draw(&terrain, layers)?)?;
+        output::write_file(path, &picture::of_bake(terrain.grid(), &report, fates)?)?;
     }
     if let Some(path) = &arguments.out {
         output::write_file(path, &terrain.to_bytes()?)?;
     }
+    let grid = terrain.grid();
     output::print(&if arguments.json {
-        serde_json::json!({ "cells": cells, "layers": layers, "area_m2": area }).to_string()
+        as_json(grid, &report, &notes).to_string()
     } else {
-        let size = grid.cell_size();
-        format!("cells:  {cells}, each {size} m wide\nlayers: {layers}\narea:   {area:.1} m²")
+        as_text(grid, &report, &notes)?
+    })?;
+    report.warnings.iter().for_each(output::warn);
+    Ok(())
+}
+
+fn as_json(grid: &Grid, report: &BakeReport, notes: &LoadNotes) -> Value {
+    let left_out = report
+        .left_out
+        .iter()
+        .map(|(why, &area)| (why.to_string().replace(' ', "_"), rounded(area).into()));
+    let islands = report
+        .islands
+        .iter()
+        .map(|it| json!({ "area_m2": rounded(it.area), "at": it.place.to_array().map(rounded) }));
+    json!({
+        "cells": grid.cell_count(),
+        "layers": picture::layers(grid),
+        "area_m2": rounded(report.floor),
+        "left_out_m2": left_out.collect::<Map<_, _>>(),
+        "islands": islands.collect::<Value>(),
+        "not_solid": notes.excluded.iter().map(|it| it.1.as_str()).collect::<Value>(),
+        "warnings": report.warnings,
     })
 }
 
-fn bake(arguments: &Arguments) -> Result<Terrain> {
-    if !(0.0..=80.0).contains(&arguments.slope_deg) {
-        bail!("`--slope-deg` must be from 0 to 80, not {}", arguments.slope_deg);
-    }
-    let mut options = LoadOptions::default();
-    options.tile_size = arguments.tile;
-    let axes = match arguments.up {
-        Up::Y => Coordinates::Y_UP,
-        Up::Z => Coordinates::Z_UP,
+fn as_text(grid: &Grid, report: &BakeReport, notes: &LoadNotes) -> Result<String> {
+    let surface = report.floor + report.left_out.values().sum::<f32>();
+    let line = |what: &str, area: f32| {
+        format!("{what:<18}{area:>10.1} m² {:>4.0} %", 100.0 * area / surface)
     };
-    options.coordinates = axes.with_unit(arguments.unit)?;
-    let mut settings = GridSettings::default();
-    settings.cell_size = arguments.cell_size;
-    settings.height = arguments.height;
-    settings.step = arguments.step;
-    settings.slope = arguments.slope_deg.to_radians();
-    settings.radius = arguments.radius;
-    settings.bounds = arguments.bounds;
-    let level = Level::load(&arguments.level, &options)?;
-    // The bar shows only on a terminal.
-    let bar = ProgressBar::new(PROGRESS_STEPS)
-        .with_style(ProgressStyle::with_template("baking {wide_bar} {percent} %, {eta} left")?);
-    let terrain = Terrain::with_progress(level, &settings, |done| {
-        bar.set_position((done * PROGRESS_STEPS as f32) as u64);
-    });
-    bar.finish_and_clear();
-    Ok(terrain.map_err(|error| error.in_file(&arguments.level))?)
+    let mut text = format!("cells:  {}, each {} m wide\n", grid.cell_count(), grid.cell_size());
+    writeln!(text, "layers: {}\n\n{}", picture::layers(grid), line("floor", report.floor))?;
+    for (why, &area) in &report.left_out {
+        writeln!(text, "{}", line(&why.to_string(), area))?;
+    }
+    write!(text, "\nislands: {}", report.islands.len())?;
+    for (number, island) in (1..).zip(&report.islands).take(LISTED) {
+        let [x, y, z] = island.place.to_array();
+        write!(text, "\n{number:>4} {:>10.1} m² around {x:.1},{y:.1},{z:.1}", island.area)?;
+    }
+    if let Some(rest) = report.islands.get(LISTED..).filter(|rest| !rest.is_empty()) {
+        let area: f32 = rest.iter().map(|it| it.area).sum();
+        write!(text, "\n     {area:>10.1} m² in {} more", rest.len())?;
+    }
+    for group in notes.excluded.chunk_by(|a, b| a.0 == b.0) {
+        let names: Vec<_> = group.iter().take(LISTED).map(|it| format!("{:?}", it.1)).collect();
+        write!(text, "\n\nnot solid, {}: {}", group[0].0, names.join(", "))?;
+        if group.len() > LISTED {
+            write!(text, " and {} more", group.len() - LISTED)?;
+        }
+    }
+    Ok(text)
 }

@@ -5,13 +5,14 @@ pub mod pairs;
 mod picture;
 mod route;
 pub mod shortest;
+mod source;
 
 /// The commands of this group.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Builds a level's grid, and reports, draws or saves it.
     Bake(bake::Arguments),
-    /// Gives the lengths of the shortest routes between pairs of tiles on a Moving AI map.
+    /// Finds the route between two places of a level, or between pairs of tiles on a Moving AI map.
     Route(route::Arguments),
 }
 

@@ -8,7 +8,8 @@ use sidestep_cli::scenes::scenario::Scene;
 use crate::play;
 
 /// These guard against needless dodging, or hold no threat, so they pass with no dodging at all.
-const HARMLESS: [&str; 6] = [
+const HARMLESS: [&str; 8] = [
+"attic_stairs", "inside_out",
     "behind_a_wall",
     "cross_in_time",
     "tag_case",
@@ -39,5 +40,5 @@ cases! {
     no_way_out oncoming past_the_grenade reversing ricochet take_cover turning underfoot
     wait_then_cross crossfire_1 crossfire_2 crossfire_3 crossfire_4 crossfire_5 crossfire_6
     long_fuse alley train_on_bridge player_on_crate goal_at_wall pacing_player slow_turner_falls
-    tag_case step_off_platform
+    tag_case step_off_platform attic_stairs inside_out
 }

@@ -44,6 +44,12 @@ impl Stage {
         Self::new(solids, level, settings)
     }
 
+    /// Prepares a terrain that is baked already.
+    pub fn from_terrain(terrain: Terrain) -> Result<Self> {
+        let solids = Arc::new(Solids::from_triangles(terrain.triangles())?);
+        Ok(Self { solids, terrain: Arc::new(terrain), tiles: None })
+    }
+
     /// Prepares solid boxes that lie along the axes.
     pub fn from_blocks(blocks: &[Aabb], settings: &GridSettings) -> Result<Self> {
         let level = Level::from_shapes(blocks.iter().map(|block| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use sidestep::glam::{IVec3, IVec4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
-use super::canvas::{Canvas, Ink, TEXT, circle, line};
+use crate::canvas::{Canvas, Ink, TEXT, circle, line};
 use crate::scenes::physics::{FULL_DAMAGE, RATE};
 use crate::scenes::replay::{
     EventKind, Figure, Kind, Mark, PALETTE, Patch, Recording, Track, meters, outline,

@@ -1,7 +1,6 @@
 //! Pictures of a recording: a PNG of one moment, or a GIF of the whole run.
 
 mod animation;
-mod canvas;
 mod frame;
 
 use std::path::Path;

@@ -7,22 +7,42 @@ use anyhow::{Context, Result, ensure};
 use rapier3d::parry::bounding_volume::Aabb;
 use serde::Deserialize;
 use sidestep::glam::Vec3;
-use sidestep::level::{Level, LoadOptions, TileMap};
+use sidestep::level::TileMap;
 use sidestep::nav::{GridSettings, Link};
 
 use super::limits;
+use crate::level_options::{self, LevelOptions, Up};
 use crate::scenes::physics::Stage;
 
-/// The width of a Moving AI tile unless the scenario says, in meters.
-const USUAL_TILE: f32 = 0.5;
 /// The highest step that stairs are cut into, in meters.
 const RISER: f32 = 0.2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Level")]
 pub(super) enum LevelSource {
-    Tiles { size: f32, rows: Vec<String> },
-    File { path: String, tile: Option<f32> },
+    Tiles {
+        size: f32,
+        rows: Vec<String>,
+    },
+    /// With the fields of [`LevelOptions`].
+    File {
+        path: String,
+        unit: Option<f32>,
+        up: Option<Up>,
+        tile: Option<f32>,
+        #[serde(default)]
+        only: Vec<String>,
+        #[serde(default)]
+        skip: Vec<String>,
+        #[serde(default)]
+        no_collision_names: bool,
+        cell_size: Option<f32>,
+        height: Option<f32>,
+        step: Option<f32>,
+        slope_deg: Option<f32>,
+        radius: Option<f32>,
+        bounds: Option<(Vec3, Vec3)>,
+    },
     Boxes(Vec<Block>),
 }
 
@@ -70,14 +90,42 @@ impl WrittenLink {
 
 impl LevelSource {
     /// Prepares the level. Paths are relative to `folder`, and `tallest` is a body's height.
-    pub fn prepare(&self, folder: &Path, tallest: Option<f32>) -> Result<Stage> {
+    pub fn prepare(self, folder: &Path, tallest: Option<f32>) -> Result<Stage> {
         let mut settings = GridSettings::default();
         settings.height = tallest.unwrap_or(settings.height).max(settings.step);
         match self {
-            Self::Tiles { size, rows } => Stage::from_tiles(TileMap::from_rows(*size, rows)?),
-            Self::File { path, tile } => {
+            Self::Tiles { size, rows } => Stage::from_tiles(TileMap::from_rows(size, &rows)?),
+            Self::File {
+                path,
+                unit,
+                up,
+                tile,
+                only,
+                skip,
+                no_collision_names,
+                cell_size,
+                height,
+                step,
+                slope_deg,
+                radius,
+                bounds,
+            } => {
+                let options = LevelOptions {
+                    unit,
+                    up,
+                    tile,
+                    only,
+                    skip,
+                    no_collision_names,
+                    cell_size,
+                    height,
+                    step,
+                    slope_deg,
+                    radius,
+                    bounds,
+                };
                 // A scenario written on Windows must run elsewhere too.
-                from_file(&folder.join(path.replace('\\', "/")), *tile, &settings)
+                from_file(&folder.join(path.replace('\\', "/")), &options, settings)
             }
             Self::Boxes(boxes) => {
                 let mut blocks = Vec::new();
@@ -91,13 +139,14 @@ impl LevelSource {
     }
 }
 
-fn from_file(path: &Path, tile: Option<f32>, settings: &GridSettings) -> Result<Stage> {
-    let mut options = LoadOptions::default();
-    options.tile_size = tile.unwrap_or(USUAL_TILE);
-    limits::range("tile", options.tile_size, 0.05..=100.0, "m")?;
-    let level = Level::load(path, &options)?;
-    ensure!(tile.is_none() || level.tiles().is_some(), "`tile` is only for a .map file");
-    Stage::from_level(level, settings)
+fn from_file(path: &Path, options: &LevelOptions, usual: GridSettings) -> Result<Stage> {
+    if level_options::is_baked(path) {
+        return Stage::from_terrain(options.load_baked(path)?);
+    }
+    options.tile.map_or(Ok(()), |tile| limits::range("tile", tile, 0.05..=100.0, "m"))?;
+    let level = options.load(path)?;
+    ensure!(options.tile.is_none() || level.tiles().is_some(), "`tile` is only for a .map file");
+    Stage::from_level(level, &options.settings(usual)?)
 }
 
 impl Block {

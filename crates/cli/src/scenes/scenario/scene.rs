@@ -118,7 +118,9 @@ fn actor(
 ) -> Result<Actor> {
     let profile = Arc::clone(&script.profiles[&it.profile]);
     let body = profile.body();
-    let build = Build::new(body.radius, body.speed, body.acceleration).with_height(body.height);
+    let usual = Build::new(body.radius, body.speed, body.acceleration);
+    let step = usual.step.max(stage.terrain.settings().step);
+    let build = Build { step, ..usual }.with_height(body.height);
     let body = Body::place(&stage.solids, build, it.at)
         .ok_or_else(|| anyhow!("`at` {} is inside a wall, or too tight for its body", it.at))?;
     let order = match (it.go_to, &it.chase) {

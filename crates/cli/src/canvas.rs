@@ -9,11 +9,11 @@ use tiny_skia::{
 };
 
 /// The height of text, in pixels.
-pub(super) const TEXT: f32 = 14.0;
+pub const TEXT: f32 = 14.0;
 
 /// A color as 0xRRGGBB, and its opacity.
 #[derive(Clone, Copy)]
-pub(super) struct Ink(pub u32, pub f32);
+pub struct Ink(pub u32, pub f32);
 
 impl Ink {
     fn paint(self) -> Paint<'static> {
@@ -25,7 +25,7 @@ impl Ink {
 }
 
 #[derive(Clone)]
-pub(super) struct Canvas {
+pub struct Canvas {
     pub pixels: Pixmap,
     font: FontRef<'static>,
 }
@@ -100,7 +100,7 @@ impl Canvas {
     }
 }
 
-pub(super) fn line(points: impl IntoIterator<Item = Vec2>) -> Option<Path> {
+pub fn line(points: impl IntoIterator<Item = Vec2>) -> Option<Path> {
     let mut path = PathBuilder::new();
     for Vec2 { x, y } in points {
         if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
@@ -108,6 +108,6 @@ pub(super) fn line(points: impl IntoIterator<Item = Vec2>) -> Option<Path> {
     path.finish()
 }
 
-pub(super) fn circle(center: Vec2, radius: f32) -> Option<Path> {
+pub fn circle(center: Vec2, radius: f32) -> Option<Path> {
     PathBuilder::from_circle(center.x, center.y, radius)
 }
