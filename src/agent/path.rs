@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::nav::Grid;
 use crate::plan::{Cursor, Mover, Route, Steering, Via, Waypoint};
 use crate::util::math2d::Bounds;
 
@@ -61,10 +62,11 @@ impl PathFollower {
         Some(self.route.points.get(self.cursor.next.checked_sub(1)?)?.via)
     }
 
-    /// Whether a body is more than `distance` meters from the leg that it should be on.
+    /// Whether a body is more than `distance` meters from the leg that it should be on, or has fallen
+    /// from it.
     #[inline]
-    pub fn is_off(&self, position: Vec3, distance: f32) -> bool {
-        self.cursor.segment(&self.route).is_some_and(|leg| leg.stray(position) > distance)
+    pub fn is_off(&self, grid: &Grid, position: Vec3, distance: f32) -> bool {
+        self.cursor.segment(&self.route).is_some_and(|leg| leg.is_left(grid, position, distance))
     }
 
     /// Whether the rest of the way from `position` may pass over some ground.

@@ -11,6 +11,7 @@ use crate::AgentId;
 use crate::agent::{
     self, Activity, AgentSettings, AgentState, Change, Claim, Order, PathFollower, Reason,
 };
+use crate::nav::Grid;
 use crate::plan::{Outcome, SlicedSearch};
 use crate::util::math2d::Bounds;
 use crate::util::work;
@@ -47,11 +48,11 @@ impl Agent {
 
     /// Whether it has cause to perceive and decide in this update.
     #[inline]
-    pub fn is_due(&self, settings: &AgentSettings, now: f64) -> bool {
+    pub fn is_due(&self, settings: &AgentSettings, grid: &Grid, now: f64) -> bool {
         let AgentState { body, wake, advice, request, .. } = &self.state;
         wake.is_due(body, advice.is_some(), now)
             // One that waits to plan knows that it has strayed.
-            || request.is_none() && self.path().is_off(body.position, settings.planning.stray_distance)
+            || request.is_none() && self.path().is_off(grid, body.position, settings.planning.stray_distance)
     }
 
     pub fn perceive(&mut self, context: &mut ThinkContext) {

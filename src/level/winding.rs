@@ -89,9 +89,13 @@ fn vote(line: &mut [Crossing]) -> i32 {
         return sign(first);
     }
     // A thin layer between two roomy ones is a slab, and its top faces up.
-    let gap = |at: usize| line.get(at).zip(line.get(at.wrapping_sub(1))).map_or(f32::INFINITY, |(a, b)| a.0 - b.0);
+    let gap = |at: usize| {
+        line.get(at).zip(line.get(at.wrapping_sub(1))).map_or(f32::INFINITY, |(a, b)| a.0 - b.0)
+    };
     let is_slab = |&top: &usize| {
-        line[top].1 != line[top - 1].1 && (SHEET..ROOMY).contains(&gap(top)) && gap(top - 1).min(gap(top + 1)) >= ROOMY
+        line[top].1 != line[top - 1].1
+            && (SHEET..ROOMY).contains(&gap(top))
+            && gap(top - 1).min(gap(top + 1)) >= ROOMY
     };
     (1..line.len()).filter(is_slab).map(|top| sign(line[top].1)).sum()
 }

@@ -19,8 +19,12 @@ const LOPSIDED: f32 = 1.5;
 /// is missed.
 const CEILINGS: f32 = 1.2;
 
-/// What looks wrong with a level's axes or units.
-pub(super) fn wrong_frame(level: &Level) -> Option<&'static str> {
+/// The end of an error's sentence on a level's axes or units, if they look wrong.
+pub(super) fn frame_hint(level: &Level) -> String {
+    wrong_frame(level).map(|cause| format!(": {cause}")).unwrap_or_default()
+}
+
+fn wrong_frame(level: &Level) -> Option<&'static str> {
     if level.tiles().is_some() {
         return None;
     }

@@ -118,8 +118,7 @@ impl Terrain {
         if grid.chunk_count() == 0 {
             let size = placed.level.bounds().extents();
             let within = if settings.bounds.is_some() { " within the bounds" } else { "" };
-            let hint =
-                advice::wrong_frame(&placed.level).map(|it| format!(": {it}")).unwrap_or_default();
+            let hint = advice::frame_hint(&placed.level);
             let problem = format!(
                 "has no floor to stand on{within}: it measures {:.1} by {:.1} m and is {:.1} m \
                  high; check its units and its up axis{hint}",

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Mover, Route, Via, Waypoint};
+use crate::nav::Grid;
 use crate::util::math2d;
 
 /// A body this close to a waypoint stands on it, in meters.
@@ -18,6 +19,8 @@ const NEAR_LINK_END: f32 = 0.3;
 const OFF_LINK: f32 = 3.0;
 /// The most that stairs rise in a meter, in meters.
 const STEEPEST: f32 = 3.0;
+/// A body this far above or below both ends of its leg may be on another floor, in meters.
+const OTHER_FLOOR: f32 = 0.5;
 /// How far a body may swing wide at a corner, in meters.
 const SWING: f32 = 0.12;
 /// The share of its acceleration that a body plans to brake with; the rest absorbs error.
@@ -129,16 +132,19 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
-    /// How far a body is from it, in meters.
+    /// Whether a body is more than `distance` meters from it, or has fallen off its floor.
     #[inline]
-    pub fn stray(self, position: Vec3) -> f32 {
+    pub fn is_left(self, grid: &Grid, position: Vec3, distance: f32) -> bool {
         let Self { from, to } = self;
-        let nearest = from.lerp(to, math2d::closest_share(from.xz(), to.xz(), position.xz()));
+        let nearest = from.lerp(to, math2d::closest_share(from.xz(), to.xz(), position.xz())).xz();
         // A leg may run over stairs or a hump, so only a whole floor's difference counts.
         let outside = (position.y - from.y.max(to.y)).max(from.y.min(to.y) - position.y);
         // Near either end the floor's height is known, so a body that has fallen is soon missed.
         let sunk = |end: Vec3| end.y - position.y - STEEPEST * end.xz().distance(position.xz());
-        nearest.xz().distance(position.xz()).max(outside - 1.5).max(sunk(from)).max(sunk(to))
+        let stray =
+            nearest.distance(position.xz()).max(outside - 1.5).max(sunk(from)).max(sunk(to));
+        let is_cut_off = |cell| grid.walk(cell, position.xz(), nearest, 0.0).1 < 1.0;
+        stray > distance || outside > OTHER_FLOOR && grid.cell_at(position).is_some_and(is_cut_off)
     }
 }
 

@@ -133,7 +133,7 @@ impl Agents {
             let meter = &Meter::unlimited();
             for_each_listed(batch, active, |id, AgentSlot { agent, .. }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
-                let is_due = agent.is_due(&profile.agent, now);
+                let is_due = agent.is_due(&profile.agent, inputs.world.terrain.grid(), now);
                 if is_due {
                     agent.perceive(&mut inputs.context(
                         id,

@@ -47,6 +47,21 @@ fn a_body_high_over_a_fire_is_left_alone() {
 }
 
 #[test]
+fn a_body_that_falls_off_its_route_plans_again_at_once() {
+    // A dock 1.3 m high, which only steps at its near end lead up to.
+    let step = |it: f32| (at(it, 4.0), vec3(30.0, it * 0.325, 7.0));
+    let boxes = [1.0, 2.0, 3.0, 4.0].map(step).into_iter().chain([(-Vec3::ONE, at(31.0, 12.0))]);
+    let mut game = Game::on(Level::from_boxes(boxes).unwrap());
+    let agent = game.add("", vec3(15.0, 1.3, 6.6));
+    game.world.go_to(agent, vec3(28.0, 1.3, 6.6)).unwrap();
+    game.step(DT);
+    game.step(DT);
+    assert!(game.advice().unwrap().velocity.x > 0.0);
+    game.npcs[0].position = at(15.0, 7.35);
+    assert!(game.run(0.5).advice().unwrap().velocity.x < 0.0);
+}
+
+#[test]
 fn a_link_ends_when_the_body_gets_to_its_end() {
     let mut game = banks();
     let lift = Link::one_way(at(19.0, 5.0), at(61.0, 5.0), 3.0);

@@ -84,19 +84,20 @@ fn a_long_search_resumes_and_finds_what_no_straight_run_does() {
 fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
     let world = &mut town(settings(Budget::new(400)));
     add(world, at(9.4, 13.0));
-    let mut peaks = Vec::new();
+    let mut fights = Vec::new();
     for _ in 0..20 {
         let mut bomb = grenade(at(4.0, 13.0), 0.5);
         bomb.blast.radius = 25.0;
         let bomb = world.add_threat(bomb).unwrap();
-        let searching = (0..20).map(|_| {
+        let paused = (0..20).filter_map(|_| {
             world.update(DT).unwrap();
-            world.stats().plan_work * world.stats().searches.min(1)
+            let stats = world.stats();
+            (stats.searches > 0 && stats.suspended_searches > 0).then_some(stats.plan_work)
         });
-        peaks.push(searching.max().unwrap());
+        fights.push(paused.collect::<Vec<_>>());
         world.remove(bomb).unwrap();
     }
-    assert!(peaks[0] > peaks[19] + 400 && peaks[0] < 4 * 400 + peaks[19], "{peaks:?}");
+    panic!("{fights:?}");
 }
 
 #[test]

@@ -10,7 +10,8 @@ pub type Triangle = [Vec3; 3];
 
 /// A square that faces up, as two triangles.
 pub fn sheet(corner: Vec3, side: f32) -> Vec<Triangle> {
-    let [a, b, c, d] = [Vec3::ZERO, Vec3::Z, Vec3::X + Vec3::Z, Vec3::X].map(|it| corner + it * side);
+    let [a, b, c, d] =
+        [Vec3::ZERO, Vec3::Z, Vec3::X + Vec3::Z, Vec3::X].map(|it| corner + it * side);
     vec![[a, b, c], [a, c, d]]
 }
 
@@ -25,7 +26,8 @@ fn reversed(triangles: &[Triangle]) -> Vec<Triangle> {
 
 fn mesh(parts: &[Vec<Triangle>]) -> Level {
     let corners = parts.concat().concat();
-    let faces: Vec<_> = (0..corners.len() as u32 / 3).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect();
+    let faces: Vec<_> =
+        (0..corners.len() as u32 / 3).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect();
     Level::from_triangles(&corners, &faces).unwrap()
 }
 
@@ -60,8 +62,11 @@ fn a_room_that_is_a_box_wound_inward_has_its_floor_inside() {
 
 #[test]
 fn a_level_that_is_wound_the_other_way_has_the_same_cells() {
-    let parts =
-        [sheet(Vec3::ZERO, 20.0), sheet(vec3(2.0, 3.0, 2.0), 6.0), solid([10.0, 0.0, 10.0], [15.0, 4.0, 15.0])];
+    let parts = [
+        sheet(Vec3::ZERO, 20.0),
+        sheet(vec3(2.0, 3.0, 2.0), 6.0),
+        solid([10.0, 0.0, 10.0], [15.0, 4.0, 15.0]),
+    ];
     let turned = mesh(&parts.each_ref().map(|it| reversed(it)));
     assert!(turned.notes().turned_over);
     assert_eq!(cells(&bake(turned)), cells(&bake(mesh(&parts))));
@@ -81,13 +86,34 @@ fn no_floor_lies_inside_a_solid_with_a_hole() {
 
 #[test]
 fn stairs_are_walked_at_any_angle_if_each_riser_is_a_step() {
-    for (riser, tread, walkable) in [(0.22, 0.22, true), (0.3, 0.2, true), (0.38, 0.15, true), (0.5, 0.22, false)] {
-        let stair = |at: u8| block([4.0 + tread * f32::from(at), 0.0, 0.0], [12.0, riser * f32::from(at + 1), 3.0]);
+    for (riser, tread, walkable) in
+        [(0.22, 0.22, true), (0.3, 0.2, true), (0.38, 0.15, true), (0.5, 0.22, false)]
+    {
+        let stair = |at: u8| {
+            block([4.0 + tread * f32::from(at), 0.0, 0.0], [12.0, riser * f32::from(at + 1), 3.0])
+        };
         let blocks: Vec<_> = (0..10).map(stair).chain([ground(12.0, 3.0)]).collect();
         for degrees in (0..90u8).step_by(7) {
             let (level, pose) = posed(&blocks, f32::from(degrees).to_radians(), Vec3::splat(0.03));
-            let [foot, top] = [vec3(1.0, 0.0, 1.5), vec3(10.0, 10.0 * riser, 1.5)].map(|it| pose * it);
-            assert_eq!(route(&bake(level), foot, top, 0.3).is_some(), walkable, "{riser} by {tread} at {degrees}°");
+            let [foot, top] =
+                [vec3(1.0, 0.0, 1.5), vec3(10.0, 10.0 * riser, 1.5)].map(|it| pose * it);
+            assert_eq!(
+                route(&bake(level), foot, top, 0.3).is_some(),
+                walkable,
+                "{riser} by {tread} at {degrees}°"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gap_wider_than_a_foot_is_not_walked_over_wherever_it_lies() {
+    for start in (0..10u8).map(|it| 5.0 + 0.025 * f32::from(it)) {
+        for (gap, joined) in [(0.05, true), (0.42, false)] {
+            let near = sheet(Vec3::X * (start - 5.0), 5.0);
+            let terrain = bake(mesh(&[near, sheet(Vec3::X * (start + gap), 5.0)]));
+            let way = route(&terrain, vec3(2.0, 0.0, 2.0), vec3(8.0, 0.0, 2.0), 0.3);
+            assert_eq!(way.is_some(), joined, "{gap} m from {start}");
         }
     }
 }
@@ -95,7 +121,8 @@ fn stairs_are_walked_at_any_angle_if_each_riser_is_a_step() {
 #[test]
 fn the_report_sorts_every_surface_by_its_fate() {
     let tilt = Quat::from_rotation_z(60f32.to_radians());
-    let steep = sheet(Vec3::ZERO, 4.0).into_iter().map(|it| it.map(|at| tilt * at + Vec3::X * 20.0));
+    let steep =
+        sheet(Vec3::ZERO, 4.0).into_iter().map(|it| it.map(|at| tilt * at + Vec3::X * 20.0));
     let level = mesh(&[
         sheet(Vec3::ZERO, 16.0),
         steep.collect(),
@@ -106,8 +133,12 @@ fn the_report_sorts_every_surface_by_its_fate() {
     ]);
     let mut floor_cells = 0;
     let terrain = bake(level);
-    let report = terrain.report_with(|_, fate| floor_cells += usize::from(matches!(fate, Fate::Floor(_)))).unwrap();
-    let near = |found: f32, expected: f32| assert!((found - expected).abs() <= 0.15 * expected, "{report:#?}");
+    let report = terrain
+        .report_with(|_, fate| floor_cells += usize::from(matches!(fate, Fate::Floor(_))))
+        .unwrap();
+    let near = |found: f32, expected: f32| {
+        assert!((found - expected).abs() <= 0.15 * expected, "{report:#?}")
+    };
     near(report.left_out[&Omission::TooSteep], 8.0);
     near(report.left_out[&Omission::NoHeadroom], 9.0);
     near(report.left_out[&Omission::FacingDown], 25.0);
@@ -115,7 +146,10 @@ fn the_report_sorts_every_surface_by_its_fate() {
     let [yard, shelf] = report.islands[..] else { panic!("{report:#?}") };
     near(yard.area, 247.0);
     near(shelf.area, 9.0);
-    assert_eq!((shelf.place.y, floor_cells, report.warnings.len()), (1.0, terrain.grid().cell_count(), 0));
+    assert_eq!(
+        (shelf.place.y, floor_cells, report.warnings.len()),
+        (1.0, terrain.grid().cell_count(), 0)
+    );
 }
 
 #[test]
@@ -123,7 +157,8 @@ fn a_misread_level_gets_a_warning_that_names_the_cause() {
     let house = [solid([0.0, -0.2, 0.0], [20.0, 0.0, 12.0]), solid([0.0; 3], [0.2, 3.0, 12.0])];
     let warnings = |spoil: fn(Vec3) -> Vec3| {
         let parts = house.each_ref().map(|part| part.iter().map(|it| it.map(spoil)).collect());
-        let report = Terrain::new(mesh(&parts), &GridSettings::default()).and_then(|it| it.report());
+        let report =
+            Terrain::new(mesh(&parts), &GridSettings::default()).and_then(|it| it.report());
         report.map_or_else(|error| error.to_string(), |it| it.warnings.concat())
     };
     assert_eq!(warnings(|at| at), "");
@@ -142,9 +177,11 @@ fn a_navmesh_is_streamed_in_tiles() {
     assert_eq!(terrain.grid().cell_count(), 0);
     assert!(terrain.collision().sweep(vec3(5.0, 1.0, 5.0), vec3(5.0, 1.0, 15.0), 0.0).is_some());
 
-    let ids = [0.0, 20.0, 10.0].map(|x| terrain.add_part(baker.bake_navmesh(tile(x), 0.3).unwrap()).unwrap());
+    let ids = [0.0, 20.0, 10.0]
+        .map(|x| terrain.add_part(baker.bake_navmesh(tile(x), 0.3).unwrap()).unwrap());
     let strip = mesh(&[0.0, 10.0, 20.0].map(|x| sheet(Vec3::X * x, 10.0)));
-    let whole = Terrain::from_navmesh(strip, 0.3, level(&[ground(30.0, 10.0)]), &GridSettings::default());
+    let whole =
+        Terrain::from_navmesh(strip, 0.3, level(&[ground(30.0, 10.0)]), &GridSettings::default());
     assert_eq!(cells(&terrain), cells(&whole.unwrap()));
     let mut terrain = Terrain::from_bytes(&terrain.to_bytes().unwrap()).unwrap();
     let [from, to] = [vec3(1.0, 0.0, 5.0), vec3(29.0, 0.0, 5.0)];

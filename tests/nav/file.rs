@@ -62,6 +62,16 @@ fn a_file_of_version_1_still_opens() {
     assert_eq!((link.tag.as_str(), link.duration), ("jump", 0.7));
 }
 
+/// It was baked from `double_sided_upper.gltf`: two floors of 100 m², of which one faces down.
+#[test]
+fn a_file_of_version_2_still_opens() {
+    let mut terrain = Terrain::from_bytes(include_bytes!("version_2.terrain")).unwrap();
+    assert_eq!(terrain.grid().cell_count(), 16 * 200);
+    // An obstacle has the floors baked again, from the stored triangles.
+    terrain.add_obstacle(level(&[block([0.0, -9.0, 0.0], [9.0, -8.0, 9.0])])).unwrap();
+    assert_eq!(terrain.grid().cell_count(), 16 * 200);
+}
+
 #[test]
 fn damage_is_noticed() {
     let bytes = sample().0.to_bytes().unwrap();

@@ -26,7 +26,8 @@ fn solid(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Resu
     std::fs::write(&file, text).unwrap();
     let mut options = LoadOptions::default();
     change(&mut options);
-    let mut heights: Vec<_> = Level::load(&file, &options)?.triangles().map(|it| it[0].y as u8).collect();
+    let mut heights: Vec<_> =
+        Level::load(&file, &options)?.triangles().map(|it| it[0].y as u8).collect();
     heights.sort_unstable();
     heights.dedup();
     Ok(heights)
@@ -36,19 +37,29 @@ fn solid(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Resu
 fn objects_and_materials_are_chosen_by_pattern_in_any_case() {
     let objects = [("Ground", 9.0), ("Trigger.001", 1.0), ("Tree\nusemtl Leaves", 1.0)];
     assert_eq!(solid(&objects, |_| {}), Ok(vec![0, 1, 2]));
-    assert_eq!(solid(&objects, |it| it.skip = vec!["trigger*".into(), "LEAVES".into()]), Ok(vec![0]));
+    assert_eq!(
+        solid(&objects, |it| it.skip = vec!["trigger*".into(), "LEAVES".into()]),
+        Ok(vec![0])
+    );
     assert_eq!(solid(&objects, |it| it.only = vec!["tr*".into()]), Ok(vec![1, 2]));
-    assert_refused(solid(&objects, |it| it.skip = vec!["Leafes".into()]), "did you mean \"Leaves\"");
+    assert_refused(
+        solid(&objects, |it| it.skip = vec!["Leafes".into()]),
+        "did you mean \"Leaves\"",
+    );
     assert_refused(solid(&objects, |it| it.skip = vec!["*".into()]), "nothing is solid");
 }
 
 #[test]
 fn godots_suffixes_are_understood() {
-    let level = [("Floor-col", 9.0), ("Grass", 9.0), ("Ramp-colonly.001", 2.0), ("Guide-noimp", 9.0)];
+    let level =
+        [("Floor-col", 9.0), ("Grass", 9.0), ("Ramp-colonly.001", 2.0), ("Guide-noimp", 9.0)];
     assert_eq!(solid(&level, |_| {}), Ok(vec![0, 2]));
     assert_eq!(solid(&level, |it| it.collision_names = false), Ok(vec![0, 1, 2, 3]));
     // One marked prop does not take the ground away.
-    assert_eq!(solid(&[("Ground", 9.0), ("Crate-col", 1.0), ("Stone_col", 1.0)], |_| {}), Ok(vec![0, 1, 2]));
+    assert_eq!(
+        solid(&[("Ground", 9.0), ("Crate-col", 1.0), ("Stone_col", 1.0)], |_| {}),
+        Ok(vec![0, 1, 2])
+    );
 }
 
 #[test]

@@ -242,7 +242,9 @@ fn exported(name: &str, options: &LoadOptions) -> Result<Level> {
 #[test]
 fn awkward_exports_have_the_floor_that_their_artist_sees() {
     let usual = LoadOptions::default();
-    for (name, area) in [("double_sided_upper.gltf", 200), ("usemtl_shift_jis.obj", 200), ("skinned.gltf", 100)] {
+    for (name, area) in
+        [("double_sided_upper.gltf", 200), ("usemtl_shift_jis.obj", 200), ("skinned.gltf", 100)]
+    {
         let terrain = bake(exported(name, &usual).unwrap());
         assert_eq!(terrain.grid().cell_count(), 16 * area, "{name}");
         let mut reopened = Terrain::from_bytes(&terrain.to_bytes().unwrap()).unwrap();

@@ -108,7 +108,9 @@ fn bake_counts_draws_and_saves() {
     assert_eq!(Terrain::load(folder.path().join("a.terrain")).unwrap().grid().cell_count(), 640);
     let picture = tiny_skia::Pixmap::load_png(folder.path().join("a.png")).unwrap();
     let count = |wanted: fn(u8, u8) -> bool| {
-        picture.pixels().iter().filter(|pixel| wanted(pixel.red(), pixel.blue())).count()
+        // The floors' panels are the upper row.
+        let upper = &picture.pixels()[..picture.pixels().len() / 2];
+        upper.iter().filter(|pixel| wanted(pixel.red(), pixel.blue())).count()
     };
     let low = count(|red, blue| red < 99 && blue > 99);
     let high = count(|red, blue| red > 99 && blue < 99);
@@ -141,12 +143,16 @@ fn routes_and_scenarios_take_the_options_of_bake_or_its_file() {
     let run = |arguments: &str| sidestep(folder.path(), arguments);
     run("bake a.obj --unit 0.01 --up z --out a.terrain").unwrap();
     for level in ["a.obj --unit 0.01 --up z", "a.terrain"] {
-        let found = run(&format!("route {level} --from 1,3,-1 --to 3,3,-4 --picture a.png")).unwrap();
+        let found =
+            run(&format!("route {level} --from 1,3,-1 --to 3,3,-4 --picture a.png")).unwrap();
         assert!((found["length_m"].as_f64().unwrap() - 13f64.sqrt()).abs() < 1e-3, "{found}");
     }
     assert!(tiny_skia::Pixmap::load_png(folder.path().join("a.png")).is_ok());
     assert_eq!(run("route a.terrain --from 1,0,-1 --to 3,3,-4").unwrap()["status"], "unreachable");
-    assert_eq!(run("route a.terrain --from 9,0,9 --to 3,3,-4").unwrap()["status"], "start_off_grid");
+    assert_eq!(
+        run("route a.terrain --from 9,0,9 --to 3,3,-4").unwrap()["status"],
+        "start_off_grid"
+    );
     assert!(run("bake a.terrain --step 0.3").unwrap_err().contains("baked already"));
     run("run raw.ron").unwrap();
     run("run baked.ron").unwrap();

@@ -208,7 +208,8 @@ impl Evade {
             }
             plan.status = PlanStatus::Outdated;
         }
-        if self.path.is_off(agent.body.position, planning.stray_distance) {
+        let grid = context.agent.world.terrain.grid();
+        if self.path.is_off(grid, agent.body.position, planning.stray_distance) {
             plan.status = PlanStatus::Outdated;
         }
         let evaluator = context.evaluator(agent);

@@ -27,27 +27,37 @@ pub(super) struct Commitment {
 }
 
 impl Commitment {
-    /// Called at each aim. Whether the hunter must keep heading for `old`, and not turn to `new`.
-    pub fn forbids(
+    /// Called at each aim. Where the hunter must head in place of `new`, if that would turn it back
+    /// once more: for the `player`, or on to `old`.
+    pub fn overrules(
         &mut self,
         agent: &AgentState,
         context: &mut ThinkContext,
-        old: Vec3,
-        new: Vec3,
-    ) -> bool {
+        [old, new, player]: [Vec3; 3],
+    ) -> Option<Vec3> {
         let now = context.now();
         let here = agent.body.position;
         self.note_velocity(agent.body.velocity.xz(), now);
+        let has_reversed = self.reversals > 0 && now < self.until + MEMORY;
+        if !has_reversed || !self.turns_back(context, here, new) {
+            return None;
+        }
+        // Its guesses have already turned it once, so they alone do not turn it again.
+        if !self.turns_back(context, here, player) {
+            return Some(player);
+        }
+        (now < self.until && here.distance(old) >= THERE).then_some(old)
+    }
+
+    /// Whether the way round an obstacle to `goal` begins behind the hunter.
+    fn turns_back(&self, context: &mut ThinkContext, here: Vec3, goal: Vec3) -> bool {
         let terrain = context.agent.world.terrain;
         let body = &context.agent.settings.body;
-        if now >= self.until
-            || here.distance(old) < THERE
-            || terrain.grid().is_shortcut(here, new, body.radius)
-        {
+        if terrain.grid().is_shortcut(here, goal, body.radius) {
             return false;
         }
         let interceptor = &mut context.scratch.interceptor;
-        let way = interceptor.direction(terrain, here, new, body.walker());
+        let way = interceptor.direction(terrain, here, goal, body.walker());
         context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
         way.dot(self.direction) < REVERSAL
     }

@@ -192,11 +192,9 @@ impl Intercept {
             },
         };
         let place = chokepoint.or(found.map(|it| it.position)).unwrap_or(seen.position);
-        if let Some(old) = self.aim
-            && self.commitment.forbids(agent, context, old.goal.destination, place)
-        {
-            return Some((old, period));
-        }
+        let places = self.aim.map(|old| [old.goal.destination, place, seen.position]);
+        let place =
+            places.and_then(|it| self.commitment.overrules(agent, context, it)).unwrap_or(place);
         let time_left = found.map_or(settings.look_ahead, |it| it.time);
         Some((Aim { goal: Proposal::go_to(place), time_left }, period))
     }

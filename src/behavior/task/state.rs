@@ -92,7 +92,8 @@ impl TaskState {
         propose: impl FnOnce(&mut AgentState, &mut Offers),
     ) {
         let stray_distance = context.settings.planning.stray_distance;
-        if !evading && self.base_path.is_off(agent.body.position, stray_distance) {
+        let grid = context.world.terrain.grid();
+        if !evading && self.base_path.is_off(grid, agent.body.position, stray_distance) {
             self.reconsider(Change::Conditions);
         }
         if has_come(self.choose_at, context.world.now) {

@@ -61,6 +61,7 @@ impl Floors {
             floors.starts.push(floors.spots.len() as u32);
         }
         floors.join(raster);
+        floors.part_at_gaps();
         floors
     }
 
@@ -73,6 +74,34 @@ impl Floors {
     pub fn diagonal(&self, spot: usize, one: usize, other: usize) -> Option<usize> {
         let via = |first, second| self.spots[self.spots[spot].beside(first)?].beside(second);
         via(one, other).or_else(|| via(other, one))
+    }
+
+    /// Two squares that each hold only the rim of a floor are joined across a gap of up to two
+    /// cells. Feet bridge a crack, but not that.
+    fn part_at_gaps(&mut self) {
+        let spots = &self.spots;
+        let is_open = |spot: &Spot| !spot.covered && spot.inset.is_none();
+        let ground = |spot: &Spot, side| spot.beside(side).is_some_and(|it| spots[it].covered);
+        let is_crack =
+            |spot: &Spot| (0..2).any(|side| ground(spot, side) && ground(spot, side + 2));
+        let mut gaps = Vec::new();
+        for (index, here) in spots.iter().enumerate().filter(|it| is_open(it.1) && !is_crack(it.1))
+        {
+            for (side, other) in (0..2).filter_map(|side| Some((side, here.beside(side)?))) {
+                let there = &spots[other];
+                if is_open(there)
+                    && !is_crack(there)
+                    && ground(here, side + 2)
+                    && ground(there, side)
+                {
+                    gaps.push((index, side, other));
+                }
+            }
+        }
+        for (index, side, other) in gaps {
+            self.spots[index].sides[side] = NO_SPOT;
+            self.spots[other].sides[side + 2] = NO_SPOT;
+        }
     }
 
     fn join(&mut self, raster: &FragmentGrid) {

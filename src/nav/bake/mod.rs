@@ -20,7 +20,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use super::chunk::{CHUNK, CHUNK_BITS, Chunk};
 use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
-use super::{Grid, GridSettings};
+use super::{Grid, GridSettings, advice};
 use crate::level::TileMap;
 use crate::util::check;
 use crate::util::math2d::rectangle;
@@ -154,10 +154,11 @@ impl Recipe {
 
     fn too_large(&self, placed: &Placed) -> Error {
         let size = placed.level.bounds().extents();
+        let hint = advice::frame_hint(&placed.level);
         let problem = format!(
             "is {:.0} by {:.0} m, and at {} m a cell it is past the limit of {MAX_CHUNKS} chunks of \
              {CHUNK} by {CHUNK} cells; bake only the playable part by giving bounds, choose a \
-             larger cell size, or check the level's units",
+             larger cell size, or check the level's units{hint}",
             size.x, size.z, self.cell_size
         );
         Error::invalid("level", problem)

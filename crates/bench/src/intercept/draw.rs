@@ -91,13 +91,16 @@ fn trip(
 
 /// Adds points wherever the ground is not level, since a leg may run from a floor onto stairs.
 fn on_the_ground(stage: &Stage, way: &[Vec3]) -> Vec<Vec3> {
+    let grounded = |at: Vec3| {
+        at.with_y(stage.solids.ground(at + Vec3::Y, 2.0).map_or(at.y, |ground| ground.height))
+    };
+    let way: Vec<Vec3> = way.iter().copied().map(grounded).collect();
     let mut path: Vec<Vec3> = way.first().copied().into_iter().collect();
     for leg in way.windows(2) {
         let strides = (leg[0].distance(leg[1]) / STRIDE).ceil();
         let mut before = leg[0];
         for stride in 1..strides as u32 {
-            let mut at = leg[0].lerp(leg[1], stride as f32 / strides).with_y(before.y);
-            at.y = stage.solids.ground(at + Vec3::Y, 2.0).map_or(at.y, |ground| ground.height);
+            let at = grounded(leg[0].lerp(leg[1], stride as f32 / strides).with_y(before.y));
             if (at.y - before.y).abs() > LEVEL {
                 path.extend([before, at]);
             }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 use sidestep::level::LoadNotes;
-use sidestep::nav::{BakeReport, Grid};
+use sidestep::nav::{BakeReport, Grid, Omission};
 
 use super::picture;
 use super::source::{self, rounded};
@@ -84,13 +84,15 @@ fn as_json(grid: &Grid, report: &BakeReport, notes: &LoadNotes) -> Value {
 }
 
 fn as_text(grid: &Grid, report: &BakeReport, notes: &LoadNotes) -> Result<String> {
-    let surface = report.floor + report.left_out.values().sum::<f32>();
+    // The user cut that off, and it may be far larger than the level.
+    let missed = || report.left_out.iter().filter(|it| *it.0 != Omission::OutOfBounds);
+    let surface = report.floor + missed().map(|it| it.1).sum::<f32>();
     let line = |what: &str, area: f32| {
         format!("{what:<18}{area:>10.1} m² {:>4.0} %", 100.0 * area / surface)
     };
     let mut text = format!("cells:  {}, each {} m wide\n", grid.cell_count(), grid.cell_size());
     writeln!(text, "layers: {}\n\n{}", picture::layers(grid), line("floor", report.floor))?;
-    for (why, &area) in &report.left_out {
+    for (why, &area) in missed() {
         writeln!(text, "{}", line(&why.to_string(), area))?;
     }
     write!(text, "\nislands: {}", report.islands.len())?;

@@ -68,26 +68,8 @@ fn a_body_falls_once_its_center_is_over_a_pit() {
 #[test]
 fn a_ramp_is_climbed_and_a_cliff_is_not() {
     for (rise, climbs) in [(4.0, true), (12.0, false)] {
-        let corner = |x, y, z| Vec3::new(x, y, z);
-        let strip = |[x0, y0]: [f32; 2], [x1, y1]: [f32; 2]| {
-            let [a, b, c, d] = [
-                corner(x0, y0, 0.0),
-                corner(x0, y0, 4.0),
-                corner(x1, y1, 4.0),
-                corner(x1, y1, 0.0),
-            ];
-            [[a, b, c], [a, c, d]]
-        };
-        let profile = [[0.0, 0.0], [5.0, 0.0], [10.0, rise], [30.0, rise]];
-        let solids =
-            Solids::from_triangles(profile.windows(2).flat_map(|it| strip(it[0], it[1]))).unwrap();
-        let mut body = body(&solids, 1.0, 2.0);
-        (0..180).for_each(|_| body.step(&solids, Vec3::X * 4.5, DT));
-        assert_near(
-            body.position.y,
-            if climbs { rise } else { 0.0 },
-            if climbs { 1e-3 } else { 0.5 },
-        );
+        let end = end_of_walk(strip(&[[0.0, 0.0], [5.0, 0.0], [10.0, rise], [30.0, rise]]), 4.5);
+        assert_near(end.y, if climbs { rise } else { 0.0 }, if climbs { 1e-3 } else { 0.5 });
     }
 }
 
@@ -107,4 +89,53 @@ fn an_order_leads_up_stairs_and_a_drop_does_no_harm() {
     // A drop of 2 m takes √(2 · 2 / 9.81) = 0.64 s.
     let landing = states.iter().find(|state| state.agents[1].position.y.abs() < 1e-4).unwrap();
     assert_near(landing.time(), 0.64, 0.02);
+}
+
+/// A strip along X, 4 m wide, with these corners as (x, height).
+fn strip(profile: &[[f32; 2]]) -> Vec<[Vec3; 3]> {
+    let face = |ends: &[[f32; 2]]| {
+        let corner = |end: usize, z| Vec3::new(ends[end][0], ends[end][1], z);
+        let [a, b, c, d] = [corner(0, 0.0), corner(0, 4.0), corner(1, 4.0), corner(1, 0.0)];
+        [[a, b, c], [a, c, d]]
+    };
+    profile.windows(2).flat_map(face).collect()
+}
+
+/// Where a body is after it has walked along X for three seconds.
+fn end_of_walk(faces: Vec<[Vec3; 3]>, speed: f32) -> Vec3 {
+    let solids = Solids::from_triangles(faces).unwrap();
+    let mut body = body(&solids, 1.0, 2.0);
+    (0..180).for_each(|_| body.step(&solids, Vec3::X * speed, DT));
+    body.position
+}
+
+#[test]
+fn steep_stairs_are_climbed_if_each_riser_is_a_step() {
+    for (riser, tread, climbs) in [(0.4, 0.2, true), (0.38, 0.15, true), (0.55, 0.2, false)] {
+        let stair =
+            |at: u8| [at, at + 1].map(|it| [3.0 + tread * f32::from(at), riser * f32::from(it)]);
+        let mut profile = vec![[0.0, 0.0]];
+        profile.extend((0..8).flat_map(stair).chain([[30.0, 8.0 * riser]]));
+        assert_near(
+            end_of_walk(strip(&profile), 4.5).y,
+            if climbs { 8.0 * riser } else { 0.0 },
+            1e-3,
+        );
+    }
+    let curb_and_wall = [[0.0, 0.0], [3.0, 0.0], [3.0, 0.4], [3.2, 0.4], [3.2, 1.0], [9.0, 1.0]];
+    assert_near(end_of_walk(strip(&curb_and_wall), 4.5).x, 2.9, 1e-2);
+}
+
+#[test]
+fn feet_bridge_a_crack_but_not_a_gap_wider_than_the_body() {
+    for (gap, crosses) in [(0.3, true), (0.9, false)] {
+        let sides = [strip(&[[0.0, 0.0], [2.0, 0.0]]), strip(&[[2.0 + gap, 0.0], [9.0, 0.0]])];
+        assert_eq!(end_of_walk(sides.concat(), 1.0).y == 0.0, crosses, "{gap}");
+    }
+}
+
+#[test]
+fn a_falling_body_lands_on_a_slope_and_walks_up_it() {
+    let faces = strip(&[[0.0, 0.0], [2.0, 0.0], [2.0, -2.0], [3.0, -2.0], [8.0, 2.0], [30.0, 2.0]]);
+    assert_near(end_of_walk(faces, 4.5).y, 2.0, 1e-3);
 }

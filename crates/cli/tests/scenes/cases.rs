@@ -9,7 +9,8 @@ use crate::play;
 
 /// These guard against needless dodging, or hold no threat, so they pass with no dodging at all.
 const HARMLESS: [&str; 8] = [
-"attic_stairs", "inside_out",
+    "attic_stairs",
+    "inside_out",
     "behind_a_wall",
     "cross_in_time",
     "tag_case",

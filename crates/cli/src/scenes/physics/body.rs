@@ -9,8 +9,11 @@ use super::{GRAVITY, MIN_FLATNESS};
 
 /// How tall a body is unless its profile says, in meters.
 pub const BODY_HEIGHT: f32 = 1.8;
-/// Feet bridge a crack that ends within this many meters on both sides.
-const CRACK: f32 = 0.06;
+/// Feet bridge a crack that ends within one of these many radii on both sides. A capsule sinks by a
+/// quarter of its radius into the widest.
+const CRACKS: [f32; 3] = [0.2, 0.7, 1.33];
+/// The shallowest tread that feet find, in meters.
+const TREAD: f32 = 0.08;
 /// An overlap this small is rounding, in meters.
 const TOUCH: f32 = 1e-4;
 /// Enough pushes to settle in a corner of several walls.
@@ -90,7 +93,7 @@ impl Body {
         if solids.contains(feet + Vec3::Y * build.step) {
             return None;
         }
-        match support(solids, feet + Vec3::Y * build.step, 2.0 * build.step) {
+        match body.support(solids, build.step, 2.0 * build.step) {
             Some(ground) => body.position.y = ground.height,
             None => body.footing = Footing::Air,
         }
@@ -161,7 +164,7 @@ impl Body {
         let step = self.build.step;
         self.position += self.velocity * dt;
         let fits = self.leave_walls(solids);
-        let ground = support(solids, self.position + Vec3::Y * step, 2.0 * step);
+        let ground = self.support(solids, step, 2.0 * step);
         let steep = ground.is_some_and(|ground| ground.flatness < MIN_FLATNESS);
         match ground {
             _ if !fits => {
@@ -195,7 +198,13 @@ impl Body {
         let drop = -self.velocity.y * dt;
         // Rising ground may come up to meet the feet, but nothing catches a body lost in a pit.
         let reach = self.build.radius;
-        let landing = support(solids, self.position + Vec3::Y * reach, reach + drop);
+        // On a slope that it can stand on, the capsule's side touches before its feet do.
+        let touches = |ground: &Ground| {
+            let is_steep = ground.flatness < MIN_FLATNESS;
+            let early = if is_steep { 0.0 } else { reach * (1.0 / ground.flatness - 1.0) };
+            self.position.y - drop - early <= ground.height
+        };
+        let landing = self.support(solids, reach, 2.0 * reach + drop).filter(touches);
         if let Some(ground) = landing.filter(|_| !self.has_fallen()) {
             self.position.y = ground.height;
             self.velocity.y = 0.0;
@@ -207,9 +216,22 @@ impl Body {
     }
 
     fn look_down(&mut self, solids: &Solids) {
-        if support(solids, self.position, f32::MAX).is_none() {
+        if self.support(solids, 0.0, f32::MAX).is_none() {
             self.footing = Footing::Lost;
         }
+    }
+
+    /// The ground under a point `above` its feet, or on both sides of a crack there.
+    fn support(&self, solids: &Solids, above: f32, depth: f32) -> Option<Ground> {
+        let from = self.position + Vec3::Y * above;
+        let bridge = |side: Vec3| {
+            let one = solids.ground(from + side, depth)?;
+            let other = solids.ground(from - side, depth)?;
+            Some(if one.height < other.height { one } else { other })
+        };
+        let ways = [Vec2::X, Vec2::Y, Vec2::ONE, Vec2::new(1.0, -1.0)];
+        let sides = |radii| ways.map(|way| level(way.normalize() * radii * self.build.radius));
+        solids.ground(from, depth).or_else(|| CRACKS.into_iter().flat_map(sides).find_map(bridge))
     }
 
     /// Pushes the body sideways out of the level, and returns whether it came free.
@@ -245,24 +267,34 @@ impl Body {
             let beyond = (low - nearest.y).max(nearest.y - high).max(0.0) / cap;
             let away = (position - nearest).xz();
             let depth = radius * (1.0 - beyond * beyond).max(0.0).sqrt() - away.length();
-            (depth > TOUCH && away.length() > TOUCH).then(|| away.normalize() * depth)
+            let overlaps = depth > TOUCH && away.length() > TOUCH;
+            (overlaps && !(lift > 0.0 && self.has_steps_up_to(solids, nearest)))
+                .then(|| away.normalize() * depth)
         };
         let pushes =
             solids.near(&region).flat_map(|(_, solid)| [low, high].map(|y| overlap(solid, y)));
         pushes.flatten().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
+
+    /// Whether a point that it touches is the nose of a stair, which on steep stairs is met before
+    /// the feet are on the tread below.
+    fn has_steps_up_to(&self, solids: &Solids, point: Vec3) -> bool {
+        let way = (point - self.position).with_y(0.0);
+        let way = way + way.normalize() * TREAD / 2.0;
+        let looks = (way.length() / TREAD).ceil();
+        let step = self.build.step;
+        let mut height = self.position.y;
+        for look in 1..=looks as u32 {
+            let from = (self.position + way * look as f32 / looks).with_y(height + step);
+            match solids.ground(from, step + TOUCH).filter(|_| !solids.contains(from)) {
+                Some(ground) if ground.flatness >= MIN_FLATNESS => height = ground.height,
+                _ => {}
+            }
+        }
+        height + TOUCH >= point.y
+    }
 }
 
 fn level(vector: Vec2) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.y)
-}
-
-/// The ground under a point, or on both sides of a crack there.
-fn support(solids: &Solids, from: Vec3, depth: f32) -> Option<Ground> {
-    let bridge = |side: Vec3| {
-        let one = solids.ground(from + side * CRACK, depth)?;
-        let other = solids.ground(from - side * CRACK, depth)?;
-        Some(if one.height < other.height { one } else { other })
-    };
-    solids.ground(from, depth).or_else(|| bridge(Vec3::X)).or_else(|| bridge(Vec3::Z))
 }
