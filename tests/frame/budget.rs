@@ -89,15 +89,15 @@ fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
         let mut bomb = grenade(at(4.0, 13.0), 0.5);
         bomb.blast.radius = 25.0;
         let bomb = world.add_threat(bomb).unwrap();
-        let paused = (0..20).filter_map(|_| {
+        let planning = (0..20).map(|_| {
             world.update(DT).unwrap();
-            let stats = world.stats();
-            (stats.searches > 0 && stats.suspended_searches > 0).then_some(stats.plan_work)
+            world.stats().plan_work
         });
-        fights.push(paused.collect::<Vec<_>>());
+        fights.push(planning.sum::<u32>());
         world.remove(bomb).unwrap();
     }
-    panic!("{fights:?}");
+    // The reserve holds 14 budgets.
+    assert!((2 * 400..=14 * 400).contains(&(fights[0] - fights[19])), "{fights:?}");
 }
 
 #[test]

@@ -107,6 +107,37 @@ fn stairs_are_walked_at_any_angle_if_each_riser_is_a_step() {
 }
 
 #[test]
+fn a_ribbed_wall_is_no_stairs_at_any_angle() {
+    // Each rib rises by 0.4 m over 5 cm, and has a top of 5 cm.
+    let rib = |at: u8| {
+        [[0.0, 0.0], [0.05, 0.4]].map(|[x, y]| (0.1 * f32::from(at) + x, 0.4 * f32::from(at) + y))
+    };
+    let profile: Vec<_> =
+        [(-4.0, 0.0)].into_iter().chain((0..6).flat_map(rib)).chain([(4.0, 2.4)]).collect();
+    for degrees in (0..90u8).step_by(7) {
+        let turn = Quat::from_rotation_y(f32::from(degrees).to_radians());
+        let face = |ends: &[(f32, f32)]| {
+            let corner = |end: usize, z| turn * vec3(ends[end].0, ends[end].1, z);
+            let [a, b, c, d] = [corner(0, 0.0), corner(0, 3.0), corner(1, 3.0), corner(1, 0.0)];
+            vec![[a, b, c], [a, c, d]]
+        };
+        let terrain = bake(mesh(&profile.windows(2).map(face).collect::<Vec<_>>()));
+        let [foot, top] = [vec3(-2.0, 0.0, 1.5), vec3(2.0, 2.4, 1.5)].map(|it| turn * it);
+        assert!(terrain.grid().cell_under(top).is_some());
+        assert!(route(&terrain, foot, top, 0.3).is_none(), "at {degrees}°");
+    }
+}
+
+#[test]
+fn the_underside_of_a_level_with_holes_is_no_cause_for_a_warning() {
+    let mut slab = solid([0.0, -4.0, 0.0], [20.0, 0.0, 20.0]);
+    slab.remove(slab.iter().position(|[a, b, c]| (b - a).cross(c - a).y == 0.0).unwrap());
+    let report = bake(mesh(&[slab])).report().unwrap();
+    assert!(report.left_out[&Omission::FacingDown] > 390.0, "{report:#?}");
+    assert_eq!(report.warnings, [""; 0]);
+}
+
+#[test]
 fn a_gap_wider_than_a_foot_is_not_walked_over_wherever_it_lies() {
     for start in (0..10u8).map(|it| 5.0 + 0.025 * f32::from(it)) {
         for (gap, joined) in [(0.05, true), (0.42, false)] {

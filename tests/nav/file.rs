@@ -68,7 +68,8 @@ fn a_file_of_version_2_still_opens() {
     let mut terrain = Terrain::from_bytes(include_bytes!("version_2.terrain")).unwrap();
     assert_eq!(terrain.grid().cell_count(), 16 * 200);
     // An obstacle has the floors baked again, from the stored triangles.
-    terrain.add_obstacle(level(&[block([0.0, -9.0, 0.0], [9.0, -8.0, 9.0])])).unwrap();
+    let far_below = terrain.add_obstacle(level(&[block([0.0, -9.0, 0.0], [9.0, -8.0, 9.0])]));
+    terrain.remove_part(far_below.unwrap()).unwrap();
     assert_eq!(terrain.grid().cell_count(), 16 * 200);
 }
 

@@ -7,6 +7,8 @@ use crate::util::math2d::rectangle;
 
 /// Samples along a side of the square around an anchor. A tread must be as deep as their spacing.
 const SIDE: i32 = 3;
+/// If more samples than this find no tread, it is a ladder or a ribbed wall, which no capsule climbs.
+const MOST_STEEP: usize = 3;
 
 /// The lowest tread in a square that steps lead down to from the height `from`. Only what is seen
 /// from above counts, so the hidden tops in a stack of boxes are no stairs.
@@ -21,6 +23,9 @@ pub(super) fn lowest_tread(raster: &FragmentGrid, at: IVec2, pile: &[Fragment], 
             pile.iter().map(|it| (raster.height_of(it, at, offset), raster.face(it).facing));
         let top = heights.filter(|it| !it.0.is_nan()).max_by(|a, b| a.0.total_cmp(&b.0));
         treads[number(sample)] = top.filter(|it| it.1 != Facing::Other).map_or(f32::NAN, |it| it.0);
+    }
+    if treads.iter().filter(|height| height.is_nan()).count() > MOST_STEEP {
+        return from;
     }
     let mut reached = treads.map(|height| height >= from - step);
     for _ in 0..SIDE {

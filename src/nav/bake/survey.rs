@@ -88,12 +88,13 @@ impl Recipe {
             .is_some_and(|lid| lid.faces_up && lid.base.is_some());
         if self.settings.bounds.is_some_and(|bounds| !bounds.contains_local_point(anchor)) {
             Omission::OutOfBounds
+        } else if raster.face(fragment).facing == Facing::Flipped {
+            // Most often it is the underside of a mesh with holes, and so has the inside above it.
+            Omission::FacingDown
         } else if is_covered || is_buried(raster, at, above, height) {
             Omission::InsideSolid
         } else if raster.face(fragment).facing == Facing::Other {
             Omission::TooSteep
-        } else if raster.face(fragment).facing == Facing::Flipped {
-            Omission::FacingDown
         } else if above.first().is_some_and(is_low) {
             Omission::NoHeadroom
         } else {
