@@ -11,12 +11,18 @@ use crate::util::math2d;
 pub(super) const NEGLIGIBLE_SPREAD: f32 = 0.15;
 /// Good cover reaches this far above the head and beyond the shoulders, in meters.
 const TO_SPARE: f32 = 0.05;
+/// How far a hazard may be from its forecast before that is renewed, and a body from where it means
+/// to stand, in meters.
+const SOURCE_ERROR: f32 = 0.12;
+const BODY_ERROR: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shelter {
     None,
     /// The chest is hidden, but the head or the legs are not.
     Chest,
+    /// Hidden by a few centimeters, which no forecast is good for.
+    Marginal,
     /// Hidden from the knees to the head, but near the shadow's edge.
     Narrow,
     /// Hidden, unless the hazard ends up elsewhere within its spread.
@@ -43,6 +49,7 @@ impl Shelter {
     pub fn closeness(self) -> Option<f32> {
         match self {
             Self::None | Self::Chest => None,
+            Self::Marginal => Some(0.1),
             Self::Narrow => Some(0.3),
             Self::Doubtful => Some(0.5),
             Self::Good => Some(0.75),
@@ -56,7 +63,7 @@ impl Shelter {
         match self {
             Self::None => 1.0,
             Self::Chest => 0.1,
-            Self::Narrow | Self::Doubtful | Self::Good | Self::Crouched => 0.0,
+            Self::Marginal | Self::Narrow | Self::Doubtful | Self::Good | Self::Crouched => 0.0,
         }
     }
 }
@@ -73,7 +80,7 @@ impl Sightlines<'_> {
     pub fn shelter(&self, cover: Cover, body: &Subject, still: bool, is_sure: bool) -> Shelter {
         let hides_chest = self.hides(body.height * Subject::CHEST);
         if cover == Cover::Edge {
-            return if hides_chest { Shelter::Narrow } else { Shelter::None };
+            return if hides_chest { self.near_edge(body.height) } else { Shelter::None };
         }
         let standing = if !hides_chest {
             Shelter::None
@@ -82,7 +89,7 @@ impl Sightlines<'_> {
         } else if self.hides_shoulders(body.height, body.radius) {
             return if is_sure { Shelter::Good } else { Shelter::Doubtful };
         } else {
-            Shelter::Narrow
+            self.near_edge(body.height)
         };
         let low = body.height * Subject::CROUCHED;
         let crouches = body.can_crouch
@@ -91,6 +98,16 @@ impl Sightlines<'_> {
             && self.hides(low * Subject::CHEST)
             && self.hides_shoulders(low, body.radius);
         if crouches { Shelter::Crouched } else { standing }
+    }
+
+    /// For a body that is hidden, but near the shadow's edge.
+    fn near_edge(&self, height: f32) -> Shelter {
+        let across = math2d::lift((self.feet - self.source).xz().perp().normalize_or_zero(), 0.0);
+        let chest = self.feet + Vec3::Y * height * Subject::CHEST;
+        let is_seen = |side: Vec3| {
+            self.level.sight(self.source + side * SOURCE_ERROR, chest + side * BODY_ERROR)
+        };
+        if is_seen(across) || is_seen(-across) { Shelter::Marginal } else { Shelter::Narrow }
     }
 
     fn hides(&self, height: f32) -> bool {

@@ -18,6 +18,8 @@ const GODOT_NOT_SOLID: [&str; 3] = ["noimp", "occonly", "navmesh"];
 const UNREAL: [&str; 4] = ["ubx_", "ucp_", "usp_", "ucx_"];
 /// Marked meshes are a level's whole collision if they have this share of the others' floor.
 const ENOUGH_FLOOR: f32 = 0.25;
+/// If the others have this many times their floor, that is probably not meant.
+const LOST_FLOOR: f32 = 2.0;
 /// A mesh that reaches this far above and beyond all collision is the sky, in meters.
 const SKY: f32 = 2.0;
 /// A name is cut to this many letters, since each use keeps a copy.
@@ -75,7 +77,7 @@ impl MeshFile {
             *triangle = game.winding_in(triangle.map(|corner| game.vector_in(corner)));
             triangle.iter().try_for_each(|&corner| check::position("vertices", corner))?;
         }
-        let exclusions = self.exclusions(choice)?;
+        let (exclusions, lost_most_floor) = self.exclusions(choice)?;
         let convex = self.meshes_of(|name| {
             choice.collision_names && has_suffix(name, &GODOT_CONVEX, &['-', '$'])
         });
@@ -98,12 +100,14 @@ impl MeshFile {
         let mut level = Level::from_mesh(pieces)?;
         level.notes.excluded =
             excluded.into_iter().map(|(why, name)| (why, name.to_owned())).collect();
+        level.notes.lost_most_floor = lost_most_floor;
         level.notes.skipped_lines = self.skipped_lines;
         Ok(level)
     }
 
-    /// For each mesh, why it is not solid.
-    fn exclusions(&self, choice: &Choice) -> Result<Vec<Option<Exclusion>>> {
+    /// For each mesh, why it is not solid, and whether most of the floor is unmarked and so left out.
+    fn exclusions(&self, choice: &Choice) -> Result<(Vec<Option<Exclusion>>, bool)> {
+        let mut lost_most_floor = false;
         let mut found = vec![None; self.meshes.len()];
         let exclude = |found: &mut Vec<Option<_>>, which: Vec<bool>, why| {
             found.iter_mut().zip(which).filter(|it| it.1).for_each(|it| *it.0 = it.0.or(Some(why)));
@@ -123,12 +127,15 @@ impl MeshFile {
             let marked = self.meshes_of(|name| {
                 has_suffix(name, &[GODOT_SOLID, GODOT_CONVEX].concat(), &['-', '$'])
             });
-            if self.is_whole_collision(&marked, &found) {
+            if let Some([kept, lost]) = self.floor_areas(&marked, &found)
+                && kept >= ENOUGH_FLOOR * lost
+            {
+                lost_most_floor = lost > LOST_FLOOR * kept;
                 exclude(&mut found, others(marked), Exclusion::Unmarked);
             }
             exclude(&mut found, self.replaced(), Exclusion::Replaced);
         }
-        Ok(found)
+        Ok((found, lost_most_floor))
     }
 
     /// For each mesh, whether one of its names passes a test.
@@ -172,19 +179,17 @@ impl MeshFile {
         Ok(any)
     }
 
-    /// Whether the marked meshes have the level's floor, or are only some props.
-    fn is_whole_collision(&self, marked: &[bool], excluded: &[Option<Exclusion>]) -> bool {
+    /// The floor of the marked meshes, if there are any, and that of the others but for a sky.
+    fn floor_areas(&self, marked: &[bool], excluded: &[Option<Exclusion>]) -> Option<[f32; 2]> {
         let with = |wanted: bool| {
             let all = self.meshes.iter().zip(marked).zip(excluded);
             all.filter(move |it| *it.0.1 == wanted && it.1.is_none()).map(|it| it.0.0)
         };
-        let Some(collision) = with(true).map(NamedMesh::bounds).reduce(|a, b| a.merged(&b)) else {
-            return false;
-        };
+        let collision = with(true).map(NamedMesh::bounds).reduce(|a, b| a.merged(&b))?;
         let airspace = Aabb::new(collision.mins, collision.maxs + Vec3::splat(SKY));
         let is_sky = |mesh: &NamedMesh| mesh.bounds().contains(&airspace) && mesh.has_roof();
         let others: f32 = with(false).filter(|mesh| !is_sky(mesh)).map(NamedMesh::floor_area).sum();
-        with(true).map(NamedMesh::floor_area).sum::<f32>() >= ENOUGH_FLOOR * others
+        Some([with(true).map(NamedMesh::floor_area).sum(), others])
     }
 
     /// For each mesh, whether another is named `UCX_`, then its name, then perhaps a number.

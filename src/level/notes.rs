@@ -37,4 +37,6 @@ pub struct LoadNotes {
     pub skipped_lines: Vec<usize>,
     /// Whether the ground faced down, so that every face was turned over.
     pub turned_over: bool,
+    /// Whether most of the floor was in meshes that are [`Exclusion::Unmarked`].
+    pub(crate) lost_most_floor: bool,
 }

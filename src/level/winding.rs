@@ -26,6 +26,8 @@ const SHEET: f32 = 0.01;
 const ROOMY: f32 = 1.5;
 /// So many level rays, of this length in meters, look for the backs of faces.
 const RAYS: u8 = 8;
+/// A long block that lacks one long side shows its back to so many at the least.
+const BACKS: usize = 3;
 const RAY_LENGTH: f32 = 100.0;
 
 fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
@@ -101,7 +103,7 @@ fn vote(line: &mut [Crossing]) -> i32 {
 }
 
 impl Level {
-    /// Whether a point sees the backs of one-sided faces in most level directions, as it does
+    /// Whether a point sees the backs of one-sided faces in a good third of the level directions, as it does
     /// inside a solid whose mesh has holes.
     pub(crate) fn is_behind_faces(&self, point: Vec3) -> bool {
         let sees_back = |ray: &u8| {
@@ -115,7 +117,6 @@ impl Level {
             let sheet = piece.filter(|it| it.base.is_none() && !it.two_sided);
             sheet.and_then(Piece::as_triangle).is_some_and(|face| normal(face).dot(way) > 0.0)
         };
-        let half = usize::from(RAYS / 2);
-        (0..RAYS).filter(|ray| !sees_back(ray)).take(half).count() < half
+        (0..RAYS).filter(sees_back).take(BACKS).count() == BACKS
     }
 }

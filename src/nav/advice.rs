@@ -33,8 +33,10 @@ fn wrong_frame(level: &Level) -> Option<&'static str> {
     let long = level.triangles().filter(|[a, b, c]| a.distance(*b).max(a.distance(*c)) > HUGE_FACE);
     let is_coarse = || 2 * long.count() > level.triangles().count();
     // A wall faces along Z too, but is not higher than the level is deep.
-    if facing.z > LOPSIDED * facing.y && facing.z > facing.x && size.y > size.z {
-        Some("most of its surface faces along Z, so Z is probably its up axis")
+    let is_on_edge = facing.z > LOPSIDED * facing.y && size.y > size.z
+        || facing.z > facing.y && size.y > LOPSIDED * size.z && size.x > LOPSIDED * size.z;
+    if is_on_edge && facing.z > facing.x {
+        Some("most of its surface stands upright, so its up axis is probably the other of Y and Z")
     } else if size.max_element() < TINY_LEVEL {
         Some("it is tiny, so its unit is probably larger than a meter")
     } else if size.y > HUGE_HEIGHT && is_coarse() {
@@ -48,6 +50,7 @@ pub(super) fn warnings(
     levels: &[&Level],
     floor: f32,
     left_out: &BTreeMap<Omission, f32>,
+    is_all_on_top: bool,
 ) -> Vec<String> {
     let mut found = Vec::new();
     let frame = levels.first().and_then(|level| wrong_frame(level));
@@ -67,11 +70,23 @@ pub(super) fn warnings(
                 "{share:.0} % of the level's surface is not floor, mostly for \"{why}\": {cause}"
             ));
         }
+        _ if is_all_on_top => found.push(format!(
+            "all its floor is on top of a mesh that holds {:.0} m² of surface; if that is a sky box, \
+             skip it by name or flip its normals",
+            left_out.get(&Omission::InsideSolid).unwrap_or(&0.0)
+        )),
         _ => found.extend(frame.map(|cause| format!("the level may be misread: {cause}"))),
     }
     for notes in levels.iter().map(|level| level.notes()) {
         if notes.turned_over {
-            found.push("the ground faced down, so every face was turned over".to_owned());
+            found.push("the ground faced down, so every face was turned over; if it was wound right, check its units and up axis".to_owned());
+        }
+        if notes.lost_most_floor {
+            found.push(
+                "most of the floor is in meshes with no `-col` suffix, which are not solid; mark \
+                 them too, or turn collision names off"
+                    .to_owned(),
+            );
         }
         if let [first, ..] = notes.skipped_lines[..] {
             let count = notes.skipped_lines.len();

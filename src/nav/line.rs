@@ -135,7 +135,16 @@ impl Grid {
     /// Whether a straight leg is walkable with a little room at corners, where its ends have it.
     pub(crate) fn is_shortcut(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
         let room = self.clearance_at(to).unwrap_or(0.0).clamp(radius, radius + CORNER_ROOM);
+        let is_tight = self.cell_at(to).is_some_and(|cell| self.is_narrow(cell, radius));
+        let room = if is_tight { radius } else { room };
         self.cell_at(from).is_some_and(|cell| self.can_walk(cell, from, to, room))
+    }
+
+    /// Whether a cell lies in a passage that has no room to spare for a body. Between anchors, the
+    /// clearance along its middle comes out up to half a cell short.
+    pub(super) fn is_narrow(&self, cell: CellId, radius: f32) -> bool {
+        let is_tight = |cell| self.clearance(cell) < radius + CORNER_ROOM + self.cell_size() / 2.0;
+        is_tight(cell) && self.steps(cell, radius).into_iter().flatten().all(is_tight)
     }
 
     /// Follows a line while it has `room` meters. It goes cell by cell near walls. Elsewhere it

@@ -56,6 +56,7 @@ impl Terrain {
         let grid = &self.grid;
         let cell_area = f64::from(grid.cell_size()).powi(2);
         let mut counts = BTreeMap::new();
+        let mut highest_buried = None::<f32>;
         let mut blocks = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         for (_, placed) in self.scenery.iter().filter(|it| it.1.role != Role::Backdrop) {
@@ -70,7 +71,11 @@ impl Terrain {
                 if fresh.contains(&(column >> super::chunk::CHUNK_BITS)) {
                     *counts.entry(why).or_insert(0u32) += 1;
                     let middle = grid.corner(column) + grid.cell_size() / 2.0;
-                    each(math2d::lift(middle, grid.above_origin(height)), Fate::LeftOut(why));
+                    let height = grid.above_origin(height);
+                    if why == Omission::InsideSolid {
+                        highest_buried = Some(highest_buried.map_or(height, |it| it.max(height)));
+                    }
+                    each(math2d::lift(middle, height), Fate::LeftOut(why));
                 }
             })?;
         }
@@ -89,7 +94,10 @@ impl Terrain {
             );
         }
         let levels: Vec<_> = self.scenery.iter().map(|it| &*it.1.level).collect();
-        report.warnings = advice::warnings(&levels, report.floor, &report.left_out);
+        // Twice a body's height, so that a ground with things sunk into it is no sky box.
+        let lid = highest_buried.map(|it| it + 2.0 * self.recipe.settings.height);
+        let is_all_on_top = lid.is_some_and(|lid| grid.cells().all(|cell| cell.center.y > lid));
+        report.warnings = advice::warnings(&levels, report.floor, &report.left_out, is_all_on_top);
         Ok(report)
     }
 }

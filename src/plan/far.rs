@@ -28,7 +28,7 @@ pub(super) fn escape(
     best: &mut Candidate,
     other: &mut Candidate,
 ) -> bool {
-    let RouteEvaluator { view, body, meter, .. } = evaluator;
+    let RouteEvaluator { view, body, .. } = evaluator;
     let hit = fan::staying(evaluator, body.position, 0.0).1.filter(|met| met.damage > 0.0);
     let ground = hit.and_then(|met| view.fixed_ground(met.threat));
     let Some(ground) = ground.filter(|ground| ground.area() > MAX_AREA) else { return false };
@@ -38,7 +38,6 @@ pub(super) fn escape(
     let distance = |place: &Vec3| place.distance(body.position);
     places.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
 
-    let walker = body.walker(view.radius());
     let end = best.route.destination().filter(|_| best.rollout.score.is_finite());
     let gets_out = end.is_some_and(|end| fan::staying(evaluator, end, 0.0).0 < COMFORTABLE);
     let mut soonest = if gets_out { best.rollout.arrival } else { f32::INFINITY };
@@ -47,11 +46,9 @@ pub(super) fn escape(
         if distance(&place) / body.speed >= soonest * WORTHWHILE {
             break;
         }
-        let status = router.find(view.terrain(), body.position, place, walker, corners);
-        meter.add(u64::from(router.work()) * work::ROUTE_NODE);
-        other.route.set_plain(view.terrain(), corners, f32::MAX);
+        let is_found = route_to(evaluator, router, corners, place, &mut other.route);
         let seconds = Route::time_through(&other.route.points, body.position, 0.0, body.speed);
-        if status == Ok(RouteStatus::Found)
+        if is_found
             && seconds < soonest * WORTHWHILE
             && other.evaluate(evaluator) < best.rollout.score
         {
@@ -61,6 +58,22 @@ pub(super) fn escape(
         }
     }
     improved
+}
+
+/// Writes the plain route to a place, and returns whether there is one.
+pub(super) fn route_to(
+    evaluator: &RouteEvaluator,
+    router: &mut Router,
+    corners: &mut Vec<RoutePoint>,
+    place: Vec3,
+    route: &mut Route,
+) -> bool {
+    let RouteEvaluator { view, body, meter, .. } = evaluator;
+    let walker = body.walker(view.radius());
+    let status = router.find(view.terrain(), body.position, place, walker, corners);
+    meter.add(u64::from(router.work()) * work::ROUTE_NODE);
+    route.set_plain(view.terrain(), corners, f32::MAX);
+    status == Ok(RouteStatus::Found)
 }
 
 /// The nearest place along `way`, through any walls, that the body can get to and stay at.

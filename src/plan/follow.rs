@@ -23,6 +23,8 @@ const STEEPEST: f32 = 3.0;
 const OTHER_FLOOR: f32 = 0.5;
 /// How far a body may swing wide at a corner, in meters.
 const SWING: f32 = 0.12;
+/// The same, if it spends most of its acceleration on getting up to speed again.
+const DRIFT: f32 = 0.3;
 /// The share of its acceleration that a body plans to brake with; the rest absorbs error.
 const BRAKING: f32 = 0.85;
 
@@ -91,10 +93,8 @@ impl Cursor {
                         return Steering::Walk(to / distance * top);
                     }
                     let early = time + distance / top < target.leave;
-                    let ends = points.len() == self.next + 2;
-                    let at_corner =
-                        |onward| corner_speed(to / distance, target, onward, ends, body);
-                    let exit = onward.filter(|_| !early).map_or(0.0, at_corner);
+                    let ahead = &points[self.next..];
+                    let exit = if early { 0.0 } else { exit_speed(to / distance, ahead, body) };
                     // Solves v² = exit² + 2a(distance - v·dt/2), so that a long frame does not overshoot.
                     let lag = brake * dt / 2.0;
                     let mut speed = (lag * lag + exit * exit + 2.0 * brake * distance).sqrt() - lag;
@@ -156,28 +156,50 @@ fn is_still_on_link(span: Vec3, rest: Vec3) -> bool {
     is_short && rest.distance(span / 2.0) < length / 2.0 + OFF_LINK
 }
 
-fn corner_speed(
-    arriving: Vec2,
-    corner: &Waypoint,
-    onward: &Waypoint,
-    ends: bool,
-    body: &Mover,
-) -> f32 {
-    let leg = (onward.position - corner.position).xz();
-    let leaving = leg.normalize_or(arriving);
-    let sine = if arriving.dot(leaving) > 0.0 { arriving.perp_dot(leaving).abs() } else { 1.0 };
-    let mut speed = (2.0 * body.acceleration * SWING).sqrt() / sine;
+/// How fast a body may pass the first of some waypoints, and still take those that follow closely.
+fn exit_speed(arriving: Vec2, points: &[Waypoint], body: &Mover) -> f32 {
+    let brake = body.acceleration * BRAKING;
+    let mut speed = body.speed;
+    let mut along = 0.0;
+    let mut before = arriving;
+    for (index, corner) in points.iter().enumerate() {
+        let slowing = 2.0 * brake * along;
+        let onward = points.get(index + 1).filter(|_| index == 0 || corner.leave == 0.0);
+        let Some(onward) = onward else { return speed.min(slowing.sqrt()) };
+        let (leaving, length) = (onward.position - corner.position).xz().normalize_and_length();
+        let leaving = if length > 0.0 { leaving } else { before };
+        let mut there = corner_speed(before, leaving, body);
+        if let Via::Link { link, duration } = corner.via
+            && link.is_ledge()
+        {
+            // It cannot brake in the air.
+            there = there.min(length / duration);
+        }
+        speed = speed.min((there * there + slowing).sqrt());
+        if index > 0 {
+            // Slight turns in a row are one bend, whose radius is its length over its angle.
+            let bend = (brake * along / arriving.distance(leaving)).sqrt();
+            speed = speed.min(bend.max(corner_speed(arriving, leaving, body)));
+        }
+        along += length;
+        if corner.via != Via::Walk || 2.0 * brake * along >= speed * speed {
+            break;
+        }
+        before = leaving;
+    }
+    speed
+}
+
+/// How fast a body may turn from one direction to another.
+fn corner_speed(arriving: Vec2, leaving: Vec2, body: &Mover) -> f32 {
+    let cosine = arriving.dot(leaving);
+    let sine = if cosine > 0.0 { arriving.perp_dot(leaving).abs() } else { 1.0 };
+    let mut speed = ((2.0 * body.acceleration * SWING).sqrt() / sine).min(body.speed);
+    // It speeds up as it turns, and drifts outward until it has done both.
+    let change = (leaving * body.speed).distance(arriving * speed);
+    speed = speed.min(2.0 * body.acceleration * DRIFT / (sine * change));
     if let Some(rate) = body.turn_rate {
-        speed = speed.min(2.0 * SWING * rate / (1.0 - arriving.dot(leaving)).max(0.0));
+        speed = speed.min(2.0 * SWING * rate / (1.0 - cosine).max(0.0));
     }
-    if let Via::Link { link, duration } = corner.via
-        && link.is_ledge()
-    {
-        // It cannot brake in the air.
-        speed = speed.min(leg.length() / duration);
-    }
-    if ends || onward.leave > 0.0 {
-        speed = speed.min((2.0 * body.acceleration * BRAKING * leg.length()).sqrt());
-    }
-    speed.min(body.speed)
+    speed
 }

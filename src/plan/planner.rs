@@ -24,10 +24,10 @@ const TIMED_LENGTH: f32 = 42.0;
 /// A detour rejoins the plain route this far past the last window, in meters.
 const REJOIN_PAST: f32 = 8.0;
 
-/// A route that ends short of its goal goes on if that gains this many meters. Finding out takes a
-/// dozen lines.
+/// A route that ends short of its goal goes on if that gains this many meters. Finding out takes
+/// many short lines.
 const WORTH_A_STEP: f32 = 0.05;
-const LAST_STEP_WORK: u64 = 12 * work::RAY;
+const LAST_STEP_WORK: u64 = 30 * work::RAY;
 /// A body is at a goal that lies this far beyond its skin, in meters.
 const WITHIN_REACH: f32 = 0.15;
 
@@ -190,7 +190,7 @@ impl Planner {
         }
         if let Some(end) = route.destination().filter(|&end| end != goal) {
             meter.add(LAST_STEP_WORK);
-            let edge = view.terrain().grid().edge_toward(end, goal, view.radius());
+            let edge = view.terrain().grid().last_step(end, goal, view.radius());
             if edge.xz().distance(end.xz()) > WORTH_A_STEP {
                 route.points.push(Waypoint { speed: pace, ..Waypoint::at(edge) });
             }
@@ -281,11 +281,20 @@ impl Planner {
             if sliced.find(&searcher, stage, SearchGoal::Refuge, &mut other.route).is_none() {
                 break;
             }
+            let refuge = other.route.destination();
             refiner.refine(evaluator, other, 0);
             if !found || other.rollout.score < best.rollout.score {
                 std::mem::swap(best, other);
             }
             found = true;
+            // The search knows no turn rate, so its many corners may take far longer than it found.
+            if let Some(refuge) = refuge.filter(|_| may_route && body.turn_rate.is_some())
+                && best.rollout.harm.damage() > 0.0
+                && far::route_to(evaluator, router, corners, refuge, &mut other.route)
+                && other.evaluate(evaluator) < best.rollout.score
+            {
+                std::mem::swap(best, other);
+            }
             if best.rollout.risk_cost <= evaluator.near_miss {
                 break;
             }

@@ -193,7 +193,7 @@ fn a_misread_level_gets_a_warning_that_names_the_cause() {
         report.map_or_else(|error| error.to_string(), |it| it.warnings.concat())
     };
     assert_eq!(warnings(|at| at), "");
-    assert!(warnings(|at| vec3(at.x, -at.z, at.y)).contains("Z is probably its up axis"));
+    assert!(warnings(|at| vec3(at.x, -at.z, at.y)).contains("its up axis is probably the other"));
     assert!(warnings(|at| at * 0.01).contains("larger than a meter"));
     assert!(warnings(|at| at * 1000.0).contains("centimeter"));
 }

@@ -7,7 +7,7 @@ use super::settings::EvadeSettings;
 use crate::agent::{AgentState, Lead, Reason, behavior_against};
 use crate::behavior::context::ThinkContext;
 use crate::behavior::task::TaskState;
-use crate::plan::{Mover, Rollout, RouteEvaluator};
+use crate::plan::{Mover, Rollout, RouteEvaluator, Via};
 
 /// A lead is found again when it is this old, in seconds.
 const PERIOD: f64 = 1.0;
@@ -48,8 +48,10 @@ pub(super) fn renew(
         while seconds < met.time {
             let wait = met.time - seconds;
             let view = evaluator.view.at(now + f64::from(wait + DELAY + DELAY_SHARE * seconds));
-            let body = body_after(&evaluator, task, wait);
-            if context.scratch.planner.can_run_clear(&RouteEvaluator { view, body, ..evaluator }) {
+            let planner = &mut context.scratch.planner;
+            let gets_away =
+                |body| planner.can_run_clear(&RouteEvaluator { view, body, ..evaluator });
+            if body_after(&evaluator, task, wait).is_some_and(gets_away) {
                 break;
             }
             seconds *= GROWTH;
@@ -58,19 +60,25 @@ pub(super) fn renew(
     }
 }
 
-/// The body after it has carried on for so many seconds.
-fn body_after(evaluator: &RouteEvaluator, task: &TaskState, mut seconds: f32) -> Mover {
+/// The body after it has carried on for so many seconds, unless it is then on a link or all but, and
+/// so cannot turn back.
+fn body_after(evaluator: &RouteEvaluator, task: &TaskState, mut seconds: f32) -> Option<Mover> {
     let mut body = Mover { velocity: Vec3::ZERO, ..evaluator.body };
+    let mut crossing = None;
     for next in task.base_path.ahead() {
         let speed = next.speed.min(body.speed);
         let (direction, length) = (next.position - body.position).normalize_and_length();
-        if length >= seconds * speed {
+        let duration = crossing.unwrap_or(length / speed);
+        if duration >= seconds {
             let place = body.position + direction * seconds * speed;
             let position = place.with_y(evaluator.grid().floor_at(place).unwrap_or(place.y));
-            return Mover { position, velocity: direction * speed, ..body };
+            let is_about_to_cross = next.via != Via::Walk && duration < seconds + DELAY;
+            let is_free = crossing.is_none() && !is_about_to_cross;
+            return is_free.then_some(Mover { position, velocity: direction * speed, ..body });
         }
-        seconds -= length / speed;
+        seconds -= duration;
         body.position = next.position;
+        crossing = next.via.duration();
     }
-    body
+    Some(body)
 }

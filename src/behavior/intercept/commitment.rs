@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::Sighting;
 use crate::agent::AgentState;
 use crate::behavior::context::ThinkContext;
 use crate::plan::STANDING;
@@ -15,6 +16,8 @@ const HOLD: f64 = 4.0;
 const MEMORY: f64 = 6.0;
 /// A turn is a reversal if its cosine is below this.
 const REVERSAL: f32 = -0.3;
+/// A hunter gains on a player if it is this many times as fast.
+const FASTER: f32 = 1.1;
 /// It has got to the place that it kept to when it is this near, in meters.
 const THERE: f32 = 1.0;
 
@@ -27,34 +30,44 @@ pub(super) struct Commitment {
 }
 
 impl Commitment {
-    /// Called at each aim. Where the hunter must head in place of `new`, if that would turn it back
-    /// once more: for the `player`, or on to `old`.
+    /// Called at each aim. Where the hunter must head in place of `new`, if its guesses have misled
+    /// it: for the player, or on to `old`.
     pub fn overrules(
         &mut self,
         agent: &AgentState,
         context: &mut ThinkContext,
-        [old, new, player]: [Vec3; 3],
+        [old, new]: [Vec3; 2],
+        seen: &Sighting,
     ) -> Option<Vec3> {
         let now = context.now();
         let here = agent.body.position;
         self.note_velocity(agent.body.velocity.xz(), now);
-        let has_reversed = self.reversals > 0 && now < self.until + MEMORY;
-        if !has_reversed || !self.turns_back(context, here, new) {
+        let reversals = if now < self.until + MEMORY { self.reversals } else { 0 };
+        let player = seen.position;
+        // One that gains on the player from behind has no need to turn back on a guess.
+        let gains = agent.mover(context.agent.settings).speed > FASTER * seen.velocity.length();
+        let grid = context.agent.world.terrain.grid();
+        let is_straight = |to| grid.is_shortcut(here, to, context.agent.settings.body.radius);
+        // In the open, turning loses nothing.
+        if reversals == 0 && !gains || is_straight(player) && is_straight(new) {
             return None;
         }
-        // Its guesses have already turned it once, so they alone do not turn it again.
+        // Guesses that have turned it once do not turn it again, and after twice they are ignored.
+        if reversals < 2 && !self.turns_back(context, here, new) {
+            return None;
+        }
         if !self.turns_back(context, here, player) {
             return Some(player);
         }
         (now < self.until && here.distance(old) >= THERE).then_some(old)
     }
 
-    /// Whether the way round an obstacle to `goal` begins behind the hunter.
+    /// Whether the way to `goal` begins behind the hunter.
     fn turns_back(&self, context: &mut ThinkContext, here: Vec3, goal: Vec3) -> bool {
         let terrain = context.agent.world.terrain;
         let body = &context.agent.settings.body;
         if terrain.grid().is_shortcut(here, goal, body.radius) {
-            return false;
+            return (goal - here).xz().normalize_or_zero().dot(self.direction) < REVERSAL;
         }
         let interceptor = &mut context.scratch.interceptor;
         let way = interceptor.direction(terrain, here, goal, body.walker());

@@ -192,9 +192,10 @@ impl Intercept {
             },
         };
         let place = chokepoint.or(found.map(|it| it.position)).unwrap_or(seen.position);
-        let places = self.aim.map(|old| [old.goal.destination, place, seen.position]);
-        let place =
-            places.and_then(|it| self.commitment.overrules(agent, context, it)).unwrap_or(place);
+        let places = self.aim.map(|old| [old.goal.destination, place]);
+        let place = places
+            .and_then(|it| self.commitment.overrules(agent, context, it, &seen))
+            .unwrap_or(place);
         let time_left = found.map_or(settings.look_ahead, |it| it.time);
         Some((Aim { goal: Proposal::go_to(place), time_left }, period))
     }

@@ -12,6 +12,9 @@ use crate::util::work::{self, Meter};
 const SPACING: f32 = 0.1;
 /// Halvings that find where a body stops fitting, to a centimeter in 40 m.
 const BISECTIONS: usize = 12;
+/// A last step is tried this far to each side, and must then end this much nearer, in meters.
+const ASIDE: [f32; 2] = [0.4, 0.2];
+const NEARER: f32 = 0.01;
 
 impl Terrain {
     /// About the nearest place to `goal` that has a route from `from`, unless that is off the grid.
@@ -51,8 +54,23 @@ impl Terrain {
 }
 
 impl Grid {
+    /// About the nearest place to `goal` that a body can walk straight to from `from`.
+    pub(crate) fn last_step(&self, from: Vec3, goal: Vec3, radius: f32) -> Vec3 {
+        let mut best = self.edge_toward(from, goal, radius);
+        let across = math2d::lift((goal - from).xz().normalize_or_zero().perp(), 0.0);
+        // A wall that is met aslant is nearest to the goal a little to one side.
+        for aside in ASIDE.into_iter().flat_map(|it| [it, -it]) {
+            let ahead = best.move_towards(goal, radius) + across * aside;
+            let place = self.edge_toward(from, ahead, radius);
+            if place.xz().distance(goal.xz()) < best.xz().distance(goal.xz()) - NEARER {
+                best = place;
+            }
+        }
+        best
+    }
+
     /// Where a body that walks straight from `from` toward `goal` comes up against a wall or a ledge.
-    pub(crate) fn edge_toward(&self, from: Vec3, goal: Vec3, radius: f32) -> Vec3 {
+    fn edge_toward(&self, from: Vec3, goal: Vec3, radius: f32) -> Vec3 {
         let Some(cell) = self.cell_at(from) else { return from };
         let mut reached = from;
         let mut blocked = goal.xz();

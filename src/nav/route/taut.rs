@@ -120,9 +120,9 @@ impl StringPuller {
                 let split = farthest(stretch, beside_wall);
                 let suspects = stretch.iter().filter(|corner| corner.room < beside_wall);
                 let suspects = [&stretch[split]].into_iter().chain(suspects.take(MAX_SUSPECTS));
-                let Some(cost) =
-                    shortcut(grid, radius, [&chain[from], &chain[to]], known, suspects)
-                else {
+                let ends =
+                    ends_past(grid, radius, &stretch[1..to - from], [chain[from], chain[to]]);
+                let Some(cost) = shortcut(grid, radius, ends, known, suspects) else {
                     self.pending.push(from + split);
                     continue;
                 };
@@ -141,8 +141,8 @@ impl StringPuller {
         next.cost = self.kept.last().map_or(0.0, |last| last.cost) + leg;
         if let [.., before, last] = &self.kept[..]
             && before.link.or(last.link).is_none()
-            && let Some(cost) =
-                shortcut(grid, radius, [before, &next], next.cost - before.cost, [last])
+            && let ends = ends_past(grid, radius, &[*last], [*before, next])
+            && let Some(cost) = shortcut(grid, radius, ends, next.cost - before.cost, [last])
         {
             next.cost = before.cost + cost;
             self.kept.pop();
@@ -181,6 +181,13 @@ pub(super) fn slide(grid: &Grid, radius: f32, corners: &mut [Corner]) {
     }
 }
 
+/// The ends of a leg in place of some `inner` corners. Along a narrow passage it asks for no room to
+/// spare, or the route would zigzag from anchor to anchor.
+fn ends_past(grid: &Grid, radius: f32, inner: &[Corner], ends: [Corner; 2]) -> [Corner; 2] {
+    let is_narrow = inner.iter().all(|corner| grid.is_narrow(corner.cell, radius));
+    ends.map(|end| Corner { room: if is_narrow { end.room.min(radius) } else { end.room }, ..end })
+}
+
 /// The cost of one leg in place of a stretch that costs `known`, if it is free and no dearer.
 ///
 /// Following a long line is most of the work of a route. A line that is blocked at all is nearly
@@ -188,13 +195,13 @@ pub(super) fn slide(grid: &Grid, radius: f32, corners: &mut [Corner]) {
 fn shortcut<'a>(
     grid: &Grid,
     radius: f32,
-    [from, to]: [&Corner; 2],
+    [from, to]: [Corner; 2],
     known: f32,
     suspects: impl IntoIterator<Item = &'a Corner>,
 ) -> Option<f32> {
     let start = from.at.xz();
     let way = (to.at - from.at).xz();
-    let need = from.room_towards(to, radius) - FIT_TOLERANCE;
+    let need = from.room_towards(&to, radius) - FIT_TOLERANCE;
     let ample = need + SQRT_2 * grid.cell_size();
     let per_length = way.length_squared().recip();
     let blocks = |suspect: &Corner| {
@@ -209,7 +216,7 @@ fn shortcut<'a>(
     if suspects.into_iter().any(blocks) {
         return None;
     }
-    from.line(grid, to, radius).filter(|&cost| cost <= known * ROUNDING)
+    from.line(grid, &to, radius).filter(|&cost| cost <= known * ROUNDING)
 }
 
 /// The inner point of a stretch at which to split it.
