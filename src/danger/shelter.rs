@@ -40,7 +40,8 @@ impl Shelter {
             Cover::Open => Self::None,
             Cover::Partial | Cover::Edge => cast().unwrap_or(Self::None),
             Cover::Doubtful => Self::Doubtful,
-            Cover::Fringe => Self::Good,
+            // The light may begin right at the cell's side.
+            Cover::Fringe => cast().unwrap_or(Self::Good),
         }
     }
 
@@ -78,6 +79,9 @@ pub(super) struct Sightlines<'a> {
 impl Sightlines<'_> {
     /// `still` is whether the body could crouch, and `is_sure` whether the source's place is.
     pub fn shelter(&self, cover: Cover, body: &Subject, still: bool, is_sure: bool) -> Shelter {
+        if cover == Cover::Fringe {
+            return if self.is_marginal(body.height) { Shelter::Marginal } else { Shelter::Good };
+        }
         let hides_chest = self.hides(body.height * Subject::CHEST);
         if cover == Cover::Edge {
             return if hides_chest { self.near_edge(body.height) } else { Shelter::None };
@@ -102,12 +106,16 @@ impl Sightlines<'_> {
 
     /// For a body that is hidden, but near the shadow's edge.
     fn near_edge(&self, height: f32) -> Shelter {
+        if self.is_marginal(height) { Shelter::Marginal } else { Shelter::Narrow }
+    }
+
+    fn is_marginal(&self, height: f32) -> bool {
         let across = math2d::lift((self.feet - self.source).xz().perp().normalize_or_zero(), 0.0);
         let chest = self.feet + Vec3::Y * height * Subject::CHEST;
         let is_seen = |side: Vec3| {
             self.level.sight(self.source + side * SOURCE_ERROR, chest + side * BODY_ERROR)
         };
-        if is_seen(across) || is_seen(-across) { Shelter::Marginal } else { Shelter::Narrow }
+        is_seen(across) || is_seen(-across)
     }
 
     fn hides(&self, height: f32) -> bool {

@@ -103,8 +103,8 @@ fn vote(line: &mut [Crossing]) -> i32 {
 }
 
 impl Level {
-    /// Whether a point sees the backs of one-sided faces in a good third of the level directions, as it does
-    /// inside a solid whose mesh has holes.
+    /// Whether a point sees the backs of one-sided faces in over a third of the level directions, as
+    /// it does inside a solid whose mesh has holes.
     pub(crate) fn is_behind_faces(&self, point: Vec3) -> bool {
         let sees_back = |ray: &u8| {
             // Off the axes, along which levels are drawn.

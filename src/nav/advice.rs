@@ -79,7 +79,11 @@ pub(super) fn warnings(
     }
     for notes in levels.iter().map(|level| level.notes()) {
         if notes.turned_over {
-            found.push("the ground faced down, so every face was turned over; if it was wound right, check its units and up axis".to_owned());
+            found.push(
+                "the ground faced down, so every face was turned over; if it was wound right, check \
+                 its units and up axis"
+                    .to_owned(),
+            );
         }
         if notes.lost_most_floor {
             found.push(

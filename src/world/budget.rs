@@ -14,7 +14,7 @@ const REFILL: f64 = 300.0;
 ///
 /// A unit is about 1,000 instructions. Work is counted and never timed, so results are the same on
 /// a slow machine. The most urgent goes first, and what is left waits for a later update. A step
-/// that has begun may overdraw the budget, which the next update makes up for. A plan against a hit
+/// that has begun may overdraw the budget, which the next updates make up for. A plan against a hit
 /// may take twice the budget more, from a reserve of 14 budgets that fills again in five minutes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Budget(u32);
@@ -87,7 +87,7 @@ pub(super) fn units(work: u64) -> u32 {
 /// Keeps the budget's accounts, in counted instructions.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Accounts {
-    /// By how much the last update overdrew its allowance and the reserve.
+    /// By how much the last updates overdrew their allowance and the reserve.
     debt: u64,
     /// How much of the reserve is used up.
     drawn: u64,
@@ -105,8 +105,10 @@ impl Accounts {
         let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
         self.drawn = self.drawn.min(full).saturating_sub(refill);
         self.reserve = (full - self.drawn).min(DRAW * budget);
-        // A debt takes at most half, so that urgent work is never kept waiting by it.
-        self.allowance = budget - self.debt.min(budget / 2);
+        // A debt takes at most half, of at most three updates, so that urgent work never waits for it.
+        let repaid = self.debt.min(budget / 2);
+        self.allowance = budget - repaid;
+        self.debt = (self.debt - repaid).min(budget);
         self.spent = 0;
     }
 
@@ -127,6 +129,6 @@ impl Accounts {
     pub fn close(&mut self) {
         let overdraft = self.spent.saturating_sub(self.allowance);
         self.drawn += overdraft.min(self.reserve);
-        self.debt = overdraft.saturating_sub(self.reserve);
+        self.debt += overdraft.saturating_sub(self.reserve);
     }
 }

@@ -4,7 +4,7 @@ use sidestep::danger::Subject;
 use sidestep::glam::{Vec3, vec3};
 use sidestep::level::Level;
 use sidestep::predict::Projectile;
-use sidestep::{Action, Reason, ThreatId};
+use sidestep::{Action, Outcome, Reason, ThreatId};
 
 use crate::game::{Game, at};
 
@@ -68,4 +68,19 @@ fn queries_find_every_place_where_the_line_to_a_head_clears_the_wall() {
         assert!((shadow - 1.65).abs() < 0.01 || is_hit == (shadow < 1.65), "at {x}");
     }
     assert_eq!(game.world.explain(far, threat).reason, Reason::OutOfReach);
+}
+
+#[test]
+fn cover_by_a_few_centimeters_is_never_called_safe() {
+    for (hidden_by, is_safe) in [(0.02, false), (0.05, false), (1.0, true)] {
+        let floor = (vec3(0.0, -1.0, 0.0), at(30.0, 30.0));
+        let wall = (at(9.9, 0.0), vec3(10.1, 3.0, 15.0));
+        let mut game = Game::on(Level::from_boxes([floor, wall]).unwrap());
+        // The shadow's edge runs along z = 15. The body is too slow to get deeper in.
+        game.add("body: (speed: 0.1)", at(12.0, 15.0 - hidden_by));
+        game.npcs[0].obeys = false;
+        game.throw(9.0, 15.0, 0.5);
+        let advice = game.run(0.45).advice();
+        assert_eq!(advice.is_none_or(|it| it.outcome == Outcome::Safe), is_safe, "{advice:?}");
+    }
 }

@@ -85,6 +85,23 @@ fn no_floor_lies_inside_a_solid_with_a_hole() {
 }
 
 #[test]
+fn no_floor_lies_inside_a_long_block_that_lacks_a_side() {
+    let mut shed = solid([2.0, 0.0, 3.0], [18.0, 4.0, 5.0]);
+    shed.retain(|face| face.iter().any(|corner| corner.z != 5.0));
+    let terrain = bake(mesh(&[sheet(Vec3::ZERO, 20.0), shed]));
+    for z in [3.6, 4.1, 4.6] {
+        assert_eq!(floors(&terrain, 10.1, z), [400], "at z = {z}");
+    }
+}
+
+#[test]
+fn a_sky_box_that_is_solid_gets_a_warning() {
+    let sky = solid([-20.0, -10.0, -20.0], [40.0, 30.0, 40.0]);
+    let report = bake(mesh(&[sheet(Vec3::ZERO, 20.0), sky])).report().unwrap();
+    assert!(report.warnings.concat().contains("sky box"), "{report:#?}");
+}
+
+#[test]
 fn stairs_are_walked_at_any_angle_if_each_riser_is_a_step() {
     for (riser, tread, walkable) in
         [(0.22, 0.22, true), (0.3, 0.2, true), (0.38, 0.15, true), (0.5, 0.22, false)]

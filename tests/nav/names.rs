@@ -9,11 +9,10 @@ use sidestep::glam::{Vec3, vec3};
 use sidestep::level::{Level, LoadOptions};
 
 use crate::exports::sheet;
-use crate::scenes::assert_refused;
+use crate::scenes::{assert_refused, bake};
 
-/// Each object is a square of the given side, as high as its place in the list. Returns the places
-/// of those that are solid.
-fn solid(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Result<Vec<u8>> {
+/// Each object is a square of the given side, as high as its place in the list.
+fn load(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Result<Level> {
     let mut text = String::new();
     for (height, &(name, side)) in (0u8..).zip(objects) {
         writeln!(text, "o {name}").unwrap();
@@ -26,8 +25,12 @@ fn solid(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Resu
     std::fs::write(&file, text).unwrap();
     let mut options = LoadOptions::default();
     change(&mut options);
-    let mut heights: Vec<_> =
-        Level::load(&file, &options)?.triangles().map(|it| it[0].y as u8).collect();
+    Level::load(&file, &options)
+}
+
+/// The places in the list of the objects that are solid.
+fn solid(objects: &[(&str, f32)], change: impl FnOnce(&mut LoadOptions)) -> Result<Vec<u8>> {
+    let mut heights: Vec<_> = load(objects, change)?.triangles().map(|it| it[0].y as u8).collect();
     heights.sort_unstable();
     heights.dedup();
     Ok(heights)
@@ -60,6 +63,15 @@ fn godots_suffixes_are_understood() {
         solid(&[("Ground", 9.0), ("Crate-col", 1.0), ("Stone_col", 1.0)], |_| {}),
         Ok(vec![0, 1, 2])
     );
+}
+
+#[test]
+fn marks_that_leave_out_most_of_the_floor_get_a_warning() {
+    for (side, warns) in [(5.0, true), (9.0, false)] {
+        let level = load(&[("Ground", 9.0), ("Deck-col", side)], |_| {}).unwrap();
+        let warnings = bake(level).report().unwrap().warnings;
+        assert_eq!(warnings.concat().contains("no `-col` suffix"), warns, "{warnings:?}");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod kinds;
 mod ledges;
 mod refusals;
 mod threats;
+mod tight_spots;
 
 use std::path::Path;
 
