@@ -134,9 +134,9 @@ impl Grid {
 
     /// Whether a straight leg is walkable with a little room at corners, where its ends have it.
     pub(crate) fn is_shortcut(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
-        let room = self.clearance_at(to).unwrap_or(0.0).clamp(radius, radius + CORNER_ROOM);
-        let is_tight = self.cell_at(to).is_some_and(|cell| self.is_narrow(cell, radius));
-        let room = if is_tight { radius } else { room };
+        let end = self.cell_at(to).filter(|&cell| to.is_finite() && !self.is_narrow(cell, radius));
+        let room = end.map_or(0.0, |cell| self.clearance_in(cell, to.xz()));
+        let room = room.clamp(radius, radius + CORNER_ROOM);
         self.cell_at(from).is_some_and(|cell| self.can_walk(cell, from, to, room))
     }
 

@@ -6,9 +6,9 @@ use std::f32::consts::TAU;
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::plain::PlainRouter;
 use super::search::MAX_AREA;
 use super::{COMFORTABLE, Candidate, Route, RouteEvaluator, fan};
-use crate::nav::{RoutePoint, RouteStatus, Router};
 use crate::util::math2d::Bounds;
 use crate::util::work;
 
@@ -23,8 +23,7 @@ const STRIDE_SHARE: f32 = 0.03;
 /// one. Returns whether it did.
 pub(super) fn escape(
     evaluator: &RouteEvaluator,
-    router: &mut Router,
-    corners: &mut Vec<RoutePoint>,
+    router: &mut PlainRouter,
     best: &mut Candidate,
     other: &mut Candidate,
 ) -> bool {
@@ -46,7 +45,7 @@ pub(super) fn escape(
         if distance(&place) / body.speed >= soonest * WORTHWHILE {
             break;
         }
-        let is_found = route_to(evaluator, router, corners, place, &mut other.route);
+        let is_found = router.run_to(evaluator, place, &mut other.route);
         let seconds = Route::time_through(&other.route.points, body.position, 0.0, body.speed);
         if is_found
             && seconds < soonest * WORTHWHILE
@@ -58,22 +57,6 @@ pub(super) fn escape(
         }
     }
     improved
-}
-
-/// Writes the plain route to a place, and returns whether there is one.
-pub(super) fn route_to(
-    evaluator: &RouteEvaluator,
-    router: &mut Router,
-    corners: &mut Vec<RoutePoint>,
-    place: Vec3,
-    route: &mut Route,
-) -> bool {
-    let RouteEvaluator { view, body, meter, .. } = evaluator;
-    let walker = body.walker(view.radius());
-    let status = router.find(view.terrain(), body.position, place, walker, corners);
-    meter.add(u64::from(router.work()) * work::ROUTE_NODE);
-    route.set_plain(view.terrain(), corners, f32::MAX);
-    status == Ok(RouteStatus::Found)
 }
 
 /// The nearest place along `way`, through any walls, that the body can get to and stay at.

@@ -12,6 +12,7 @@ mod intercept;
 mod label;
 mod ledge;
 mod mover;
+mod plain;
 mod planner;
 mod refine;
 mod rollout;

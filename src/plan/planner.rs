@@ -6,14 +6,15 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::flood::Flood;
+use super::plain::PlainRouter;
 use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
-use super::{COMFORTABLE, Candidate, Effort, Mover, ROOM, Rollout, Route, RouteEvaluator};
+use super::{COMFORTABLE, Candidate, Effort, Mover, Rollout, Route, RouteEvaluator};
 use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
 use crate::Result;
 use crate::danger::DangerView;
-use crate::nav::{RoutePoint, RouteStatus, Router};
+use crate::nav::RouteStatus;
 use crate::util::check;
 use crate::util::work::{self, Meter};
 
@@ -89,8 +90,7 @@ pub struct Planner {
     other: Candidate,
     /// Holds an escape while a detour is planned, or a detour while an escape is.
     spare: Candidate,
-    router: Router,
-    corners: Vec<RoutePoint>,
+    router: PlainRouter,
 }
 
 impl Planner {
@@ -102,7 +102,7 @@ impl Planner {
         planner.best.reserve();
         planner.other.reserve();
         planner.spare.reserve();
-        planner.corners.reserve(ROOM);
+        planner.router.reserve();
         planner
     }
 
@@ -155,12 +155,8 @@ impl Planner {
         route: &mut Route,
         meter: &Meter,
     ) -> Outcome {
-        let walker = body.walker(view.radius());
-        let status =
-            self.router.find(view.terrain(), body.position, goal, walker, &mut self.corners);
-        meter.add(work::REQUEST + u64::from(self.router.work()) * work::ROUTE_NODE);
-        route.set_plain(view.terrain(), &self.corners, pace);
-        match status {
+        meter.add(work::REQUEST);
+        match self.router.find(view, body, goal, pace, route, meter) {
             Ok(RouteStatus::Found) => Outcome::Safe,
             Ok(RouteStatus::StartOffGrid | RouteStatus::GoalOffGrid) => Outcome::OffGrid,
             Ok(RouteStatus::Unreachable) | Err(_) => Outcome::NoRoute,
@@ -249,7 +245,7 @@ impl Planner {
 
     /// Leaves the best escape in `self.best`.
     fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
-        let Self { sliced, refiner, flood, best, other, router, corners, .. } = self;
+        let Self { sliced, refiner, flood, best, other, router, .. } = self;
         let mut found = evaluator.effort != Effort::Always && fan::escape(evaluator, best, other);
         let Rollout { score, arrival, risk_cost, .. } = best.rollout;
         let bearable =
@@ -260,7 +256,7 @@ impl Planner {
         let may_route = !evaluator.meter.allows_nothing() && evaluator.body.reaction == 0.0;
         if may_route && !sliced.is_paused() && (!found || best.rollout.harm.damage() > 0.0) {
             best.rollout.score = if found { score } else { f32::INFINITY };
-            found |= far::escape(evaluator, router, corners, best, other);
+            found |= far::escape(evaluator, router, best, other);
         }
         let is_hit = found && best.rollout.harm.damage() > 0.0;
         if may_route && is_hit && flood.escape(evaluator, &mut other.route) {
@@ -290,7 +286,7 @@ impl Planner {
             // The search knows no turn rate, so its many corners may take far longer than it found.
             if let Some(refuge) = refuge.filter(|_| may_route && body.turn_rate.is_some())
                 && best.rollout.harm.damage() > 0.0
-                && far::route_to(evaluator, router, corners, refuge, &mut other.route)
+                && router.run_to(evaluator, refuge, &mut other.route)
                 && other.evaluate(evaluator) < best.rollout.score
             {
                 std::mem::swap(best, other);
