@@ -85,19 +85,25 @@ fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
     let world = &mut town(settings(Budget::new(400)));
     add(world, at(9.4, 13.0));
     let mut fights = Vec::new();
+    let mut peaks = Vec::new();
     for _ in 0..20 {
         let mut bomb = grenade(at(4.0, 13.0), 0.5);
         bomb.blast.radius = 25.0;
         let bomb = world.add_threat(bomb).unwrap();
+        let mut peak = 0;
         let planning = (0..20).map(|_| {
             world.update(DT).unwrap();
+            peak = peak.max(world.stats().plan_work * world.stats().searches.min(1));
             world.stats().plan_work
         });
         fights.push(planning.sum::<u32>());
+        peaks.push(peak);
         world.remove(bomb).unwrap();
     }
     // The reserve holds 14 budgets.
     assert!((2 * 400..=14 * 400).contains(&(fights[0] - fights[19])), "{fights:?}");
+    // No one update draws them all.
+    assert!(peaks[0] < 4 * 400 + peaks[19], "{peaks:?}");
 }
 
 #[test]
