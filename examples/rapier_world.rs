@@ -1,15 +1,19 @@
-//! Takes the level and the bodies from a game's own rapier world. A guard gets away from a grenade
-//! that is banked off a wall, and then out of a truck's lane. rapier alone says who is hit.
+//! Takes the level and the bodies from a game's own rapier world. A squad gets away from a grenade
+//! that is banked off a wall, and then out of a truck's lane. Its capsules block each other, and
+//! rapier alone says who is hit.
 
-use rapier3d::control::KinematicCharacterController;
+use std::collections::BTreeSet;
+
+use rapier3d::control::{CharacterCollision, KinematicCharacterController};
 use rapier3d::prelude::*;
 use sidestep::glam::{Vec3, vec3};
 use sidestep::level::Level;
 use sidestep::predict::{Physics, Projectile, Vehicle};
-use sidestep::{Motion, Profile, Settings, World};
+use sidestep::{AgentId, Motion, Profile, Settings, World};
 
-/// From the guard's feet to the middle of its capsule, in meters.
+/// From a guard's feet to the middle of its capsule, in meters.
 const WAIST: f32 = 0.9;
+const SQUAD: usize = 6;
 const FUSE: f32 = 3.0;
 const BLAST_RADIUS: f32 = 5.0;
 const TRUCK: Vec3 = vec3(2.0, 1.6, 4.5);
@@ -59,31 +63,58 @@ fn yard() -> PhysicsWorld {
     physics
 }
 
-/// The game's side: walks a capsule for one step.
-fn walk(physics: &mut PhysicsWorld, handle: RigidBodyHandle, velocity: Vec3) {
-    let (body, dt) = (&physics.bodies[handle], physics.integration_parameters.dt);
-    let level = physics.query_pipeline_with_filter(QueryFilter::only_fixed());
-    let shape = physics.colliders[body.colliders()[0]].shape();
-    let controller = KinematicCharacterController::default();
-    let step = controller.move_shape(dt, &level, shape, body.position(), velocity * dt, |_| {});
-    let next = body.translation() + step.translation;
-    physics.bodies[handle].set_next_kinematic_translation(next);
+/// The game's side of one agent.
+struct Guard {
+    agent: AgentId,
+    body: RigidBodyHandle,
+    velocity: Vec3,
 }
 
-/// Plays the scene, and returns what hit the guard.
-fn play(heeds_advice: bool) -> sidestep::Result<Vec<&'static str>> {
+impl Guard {
+    /// Walks its capsule for one step, and returns whether that ran into another.
+    fn walk(&self, physics: &mut PhysicsWorld, truck: Option<RigidBodyHandle>) -> bool {
+        let (body, dt) = (&physics.bodies[self.body], physics.integration_parameters.dt);
+        let is_solid = |_, it: &Collider| it.parent().is_none_or(|it| Some(it) != truck);
+        let filter = QueryFilter::exclude_dynamic().exclude_rigid_body(self.body);
+        let others = physics.query_pipeline_with_filter(filter.predicate(&is_solid));
+        let shape = physics.colliders[body.colliders()[0]].shape();
+        let mut bumped = false;
+        let bump =
+            |it: CharacterCollision| bumped |= physics.colliders[it.handle].parent().is_some();
+        let controller = KinematicCharacterController::default();
+        let step =
+            controller.move_shape(dt, &others, shape, body.position(), self.velocity * dt, bump);
+        let next = body.translation() + step.translation;
+        physics.bodies[self.body].set_next_kinematic_translation(next);
+        bumped
+    }
+
+    fn touches(&self, physics: &PhysicsWorld, other: RigidBodyHandle) -> bool {
+        let capsule = &physics.colliders[physics.bodies[self.body].colliders()[0]];
+        let mut found =
+            physics.intersect_shape(*capsule.position(), capsule.shape(), QueryFilter::new());
+        found.any(|(_, collider)| collider.parent() == Some(other))
+    }
+}
+
+/// Plays the scene, and returns what the guards were hit by or ran into.
+fn play(heeds_advice: bool) -> sidestep::Result<BTreeSet<&'static str>> {
     let mut physics = yard();
     let dt = physics.integration_parameters.dt;
     let mut world = World::new(level_of(&physics)?, Settings::default())?;
 
     let profile = Profile::shipped("reference")?;
     let (radius, acceleration) = (profile.body().radius, profile.body().acceleration);
-    let (guard_body, capsule) = physics.insert(
-        RigidBodyBuilder::kinematic_position_based().translation(vec3(0.0, WAIST + 0.02, 0.0)),
-        ColliderBuilder::capsule_y(WAIST - radius, radius),
-    );
     let profile = world.add_profile(profile);
-    let guard = world.add_agent(profile, Vec3::ZERO)?;
+    let mut squad = Vec::new();
+    for index in 0..SQUAD {
+        let feet = vec3((index % 3) as f32, 0.0, (index / 3) as f32) * 0.8;
+        let (body, _) = physics.insert(
+            RigidBodyBuilder::kinematic_position_based().translation(feet.with_y(WAIST + 0.02)),
+            ColliderBuilder::capsule_y(WAIST - radius, radius),
+        );
+        squad.push(Guard { agent: world.add_agent(profile, feet)?, body, velocity: Vec3::ZERO });
+    }
 
     let thrown =
         RigidBodyBuilder::dynamic().translation(vec3(-9.0, 1.5, 4.0)).linvel(vec3(7.0, 3.0, -8.0));
@@ -95,17 +126,20 @@ fn play(heeds_advice: bool) -> sidestep::Result<Vec<&'static str>> {
 
     // Each threat's id, its body, and the height of the body's origin over the followed point.
     let mut threats = vec![(grenade, grenade_body, 0.0)];
-    let (mut hits, mut velocity) = (Vec::new(), Vec3::ZERO);
+    let (mut hits, mut truck_body) = (BTreeSet::new(), None);
     for step in 0..450 {
-        let waist = physics.bodies[guard_body].translation();
         if step == (FUSE / dt).round() as u32 {
-            let gap = physics.bodies[grenade_body].translation().distance(waist) - radius;
-            println!("The grenade goes off {gap:.1} m away: {}", world.explain(guard, grenade));
-            hits.extend((gap < BLAST_RADIUS).then_some("grenade"));
+            let place = |body: RigidBodyHandle| physics.bodies[body].translation();
+            for guard in &squad {
+                let gap = place(grenade_body).distance(place(guard.body)) - radius;
+                println!("It goes off {gap:.1} m away: {}", world.explain(guard.agent, grenade));
+                hits.extend((gap < BLAST_RADIUS).then_some("grenade"));
+            }
+            let lane = place(squad[0].body).z;
             physics.remove_body(grenade_body);
             world.remove(grenade)?;
 
-            let (start, heading, speed) = (vec3(-27.0, 0.0, waist.z), 90f32.to_radians(), 12.0);
+            let (start, heading, speed) = (vec3(-27.0, 0.0, lane), 90f32.to_radians(), 12.0);
             let half = TRUCK / 2.0;
             let (body, _) = physics.insert(
                 RigidBodyBuilder::kinematic_velocity_based()
@@ -116,37 +150,36 @@ fn play(heeds_advice: bool) -> sidestep::Result<Vec<&'static str>> {
             );
             let truck = world.add_threat(Vehicle::new(start, heading, speed, TRUCK))?;
             threats = vec![(truck, body, half.y)];
+            truck_body = Some(body);
         }
 
-        world.observe(guard, motion_of(&physics.bodies[guard_body], WAIST))?;
+        for guard in &squad {
+            world.observe(guard.agent, motion_of(&physics.bodies[guard.body], WAIST))?;
+        }
         for &(threat, body, down) in &threats {
             world.observe(threat, motion_of(&physics.bodies[body], down))?;
         }
         world.update(dt)?;
 
-        let advice = world.advice(guard).filter(|_| heeds_advice);
-        let wanted = advice.map_or(Vec3::ZERO, |advice| advice.velocity);
-        velocity = velocity.move_towards(wanted, acceleration * dt);
-        walk(&mut physics, guard_body, velocity);
-        physics.step();
-
-        let capsule = &physics.colliders[capsule];
-        let trucks = QueryFilter::only_kinematic().exclude_rigid_body(guard_body);
-        if physics.intersect_shape(*capsule.position(), capsule.shape(), trucks).next().is_some() {
-            hits.push("truck");
-            break;
+        for guard in &mut squad {
+            let advice = world.advice(guard.agent).filter(|_| heeds_advice);
+            let wanted = advice.map_or(Vec3::ZERO, |advice| advice.velocity);
+            guard.velocity = guard.velocity.move_towards(wanted, acceleration * dt);
+            hits.extend(guard.walk(&mut physics, truck_body).then_some("each other"));
+            hits.extend(truck_body.filter(|&it| guard.touches(&physics, it)).map(|_| "truck"));
         }
+        physics.step();
     }
     Ok(hits)
 }
 
 fn main() -> sidestep::Result<()> {
-    println!("The guard was hit by: {:?}", play(true)?);
+    println!("The squad was hit by: {:?}", play(true)?);
     Ok(())
 }
 
 #[test]
-fn only_the_advice_saves_the_guard() {
-    assert_eq!(play(false).unwrap(), ["grenade", "truck"]);
-    assert_eq!(play(true).unwrap(), [""; 0]);
+fn only_the_advice_saves_the_squad() {
+    assert_eq!(play(false).unwrap(), ["grenade", "truck"].into());
+    assert_eq!(play(true).unwrap(), [].into());
 }

@@ -23,9 +23,11 @@ mod tools;
 mod util;
 mod world;
 
-pub use behavior::{Action, Advice, Behavior, Event, EventKind, PathAnswer, Profile, Reason};
+pub use behavior::{
+    Action, Advice, Behavior, Delay, Event, EventKind, PathAnswer, Profile, Reason,
+};
 pub use plan::Outcome;
-pub use threat::{Motion, Threat};
+pub use threat::{Motion, Prop, Threat};
 pub use tools::record;
 #[cfg(feature = "watch")]
 pub use tools::reload;

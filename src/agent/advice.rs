@@ -22,6 +22,8 @@ pub enum Behavior {
     Travel,
     /// One of the game's own, numbered in the order they were added.
     Custom(u16),
+    /// Making way for another agent, and then going back to where it stood.
+    StepAside,
 }
 
 impl Behavior {
@@ -32,6 +34,7 @@ impl Behavior {
             Self::FleeVehicle => "fleeing",
             Self::InterceptPlayer => "intercepting",
             Self::Travel => "traveling",
+            Self::StepAside => "stepping aside",
             Self::Custom(_) => "acting as the game says",
         }
     }
@@ -130,4 +133,6 @@ pub enum EventKind {
     GaveUp(PlayerId),
     /// It got to the end of its `go_to` or `follow` order, which is now done.
     Arrived,
+    /// Something is in its way, and it found no way round. It keeps its order, and tries again.
+    Blocked,
 }

@@ -49,6 +49,21 @@ pub(crate) struct BodyState {
 }
 
 impl BodyState {
+    /// Whether it stands, and an observation says nothing new.
+    #[inline]
+    pub fn is_still_at(&self, seen: &Observation) -> bool {
+        let velocity = seen.velocity.unwrap_or_default();
+        // One comparison of all the bits is quicker than nine of floats.
+        let moves = |a: Vec3, b: Vec3| {
+            (0..3).fold(0, |all, axis| all | (a[axis].to_bits() ^ b[axis].to_bits()))
+        };
+        moves(seen.position, self.position)
+            | moves(velocity, Vec3::ZERO)
+            | moves(self.velocity, Vec3::ZERO)
+            == 0
+            && seen.rotation == self.rotation
+    }
+
     /// `advised` tells whether the agent has advice, which then decides its heading.
     #[inline]
     pub fn observe(&mut self, seen: &Observation, advised: impl FnOnce() -> bool, now: f64) {

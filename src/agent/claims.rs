@@ -1,8 +1,9 @@
-//! Where evading agents are and where they mean to stay, so that they spread out.
+//! Which doors evading agents mean to pass and where they mean to stay, so that they spread out.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::AgentId;
+use crate::plan::{Arrival, Doors};
 use crate::util::broadphase::Broadphase;
 use crate::util::math2d::Bounds;
 
@@ -10,9 +11,8 @@ use crate::util::math2d::Bounds;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
     pub agent: AgentId,
-    /// Where it is, if it is avoiding something.
-    pub position: Option<Vec3>,
     pub refuge: Option<Vec3>,
+    pub arrival: Option<Arrival>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -21,17 +21,20 @@ pub(crate) struct Claims {
     all: Vec<Claim>,
     /// Holds every place that each has claimed in this update.
     broadphase: Broadphase<4>,
+    pub doors: Doors,
 }
 
 impl Claims {
     pub fn reserve(&mut self, agents: usize) {
         self.all.reserve(agents.saturating_sub(self.all.len()));
         self.broadphase.reserve(agents);
+        self.doors.reserve(agents);
     }
 
     pub fn clear(&mut self) {
         self.all.clear();
         self.broadphase.clear();
+        self.doors.clear();
     }
 
     pub fn push(&mut self, claim: Claim) {
@@ -49,28 +52,25 @@ impl Claims {
     }
 
     fn enter(&mut self, index: usize) {
-        let Claim { position, refuge, .. } = self.all[index];
-        for place in position.into_iter().chain(refuge) {
+        self.doors.set(index, self.all[index].arrival);
+        if let Some(place) = self.all[index].refuge {
             self.broadphase.insert(index, Bounds::around(place.xz(), 0.0));
         }
     }
 
-    /// Sums `each` over the other agents whose `claimed` place is within `range` meters of `place`.
+    /// Sums `each` over the other agents' refuges within `range` meters of `place`.
     pub fn sum_near(
         &self,
         agent: AgentId,
         place: Vec3,
         range: f32,
-        claimed: impl Fn(&Claim) -> Option<Vec3>,
-        each: impl Fn(AgentId, Vec3) -> f32,
+        each: impl Fn(Vec3) -> f32,
     ) -> f32 {
         let mut sum = 0.0;
         self.broadphase.visit(Bounds::around(place.xz(), range), |index| {
             let other = &self.all[index];
-            let near = claimed(other).filter(|it| it.distance_squared(place) < range * range);
-            if let Some(point) = near.filter(|_| other.agent != agent) {
-                sum += each(other.agent, point);
-            }
+            let near = other.refuge.filter(|it| it.distance_squared(place) < range * range);
+            sum += near.filter(|_| other.agent != agent).map_or(0.0, &each);
         });
         sum
     }

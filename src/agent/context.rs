@@ -7,7 +7,7 @@ use super::advice::{Event, EventKind};
 use super::player::Player;
 use super::settings::AgentSettings;
 use crate::danger::DangerMap;
-use crate::nav::Terrain;
+use crate::nav::{ObstacleSet, Terrain};
 use crate::threat::ThreatIndex;
 use crate::util::ids::Slots;
 use crate::{AgentId, PlayerId, ThreatId};
@@ -16,6 +16,7 @@ use crate::{AgentId, PlayerId, ThreatId};
 #[derive(Clone, Copy)]
 pub(crate) struct Situation<'a> {
     pub terrain: &'a Terrain,
+    pub obstacles: &'a ObstacleSet,
     pub map: &'a DangerMap,
     pub threats: &'a ThreatIndex,
     pub players: &'a Slots<PlayerId, Player>,
@@ -48,6 +49,8 @@ pub(crate) struct Shout {
 pub(crate) struct Outbox {
     pub events: Vec<Event>,
     pub shouts: Vec<Shout>,
+    /// The slots of the idle agents that are to step aside.
+    pub asked: Vec<u32>,
 }
 
 impl Outbox {
@@ -55,6 +58,7 @@ impl Outbox {
     pub fn reserve(&mut self, agents: usize) {
         self.events.reserve(4 * agents);
         self.shouts.reserve(2 * agents);
+        self.asked.reserve(2 * agents);
     }
 
     pub fn tell(&mut self, agent: AgentId, kind: EventKind) {
@@ -64,5 +68,6 @@ impl Outbox {
     pub fn take_from(&mut self, other: &mut Self) {
         self.events.append(&mut other.events);
         self.shouts.append(&mut other.shouts);
+        self.asked.append(&mut other.asked);
     }
 }

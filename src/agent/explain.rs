@@ -51,6 +51,8 @@ pub enum Reason {
     Deferred,
     /// The threat would reach it, but the level is forecast to hide all of its body.
     BehindCover,
+    /// It was getting away, and something blocked it.
+    Blocked,
 }
 
 impl fmt::Display for Reason {
@@ -75,7 +77,36 @@ impl fmt::Display for Reason {
             Self::Avoided => "it had got to a place that was forecast to be safe",
             Self::Trapped => "it found no safe route in time, and took the least harm",
             Self::DidNotMove => "it was advised to run but did not move",
+            Self::Blocked => "it was blocked on its way",
             Self::Deferred => "the work budget had put its forecast or its plan off",
+        })
+    }
+}
+
+/// What keeps an agent from following its route. It prints as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Delay {
+    /// It swerves, slows or backs off for another body.
+    GivingWay,
+    /// It waits while others come through a place where only one fits.
+    TakingTurns,
+    /// Other bodies keep it from getting on.
+    HeldUp,
+    /// It has run into something, and tries another way.
+    Stuck,
+    /// It knows of no way past what is in its way.
+    Blocked,
+}
+
+impl fmt::Display for Delay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::GivingWay => "it gives way to another body",
+            Self::TakingTurns => "it waits for its turn at a narrow place",
+            Self::HeldUp => "other bodies hold it up",
+            Self::Stuck => "it has run into something, and tries another way",
+            Self::Blocked => "it is blocked, and knows of no other way",
         })
     }
 }

@@ -3,9 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::context::Situation;
 use super::explain::Reason;
+use super::settings::AgentSettings;
 use crate::ThreatId;
-use crate::danger::PerceivedThreat;
+use crate::danger::{DangerView, PerceivedThreat};
 use crate::threat::{EXPLAINED_FOR, ThreatIndex};
 
 /// The threats that an agent has room for at first: in view, and in its memory.
@@ -62,6 +64,17 @@ pub(crate) struct PerceptionMemory {
 }
 
 impl PerceptionMemory {
+    /// The danger of the threats in view that it acts on.
+    #[inline]
+    pub fn heeded_danger<'a>(
+        &'a self,
+        settings: &AgentSettings,
+        world: &Situation<'a>,
+    ) -> DangerView<'a> {
+        DangerView::new(world.map, world.terrain, world.now, settings.subject())
+            .knowing(&self.in_view, false)
+    }
+
     pub fn reserve(&mut self) {
         self.in_view.reserve(USUAL_IN_VIEW);
         self.known.reserve(USUAL_KNOWN);

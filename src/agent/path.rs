@@ -19,6 +19,9 @@ pub(crate) struct PathFollower {
     pub cursor: Cursor,
     /// The world's time when the route's own is zero.
     pub start: f64,
+    /// Where a body that was put off its route heads for the waypoint of this index from.
+    rejoins: Option<(usize, Vec3)>,
+    is_known: bool,
 }
 
 impl PathFollower {
@@ -30,6 +33,31 @@ impl PathFollower {
     pub fn restart(&mut self, now: f64) {
         self.cursor = Cursor::default();
         self.start = now;
+        self.rejoins = None;
+        self.is_known = false;
+    }
+
+    /// Whether the route has been begun since the last call.
+    #[inline]
+    pub fn take_is_new(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_known, true)
+    }
+
+    /// Heads straight for a waypoint, from a place beside the route.
+    pub fn go_on_from(&mut self, place: Vec3, next: usize) {
+        self.cursor.next = next;
+        self.rejoins = Some((next, place));
+    }
+
+    /// Moves the route's end.
+    pub fn end_at(&mut self, place: Vec3) {
+        self.route.points.last_mut().into_iter().for_each(|end| end.position = place);
+        self.rejoins = Some((self.cursor.next, place));
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.route.shift(by);
+        self.rejoins.iter_mut().for_each(|it| it.1 += by);
     }
 
     pub fn clear(&mut self, now: f64) {
@@ -66,7 +94,9 @@ impl PathFollower {
     /// from it.
     #[inline]
     pub fn is_off(&self, grid: &Grid, position: Vec3, distance: f32) -> bool {
-        self.cursor.segment(&self.route).is_some_and(|leg| leg.is_left(grid, position, distance))
+        let Some(mut leg) = self.cursor.segment(&self.route) else { return false };
+        leg.from = self.rejoins.filter(|it| it.0 == self.cursor.next).map_or(leg.from, |it| it.1);
+        leg.is_left(grid, position, distance)
     }
 
     /// Whether the rest of the way from `position` may pass over some ground.

@@ -148,8 +148,8 @@ section! {
         freeze_time: f32 => 0.0..=60.0, "s";
         /// It avoids refuges this close to one that another agent has claimed.
         spacing: f32 => 0.0..=10.0, "m";
-        /// Whether it veers away from others while running. Turn it off if the game has crowd
-        /// avoidance.
+        /// Whether it steers round other bodies, and takes turns with them at narrow places. Turn it
+        /// off if the game has crowd avoidance of its own.
         keep_apart: bool;
     }
 }
@@ -162,6 +162,8 @@ section! {
         reconsider: f32 => 0.0..=60.0, "s";
         /// A body this far from its route gets a new one.
         stray_distance: f32 => 0.1..=100.0, "m";
+        /// How long it remembers something that it has run into.
+        blockage_memory: f32 => 0.0..=3600.0, "s";
         /// It would spend this much time to avoid the narrowest of near misses.
         near_miss_cost: f32 => 0.0..=100.0, "s";
     }

@@ -6,14 +6,17 @@ use serde::{Deserialize, Serialize};
 use super::advice::Advice;
 use super::body::BodyState;
 use super::context::Situation;
-use super::explain::{Explanation, Reason};
+use super::crowd::Avoidance;
+use super::explain::{Delay, Explanation, Reason};
 use super::memory::PerceptionMemory;
 use super::order::{Order, Overrides};
+use super::progress::Progress;
 use super::request::PlanRequest;
 use super::selection::Selector;
 use super::settings::{AgentSettings, Perception};
 use super::wake::{ALERT_PERIOD, Wake, has_come};
 use crate::danger::DangerView;
+use crate::nav::{Floor, Obstacles};
 use crate::plan::Mover;
 use crate::util::ids::Id;
 use crate::util::math2d::Bounds;
@@ -39,6 +42,8 @@ pub(crate) struct AgentState {
     /// The last [`Advice::action_id`].
     pub action_id: u32,
     pub request: Option<PlanRequest>,
+    pub crowd: Avoidance,
+    pub progress: Progress,
     pub order: Order,
     pub overrides: Overrides,
     /// What has changed since it last decided.
@@ -87,6 +92,8 @@ impl AgentState {
             advised_at: None,
             action_id: 0,
             request: None,
+            crowd: Avoidance::default(),
+            progress: Progress::default(),
             order: Order::None,
             overrides: Overrides::default(),
             change: None,
@@ -128,6 +135,13 @@ impl AgentState {
             request.lacks = request.lacks.or(other.lacks);
         }
         self.request = Some(request);
+    }
+
+    /// Leaves it with no advice.
+    pub fn rest(&mut self) {
+        self.advice = None;
+        self.crowd.rest();
+        self.progress.start_over();
     }
 
     pub fn is_busy(&self, now: f64) -> bool {
@@ -196,14 +210,20 @@ impl AgentState {
         random::unit(random::mix(self.seed, threat.key().bits()), draw as u64)
     }
 
-    /// The danger of the threats in view that it acts on.
+    /// Where it believes that it can walk.
+    #[inline]
+    pub fn floor<'a>(&'a self, world: &Situation<'a>) -> Floor<'a> {
+        let obstacles = Obstacles::new(world.obstacles, self.progress.blockages());
+        Floor { grid: world.terrain.grid(), obstacles }
+    }
+
+    /// The danger that it acts on, among the obstacles that it knows.
     pub fn heeded_danger<'a>(
         &'a self,
         settings: &AgentSettings,
         world: &Situation<'a>,
     ) -> DangerView<'a> {
-        DangerView::new(world.map, world.terrain, world.now, settings.subject())
-            .knowing(&self.perception.in_view, false)
+        self.perception.heeded_danger(settings, world).among(self.floor(world).obstacles)
     }
 
     /// The same, and that of distant threats too if it knows of all.
@@ -216,14 +236,38 @@ impl AgentState {
         self.heeded_danger(settings, world).knowing(&self.perception.in_view, knows_all)
     }
 
+    /// Whether its body is not getting on.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.progress.is_stuck() || self.crowd.is_held_up()
+    }
+
+    pub fn delay(&self) -> Option<Delay> {
+        if self.progress.is_blocked() {
+            Some(Delay::Blocked)
+        } else if self.progress.is_stuck() {
+            Some(Delay::Stuck)
+        } else {
+            self.crowd.delay()
+        }
+    }
+
     pub fn explain(&self, threat: ThreatId) -> Explanation {
         let Some(known) = self.perception.get(threat) else {
             return Explanation::bare(Reason::OutOfReach);
         };
         let lacks = self.request.and_then(|request| request.lacks);
         let deferred = lacks.is_some_and(|lack| lack.threat == Some(threat));
+        let blocked =
+            self.is_stopped() && matches!(known.reason, Reason::Avoiding | Reason::Trapped);
         Explanation {
-            reason: if deferred { Reason::Deferred } else { known.reason },
+            reason: if deferred {
+                Reason::Deferred
+            } else if blocked {
+                Reason::Blocked
+            } else {
+                known.reason
+            },
             noticed_at: known.noticed_at,
             considered: self.selector.considered.clone(),
         }
@@ -237,12 +281,15 @@ impl AgentState {
             && self.request.is_none_or(|it| it.due.is_finite())
             && self.order.is_valid()
             && self.perception.is_valid()
+            && self.progress.is_valid()
     }
 
     pub fn shift(&mut self, by: Vec3) {
         self.body.position += by;
         self.order.shift(by);
         self.perception.shift(by);
+        self.crowd.shift(by);
+        self.progress.shift(by);
         self.advice.iter_mut().for_each(|advice| advice.destination += by);
         self.wake.soon();
     }

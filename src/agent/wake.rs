@@ -59,11 +59,16 @@ impl Wake {
         self.time = 0.0;
     }
 
+    #[inline]
+    pub fn is_time(&self, now: f64) -> bool {
+        has_come(self.time, now)
+    }
+
     /// `advised` is whether the agent has advice, which then accounts for its velocity.
     #[inline(always)]
     pub fn is_due(&self, body: &BodyState, advised: bool, now: f64) -> bool {
         let swerve = || if self.velocity == Vec3::ZERO { STARTED } else { SWERVED };
-        has_come(self.time, now)
+        self.is_time(now)
             || body.position.distance_squared(self.position) > MOVED * MOVED
             // The game has set it going, maybe toward a threat.
             || self.threats_in_view

@@ -1,6 +1,6 @@
 //! An agent with its behaviors, and what it does in each step of an update.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::context::ThinkContext;
@@ -9,12 +9,16 @@ use super::task::TaskState;
 use super::{ProfileSettings, Tasks};
 use crate::AgentId;
 use crate::agent::{
-    self, Activity, AgentSettings, AgentState, Change, Claim, Order, PathFollower, Reason,
+    self, Activity, AgentContext, AgentSettings, AgentState, Behavior, Body, BodyState, Change,
+    Claim, Manner, Neighbor, Order, Outbox, PathFollower, Reason, has_come,
 };
 use crate::nav::Grid;
-use crate::plan::{Outcome, SlicedSearch};
+use crate::plan::{Arrival, Outcome, SlicedSearch};
 use crate::util::math2d::Bounds;
 use crate::util::work;
+
+/// Once the game has declined to step aside, it is not advised again for this many seconds.
+const DECLINED_FOR: f64 = 5.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(C)] // Keeps the first fields of `state` at the front.
@@ -37,6 +41,7 @@ impl Agent {
     pub fn reserve(&mut self) {
         self.state.selector.reserve();
         self.state.perception.reserve();
+        self.state.progress.reserve();
         self.task.base_path.reserve();
         self.evade.reserve();
     }
@@ -55,8 +60,46 @@ impl Agent {
             || request.is_none() && self.path().is_off(grid, body.position, settings.planning.stray_distance)
     }
 
-    pub fn perceive(&mut self, context: &mut ThinkContext) {
-        agent::perceive(&mut self.state, context.agent, self.task.chosen.is_some(), context.out);
+    pub fn perceive(&mut self, context: AgentContext, out: &mut Outbox) {
+        agent::perceive(&mut self.state, context, self.task.chosen.is_some(), out);
+    }
+
+    /// Its body and its intentions, as others see them.
+    #[inline]
+    pub fn as_neighbor(&self, profile: &ProfileSettings, now: f64) -> Neighbor {
+        let state = &self.state;
+        let steps_aside = || {
+            profile.step_aside.enabled
+                && state.crowd.declined_until.is_none()
+                && !state.overrides.switched_off.contains(&Behavior::StepAside)
+        };
+        let manner = match &state.advice {
+            _ if !profile.character.keep_apart || state.is_busy(now) => Manner::Heedless,
+            None if self.is_active() || steps_aside() => Manner::Idle,
+            Some(_) if !state.crowd.is_at_work() => Manner::Heedless,
+            Some(_) if !self.task.is_chosen(Behavior::StepAside) => Manner::Avoiding,
+            // The game may be ignoring the advice.
+            Some(_) if !state.progress.is_stuck() => Manner::Aside,
+            None | Some(_) => Manner::Heedless,
+        };
+        let Body { radius, height, .. } = profile.body;
+        let BodyState { position, velocity, .. } = state.body;
+        Neighbor {
+            position,
+            velocity: velocity.xz(),
+            radius,
+            height,
+            manner,
+            signal: state.crowd.signal,
+        }
+    }
+
+    /// Another agent needs it to step aside.
+    pub fn ask_to_step_aside(&mut self, now: f64) {
+        if !self.is_active() {
+            self.state.crowd.needed_at = Some(now);
+            self.state.reconsider();
+        }
     }
 
     /// Chooses a task and checks it against the danger. Whatever needs planning, it requests.
@@ -66,6 +109,8 @@ impl Agent {
         self.take_in_change();
         let in_link_or_move = self.path().cursor.crossing.is_some() || self.evade.is_in_move(now);
         let Self { state, task, evade, tasks, .. } = self;
+        state.crowd.declined_until.take_if(|until| has_come(*until, now));
+        state.wake.by(state.crowd.declined_until.unwrap_or(f64::INFINITY));
         if state.is_busy(now) {
             evade.stop(profile.evade(), state, task, context);
             task.base_path.clear(now);
@@ -107,12 +152,12 @@ impl Agent {
         let evading = self.evade.is_active();
         let Self { state, task, evade, tasks, .. } = self;
         if state.is_busy(now) {
-            state.advice = None;
-            return;
+            return state.rest();
         }
+        let purpose = if evading { evade.purpose(now) } else { task.purpose() };
         let path = if evading { &mut evade.path } else { &mut task.base_path };
-        let dt = context.agent.world.dt;
-        let steering = path.steer(&state.reckon(context.agent.settings, now, dt), now, dt);
+        let maneuver =
+            agent::follow(state, context.agent, context.crowd, path, purpose, context.out);
         tasks.check_progress(profile, state, context, task, evading);
 
         let evasion = evade.activity(profile.evade(), task.follows_game_path(state), now);
@@ -123,18 +168,17 @@ impl Agent {
             activity.threat = activity.threat.or(lack.threat);
         }
         let path = if evading { &evade.path } else { &task.base_path };
-        match activity {
-            Some(activity) => {
-                agent::advise(state, context.agent, context.claims, activity, path, steering)
-            }
-            None => state.advice = None,
-        }
+        let Some(activity) = activity else { return state.rest() };
+        agent::advise(state, context.agent, context.crowd, activity, path, maneuver);
+        agent::watch(state, context.agent);
     }
 
     fn take_in_change(&mut self) {
         let Some(change) = self.state.change.take() else { return };
         if change == Change::Order {
             self.tasks.order_changed();
+            self.state.crowd.rest();
+            self.state.progress.start_over();
         }
         self.task.reconsider(change);
         self.evade.reconsider();
@@ -162,16 +206,24 @@ impl Agent {
         self.evade.is_active() || self.state.request.is_some()
     }
 
-    pub fn claim(&self, id: AgentId) -> Claim {
-        let position = self.evade.is_active().then_some(self.state.body.position);
-        Claim { agent: id, position, refuge: self.evade.refuge() }
+    pub fn claim(&self, id: AgentId, now: f64) -> Claim {
+        let arrival = self.evade.door.filter(|_| self.evade.is_active());
+        let arrival = arrival.map(|(door, speed)| {
+            let seconds = self.state.body.position.distance(door.position) / speed;
+            Arrival { agent: id, door, time: now + f64::from(seconds) }
+        });
+        Claim { agent: id, refuge: self.evade.refuge(), arrival }
     }
 
-    /// The game will not follow the advice: leaves that threat be, or drops the order.
+    /// The game will not follow the advice: leaves that threat be, stays in the way, or drops the order.
     pub fn decline(&mut self, now: f64) {
         let Some(advice) = self.state.advice.take() else { return };
         match advice.threat {
             Some(threat) => self.state.perception.entry(threat, now).declined = true,
+            None if advice.behavior == Behavior::StepAside => {
+                self.state.crowd.needed_at = None;
+                self.state.crowd.declined_until = Some(now + DECLINED_FOR);
+            }
             None => self.state.set_order(Order::None),
         }
         self.evade.decline();

@@ -1,13 +1,14 @@
 //! What a behavior is given in each step.
 
 use super::custom::interface::CustomBehaviors;
-use crate::agent::{AgentContext, AgentState, Claims, EventKind, Outbox};
+use crate::agent::{AgentContext, AgentState, Change, Claims, Crowd, EventKind, Outbox};
 use crate::plan::{Course, Effort, Interceptor, Planner, ROOM, Rollout, Route, RouteEvaluator};
 use crate::util::work::Meter;
 
 pub(crate) struct ThinkContext<'a> {
     pub agent: AgentContext<'a>,
     pub claims: &'a Claims,
+    pub crowd: &'a Crowd,
     pub customs: &'a CustomBehaviors,
     /// Counts the work of the plan step, and says how much a search may do.
     pub meter: &'a Meter,
@@ -24,12 +25,24 @@ impl<'a> ThinkContext<'a> {
         self.out.tell(self.agent.id, kind);
     }
 
+    /// An agent has found no way past what is in its way. It tries again if it had only guessed how
+    /// wide that is.
+    pub fn found_no_way(&mut self, agent: &mut AgentState) {
+        if agent.progress.narrow_guesses() {
+            agent.note_change(Change::Level);
+        } else if agent.progress.found_no_way(self.now()) {
+            self.tell(EventKind::Blocked);
+        }
+    }
+
     /// Rates routes by the threats that an agent acts on.
     pub fn evaluator<'b>(&self, agent: &'b AgentState) -> RouteEvaluator<'b>
     where
         'a: 'b,
     {
-        let AgentContext { settings, world, .. } = self.agent;
+        let AgentContext { id, settings, world } = self.agent;
+        let doors = &self.claims.doors;
+        let queues = settings.character.keep_apart && doors.are_near(id, agent.body.position);
         let view = agent.heeded_danger(settings, world).standing_at(agent.body.position);
         RouteEvaluator {
             view,
@@ -37,6 +50,7 @@ impl<'a> ThinkContext<'a> {
             near_miss: settings.planning.near_miss_cost,
             horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
             refuge_cost: None,
+            doors: queues.then_some((doors, id)),
             max_drop: settings.body.drop.max(settings.body.escape_drop),
             minds_falls: false,
             effort: Effort::IfNeeded,

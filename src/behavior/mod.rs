@@ -9,12 +9,13 @@ mod evade;
 mod intercept;
 pub(crate) mod profile;
 mod registry;
+mod step_aside;
 mod task;
 mod travel;
 
 pub use crate::agent::{
-    Action, Advice, Behavior, Body, Considered, Event, EventKind, Explanation, PathAnswer, Reason,
-    Standing,
+    Action, Advice, Behavior, Body, Considered, Delay, Event, EventKind, Explanation, PathAnswer,
+    Reason, Standing,
 };
 pub(crate) use agent::Agent;
 pub(crate) use context::{Scratch, ThinkContext};
@@ -31,6 +32,8 @@ registry::tasks! {
     travel: travel::Travel,
     /// How it cuts off a player it is ordered to chase.
     intercept_player: intercept::Intercept,
+    /// How it makes way for others while it is idle.
+    step_aside: step_aside::StepAside,
     /// The game's own behaviors, by name.
     custom: custom::Custom,
 }

@@ -5,6 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::raster::Cover;
 use super::subject::Subject;
 use crate::level::Collision;
+use crate::nav::Obstacles;
 use crate::util::math2d;
 
 /// A spread below this moves no shadow by more than the fringe covers, in meters.
@@ -72,11 +73,22 @@ impl Shelter {
 /// The rays from a hazard to a body.
 pub(super) struct Sightlines<'a> {
     pub level: &'a dyn Collision,
+    pub obstacles: Obstacles<'a>,
     pub source: Vec3,
     pub feet: Vec3,
 }
 
 impl Sightlines<'_> {
+    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
+        !self.obstacles.hide(from, to) && self.level.sight(from, to)
+    }
+
+    /// Whether an obstacle hides the chest of a body that crouches.
+    pub fn meet_obstacle(&self, height: f32) -> bool {
+        self.obstacles
+            .hide(self.source, self.feet + Vec3::Y * height * Subject::CROUCHED * Subject::CHEST)
+    }
+
     /// `still` is whether the body could crouch, and `is_sure` whether the source's place is.
     pub fn shelter(&self, cover: Cover, body: &Subject, still: bool, is_sure: bool) -> Shelter {
         if cover == Cover::Fringe {
@@ -112,14 +124,13 @@ impl Sightlines<'_> {
     fn is_marginal(&self, height: f32) -> bool {
         let across = math2d::lift((self.feet - self.source).xz().perp().normalize_or_zero(), 0.0);
         let chest = self.feet + Vec3::Y * height * Subject::CHEST;
-        let is_seen = |side: Vec3| {
-            self.level.sight(self.source + side * SOURCE_ERROR, chest + side * BODY_ERROR)
-        };
+        let is_seen =
+            |side: Vec3| self.sees(self.source + side * SOURCE_ERROR, chest + side * BODY_ERROR);
         is_seen(across) || is_seen(-across)
     }
 
     fn hides(&self, height: f32) -> bool {
-        !self.level.sight(self.source, self.feet + Vec3::Y * height)
+        !self.sees(self.source, self.feet + Vec3::Y * height)
     }
 
     fn hides_head_and_legs(&self, height: f32) -> bool {
@@ -130,7 +141,7 @@ impl Sightlines<'_> {
         let across =
             (self.feet - self.source).xz().perp().normalize_or_zero() * (radius + TO_SPARE);
         let top = height * Subject::HEAD + TO_SPARE;
-        let is_seen = |side| self.level.sight(self.source, self.feet + math2d::lift(side, top));
+        let is_seen = |side| self.sees(self.source, self.feet + math2d::lift(side, top));
         !is_seen(across) && !is_seen(-across)
     }
 }

@@ -11,7 +11,7 @@ use super::shelter::{NEGLIGIBLE_SPREAD, Shelter, Sightlines};
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
-use crate::nav::Terrain;
+use crate::nav::{Floor, Obstacles, Terrain};
 use crate::util::math2d::Bounds;
 
 /// Halvings that find a moment of contact, to a millisecond within a minute.
@@ -34,6 +34,7 @@ pub(crate) struct PerceivedThreat {
 pub struct DangerView<'a> {
     map: &'a DangerMap,
     terrain: &'a Terrain,
+    obstacles: Obstacles<'a>,
     now: f64,
     subject: Subject,
     known: &'a [PerceivedThreat],
@@ -51,7 +52,27 @@ impl<'a> DangerView<'a> {
         now: f64,
         subject: Subject,
     ) -> Self {
-        Self { map, terrain, now, subject, known: &[], knows_the_rest: true, off_floor: false }
+        let obstacles = Obstacles::default();
+        Self {
+            map,
+            terrain,
+            obstacles,
+            now,
+            subject,
+            known: &[],
+            knows_the_rest: true,
+            off_floor: false,
+        }
+    }
+
+    /// The same view, with obstacles that are in the way and give cover.
+    pub(crate) fn among(self, obstacles: Obstacles<'a>) -> Self {
+        Self { obstacles, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn floor(&self) -> Floor<'a> {
+        Floor { grid: self.terrain.grid(), obstacles: self.obstacles }
     }
 
     pub(crate) fn knowing(self, known: &'a [PerceivedThreat], the_rest: bool) -> Self {
@@ -270,12 +291,16 @@ impl<'a> DangerView<'a> {
         if approach.closeness() >= 1.0 {
             return None;
         }
-        let shelter = Shelter::in_cell(window.cover, || {
-            let source = stamp.hazard.source(approach.time)?;
-            let rays =
-                Sightlines { level: self.terrain.collision(), source, feet: approach.position };
+        let rays = || Some(self.sightlines(stamp.hazard.source(approach.time)?, approach.position));
+        // Stamps know nothing of obstacles, so rays decide behind one.
+        let is_behind_obstacle = !self.obstacles.is_empty()
+            && matches!(window.cover, Cover::Open | Cover::Edge)
+            && stamp.hazard.geometry()?.cover_off_floor(approach.position) == Some(Cover::Partial)
+            && rays().is_some_and(|it| it.meet_obstacle(subject.height));
+        let cover = if is_behind_obstacle { Cover::Partial } else { window.cover };
+        let shelter = Shelter::in_cell(cover, || {
             let is_sure = approach.room - known.margin <= NEGLIGIBLE_SPREAD;
-            Some(rays.shelter(window.cover, &subject, still, is_sure))
+            Some(rays()?.shelter(cover, &subject, still, is_sure))
         });
         let hidden = shelter.closeness();
         if hidden.is_some() && approach.room <= 0.0 {
@@ -307,6 +332,15 @@ impl<'a> DangerView<'a> {
         })
     }
 
+    fn sightlines(&self, source: Vec3, feet: Vec3) -> Sightlines<'a> {
+        Sightlines { level: self.terrain.collision(), obstacles: self.obstacles, source, feet }
+    }
+
+    /// Whether neither the level nor an obstacle lies between a source of danger and a point.
+    pub(crate) fn is_in_sight(&self, source: Vec3, point: Vec3) -> bool {
+        self.sightlines(source, point).sees(source, point)
+    }
+
     /// Whether only the level keeps a threat that stays in one place from hurting a body at `feet`.
     pub(crate) fn is_behind_cover(&self, threat: ThreatId, feet: Vec3) -> bool {
         let Some((hazard, _)) = self.map.hazard(threat) else { return false };
@@ -317,7 +351,7 @@ impl<'a> DangerView<'a> {
                 && shape.cover_off_floor(feet) == Some(Cover::Partial)
         };
         let head = feet + Vec3::Y * self.subject.height * Subject::HEAD;
-        let is_hidden = |source| !self.terrain.collision().sight(source, head);
+        let is_hidden = |source| !self.is_in_sight(source, head);
         hazard.ground_position().is_some()
             && hazard.geometry().is_some_and(would_hurt)
             && hazard.source(0.0).is_some_and(is_hidden)

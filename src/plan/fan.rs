@@ -118,7 +118,8 @@ fn follow(
             evaluator.meter.add(work::RAY);
             let stretch = STRETCH.min(length - free);
             let begin = from.xz() + way * free;
-            let (end, share) = grid.walk(cell, begin, begin + way * stretch, room);
+            let (end, share) =
+                evaluator.view.floor().walk(cell, begin, begin + way * stretch, room);
             cell = end;
             free += stretch * share;
             blocked = share < 1.0;

@@ -159,7 +159,12 @@ impl Flood {
         let Some(cell) = grid.cell_at(from.position).filter(|_| *tries < TRIES) else { return };
         *tries += 1;
         evaluator.meter.add(work::RAY + work::MEETING);
-        let (cell, share) = grid.walk(cell, from.position.xz(), step.end, evaluator.view.radius());
+        let (cell, share) = evaluator.view.floor().walk(
+            cell,
+            from.position.xz(),
+            step.end,
+            evaluator.view.radius(),
+        );
         let position = math2d::lift(from.position.xz().lerp(step.end, share), grid.height(cell));
         let velocity = if share == 1.0 { step.velocity } else { Vec2::ZERO };
         let mut run =

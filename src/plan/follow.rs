@@ -48,6 +48,18 @@ pub(crate) enum Steering {
     Arrived,
 }
 
+impl Steering {
+    /// The velocity, unless the body is being carried.
+    #[inline]
+    pub fn on_foot(self) -> Option<Vec2> {
+        match self {
+            Self::Walk(velocity) => Some(velocity),
+            Self::Wait(_) | Self::Arrived => Some(Vec2::ZERO),
+            Self::Cross(..) => None,
+        }
+    }
+}
+
 impl Cursor {
     /// Steers for the next `dt` seconds, at `time` on the route's clock.
     pub fn steer(&mut self, route: &Route, body: &Mover, time: f32, dt: f32) -> Steering {
@@ -127,7 +139,7 @@ impl Cursor {
 /// One leg of a route.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Segment {
-    from: Vec3,
+    pub from: Vec3,
     pub to: Vec3,
 }
 

@@ -14,7 +14,6 @@ use super::{COMFORTABLE, Candidate, Effort, Mover, Rollout, Route, RouteEvaluato
 use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
 use crate::Result;
 use crate::danger::DangerView;
-use crate::nav::RouteStatus;
 use crate::util::check;
 use crate::util::work::{self, Meter};
 
@@ -58,6 +57,9 @@ pub enum Outcome {
     /// The route does no harm if the forecasts are exact, but one of them may well be far enough off.
     /// No surer route was found.
     Uncertain,
+    /// The body has not been getting on, or an obstacle leaves it no way to its goal.
+    /// [`World::delay`](crate::World::delay) tells which.
+    Blocked,
 }
 
 impl Outcome {
@@ -156,11 +158,18 @@ impl Planner {
         meter: &Meter,
     ) -> Outcome {
         meter.add(work::REQUEST);
-        match self.router.find(view, body, goal, pace, route, meter) {
-            Ok(RouteStatus::Found) => Outcome::Safe,
-            Ok(RouteStatus::StartOffGrid | RouteStatus::GoalOffGrid) => Outcome::OffGrid,
-            Ok(RouteStatus::Unreachable) | Err(_) => Outcome::NoRoute,
-        }
+        self.router.find(view, body, goal, pace, route, meter)
+    }
+
+    /// Bends a route round obstacles, and returns whether it still gets to its end.
+    pub(crate) fn go_round(
+        &mut self,
+        view: &DangerView,
+        body: &Mover,
+        route: &mut Route,
+        meter: &Meter,
+    ) -> bool {
+        self.router.go_round(view, body, route, meter)
     }
 
     /// Like [`Self::plain`], but it goes as near to the goal as the body can, even if that is not there.
@@ -174,7 +183,9 @@ impl Planner {
         meter: &Meter,
     ) -> Outcome {
         let outcome = self.plain(view, body, goal, pace, route, meter);
-        if outcome != Outcome::Safe
+        if outcome == Outcome::Blocked {
+            return outcome;
+        } else if outcome != Outcome::Safe
             && let Some(place) = view.terrain().nearest_reachable(
                 body.position,
                 goal,
@@ -187,7 +198,9 @@ impl Planner {
         if let Some(end) = route.destination().filter(|&end| end != goal) {
             meter.add(LAST_STEP_WORK);
             let edge = view.terrain().grid().last_step(end, goal, view.radius());
-            if edge.xz().distance(end.xz()) > WORTH_A_STEP {
+            if edge.xz().distance(end.xz()) > WORTH_A_STEP
+                && !view.floor().obstacles.block(end, edge, view.radius())
+            {
                 route.points.push(Waypoint { speed: pace, ..Waypoint::at(edge) });
             }
             // In a room's corner, a body is a radius from both walls.
@@ -364,6 +377,7 @@ fn evaluator<'a>(
         near_miss: NEAR_MISS_COST,
         horizon: f32::INFINITY,
         refuge_cost: None,
+        doors: None,
         max_drop: 0.0,
         minds_falls: false,
         effort: Effort::Always,

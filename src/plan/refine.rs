@@ -181,9 +181,9 @@ impl Nudge {
             .cell_at(position)
             .filter(|&cell| grid.clearance_in(cell, position.xz()) >= radius)?;
         let position = position.with_y(grid.height(cell));
-        let walkable =
-            grid.can_walk(grid.cell_at(before.position)?, before.position, position, radius)
-                && after.is_none_or(|after| grid.can_walk(cell, position, after.position, radius));
+        let floor = evaluator.view.floor();
+        let walkable = floor.can_walk(before.position, position, radius)
+            && after.is_none_or(|after| floor.can_walk(position, after.position, radius));
         walkable.then_some(Waypoint { position, ..point })
     }
 }

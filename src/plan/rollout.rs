@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Cursor, Mover, ROOM, Route, Steering, Via, Waypoint};
+use super::{Cursor, Doors, Mover, ROOM, Route, Steering, Via, Waypoint};
+use crate::AgentId;
 use crate::danger::{DangerView, Harm, Leg};
 use crate::nav::{GRAVITY, Grid};
 use crate::util::math2d::{self, Bounds};
@@ -46,6 +47,8 @@ pub(crate) struct RouteEvaluator<'a> {
     pub horizon: f32,
     /// Seconds added for ending at a place, if the route is an escape.
     pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
+    /// The others that escape through doors, and whose body this is.
+    pub doors: Option<(&'a Doors, AgentId)>,
     /// The highest ledge that a straight escape steps off, in meters.
     pub max_drop: f32,
     /// Whether swinging out over a ledge is looked for, and counted as a fall.
@@ -116,9 +119,16 @@ impl<'a> RouteEvaluator<'a> {
         self.refuge_cost.map_or(0.0, |refuge_cost| refuge_cost(place))
     }
 
+    /// The seconds that it waits for others, if a walk that begins at `time` brings it to a door.
+    #[inline]
+    pub fn wait_at_door(&self, from: Vec3, to: Vec3, time: f32) -> f32 {
+        let Some((doors, agent)) = self.doors else { return 0.0 };
+        doors.wait(agent, from, to, self.view.now() + f64::from(time), self.body.speed.max(0.1))
+    }
+
     pub fn is_shortcut(&self, from: Vec3, to: Vec3) -> bool {
         self.meter.add(2 * work::RAY);
-        self.grid().is_shortcut(from, to, self.view.radius())
+        self.view.floor().is_shortcut(from, to, self.view.radius())
     }
 
     /// Whether a rollout of the rest of a route would surely meet none of the threats that it heeds.
@@ -222,6 +232,7 @@ impl<'a> RouteEvaluator<'a> {
                     time += STEP * count as f32;
                 }
             }
+            time += self.wait_at_door(from, body.position, start);
             let leg = Leg { from, to: body.position, start, end: time };
             self.meet(&leg, sinking > 0.0 || matches!(steering, Steering::Cross(..)), harm);
             if time > self.horizon {
@@ -394,6 +405,7 @@ mod tests {
                 near_miss: 1.0,
                 horizon: 8.0,
                 refuge_cost: None,
+                doors: None,
                 max_drop: 0.0,
                 minds_falls: false,
                 effort: Effort::Never,

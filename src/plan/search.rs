@@ -365,8 +365,14 @@ impl<'a> SearchPass<'a> {
     fn hop(&mut self, parent: u32, hop: Hop) -> f32 {
         let RouteEvaluator { view, body, meter, .. } = *self.evaluator;
         let from = &self.memory.labels[parent as usize];
+        if hop.via == Via::Walk
+            && view.floor().obstacles.block(from.position, hop.to, view.radius())
+        {
+            return f32::INFINITY;
+        }
         let start_up = if from.waited { body.speed / (2.0 * body.acceleration) } else { 0.0 };
-        let end = from.time + hop.seconds + start_up;
+        let queue = self.evaluator.wait_at_door(from.position, hop.to, from.time);
+        let end = from.time + hop.seconds + start_up + queue;
         let leg = Leg { from: from.position, to: hop.to, start: from.time, end };
         let mut label = Label {
             cell: hop.cell,

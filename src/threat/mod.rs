@@ -7,7 +7,9 @@ mod info;
 mod model;
 mod motion;
 mod projectile;
+mod prop;
 mod set;
+mod standing;
 mod tracker;
 mod vehicle;
 
@@ -16,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use info::{ThreatIndex, ThreatInfo};
 pub(crate) use model::TrackContext;
 pub use motion::Motion;
+pub use prop::Prop;
 pub(crate) use set::{EXPLAINED_FOR, Threats};
 pub(crate) use tracker::{Tracker, Wait};
 
@@ -29,11 +32,12 @@ model::kinds! {
     Projectile(crate::predict::Projectile),
     Vehicle(crate::predict::Vehicle),
     Fixed(Hazard),
+    Prop(Prop),
 }
 
 /// Anything that can hurt: a [`Projectile`](crate::predict::Projectile), a
 /// [`Vehicle`](crate::predict::Vehicle), an [`Area`], or the game's own forecast as a [`Hazard`].
-/// Each converts into this.
+/// Each converts into this, and so does a harmless [`Prop`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Threat {
     pub(crate) definition: Definition,

@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::motion::Motion;
+use super::standing::Standing;
 use crate::danger::Hazard;
 use crate::debug::Shape;
 use crate::nav::{Grid, Terrain};
-use crate::predict::ThreatKind;
+use crate::predict::{ThreatKind, VehicleBox};
 use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
 use crate::{Error, Result};
@@ -84,6 +85,14 @@ pub(crate) trait ThreatModel {
     fn is_lasting(&self) -> bool {
         false
     }
+
+    /// Where it stands, while it is an obstacle.
+    fn standing(&self) -> Option<Standing> {
+        None
+    }
+
+    /// Visits the boxes of its body.
+    fn parts(&self, _each: &mut dyn FnMut(&VehicleBox)) {}
 
     /// Draws its forecast. The windows of its hazard are drawn for it.
     fn draw(&self, _now: f64, _draw: &mut dyn FnMut(Shape)) {}

@@ -7,7 +7,7 @@ use super::model::TrackContext;
 use super::tracker::Tracker;
 use super::{Model, Threat};
 use crate::danger::{Coverage, DangerMap, Stamper, Stamping, Subject};
-use crate::nav::{Grid, Terrain};
+use crate::nav::{Grid, ObstacleSet, Terrain};
 use crate::util::ids::{Id, Slots};
 use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
@@ -19,10 +19,15 @@ pub(crate) const EXPLAINED_FOR: f64 = 10.0;
 const LEAST_HORIZON: f32 = 3.0;
 const HORIZON_SLACK: f32 = 1.0;
 
+/// Room is set aside for so many boxes of each threat.
+const USUAL_BOXES: usize = 4;
+
 pub(crate) struct Threats {
     pub trackers: Slots<ThreatId, Tracker>,
     pub map: DangerMap,
     pub index: ThreatIndex,
+    /// The boxes of those that stand still.
+    pub obstacles: ObstacleSet,
     /// How far ahead to forecast what never ends, in seconds.
     pub horizon: f32,
 }
@@ -30,7 +35,13 @@ pub(crate) struct Threats {
 impl Threats {
     pub fn new(trackers: Slots<ThreatId, Tracker>, coverage: Coverage) -> Result<Self> {
         let map = DangerMap::new(coverage)?;
-        Ok(Self { trackers, map, index: ThreatIndex::default(), horizon: LEAST_HORIZON })
+        Ok(Self {
+            trackers,
+            map,
+            index: ThreatIndex::default(),
+            obstacles: ObstacleSet::default(),
+            horizon: LEAST_HORIZON,
+        })
     }
 
     /// The model of a threat that has not been removed.
@@ -61,7 +72,8 @@ impl Threats {
 
     /// Returns the ground that its windows lay on.
     pub fn remove(&mut self, id: ThreatId, now: f64) -> Result<Bounds> {
-        *self.live_mut(id)? = Tracker::removed(now);
+        let tracker = self.live_mut(id)?;
+        tracker.obstacle = std::mem::replace(tracker, Tracker::removed(now)).obstacle;
         let ground = self.map.bounds(id);
         self.map.take(id);
         Ok(ground)
@@ -75,6 +87,7 @@ impl Threats {
         self.map.put(id, stamp);
         self.map.reserve();
         self.index.reserve(self.trackers.capacity());
+        self.obstacles.reserve(USUAL_BOXES * self.trackers.capacity());
     }
 
     /// Puts a restored threat on the map. Its definition describes the moment `defined_at`.
@@ -102,6 +115,20 @@ impl Threats {
         self.index.clear();
         let on_map = self.trackers.iter().filter_map(|(id, it)| it.info(id, &self.map, now));
         on_map.for_each(|info| self.index.push(info));
+    }
+
+    /// Makes the obstacles follow what has been observed, and tells on what ground they `changed`.
+    pub fn renew_obstacles(&mut self, mut changed: impl FnMut(Bounds)) {
+        let grounds = self.trackers.iter_mut().filter_map(|it| it.1.renew_obstacle());
+        if grounds.map(&mut changed).count() > 0 {
+            self.list_obstacles();
+        }
+    }
+
+    pub fn list_obstacles(&mut self) {
+        self.obstacles.clear();
+        let listed = self.trackers.iter().filter(|it| it.1.obstacle.is_some());
+        listed.for_each(|(_, tracker)| tracker.obstacles(|it| self.obstacles.push(it)));
     }
 
     /// Drops the threats that are long over.
@@ -176,6 +203,7 @@ impl Threats {
             stamp.hazard.shift(by);
             self.map.put(id, stamp);
         }
+        self.list_obstacles();
         self.restamp(terrain, scratch, |_| true);
     }
 }

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::info::ThreatInfo;
 use super::model::TrackContext;
 use super::motion::Motion;
+use super::standing::Standing;
 use super::{Model, Threat};
 use crate::ThreatId;
 use crate::danger::{Coverage, DangerMap, Stamp, Stamper, Stamping};
-use crate::nav::Grid;
+use crate::nav::{Grid, Obstacle};
+use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
 
 /// The work that a threat's first forecast and stamp are expected to take.
@@ -56,6 +58,8 @@ pub(crate) struct Tracker {
     pub wait: Option<Wait>,
     /// Whether it must be forecast and stamped again, whatever is observed.
     pub stale: bool,
+    /// How it last stood among the obstacles, and on what ground.
+    pub(super) obstacle: Option<(Standing, Bounds)>,
     stamped_at: Option<f64>,
     top_speed: f32,
     /// The work of its last renewal.
@@ -77,6 +81,7 @@ impl Tracker {
             active_at: time,
             wait: None,
             stale: true,
+            obstacle: None,
             stamped_at: None,
             top_speed: 0.0,
             cost: FIRST_COST,
@@ -178,6 +183,27 @@ impl Tracker {
             team: self.team,
             tags: self.tags.clone(),
         })
+    }
+
+    /// Visits its boxes, if it stands still.
+    pub fn obstacles(&self, mut each: impl FnMut(Obstacle)) {
+        let Some(model) = self.model.as_ref().map(Model::get) else { return };
+        if let Some(standing) = model.standing() {
+            model.parts(&mut |part| each(standing.obstacle(part)));
+        }
+    }
+
+    /// If it has come to stand, moved or changed since the last call, the ground that that concerns.
+    #[inline]
+    pub(super) fn renew_obstacle(&mut self) -> Option<Bounds> {
+        let standing = self.model.as_ref().and_then(|model| model.get().standing());
+        if standing == self.obstacle.map(|it| it.0) && !(self.stale && standing.is_some()) {
+            return None;
+        }
+        let mut ground = Bounds::default();
+        self.obstacles(|it| ground = ground.union(it.ground()));
+        let old = std::mem::replace(&mut self.obstacle, standing.map(|it| (it, ground)));
+        (old != self.obstacle).then(|| old.map_or(ground, |it| it.1.union(ground)))
     }
 
     /// Whether it can still hurt, or may again without a word from the game.

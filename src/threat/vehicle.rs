@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::horizon;
 use super::model::{ThreatDefinition, ThreatModel, TrackContext};
 use super::motion::Motion;
+use super::standing::Standing;
 use crate::Result;
 use crate::danger::Hazard;
 use crate::debug::{Meaning, Shape};
 use crate::nav::Grid;
-use crate::predict::{Estimator, ThreatKind, Vehicle, VehicleForecast};
+use crate::predict::{Estimator, ThreatKind, Vehicle, VehicleBox, VehicleForecast};
 use crate::util::math2d;
 use crate::util::work::{self, Meter};
 
@@ -28,6 +29,9 @@ const SMOOTHING: f32 = 0.1;
 /// trend: m/s and m/s².
 const PARKED: f32 = 0.05;
 const CRASH: f32 = 40.0;
+
+/// About how far a vehicle's corners are from its middle, in meters.
+const USUAL_REACH: f32 = 3.0;
 
 /// The poses that a forecast has room for at first.
 const POSES: usize = 128;
@@ -51,6 +55,7 @@ pub(crate) struct VehicleModel {
     estimator: Box<Estimator>,
     /// The last observed speed along the heading, and its time.
     last_speed: Option<(f32, f64)>,
+    standing: Option<Standing>,
 }
 
 impl ThreatDefinition for Vehicle {
@@ -74,6 +79,7 @@ impl ThreatDefinition for Vehicle {
             waiting: false,
             estimator: Box::new(Estimator::vehicle()),
             last_speed: None,
+            standing: None,
         }
     }
 
@@ -98,6 +104,7 @@ impl ThreatModel for VehicleModel {
             self.reckon(age, moving);
             self.known_at = Some(now);
         }
+        self.note_standing(now, age);
         self.waiting |= due || drift > TOLERANCE;
         // A swerve must not queue behind traffic whose forecasts are only getting short.
         self.waiting.then(|| match (drift > TOLERANCE, stale) {
@@ -131,6 +138,7 @@ impl ThreatModel for VehicleModel {
     fn shift(&mut self, by: Vec3) {
         self.vehicle.position += by;
         self.vehicle.path.iter_mut().for_each(|point| point.position += by);
+        self.standing.iter_mut().for_each(|it| it.position += by);
         self.forecast.shift(by);
         self.estimator.shift(by);
     }
@@ -151,6 +159,14 @@ impl ThreatModel for VehicleModel {
 
     fn is_lasting(&self) -> bool {
         true
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        self.standing
+    }
+
+    fn parts(&self, each: &mut dyn FnMut(&VehicleBox)) {
+        self.vehicle.boxes.iter().for_each(each);
     }
 
     fn draw(&self, now: f64, draw: &mut dyn FnMut(Shape)) {
@@ -189,6 +205,26 @@ impl ThreatModel for VehicleModel {
 impl VehicleModel {
     fn age(&self, now: f64) -> f32 {
         self.since.map_or(0.0, |since| (now - since) as f32)
+    }
+
+    /// Goes by what is known of this moment, or else by its forecast.
+    fn note_standing(&mut self, now: f64, age: f32) {
+        let vehicle = &self.vehicle;
+        let is_known = self.known_at == Some(now) || self.since.is_none() || self.waiting;
+        let (velocity, turn_rate) = if is_known {
+            (vehicle.velocity, vehicle.turn_rate)
+        } else {
+            self.forecast.rates_at(age)
+        };
+        let speed = velocity.length() + turn_rate.abs() * USUAL_REACH;
+        self.standing = Standing::after(self.standing, speed, || {
+            let pose = self.forecast.pose_at(age);
+            if is_known {
+                (vehicle.position, vehicle.heading())
+            } else {
+                (pose.position, pose.heading)
+            }
+        });
     }
 
     /// How far it will be from its forecast within [`LOOK`] seconds, in meters.

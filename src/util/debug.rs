@@ -77,4 +77,8 @@ pub enum Meaning {
     Destination,
     /// The place where a hunter expects to meet its player.
     Meeting,
+    /// A standing vehicle or a prop, which agents walk round and shelter behind.
+    Obstacle,
+    /// What an agent guesses that it has run into.
+    Blockage,
 }

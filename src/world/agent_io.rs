@@ -34,6 +34,10 @@ impl AgentIo {
         self.observations[id.index()] = None;
     }
 
+    pub fn id_of(&self, slot: usize) -> Option<AgentId> {
+        *self.ids.get(slot)?
+    }
+
     #[inline]
     fn index(&self, id: AgentId) -> Option<usize> {
         (*self.ids.get(id.index())? == Some(id) && self.owners.accept(id.key()))

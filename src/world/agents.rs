@@ -3,27 +3,33 @@
 //! All that makes those steps fast is here, apart from their rules: agents go to threads in batches,
 //! idle ones are passed over, and the others' memory is fetched ahead.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::agent_io::AgentIo;
 use super::pool::WorkerPool;
 use super::profiles::StepInputs;
 use super::stimuli::StimulusQueue;
-use crate::agent::{AgentState, Claims, Observation, Outbox};
+use crate::agent::{
+    AgentContext, AgentState, Claims, Crowd, Neighbor, Observation, Outbox, Ticket,
+};
 use crate::behavior::Agent;
 use crate::util::ids::{Batch, Id, Slots};
+use crate::util::math2d::Bounds;
 use crate::util::prefetch;
 use crate::util::work::Meter;
 use crate::{AgentId, Result};
 
 /// Agents are handed to threads this many at a time.
 const BATCH: usize = 128;
+/// The most changes of obstacles in one update that are told apart.
+const MAX_CHANGES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
 #[repr(C)] // Keeps `active` beside the body, so that an idle agent costs few cache lines.
 pub(super) struct AgentSlot {
-    /// [`Agent::is_active`] after the last update. Whatever else could change that wakes the agent.
+    /// Whether it was awake or [active](Agent::is_active) in the last update, so that others have yet
+    /// to see what came of that. Whatever else could make it active wakes the agent.
     active: bool,
     pub agent: Agent,
 }
@@ -42,6 +48,9 @@ struct BatchOutput {
     awake: Vec<AgentId>,
     /// Those that may have a claim or a request.
     claimants: Vec<AgentId>,
+    /// Those that are new, or have come into another square of the crowd's grid.
+    moved: Vec<AgentId>,
+    tickets: Vec<Ticket>,
     out: Outbox,
 }
 
@@ -49,13 +58,23 @@ pub(super) struct Agents {
     pub slots: Slots<AgentId, AgentSlot>,
     pub io: AgentIo,
     pub claims: Claims,
+    pub crowd: Crowd,
+    /// Whether the crowd has yet to be told of the agents that were restored.
+    is_restored: bool,
     batches: Vec<BatchOutput>,
 }
 
 impl Agents {
     pub fn new(slots: Slots<AgentId, AgentSlot>) -> Self {
         let io = AgentIo::new(slots.owners().clone());
-        let mut agents = Self { slots, io, claims: Claims::default(), batches: Vec::new() };
+        let mut agents = Self {
+            slots,
+            io,
+            claims: Claims::default(),
+            crowd: Crowd::default(),
+            is_restored: true,
+            batches: Vec::new(),
+        };
         let ids: Vec<_> = agents.slots.iter().map(|it| it.0).collect();
         ids.into_iter().for_each(|id| agents.make_room(id));
         agents
@@ -81,9 +100,13 @@ impl Agents {
                 active: list(),
                 awake: list(),
                 claimants: list(),
+                moved: list(),
+                tickets: Vec::with_capacity(BATCH),
                 out,
             });
             self.claims.reserve(self.capacity());
+            self.crowd.tickets.reserve(self.capacity());
+            self.crowd.neighbors.agents.reserve(self.capacity());
         }
     }
 
@@ -93,7 +116,10 @@ impl Agents {
     }
 
     pub fn remove(&mut self, id: AgentId) -> Result<()> {
-        self.slots.remove(id).map(|_| self.io.remove(id))
+        self.slots.remove(id)?;
+        self.io.remove(id);
+        self.crowd.neighbors.agents.remove(id.index());
+        Ok(())
     }
 
     pub fn get(&self, id: AgentId) -> Result<&Agent> {
@@ -122,36 +148,71 @@ impl Agents {
         pool: &mut WorkerPool,
         out: &mut Outbox,
     ) -> u32 {
-        let claims = &self.claims;
         let now = inputs.world.now;
-        let batches = self.slots.batches(BATCH).zip(self.io.observations.chunks_mut(BATCH));
-        pool.share(batches.zip(&mut self.batches), |worker, ((mut batch, seen), output)| {
-            let BatchOutput { active, awake, claimants, out } = output;
-            list_active(batch.reborrow(), seen, stimuli, now, active);
+        if std::mem::take(&mut self.is_restored) {
+            self.slots.iter_mut().for_each(|(_, slot)| slot.active = true);
+        }
+        let bodies = self.crowd.neighbors.agents.bodies.chunks_mut(BATCH);
+        let batches =
+            self.slots.batches(BATCH).zip(self.io.observations.chunks_mut(BATCH)).zip(bodies);
+        pool.share(batches.zip(&mut self.batches), |_, (((mut batch, seen), bodies), output)| {
+            let BatchOutput { active, awake, claimants, moved, tickets, out } = output;
             awake.clear();
             claimants.clear();
-            let meter = &Meter::unlimited();
-            for_each_listed(batch, active, |id, AgentSlot { agent, .. }| {
+            list_active(batch.reborrow(), seen, bodies, stimuli, now, active);
+            for_each_listed(batch, active, |id, AgentSlot { agent, active }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 let is_due = agent.is_due(&profile.agent, inputs.world.terrain.grid(), now);
                 if is_due {
-                    agent.perceive(&mut inputs.context(
-                        id,
-                        profile,
-                        claims,
-                        meter,
-                        &mut worker.scratch,
+                    agent.perceive(
+                        AgentContext { id, settings: &profile.agent, world: &inputs.world },
                         out,
-                    ));
+                    );
                     awake.push(id);
                 }
                 if is_due || agent.has_claim() {
                     claimants.push(id);
                 }
+                *active = is_due || agent.is_active();
+                let body = agent.as_neighbor(&profile.profile.settings, now);
+                if std::mem::replace(&mut bodies[id.index() % BATCH], body)
+                    .is_filed_apart_from(body.position)
+                {
+                    moved.push(id);
+                }
+                tickets.extend(agent.state.crowd.ticket());
             });
         });
         self.collect(out);
+        self.renew_crowd(inputs);
         self.batches.iter().map(|output| output.awake.len() as u32).sum()
+    }
+
+    /// Files the bodies that have moved, and lists the tickets.
+    fn renew_crowd(&mut self, inputs: &StepInputs) {
+        let Crowd { neighbors, tickets } = &mut self.crowd;
+        tickets.clear();
+        for output in &mut self.batches {
+            output.moved.drain(..).for_each(|id| neighbors.agents.file(id.index()));
+            output.tickets.drain(..).for_each(|ticket| tickets.push(ticket));
+        }
+        for (id, player) in inputs.world.players.iter() {
+            neighbors.players.bodies[id.index()] =
+                Neighbor::player(player.position, player.velocity);
+            neighbors.players.file(id.index());
+        }
+    }
+
+    /// Has the agents plan again whose ways obstacles have `changed`, and empties that list.
+    pub fn obstacles_changed(&mut self, changed: &mut Vec<Bounds>) {
+        // Every agent is told of each, so many are taken as one.
+        if changed.len() > MAX_CHANGES {
+            let all = changed.drain(..).fold(Bounds::default(), Bounds::union);
+            changed.push(all);
+        }
+        for ground in changed.drain(..) {
+            self.iter_mut().for_each(|agent| agent.level_changed(ground));
+        }
     }
 
     /// Those that looked around decide. `ask` is then given each agent that may have a request.
@@ -163,14 +224,14 @@ impl Agents {
         out: &mut Outbox,
         mut ask: impl FnMut(AgentId, &mut Agent),
     ) {
-        let claims = &self.claims;
+        let others = (&self.claims, &self.crowd);
         pool.share(self.slots.batches(BATCH).zip(&mut self.batches), |worker, (batch, output)| {
             let BatchOutput { awake, out, .. } = output;
             let meter = &Meter::unlimited();
             for_each_listed(batch, awake, |id, AgentSlot { agent, .. }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 let mut context =
-                    inputs.context(id, profile, claims, meter, &mut worker.scratch, out);
+                    inputs.context(id, profile, others, meter, &mut worker.scratch, out);
                 agent.decide(&profile.profile.settings, &mut context);
             });
         });
@@ -179,7 +240,7 @@ impl Agents {
         for &id in self.batches.iter().flat_map(|output| &output.claimants) {
             let Ok(AgentSlot { agent, .. }) = self.slots.get_mut(id) else { continue };
             if agent.has_claim() {
-                self.claims.push(agent.claim(id));
+                self.claims.push(agent.claim(id, inputs.world.now));
             }
             ask(id, agent);
         }
@@ -187,7 +248,7 @@ impl Agents {
 
     #[inline(never)]
     pub fn steer(&mut self, inputs: &StepInputs, pool: &mut WorkerPool, out: &mut Outbox) {
-        let claims = &self.claims;
+        let others = (&self.claims, &self.crowd);
         let batches = self.slots.batches(BATCH).zip(self.io.advice.chunks_mut(BATCH));
         pool.share(batches.zip(&mut self.batches), |worker, ((batch, advice), output)| {
             let BatchOutput { active, out, .. } = output;
@@ -196,14 +257,18 @@ impl Agents {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 if agent.is_active() {
                     let mut context =
-                        inputs.context(id, profile, claims, meter, &mut worker.scratch, out);
+                        inputs.context(id, profile, others, meter, &mut worker.scratch, out);
                     agent.steer(&profile.profile.settings, &mut context);
                     advice[id.index() % BATCH] = agent.state.advice;
                 }
-                *active = agent.is_active();
+                *active |= agent.is_active();
             });
         });
         self.collect(out);
+        for slot in out.asked.drain(..) {
+            let asked = self.io.id_of(slot as usize).and_then(|id| self.slots.get_mut(id).ok());
+            asked.into_iter().for_each(|slot| slot.agent.ask_to_step_aside(inputs.world.now));
+        }
     }
 
     fn collect(&mut self, out: &mut Outbox) {
@@ -222,6 +287,7 @@ impl Agents {
 fn list_active(
     batch: Batch<AgentId, AgentSlot>,
     observations: &mut [Option<Observation>],
+    bodies: &mut [Neighbor],
     stimuli: &StimulusQueue,
     now: f64,
     list: &mut Vec<AgentId>,
@@ -231,14 +297,28 @@ fn list_active(
         prefetch::fetch_ahead(slot, Slots::<AgentId, AgentSlot>::STRIDE);
         let state = &mut slot.agent.state;
         let seen = &mut observations[id.index() % BATCH];
+        let mut has_moved = false;
         if let Some(observation) = seen {
-            state.body.observe(observation, || slot.active && state.advice.is_some(), now);
+            if state.body.is_still_at(observation) {
+                state.body.observed_at = Some(now);
+            } else {
+                state.body.observe(observation, || slot.active && state.advice.is_some(), now);
+                has_moved = true;
+                let body = &mut bodies[id.index() % BATCH];
+                // One that is listed is shown to others in full.
+                slot.active = slot.active || body.is_filed_apart_from(state.body.position);
+                if !slot.active {
+                    body.position = state.body.position;
+                    body.velocity = state.body.velocity.xz();
+                }
+            }
             *seen = None;
         } else if state.body.stop_if_unobserved(now) {
             state.wake.soon();
         }
         stimuli.deliver(state, now);
-        if slot.active || state.wake.is_due(&state.body, false, now) {
+        let wake = &state.wake;
+        if slot.active || wake.is_time(now) || has_moved && wake.is_due(&state.body, false, now) {
             list.push(id);
         }
     }

@@ -7,6 +7,9 @@ const UNIT: u64 = 1000;
 /// The reserve for plans against a hit, and the most that one update draws on it, in budgets.
 const RESERVE: u64 = 14;
 const DRAW: u64 = 2;
+/// No search runs while the debt is over this many budgets, and one over this many is forgiven.
+const DEEP_DEBT: u64 = 2;
+const MAX_DEBT: u64 = 4;
 /// It fills again in this many seconds: so slowly that a fight which never lets up has few long frames.
 const REFILL: f64 = 300.0;
 
@@ -89,6 +92,7 @@ pub(super) fn units(work: u64) -> u32 {
 pub(super) struct Accounts {
     /// By how much the last updates overdrew their allowance and the reserve.
     debt: u64,
+    pub is_deep_in_debt: bool,
     /// How much of the reserve is used up.
     drawn: u64,
     /// What this update may spend, what more it may draw for plans against a hit, and its spending.
@@ -105,10 +109,11 @@ impl Accounts {
         let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
         self.drawn = self.drawn.min(full).saturating_sub(refill);
         self.reserve = (full - self.drawn).min(DRAW * budget);
-        // A debt takes at most half, of at most three updates, so that urgent work never waits for it.
+        // A debt takes at most half of an update, so that urgent work never waits for it.
         let repaid = self.debt.min(budget / 2);
         self.allowance = budget - repaid;
-        self.debt = (self.debt - repaid).min(budget);
+        self.debt = (self.debt - repaid).min(MAX_DEBT * budget);
+        self.is_deep_in_debt = self.debt > DEEP_DEBT * budget;
         self.spent = 0;
     }
 

@@ -31,7 +31,9 @@ impl World {
         check::position("position", position)?;
         check::count("players", self.players.len() + 1, Self::MAX_PLAYERS)?;
         self.terrain.prepare(Guesser::PLAYER_RADIUS)?;
-        Ok(self.players.insert_with(|id| Player::new(position, self.seed, id, self.now)))
+        let id = self.players.insert_with(|id| Player::new(position, self.seed, id, self.now));
+        self.reserve();
+        Ok(id)
     }
 
     /// Names the places that a player is likely to head for, such as objectives and exits.
@@ -79,7 +81,11 @@ impl World {
     pub fn remove(&mut self, thing: impl Into<Thing>) -> Result<()> {
         match thing.into() {
             Thing::Agent(id) => self.agents.remove(id),
-            Thing::Player(id) => self.players.remove(id).map(drop),
+            Thing::Player(id) => {
+                self.players.remove(id)?;
+                self.agents.crowd.neighbors.players.remove(id.index());
+                Ok(())
+            }
             Thing::Threat(id) => {
                 let ground = self.threats.remove(id, self.now)?;
                 self.stimuli.pending.push(Stimulus::Stamp(id, ground));
@@ -118,7 +124,8 @@ impl World {
     }
 
     /// Turns down an agent's present advice. If it was about a threat, the agent ignores that threat
-    /// from now on; otherwise its order is dropped.
+    /// from now on; if it was to step aside, it is not asked again for five seconds; otherwise its
+    /// order is dropped.
     pub fn decline(&mut self, agent: AgentId) -> Result<()> {
         self.agents.get_mut(agent)?.decline(self.now);
         self.agents.io.advice[agent.index()] = None;

@@ -7,7 +7,9 @@ use super::thing::Thing;
 use crate::agent::{Behavior, Situation};
 use crate::behavior::Agent;
 use crate::debug::{Meaning, Shape};
+use crate::nav::Obstacle;
 use crate::threat::Threats;
+use crate::util::math2d;
 
 /// Danger is drawn for a body of this radius, in meters.
 const DRAWN_RADIUS: f32 = 0.3;
@@ -24,6 +26,9 @@ pub(super) fn shapes(
         let draw = &mut |shape: Shape| draw(id.into(), shape);
         world.map.draw(world.terrain, world.now, DRAWN_RADIUS, id, draw);
         threats.model(id).inspect(|model| model.get().draw(world.now, draw));
+    }
+    for (id, tracker) in threats.trackers.iter() {
+        tracker.obstacles(|it| draw(id.into(), footprint(Meaning::Obstacle, &it)));
     }
     for (id, player) in world.players.iter() {
         if agents.iter().any(|(_, agent)| agent.state.order.player() == Some(id)) {
@@ -42,8 +47,14 @@ pub(super) fn shapes(
     }
 }
 
+fn footprint(meaning: Meaning, it: &Obstacle) -> Shape<'static> {
+    let heading = math2d::heading(it.forward);
+    Shape::Footprint { meaning, center: it.base, half_size: it.half_size, heading }
+}
+
 fn route(agent: &Agent, now: f64, draw: &mut dyn FnMut(Shape)) {
     let Some(advice) = agent.state.advice else { return };
+    agent.state.progress.blockages().iter().for_each(|it| draw(footprint(Meaning::Blockage, it)));
     let corners = agent.path().ahead().iter().map(|point| point.position);
     let points: Vec<Vec3> = [agent.state.body.position].into_iter().chain(corners).collect();
     draw(Shape::Line { meaning: Meaning::Route, points: &points });

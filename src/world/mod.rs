@@ -217,6 +217,7 @@ impl World {
     fn reserve(&mut self) {
         let agents = self.agents.capacity();
         let threats = self.threats.trackers.capacity();
+        self.agents.crowd.neighbors.players.reserve(self.players.capacity());
         self.outbox.reserve(agents);
         self.stimuli.reserve(2 * agents + threats);
         self.scheduler.reserve(self.agents.slots.len(), agents);

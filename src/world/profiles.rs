@@ -1,6 +1,6 @@
 //! The profiles of a world, as updates and saves need them.
 
-use crate::agent::{AgentContext, AgentSettings, Claims, Outbox, Situation};
+use crate::agent::{AgentContext, AgentSettings, Claims, Crowd, Outbox, Situation};
 use crate::behavior::{CustomBehaviors, Scratch, ThinkContext};
 use crate::util::ids::Slots;
 use crate::util::work::Meter;
@@ -39,12 +39,12 @@ impl StepInputs<'_> {
         &'a self,
         id: AgentId,
         profile: &'a LoadedProfile,
-        claims: &'a Claims,
+        (claims, crowd): (&'a Claims, &'a Crowd),
         meter: &'a Meter,
         scratch: &'a mut Scratch,
         out: &'a mut Outbox,
     ) -> ThinkContext<'a> {
         let agent = AgentContext { id, settings: &profile.agent, world: &self.world };
-        ThinkContext { agent, claims, customs: self.customs, meter, scratch, out }
+        ThinkContext { agent, claims, crowd, customs: self.customs, meter, scratch, out }
     }
 }

@@ -4,11 +4,11 @@ use super::World;
 use super::budget::Stats;
 use super::draw;
 use super::thing::Thing;
-use crate::agent::{Advice, Considered, Event, Explanation, Reason, Situation};
+use crate::agent::{Advice, Considered, Delay, Event, Explanation, Reason, Situation};
 use crate::behavior::Agent;
 use crate::danger::{DangerView, Subject};
 use crate::debug::Shape;
-use crate::nav::Terrain;
+use crate::nav::{Obstacles, Terrain};
 use crate::plan::Waypoint;
 use crate::predict::{ProjectileForecast, VehicleForecast};
 use crate::threat::Model;
@@ -77,6 +77,11 @@ impl World {
         }
     }
 
+    /// What keeps an agent from following its route, if anything does.
+    pub fn delay(&self, agent: AgentId) -> Option<Delay> {
+        self.agents.get(agent).ok()?.state.delay()
+    }
+
     /// The behaviors that an agent weighed when it last chose, and how each fared.
     pub fn considered(&self, agent: AgentId) -> &[Considered] {
         self.agents.get(agent).map_or(&[], |agent| &agent.state.selector.considered)
@@ -85,7 +90,8 @@ impl World {
     /// The danger of every threat to a body, which must be within [`Settings::coverage`](super::Settings::coverage)
     /// or some profile's size and caution.
     pub fn danger(&self, subject: Subject) -> Result<DangerView<'_>> {
-        self.threats.map.view(&self.terrain, self.now, subject)
+        let view = self.threats.map.view(&self.terrain, self.now, subject)?;
+        Ok(view.among(Obstacles::new(&self.threats.obstacles, &[])))
     }
 
     /// The danger as an agent sees it: its own size and margins, and only the threats it knows.
@@ -125,6 +131,7 @@ impl World {
         let Self { terrain, threats, players, now, .. } = self;
         Situation {
             terrain,
+            obstacles: &threats.obstacles,
             map: &threats.map,
             threats: &threats.index,
             players,

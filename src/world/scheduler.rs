@@ -133,7 +133,8 @@ impl Scheduler {
         for (stage, held_back) in [(Stage::Quick, for_searches), (Stage::Search, 0)] {
             self.queues[stage as usize].sort_unstable_by(Queued::least_urgent_first);
             // The most urgent request is served even if nothing is left.
-            while !self.queues[stage as usize].is_empty() {
+            let must_wait = stage == Stage::Search && accounts.is_deep_in_debt;
+            while !must_wait && !self.queues[stage as usize].is_empty() {
                 let left = accounts.left().saturating_sub(held_back);
                 self.fill_wave(stage, left);
                 self.run_wave(stage, left, accounts.reserve(), agents, inputs, pool);
@@ -196,7 +197,7 @@ impl Scheduler {
         }
         // Long jobs begin first, so that no thread is left with one at the end.
         jobs.sort_unstable_by_key(|job| Reverse(job.1.weight()));
-        let claims = &agents.claims;
+        let others = (&agents.claims, &agents.crowd);
         pool.run(jobs.drain(..), |worker, (agent, queued, served)| {
             let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
             let meter = &meter();
@@ -206,7 +207,7 @@ impl Scheduler {
                 .iter_mut()
                 .for_each(|own| std::mem::swap(own, &mut scratch.planner.sliced));
             let mut context =
-                inputs.context(queued.agent, profile, claims, meter, scratch, &mut served.out);
+                inputs.context(queued.agent, profile, others, meter, scratch, &mut served.out);
             agent.plan(&profile.profile.settings, &mut context);
             scratch.planner.sliced.end_request();
             agent
@@ -235,7 +236,7 @@ impl Scheduler {
             stats.plans += 1;
             stats.searches += u32::from(stage == Stage::Search);
             let Ok(slot) = agents.slots.get_mut(id) else { continue };
-            agents.claims.change(slot.agent.claim(id));
+            agents.claims.change(slot.agent.claim(id, now));
             if stage == Stage::Search && slot.agent.state.request.is_some() {
                 note_deferred(&slot.agent, now, stats);
             } else {

@@ -22,12 +22,15 @@ pub(super) enum Stimulus {
 #[derive(Default)]
 pub(super) struct StimulusQueue {
     pub pending: Vec<Stimulus>,
+    /// The ground on which obstacles have come or gone in this update.
+    pub obstacles: Vec<Bounds>,
     broadphase: Broadphase,
 }
 
 impl StimulusQueue {
     pub fn reserve(&mut self, count: usize) {
         self.pending.reserve(count);
+        self.obstacles.reserve(count);
         self.broadphase.reserve(self.pending.capacity());
     }
 

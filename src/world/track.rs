@@ -34,11 +34,12 @@ impl ForecastQueue {
         accounts: &mut Accounts,
         stats: &mut Stats,
     ) {
-        let Threats { trackers, map, .. } = &mut *threats;
         let now = context.now;
-        pool.share(trackers.batches(BATCH), |_, batch| {
+        pool.share(threats.trackers.batches(BATCH), |_, batch| {
             batch.all().for_each(|it| it.1.observe(now))
         });
+        threats.renew_obstacles(|ground| stimuli.obstacles.push(ground));
+        let Threats { trackers, map, .. } = &mut *threats;
         self.0.clear();
         self.0.extend(trackers.iter().filter_map(|(id, tracker)| Some((tracker.wait?, id))));
         let (served, waiting) = self.split(accounts.left() / 2);

@@ -31,9 +31,11 @@ impl World {
         let context = TrackContext { terrain, now, horizon: threats.horizon };
         self.forecast_queue.track(threats, &context, pool, stimuli, accounts, stats);
         players.iter_mut().for_each(|(_, player)| player.track(now));
-        let map = &threats.map;
+        agents.obstacles_changed(&mut stimuli.obstacles);
+        let (map, obstacles) = (&threats.map, &threats.obstacles);
         let dt = dt.min(LONGEST_STEP);
-        let world = Situation { terrain, map, threats: &threats.index, players, now, dt };
+        let world =
+            Situation { terrain, obstacles, map, threats: &threats.index, players, now, dt };
         let inputs = &StepInputs { world, profiles: &self.profiles, customs: &self.customs };
 
         // Perceive: what each agent knows.

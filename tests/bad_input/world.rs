@@ -45,9 +45,10 @@ fn motion(dice: &mut Dice) -> Motion {
 }
 
 fn threat(dice: &mut Dice) -> Threat {
-    let threat = match dice.below(3) {
+    let threat = match dice.below(4) {
         0 => Threat::new(predict::projectile(dice)),
         1 => Threat::new(predict::vehicle(dice)),
+        2 => Threat::new(sidestep::Prop::new(dice.place(), dice.number(-4.0..4.0), dice.size())),
         _ => Threat::new(danger::hazard(dice)),
     };
     threat.with_team(dice.pick(&[0, 1, u32::MAX])).with_tag(dice.pick(&["", "gas"]))

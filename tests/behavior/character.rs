@@ -95,8 +95,8 @@ fn a_group_spreads_over_refuges_and_keeps_apart() {
         assert!(game.npcs.iter().all(|npc| npc.is_clear_of(20.0, 20.0)));
         found
     };
-    let packed = gaps("spacing: 0");
-    let spread = gaps("spacing: 1.5");
+    let packed = gaps("spacing: 0, keep_apart: false");
+    let spread = gaps("spacing: 1.5, keep_apart: false");
     let apart = gaps("spacing: 0, keep_apart: true");
     assert!(packed.1 < 0.3 && spread.1 > 1.4, "{packed:?} {spread:?}");
     assert!(apart.0 > packed.0 + 0.1, "{packed:?} {apart:?}");

@@ -30,6 +30,7 @@ pub struct Npc {
     pub position: Vec3,
     pub velocity: Vec3,
     pub obeys: bool,
+    pub is_reported: bool,
     /// When it first moved.
     pub left_at: Option<f32>,
     pub events: Vec<EventKind>,
@@ -77,6 +78,7 @@ impl Game {
             position,
             velocity,
             obeys: true,
+            is_reported: true,
             left_at: None,
             events,
             actions,
@@ -115,7 +117,7 @@ impl Game {
 
     pub fn step(&mut self, dt: f32) {
         let world = &mut self.world;
-        for npc in &self.npcs {
+        for npc in self.npcs.iter().filter(|npc| npc.is_reported) {
             world.observe(npc.id, Motion::new(npc.position, npc.velocity)).unwrap();
         }
         for (id, position, velocity) in &mut self.players {

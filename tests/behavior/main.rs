@@ -10,6 +10,7 @@ mod footing;
 mod game;
 mod hunting;
 mod levels;
+mod obstacles;
 mod orders;
 mod profiles;
 mod senses;

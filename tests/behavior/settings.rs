@@ -164,6 +164,19 @@ fn ledges(scene: &mut Scene) {
     scene.run(2.0);
 }
 
+/// One is sent to where another stands, twice, and one is held back by something unseen.
+fn bodies(scene: &mut Scene) {
+    let [walker, _, held] = [(3.0, 3.0), (6.0, 3.0), (3.0, 25.0)].map(|(x, z)| scene.add(x, z));
+    scene.game.world.go_to(held, at(9.0, 25.0)).unwrap();
+    scene.game.npcs[2].obeys = false;
+    for goal in [6.0, 2.0, 6.0, 2.0] {
+        scene.game.world.go_to(walker, at(goal, 3.0)).unwrap();
+        scene.run(0.8);
+        scene.game.npcs[2].obeys = true;
+        scene.spell("called", 0.9);
+    }
+}
+
 /// Values to try in place of a setting's own.
 fn others(setting: &SettingInfo) -> Vec<String> {
     let written = match setting.path.rsplit('.').next().unwrap() {
@@ -185,7 +198,7 @@ fn others(setting: &SettingInfo) -> Vec<String> {
 fn every_setting_changes_what_some_agent_does() {
     let mut usual = Vec::new();
     for profile in TEMPERS.map(|ron| Profile::parse(ron).unwrap()) {
-        for script in [grenades, near_things, vehicles, orders, ledges] {
+        for script in [grenades, near_things, vehicles, orders, ledges, bodies] {
             let trace = Scene::play(script, &profile);
             assert!(trace == Scene::play(script, &profile), "a scene must repeat to be compared");
             usual.push((profile.clone(), script, trace));

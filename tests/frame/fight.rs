@@ -10,7 +10,7 @@ use sidestep::level::{Level, TileMap};
 use sidestep::nav::{GridSettings, PartId, Terrain};
 use sidestep::predict::{Projectile, Vehicle};
 use sidestep::{
-    AgentId, Budget, EventKind, Motion, PlayerId, Profile, Result, Settings, ThreatId, World,
+    AgentId, Budget, EventKind, Motion, PlayerId, Profile, Prop, Result, Settings, ThreatId, World,
 };
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -68,6 +68,8 @@ pub struct Fight {
     pub bodies: Vec<Body>,
     /// Whether a gate shuts and opens, twice a second.
     pub gates: bool,
+    /// A prop that is put elsewhere about once a second.
+    barrier: Option<ThreatId>,
     player: PlayerId,
     trucks: Vec<ThreatId>,
     gate: Option<PartId>,
@@ -86,8 +88,16 @@ impl Fight {
             world.add_threat(Vehicle::new(position, FRAC_PI_2, 8.0, vec3(2.0, 1.6, 4.0))).unwrap()
         };
         let trucks = (0..2).map(truck).collect();
-        let mut fight =
-            Self { bodies: Vec::new(), gates: false, player, trucks, gate: None, random, tick: 0 };
+        let mut fight = Self {
+            bodies: Vec::new(),
+            gates: false,
+            player,
+            trucks,
+            barrier: None,
+            gate: None,
+            random,
+            tick: 0,
+        };
         for index in 0..agents {
             let position = fight.place();
             let id = world.add_agent(profile, position).unwrap();
@@ -99,6 +109,11 @@ impl Fight {
             }
         }
         fight
+    }
+
+    pub fn with_barrier(self, world: &mut World) -> Self {
+        let prop = Prop::new(at(37.0, 5.0), 0.3, vec3(2.0, 2.0, 7.0));
+        Self { barrier: Some(world.add_threat(prop).unwrap()), ..self }
     }
 
     fn place(&mut self) -> Vec3 {
@@ -133,6 +148,9 @@ impl Fight {
         world.observe(self.player, Motion::at(at(5.0, 40.0 - 35.0 * (time / 9.0).cos()))).unwrap();
         for (lane, &truck) in self.trucks.iter().enumerate() {
             world.observe(truck, truck_at(lane, time)).unwrap();
+        }
+        if let Some(barrier) = self.barrier.filter(|_| self.tick % 70 == 69) {
+            world.observe(barrier, Motion::at(self.place())).unwrap();
         }
         for event in world.events().to_vec() {
             match event.kind {

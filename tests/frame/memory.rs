@@ -10,7 +10,7 @@ fn a_warm_update_allocates_nothing() {
     let mut stamps = 0;
     for (seed, budget) in (0..6).zip([Budget::default(), Budget::new(3500)].into_iter().cycle()) {
         let world = &mut town(settings(budget));
-        let mut fight = Fight::begin(world, 120, seed);
+        let mut fight = Fight::begin(world, 120, seed).with_barrier(world);
         fight.play(world, 900, update);
 
         fight.play(world, 600, |world| {

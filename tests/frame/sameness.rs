@@ -8,7 +8,7 @@ use crate::fight::{Fight, at, settings, town, update};
 fn hashes(seed: u64, update: impl Fn(&mut sidestep::World) -> sidestep::Result<()>) -> [u32; 2] {
     [Budget::default(), Budget::new(500)].map(|budget| {
         let world = &mut town(settings(budget));
-        Fight::begin(world, 300, seed).play(world, 200, &update)
+        Fight::begin(world, 300, seed).with_barrier(world).play(world, 200, &update)
     })
 }
 

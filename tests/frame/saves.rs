@@ -22,7 +22,7 @@ fn loaded(budget: Budget) -> World {
 fn a_restored_world_goes_on_bit_for_bit() {
     for (budget, gates) in [(Budget::default(), false), (TIGHT, false), (TIGHT, true)] {
         let world = &mut town(settings(budget));
-        let mut fight = Fight::begin(world, 150, 6);
+        let mut fight = Fight::begin(world, 150, 6).with_barrier(world);
         let mut suspended = 0;
         fight.gates = gates;
         for frames in [0, 50, 37, 41, 29] {
@@ -48,7 +48,8 @@ fn a_restored_world_goes_on_bit_for_bit() {
 #[test]
 fn a_world_restored_on_every_frame_plays_as_one_that_is_left_alone() {
     let [world, other] = &mut [(); 2].map(|()| town(settings(Budget::default())));
-    let [mut fight, mut copy] = [&mut *world, &mut *other].map(|it| Fight::begin(it, 80, 11));
+    let [mut fight, mut copy] =
+        [&mut *world, &mut *other].map(|it| Fight::begin(it, 80, 11).with_barrier(it));
     fight.gates = true;
     copy.gates = true;
     let afresh = |world: &mut World| world.restore(&world.save()?).and_then(|()| update(world));

@@ -1,8 +1,11 @@
 //! Prints each figure beside its peer's and its target, and exits with 1 when one is missed.
 
+mod callgrind;
+mod crowd;
 mod frame;
 mod intercept;
 mod predict;
+mod recast;
 mod report;
 mod route;
 mod survive;
@@ -20,6 +23,7 @@ enum Name {
     Route,
     Survive,
     Intercept,
+    Crowd,
     Frame,
 }
 
@@ -36,6 +40,8 @@ struct Options {
     untimed: bool,
     #[command(flatten)]
     trials: trials::Flags,
+    #[command(flatten)]
+    crowd: crowd::Flags,
     #[command(flatten)]
     frame: frame::Flags,
 }
@@ -55,6 +61,7 @@ fn main() -> std::process::ExitCode {
         Name::Route => route::run(&options, &mut report),
         Name::Survive => survive::run(&options, &mut report),
         Name::Intercept => intercept::run(&options, &mut report),
+        Name::Crowd => crowd::run(&options, &mut report),
         Name::Frame => frame::run(&options, &mut report),
     };
     sidestep_cli::exit_code(result.and_then(|()| report.finish()))

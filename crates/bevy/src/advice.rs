@@ -93,7 +93,7 @@ fn subject(kind: EventKind) -> Option<Thing> {
         | EventKind::DodgeEnded(threat)
         | EventKind::Trapped(threat) => Some(threat.into()),
         EventKind::PlayerReached(player) | EventKind::GaveUp(player) => Some(player.into()),
-        EventKind::Arrived => None,
+        EventKind::Arrived | EventKind::Blocked => None,
         _ => unmapped(kind),
     }
 }

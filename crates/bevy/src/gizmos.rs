@@ -97,7 +97,8 @@ fn color(meaning: Meaning) -> Srgba {
         Meaning::PlayerForecast | Meaning::Meeting => css::VIOLET,
         Meaning::Route | Meaning::Wait | Meaning::Destination => css::DEEP_SKY_BLUE,
         Meaning::Refuge => css::LIME,
-        Meaning::Spread => css::SILVER,
+        Meaning::Blockage => css::TOMATO,
+        Meaning::Spread | Meaning::Obstacle => css::SILVER,
         _ => unmapped(meaning),
     }
 }

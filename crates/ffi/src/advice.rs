@@ -53,6 +53,8 @@ pub enum SidestepBehavior {
     Travel = 4,
     /// A behavior that a game added through the Rust interface.
     Custom = 5,
+    /// It makes way for another agent, and then goes back to where it stood.
+    StepAside = 6,
 }
 
 /// How an agent's planning ended.
@@ -74,6 +76,8 @@ pub enum SidestepOutcome {
     Deferred = 5,
     /// The route does no harm if the forecasts are exact, but one may well be far enough off.
     Uncertain = 6,
+    /// The body has not been getting on, or an obstacle leaves it no way to its goal.
+    Blocked = 7,
 }
 
 /// The answer to sidestep_follow.
@@ -148,6 +152,7 @@ impl SidestepAdvice {
                 Behavior::InterceptPlayer => SidestepBehavior::InterceptPlayer,
                 Behavior::Travel => SidestepBehavior::Travel,
                 Behavior::Custom(_) => SidestepBehavior::Custom,
+                Behavior::StepAside => SidestepBehavior::StepAside,
                 _ => unmapped(advice.behavior),
             },
             outcome: match advice.outcome {
@@ -157,6 +162,7 @@ impl SidestepAdvice {
                 Outcome::OffGrid => SidestepOutcome::OffGrid,
                 Outcome::Deferred => SidestepOutcome::Deferred,
                 Outcome::Uncertain => SidestepOutcome::Uncertain,
+                Outcome::Blocked => SidestepOutcome::Blocked,
                 _ => unmapped(advice.outcome),
             },
             path: advice.path.map_or(SidestepPathAnswer::None, |answer| match answer {
@@ -199,6 +205,8 @@ pub enum SidestepEventKind {
     GaveUp = 6,
     /// It got to the end of sidestep_go_to or sidestep_follow.
     Arrived = 7,
+    /// Something is in its way, and it found no way round. It keeps its order, and tries again.
+    Blocked = 8,
 }
 
 /// Something that happened in the last update, for animation and voice lines.
@@ -227,6 +235,7 @@ impl SidestepEvent {
             EventKind::PlayerReached(id) => (SidestepEventKind::PlayerReached, id.pack()),
             EventKind::GaveUp(id) => (SidestepEventKind::GaveUp, id.pack()),
             EventKind::Arrived => (SidestepEventKind::Arrived, 0),
+            EventKind::Blocked => (SidestepEventKind::Blocked, 0),
             _ => unmapped(event.kind),
         };
         Self { size: 0, kind, agent: event.agent.pack(), about }

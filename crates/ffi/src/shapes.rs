@@ -52,6 +52,10 @@ pub enum SidestepMeaning {
     Destination = 10,
     /// The place where a hunter expects to meet its player.
     Meeting = 11,
+    /// A standing vehicle, which agents walk round and shelter behind.
+    Obstacle = 12,
+    /// What an agent guesses that it has run into.
+    Blockage = 13,
 }
 
 /// Something that the library believes or intends.
@@ -107,6 +111,8 @@ fn meaning_of(shape: &Shape) -> SidestepMeaning {
         Meaning::Refuge => SidestepMeaning::Refuge,
         Meaning::Destination => SidestepMeaning::Destination,
         Meaning::Meeting => SidestepMeaning::Meeting,
+        Meaning::Obstacle => SidestepMeaning::Obstacle,
+        Meaning::Blockage => SidestepMeaning::Blockage,
         _ => unmapped(meaning),
     }
 }

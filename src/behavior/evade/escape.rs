@@ -155,7 +155,8 @@ fn landing(evaluator: &RouteEvaluator, step: &Move) -> Option<Vec3> {
     let from = evaluator.body.position;
     let heading = evaluator.body.heading + step.direction_deg.to_radians();
     let to = from.xz() + math2d::direction(heading) * step.distance;
-    let (cell, share) = grid.walk(grid.cell_at(from)?, from.xz(), to, evaluator.view.radius());
+    let (cell, share) =
+        evaluator.view.floor().walk(grid.cell_at(from)?, from.xz(), to, evaluator.view.radius());
     (share == 1.0).then(|| math2d::lift(to, grid.height(cell)))
 }
 

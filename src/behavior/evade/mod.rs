@@ -20,10 +20,10 @@ use super::task::TaskState;
 use crate::ThreatId;
 use crate::agent::{
     ALERT_PERIOD, Activity, AgentState, Behavior, Draw, EventKind, Lack, PathFollower, PathUse,
-    PlanRequest, Posture, Reason, Standing, USUAL_IN_VIEW, has_come,
+    PlanRequest, Posture, Purpose, Reason, Standing, USUAL_IN_VIEW, has_come,
 };
 use crate::danger::Leg;
-use crate::plan::{Outcome, Waypoint, outcome_of};
+use crate::plan::{Door, Outcome, Waypoint, outcome_of};
 use alarm::Alarm;
 use evasion::{Cause, Evasion, Linger, Phase, Plan, PlanKind, PlanStatus};
 use moves::MoveCooldowns;
@@ -33,6 +33,9 @@ use replan::{ANY_BETTER, Health, Replan, Rollouts};
 const WORSE: f32 = 0.4;
 /// How long finding out when to set off may wait for more urgent work, in seconds.
 const LEAD_PATIENCE: f32 = 0.2;
+
+/// A body this near the middle of a door is through it, in meters.
+const THROUGH_DOOR: f32 = 0.5;
 
 /// The step of the update. Only planning may do costly work.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +50,8 @@ pub(crate) struct Evade {
     evasion: Option<Evasion>,
     /// The evasion's route. It is kept apart so that its memory outlasts the evasion.
     pub path: PathFollower,
+    /// The door ahead on it, if others are near, and the speed at which it runs there.
+    pub door: Option<(Door, f32)>,
     pub moves: MoveCooldowns,
     /// Whether it waits for the plan step.
     wants_plan: bool,
@@ -92,6 +97,17 @@ impl Evade {
     pub fn is_in_move(&self, now: f64) -> bool {
         let phase = self.evasion.as_ref().map(|it| it.phase);
         matches!(phase, Some(Phase::InMove { until }) if now < until)
+    }
+
+    /// What its route is for, unless it is frozen or in a move.
+    #[inline]
+    pub fn purpose(&self, now: f64) -> Option<Purpose> {
+        let Evasion { plan, phase, .. } = self.evasion.as_ref()?;
+        let is_free = match *phase {
+            Phase::Following => true,
+            Phase::Frozen { until } | Phase::InMove { until } => now >= until,
+        };
+        is_free.then_some(if plan.kind.rejoins() { Purpose::Detour } else { Purpose::Refuge })
     }
 
     /// Whether a base path that is outdated must be found now.
@@ -173,6 +189,7 @@ impl Evade {
         if let Some(plan) = made.better {
             self.path.route.clone_from(&context.scratch.best.route);
             self.adopt(&replan.alarm, plan, context);
+            self.door = refuge::door_on(&self.path.route, agent, context);
             self.play_move(settings, context.now());
             self.rollouts.set_in_force(&context.scratch.best.rollout);
         }
@@ -200,6 +217,7 @@ impl Evade {
             return None;
         };
         agent.wake.by(now + ALERT_PERIOD);
+        self.door.take_if(|it| it.0.position.distance(agent.body.position) < THROUGH_DOOR);
         let Evasion { cause, plan, phase, .. } = evasion;
         if let Phase::Frozen { until } = *phase {
             if !has_come(until, now) {
@@ -375,6 +393,7 @@ impl Evade {
             None => context.tell(EventKind::DodgeBegun(alarm.met.threat)),
         }
         self.path.restart(now);
+        self.door = None;
         self.evasion.insert(new)
     }
 
@@ -393,6 +412,9 @@ impl Evade {
         }
         reasons::note_plan(agent, cause.threat, intent, in_force, plan.outcome, context.now());
         if plan.status == PlanStatus::Final {
+            if plan.outcome == Outcome::LeastHarm && agent.progress.is_stuck() {
+                context.found_no_way(agent);
+            }
             let was_trapped = std::mem::replace(trapped, plan.outcome == Outcome::LeastHarm);
             let hit = in_force.harm.encounters.iter().find(|met| met.damage > 0.0);
             if let Some(met) = hit.filter(|_| *trapped && !was_trapped) {
@@ -435,13 +457,13 @@ impl Evade {
             threat: Some(cause.threat),
             urgency: 1.0 - time_left.clamp(0.0, 1.0),
             posture,
-            may_veer: plan.outcome == Outcome::Safe && path_use == PathUse::Leaves,
             game_path: follows_game_path.then_some(path_use),
         })
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.path.route.shift(by);
+        self.path.shift(by);
+        self.door.iter_mut().for_each(|it| it.0.position += by);
         self.evasion.iter_mut().for_each(|evasion| evasion.cause.place += by);
     }
 }

@@ -29,7 +29,12 @@ pub(super) fn note_plan(
         if known.reason == Reason::Outranked && met.threat != cause {
             continue;
         }
-        known.advised_from.get_or_insert(agent.body.position);
+        let advised_from = *known.advised_from.get_or_insert(agent.body.position);
+        if known.reason == Reason::DidNotMove
+            && advised_from.distance(agent.body.position) < UNMOVED
+        {
+            continue;
+        }
         known.reason = if outcome == Outcome::OffGrid {
             Reason::OffGrid
         } else if hits(met.threat) {

@@ -4,15 +4,24 @@ use glam::Vec3;
 
 use super::settings::EvasionSettings;
 use crate::ThreatId;
-use crate::agent::{AgentContext, AgentState, Claim, Quirk};
+use crate::agent::{AgentContext, AgentState, Quirk};
 use crate::behavior::context::ThinkContext;
-use crate::danger::Subject;
-use crate::nav::Terrain;
+use crate::danger::{DangerView, Subject};
+use crate::nav::{Obstacles, Terrain};
+use crate::plan::{Door, Route};
+use crate::util::ids::Id;
 use crate::util::{math2d, work};
 
 /// What a refuge at the brink of a drop, or on top of another's, costs, in seconds.
 const LEDGE_COST: f32 = 1.5;
 const CROWDING_COST: f32 = 1.5;
+/// What one right in a door that others have yet to pass costs, and how many meters off it is free.
+const DOOR_COST: f32 = 2.0;
+const DOOR_ROOM: f32 = 3.0;
+/// Doors are claimed by agents that have another within this many meters.
+const COMPANY: f32 = 6.0;
+/// Looking for a door on a route takes about this many rays' work.
+const DOOR_WORK: u64 = 12;
 /// Each meter short of the wanted distance costs as much as running this many.
 const SHORTFALL: f32 = 2.0;
 /// An edge is a drop if no wall stands there at this height, in meters.
@@ -31,15 +40,16 @@ pub(super) fn cost_of<'a>(
     let distance = rules.distance * agent.quirk(settings, Quirk::Distance);
     let spacing = settings.character.spacing;
     let hazard = world.map.hazard(threat);
+    let view = DangerView::new(world.map, world.terrain, world.now, settings.subject())
+        .among(Obstacles::new(world.obstacles, &[]));
     move |place| {
         meter.add(2 * work::RAY);
-        let refuge = |claim: &Claim| claim.refuge;
-        let crowding = claims.sum_near(id, place, spacing, refuge, |_, other| {
+        let crowding = claims.sum_near(id, place, spacing, |other| {
             CROWDING_COST * (1.0 - 0.5 * other.distance(place) / spacing)
         });
         let exposure = hazard.map_or(0.0, |(hazard, start)| {
             let head = place + Vec3::Y * settings.body.height * Subject::HEAD;
-            let sees = |source| world.terrain.collision().sight(source, head);
+            let sees = |source| view.is_in_sight(source, head);
             let in_sight = rules.prefer_cover > 0.0
                 && hazard.source((world.now - start) as f32).is_some_and(sees);
             let in_reach = rules.prefer_distance > 0.0 && hazard.gap(place) < rules.margin;
@@ -49,8 +59,31 @@ pub(super) fn cost_of<'a>(
                 + rules.prefer_cover * f32::from(in_sight)
                 + rules.prefer_distance * f32::from(in_reach)
         });
-        crowding + exposure + ledge_cost(world.terrain, place, rules.ledge_distance)
+        let to_door = claims.doors.distance(id, place, DOOR_ROOM);
+        crowding
+            + DOOR_COST * (1.0 - to_door / DOOR_ROOM)
+            + exposure
+            + ledge_cost(world.terrain, place, rules.ledge_distance)
     }
+}
+
+/// The door on an agent's route and the speed at which it runs there, if it has company.
+pub(super) fn door_on(
+    route: &Route,
+    agent: &AgentState,
+    context: &ThinkContext,
+) -> Option<(Door, f32)> {
+    let AgentContext { settings, world, .. } = context.agent;
+    let speed = agent.mover(settings).speed;
+    let neighbors = &context.crowd.neighbors;
+    let slot = context.agent.id.index();
+    if speed == 0.0
+        || neighbors.near(slot as u32, &neighbors.agents.bodies[slot], COMPANY).is_empty()
+    {
+        return None;
+    }
+    context.meter.add(DOOR_WORK * work::RAY);
+    Some((Door::on(agent.floor(world), &route.points, settings.body.radius, speed)?, speed))
 }
 
 /// The grid knows only how far its edge is; an edge with no wall at it is a drop.

@@ -3,6 +3,7 @@
 mod commitment;
 mod meeting;
 mod settings;
+mod surround;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -176,7 +177,14 @@ impl Intercept {
             context.tell(EventKind::PlayerReached(id));
         }
         let stay_close = if !seen.is_running() {
-            (distance <= settings.reach).then(|| Proposal::go_to(here))
+            let place = surround::place(
+                agent,
+                context,
+                seen.position,
+                settings.reach,
+                target.squad.size(now),
+            );
+            place.or((distance <= settings.reach).then_some(here)).map(Proposal::go_to)
         } else {
             self.in_reach.then(|| meeting::keep_pace(settings, agent, context, &seen)).flatten()
         };

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::offers::{ChosenTask, Offers, Proposal};
 use crate::agent::{
     Activity, AgentContext, AgentState, Behavior, Change, Lack, Order, PathFollower, PathUse,
-    PlanRequest, Standing, has_come,
+    PlanRequest, Purpose, Standing, has_come,
 };
 use crate::behavior::context::ThinkContext;
-use crate::plan::{Outcome, Via, Waypoint};
+use crate::plan::{Outcome, Via, Waypoint, is_obstructed};
 
 /// How often a destination that could not be reached is tried again, in seconds.
 const RETRY: f32 = 1.0;
@@ -24,6 +24,8 @@ pub(crate) struct TaskState {
     /// Empty if there is none.
     pub base_path: PathFollower,
     status: PathStatus,
+    /// How many waypoints at the end of the base path are the game's own, if not all.
+    rejoins_game_path: Option<usize>,
     /// When the tasks are next asked.
     choose_at: f64,
     /// What a task has asked for, until the plan step serves it.
@@ -61,6 +63,19 @@ impl TaskState {
 
     pub fn is_chosen(&self, behavior: Behavior) -> bool {
         self.chosen.as_ref().is_some_and(|it| it.behavior == behavior)
+    }
+
+    /// What the base path is for.
+    #[inline]
+    pub fn purpose(&self) -> Option<Purpose> {
+        Some(match self.chosen.as_ref()?.behavior {
+            Behavior::Travel => Purpose::Travel,
+            Behavior::StepAside => Purpose::Aside,
+            Behavior::InterceptPlayer
+            | Behavior::Custom(_)
+            | Behavior::Dodge
+            | Behavior::FleeVehicle => Purpose::Post,
+        })
     }
 
     /// Whether the base path is the game's own.
@@ -125,7 +140,10 @@ impl TaskState {
                 ) != Ok(true)
             };
             // The way toward a goal that is still cut off need not be found again.
-            if self.has_path() && self.chosen.is_some_and(is_cut_off) {
+            // Nor need one past obstacles, which tell when they move.
+            let is_blocked = self.status == PathStatus::Failed(Outcome::Blocked)
+                && agent.progress.blockages().is_empty();
+            if self.has_path() && (is_blocked || self.chosen.is_some_and(is_cut_off)) {
                 self.choose_within(agent, RETRY, now);
             } else {
                 self.status = PathStatus::Outdated;
@@ -200,17 +218,15 @@ impl TaskState {
     pub fn resume(&mut self, agent: &mut AgentState, context: AgentContext) -> bool {
         let may_skip =
             self.status == PathStatus::Current && !matches!(agent.order, Order::Follow(_));
-        may_skip && self.skip_ahead(agent.body.position, context)
-            || self.renew_or_request(agent, context, true)
+        may_skip && self.skip_ahead(agent, context) || self.renew_or_request(agent, context, true)
     }
 
-    /// Drops the corners that are behind `here`, if the next one can be walked to straight.
-    fn skip_ahead(&mut self, here: Vec3, context: AgentContext) -> bool {
-        let grid = context.world.terrain.grid();
+    /// Drops the corners that are behind the agent, if the next one can be walked to straight.
+    fn skip_ahead(&mut self, agent: &AgentState, context: AgentContext) -> bool {
+        let here = agent.body.position;
+        let floor = agent.floor(context.world);
         let radius = context.settings.body.radius;
-        let in_reach = |to: &Waypoint| {
-            grid.cell_at(here).is_some_and(|cell| grid.can_walk(cell, here, to.position, radius))
-        };
+        let in_reach = |to: &Waypoint| floor.can_walk(here, to.position, radius);
         let points = &mut self.base_path.route.points;
         let mut next = self.base_path.cursor.next.max(1);
         while let Some([corner, after]) = points.get(next..next + 2)
@@ -249,7 +265,10 @@ impl TaskState {
         if self.nearest_on_game_path(agent, context).is_some_and(|(point, _)| is_near(point)) {
             self.base_path.route.set([Waypoint::at(here)]);
             self.append_game_path(agent, now);
-            return true;
+            let points = &self.base_path.route.points;
+            if !is_obstructed(agent.floor(context.world), points, context.settings.body.radius) {
+                return true;
+            }
         }
         self.status = PathStatus::Outdated;
         let lacks = (!evading).then_some(Lack { behavior, threat: None });
@@ -269,17 +288,45 @@ impl TaskState {
         let view = agent.heeded_danger(settings, world);
         let route = &mut self.base_path.route;
         let planner = &mut context.scratch.planner;
-        if way_back.is_some() {
+        let outcome = if way_back.is_some() {
             if planner.plain(&view, &body, place, speed, route, context.meter) != Outcome::Safe {
                 route.set([Waypoint::at(body.position)]);
             }
-            return self.append_game_path(agent, world.now);
+            self.append_game_path(agent, world.now);
+            self.bend_game_path(agent, context)
+        } else {
+            planner.toward(&view, &body, place, speed, route, context.meter)
+        };
+        if outcome == Outcome::Blocked {
+            context.found_no_way(agent);
+        } else {
+            agent.progress.found_way();
         }
-        let outcome = planner.toward(&view, &body, place, speed, route, context.meter);
         if outcome != Outcome::Safe {
             self.status = PathStatus::Failed(outcome);
             self.choose_within(agent, RETRY, world.now);
         }
+    }
+
+    /// Bends the game's own path round obstacles.
+    fn bend_game_path(&mut self, agent: &AgentState, context: &mut ThinkContext) -> Outcome {
+        let AgentContext { settings, world, .. } = context.agent;
+        let view = agent.heeded_danger(settings, world);
+        let route = &mut self.base_path.route;
+        let Order::Follow(path) = &agent.order else { return Outcome::Safe };
+        if !is_obstructed(view.floor(), &route.points, view.radius()) {
+            return Outcome::Safe;
+        }
+        let gets_there =
+            context.scratch.planner.go_round(&view, &agent.mover(settings), route, context.meter);
+        let pairs = route.points.iter().rev().zip(path.ahead().iter().rev());
+        self.rejoins_game_path = Some(pairs.take_while(|it| it.0.position == *it.1).count());
+        if gets_there { Outcome::Safe } else { Outcome::Blocked }
+    }
+
+    /// Whether the game's own path is left, to get round an obstacle.
+    pub fn is_off_game_path(&self) -> bool {
+        self.rejoins_game_path.is_some_and(|tail| self.base_path.ahead().len() >= tail)
     }
 
     /// Also returns the speed at which the game walks its path.
@@ -299,6 +346,7 @@ impl TaskState {
         let onward = |&point| Waypoint { speed: path.speed, ..Waypoint::at(point) };
         self.base_path.route.points.extend(path.ahead().iter().map(onward));
         self.base_path.restart(now);
+        self.rejoins_game_path = None;
         self.status = PathStatus::Current;
     }
 
@@ -309,12 +357,13 @@ impl TaskState {
             PathStatus::Failed(outcome) => outcome,
             PathStatus::Current | PathStatus::Outdated => Outcome::Safe,
         };
-        let game_path = self.follows_game_path(agent).then_some(PathUse::Follows);
+        let path_use = || if self.is_off_game_path() { PathUse::Leaves } else { PathUse::Follows };
+        let game_path = self.follows_game_path(agent).then(path_use);
         Some(Activity { game_path, ..Activity::calm(self.chosen.as_ref()?.behavior, outcome) })
     }
 
     pub fn shift(&mut self, by: Vec3) {
-        self.base_path.route.shift(by);
+        self.base_path.shift(by);
         self.chosen.iter_mut().for_each(|chosen| chosen.goal.destination += by);
     }
 }

@@ -59,7 +59,9 @@ impl Task for Travel {
             return;
         }
         let ahead = task.base_path.ahead();
-        if let Order::Follow(path) = &mut agent.order {
+        if let Order::Follow(path) = &mut agent.order
+            && !task.is_off_game_path()
+        {
             path.passed(ahead.len());
         }
         // A route that falls short of the goal may still come within `arrival` of it.
@@ -69,7 +71,8 @@ impl Task for Travel {
             _ => return,
         };
         let gap = end - agent.body.position;
-        if gap.xz().length() <= settings.arrival
+        if (gap.xz().length() <= settings.arrival
+            || agent.crowd.is_beside_goal() && !task.has_failed())
             && gap.y.abs() < context.agent.settings.body.height
             && task.base_path.cursor.crossing.is_none()
         {

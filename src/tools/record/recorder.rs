@@ -196,6 +196,7 @@ fn note(event: &Event, time: f64) -> Option<Note> {
         EventKind::PlayerReached(player) => ("reached", Some(player.into())),
         EventKind::GaveUp(player) => ("gave up on", Some(player.into())),
         EventKind::Arrived => ("arrived", None),
+        EventKind::Blocked => ("is blocked", None),
         EventKind::DodgeEnded(_) => return None,
     };
     let agent = event.agent.into();

@@ -68,7 +68,8 @@ fn agent(
         Action::Link(_) => "take a link",
     };
     let player = order.player().filter(|_| advice.behavior == Behavior::InterceptPlayer);
-    seen.doing = format!("{what}\nAdvised to {how}.");
+    let delay = world.delay(id).map(|it| format!("; {it}")).unwrap_or_default();
+    seen.doing = format!("{what}\nAdvised to {how}{delay}.");
     seen.about = player.map(Thing::from).or(advice.threat.map(Thing::from));
     seen.path.push(body.position);
     seen.path.extend(world.waypoints(id).map(|point| point.position));

@@ -127,6 +127,7 @@ impl World {
             None => self.forecast_again(&durable),
         }
         self.threats.reindex(self.now);
+        self.threats.list_obstacles();
         self.reserve();
         Ok(())
     }
@@ -138,6 +139,7 @@ impl World {
         self.outbox = Outbox {
             events: durable.events.iter().map(|&(agent, kind)| Event { agent, kind }).collect(),
             shouts: durable.shouts.iter().map(rebuild::shout).collect(),
+            asked: Vec::new(),
         };
         for (place, (_, agent)) in self.agents.io.observations.iter_mut().zip(&durable.agents.0) {
             *place =

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64;
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 use sidestep::nav::{Router, Walker};
-use sidestep_cli::scenes::physics::{Body, Build, DT, FULL_DAMAGE, Stance};
+use sidestep_cli::scenes::physics::{Bodies, Body, Build, Contacts, DT, FULL_DAMAGE, Stance};
 use sidestep_cli::scenes::state::Runner;
 
 use super::city::City;
@@ -137,6 +137,7 @@ pub struct Battle<'a> {
     /// How many goals each agent has reached.
     trips: Vec<u32>,
     router: Router,
+    contacts: Contacts,
     pub score: Score,
 }
 
@@ -163,6 +164,7 @@ impl<'a> Battle<'a> {
             seed,
             trips: vec![0; count],
             router: Router::default(),
+            contacts: Contacts::new(Bodies::Sliding, &city.stage.solids, &[]),
             score: Score::default(),
         };
         let profile = Profile::shipped(PROFILE)?;
@@ -181,6 +183,7 @@ impl<'a> Battle<'a> {
                 Order::Stand
             });
         }
+        battle.contacts = Contacts::new(Bodies::Sliding, &city.stage.solids, &battle.agents);
         for player in 0..population.players * districts {
             let at =
                 city.place(player / population.players, &mut battle.dice(Draw::Start, player, 1));
@@ -244,16 +247,11 @@ impl<'a> Battle<'a> {
 
     fn move_agents(&mut self, intents: &[Intent]) {
         self.ordered.clear();
-        for (agent, intent) in intents.iter().enumerate() {
-            let body = &mut self.agents[agent];
-            let solids = &self.city.stage.solids;
-            if intent.stance == Stance::Animated {
-                body.step_animated(solids, intent.velocity, DT);
-            } else if intent.velocity != Vec3::ZERO || body.velocity != Vec3::ZERO {
-                body.step(solids, intent.velocity, DT);
-            }
+        let intent = |agent: usize| (intents[agent].velocity, intents[agent].stance);
+        self.contacts.step(&self.city.stage.solids, &mut self.agents, &[], intent);
+        for agent in 0..intents.len() {
             if let Order::GoTo(goal) = self.orders[agent]
-                && body.position.distance(goal) < ARRIVED
+                && self.agents[agent].position.distance(goal) < ARRIVED
             {
                 self.score.arrivals += 1;
                 self.trips[agent] += 1;

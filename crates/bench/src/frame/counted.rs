@@ -5,9 +5,9 @@ use sidestep_cli::scenes::physics::RATE;
 
 use super::battle::Population;
 use super::figures::{mean, percentile};
-use super::{Bench, Scene, callgrind};
-use crate::Report;
+use super::{Bench, Scene, stages};
 use crate::trials::name_of;
+use crate::{Report, callgrind};
 
 /// How long the scenes last that need not be as long as the battle, in seconds.
 const VOLLEY_SECONDS: u32 = 3;
@@ -26,7 +26,7 @@ impl Bench {
 
     /// Counts the instructions of each frame of a scene, or says why it cannot.
     fn count(&self, scene: Scene, seconds: u32, report: &mut Report) -> Result<Option<Vec<f64>>> {
-        let counts = callgrind::frames(&self.arguments(scene, seconds))?;
+        let counts = callgrind::calls(stages::FRAME, &self.arguments(scene, seconds))?;
         match &counts {
             Some(counts) => anyhow::ensure!(
                 counts.len() == (seconds * RATE) as usize,
@@ -65,7 +65,7 @@ impl Bench {
 
     pub(super) fn stages(&self, report: &mut Report) -> Result<()> {
         let seconds = self.seconds.min(STAGES_SECONDS);
-        let Some(stages) = callgrind::stages(&self.arguments(Scene::Battle, seconds))? else {
+        let Some(stages) = stages::count(&self.arguments(Scene::Battle, seconds))? else {
             report.skip(NO_VALGRIND);
             return Ok(());
         };

@@ -2,11 +2,11 @@
 
 mod baseline;
 mod battle;
-mod callgrind;
 mod city;
 mod counted;
 mod figures;
 mod library;
+mod stages;
 mod stamping;
 #[cfg(test)]
 mod tests;

@@ -1,24 +1,19 @@
 //! Compares what is joined with Recast's navmesh of the same level, as the port `rerecast` builds it.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use pathfinding::undirected::connected_components::connected_components;
 use rand::Rng;
 use rand::distr::weighted::WeightedIndex;
-use rerecast::{
-    AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh, TriMesh,
-};
-use sidestep::glam::{UVec3, Vec3, Vec3Swizzles};
+use rerecast::PolygonNavmesh;
+use sidestep::glam::{Vec3, Vec3Swizzles};
 use sidestep::nav::Walker;
 use sidestep_cli::scenes::physics::Stage;
 
 use super::{RADIUS, SPEED, random};
+use crate::recast::{self, Navmesh};
 use crate::{Options, Report};
 
 const PAIRS: usize = 2000;
-/// Recast's manual advises cells of half the radius, in meters. Heights are finer than it advises,
-/// so that its steps are ours.
-const CELL: f32 = RADIUS / 2.0;
-const CELL_HEIGHT: f32 = 0.05;
 
 /// A triangle of the navmesh, and the number of its island.
 type Face = ([Vec3; 3], usize);
@@ -29,7 +24,7 @@ pub fn compare(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    let faces = navmesh(stage, level)?;
+    let faces = faces(stage, level)?;
     let area = |([a, b, c], _): &Face| (b - a).xz().perp_dot((c - a).xz()).abs();
     let by_area = WeightedIndex::new(faces.iter().map(area))?;
     let mut random = random(options);
@@ -53,36 +48,8 @@ pub fn compare(
     Ok(())
 }
 
-/// Builds it as Recast's own demo does, with the terrain's height, step and slope.
-fn navmesh(stage: &Stage, level: &[[Vec3; 3]]) -> Result<Vec<Face>> {
-    let settings = stage.terrain.settings();
-    let mut mesh = TriMesh {
-        vertices: level.as_flattened().iter().map(|&it| it.into()).collect(),
-        indices: (0..level.len() as u32).map(|it| UVec3::new(0, 1, 2) + 3 * it).collect(),
-        area_types: vec![AreaType::NOT_WALKABLE; level.len()],
-    };
-    mesh.mark_walkable_triangles(settings.slope);
-    let mut aabb = mesh.compute_aabb().context("the level is empty")?;
-    if let Some(bounds) = settings.bounds {
-        aabb.min = aabb.min.max(bounds.mins);
-        aabb.max = aabb.max.min(bounds.maxs);
-    }
-    let [height, step] =
-        [settings.height, settings.step].map(|it| (it / CELL_HEIGHT).round() as u16);
-    let mut field =
-        HeightfieldBuilder { aabb, cell_size: CELL, cell_height: CELL_HEIGHT }.build()?;
-    field.rasterize_triangles(&mesh, step)?;
-    field.filter_low_hanging_walkable_obstacles(step);
-    field.filter_ledge_spans(height, step);
-    field.filter_walkable_low_height_spans(height);
-    let mut field = field.into_compact(height, step)?;
-    field.erode_walkable_area((RADIUS / CELL).round() as u16);
-    field.build_distance_field();
-    field.build_regions(0, 8 * 8, 20 * 20)?;
-    let polygons = field
-        .build_contours(1.3, (12.0 / CELL) as u16, BuildContoursFlags::DEFAULT)
-        .into_polygon_mesh(6)?;
-    let detail = DetailNavmesh::new(&polygons, &field, 6.0 * CELL, 0.2)?;
+fn faces(stage: &Stage, level: &[[Vec3; 3]]) -> Result<Vec<Face>> {
+    let Navmesh { polygons, detail } = recast::navmesh(stage, level)?;
     let mut faces = Vec::new();
     for (island, members) in islands(&polygons).into_iter().enumerate() {
         for part in members.into_iter().map(|polygon| &detail.meshes[polygon]) {

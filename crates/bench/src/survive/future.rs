@@ -62,9 +62,10 @@ impl Future {
     pub fn hurts(&self, solids: &Solids, tick: usize, before: Vec3, body: &Body) -> bool {
         body.has_fallen()
             || self.gas.is_some_and(|gas| gas.hurts(body, tick))
-            || self.blasts.iter().any(|(at, it)| {
-                *at == tick && it.damage_to(body, Stance::Upright, solids).is_some()
-            })
+            || self
+                .blasts
+                .iter()
+                .any(|(at, it)| *at == tick && self.is_blasted(solids, *at, it, body))
             || self.vehicles.iter().any(|&vehicle| self.runs_over(vehicle, tick, before, body))
     }
 
@@ -73,10 +74,7 @@ impl Future {
         let struck = |&vehicle: &usize| {
             (tick + 1..=self.last_tick()).any(|at| self.runs_over(vehicle, at, body.position, body))
         };
-        !self
-            .blasts
-            .iter()
-            .any(|(at, it)| *at > tick && it.damage_to(body, Stance::Upright, solids).is_some())
+        !self.blasts.iter().any(|(at, it)| *at > tick && self.is_blasted(solids, *at, it, body))
             && !self.vehicles.iter().any(struck)
             && !self.gas.is_some_and(|gas| gas.holds(body))
     }
@@ -89,6 +87,10 @@ impl Future {
             Some(place.distance(it.position) + run - it.blast_radius)
         };
         self.blasts.iter().filter_map(slack).fold(f32::MAX, f32::min)
+    }
+
+    fn is_blasted(&self, solids: &Solids, tick: usize, grenade: &LiveGrenade, body: &Body) -> bool {
+        self.states[tick].blast_damage(grenade, body, Stance::Upright, solids).is_some()
     }
 
     fn runs_over(&self, vehicle: usize, tick: usize, before: Vec3, body: &Body) -> bool {

@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sidestep::glam::{IVec3, Quat, Vec3};
-use sidestep_cli::scenes::physics::{Body, DT, Solids};
+use sidestep_cli::scenes::physics::{Body, DT, Solids, slide_alone};
 use sidestep_cli::scenes::policy::Policy;
 use sidestep_cli::scenes::state::State;
 
@@ -212,7 +212,7 @@ impl Flood<'_> {
     fn hold(&self, mut body: Body, wanted: Vec3, tick: usize, ticks: usize) -> Option<Body> {
         for tick in tick + 1..=(tick + ticks).min(self.future.last_tick()) {
             let before = body.position;
-            body.step(self.solids, wanted, DT);
+            slide_alone(&mut body, self.solids, &self.future.states[tick - 1].vehicles, wanted);
             if self.future.hurts(self.solids, tick, before, &self.thinned(body)) {
                 return None;
             }

@@ -34,6 +34,19 @@ impl State {
         self.tick as f32 / RATE as f32
     }
 
+    /// Like [`LiveGrenade::damage_to`], with standing vehicles for cover.
+    pub fn blast_damage(
+        &self,
+        grenade: &LiveGrenade,
+        body: &Body,
+        stance: Stance,
+        solids: &Solids,
+    ) -> Option<f32> {
+        let damage = grenade.damage_to(body, stance, solids)?;
+        let mut cars = self.vehicles.iter().flatten();
+        (!cars.any(|car| car.shields(grenade.position, body.chest(stance)))).then_some(damage)
+    }
+
     /// Everything that exists now, and where it is.
     pub fn positions(&self) -> impl Iterator<Item = (Thing, Vec3)> {
         let agents = self.agents.iter().zip(0..).map(|(it, n)| (Thing::Agent(n), it.position));

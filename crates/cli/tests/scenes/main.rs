@@ -4,10 +4,12 @@ mod berlin;
 mod bodies;
 mod cases;
 mod command;
+mod crowds;
 mod drawing;
 mod kinds;
 mod ledges;
 mod refusals;
+mod solid;
 mod threats;
 mod tight_spots;
 

@@ -69,16 +69,15 @@ fn a_vehicle_drives_a_circle_and_hurts_once() {
 }
 
 #[test]
-fn a_vehicle_stops_at_a_wall_and_is_then_harmless() {
+fn a_vehicle_stops_at_a_wall_and_is_then_harmless_and_solid() {
     let (outcome, states) = watch(&scenario(
         r#"agents: [(name: "late", at: (18, 0, 20), go_to: (18, 0, 2))],
-        vehicles: [(name: "v", at: (8, 0, 5), heading_deg: 90, speed: 10, start: 0.5)],
-        expect: [Arrives("late", 4)]"#,
+        vehicles: [(name: "v", at: (8, 0, 5), heading_deg: 90, speed: 10, start: 0.5)]"#,
     ));
     assert!(states[29].vehicles[0].is_none() && states[30].vehicles[0].is_some());
     assert_near(states[240].vehicles[0].unwrap().position.x, 20.0 - 4.5 / 2.0, 0.05);
     assert_eq!(outcome.damage(), 0.0);
-    assert!(states[240].agents[0].position.z < 4.0);
+    assert_near(states[240].agents[0].position.z, 5.0 + 1.0 + 0.3, 0.01);
 }
 
 #[test]

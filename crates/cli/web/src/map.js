@@ -29,6 +29,8 @@ const STYLES = {
   wait: ["route", 0.95, 4, false],
   refuge: ["route", 0.95, 2, false],
   destination: ["route", 0.95, 2, false],
+  obstacle: ["vehicle", 0.9, 1.5, false],
+  blockage: ["hurt", 0.9, 1.5, true],
 };
 
 export class MapView {

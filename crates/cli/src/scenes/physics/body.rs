@@ -59,7 +59,10 @@ enum Footing {
     Lost,
 }
 
-/// An upright capsule that collides with the level and with nothing else.
+/// Gives the way out of a body's deepest overlap with what is not the level, and its depth.
+pub(super) type Overlap<'a> = &'a dyn Fn(&Body) -> Option<(Vec2, f32)>;
+
+/// An upright capsule.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
     /// What it can do.
@@ -97,7 +100,7 @@ impl Body {
             Some(ground) => body.position.y = ground.height,
             None => body.footing = Footing::Air,
         }
-        (body.footing == Footing::Air || body.leave_walls(solids)).then_some(body)
+        (body.footing == Footing::Air || body.leave_walls(solids, &|_| None)).then_some(body)
     }
 
     /// Whether it fell into a pit or off the level.
@@ -124,16 +127,46 @@ impl Body {
         (point.distance(on_axis) - self.build.radius).max(0.0)
     }
 
-    /// Like [`Self::step`], at exactly the velocity of an animation.
-    pub fn step_animated(&mut self, solids: &Solids, velocity: Vec3, dt: f32) {
+    pub(super) fn is_on_ground(&self) -> bool {
+        matches!(self.footing, Footing::Ground(_))
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.is_on_ground() && self.velocity == Vec3::ZERO
+    }
+
+    /// Puts it where another engine has moved it.
+    pub(super) fn put(&mut self, feet: Vec3, velocity: Vec3, is_on_ground: bool, is_lost: bool) {
+        self.position = feet;
+        self.velocity = velocity;
+        self.footing = match (is_lost, is_on_ground) {
+            (true, _) => Footing::Lost,
+            (false, true) => Footing::Ground(feet.y),
+            (false, false) => Footing::Air,
+        };
+    }
+
+    /// Like [`Self::step`], in a stance and among `others`.
+    pub(super) fn step_as(
+        &mut self,
+        stance: Stance,
+        solids: &Solids,
+        wanted: Vec3,
+        dt: f32,
+        others: Overlap,
+    ) {
         let own = self.build;
-        self.build = Build { speed: f32::MAX, acceleration: f32::MAX, ..own };
-        self.step(solids, velocity, dt);
+        if stance == Stance::Carried {
+            return self.carry(wanted, dt);
+        } else if stance == Stance::Animated {
+            self.build = Build { speed: f32::MAX, acceleration: f32::MAX, ..own };
+        }
+        self.step_among(solids, wanted, dt, others);
         self.build = own;
     }
 
     /// Moves it along a link. It looks for the ground again once it moves by itself.
-    pub fn carry(&mut self, velocity: Vec3, dt: f32) {
+    fn carry(&mut self, velocity: Vec3, dt: f32) {
         self.position += velocity * dt;
         self.velocity = velocity.with_y(0.0).clamp_length_max(self.build.speed);
         self.footing = Footing::Air;
@@ -142,6 +175,10 @@ impl Body {
     /// Moves on by `dt` seconds. The level part of the velocity turns toward `wanted`, held to
     /// the top speed, by at most acceleration × `dt`.
     pub fn step(&mut self, solids: &Solids, wanted: Vec3, dt: f32) {
+        self.step_among(solids, wanted, dt, &|_| None);
+    }
+
+    fn step_among(&mut self, solids: &Solids, wanted: Vec3, dt: f32, others: Overlap) {
         let wanted = Some(wanted.xz()).filter(|wanted| wanted.is_finite() && !self.has_fallen());
         let wanted = wanted.unwrap_or_default().clamp_length_max(self.build.speed);
         let change = (wanted - self.velocity.xz()).clamp_length_max(self.build.acceleration * dt);
@@ -150,20 +187,20 @@ impl Body {
         let strides = (self.velocity.xz().length() * dt / stride).ceil().max(1.0);
         for _ in 0..strides as u32 {
             match self.footing {
-                Footing::Ground(foothold) => self.walk(solids, foothold, dt / strides),
-                Footing::Air | Footing::Lost => self.fall(solids, dt / strides),
+                Footing::Ground(foothold) => self.walk(solids, foothold, dt / strides, others),
+                Footing::Air | Footing::Lost => self.fall(solids, dt / strides, others),
             }
         }
     }
 
-    fn walk(&mut self, solids: &Solids, foothold: f32, dt: f32) {
+    fn walk(&mut self, solids: &Solids, foothold: f32, dt: f32, others: Overlap) {
         if self.velocity == Vec3::ZERO {
             return;
         }
         let before = self.position;
         let step = self.build.step;
         self.position += self.velocity * dt;
-        let fits = self.leave_walls(solids);
+        let fits = self.leave_walls(solids, others);
         let ground = self.support(solids, step, 2.0 * step);
         let steep = ground.is_some_and(|ground| ground.flatness < MIN_FLATNESS);
         match ground {
@@ -186,7 +223,7 @@ impl Body {
         }
     }
 
-    fn fall(&mut self, solids: &Solids, dt: f32) {
+    fn fall(&mut self, solids: &Solids, dt: f32, others: Overlap) {
         if self.position.y < solids.bounds().mins.y - KILL_DEPTH {
             self.velocity = Vec3::ZERO;
             self.footing = Footing::Lost;
@@ -194,7 +231,7 @@ impl Body {
         }
         self.velocity.y -= GRAVITY * dt;
         self.position += self.velocity.with_y(0.0) * dt;
-        self.leave_walls(solids);
+        self.leave_walls(solids, others);
         let drop = -self.velocity.y * dt;
         // Rising ground may come up to meet the feet, but nothing catches a body lost in a pit.
         let reach = self.build.radius;
@@ -234,10 +271,11 @@ impl Body {
         solids.ground(from, depth).or_else(|| CRACKS.into_iter().flat_map(sides).find_map(bridge))
     }
 
-    /// Pushes the body sideways out of the level, and returns whether it came free.
-    fn leave_walls(&mut self, solids: &Solids) -> bool {
+    /// Pushes the body sideways out of the level and the `others`, and returns whether it came free.
+    fn leave_walls(&mut self, solids: &Solids, others: Overlap) -> bool {
         for _ in 0..MAX_PUSHES {
-            let Some(push) = self.deepest_overlap(solids) else { return true };
+            let other = || others(self).filter(|it| it.1 > TOUCH).map(|(away, depth)| away * depth);
+            let Some(push) = self.deepest_overlap(solids).or_else(other) else { return true };
             let outward = level(push.normalize());
             self.position += level(push);
             self.velocity -= outward * self.velocity.dot(outward).min(0.0);

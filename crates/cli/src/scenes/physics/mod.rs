@@ -2,6 +2,8 @@
 
 mod body;
 mod constants;
+mod contacts;
+mod controller;
 mod grenade;
 mod solids;
 mod stage;
@@ -10,7 +12,8 @@ mod vehicle;
 pub use body::{BODY_HEIGHT, Body, Build, Stance};
 pub(crate) use constants::{CHEST, MIN_FLATNESS};
 pub use constants::{DT, FULL_DAMAGE, GRAVITY, RATE, tick_at};
+pub use contacts::{Bodies, Contacts, slide_alone};
 pub use grenade::{Ball, BallPhysics};
 pub use solids::{Ground, Solids};
 pub use stage::Stage;
-pub use vehicle::Car;
+pub use vehicle::{Car, Reported};

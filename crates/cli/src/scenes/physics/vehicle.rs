@@ -1,8 +1,10 @@
 //! A kinematic vehicle that holds its speed and turn until it meets a wall.
 
 use rapier3d::parry::math::Pose;
+use rapier3d::parry::query::{PointQuery, Ray, RayCast};
 use rapier3d::parry::shape::Cuboid;
-use sidestep::glam::{DVec2, Quat, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+use sidestep::glam::{DVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::body::Body;
 use super::solids::Solids;
@@ -13,6 +15,18 @@ const STRIDE: f32 = 0.05;
 const CURB: f32 = 0.3;
 /// A side that is flush with a wall slides past it, in meters.
 const FLUSH: f32 = 0.002;
+
+/// What a game tells the library of a vehicle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Reported {
+    /// All of it.
+    #[default]
+    AsVehicle,
+    /// Only that it is a solid box.
+    AsProp,
+    /// Nothing.
+    Never,
+}
 
 /// A box on wheels.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +43,8 @@ pub struct Car {
     pub size: Vec3,
     /// The driver's team, if any.
     pub team: Option<u32>,
+    /// What the library is told of it.
+    pub reported: Reported,
     /// Place and heading in full precision, since thousands of strides are summed.
     exact: (DVec2, f64),
 }
@@ -37,7 +53,8 @@ impl Car {
     /// Puts a vehicle on the road.
     pub fn new(position: Vec3, heading: f32, speed: f32, turn_rate: f32, size: Vec3) -> Self {
         let exact = (position.xz().as_dvec2(), heading.into());
-        Self { position, heading, speed, turn_rate, size, team: None, exact }
+        let reported = Reported::AsVehicle;
+        Self { position, heading, speed, turn_rate, size, team: None, reported, exact }
     }
 
     /// In m/s.
@@ -66,6 +83,28 @@ impl Car {
         let upright = (low - self.position.y - self.size.y).max(self.position.y - high);
         let gap = (local.abs() - self.size / 2.0).with_y(upright);
         gap.max(Vec3::ZERO).length() <= body.build.radius
+    }
+
+    /// The level direction from its footprint to a point, and the distance: less than 0 inside.
+    pub(super) fn way_out(&self, point: Vec3) -> (Vec2, f32) {
+        let turn = Quat::from_rotation_y(self.heading);
+        let local = (turn.inverse() * (point - self.position)).xz();
+        let beyond = local.abs() - self.size.xz() / 2.0;
+        let nearest_side = if beyond.x > beyond.y { Vec2::X } else { Vec2::Y };
+        let outside = beyond.max(Vec2::ZERO);
+        let way = outside.normalize_or(nearest_side) * local.signum();
+        let distance = outside.length() + beyond.max_element().min(0.0);
+        ((turn * Vec3::new(way.x, 0.0, way.y)).xz(), distance)
+    }
+
+    /// Whether it stands between a blast and a point. It is no cover from a blast inside it.
+    pub fn shields(&self, blast: Vec3, point: Vec3) -> bool {
+        let center = self.position + Vec3::Y * self.size.y / 2.0;
+        let pose = Pose::from_parts(center, Quat::from_rotation_y(self.heading));
+        let shape = Cuboid::new(self.size / 2.0);
+        !self.is_moving()
+            && !shape.contains_point(&pose, blast)
+            && shape.intersects_ray(&pose, &Ray::new(blast, point - blast), 1.0)
     }
 
     /// Meters from the center to a corner of the footprint.

@@ -116,6 +116,8 @@ impl<'a> Painter<'a> {
         let (ink, width, dashed) = match figure.meaning {
             "route" | "wait" | "refuge" | "destination" => (Ink(PALETTE.route, 0.95), 2.0, false),
             "player" | "meeting" => (Ink(PALETTE.player, 0.9), 1.5, figure.points.len() > 1),
+            "obstacle" => (Ink(PALETTE.vehicle, 0.9), 1.5, false),
+            "blockage" => (Ink(PALETTE.hurt, 0.9), 1.5, true),
             "spread" | "sweep" => (Ink(PALETTE.forecast, 0.45), 1.0, true),
             _ => (Ink(PALETTE.forecast, 0.9), 1.5, figure.meaning != "bounce"),
         };

@@ -8,12 +8,12 @@ use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 use sidestep::nav::Link;
 use sidestep::{
-    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Reason, Settings,
+    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Prop, Reason, Settings,
     Thing as Owner, Threat, ThreatId, World,
 };
 
 use super::{Doing, Note, Policy, threats};
-use crate::scenes::physics::{DT, Stage, Stance};
+use crate::scenes::physics::{DT, Reported, Stage, Stance};
 use crate::scenes::scenario::{Actor, Order, Thing};
 use crate::scenes::state::State;
 use crate::unmapped::unmapped;
@@ -138,11 +138,18 @@ impl Advised {
             }
         }
         for (index, car) in state.vehicles.iter().enumerate() {
-            let Some(it) = car else { continue };
+            let Some(it) = car.as_ref().filter(|it| it.reported != Reported::Never) else {
+                continue;
+            };
             let motion = Motion::new(it.position, it.velocity())
                 .with_heading(it.heading)
                 .with_spin(Vec3::Y * it.turn_rate);
-            let describe = || threats::vehicle_of(it, state.kinds.vehicles.get(&index)).into();
+            let describe = || match it.reported {
+                Reported::AsProp => Prop::new(it.position, it.heading, it.size).into(),
+                Reported::AsVehicle | Reported::Never => {
+                    threats::vehicle_of(it, state.kinds.vehicles.get(&index)).into()
+                }
+            };
             self.report(Thing::Vehicle(index), motion, it.team, describe)?;
         }
         Ok(())
@@ -220,6 +227,7 @@ impl Policy for Advised {
                 Order::Chase(player) => ("intercepting", Some(Thing::Player(player))),
                 Order::Stand | Order::GoTo(_) => ("going to its goal", None),
             },
+            Behavior::StepAside => ("stepping aside", None),
             Behavior::Custom(_) => ("running a custom behavior", threat),
             _ => unmapped(advice.behavior),
         };
@@ -240,10 +248,11 @@ impl Policy for Advised {
             }
             Outcome::Uncertain => "; no way is sure, since a forecast may be off",
             Outcome::OffGrid => "; it or its goal is off the grid",
-            Outcome::Safe | Outcome::NoRoute | Outcome::Deferred => "",
+            Outcome::Safe | Outcome::NoRoute | Outcome::Deferred | Outcome::Blocked => "",
             _ => unmapped(advice.outcome),
         };
-        Doing { action: action.to_owned(), about, detail: format!("{how}{outlook}.") }
+        let delay = self.world.delay(id).map(|it| format!("; {it}")).unwrap_or_default();
+        Doing { action: action.to_owned(), about, detail: format!("{how}{outlook}{delay}.") }
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -255,6 +264,7 @@ impl Policy for Advised {
                 EventKind::DodgeEnded(_) => ("stopped evading", None),
                 EventKind::Trapped(threat) => ("is trapped by", self.thing(threat)),
                 EventKind::GaveUp(player) => ("gave up on", self.thing(player)),
+                EventKind::Blocked => ("is blocked", None),
                 EventKind::PlayerReached(_) | EventKind::Arrived => return None,
                 _ => unmapped(event.kind),
             };

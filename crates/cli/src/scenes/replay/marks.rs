@@ -126,6 +126,8 @@ fn name(meaning: Meaning) -> Option<&'static str> {
         Meaning::Refuge => "refuge",
         Meaning::Destination => "destination",
         Meaning::Meeting => "meeting",
+        Meaning::Obstacle => "obstacle",
+        Meaning::Blockage => "blockage",
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 
-use crate::scenes::physics::{Car, tick_at};
+use crate::scenes::physics::{Car, Reported, tick_at};
 
 /// An NPC.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -85,6 +85,8 @@ pub struct Vehicle {
     /// The team that it belongs to, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u32>,
+    /// What the policy `sidestep` is told of it.
+    pub reported: Reported,
 }
 
 impl Vehicle {
@@ -100,6 +102,7 @@ impl Vehicle {
             start: 0.0,
             size: usual_size(),
             team: None,
+            reported: Reported::AsVehicle,
         }
     }
 
@@ -109,6 +112,7 @@ impl Vehicle {
         let turn = self.turn_deg_per_s.to_radians();
         let mut car = Car::new(self.at, heading, self.speed, turn, self.size);
         car.team = self.team;
+        car.reported = self.reported;
         car
     }
 }

@@ -16,7 +16,7 @@ use super::faults::{self, Faults};
 use super::kinds::{self, WrittenGrenade, WrittenVehicle};
 use super::level::{LevelSource, WrittenLink};
 use super::{Agent, Event, Expect, Player, Scene, Script, limits, profiles, validate};
-use crate::scenes::physics::{BODY_HEIGHT, BallPhysics};
+use crate::scenes::physics::{BODY_HEIGHT, BallPhysics, Bodies};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +30,8 @@ struct Scenario {
     links: Vec<WrittenLink>,
     #[serde(default)]
     physics: BallPhysics,
+    #[serde(default)]
+    bodies: Bodies,
     #[serde(default, deserialize_with = "without_repeats")]
     profiles: BTreeMap<String, ProfileFile>,
     #[serde(default)]
@@ -62,7 +64,7 @@ impl Scene {
     }
 
     fn build(file: Scenario, folder: &Path) -> Result<Self> {
-        let Scenario { seconds, physics, agents, players, events, expect, .. } = file;
+        let Scenario { seconds, physics, bodies, agents, players, events, expect, .. } = file;
         let mut faults = Faults::default();
         let profiles = profiles::gather(&file.profiles, &agents, folder, &mut faults);
         let (grenades, vehicles, kinds) =
@@ -70,6 +72,7 @@ impl Scene {
         let script = Script {
             seconds,
             physics,
+            bodies,
             profiles,
             kinds: Arc::new(kinds),
             agents,

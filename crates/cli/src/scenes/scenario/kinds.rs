@@ -12,6 +12,7 @@ use sidestep::predict::{self, Projectile, ThreatKind};
 use super::entries::usual_size;
 use super::faults::Faults;
 use super::{Grenade, Vehicle};
+use crate::scenes::physics::Reported;
 
 /// A [`Grenade`], whose kind may stand in for its fuse and blast radius.
 #[derive(Deserialize)]
@@ -45,6 +46,8 @@ pub(super) struct WrittenVehicle {
     start: f32,
     size: Option<Vec3>,
     team: Option<u32>,
+    #[serde(default)]
+    reported: Reported,
 }
 
 /// A sample of the kind of each grenade and vehicle that names one, by its index in the script.
@@ -120,6 +123,7 @@ impl KindResolver<'_> {
             start,
             size,
             team,
+            reported,
         } = it;
         let sample = kind.and_then(|kind| {
             let sample = self.find(&kind).and_then(|it| Ok(it.vehicle(Vec3::ZERO, 0.0, 0.0)?));
@@ -127,7 +131,7 @@ impl KindResolver<'_> {
         });
         let size = size.or(sample.as_ref().map(outer_size)).unwrap_or_else(usual_size);
         self.kinds.vehicles.extend(sample.map(|it| (index, it)));
-        Vehicle { name, at, heading_deg, speed, turn_deg_per_s, start, size, team }
+        Vehicle { name, at, heading_deg, speed, turn_deg_per_s, start, size, team, reported }
     }
 
     fn find(&mut self, name: &str) -> Result<&ThreatKind> {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use sidestep::Profile;
 
 use super::{Agent, Event, Expect, Grenade, Kinds, Player, Thing, Vehicle};
-use crate::scenes::physics::BallPhysics;
+use crate::scenes::physics::{BallPhysics, Bodies};
 
 /// Everything in a scenario but its level.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub struct Script {
     pub seconds: f32,
     /// How grenades really bounce and roll. No policy is told.
     pub physics: BallPhysics,
+    /// What happens when agents meet.
+    pub bodies: Bodies,
     /// The profiles that agents name. Shipped ones need not be listed.
     pub profiles: BTreeMap<String, Arc<Profile>>,
     /// The threat kinds that grenades and vehicles name.
@@ -65,6 +67,7 @@ impl Script {
         ensure!(self.kinds.is_empty(), "a script with threat kinds cannot be written");
         let mut text = format!("Scenario(\n    version: 1,\n    seconds: {:?},\n", self.seconds);
         writeln!(text, "    physics: {},", line(&self.physics)?)?;
+        writeln!(text, "    bodies: {:?},", self.bodies)?;
         list(&mut text, "agents", &self.agents)?;
         list(&mut text, "grenades", &self.grenades)?;
         list(&mut text, "vehicles", &self.vehicles)?;

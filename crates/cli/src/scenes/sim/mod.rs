@@ -13,7 +13,7 @@ use sidestep::glam::{Vec3, Vec3Swizzles};
 
 pub use outcome::{AgentOutcome, Hurt, Outcome};
 
-use super::physics::{Ball, DT, FULL_DAMAGE, Solids, Stance, tick_at};
+use super::physics::{Ball, Contacts, DT, FULL_DAMAGE, Solids, tick_at};
 use super::policy::Policy;
 use super::scenario::{Scene, Thing};
 use super::state::{LiveGrenade, Runner, State};
@@ -66,6 +66,7 @@ struct Sim<'a> {
     balls: Vec<Option<Ball>>,
     /// Where each agent was a tick ago.
     before: Vec<Vec3>,
+    contacts: Contacts,
     events: Events<'a>,
     outcome: Outcome,
 }
@@ -88,6 +89,7 @@ impl<'a> Sim<'a> {
         Self {
             scene,
             solids,
+            contacts: Contacts::new(script.bodies, solids, &state.agents),
             state,
             balls,
             before: Vec::new(),
@@ -143,7 +145,8 @@ impl<'a> Sim<'a> {
             self.balls[index] = None;
             self.outcome.explosions[index] = Some(grenade.position);
             for (agent, body) in self.state.agents.iter().enumerate() {
-                if let Some(damage) = grenade.damage_to(body, policy.stance(agent), self.solids) {
+                let stance = policy.stance(agent);
+                if let Some(damage) = self.state.blast_damage(&grenade, body, stance, self.solids) {
                     let by = Some(Thing::Grenade(index));
                     self.outcome.hurt(agent, by, damage, self.state.time(), policy);
                 }
@@ -155,13 +158,12 @@ impl<'a> Sim<'a> {
         self.state.tick += 1;
         let time = self.state.time();
         self.before.clear();
-        for (agent, (body, &wanted)) in self.state.agents.iter_mut().zip(wanted).enumerate() {
-            self.before.push(body.position);
-            match policy.stance(agent) {
-                Stance::Animated => body.step_animated(self.solids, wanted, DT),
-                Stance::Carried => body.carry(wanted, DT),
-                Stance::Upright | Stance::Crouched => body.step(self.solids, wanted, DT),
-            }
+        let State { agents, vehicles, .. } = &mut self.state;
+        self.before.extend(agents.iter().map(|body| body.position));
+        let intent = |agent: usize| (wanted[agent], policy.stance(agent));
+        self.contacts.step(self.solids, agents, vehicles, intent);
+        for (agent, body) in agents.iter().enumerate() {
+            self.outcome.agents[agent].contacts = self.contacts.counts[agent];
             if body.has_fallen() {
                 self.outcome.hurt(agent, None, FULL_DAMAGE, time, policy);
             }

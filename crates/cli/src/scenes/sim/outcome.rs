@@ -35,6 +35,8 @@ pub struct AgentOutcome {
     pub strayed: f32,
     /// When it first reached its goal or caught its player, in seconds.
     pub done_at: Option<f32>,
+    /// How often it touched another agent or a standing vehicle as it moved.
+    pub contacts: u32,
 }
 
 impl AgentOutcome {

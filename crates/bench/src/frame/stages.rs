@@ -1,13 +1,11 @@
-//! Counts instructions, by playing a scene in a copy of this program under callgrind.
+//! Sorts a battle's instructions by the stage of the update.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind};
-use std::process::Command;
+use anyhow::Result;
 
-use anyhow::{Context, Result, ensure};
+use crate::callgrind::profile;
 
 /// The function that holds all the library's calls of a frame.
-const FRAME: &str = "sidestep_bench::frame::library::library_frame";
+pub const FRAME: &str = "sidestep_bench::frame::library::library_frame";
 
 /// Each stage, and parts of the names of its functions. An instruction belongs to the first stage
 /// that has a function on the call stack.
@@ -22,54 +20,13 @@ const STAGES: [(&str, &[&str]); 7] = [
 ];
 const THE_REST: &str = "observing, waking and reading advice";
 
-/// The instructions of each frame, or `None` if valgrind is not installed.
-pub fn frames(arguments: &[String]) -> Result<Option<Vec<f64>>> {
-    let (dump, mut counts) = (format!("--dump-after={FRAME}"), Vec::new());
-    let ran = profile(&[&dump, "--combine-dumps=yes"], arguments, |line| {
-        if let Some(total) = line.strip_prefix("totals:") {
-            counts.push(total.trim().parse::<f64>()?);
-        }
-        Ok(())
-    })?;
-    // The program's end makes one more dump, of nothing.
-    counts.retain(|&count| count > 0.0);
-    ensure!(!ran || !counts.is_empty(), "callgrind found no function named {FRAME}");
-    Ok(ran.then_some(counts))
-}
-
 /// The instructions of each stage, or `None` if valgrind is not installed.
-pub fn stages(arguments: &[String]) -> Result<Option<Vec<(&'static str, f64)>>> {
+pub fn count(arguments: &[String]) -> Result<Option<Vec<(&'static str, f64)>>> {
     let mut tally = Tally::default();
     let options = ["--separate-callers=40", "--compress-strings=no"];
-    let ran = profile(&options, arguments, |line| tally.read(line))?;
+    let ran = profile(FRAME, &options, arguments, |line| tally.read(line))?;
     let names = STAGES.iter().map(|stage| stage.0).chain([THE_REST]);
     Ok(ran.then(|| names.zip(tally.counts).collect()))
-}
-
-/// Passes each line of the profile to `read`, and returns whether valgrind was found.
-fn profile(
-    options: &[&str],
-    arguments: &[String],
-    mut read: impl FnMut(&str) -> Result<()>,
-) -> Result<bool> {
-    let file = tempfile::NamedTempFile::new()?;
-    let output = Command::new("valgrind")
-        .args(["--tool=callgrind", "--quiet", "--dump-line=no"])
-        .arg(format!("--toggle-collect={FRAME}"))
-        .arg(format!("--callgrind-out-file={}", file.path().display()))
-        .args(options)
-        .arg(std::env::current_exe()?)
-        .args(arguments)
-        .output();
-    if output.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        return Ok(false);
-    }
-    let output = output.context("valgrind could not be started")?;
-    ensure!(output.status.success(), "valgrind: {}", String::from_utf8_lossy(&output.stderr));
-    for line in BufReader::new(File::open(file.path())?).lines() {
-        read(&line?).context("callgrind's profile cannot be read")?;
-    }
-    Ok(true)
 }
 
 /// Sums the functions' own costs by stage. A function's name holds those of its callers.
