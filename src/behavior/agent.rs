@@ -243,6 +243,18 @@ impl Agent {
         self.search.take_if(|search| search.has_reached(ground));
     }
 
+    /// Takes note that an obstacle has come or gone on some ground.
+    pub fn obstacle_changed(&mut self, ground: Bounds) {
+        if self.task.has_failed() || self.path().crosses(self.state.body.position, ground) {
+            self.level_changed(ground);
+        } else if self.state.wake.ground.overlaps(ground)
+            && self.state.perception.heeded_count() > 0
+        {
+            // It may have been cover.
+            self.state.wake.soon();
+        }
+    }
+
     /// Whether one that was read from a save can be updated.
     pub fn is_valid(&self) -> bool {
         self.state.is_valid() && self.task.base_path.is_valid() && self.evade.path.is_valid()

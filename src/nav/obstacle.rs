@@ -11,6 +11,8 @@ use crate::util::math2d::{self, Bounds};
 /// bottom is at least this far above them, in meters.
 const STEP: f32 = 0.4;
 const HEADROOM: f32 = 1.8;
+/// Bodies keep this much further from a box, since one that grazes it may stick, in meters.
+const SKIN: f32 = 0.05;
 /// Forgives rounding, so that a body can walk along a side, in meters.
 const TOLERANCE: f32 = 0.002;
 
@@ -140,18 +142,19 @@ impl<'a> Obstacles<'a> {
         self.shared.is_none() && self.guessed.is_empty()
     }
 
-    /// Visits those that may come within `room` meters of a straight walk.
-    fn beside(&self, from: Vec3, to: Vec3, room: f32, mut each: impl FnMut(&Obstacle)) {
-        let ground = Bounds::between(from.xz(), to.xz()).widened(room);
-        let mut visit = |it: &Obstacle| {
+    /// Visits those that may come within `room` meters of a straight walk, each with its skin. A guess
+    /// has none, since the body already touches it.
+    fn beside(&self, from: Vec3, to: Vec3, room: f32, mut each: impl FnMut(&Obstacle, f32)) {
+        let ground = Bounds::between(from.xz(), to.xz()).widened(room + SKIN);
+        let mut visit = |it: &Obstacle, skin: f32| {
             if it.is_level_with(from.y, to.y) && it.ground().overlaps(ground) {
-                each(it);
+                each(it, skin);
             }
         };
         if let Some(set) = self.shared {
-            set.broadphase.visit(ground, |index| visit(&set.all[index]));
+            set.broadphase.visit(ground, |index| visit(&set.all[index], SKIN));
         }
-        self.guessed.iter().for_each(visit);
+        self.guessed.iter().for_each(|it| visit(it, 0.0));
     }
 
     /// See [`Obstacle::free_share`].
@@ -159,8 +162,9 @@ impl<'a> Obstacles<'a> {
     pub fn free_share(&self, from: Vec3, to: Vec3, room: f32) -> f32 {
         let mut share = 1.0_f32;
         if !self.is_empty() {
-            let meet = |it: &Obstacle| share = share.min(it.free_share(from.xz(), to.xz(), room));
-            self.beside(from, to, room, meet);
+            self.beside(from, to, room, |it, skin| {
+                share = share.min(it.free_share(from.xz(), to.xz(), room + skin));
+            });
         }
         share
     }
@@ -175,8 +179,8 @@ impl<'a> Obstacles<'a> {
     pub fn nearest(&self, feet: Vec3, range: f32) -> Option<(Vec2, f32)> {
         let mut nearest = None;
         if !self.is_empty() {
-            self.beside(feet, feet, range, |it| {
-                let distance = it.distance(feet.xz());
+            self.beside(feet, feet, range, |it, skin| {
+                let distance = it.distance(feet.xz()) - skin;
                 if distance < nearest.map_or(range, |(_, least)| least) {
                     nearest = Some((it.outward(feet.xz()), distance));
                 }

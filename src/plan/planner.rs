@@ -195,7 +195,9 @@ impl Planner {
         {
             self.plain(view, body, place, pace, route, meter);
         }
-        if let Some(end) = route.destination().filter(|&end| end != goal) {
+        // A goal at an obstacle has been moved clear of it already.
+        let is_at_obstacle = view.floor().obstacles.nearest(goal, view.radius()).is_some();
+        if let Some(end) = route.destination().filter(|&end| end != goal && !is_at_obstacle) {
             meter.add(LAST_STEP_WORK);
             let edge = view.terrain().grid().last_step(end, goal, view.radius());
             if edge.xz().distance(end.xz()) > WORTH_A_STEP

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{ROOM, Route, Via, Waypoint};
 use crate::nav::{CellId, Floor, LinkStep, Network};
+use crate::util::math2d;
 use crate::util::work::{self, Meter};
 
 /// A route is left this far before an obstacle, and rejoined this far after it, in meters.
@@ -20,6 +21,9 @@ const MAX_CELLS: usize = 28_000;
 const MAX_OBSTACLES: usize = 32;
 /// Makes the search greedy, which spares most cells. Straightening takes back what that loses.
 const GREED: f32 = 1.1;
+/// A goal this deep in an obstacle is still got to, and is moved this far clear of it, in meters.
+const WITHIN_REACH: f32 = 0.15;
+const CLEAR: f32 = 0.02;
 
 /// What came of bending a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +78,7 @@ impl Rounder {
     }
 
     pub fn bend(&mut self, body: &Rounding, route: &mut Route) -> Bent {
+        let is_buried = free_end(body, route).is_some_and(|depth| depth > WITHIN_REACH);
         let mut bent = Bent::Unchanged;
         for _ in 0..MAX_OBSTACLES {
             let points = &mut route.points;
@@ -101,7 +106,7 @@ impl Rounder {
             points.extend(&self.steps);
             points[leave.next - 1..].rotate_right(self.steps.len());
         }
-        bent
+        if is_buried { Bent::Blocked } else { bent }
     }
 
     /// Writes the grid steps from one place to another, and returns whether there are any.
@@ -180,6 +185,19 @@ impl Rounding<'_> {
         let is_free = |end| self.floor.obstacles.nearest(end, self.radius).is_none();
         self.network.links_from(self.floor.grid, cell).filter(move |it| is_free(it.end))
     }
+}
+
+/// Leads a route that ends in or at an obstacle on to the nearest place that has room for the body.
+/// Returns how deep inside the end was, in meters.
+fn free_end(body: &Rounding, route: &mut Route) -> Option<f32> {
+    let end = *route.points.last()?;
+    let (away, distance) = body.floor.obstacles.nearest(end.position, body.radius)?;
+    let position = end.position + math2d::lift(away * (body.radius - distance + CLEAR), 0.0);
+    let grid = body.floor.grid;
+    grid.can_walk(grid.cell_at(end.position)?, end.position, position, body.radius).then(|| {
+        route.points.push(Waypoint { position, ..end });
+        -distance
+    })
 }
 
 /// Whether an obstacle stands on a route.

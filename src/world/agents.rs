@@ -211,7 +211,7 @@ impl Agents {
             changed.push(all);
         }
         for ground in changed.drain(..) {
-            self.iter_mut().for_each(|agent| agent.level_changed(ground));
+            self.iter_mut().for_each(|agent| agent.obstacle_changed(ground));
         }
     }
 

@@ -83,6 +83,19 @@ fn an_agent_is_blocked_until_the_prop_is_removed_or_pushed_away() {
 }
 
 #[test]
+fn a_goal_at_a_props_far_side_is_got_to_and_one_inside_it_is_not() {
+    for (x, event) in [(21.1, EventKind::Arrived), (20.5, EventKind::Blocked)] {
+        let mut game = Game::field();
+        let agent = game.add("", at(10.0, 20.0));
+        game.world.add_threat(Prop::new(at(20.0, 20.0), 0.0, vec3(2.0, 2.0, 4.0))).unwrap();
+        game.world.go_to(agent, at(x, 20.0)).unwrap();
+        game.watch(5.0, |game| assert!(!collide(game, at(19.0, 18.0), at(21.0, 22.0))));
+        assert_eq!(game.npc().events, [event]);
+        assert!(game.npc().position.distance(at(21.3, 20.0)) < 0.3);
+    }
+}
+
+#[test]
 fn a_prop_that_is_low_or_overhead_is_not_in_the_way() {
     for (bottom, height) in [(0.0, 0.3), (2.0, 1.0)] {
         let mut game = rooms(false);

@@ -48,6 +48,8 @@ const RETREAT: f32 = 0.85;
 const TURNING_WHILE_BRAKING: f32 = 0.3;
 /// It may slide along an edge that the grid shows this much too near, in meters.
 const EDGE_ERROR: f32 = 0.01;
+/// The share of its speed with which it then leaves that edge.
+const OFF_EDGE: f32 = 0.3;
 
 type Near<'a> = [(Who, &'a Neighbor)];
 
@@ -317,17 +319,17 @@ impl Avoidance {
                     .clamp_length_max(velocity.length());
             }
             let slowed = if self.retreat.is_some() { Vec2::ZERO } else { limits.slow(velocity) };
-            if let Some((away, distance)) =
-                floor.nearest_edge(own.position, own.radius + IN_THE_WAY)
-            {
+            let edge = floor.nearest_edge(own.position, own.radius + IN_THE_WAY);
+            if let Some((away, distance)) = edge {
                 limits.keep_from_edge(away, distance - own.radius + EDGE_ERROR, brakes);
             }
+            // The grid may refuse a slide right along an edge, so one that leaves it is tried too.
+            let outward = edge.map(|(away, _)| away * velocity.length() * OFF_EDGE);
             let slid = limits.apply(velocity);
-            velocity = if !self.is_wary && swerve::is_open(floor, own, slid / 2.0) {
-                slid
-            } else {
-                slowed
-            };
+            let mut slides =
+                Some(slid).into_iter().chain(outward.map(|it| limits.apply(slid + it)));
+            let is_open = |slide: &Vec2| !self.is_wary && swerve::is_open(floor, own, *slide / 2.0);
+            velocity = slides.find(is_open).unwrap_or(slowed).clamp_length_max(velocity.length());
         }
         if is_limited || self.choice.is_some() {
             self.displaced_until = now + DISPLACED_FOR;
