@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::trial;
 use anyhow::Result;
 use sidestep::glam::Vec3;
-use sidestep_cli::scenes::physics::{DT, Stance, tick_at};
+use sidestep_cli::scenes::physics::{Bodies, DT, Stance, tick_at};
 use sidestep_cli::scenes::policy::{Doing, Policy, PolicyName};
 use sidestep_cli::scenes::scenario::{Action, Agent, Event, Expect, Scene, Script, Thing, Vehicle};
 use sidestep_cli::scenes::sim::{self, Outcome};
@@ -40,6 +40,9 @@ const SPEED: Range<f32> = 7.0..13.0;
 /// In m/s².
 const BRAKING: f32 = 5.0;
 const STARTING: f32 = 3.0;
+/// Cars appear after this many seconds. Otherwise their forecasts hold up the first routes by some
+/// frames, after which people pass each other on other sides than they do with no traffic.
+const HEAD_START: f32 = 0.4;
 /// The share of the followers in a driving platoon that appear in the middle of the scene.
 const SPAWNING: f64 = 0.5;
 
@@ -109,7 +112,10 @@ impl Street {
         let scene = Scene::new(&dice.map.stage, script.clone())?;
         let ours = StreetRun::of(&scene, dice, None)?.outcome;
         let mut in_the_way = Vec::new();
-        for (agent, possible) in escapes(&scene, undisturbed.moves, &swerves)? {
+        // The oracle saves each as if the others were not there.
+        let ghosts =
+            Scene::new(&dice.map.stage, Script { bodies: Bodies::Ghosts, ..script.clone() })?;
+        for (agent, possible) in escapes(&ghosts, undisturbed.moves, &swerves)? {
             let escaped = ours.agents[agent].hurts.is_empty();
             in_the_way.push([possible, escaped]);
             if possible && !escaped {
@@ -243,8 +249,9 @@ fn traffic(dice: &mut Dice<'_>, script: &mut Script) -> Vec<usize> {
                     leaders.push(script.vehicles.len());
                 } else if dice.chance(SPAWNING) {
                     car.start = dice.between(0.0..SECONDS);
-                    car.at.x += way * speed * car.start;
                 }
+                car.start = car.start.max(HEAD_START);
+                car.at.x += way * car.speed * car.start;
                 script.vehicles.push(car);
             }
         }

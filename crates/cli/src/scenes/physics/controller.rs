@@ -75,7 +75,9 @@ impl Controllers {
     pub fn walk(&mut self, index: usize, body: &mut Body, wanted: Vec3, stance: Stance) {
         let Character { handle, velocity } = &mut self.characters[index];
         let build = body.build;
-        let falling = Vec3::Y * (velocity.y - GRAVITY * DT);
+        // Pressed down on every tick, a capsule in a crush sinks into the floor.
+        let gravity = if body.is_on_ground() { 0.0 } else { GRAVITY };
+        let falling = Vec3::Y * (velocity.y - gravity * DT);
         *velocity = match stance {
             Stance::Carried => wanted,
             Stance::Animated => wanted.with_y(0.0) + falling,
