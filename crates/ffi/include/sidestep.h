@@ -103,6 +103,8 @@ enum SidestepBehavior
   SIDESTEP_BEHAVIOR_TRAVEL = 4,
   // A behavior that a game added through the Rust interface.
   SIDESTEP_BEHAVIOR_CUSTOM = 5,
+  // It makes way for another agent, and then goes back to where it stood.
+  SIDESTEP_BEHAVIOR_STEP_ASIDE = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -132,6 +134,8 @@ enum SidestepOutcome
   SIDESTEP_OUTCOME_DEFERRED = 5,
   // The route does no harm if the forecasts are exact, but one may well be far enough off.
   SIDESTEP_OUTCOME_UNCERTAIN = 6,
+  // The body has not been getting on, or an obstacle leaves it no way to its goal.
+  SIDESTEP_OUTCOME_BLOCKED = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -186,6 +190,8 @@ enum SidestepEventKind
   SIDESTEP_EVENT_KIND_GAVE_UP = 6,
   // It got to the end of sidestep_go_to or sidestep_follow.
   SIDESTEP_EVENT_KIND_ARRIVED = 7,
+  // Something is in its way, and it found no way round. It keeps its order, and tries again.
+  SIDESTEP_EVENT_KIND_BLOCKED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -246,6 +252,10 @@ enum SidestepMeaning
   SIDESTEP_MEANING_DESTINATION = 10,
   // The place where a hunter expects to meet its player.
   SIDESTEP_MEANING_MEETING = 11,
+  // A standing vehicle, which agents walk round and shelter behind.
+  SIDESTEP_MEANING_OBSTACLE = 12,
+  // What an agent guesses that it has run into.
+  SIDESTEP_MEANING_BLOCKAGE = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
