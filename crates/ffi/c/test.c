@@ -262,8 +262,10 @@ static void doors_close_and_levels_are_baked(void) {
     OK(sidestep_go_to(world, guard, &(SidestepVec3){2600, 200, 0}));
     CHECK(advice_after(game, guard, 1).outcome == SIDESTEP_OUTCOME_NO_ROUTE);
     OK(sidestep_remove_obstacle(world, closed));
-    SidestepAdvice advice = advice_after(game, guard, 60);
+    SidestepAdvice advice = advice_after(game, guard, 15);
     CHECK(advice.outcome == SIDESTEP_OUTCOME_SAFE && advice.velocity.y > advice.velocity.x);
+    /* This body never moves. */
+    CHECK(advice_after(game, guard, 45).outcome == SIDESTEP_OUTCOME_BLOCKED);
     FAILS(sidestep_remove_obstacle(world, closed), UNKNOWN, "removed");
     OK(sidestep_world_free(world));
 }

@@ -131,9 +131,10 @@ internal static class Program
     {
         using var world = Yard();
         Id guard = world.AddAgent(world.LoadProfile("guard.ron", "(body: (speed: 2))"), new Observation(new Vec3(2, 0, 2)));
+        // The body never moves, so a long wait would make it blocked.
         Advice Next()
         {
-            world.Update(1);
+            world.Update(0.02f);
             return world.GetAdvice(guard);
         }
         world.GoTo(guard, new Vec3(20, 0, 2));
