@@ -53,3 +53,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/engines/rapier.md")]
 struct Rapier;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+struct Crowds;
