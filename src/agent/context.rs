@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::advice::{Event, EventKind};
 use super::player::Player;
 use super::settings::AgentSettings;
-use crate::danger::DangerMap;
-use crate::nav::{ObstacleSet, Terrain};
+use crate::danger::{DangerMap, DangerView, Subject};
+use crate::nav::{ObstacleSet, Obstacles, Terrain};
 use crate::threat::ThreatIndex;
 use crate::util::ids::Slots;
 use crate::{AgentId, PlayerId, ThreatId};
@@ -23,6 +23,14 @@ pub(crate) struct Situation<'a> {
     pub now: f64,
     /// The length of the frame to steer for, in seconds.
     pub dt: f32,
+}
+
+impl<'a> Situation<'a> {
+    /// The danger of every threat, among the obstacles that all know.
+    pub fn danger(&self, subject: Subject) -> DangerView<'a> {
+        DangerView::new(self.map, self.terrain, self.now, subject)
+            .among(Obstacles::new(self.obstacles, &[]))
+    }
 }
 
 /// Whom a step is run for, and in what world.

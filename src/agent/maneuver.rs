@@ -7,7 +7,6 @@ use super::context::{AgentContext, Outbox};
 use super::crowd::{Brakes, Crowd, Neighbor, Purpose, Surroundings, Who};
 use super::path::PathFollower;
 use super::state::{AgentState, Change};
-use crate::nav::{Floor, Obstacles};
 use crate::plan::{Mover, Steering};
 use crate::util::ids::Id;
 
@@ -52,8 +51,7 @@ pub(crate) fn follow(
     let Some(wanted) = steering.on_foot().filter(|_| agent.crowd.may_interfere()) else {
         return Maneuver { steering, instead: None };
     };
-    let obstacles = Obstacles::new(world.obstacles, agent.progress.blockages());
-    let floor = Floor { grid: world.terrain.grid(), obstacles };
+    let floor = agent.progress.floor(world);
     let brakes = Brakes::new(body.acceleration, world.dt);
     let velocity = agent.crowd.steer(wanted, &own, &crowd.neighbors, brakes, floor, world.now);
     Maneuver { steering, instead: (velocity != wanted).then_some(velocity) }
@@ -71,7 +69,7 @@ fn look(
 ) -> Steering {
     let AgentContext { id, settings, world } = context;
     let (now, dt) = (world.now, world.dt);
-    let obstacles = Obstacles::new(world.obstacles, agent.progress.blockages());
+    let obstacles = agent.progress.floor(world).obstacles;
     let danger = &agent.perception.heeded_danger(settings, world).among(obstacles);
     let avoidance = &mut agent.crowd;
     let quarry = agent.order.player().filter(|_| purpose == Purpose::Post);

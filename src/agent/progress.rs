@@ -4,9 +4,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::body::{AT_REST, BodyState};
+use super::context::Situation;
 use super::crowd::{Neighbor, Neighbors, Who};
 use super::settings::Body;
-use crate::nav::Obstacle;
+use crate::nav::{Floor, Obstacle, Obstacles};
 use crate::util::math2d;
 
 /// A body is stuck when it has not moved for this many seconds against its advice.
@@ -68,6 +69,13 @@ impl Progress {
 
     pub fn blockages(&self) -> &[Obstacle] {
         &self.blockages
+    }
+
+    /// Where the agent believes that it can walk.
+    #[inline]
+    pub fn floor<'a>(&'a self, world: &Situation<'a>) -> Floor<'a> {
+        let obstacles = Obstacles::new(world.obstacles, &self.blockages);
+        Floor { grid: world.terrain.grid(), obstacles }
     }
 
     pub fn is_stuck(&self) -> bool {

@@ -16,7 +16,6 @@ use super::selection::Selector;
 use super::settings::{AgentSettings, Perception};
 use super::wake::{ALERT_PERIOD, Wake, has_come};
 use crate::danger::DangerView;
-use crate::nav::{Floor, Obstacles};
 use crate::plan::Mover;
 use crate::util::ids::Id;
 use crate::util::math2d::Bounds;
@@ -210,20 +209,13 @@ impl AgentState {
         random::unit(random::mix(self.seed, threat.key().bits()), draw as u64)
     }
 
-    /// Where it believes that it can walk.
-    #[inline]
-    pub fn floor<'a>(&'a self, world: &Situation<'a>) -> Floor<'a> {
-        let obstacles = Obstacles::new(world.obstacles, self.progress.blockages());
-        Floor { grid: world.terrain.grid(), obstacles }
-    }
-
     /// The danger that it acts on, among the obstacles that it knows.
     pub fn heeded_danger<'a>(
         &'a self,
         settings: &AgentSettings,
         world: &Situation<'a>,
     ) -> DangerView<'a> {
-        self.perception.heeded_danger(settings, world).among(self.floor(world).obstacles)
+        self.perception.heeded_danger(settings, world).among(self.progress.floor(world).obstacles)
     }
 
     /// The same, and that of distant threats too if it knows of all.

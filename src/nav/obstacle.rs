@@ -55,7 +55,7 @@ impl Obstacle {
         let beyond = local.abs() - self.half_size;
         let nearest_side = if beyond.x > beyond.y { Vec2::X } else { Vec2::Y };
         let way = beyond.max(Vec2::ZERO).normalize_or(nearest_side) * local.signum();
-        self.forward * way.y - self.forward.perp() * way.x
+        math2d::placed_along(way, self.forward)
     }
 
     /// The share of a straight walk that keeps `room` meters from it: exactly 1 if all does. A body

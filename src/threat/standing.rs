@@ -41,7 +41,7 @@ impl Standing {
     /// One box of its body.
     pub fn obstacle(&self, part: &VehicleBox) -> Obstacle {
         let forward = math2d::direction(self.heading);
-        let offset = forward * part.center.z - forward.perp() * part.center.x;
+        let offset = math2d::placed_along(part.center.xz(), forward);
         Obstacle {
             base: self.position + math2d::lift(offset, part.center.y - part.half_size.y),
             half_size: part.half_size.xz(),

@@ -181,7 +181,7 @@ impl ThreatModel for VehicleModel {
         for pose in times.take_while(|&time| time <= end).map(|time| forecast.pose_at(time)) {
             let forward = math2d::direction(pose.heading);
             for part in forecast.boxes() {
-                let offset = forward * part.center.z - forward.perp() * part.center.x;
+                let offset = math2d::placed_along(part.center.xz(), forward);
                 let center = pose.position + math2d::lift(offset, 0.0);
                 draw(Shape::Footprint {
                     meaning,

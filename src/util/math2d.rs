@@ -48,6 +48,11 @@ pub(crate) fn seen_along(offset: Vec2, forward: Vec2) -> Vec2 {
     Vec2::new(offset.perp_dot(forward), offset.dot(forward))
 }
 
+/// The reverse of [`seen_along`].
+pub(crate) fn placed_along(local: Vec2, forward: Vec2) -> Vec2 {
+    forward * local.y - forward.perp() * local.x
+}
+
 pub(crate) fn lift(point: Vec2, height: f32) -> Vec3 {
     Vec3::new(point.x, height, point.y)
 }

@@ -10,8 +10,7 @@ use crate::agent::{
 };
 use crate::behavior::context::ThinkContext;
 use crate::behavior::task::TaskState;
-use crate::danger::{DangerView, Encounter};
-use crate::nav::Obstacles;
+use crate::danger::Encounter;
 use crate::plan::{Rollout, STANDING, Waypoint};
 
 /// An agent that the game is walking is taken to walk on for this long, in seconds.
@@ -126,8 +125,7 @@ fn worst(
     intent: &Rollout,
     AgentContext { settings, world, .. }: AgentContext,
 ) -> Option<Alarm> {
-    let view = DangerView::new(world.map, world.terrain, world.now, settings.subject())
-        .among(Obstacles::new(world.obstacles, &[]));
+    let view = world.danger(settings.subject());
     let mut worst: Option<Alarm> = None;
     let here = agent.body.position;
     for (_, known) in agent.perception.heeded_mut() {

@@ -6,8 +6,8 @@ use super::settings::EvasionSettings;
 use crate::ThreatId;
 use crate::agent::{AgentContext, AgentState, Quirk};
 use crate::behavior::context::ThinkContext;
-use crate::danger::{DangerView, Subject};
-use crate::nav::{Obstacles, Terrain};
+use crate::danger::Subject;
+use crate::nav::Terrain;
 use crate::plan::{Door, Route};
 use crate::util::ids::Id;
 use crate::util::{math2d, work};
@@ -40,8 +40,7 @@ pub(super) fn cost_of<'a>(
     let distance = rules.distance * agent.quirk(settings, Quirk::Distance);
     let spacing = settings.character.spacing;
     let hazard = world.map.hazard(threat);
-    let view = DangerView::new(world.map, world.terrain, world.now, settings.subject())
-        .among(Obstacles::new(world.obstacles, &[]));
+    let view = world.danger(settings.subject());
     move |place| {
         meter.add(2 * work::RAY);
         let crowding = claims.sum_near(id, place, spacing, |other| {
@@ -83,7 +82,10 @@ pub(super) fn door_on(
         return None;
     }
     context.meter.add(DOOR_WORK * work::RAY);
-    Some((Door::on(agent.floor(world), &route.points, settings.body.radius, speed)?, speed))
+    Some((
+        Door::on(agent.progress.floor(world), &route.points, settings.body.radius, speed)?,
+        speed,
+    ))
 }
 
 /// The grid knows only how far its edge is; an edge with no wall at it is a drop.

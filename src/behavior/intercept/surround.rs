@@ -48,7 +48,7 @@ pub(super) fn place(
     let others = agents.map(|it| it.1);
     others.clone().next()?;
 
-    let floor = agent.floor(context.agent.world);
+    let floor = agent.progress.floor(context.agent.world);
     let first = WITHIN_REACH * reach;
     let even = 2.0 * (first * (PI / squad.max(2) as f32).sin() - radius);
     let on_ring = |ring: u8| {

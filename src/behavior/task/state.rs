@@ -224,7 +224,7 @@ impl TaskState {
     /// Drops the corners that are behind the agent, if the next one can be walked to straight.
     fn skip_ahead(&mut self, agent: &AgentState, context: AgentContext) -> bool {
         let here = agent.body.position;
-        let floor = agent.floor(context.world);
+        let floor = agent.progress.floor(context.world);
         let radius = context.settings.body.radius;
         let in_reach = |to: &Waypoint| floor.can_walk(here, to.position, radius);
         let points = &mut self.base_path.route.points;
@@ -266,7 +266,11 @@ impl TaskState {
             self.base_path.route.set([Waypoint::at(here)]);
             self.append_game_path(agent, now);
             let points = &self.base_path.route.points;
-            if !is_obstructed(agent.floor(context.world), points, context.settings.body.radius) {
+            if !is_obstructed(
+                agent.progress.floor(context.world),
+                points,
+                context.settings.body.radius,
+            ) {
                 return true;
             }
         }
