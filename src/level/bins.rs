@@ -4,8 +4,9 @@
 use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 
-/// The least width of a square, in meters.
-const WIDTH: f32 = 4.0;
+/// The width of a square, in meters. Detailed levels get the narrower: one for about so many pieces.
+const WIDTHS: [f32; 2] = [1.0, 4.0];
+const PIECES_A_SQUARE: f32 = 1.5;
 /// Squares are widened until there are at most this many for each piece, and along each axis.
 const PER_PIECE: f32 = 8.0;
 const PER_AXIS: f32 = 4096.0;
@@ -13,7 +14,7 @@ const PER_AXIS: f32 = 4096.0;
 const WIDE: u32 = 256;
 /// The tree is quicker for a cast over more squares than this, or with more pieces to try.
 const MAX_SQUARES: u32 = 36;
-const MAX_TRIED: usize = 40;
+const MAX_TRIED: usize = 64;
 /// A sight line mostly ends at one of its first pieces.
 const MAX_TRIED_ON_LINE: usize = 96;
 const SLACK: f32 = 1e-4;
@@ -46,8 +47,10 @@ impl Bins {
             return None;
         }
         let extent = whole.extents().xz();
-        let width = (extent.element_product() / (PER_PIECE * bounds.len() as f32)).sqrt();
-        let per_meter = width.max(WIDTH).max(extent.max_element() / PER_AXIS).recip();
+        let area = extent.element_product() / bounds.len() as f32;
+        let width = (area * PIECES_A_SQUARE).sqrt().clamp(WIDTHS[0], WIDTHS[1]);
+        let per_meter =
+            width.max((area / PER_PIECE).sqrt()).max(extent.max_element() / PER_AXIS).recip();
         let size = (extent * per_meter).as_uvec2() + 1;
         let (starts, pieces, wide) = Default::default();
         let mut bins = Self { origin: whole.mins.xz(), per_meter, size, starts, pieces, wide };

@@ -28,8 +28,15 @@ pub(super) fn ball(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
     let Cast { step, radius, .. } = *cast;
     let [a, b, c] = corners(cast, triangle);
     let edges = [(a, b - a), (b, c - b), (c, a - c)];
+    let face = (b - a).cross(c - a);
+    if stays_beyond(cast, a, face) || stays_beyond(cast, a, -face) {
+        return None;
+    }
+    if edges.iter().any(|&(start, edge)| stays_beyond(cast, start, edge.cross(face))) {
+        return None;
+    }
     // A triangle with no area has only edges.
-    if let Some(face) = (b - a).cross(c - a).try_normalize() {
+    if let Some(face) = face.try_normalize() {
         let normal = if face.dot(a) > 0.0 { -face } else { face };
         let height = -normal.dot(a);
         let closing = -normal.dot(step);
@@ -57,6 +64,13 @@ pub(super) fn ball(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
         return cast.sunk(away);
     }
     first_edge(cast, &edges)
+}
+
+/// A shortcut: whether the ball stays clear of the plane through `point`, on the side of `outward`.
+#[inline]
+fn stays_beyond(cast: &Cast, point: Vec3A, outward: Vec3A) -> bool {
+    let least = cast.step.dot(outward).min(0.0) - point.dot(outward);
+    least * least.abs() > 1.01 * cast.radius * cast.radius * outward.length_squared()
 }
 
 /// The first contact with the cylinders around the edges and the balls around the corners.
