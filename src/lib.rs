@@ -27,7 +27,7 @@ pub use behavior::{
     Action, Advice, Behavior, Delay, Event, EventKind, PathAnswer, Profile, Reason,
 };
 pub use plan::Outcome;
-pub use threat::{Motion, Prop, Threat};
+pub use threat::{Learned, Motion, Prop, Threat};
 pub use tools::record;
 #[cfg(feature = "watch")]
 pub use tools::reload;

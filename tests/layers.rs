@@ -9,7 +9,7 @@ const LAYERS: [&[&str]; 10] = [
     &["predict"],
     &["danger"],
     &["plan", "Outcome"],
-    &["threat", "Motion", "Prop", "Threat"],
+    &["threat", "Learned", "Motion", "Prop", "Threat"],
     &[
         "agent",
         "Action",

@@ -121,17 +121,24 @@ pub struct Explanation {
     pub noticed_at: Option<f64>,
     /// The behaviors that it weighed when it last chose.
     pub considered: Vec<Considered>,
+    /// Whether the threat's physics were neither told nor learned yet, so that its spread is wide.
+    pub physics_unknown: bool,
 }
 
 impl Explanation {
     pub(crate) fn bare(reason: Reason) -> Self {
-        Self { reason, noticed_at: None, considered: Vec::new() }
+        Self { reason, noticed_at: None, considered: Vec::new(), physics_unknown: false }
     }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.reason.fmt(f)?;
+        if self.physics_unknown
+            && matches!(self.reason, Reason::Avoiding | Reason::Avoided | Reason::Trapped)
+        {
+            f.write_str(", with a wide spread since the threat's physics are not yet known")?;
+        }
         if let Some(time) = self.noticed_at {
             write!(f, " (noticed at {time:.2} s)")?;
         }

@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::body::AT_REST;
 use crate::PlayerId;
+use crate::level::Empty;
 use crate::plan::{Guesser, Squad};
-use crate::predict::Estimator;
+use crate::predict::{Calibration, Character, Checks, Estimator, VehiclePose};
 use crate::threat::Motion;
 use crate::util::ids::Id;
 use crate::util::random;
+
+/// The spread is learned only while they are faster than this, in m/s.
+const UNDER_WAY: f32 = 0.5;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Player {
@@ -21,6 +25,8 @@ pub(crate) struct Player {
     pub pending: Option<Motion>,
     pub observed_at: f64,
     estimator: Estimator,
+    pub spread: Calibration,
+    checks: Checks,
     /// Never contended: the scheduler serves one hunter of a player at a time.
     target: Mutex<Target>,
 }
@@ -45,6 +51,8 @@ impl Player {
             pending: None,
             observed_at: now,
             estimator: Estimator::character(),
+            spread: Calibration::new(1.0),
+            checks: Checks::default(),
             target: Mutex::new(target),
         }
     }
@@ -53,19 +61,54 @@ impl Player {
         self.target.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes in the game's observation.
-    pub fn track(&mut self, now: f64) {
-        if let Some(seen) = self.pending.take() {
-            self.position = seen.position;
-            self.observed_at = now;
-            self.velocity = seen.velocity.unwrap_or_else(|| {
-                // A refused sample only leaves the estimate as it was.
-                self.estimator.push(now, seen.position, None).ok();
-                self.estimator.estimate().velocity
-            });
-        } else if now - self.observed_at > AT_REST {
-            self.velocity = Vec3::ZERO;
+    /// Takes in the game's observation, and `learns` from it how far they stray from forecasts.
+    pub fn track(&mut self, now: f64, learns: bool) {
+        let Some(seen) = self.pending.take() else {
+            if now - self.observed_at > AT_REST {
+                self.velocity = Vec3::ZERO;
+            }
+            return;
+        };
+        // A refused sample only leaves the estimate as it was.
+        self.estimator.push(seen.time(now), seen.position, None).ok();
+        self.velocity = seen.velocity.unwrap_or_else(|| self.estimator.estimate().velocity);
+        self.position = seen.position + self.velocity * seen.age;
+        self.observed_at = now;
+        if learns {
+            self.check_spread(now);
         }
+    }
+
+    fn check_spread(&mut self, now: f64) {
+        self.checks.settle(now, self.position, self.velocity).inspect(|&it| self.spread.add(it));
+        if self.velocity.length() < UNDER_WAY {
+            return;
+        }
+        let character = Character::new(self.position, self.velocity);
+        self.checks.note(now, |ahead| {
+            let mut pose = VehiclePose::default();
+            let straightness = self.estimator.straightness();
+            Character { straightness, ..character }.follow(&Empty, ahead, |point, _| {
+                (pose.position, pose.spread_across, pose.spread_along) =
+                    (point.position, point.spread, point.spread);
+            });
+            pose
+        });
+    }
+
+    /// With the spread that has been learned.
+    pub fn as_character(&self) -> Character {
+        let mut character = Character::new(self.position, self.velocity);
+        character.straightness = self.estimator.straightness();
+        character.gait.wander *= self.spread.scale;
+        character
+    }
+
+    /// As one who runs on with a grenade. A faded forecast would leave those ahead unwarned.
+    pub fn as_carrier(&self) -> Character {
+        let mut character = self.as_character();
+        character.gait.fade = None;
+        character
     }
 
     /// Whether a player that was read from a save can be chased.
@@ -77,6 +120,7 @@ impl Player {
     pub fn shift(&mut self, by: Vec3) {
         self.position += by;
         self.estimator.shift(by);
+        self.checks.shift(by);
         self.pending.iter_mut().for_each(|motion| motion.position += by);
         let mut target = self.target();
         target.guesser.shift(by);

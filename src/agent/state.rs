@@ -253,6 +253,7 @@ impl AgentState {
         let blocked =
             self.is_stopped() && matches!(known.reason, Reason::Avoiding | Reason::Trapped);
         Explanation {
+            physics_unknown: false,
             reason: if deferred {
                 Reason::Deferred
             } else if blocked {

@@ -1,15 +1,16 @@
 //! A threat's shape in space and time.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::area::Area;
 use super::blast::{BlastShape, OverdueBlast};
 use super::geometry::Geometry;
-use super::sweep::Sweep;
+use super::scattered::ScatteredBlast;
+use super::sweep::{Sweep, with_slopes};
 use crate::Result;
 use crate::nav::Grid;
-use crate::predict::{Blast, VehicleBox, VehicleForecast, VehiclePose};
+use crate::predict::{Blast, Explosion, VehicleBox, VehicleForecast, VehiclePose};
 use crate::util::check;
 use crate::util::math2d::Bounds;
 
@@ -31,12 +32,33 @@ enum HazardShape {
     Sweep(Sweep),
     Area(Area),
     Overdue(OverdueBlast),
+    Scattered(ScatteredBlast),
+    /// A sweep with slopes.
+    Tilted(#[serde(with = "with_slopes")] Sweep),
 }
 
 impl Hazard {
     /// A blast at `center`, `time` seconds from now, whose place may be `spread` meters off.
     pub fn blast(center: Vec3, time: f32, blast: Blast, spread: f32) -> Self {
         Self(HazardShape::Blast(BlastShape { center, time, blast, spread }))
+    }
+
+    /// A projectile's forecast blast, with its spread along its path and across it.
+    pub fn explosion(explosion: &Explosion, blast: Blast) -> Self {
+        let Explosion {
+            position: center,
+            time,
+            direction,
+            spread_along: spread,
+            spread_across,
+            ..
+        } = *explosion;
+        if spread_across >= spread {
+            return Self::blast(center, time, blast, spread_across);
+        }
+        let blast = BlastShape { center, time, blast, spread };
+        let direction = direction.xz();
+        Self(HazardShape::Scattered(ScatteredBlast { blast, direction, across: spread_across }))
     }
 
     /// A blast that may come at any moment in the next `seconds`.
@@ -60,12 +82,13 @@ impl Hazard {
 
     /// Becomes [`Self::sweep`], reusing its memory if it was one.
     pub(crate) fn set_sweep(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox], damage: f32) {
-        if !self.is_sweep() {
-            self.0 = HazardShape::Sweep(Sweep::default());
+        let mut sweep = Sweep::default();
+        if let HazardShape::Sweep(old) | HazardShape::Tilted(old) = &mut self.0 {
+            std::mem::swap(&mut sweep, old);
         }
-        if let HazardShape::Sweep(sweep) = &mut self.0 {
-            sweep.set(poses, boxes, damage);
-        }
+        sweep.set(poses, boxes, damage);
+        let is_level = poses.iter().all(|pose| pose.slope == Vec2::ZERO);
+        self.0 = if is_level { HazardShape::Sweep(sweep) } else { HazardShape::Tilted(sweep) };
     }
 
     /// Becomes an empty sweep if it was harmless, and makes room in a sweep.
@@ -73,18 +96,18 @@ impl Hazard {
         if self.0 == HazardShape::Harmless {
             self.0 = HazardShape::Sweep(Sweep::default());
         }
-        if let HazardShape::Sweep(sweep) = &mut self.0 {
+        if let HazardShape::Sweep(sweep) | HazardShape::Tilted(sweep) = &mut self.0 {
             sweep.frames.reserve(frames.saturating_sub(sweep.frames.len()));
             sweep.boxes.reserve(boxes.saturating_sub(sweep.boxes.len()));
         }
     }
 
     pub(crate) fn is_sweep(&self) -> bool {
-        matches!(self.0, HazardShape::Sweep(_))
+        matches!(self.0, HazardShape::Sweep(_) | HazardShape::Tilted(_))
     }
 
     pub(crate) fn is_blast(&self) -> bool {
-        matches!(self.0, HazardShape::Blast(_))
+        matches!(self.0, HazardShape::Blast(_) | HazardShape::Scattered(_))
     }
 
     /// `None` if it is harmless.
@@ -93,7 +116,8 @@ impl Hazard {
         match &self.0 {
             HazardShape::Harmless => None,
             HazardShape::Blast(blast) => Some(blast),
-            HazardShape::Sweep(sweep) => Some(sweep),
+            HazardShape::Sweep(sweep) | HazardShape::Tilted(sweep) => Some(sweep),
+            HazardShape::Scattered(scattered) => Some(scattered),
             HazardShape::Area(area) => Some(area),
             HazardShape::Overdue(overdue) => Some(overdue),
         }
@@ -134,10 +158,12 @@ impl Hazard {
     pub(crate) fn shift(&mut self, by: Vec3) {
         match &mut self.0 {
             HazardShape::Harmless => {}
-            HazardShape::Blast(blast) | HazardShape::Overdue(OverdueBlast { blast, .. }) => {
-                blast.center += by
+            HazardShape::Blast(blast)
+            | HazardShape::Overdue(OverdueBlast { blast, .. })
+            | HazardShape::Scattered(ScatteredBlast { blast, .. }) => blast.center += by,
+            HazardShape::Sweep(sweep) | HazardShape::Tilted(sweep) => {
+                sweep.frames.iter_mut().for_each(|it| it.position += by)
             }
-            HazardShape::Sweep(sweep) => sweep.frames.iter_mut().for_each(|it| it.position += by),
             HazardShape::Area(area) => area.position += by,
         }
     }

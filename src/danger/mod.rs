@@ -33,6 +33,7 @@ mod map;
 mod occlusion;
 mod query;
 mod raster;
+mod scattered;
 mod shadow;
 mod shelter;
 mod simd;
@@ -40,6 +41,7 @@ mod stamp;
 mod subject;
 mod sweep;
 mod tiles;
+mod tilt;
 mod trail;
 mod view;
 

@@ -7,6 +7,7 @@ use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
 use super::raster::{Cover, Raster, Stamping};
 use super::subject::Subject;
+use super::tilt::{self, MAX_SLOPE};
 use super::trail::Keyframe;
 use crate::predict::{MAX_DAMAGE, VehicleBox, VehiclePose};
 use crate::util::check;
@@ -41,6 +42,7 @@ impl Sweep {
             position: pose.position,
             forward: math2d::direction(pose.heading),
             spread: Vec2::new(pose.spread_across, pose.spread_along),
+            slope: pose.slope,
         };
         self.frames.extend(poses.first().map(frame));
         for pair in poses.windows(2).take(MAX_FRAMES) {
@@ -85,6 +87,7 @@ impl Geometry for Sweep {
             if !(0.5..=1.01).contains(&frame.forward.length_squared()) {
                 return Err(Error::invalid("poses.heading", "must be finite"));
             }
+            check::range("poses.slope", frame.slope.length(), 0.0..=MAX_SLOPE, "")?;
             for spread in frame.spread.to_array() {
                 check::range("poses.spread", spread, 0.0..=check::MAX_COORDINATE, "m")?;
             }
@@ -154,6 +157,7 @@ impl Geometry for Sweep {
             let to = leg.at(last.time);
             let most_room = subject.room(first.spread.max(last.spread).max_element());
             for part in &self.boxes {
+                let part = &tilt::upright(part, pair[0].slope, height);
                 let half_size = part.half_size.xz();
                 let a = first.local(from.xz(), part);
                 let b = last.local(to.xz(), part);
@@ -167,7 +171,8 @@ impl Geometry for Sweep {
                 let point = a.lerp(b, share);
                 let frame = first.lerp(&last, share);
                 let position = from.lerp(to, share);
-                let rise = frame.position.y + part.center.y - position.y - height / 2.0;
+                let ground = frame.position.y + frame.slope.dot(point + part.center.xz());
+                let rise = ground + part.center.y - position.y - height / 2.0;
                 if rise.abs() > part.half_size.y + height / 2.0 {
                     continue;
                 }
@@ -194,7 +199,8 @@ impl Geometry for Sweep {
         let ground = leg.ground();
         let size = VehicleBox::reach(&self.boxes) + subject.radius;
         for [first, last] in self.pairs(leg.start, leg.end) {
-            let reach = size + subject.room(first.spread.max(last.spread).max_element());
+            let lean = if first.slope == Vec2::ZERO { 0.0 } else { subject.height };
+            let reach = size + lean + subject.room(first.spread.max(last.spread).max_element());
             let path = Bounds::between(first.position.xz(), last.position.xz());
             let apart = (path.min - ground.max).max(ground.min - path.max).max(Vec2::ZERO);
             if apart.length_squared() <= reach * reach {
@@ -228,4 +234,26 @@ fn closest(a: Vec2, b: Vec2, half_size: Vec2) -> f32 {
     // A line that misses is nearest to the corner that leans its way.
     let toward_line = way.perp() * way.perp().dot(a);
     math2d::closest_share(a, b, half_size.copysign(toward_line))
+}
+
+/// The stored form of a sweep with slopes. A frame's has none, so they follow in a list.
+pub(super) mod with_slopes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Sweep, Vec2};
+
+    pub(in crate::danger) fn serialize<S: Serializer>(
+        sweep: &Sweep,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        (sweep, sweep.frames.iter().map(|frame| frame.slope).collect::<Vec<_>>()).serialize(to)
+    }
+
+    pub(in crate::danger) fn deserialize<'a, D: Deserializer<'a>>(
+        from: D,
+    ) -> Result<Sweep, D::Error> {
+        let (mut sweep, slopes) = <(Sweep, Vec<Vec2>)>::deserialize(from)?;
+        sweep.frames.iter_mut().zip(slopes).for_each(|(frame, slope)| frame.slope = slope);
+        Ok(sweep)
+    }
 }

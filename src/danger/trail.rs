@@ -7,6 +7,7 @@ use super::raster::{
     Cover, Interval, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over,
 };
 use super::simd::{Pass, Spans};
+use super::tilt;
 use crate::nav::{Grid, TileLayer};
 use crate::predict::VehicleBox;
 use crate::util::math2d::{self, Bounds};
@@ -29,6 +30,9 @@ pub(super) struct Keyframe {
     pub forward: Vec2,
     /// Across and along the heading.
     pub spread: Vec2,
+    /// See [`VehiclePose::slope`](crate::predict::VehiclePose::slope).
+    #[serde(skip)]
+    pub slope: Vec2,
 }
 
 impl Keyframe {
@@ -39,6 +43,7 @@ impl Keyframe {
             position: self.position.lerp(other.position, share),
             forward: self.forward.lerp(other.forward, share),
             spread: self.spread.lerp(other.spread, share),
+            slope: self.slope.lerp(other.slope, share),
         }
     }
 
@@ -161,7 +166,13 @@ impl Stretch {
         let mut heights = (f32::MAX, f32::MIN);
         let mut off_course = 0.0f32;
         let mut off_heading = 0.0f32;
+        let mut steepest = Vec2::ZERO;
+        let mut overhang = Vec2::ZERO;
         for frame in frames {
+            if frame.slope != Vec2::ZERO {
+                steepest = steepest.max(frame.slope.abs());
+                overhang = overhang.max(tilt::overhang(part, frame.slope, subject.height));
+            }
             spread = spread.max(frame.spread);
             heights = (heights.0.min(frame.position.y), heights.1.max(frame.position.y));
         }
@@ -172,17 +183,23 @@ impl Stretch {
             off_heading = off_heading.max(steady.forward.distance(frame.forward));
         }
         let room = subject.room(spread.max_element());
-        let widened =
-            part.half_size.xz() + subject.radius + room + half_diagonal(job.terrain.grid());
+        let widened = part.half_size.xz()
+            + overhang
+            + subject.radius
+            + room
+            + half_diagonal(job.terrain.grid());
         // Seen from a turning box a point moves on a curve, which strays this far from its chord.
         let turn = first.forward.distance(last.forward);
         let reach = widened.length() + part.center.xz().length();
         let travel = first.position.distance(last.position);
         let bend = (reach + travel) * turn * turn / 8.0 + travel * turn / 4.0;
         let error = bend + off_course + off_heading * reach;
+        // A tilted box is taller, and its ends lie above and below its middle.
+        let taller = steepest.length_squared() / 2.0 * (part.center.y.abs() + part.half_size.y);
+        let tilted = taller + steepest.dot(widened + part.center.xz().abs());
         let floors = (
-            heights.0 + part.center.y - part.half_size.y - job.coverage.largest.height,
-            heights.1 + part.center.y + part.half_size.y,
+            heights.0 + part.center.y - part.half_size.y - tilted - job.coverage.largest.height,
+            heights.1 + part.center.y + part.half_size.y + tilted,
         );
         let grown = room - subject.room(frames[1].spread.max_element());
         let waste = error + grown / 2.0 + (heights.1 - heights.0);

@@ -30,6 +30,7 @@ pub use load::LoadOptions;
 pub use notes::{Exclusion, LoadNotes};
 pub(crate) use piece::{Piece, Solid};
 pub(crate) use stored::StoredLevel;
+pub(crate) use sweep::sweep_box;
 pub use tiles::{Tile, TileMap};
 
 use crate::util::check;

@@ -102,6 +102,13 @@ impl Piece {
     }
 }
 
+/// As [`Collision::sweep`], against a box of these half sizes around the origin.
+pub(crate) fn sweep_box(from: Vec3, to: Vec3, radius: f32, half: Vec3) -> Option<Hit> {
+    let touch = cuboid::centered(&Cast::new(from, to, radius)?, half.into())?;
+    let normal = touch.normal.try_normalize().filter(|_| touch.when < 1.0)?;
+    Some(Hit::new(touch.when.max(0.0), normal.into()))
+}
+
 impl Collision for Level {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
         let cast = Cast::new(from, to, radius)?;
@@ -119,12 +126,17 @@ impl Collision for Level {
         let low = cast.from.min(end) - reach;
         let high = cast.from.max(end) + reach;
         if let Some(lists) = self.bins.as_ref().and_then(|bins| bins.over(low.xz(), high.xz())) {
-            lists.flatten().for_each(|&BinEntry { piece, bounds }| {
-                let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
-                if entry(bounds.mins, bounds.maxs, limit).is_some() {
-                    try_piece(piece);
+            for list in lists {
+                let is_near = |it: &&BinEntry| {
+                    (low.cmple(it.bounds.maxs.into()) & high.cmpge(it.bounds.mins.into())).all()
+                };
+                for &BinEntry { piece, bounds } in list.iter().filter(is_near) {
+                    let limit = best.get().map_or(1.0, |(_, best)| best.when.max(0.0));
+                    if entry(bounds.mins, bounds.maxs, limit).is_some() {
+                        try_piece(piece);
+                    }
                 }
-            });
+            }
         } else {
             self.tree.find_best(
                 1.0,

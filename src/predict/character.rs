@@ -164,7 +164,18 @@ impl Character {
         self.check()?;
         check_seconds("seconds", seconds)?;
         out.points.clear();
-        out.points.push(CharacterPoint { time: 0.0, position: self.position, spread: 0.0 });
+        self.follow(level, seconds, |point, _| out.points.push(point));
+        Ok(())
+    }
+
+    /// Visits each point of its forecast, with the velocity on the way there.
+    pub(crate) fn follow(
+        &self,
+        level: &dyn Collision,
+        seconds: f32,
+        mut each: impl FnMut(CharacterPoint, Vec3),
+    ) {
+        each(CharacterPoint { time: 0.0, position: self.position, spread: 0.0 }, self.velocity);
         let floor = self.ground(level, self.position, self.gait.step_height, JUMP_HEIGHT);
         let mut position = floor.unwrap_or(self.position);
         let mut grounded = floor.is_some();
@@ -176,15 +187,16 @@ impl Character {
             let middle = self.velocity_at(time.midpoint(before));
             let after = self.velocity_at(time);
             let moved = (velocity + 4.0 * middle + after) * ((time - before) / 6.0);
+            let from = position;
             if moved != Vec3::ZERO {
                 position = self.walk(level, position, moved, &mut grounded);
             }
             // Recorded players stray in proportion to the time, from a quarter second to three.
-            out.points.push(CharacterPoint { time, position, spread: self.gait.wander * time });
+            let point = CharacterPoint { time, position, spread: self.gait.wander * time };
+            each(point, (position - from) / (time - before));
             before = time;
             velocity = after;
         }
-        Ok(())
     }
 
     pub(crate) fn check(&self) -> Result<()> {

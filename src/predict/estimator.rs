@@ -1,5 +1,7 @@
 //! Motion from bare positions.
 
+use std::f32::consts::PI;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,12 @@ const SAME_TIME: f64 = 1e-4;
 const MIN_TELEPORT_SECONDS: f32 = 0.1;
 /// A window is stretched by this factor, so that a sample on its very edge always counts.
 const WINDOW_SLACK: f32 = 1.02;
+
+/// Whether a heading has jumped end for end. That is a glitch, or a change of which end is called the
+/// front, and no turn.
+pub(crate) fn is_flip(from: f32, to: f32) -> bool {
+    math2d::turn(from, to).abs() > 0.75 * PI
+}
 
 /// How an [`Estimator`] weighs and doubts its samples.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -187,6 +195,15 @@ impl Estimator {
         let Tracking { window, acceleration_window, turn_window, memory, stale, max_speed, .. } =
             self.tracking;
         if self.count > 0 {
+            if self
+                .sample(0)
+                .heading
+                .zip(sample.heading)
+                .is_some_and(|(old, new)| is_flip(old, new))
+            {
+                let headings = self.samples.iter_mut().filter_map(|it| it.heading.as_mut());
+                headings.for_each(|heading| *heading -= PI.copysign(*heading));
+            }
             let last = *self.sample(0);
             let elapsed = (sample.time - last.time) as f32;
             let repeats = sample.position == last.position && sample.heading == last.heading;
@@ -256,9 +273,12 @@ impl Estimator {
             heading: heading.map(|heading| heading + turn_rate * late),
             turn_rate,
             jitter: jitter.xz().length(),
-            straightness: (self.traveled > 0.0)
-                .then(|| (self.net.length() / self.traveled).min(1.0)),
+            straightness: self.straightness(),
         }
+    }
+
+    pub(crate) fn straightness(&self) -> Option<f32> {
+        (self.traveled > 0.0).then(|| (self.net.length() / self.traveled).min(1.0))
     }
 
     /// Moves every sample by `by` meters, as when the world's origin shifts.

@@ -5,12 +5,16 @@ use std::path::Path;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Blast, Fuse, Handling, Physics, Projectile, Vehicle, VehicleBox, check_version};
+use super::projectile::PhysicsFile;
+use super::{
+    Blast, FILE_VERSION, Fuse, Handling, Projectile, Vehicle, VehicleBox, check_version, file_text,
+};
 use crate::util::text;
 use crate::{Error, Result};
 
-const SHIPPED: [(&str, &str); 2] = [
+const SHIPPED: [(&str, &str); 3] = [
     ("frag", include_str!("../../behaviors/threats/frag.ron")),
+    ("canister", include_str!("../../behaviors/threats/canister.ron")),
     ("truck", include_str!("../../behaviors/threats/truck.ron")),
 ];
 
@@ -21,9 +25,9 @@ pub struct ThreatKind {
     version: u32,
     #[serde(default)]
     tags: Vec<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     projectile: Option<ProjectileKind>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     vehicle: Option<VehicleKind>,
 }
 
@@ -34,15 +38,15 @@ struct ProjectileKind {
     blast: Blast,
     #[serde(default)]
     lifetime: Option<f32>,
-    #[serde(default)]
-    physics: Physics,
+    #[serde(default, skip_serializing_if = "PhysicsFile::is_empty")]
+    physics: PhysicsFile,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct VehicleKind {
     damage: f32,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     size: Option<Vec3>,
     #[serde(default)]
     boxes: Vec<VehicleBox>,
@@ -66,7 +70,7 @@ impl ThreatKind {
             .map(|(_, text)| text)
     }
 
-    /// A kind that is built into the library: `frag` or `truck`.
+    /// A kind that is built into the library: `frag`, `canister` or `truck`.
     pub fn shipped(name: &str) -> Result<Self> {
         Self::parse(Self::shipped_text(name).ok_or_else(|| {
             let names = Self::shipped_names().collect::<Vec<_>>().join(", ");
@@ -93,6 +97,11 @@ impl ThreatKind {
         Ok(kind)
     }
 
+    /// The text of a file that [`Self::load`] reads back.
+    pub fn to_ron(&self) -> String {
+        file_text("ThreatKind", self)
+    }
+
     /// The words by which a profile may weigh threats of this kind.
     pub fn tags(&self) -> &[String] {
         &self.tags
@@ -109,6 +118,7 @@ impl ThreatKind {
             .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
         let usual = Projectile::grenade(from, velocity, 0.0, blast.radius);
         let tags = self.tags.clone();
+        let physics = physics.resolve(self.version);
         let lifetime = lifetime.unwrap_or(usual.lifetime);
         let projectile = Projectile { fuse, blast, tags, physics, lifetime, ..usual };
         projectile.check().map(|()| projectile)
@@ -133,5 +143,23 @@ impl ThreatKind {
         vehicle.check()?;
         vehicle.face(heading);
         Ok(vehicle)
+    }
+}
+
+impl From<&Projectile> for ThreatKind {
+    fn from(projectile: &Projectile) -> Self {
+        let Projectile { fuse, blast, lifetime, ref physics, ref tags, .. } = *projectile;
+        let kind =
+            ProjectileKind { fuse, blast, lifetime: Some(lifetime), physics: physics.into() };
+        Self { version: FILE_VERSION, tags: tags.clone(), projectile: Some(kind), vehicle: None }
+    }
+}
+
+impl From<&Vehicle> for ThreatKind {
+    fn from(vehicle: &Vehicle) -> Self {
+        let Vehicle { damage, forward, handling, ref boxes, ref tags, .. } = *vehicle;
+        let boxes = boxes.clone();
+        let kind = VehicleKind { damage, size: None, boxes, forward: Some(forward), handling };
+        Self { version: FILE_VERSION, tags: tags.clone(), projectile: None, vehicle: Some(kind) }
     }
 }

@@ -5,6 +5,7 @@
 //! faces +X. A *spread* is the distance from the forecast that holds the truth 90 % of the time.
 
 mod blast;
+mod calibration;
 mod character;
 mod estimator;
 mod fade;
@@ -19,19 +20,24 @@ mod tuning;
 mod vehicle;
 
 pub use blast::{Blast, Falloff};
+pub(crate) use calibration::{Calibration, Checks};
 pub use character::{Character, CharacterForecast, CharacterPoint, Gait};
+pub(crate) use estimator::is_flip;
 pub use estimator::{Estimate, Estimator, Tracking};
 pub use kind::ThreatKind;
 pub use meeting::{Meeting, meeting_point};
 pub use projectile::{
-    Aim, Bounce, BounceLaw, Explosion, Fuse, Integrator, Material, Physics, Projectile,
-    ProjectileForecast, ProjectileState, Shot,
+    Aim, BodyAxis, BodyShape, Bounce, BounceLaw, Engine, Explosion, Fuse, Integrator, Learner,
+    Material, Physics, Projectile, ProjectileForecast, ProjectileState, Shot, Sighting,
 };
+pub(crate) use projectile::{Mover, Moving, Watch};
 pub use reckoner::Reckoner;
 pub use tuning::Tuning;
 pub use vehicle::{Handling, PathPoint, Vehicle, VehicleBox, VehicleForecast, VehiclePose};
 
 use glam::Vec3;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
 
 use crate::util::{check, math2d, text};
 use crate::{Error, Result};
@@ -45,8 +51,11 @@ pub(crate) const MAX_DAMAGE: f32 = 1e9;
 /// Ground is steeper than this, the cosine of 50°, only where it is a wall.
 const GROUND_NORMAL_Y: f32 = 0.64;
 
-/// The version of the files that hold threat kinds and tunings.
-const FILE_VERSION: u32 = 1;
+/// The share of cases in which a spread holds the truth.
+const HELD: f32 = 0.9;
+
+/// The latest version of the files that hold threat kinds and tunings.
+const FILE_VERSION: u32 = 2;
 
 /// Looks at the version alone, so that a newer file is not blamed for its new fields.
 fn check_version(file: &str) -> Result<()> {
@@ -60,11 +69,21 @@ fn check_version(file: &str) -> Result<()> {
     // Other faults are left to the full reading, which knows where they are.
     let value = text::parse_ron::<ron::Value>(file).ok();
     let found = value.and_then(|value| value.into_rust::<Versioned>().ok());
-    let Some(Versioned { version }) = found.filter(|found| found.version != FILE_VERSION) else {
+    let Some(Versioned { version }) = found.filter(|it| !(1..=FILE_VERSION).contains(&it.version))
+    else {
         return Ok(());
     };
-    let problem = format!("is {version}, but this Sidestep reads only version {FILE_VERSION}");
+    let problem =
+        format!("is {version}, but this Sidestep reads only versions 1 to {FILE_VERSION}");
     Err(text::locate(file, "", Error::invalid("version", problem)))
+}
+
+/// The text of such a file.
+fn file_text(name: &str, file: &impl serde::Serialize) -> String {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    // Plain numbers and names always serialize.
+    let fields = options.to_string_pretty(file, PrettyConfig::default()).unwrap_or_default();
+    format!("{name}{fields}\n")
 }
 
 fn check_seconds(name: &str, seconds: f32) -> Result<()> {

@@ -2,32 +2,52 @@
 
 use std::path::Path;
 
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use super::{Gait, Handling, Physics, Tracking, check_version};
+use super::projectile::PhysicsFile;
+use super::{FILE_VERSION, Gait, Handling, Physics, Tracking, check_version, file_text};
 use crate::Result;
 use crate::util::{check, text};
 
 /// The settings that suit one kind of thing in one game. A file states only what it changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "TuningFile", into = "TuningFile")]
 #[non_exhaustive]
 pub struct Tuning {
-    version: u32,
     /// For [`Estimator::new`](super::Estimator::new).
-    #[serde(default)]
     pub tracking: Tracking,
     /// For a [`Character`](super::Character).
-    #[serde(default, skip_serializing_if = "is_default")]
     pub gait: Gait,
     /// For a [`Vehicle`](super::Vehicle).
-    #[serde(default, skip_serializing_if = "is_default")]
     pub handling: Handling,
     /// For a [`Projectile`](super::Projectile).
-    #[serde(default, skip_serializing_if = "is_default")]
     pub physics: Physics,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Tuning")]
+struct TuningFile {
+    version: u32,
+    #[serde(default)]
+    tracking: Tracking,
+    #[serde(default, skip_serializing_if = "is_default")]
+    gait: Gait,
+    #[serde(default, skip_serializing_if = "is_default")]
+    handling: Handling,
+    #[serde(default, skip_serializing_if = "is_default")]
+    physics: PhysicsFile,
+}
+
+impl From<TuningFile> for Tuning {
+    fn from(TuningFile { version, tracking, gait, handling, physics }: TuningFile) -> Self {
+        Self { tracking, gait, handling, physics: physics.resolve(version) }
+    }
+}
+
+impl From<Tuning> for TuningFile {
+    fn from(Tuning { tracking, gait, handling, physics }: Tuning) -> Self {
+        Self { version: FILE_VERSION, tracking, gait, handling, physics: (&physics).into() }
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -38,7 +58,7 @@ impl Tuning {
     /// The defaults, with this `tracking`.
     pub fn new(tracking: Tracking) -> Self {
         let (gait, handling, physics) = Default::default();
-        Self { version: super::FILE_VERSION, tracking, gait, handling, physics }
+        Self { tracking, gait, handling, physics }
     }
 
     /// Reads and checks a RON file.
@@ -51,7 +71,7 @@ impl Tuning {
     pub fn parse(text: &str) -> Result<Self> {
         check_version(text)?;
         let tuning: Self = text::parse_ron(text)?;
-        let Self { tracking, gait, handling, physics, .. } = &tuning;
+        let Self { tracking, gait, handling, physics } = &tuning;
         check::all([tracking.check(), gait.check(), handling.check(), physics.check()])
             .map_err(|error| text::locate(text, "", error))?;
         Ok(tuning)
@@ -59,9 +79,6 @@ impl Tuning {
 
     /// The text of a file that [`Self::load`] reads back.
     pub fn to_ron(&self) -> String {
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        // Plain numbers and names always serialize.
-        let fields = options.to_string_pretty(self, PrettyConfig::default()).unwrap_or_default();
-        format!("Tuning{fields}\n")
+        file_text("Tuning", self)
     }
 }

@@ -4,23 +4,31 @@
 mod fixed;
 mod horizon;
 mod info;
+mod lessons;
 mod model;
 mod motion;
 mod projectile;
 mod prop;
 mod set;
+mod sighting;
+mod solids;
 mod standing;
 mod tracker;
 mod vehicle;
+mod watches;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use info::{ThreatIndex, ThreatInfo};
+pub use lessons::Learned;
+pub(crate) use lessons::Lessons;
 pub(crate) use model::TrackContext;
 pub use motion::Motion;
 pub use prop::Prop;
 pub(crate) use set::{EXPLAINED_FOR, Threats};
+pub(crate) use solids::Solids;
 pub(crate) use tracker::{Tracker, Wait};
+pub(crate) use watches::Watches;
 
 use crate::Result;
 use crate::danger::{Area, Hazard};

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
+use super::lessons::Lessons;
 use super::motion::Motion;
 use super::standing::Standing;
 use crate::danger::Hazard;
 use crate::debug::Shape;
 use crate::nav::{Grid, Terrain};
-use crate::predict::{ThreatKind, VehicleBox};
+use crate::predict::{Mover, Moving, ThreatKind, VehicleBox};
 use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
 use crate::{Error, Result};
@@ -39,6 +40,8 @@ pub(crate) struct TrackContext<'a> {
     pub now: f64,
     /// How far ahead to forecast what never ends, in seconds.
     pub horizon: f32,
+    pub lessons: &'a Lessons,
+    pub moving: Moving<'a>,
 }
 
 /// Follows one threat, from update to update.
@@ -93,6 +96,14 @@ pub(crate) trait ThreatModel {
 
     /// Visits the boxes of its body.
     fn parts(&self, _each: &mut dyn FnMut(&VehicleBox)) {}
+
+    /// If projectiles may bounce off it, gives `mover` room for its body. Returns whether they may.
+    fn reserve_mover(&self, _mover: &mut Mover) -> bool {
+        false
+    }
+
+    /// Makes `mover` its body as it is now forecast.
+    fn set_mover(&self, _mover: &mut Mover) {}
 
     /// Draws its forecast. The windows of its hazard are drawn for it.
     fn draw(&self, _now: f64, _draw: &mut dyn FnMut(Shape)) {}

@@ -22,13 +22,16 @@ pub struct Motion {
     pub spin: Option<Vec3>,
     /// Seconds left on a projectile's fuse.
     pub fuse: Option<f32>,
+    /// How many seconds before the next update's moment all this was so.
+    #[serde(default)]
+    pub age: f32,
 }
 
 impl Motion {
     /// A bare position.
     #[inline]
     pub fn at(position: Vec3) -> Self {
-        Self { position, velocity: None, rotation: None, spin: None, fuse: None }
+        Self { position, velocity: None, rotation: None, spin: None, fuse: None, age: 0.0 }
     }
 
     /// A position and a velocity.
@@ -71,6 +74,29 @@ impl Motion {
         Self { fuse: Some(seconds), ..self }
     }
 
+    /// As it was `seconds` before the next update's moment, up to 10: for a game whose physics or
+    /// network runs on another clock than its updates. Down to -1 is for a clock that runs ahead.
+    #[must_use]
+    #[inline]
+    pub fn with_age(self, seconds: f32) -> Self {
+        Self { age: seconds, ..self }
+    }
+
+    /// The moment that it describes, if the update's is `now`.
+    pub(crate) fn time(&self, now: f64) -> f64 {
+        now - f64::from(self.age)
+    }
+
+    /// Carried along its velocity to the update's moment.
+    #[inline]
+    pub(crate) fn brought_up_to_date(mut self) -> Self {
+        if self.age != 0.0 {
+            self.position += self.velocity.unwrap_or_default() * self.age;
+            self.fuse = self.fuse.map(|fuse| (fuse - self.age).max(0.0));
+        }
+        Self { age: 0.0, ..self }
+    }
+
     /// Converts a motion that was filled with the game's own position, velocity, rotation and spin.
     #[must_use]
     pub fn converted_from(self, game: Coordinates) -> Self {
@@ -100,7 +126,8 @@ impl Motion {
         }
         self.rotation =
             self.rotation.map(|rotation| check::rotation("rotation", rotation)).transpose()?;
-        Ok(self)
+        check::range("age", self.age, -1.0..=10.0, "s")?;
+        Ok(if self.age < 0.0 { self.brought_up_to_date() } else { self })
     }
 
     /// The heading of a body whose nose is along `forward`.

@@ -1,16 +1,21 @@
 //! Follows a projectile, and gives the blast that it is forecast to end in.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::lessons::KindId;
 use super::model::{ThreatDefinition, ThreatModel, TrackContext};
 use super::motion::Motion;
+use super::sighting;
 use crate::Result;
 use crate::danger::Hazard;
 use crate::debug::{Meaning, Shape};
 use crate::nav::Grid;
 use crate::predict::{
-    Estimator, Explosion, Projectile, ProjectileForecast, ProjectileState, ThreatKind,
+    BodyShape, Estimator, Explosion, MAX_SECONDS, Mover, Physics, Projectile, ProjectileForecast,
+    ProjectileState, Sighting, ThreatKind,
 };
 use crate::util::math2d::Bounds;
 use crate::util::work::{self, Meter};
@@ -28,6 +33,10 @@ const REFRESH: f32 = 0.25;
 const SPREAD_CHANGE: f32 = 0.25;
 /// Stamps mostly reach no further than this beyond a blast, in meters.
 const USUAL_MARGIN: f32 = 4.5;
+/// And this much further while the physics are not known.
+const USUAL_DOUBT: f32 = 8.0;
+/// The spread is drawn with this many corners.
+const ELLIPSE_CORNERS: u16 = 24;
 
 /// One that is still reported is overdue from a frame after its time, in seconds. Later it is taken
 /// for spent, since some games go on reporting what has gone off.
@@ -62,9 +71,18 @@ enum FuseState {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ProjectileModel {
-    /// As it was when the forecast began.
+    /// As it was when the forecast began, with the physics that the game gave it.
     pub projectile: Projectile,
+    pub kind: Option<KindId>,
+    /// Those physics, with what has been learned of its kind.
+    pub physics: Physics,
     pub forecast: ProjectileForecast,
+    /// The ground that its body is forecast to pass over.
+    ground: Bounds,
+    /// Whether a vehicle or a prop has changed what its forecast would be.
+    is_disturbed: bool,
+    /// The latest observation.
+    pub sighting: Option<Sighting>,
     pub since: Option<f64>,
     next: Option<Start>,
     estimator: Box<Estimator>,
@@ -90,7 +108,12 @@ impl ThreatDefinition for Projectile {
     fn into_model(self) -> ProjectileModel {
         ProjectileModel {
             position: self.position,
+            physics: self.physics.clone(),
             projectile: self,
+            kind: None,
+            ground: Bounds::default(),
+            is_disturbed: false,
+            sighting: None,
             forecast: ProjectileForecast::default(),
             since: None,
             next: None,
@@ -114,9 +137,7 @@ impl Start {
     fn apply(&self, projectile: &mut Projectile, forecast: &ProjectileForecast, age: f32) {
         let bounces = forecast.bounces().iter().filter(|bounce| bounce.time < age).count();
         projectile.age(age, bounces as u32);
-        projectile.position = self.state.position;
-        projectile.velocity = self.state.velocity;
-        projectile.spin = self.state.spin;
+        projectile.set_state(self.state);
         self.fuse.inspect(|&fuse| projectile.set_remaining(fuse));
     }
 }
@@ -135,11 +156,11 @@ impl ProjectileModel {
             }
             return state;
         }
-        let Projectile { position, velocity, spin, .. } = self.projectile;
+        let state = self.projectile.state();
         let first = || {
             // A refused sample only leaves the estimate as it was.
-            self.estimator.push(now, position, None).ok();
-            Start { time: now, state: ProjectileState { position, velocity, spin }, fuse: None }
+            self.estimator.push(now, state.position, None).ok();
+            Start { time: now, state, fuse: None }
         };
         self.next.get_or_insert_with(first).state
     }
@@ -150,7 +171,7 @@ impl ProjectileModel {
             let stamped =
                 if let FuseState::Overdue { stamped, .. } = self.fuse { stamped } else { None };
             let spread = seen.velocity.map_or(0.0, |velocity| velocity.length() * REFRESH);
-            self.position = seen.position;
+            self.position = seen.brought_up_to_date().position;
             self.fuse = FuseState::Overdue { seen_at: now, spread, stamped };
         }
         match self.fuse {
@@ -166,31 +187,61 @@ impl ProjectileModel {
         }
     }
 
-    /// Corrects `state` by an observation, and returns whether that calls for a new forecast. The
-    /// blast is forecast for `left` seconds from now.
-    fn compare(&mut self, state: &mut ProjectileState, seen: Motion, left: f32, now: f64) -> bool {
-        let age = self.age(now);
+    /// Whether its blast may be meters off for want of its physics.
+    pub fn is_a_guess(&self) -> bool {
+        self.physics.uncertainty >= 1.0
+            && self.forecast.explosion().is_some_and(|it| it.spread > 1.0)
+    }
+
+    /// For a vehicle or a prop that has changed or gone, and passed over the ground `before`.
+    pub fn heed(&mut self, mover: Option<&Mover>, before: Bounds, now: f64, meter: &Meter) {
+        let near = mover.filter(|it| it.ground.overlaps(self.ground));
+        let was_met = self.forecast.meets_mover && (near.is_some() || before.overlaps(self.ground));
+        let is_met = |(mover, since): (&Mover, f64)| {
+            self.forecast.explosion().is_none_or(|it| it.time > self.age(now))
+                && mover.meets(&self.forecast, since, self.physics.outer_radius(), meter)
+        };
+        self.is_disturbed =
+            self.is_disturbed || was_met || near.zip(self.since).is_some_and(is_met);
+    }
+
+    /// Corrects `state`, which is that of the observation's moment, and returns whether that calls
+    /// for a new forecast. The blast is forecast for `left` seconds from then.
+    fn compare(
+        &mut self,
+        state: &mut ProjectileState,
+        seen: Sighting,
+        fuse: Option<f32>,
+        left: f32,
+    ) -> bool {
+        let age = self.age(seen.time);
         let missed = seen.position.distance(state.position);
         let velocity = seen.velocity.unwrap_or_else(|| {
-            self.estimator.push(now, seen.position, None).ok();
+            self.estimator.push(seen.time, seen.position, None).ok();
             // Bare positions that agree with the forecast tell less than it does.
             if missed < TOLERANCE { state.velocity } else { self.estimator.estimate().velocity }
         });
         let mut error = velocity - state.velocity;
         if self.forecast.is_grounded_at(age) {
-            let (down, gravity) = self.projectile.physics.gravity.normalize_and_length();
+            let (down, gravity) = self.physics.gravity.normalize_and_length();
             error -= down * error.dot(down).clamp(-gravity * JITTER, gravity * JITTER);
+        }
+        let mut spin = state.spin;
+        if spin != Vec3::ZERO && self.physics.shape == BodyShape::Ball {
+            // A ball that goes another way than was forecast also spins another way.
+            spin += self.physics.rolling(velocity) - self.physics.rolling(state.velocity);
         }
         *state = ProjectileState {
             position: seen.position,
             velocity,
-            spin: seen.spin.unwrap_or(state.spin),
+            spin: seen.spin.unwrap_or(spin),
+            rotation: seen.rotation.unwrap_or(state.rotation),
         };
 
         let drift = missed + error.length() * left.clamp(0.0, 1.0);
         let spread = self.forecast.explosion().map_or(0.0, |explosion| explosion.spread);
         let fuse_differs = self.projectile.fuse.seconds().is_some()
-            && seen.fuse.is_some_and(|fuse| (fuse - left).abs() > FUSE_TOLERANCE);
+            && fuse.is_some_and(|fuse| (fuse - left).abs() > FUSE_TOLERANCE);
         let spread_shrinks = age >= REFRESH && spread > TOLERANCE / SPREAD_CHANGE;
         drift > tolerance(spread) || fuse_differs || spread_shrinks || left < 0.0
     }
@@ -204,6 +255,9 @@ fn tolerance(spread: f32) -> f32 {
 impl ThreatModel for ProjectileModel {
     fn observe(&mut self, now: f64, seen: Option<Motion>, stale: bool) -> Option<f32> {
         let mut state = self.expected(now);
+        let sighting = seen.and_then(|seen| sighting::after(self.sighting.as_ref(), &seen, now));
+        let seen = seen.filter(|_| sighting.is_some());
+        self.sighting = sighting.or(self.sighting);
         let explosion = self.forecast.explosion();
         let fuse = self.projectile.fuse.seconds();
         let left = explosion.map_or(f32::INFINITY, |explosion| explosion.time - self.age(now));
@@ -216,18 +270,24 @@ impl ThreatModel for ProjectileModel {
             self.fuse = FuseState::Burning;
             self.stamped = None;
         }
-        let disagrees = seen.is_some_and(|seen| self.compare(&mut state, seen, left, now));
-        if !(disagrees || stale || self.next.is_some()) {
+        let time = sighting.map_or(now, |it| it.time);
+        if time < now && self.since.is_some() {
+            state = self.forecast.state_at(self.age(time));
+        }
+        let told = seen.and_then(|it| it.fuse);
+        let left_then = left + (now - time) as f32;
+        let disagrees =
+            sighting.is_some_and(|seen| self.compare(&mut state, seen, told, left_then));
+        if !(std::mem::take(&mut self.is_disturbed) || disagrees || stale || self.next.is_some()) {
             return None;
         }
         if seen.is_some() || self.next.is_none() {
             // A fuse that was told while it waited burns on.
             let burning = self.next.and_then(|next| {
                 let told = next.fuse.or(fuse.filter(|_| self.since.is_none()))?;
-                Some((told - (now - next.time) as f32).max(0.0))
+                Some((told - (time - next.time) as f32).clamp(0.0, MAX_SECONDS))
             });
-            self.next =
-                Some(Start { time: now, state, fuse: seen.and_then(|it| it.fuse).or(burning) });
+            self.next = Some(Start { time, state, fuse: told.or(burning) });
         }
         Some(explosion.map_or(fuse.unwrap_or(0.0), |_| left.max(0.0)))
     }
@@ -258,11 +318,18 @@ impl ThreatModel for ProjectileModel {
         let age = self.age(start.time);
         start.apply(&mut self.projectile, &self.forecast, age);
         self.since = Some(start.time);
-        if self.projectile.forecast_into(context.terrain.collision(), &mut self.forecast).is_err() {
+        context.lessons.learner(self.kind).inspect(|learner| learner.teach(&mut self.physics));
+        let (level, moving) = (context.terrain.collision(), (context.moving, start.time));
+        if self
+            .projectile
+            .forecast_among(&self.physics, level, moving, meter, &mut self.forecast)
+            .is_err()
+        {
             // It has flown out of the world.
             self.forecast = ProjectileForecast::default();
         }
-        meter.add(work::KEY * self.forecast.arc().len().max(1) as u64);
+        meter.add(work::KEY);
+        self.ground = self.forecast.ground().widened(self.physics.outer_radius());
         self.position = self.forecast.state_at(self.age(context.now)).position;
 
         let new = self.forecast.explosion().map(|it| (it, start.time + f64::from(it.time)));
@@ -270,6 +337,9 @@ impl ThreatModel for ProjectileModel {
             (Some((old, old_time)), Some((new, new_time))) => {
                 old.position.distance(new.position) < tolerance(new.spread)
                     && (old.spread - new.spread).abs() < TOLERANCE.max(old.spread * SPREAD_CHANGE)
+                    && old.direction.cross(new.direction).length()
+                        * (new.spread_along - new.spread_across)
+                        < 2.0 * tolerance(new.spread)
                     && (old_time - new_time).abs() < f64::from(FUSE_TOLERANCE) / 2.0
             }
             (old, new) => old.is_none() && new.is_none(),
@@ -278,8 +348,7 @@ impl ThreatModel for ProjectileModel {
             return None;
         }
         self.stamped = new;
-        let blast =
-            |it: Explosion| Hazard::blast(it.position, it.time, self.projectile.blast, it.spread);
+        let blast = |it| Hazard::explosion(&it, self.projectile.blast);
         *hazard = self.forecast.explosion().map(blast).unwrap_or_default();
         self.since
     }
@@ -288,7 +357,9 @@ impl ThreatModel for ProjectileModel {
         self.projectile.position += by;
         self.position += by;
         self.next.iter_mut().for_each(|next| next.state.position += by);
+        self.sighting.iter_mut().for_each(|seen| seen.position += by);
         self.forecast.shift(by);
+        self.ground = self.forecast.ground().widened(self.physics.outer_radius());
         self.estimator.shift(by);
         if let FuseState::Overdue { stamped: Some(place), .. } = &mut self.fuse {
             *place += by;
@@ -298,11 +369,13 @@ impl ThreatModel for ProjectileModel {
 
     fn reserve(&mut self, _: f32, _: &mut Hazard, _: &mut Hazard) -> f32 {
         self.forecast.reserve();
-        std::f32::consts::PI * (self.projectile.blast.radius + USUAL_MARGIN).powi(2)
+        let margin = USUAL_MARGIN + USUAL_DOUBT * self.physics.uncertainty.min(1.0);
+        PI * (self.projectile.blast.radius + margin).powi(2)
     }
 
     fn is_valid(&self, grid: &Grid) -> bool {
         Hazard::blast(Vec3::ZERO, 0.0, self.projectile.blast, 0.0).check(grid).is_ok()
+            && self.physics.check().is_ok()
     }
 
     fn position(&self) -> Option<Vec3> {
@@ -310,8 +383,7 @@ impl ThreatModel for ProjectileModel {
     }
 
     fn passes_over(&self, ground: Bounds) -> bool {
-        let around = |point: Vec3| Bounds::around(point.xz(), 1.0);
-        self.forecast.arc().map(around).fold(Bounds::default(), Bounds::union).overlaps(ground)
+        self.ground.widened(1.0).overlaps(ground)
     }
 
     fn draw(&self, now: f64, draw: &mut dyn FnMut(Shape)) {
@@ -322,20 +394,31 @@ impl ThreatModel for ProjectileModel {
         for bounce in self.forecast.bounces().iter().filter(|it| it.time >= self.age(now)) {
             draw(Shape::Circle { meaning: Meaning::Bounce, center: bounce.position, radius: 0.0 });
         }
-        if let Some(Explosion { position: center, spread, .. }) = self.forecast.explosion() {
+        if let Some(explosion) = self.forecast.explosion() {
+            let Explosion { position: center, direction, spread_along, spread_across, .. } =
+                explosion;
             draw(Shape::Circle {
                 meaning: Meaning::Blast,
                 center,
                 radius: self.projectile.blast.radius,
             });
-            draw(Shape::Circle { meaning: Meaning::Spread, center, radius: spread });
+            let on_ellipse = |corner: u16| {
+                let (sin, cos) = (TAU * f32::from(corner) / f32::from(ELLIPSE_CORNERS)).sin_cos();
+                center
+                    + direction * (spread_along * cos)
+                    + direction.cross(Vec3::Y) * (spread_across * sin)
+            };
+            let points = &(0..=ELLIPSE_CORNERS).map(on_ellipse).collect::<Vec<_>>();
+            draw(Shape::Line { meaning: Meaning::Spread, points });
         }
     }
 
     fn retune(&mut self, kind: &ThreatKind) -> Result<()> {
         let Projectile { blast, physics, .. } = kind.projectile(Vec3::ZERO, Vec3::ZERO)?;
         self.projectile.blast = blast;
+        self.physics.clone_from(&physics);
         self.projectile.physics = physics;
+        self.kind = None;
         Ok(())
     }
 }

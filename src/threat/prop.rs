@@ -9,7 +9,7 @@ use super::standing::Standing;
 use crate::Result;
 use crate::danger::Hazard;
 use crate::nav::Grid;
-use crate::predict::VehicleBox;
+use crate::predict::{Mover, VehicleBox, VehiclePose};
 use crate::util::check;
 use crate::util::work::Meter;
 
@@ -73,7 +73,7 @@ impl ThreatModel for PropModel {
         let elapsed = self.seen_at.map(|then| now - then);
         let mut speed = 0.0;
         let wait = stale.then_some(f32::INFINITY);
-        if let Some(seen) = seen {
+        if let Some(seen) = seen.map(Motion::brought_up_to_date) {
             let implied = |seconds: f64| seen.position.distance(prop.position) / seconds as f32;
             let implied = elapsed.filter(|&it| it > 0.0).map_or(0.0, implied);
             speed = seen.velocity.map_or(implied, Vec3::length);
@@ -83,7 +83,9 @@ impl ThreatModel for PropModel {
             return wait;
         }
         self.seen_at = Some(now);
-        self.standing = Standing::after(self.standing, speed, || (prop.position, prop.heading));
+        self.standing = Standing::after(self.standing, speed, || {
+            VehiclePose::new(0.0, prop.position, prop.heading)
+        });
         wait
     }
 
@@ -121,7 +123,16 @@ impl ThreatModel for PropModel {
     }
 
     fn parts(&self, each: &mut dyn FnMut(&VehicleBox)) {
-        let half_size = self.prop.size / 2.0;
-        each(&VehicleBox { center: Vec3::Y * half_size.y, half_size });
+        each(&VehicleBox::standing(self.prop.size));
+    }
+
+    fn reserve_mover(&self, mover: &mut Mover) -> bool {
+        mover.reserve(1, 1);
+        true
+    }
+
+    fn set_mover(&self, mover: &mut Mover) {
+        let pose = self.standing.map(|it| it.pose());
+        mover.set(pose.as_slice(), &[VehicleBox::standing(self.prop.size)], 0.0);
     }
 }

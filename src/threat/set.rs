@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::info::ThreatIndex;
 use super::model::TrackContext;
 use super::tracker::Tracker;
-use super::{Model, Threat};
+use super::{Lessons, Model, Solids, Threat, Watches};
 use crate::danger::{Coverage, DangerMap, Stamper, Stamping, Subject};
 use crate::nav::{Grid, ObstacleSet, Terrain};
+use crate::predict::ThreatKind;
 use crate::util::ids::{Id, Slots};
 use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
@@ -30,6 +31,9 @@ pub(crate) struct Threats {
     pub obstacles: ObstacleSet,
     /// How far ahead to forecast what never ends, in seconds.
     pub horizon: f32,
+    pub lessons: Lessons,
+    pub watches: Watches,
+    pub solids: Solids,
 }
 
 impl Threats {
@@ -41,6 +45,9 @@ impl Threats {
             index: ThreatIndex::default(),
             obstacles: ObstacleSet::default(),
             horizon: LEAST_HORIZON,
+            lessons: Lessons::default(),
+            watches: Watches::default(),
+            solids: Solids::default(),
         })
     }
 
@@ -59,6 +66,7 @@ impl Threats {
     pub fn add(&mut self, threat: Threat, grid: &Grid, now: f64) -> Result<ThreatId> {
         threat.definition.check(grid)?;
         let id = self.trackers.insert(Tracker::new(threat, now))?;
+        self.enroll(id, true);
         self.reserve(id, grid);
         Ok(id)
     }
@@ -66,14 +74,32 @@ impl Threats {
     pub fn replace(&mut self, id: ThreatId, threat: Threat, grid: &Grid) -> Result<()> {
         threat.definition.check(grid)?;
         self.live_mut(id)?.define(threat);
+        self.enroll(id, false);
         self.reserve(id, grid);
         Ok(())
+    }
+
+    pub fn retune(&mut self, id: ThreatId, kind: &ThreatKind) -> Result<()> {
+        let tracker = self.live_mut(id)?;
+        tracker.model.iter_mut().try_for_each(|model| model.get_mut().retune(kind))?;
+        tracker.stale = true;
+        self.enroll(id, false);
+        Ok(())
+    }
+
+    /// Finds a threat's kind, whose throws are watched from the start if it `is_new`.
+    pub fn enroll(&mut self, id: ThreatId, is_new: bool) {
+        self.trackers
+            .get_mut(id)
+            .into_iter()
+            .for_each(|it| self.watches.enroll(id, it, is_new, &mut self.lessons));
     }
 
     /// Returns the ground that its windows lay on.
     pub fn remove(&mut self, id: ThreatId, now: f64) -> Result<Bounds> {
         let tracker = self.live_mut(id)?;
         tracker.obstacle = std::mem::replace(tracker, Tracker::removed(now)).obstacle;
+        self.solids.remove(id);
         let ground = self.map.bounds(id);
         self.map.take(id);
         Ok(ground)
@@ -84,6 +110,7 @@ impl Threats {
         let Ok(tracker) = self.trackers.get_mut(id) else { return };
         let mut stamp = self.map.take(id);
         tracker.reserve(grid, self.horizon, &mut stamp);
+        tracker.model.iter().for_each(|model| self.solids.enroll(id, model));
         self.map.put(id, stamp);
         self.map.reserve();
         self.index.reserve(self.trackers.capacity());
@@ -103,11 +130,18 @@ impl Threats {
         let pending = tracker.pending.take();
         tracker.observe(defined_at);
         tracker.forecast(
-            &TrackContext { terrain, now, horizon: self.horizon },
+            &TrackContext {
+                terrain,
+                now,
+                horizon: self.horizon,
+                lessons: &self.lessons,
+                moving: self.solids.moving(now),
+            },
             self.map.coverage(),
             scratch,
         );
         tracker.commit(id, &mut self.map, now);
+        self.solids.renew(id, tracker);
         tracker.pending = pending;
     }
 
@@ -119,7 +153,9 @@ impl Threats {
 
     /// Makes the obstacles follow what has been observed, and tells on what ground they `changed`.
     pub fn renew_obstacles(&mut self, mut changed: impl FnMut(Bounds)) {
-        let grounds = self.trackers.iter_mut().filter_map(|it| it.1.renew_obstacle());
+        let grounds = self.trackers.iter_mut().filter_map(|(id, tracker)| {
+            tracker.renew_obstacle().inspect(|_| self.solids.renew(id, tracker))
+        });
         if grounds.map(&mut changed).count() > 0 {
             self.list_obstacles();
         }
@@ -203,6 +239,9 @@ impl Threats {
             stamp.hazard.shift(by);
             self.map.put(id, stamp);
         }
+        self.lessons.shift(by);
+        self.watches.shift(by);
+        self.solids.shift(by);
         self.list_obstacles();
         self.restamp(terrain, scratch, |_| true);
     }

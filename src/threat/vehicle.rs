@@ -2,10 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::horizon;
+use super::lessons::KindId;
 use super::model::{ThreatDefinition, ThreatModel, TrackContext};
 use super::motion::Motion;
 use super::standing::Standing;
@@ -13,9 +14,12 @@ use crate::Result;
 use crate::danger::Hazard;
 use crate::debug::{Meaning, Shape};
 use crate::nav::Grid;
-use crate::predict::{Estimator, ThreatKind, Vehicle, VehicleBox, VehicleForecast};
+use crate::predict::{
+    Checks, Estimator, Mover, ThreatKind, Vehicle, VehicleBox, VehicleForecast, VehiclePose,
+    is_flip,
+};
 use crate::util::math2d;
-use crate::util::work::{self, Meter};
+use crate::util::work::Meter;
 
 /// An observation that would move the vehicle by less than this within [`LOOK`] seconds changes
 /// nothing, in meters.
@@ -29,6 +33,8 @@ const SMOOTHING: f32 = 0.1;
 /// trend: m/s and m/s².
 const PARKED: f32 = 0.05;
 const CRASH: f32 = 40.0;
+/// The spread is learned only from vehicles that are faster than this, in m/s.
+const UNDER_WAY: f32 = 1.0;
 
 /// About how far a vehicle's corners are from its middle, in meters.
 const USUAL_REACH: f32 = 3.0;
@@ -45,7 +51,13 @@ const FOOTPRINT_PERIOD: f32 = 1.0;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct VehicleModel {
     /// As it was last seen or reckoned, but its path counts from `since`.
-    vehicle: Vehicle,
+    pub vehicle: Vehicle,
+    pub kind: Option<KindId>,
+    /// The factor on its forecast's spread.
+    spread_scale: f32,
+    checks: Checks,
+    /// The error of the last check, until its kind has learned from it.
+    pub error: Option<f32>,
     pub forecast: VehicleForecast,
     pub since: Option<f64>,
     /// When `vehicle` was last seen or reckoned.
@@ -72,7 +84,11 @@ impl ThreatDefinition for Vehicle {
 
     fn into_model(self) -> VehicleModel {
         VehicleModel {
+            spread_scale: self.handling.spread_scale,
             vehicle: self,
+            kind: None,
+            checks: Checks::default(),
+            error: None,
             forecast: VehicleForecast::default(),
             since: None,
             known_at: None,
@@ -96,15 +112,20 @@ impl ThreatModel for VehicleModel {
         let moving = self.forecast.poses().last().is_some_and(|last| last.time > age);
         let due = stale || moving && age >= REFRESH;
         let mut drift = 0.0;
-        if let Some(seen) = seen {
-            self.take_in(seen, now);
-            self.known_at = Some(now);
-            drift = self.since.map_or(0.0, |_| self.drift(age));
+        // One that is older than the last is a packet out of order.
+        if let Some(seen) =
+            seen.filter(|it| self.last_speed.is_none_or(|last| it.time(now) >= last.1))
+        {
+            let then = seen.time(now);
+            self.take_in(seen, then);
+            self.known_at = Some(then);
+            drift = self.since.map_or(0.0, |_| self.drift(self.age(then)));
+            self.check_spread(then, drift);
         } else if due && !self.waiting {
             self.reckon(age, moving);
             self.known_at = Some(now);
         }
-        self.note_standing(now, age);
+        self.note_standing(seen.is_some() || self.known_at == Some(now), age);
         self.waiting |= due || drift > TOLERANCE;
         // A swerve must not queue behind traffic whose forecasts are only getting short.
         self.waiting.then(|| match (drift > TOLERANCE, stale) {
@@ -126,11 +147,15 @@ impl ThreatModel for VehicleModel {
         self.waiting = false;
         let level = context.terrain.collision();
         let seconds = horizon::of(&self.vehicle, context.terrain.grid(), context.horizon, meter);
-        if self.vehicle.forecast_into(level, seconds, &mut self.forecast).is_err() {
+        let told = self.vehicle.handling.spread_scale;
+        self.spread_scale = context.lessons.spread_scale(self.kind).unwrap_or(told);
+        self.vehicle.handling.spread_scale = self.spread_scale;
+        let made = self.vehicle.forecast_metered(level, seconds, meter, &mut self.forecast);
+        self.vehicle.handling.spread_scale = told;
+        if made.is_err() {
             // It has driven out of the world.
             self.forecast = VehicleForecast::default();
         }
-        meter.add(work::POSE * self.forecast.poses().len().max(1) as u64);
         hazard.set_sweep(self.forecast.poses(), self.forecast.boxes(), self.vehicle.damage);
         self.since
     }
@@ -141,6 +166,7 @@ impl ThreatModel for VehicleModel {
         self.standing.iter_mut().for_each(|it| it.position += by);
         self.forecast.shift(by);
         self.estimator.shift(by);
+        self.checks.shift(by);
     }
 
     fn reserve(&mut self, horizon: f32, next: &mut Hazard, on_map: &mut Hazard) -> f32 {
@@ -167,6 +193,19 @@ impl ThreatModel for VehicleModel {
 
     fn parts(&self, each: &mut dyn FnMut(&VehicleBox)) {
         self.vehicle.boxes.iter().for_each(each);
+    }
+
+    fn reserve_mover(&self, mover: &mut Mover) -> bool {
+        mover.reserve(POSES, self.vehicle.boxes.len());
+        true
+    }
+
+    fn set_mover(&self, mover: &mut Mover) {
+        let boxes = &self.vehicle.boxes;
+        match self.since.filter(|_| self.vehicle.handling.solid_while_moving) {
+            Some(since) => mover.set(self.forecast.poses(), boxes, since),
+            None => mover.set(self.standing.map(|it| it.pose()).as_slice(), boxes, 0.0),
+        }
     }
 
     fn draw(&self, now: f64, draw: &mut dyn FnMut(Shape)) {
@@ -198,6 +237,7 @@ impl ThreatModel for VehicleModel {
         self.vehicle.damage = damage;
         self.vehicle.boxes = boxes;
         self.vehicle.handling = handling;
+        self.kind = None;
         Ok(())
     }
 }
@@ -208,9 +248,9 @@ impl VehicleModel {
     }
 
     /// Goes by what is known of this moment, or else by its forecast.
-    fn note_standing(&mut self, now: f64, age: f32) {
+    fn note_standing(&mut self, is_fresh: bool, age: f32) {
         let vehicle = &self.vehicle;
-        let is_known = self.known_at == Some(now) || self.since.is_none() || self.waiting;
+        let is_known = is_fresh || self.since.is_none() || self.waiting;
         let (velocity, turn_rate) = if is_known {
             (vehicle.velocity, vehicle.turn_rate)
         } else {
@@ -219,19 +259,36 @@ impl VehicleModel {
         let speed = velocity.length() + turn_rate.abs() * USUAL_REACH;
         self.standing = Standing::after(self.standing, speed, || {
             let pose = self.forecast.pose_at(age);
-            if is_known {
-                (vehicle.position, vehicle.heading())
-            } else {
-                (pose.position, pose.heading)
-            }
+            let (position, heading) = (vehicle.position, vehicle.heading());
+            if is_known { VehiclePose { position, heading, ..pose } } else { pose }
         });
+    }
+
+    /// Holds an old forecast against what was just observed, and notes the present one if it is
+    /// within its tolerance.
+    fn check_spread(&mut self, now: f64, drift: f32) {
+        let Vehicle { position, velocity, ref path, .. } = self.vehicle;
+        self.error = self.checks.settle(now, position, velocity);
+        let age = self.age(now);
+        // A forecast that was made in the last update is as good as any, however it drifts.
+        let is_current = self.since.is_some() && (drift <= TOLERANCE || age <= SMOOTHING);
+        if is_current && path.is_empty() && velocity.length() > UNDER_WAY {
+            self.checks.note(now, |ahead| {
+                let pose = self.forecast.pose_at(age + ahead);
+                let [spread_across, spread_along] =
+                    [pose.spread_across, pose.spread_along].map(|it| it / self.spread_scale);
+                VehiclePose { spread_across, spread_along, ..pose }
+            });
+        }
     }
 
     /// How far it will be from its forecast within [`LOOK`] seconds, in meters.
     fn drift(&self, age: f32) -> f32 {
         let vehicle = &self.vehicle;
         let pose = self.forecast.pose_at(age);
-        let off = vehicle.position.distance(pose.position);
+        // Where the slope changes, games differ in how high they take its middle to be.
+        let off = vehicle.position - pose.position;
+        let off = if pose.slope == Vec2::ZERO { off.length() } else { off.xz().length() };
         if !vehicle.path.is_empty() {
             return off;
         }
@@ -261,6 +318,11 @@ impl VehicleModel {
 
     fn take_in(&mut self, seen: Motion, now: f64) {
         let vehicle = &mut self.vehicle;
+        if seen.heading(vehicle.forward).is_some_and(|it| is_flip(vehicle.heading(), it)) {
+            // It goes on as it did, and what was forward is now called backward.
+            vehicle.acceleration = -vehicle.acceleration;
+            self.last_speed.iter_mut().for_each(|last| last.0 = -last.0);
+        }
         let Vehicle { velocity, turn_rate, acceleration, .. } = *vehicle;
         let along_velocity = seen.velocity.filter(|it| it.xz().length() > PARKED).map(|velocity| {
             let travel = math2d::heading(velocity.xz());

@@ -102,6 +102,8 @@ impl Default for Bounds {
 }
 
 impl Bounds {
+    pub const EVERYWHERE: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+
     pub fn around(point: Vec2, reach: f32) -> Self {
         Self { min: point - reach, max: point + reach }
     }

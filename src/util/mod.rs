@@ -9,6 +9,7 @@ pub mod ids;
 pub mod math2d;
 pub mod prefetch;
 pub mod random;
+pub mod ring;
 pub mod text;
 pub mod work;
 

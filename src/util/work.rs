@@ -8,7 +8,14 @@ use std::cell::Cell;
 pub(crate) const RAY: u64 = 900;
 /// One key of a projectile's forecast, and one pose of a vehicle's.
 pub(crate) const KEY: u64 = 5000;
-pub(crate) const POSE: u64 = 3500;
+pub(crate) const POSE: u64 = 2500;
+/// A tick of a tumbling body that is near a surface.
+pub(crate) const TUMBLE: u64 = 3000;
+/// A look at whether a vehicle or a player is near a projectile.
+pub(crate) const GLANCE: u64 = 15;
+/// Learning: a look at a short stretch of a throw, and the figures drawn from all of them.
+pub(crate) const SPAN: u64 = 300;
+pub(crate) const SUMMARY: u64 = 20_000;
 
 /// Stamping: a tile, a window, a box's pass over a tile, a piece near a blast, a cell near that
 /// piece, and a ray among such pieces.

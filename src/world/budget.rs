@@ -13,7 +13,7 @@ const MAX_DEBT: u64 = 4;
 /// It fills again in this many seconds: so slowly that a fight which never lets up has few long frames.
 const REFILL: f64 = 300.0;
 
-/// The work that one update may spend on forecasting, stamping and planning.
+/// The work that one update may spend on forecasting, stamping, planning and learning.
 ///
 /// A unit is about 1,000 instructions. Work is counted and never timed, so results are the same on
 /// a slow machine. The most urgent goes first, and what is left waits for a later update. A step
@@ -74,12 +74,16 @@ pub struct Stats {
     pub suspended_searches: u32,
     /// Seconds for which the longest of those threats and agents has waited.
     pub longest_wait: f32,
+    /// The work of learning the game's physics.
+    #[serde(default)]
+    pub learn_work: u32,
 }
 
 impl Stats {
     /// All the work that the budget limits.
     pub fn work(&self) -> u32 {
-        self.forecast_work.saturating_add(self.stamp_work).saturating_add(self.plan_work)
+        let parts = [self.forecast_work, self.stamp_work, self.plan_work, self.learn_work];
+        parts.into_iter().fold(0, u32::saturating_add)
     }
 }
 

@@ -58,10 +58,7 @@ impl World {
     /// Gives a live threat the blast, physics, body and handling of a kind. Its motion, its burning
     /// fuse and its tags stay.
     pub fn retune(&mut self, threat: ThreatId, kind: &ThreatKind) -> Result<()> {
-        let tracker = self.threats.live_mut(threat)?;
-        tracker.model.iter_mut().try_for_each(|model| model.get_mut().retune(kind))?;
-        tracker.stale = true;
-        Ok(())
+        self.threats.retune(threat, kind)
     }
 
     /// Reports how a thing moves. A later report before the same update replaces this one.
@@ -70,7 +67,9 @@ impl World {
     pub fn observe(&mut self, thing: impl Into<Thing>, motion: Motion) -> Result<()> {
         let motion = Some(motion.checked()?);
         match thing.into() {
-            Thing::Agent(id) => *self.agents.io.observation(id)? = motion.map(Into::into),
+            Thing::Agent(id) => {
+                *self.agents.io.observation(id)? = motion.map(|it| it.brought_up_to_date().into())
+            }
             Thing::Player(id) => self.players.get_mut(id)?.pending = motion,
             Thing::Threat(id) => self.threats.live_mut(id)?.pending = motion,
         }

@@ -19,7 +19,7 @@ mod update;
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 pub use budget::{Budget, Stats};
 pub use save::RestoreReport;
@@ -54,6 +54,7 @@ pub struct World {
     profiles: Slots<ProfileId, LoadedProfile>,
     customs: Vec<(String, Box<dyn CustomBehavior>)>,
     budget: Budget,
+    learning: bool,
     // What a save holds.
     seed: u64,
     now: f64,
@@ -98,6 +99,7 @@ impl World {
             profiles: Slots::default().owned_by(&owners),
             customs: Vec::new(),
             budget: settings.budget,
+            learning: settings.learning,
             seed: settings.seed,
             now: 0.0,
             agents: Agents::new(Slots::default().owned_by(&owners)),
@@ -120,6 +122,11 @@ impl World {
     /// Changes the work that each update may do.
     pub fn set_budget(&mut self, budget: Budget) {
         self.budget = budget;
+    }
+
+    /// Stops or resumes learning. What has been learned stays in use.
+    pub fn set_learning(&mut self, learning: bool) {
+        self.learning = learning;
     }
 
     /// Makes a profile available to agents. A new radius prepares routes, which takes up to a second
@@ -173,7 +180,7 @@ impl World {
         let around = edits.iter().map(|edit| Bounds::between(edit.mins.xz(), edit.maxs.xz()));
         let mut changed: Vec<_> = around.map(|it| it.widened(Grid::MAX_CLEARANCE)).collect();
         if replaced {
-            changed = vec![Bounds::between(Vec2::MIN, Vec2::MAX)];
+            changed = vec![Bounds::EVERYWHERE];
         } else if shift != Vec3::ZERO {
             self.shift(shift);
         } else if changed.is_empty() {
@@ -218,6 +225,7 @@ impl World {
         let agents = self.agents.capacity();
         let threats = self.threats.trackers.capacity();
         self.agents.crowd.neighbors.players.reserve(self.players.capacity());
+        self.threats.solids.carriers.reserve(self.players.capacity());
         self.outbox.reserve(agents);
         self.stimuli.reserve(2 * agents + threats);
         self.scheduler.reserve(self.agents.slots.len(), agents);

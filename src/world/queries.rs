@@ -10,9 +10,9 @@ use crate::danger::{DangerView, Subject};
 use crate::debug::Shape;
 use crate::nav::{Obstacles, Terrain};
 use crate::plan::Waypoint;
-use crate::predict::{ProjectileForecast, VehicleForecast};
+use crate::predict::{CharacterForecast, ProjectileForecast, VehicleForecast};
 use crate::threat::Model;
-use crate::{AgentId, PlayerId, Profile, Result, ThreatId};
+use crate::{AgentId, Learned, PlayerId, Profile, Result, ThreatId};
 
 impl World {
     /// The sum of all updates' `dt`, in seconds.
@@ -72,7 +72,11 @@ impl World {
     pub fn explain(&self, agent: AgentId, threat: ThreatId) -> Explanation {
         match (self.agents.get(agent), self.threats.trackers.get(threat)) {
             (Ok(_), Ok(tracker)) if tracker.is_deferred() => Explanation::bare(Reason::Deferred),
-            (Ok(agent), Ok(_)) => agent.state.explain(threat),
+            (Ok(agent), Ok(tracker)) => {
+                let physics_unknown =
+                    matches!(&tracker.model, Some(Model::Projectile(it)) if it.is_a_guess());
+                Explanation { physics_unknown, ..agent.state.explain(threat) }
+            }
             (Err(_), _) | (_, Err(_)) => Explanation::bare(Reason::UnknownId),
         }
     }
@@ -110,6 +114,26 @@ impl World {
     pub fn vehicle_forecast(&self, threat: ThreatId) -> Option<(&VehicleForecast, f32)> {
         let Model::Vehicle(model) = self.threats.model(threat)? else { return None };
         Some((&model.forecast, (self.now - model.since?) as f32))
+    }
+
+    /// Where a player is expected within `seconds`, with the spread that has been learned of them.
+    pub fn player_forecast(&self, player: PlayerId, seconds: f32) -> Result<CharacterForecast> {
+        self.players.get(player)?.as_character().forecast(self.terrain.collision(), seconds)
+    }
+
+    /// What has been learned of each kind of projectile and vehicle.
+    pub fn learned(&self) -> Vec<Learned> {
+        self.threats.lessons.learned(None)
+    }
+
+    /// What has been learned of a threat's kind, unless it is frozen or of no kind that learns.
+    pub fn learned_of(&self, threat: ThreatId) -> Option<Learned> {
+        let kind = match self.threats.model(threat)? {
+            Model::Projectile(model) => model.kind,
+            Model::Vehicle(model) => model.kind,
+            Model::Fixed(_) | Model::Prop(_) => None,
+        };
+        self.threats.lessons.learned(Some(kind?)).pop()
     }
 
     /// Passes on shapes that show the danger, the forecasts and the routes, each with the thing

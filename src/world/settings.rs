@@ -16,11 +16,19 @@ pub struct Settings {
     pub seed: u64,
     /// The work that one update may do.
     pub budget: Budget,
+    /// Whether it learns physics and spreads from what it observes; on at first.
+    pub learning: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let coverage = Coverage::new(Subject::new(0.5));
-        Self { grid: GridSettings::default(), coverage, seed: 0, budget: Budget::default() }
+        Self {
+            grid: GridSettings::default(),
+            coverage,
+            seed: 0,
+            budget: Budget::default(),
+            learning: true,
+        }
     }
 }

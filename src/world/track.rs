@@ -9,7 +9,9 @@ use super::budget::{Accounts, Stats, units};
 use super::pool::WorkerPool;
 use super::stimuli::{Stimulus, StimulusQueue};
 use crate::ThreatId;
+use crate::nav::Terrain;
 use crate::threat::{Threats, TrackContext, Wait};
+use crate::util::work::Meter;
 
 /// Threats are handed to threads this many at a time.
 const BATCH: usize = 256;
@@ -28,18 +30,19 @@ impl ForecastQueue {
     pub fn track(
         &mut self,
         threats: &mut Threats,
-        context: &TrackContext,
+        (terrain, now): (&Terrain, f64),
         pool: &mut WorkerPool,
         stimuli: &mut StimulusQueue,
         accounts: &mut Accounts,
         stats: &mut Stats,
     ) {
-        let now = context.now;
         pool.share(threats.trackers.batches(BATCH), |_, batch| {
             batch.all().for_each(|it| it.1.observe(now))
         });
         threats.renew_obstacles(|ground| stimuli.obstacles.push(ground));
-        let Threats { trackers, map, .. } = &mut *threats;
+        let Threats { trackers, map, horizon, lessons, solids, .. } = &mut *threats;
+        let context =
+            &TrackContext { terrain, now, horizon: *horizon, lessons, moving: solids.moving(now) };
         self.0.clear();
         self.0.extend(trackers.iter().filter_map(|(id, tracker)| Some((tracker.wait?, id))));
         let (served, waiting) = self.split(accounts.left() / 2);
@@ -61,6 +64,7 @@ impl ForecastQueue {
             let Ok(tracker) = trackers.get_mut(id) else { continue };
             let before = map.bounds(id);
             let renewal = tracker.commit(id, map, now);
+            solids.renew(id, tracker);
             forecast_work += renewal.forecast_work;
             stamp_work += renewal.stamp_work;
             stats.forecasts += u32::from(renewal.forecast_work > 0);
@@ -70,6 +74,9 @@ impl ForecastQueue {
                 stimuli.pending.push(Stimulus::Stamp(id, before.union(map.bounds(id))));
             }
         }
+        let meter = &Meter::unlimited();
+        solids.warn(trackers, now, meter);
+        forecast_work += meter.spent();
         stats.forecast_work = units(forecast_work);
         stats.stamp_work = units(stamp_work);
         accounts.spend(forecast_work + stamp_work);

@@ -1,17 +1,21 @@
 //! The update, step by step.
 
 use super::World;
-use super::budget::Stats;
+use super::budget::{Stats, units};
 use super::profiles::StepInputs;
 use crate::Result;
 use crate::agent::Situation;
-use crate::threat::TrackContext;
 use crate::util::check;
+use crate::util::work::Meter;
 
 /// The longest frame, in seconds.
 const MAX_DT: f32 = 3600.0;
 /// Steering assumes that the next frame is like the last, but no longer than this, in seconds.
 const LONGEST_STEP: f32 = 0.1;
+/// An update begins no learning after this much of it, in counted instructions.
+const MOST_LEARNING: u64 = 800_000;
+/// The same during the first throws of a kind of which nothing was told.
+const MOST_PRESSING: u64 = 4_000_000;
 
 impl World {
     /// Moves the clock on by `dt` seconds, which may be 0, and renews all advice.
@@ -28,9 +32,12 @@ impl World {
         accounts.open(self.budget, dt);
 
         // Track: observations become forecasts, and hazards on the map.
-        let context = TrackContext { terrain, now, horizon: threats.horizon };
-        self.forecast_queue.track(threats, &context, pool, stimuli, accounts, stats);
-        players.iter_mut().for_each(|(_, player)| player.track(now));
+        threats.solids.carriers.clear();
+        for (_, player) in players.iter_mut() {
+            player.track(now, self.learning);
+            threats.solids.carriers.push(player.as_carrier());
+        }
+        self.forecast_queue.track(threats, (terrain, now), pool, stimuli, accounts, stats);
         agents.obstacles_changed(&mut stimuli.obstacles);
         let (map, obstacles) = (&threats.map, &threats.obstacles);
         let dt = dt.min(LONGEST_STEP);
@@ -48,6 +55,19 @@ impl World {
 
         // Plan: routes, by urgency and within the budget.
         scheduler.plan(agents, inputs, pool, out, accounts, stats);
+
+        // Learn: the game's physics, with what is left of the budget.
+        if self.learning {
+            let (lessons, trackers) = (&mut threats.lessons, &mut threats.trackers);
+            let most = if lessons.is_guessing() { MOST_PRESSING } else { MOST_LEARNING };
+            let meter = &Meter::new(accounts.left().min(most));
+            threats.watches.watch(lessons, trackers, terrain.collision(), now, meter);
+            lessons.think(terrain.collision(), meter);
+            stats.learn_work = units(meter.spent());
+            accounts.spend(meter.spent());
+        } else {
+            threats.watches.look_away();
+        }
         accounts.close();
 
         // Steer: advice.

@@ -3,6 +3,7 @@
 mod brute_force;
 mod queries;
 mod routes;
+mod shapes;
 mod stored;
 
 use sidestep::danger::{Coverage, DangerMap, Hazard, Subject};

@@ -1,8 +1,9 @@
 //! A hazard's serialized form is kept in saves, recordings and games' own files.
 
 use sidestep::danger::{Area, AreaShape, Hazard};
-use sidestep::glam::vec3;
-use sidestep::predict::{Blast, VehicleBox, VehiclePose};
+use sidestep::glam::{Vec3, vec2, vec3};
+use sidestep::level::Empty;
+use sidestep::predict::{Blast, Projectile, VehicleBox, VehiclePose};
 
 fn hazards() -> Vec<Hazard> {
     let place = vec3(1.0, 2.0, 3.0);
@@ -10,6 +11,15 @@ fn hazards() -> Vec<Hazard> {
     last.spread_across = 0.25;
     last.spread_along = 0.5;
     let poses = [VehiclePose::new(0.0, place, 0.0), last];
+    let mut tilted = poses[0];
+    tilted.slope = vec2(0.25, 0.5);
+    let mut explosion = Projectile::grenade(place, Vec3::ZERO, 0.0, 4.0)
+        .forecast(&Empty)
+        .unwrap()
+        .explosion()
+        .unwrap();
+    (explosion.direction, explosion.spread_along, explosion.spread_across) = (Vec3::X, 2.0, 0.5);
+    let scattered = Hazard::explosion(&explosion, Blast::new(4.0, 100.0));
     vec![
         Hazard::default(),
         Hazard::blast(place, 1.5, Blast::new(4.0, 100.0), 0.25),
@@ -20,11 +30,13 @@ fn hazards() -> Vec<Hazard> {
         Area::strike(AreaShape::Line { width: 1.0, length: 7.0 }, place, 1.0, 40.0)
             .facing(0.5)
             .into(),
+        scattered,
+        Hazard::sweep(&[tilted], &[], 80.0),
     ]
 }
 
 /// For each of [`hazards`], its postcard bytes and its RON text. Add to these; never change them.
-const STORED: [(&str, &str); 7] = [
+const STORED: [(&str, &str); 9] = [
     ("00", "Hazard(Harmless)"),
     (
         "010000803f00000040000040400000c03f000080400000c842000000803e",
@@ -63,6 +75,18 @@ const STORED: [(&str, &str); 7] = [
         "Hazard(Area(Area(shape: Line(width: 1.0, length: 7.0), position: Vec3(1.0, 2.0, 3.0), \
          heading: 0.5, height: 2.0, from: 1.0, until: 1.04, damage: 40.0, lingers: false, \
          stopped_by_walls: true)))",
+    ),
+    (
+        "050000803f000000400000404000000000000080400000c84200000000400000803f000000000000003f",
+        "Hazard(Scattered(ScatteredBlast(blast: Burst(center: Vec3(1.0, 2.0, 3.0), time: 0.0, \
+         blast: Blast(radius: 4.0, damage: 100.0, falloff: Linear), spread: 2.0), direction: \
+         Vec2(1.0, 0.0), across: 0.5)))",
+    ),
+    (
+        "0601000000000000803f0000004000004040000000000000803f0000000000000000000000a042010000803e\
+         0000003f",
+        "Hazard(Tilted((Sweep(frames: [Frame(time: 0.0, position: Vec3(1.0, 2.0, 3.0), forward: \
+         Vec2(0.0, 1.0), spread: Vec2(0.0, 0.0))], boxes: [], damage: 80.0), [Vec2(0.25, 0.5)])))",
     ),
 ];
 

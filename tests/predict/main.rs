@@ -3,6 +3,8 @@
 mod characters;
 mod estimation;
 mod kinds;
+mod learning;
+mod movers;
 mod projectiles;
 mod solvers;
 mod stress;

@@ -1,7 +1,9 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Quat, Vec3, vec3};
-use sidestep::level::Empty;
+use parry3d::math::Pose;
+use parry3d::shape::SharedShape;
+use sidestep::level::{Empty, Level};
 use sidestep::predict::{Handling, PathPoint, Vehicle, VehicleBox, plain};
 
 use crate::{FLOOR, boxes, close, near, refused, slope};
@@ -146,4 +148,61 @@ fn a_warm_forecast_keeps_its_buffers_and_survives_errors() {
     truck.boxes.clear();
     refused(truck.forecast_into(&Empty, 3.0, &mut forecast), "boxes");
     assert_eq!(forecast, before);
+}
+
+#[test]
+fn the_whole_front_meets_the_level_but_a_post_stops_nothing() {
+    let mut bus = truck(10.0);
+    bus.boxes = vec![VehicleBox::standing(vec3(2.6, 3.2, 12.0))];
+    let stop = |wall| bus.forecast(&boxes(&[FLOOR, wall]), 3.0).unwrap().pose_at(3.0).position.x;
+    for step in 0..=16u8 {
+        let z = -1.2 + f32::from(step) / 10.0;
+        close(stop(([20.0, 0.0, z], [21.0, 4.0, z + 0.85])), 14.0, 0.05);
+        close(stop(([20.0, 0.0, z], [20.3, 4.0, z + 0.3])), 30.0, 1e-3);
+    }
+    let [low_wall, lintel] =
+        [[0.0, 0.7], [2.9, 5.0]].map(|[low, high]| ([20.0, low, -5.0], [20.5, high, 5.0]));
+    close(stop(low_wall), 14.0, 0.05);
+    close(stop(lintel), 14.0, 0.05);
+    for step in 0..20u8 {
+        let y = 0.9 + f32::from(step) / 10.0;
+        close(stop(([20.0, y, -5.0], [20.1, y + 0.1, 5.0])), 30.0, 1e-3);
+    }
+}
+
+#[test]
+fn it_tilts_with_the_ground() {
+    let up = Quat::from_rotation_z(25f32.to_radians()) * Vec3::Y;
+    for heading in [0.0, 0.7, FRAC_PI_2, 4.0] {
+        let mut bus = truck(5.0);
+        bus.face(heading);
+        bus.velocity = Quat::from_rotation_y(heading) * Vec3::Z * 5.0;
+        for pose in bus.forecast(&slope(25.0), 2.0).unwrap().poses() {
+            near(pose.rotation() * Vec3::Y, up, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_long_one_bridges_a_hollow_and_pays_no_heed_to_a_roof() {
+    let slab = |degrees: f32, at: Vec3| {
+        let tilt = Quat::from_rotation_z(degrees.to_radians());
+        (
+            Pose::from_parts(at + tilt * Vec3::NEG_Y * 0.1, tilt),
+            SharedShape::cuboid(50.0, 0.1, 50.0),
+        )
+    };
+    let mut bus = truck(10.0);
+    bus.boxes = vec![VehicleBox::standing(vec3(2.5, 2.0, 12.0))];
+    let hollow = Level::from_shapes([slab(0.0, Vec3::ZERO), slab(25.0, Vec3::X * 10.0)]).unwrap();
+    let forecast = bus.forecast(&hollow, 2.0).unwrap();
+    let grade = 25f32.to_radians().tan();
+    // Its middle is over the foot of the hill, with its tail on the flat and its nose 6 m up the slope.
+    close(forecast.pose_at(1.0).slope.y, grade / 2.0, 0.02);
+    close(forecast.pose_at(1.0).position.y, 3.0 * grade, 0.1);
+    near(forecast.pose_at(2.0).position, [20.0, 10.0 * grade, 0.0], 0.01);
+
+    let roofed = Level::from_shapes([slab(0.0, Vec3::ZERO), slab(5.0, Vec3::Y * 3.0)]).unwrap();
+    let poses = bus.forecast(&roofed, 2.0).unwrap();
+    assert!(poses.poses().iter().all(|it| it.position.y.abs() < 1e-3 && it.slope.y == 0.0));
 }

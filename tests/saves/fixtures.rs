@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sidestep::danger::Subject;
 use sidestep::debug::{Meaning, Shape};
 use sidestep::glam::{Vec3, vec3};
+use sidestep::predict::Physics;
 use sidestep::{
     Action, AgentId, Behavior, EventKind, PathAnswer, PlayerId, Reason, Thing, ThreatId, World,
 };
@@ -12,7 +13,7 @@ use sidestep::{
 use crate::scene::{DT, SHIFT, Scene, at, loaded};
 
 /// Version and frame. At frame 22 a search is suspended, and at frame 50 an agent is on a link.
-const FIXTURES: [(u32, u32); 6] = [(1, 0), (1, 22), (1, 50), (2, 0), (2, 22), (2, 50)];
+const FIXTURES: [(u32, u32); 7] = [(1, 0), (1, 22), (1, 50), (2, 0), (2, 22), (2, 50), (3, 50)];
 
 /// The scene played to the fixture's frame, and the fixture in a world that is only loaded.
 fn open((version, frame): (u32, u32)) -> (Scene, World) {
@@ -196,13 +197,27 @@ fn assert_dodge_ends_once(events: &[(AgentId, EventKind)], agent: AgentId) {
 
 #[test]
 fn an_agent_on_a_link_finishes_it() {
-    for version in [1, 2] {
+    for version in [1, 2, 3] {
         let (scene, mut world) = open((version, 50));
         world.update(DT).unwrap();
         let advice = world.advice(scene.agent("traveler")).unwrap();
         // Six meters in 0.8 s.
         assert_eq!(advice.action, Action::Link(scene.edits.1));
         assert!(advice.velocity.distance(at(0.0, 7.5)) < 0.5, "{}", advice.velocity);
+    }
+}
+
+#[test]
+fn old_projectiles_keep_their_physics_and_new_saves_their_lessons() {
+    for (version, physics) in [
+        (1, Physics::rapier(60.0, false)),
+        (2, Physics::rapier(60.0, false)),
+        (3, Physics::default()),
+    ] {
+        let (scene, world) = open((version, 50));
+        let kind = world.learned_of(scene.threat("grenade")).unwrap().kind;
+        assert_eq!(kind.projectile(Vec3::Y, Vec3::X).unwrap().physics, physics);
+        assert!(world.learned().iter().any(|it| it.kind.is_vehicle()));
     }
 }
 

@@ -113,5 +113,10 @@ fn maps_meshes_and_tracks() {
         assert_eq!(level.bounds().maxs.to_array(), corner);
     }
     let tracks = tracks::Recording::load(&fixture("tracks.csv")).unwrap();
-    assert!(Question { kind: Kind::Vehicle, ahead: 0.2, below: None }.cases(&tracks).count() > 0);
+    assert!(
+        Question { kind: Kind::Vehicle, ahead: 0.2, below: None, level: None }
+            .cases(&tracks)
+            .count()
+            > 0
+    );
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use sidestep::glam::{Vec3, vec3};
+use sidestep::glam::{Quat, Vec3, vec3};
 use sidestep::level::Level;
-use sidestep::predict::{BounceLaw, Physics, Projectile, Tuning};
+use sidestep::predict::{BodyShape, BounceLaw, Physics, Projectile, Tuning};
 use tempfile::tempdir;
 
 const CLEAN: &str =
@@ -134,6 +134,14 @@ fn a_fit_learns_that_cars_on_circles_hold_their_turn() {
     assert_eq!(json["held_out"], true);
 }
 
+fn fit_on_floor(tracks: &str, y: f32) -> (String, serde_json::Value) {
+    let folder = tempdir().unwrap();
+    let floor = folder.path().join("floor.obj");
+    let text = format!("v -50 {y} -50\nv -50 {y} 50\nv 50 {y} 50\nv 50 {y} -50\nf 1 2 3 4\n");
+    std::fs::write(&floor, text).unwrap();
+    written(tracks, &format!("--kind projectile --level {} --fit", floor.display()))
+}
+
 #[test]
 fn a_fit_finds_gravity_and_the_bounce_law() {
     for (law, onward) in [(BounceLaw::Scaled, 0.6), (BounceLaw::Rigid, 0.9)] {
@@ -154,7 +162,10 @@ fn a_fit_finds_gravity_and_the_bounce_law() {
                 }
             }
         }
-        let physics = Tuning::parse(&written(tracks, "--kind projectile --fit").0).unwrap().physics;
+        // With no floor to bounce on, the true gravity only falls further through it.
+        let json = written(&tracks, "--kind projectile --fit").1;
+        assert!(json["models"][4]["mean"].as_f64() <= json["models"][3]["mean"].as_f64(), "{json}");
+        let physics = Tuning::parse(&fit_on_floor(&tracks, -0.05).0).unwrap().physics;
         assert!((physics.gravity.y + 12.0).abs() < 0.1, "{physics:?}");
         assert!((physics.restitution - 0.6).abs() < 0.02 && physics.bounce == law, "{physics:?}");
     }
@@ -210,4 +221,74 @@ fn a_code_fence_and_a_row_of_units_are_passed_over() {
     let plain = load("\ntrack,t,x,y,z\n\na,0,1,2,3\n").unwrap();
     assert_eq!(load("```csv\ntrack,t,x,y,z\n-,s,[m],m,m\na,0,1,2,3\n```\n").unwrap(), plain);
     assert!(load("track,t,x,y,z\n-,s,cm,cm,cm\na,0,1,2,3\n").is_err());
+}
+
+#[test]
+fn a_heading_that_flips_for_a_row_is_no_turn() {
+    let found = out(include_str!("scenes/cases/heading_flip.csv"));
+    let rows =
+        found.lines().skip(1).map(|line| line.split(',').map(|it| it.parse().unwrap()).collect());
+    let rows: Vec<Vec<f32>> = rows.filter(|row: &Vec<f32>| row[1] >= 0.5).collect();
+    assert_eq!(rows.len(), 190);
+    for row in rows {
+        assert!(
+            Vec3::from_slice(&row[2..]).distance(Vec3::X * 10.0 * (row[1] + 1.0)) < 1.0,
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fit_in_the_level_finds_shape_friction_and_spread() {
+    let material = |shape: ColliderBuilder| shape.restitution(0.2).friction(0.9);
+    let mut world = PhysicsWorld::new();
+    world.insert_collider(
+        material(ColliderBuilder::cuboid(50.0, 1.0, 50.0).translation(Vec3::NEG_Y)),
+        None,
+    );
+    let mut tracks = String::from("track,t,x,y,z,vx,vy,vz,wx,wy,wz,qx,qy,qz,qw\n");
+    for track in 0..16u8 {
+        let turn = Quat::from_scaled_axis(vec3(0.4, 0.9, 0.2) * f32::from(track));
+        let body =
+            RigidBodyBuilder::dynamic().translation(Vec3::Y * 1.5).angvel(turn * Vec3::X * 9.0);
+        let body = body.linvel((turn * Vec3::Z * 8.0).with_y(2.0)).ccd_enabled(true);
+        let (handle, _) = world.insert(body, material(ColliderBuilder::capsule_y(0.06, 0.04)));
+        for row in 0..50u8 {
+            let body = &world.bodies[handle];
+            let vectors =
+                [body.translation(), body.linvel(), body.angvel()].map(|it| it.to_array());
+            let cells: Vec<_> = vectors
+                .as_flattened()
+                .iter()
+                .chain(&body.rotation().to_array())
+                .map(f32::to_string)
+                .collect();
+            writeln!(tracks, "{track},{},{}", f32::from(row) / 20.0, cells.join(",")).unwrap();
+            (0..3).for_each(|_| world.step());
+        }
+        world.remove_body(handle);
+    }
+    let folder = tempdir().unwrap();
+    let (ron, json) = fit_on_floor(&tracks, 0.0);
+    let physics = Tuning::parse(&ron).unwrap().physics;
+    assert!(
+        matches!(physics.shape, BodyShape::Capsule { length, .. } if (length - 0.2).abs() < 0.01),
+        "{ron}"
+    );
+    assert!(
+        (physics.friction - 0.9).abs() < 0.1 && (physics.restitution - 0.2).abs() < 0.05,
+        "{ron}"
+    );
+    let figure = |row: usize, name: &str| json["models"][row][name].as_f64().unwrap();
+    assert!(figure(4, "mean") < figure(3, "mean") / 3.0 && figure(4, "in_spread") > 0.75, "{json}");
+
+    for (good, bad, words) in [
+        (",vz,", ",speed,", "`vz` is missing"),
+        (",wx,", ",wx (deg/s),", "wx"),
+        (",0,0,0,1\n", ",0,0,0,0\n", "no rotation"),
+    ] {
+        let output = predict(folder.path(), tracks.replacen(good, bad, 1), "--kind projectile");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains(words), "{message}");
+    }
 }

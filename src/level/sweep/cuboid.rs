@@ -16,7 +16,7 @@ pub(super) fn cast(cast: &Cast, pose: &Pose, half: Vec3A) -> Option<Touch> {
     Some(Touch { normal: pose.rotation * touch.normal, ..touch })
 }
 
-fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {
+pub(super) fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {
     let Cast { from, step, radius } = *cast;
     let outside = from.abs() - half;
     if radius == 0.0 && outside.max_element() < 0.0 {

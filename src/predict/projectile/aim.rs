@@ -2,9 +2,9 @@
 
 use glam::{Mat3, Vec3};
 
-use super::ball::Ball;
+use super::flight::Motion;
 use super::laws::Laws;
-use super::{Fuse, Projectile};
+use super::{Fuse, Projectile, ProjectileState};
 use crate::Result;
 use crate::level::Collision;
 use crate::util::check;
@@ -157,7 +157,7 @@ impl Problem {
     /// there is drag.
     fn velocity(&self, time: f32) -> Option<Vec3> {
         let goal = self.offset + self.target_velocity * time;
-        let fall = Vec3::from(self.laws.gravity) * (time / 2.0 + self.laws.head_start());
+        let fall = Vec3::from(self.laws.gravity) * (time / 2.0 + self.laws.head_start);
         let mut velocity = goal / time - fall;
         if !self.laws.has_drag {
             return Some(velocity);
@@ -176,11 +176,11 @@ impl Problem {
 
     /// The way gone in `time`, in open air.
     fn fly(&self, velocity: Vec3, time: f32) -> Vec3 {
-        let mut ball = Ball::new(velocity.into(), Default::default());
+        let mut body = Motion::new(&ProjectileState { velocity, ..ProjectileState::default() });
         let ticks = time / self.laws.tick;
-        (0..ticks as u32).for_each(|_| ball.fly(&self.laws));
-        let before = ball.moved;
-        ball.fly(&self.laws);
-        before.lerp(ball.moved, ticks.fract()).into()
+        (0..ticks as u32).for_each(|_| body.fly(&self.laws));
+        let before = body.moved;
+        body.fly(&self.laws);
+        before.lerp(body.moved, ticks.fract()).into()
     }
 }

@@ -1,9 +1,11 @@
 //! Where a projectile will be.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::spread::SpreadParts;
 use crate::predict::timeline;
+use crate::util::math2d::Bounds;
 
 /// A projectile's motion at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +17,8 @@ pub struct ProjectileState {
     pub velocity: Vec3,
     /// In rad/s, in world space.
     pub spin: Vec3,
+    /// Turns the body's frame into the world's. A ball's stays as it began.
+    pub rotation: Quat,
 }
 
 /// Where and when a projectile goes off.
@@ -27,6 +31,12 @@ pub struct Explosion {
     pub time: f32,
     /// The meters around `position` that hold the truth 90 % of the time.
     pub spread: f32,
+    /// The level unit vector along which it is likeliest to go astray: that of its path.
+    pub direction: Vec3,
+    /// The half axes of a level ellipse that holds the truth as often: meters along `direction`.
+    pub spread_along: f32,
+    /// And meters across it.
+    pub spread_across: f32,
 }
 
 /// One impact on the level.
@@ -35,7 +45,7 @@ pub struct Explosion {
 pub struct Bounce {
     /// Seconds from the forecast's start.
     pub time: f32,
-    /// The ball's center, in meters.
+    /// The body's center, in meters.
     pub position: Vec3,
     /// The surface's unit normal.
     pub normal: Vec3,
@@ -45,13 +55,15 @@ pub struct Bounce {
     pub surface: u16,
 }
 
-/// What the ball was on since the key before.
+/// What the body was on since the key before.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Footing {
     Air,
     Ground,
     /// It went from one piece of the level to another, or off an edge.
     Seam,
+    /// It was fixed to a vehicle or a player.
+    Carried,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +82,10 @@ pub struct ProjectileForecast {
     pub(super) keys: Vec<Key>,
     pub(super) bounces: Vec<Bounce>,
     pub(super) explosion: Option<Explosion>,
+    /// What the spread at the end is made of.
+    pub(super) parts: SpreadParts,
+    /// Whether it runs into a vehicle or a prop, or rides on something.
+    pub(crate) meets_mover: bool,
 }
 
 impl ProjectileForecast {
@@ -79,12 +95,28 @@ impl ProjectileForecast {
         self.bounces.reserve(32usize.saturating_sub(self.bounces.len()));
     }
 
+    pub(super) fn clear(&mut self) {
+        self.keys.clear();
+        self.bounces.clear();
+        self.meets_mover = false;
+    }
+
+    /// Cuts off what lies past `time`, or holds the last state until then.
+    pub(super) fn end_at(&mut self, time: f32) {
+        let state = self.state_at(time);
+        let kept = self.keys.partition_point(|key| key.time < time);
+        let Some(&cut) = self.keys.get(kept).or(self.keys.last()) else { return };
+        self.keys.truncate(kept);
+        self.keys.push(Key { time, state, ..cut });
+        self.bounces.retain(|bounce| bounce.time <= time);
+    }
+
     /// Where and when it goes off, or `None` if it touches nothing within its lifetime.
     pub fn explosion(&self) -> Option<Explosion> {
         self.explosion
     }
 
-    /// Each impact, in order. Touches too soft to lift the ball again are left out.
+    /// Each impact, in order. Touches too soft to lift the body again are left out.
     pub fn bounces(&self) -> &[Bounce] {
         &self.bounces
     }
@@ -108,7 +140,13 @@ impl ProjectileForecast {
             position: a.position + (b.position - a.position) * share + bulge,
             velocity: a.velocity.lerp(b.velocity, share),
             spin: a.spin.lerp(b.spin, share),
+            rotation: turned(before, after, share),
         }
+    }
+
+    /// All the ground that its center passes over.
+    pub(crate) fn ground(&self) -> Bounds {
+        self.arc().map(|it| Bounds::around(it.xz(), 0.0)).fold(Bounds::default(), Bounds::union)
     }
 
     pub(crate) fn is_grounded_at(&self, time: f32) -> bool {
@@ -132,4 +170,15 @@ impl ProjectileForecast {
         self.bounces.iter_mut().for_each(|bounce| bounce.position += by);
         self.explosion.iter_mut().for_each(|explosion| explosion.position += by);
     }
+}
+
+/// A body may turn many times between two keys, so each key's spin says which way round.
+fn turned(before: &Key, after: &Key, share: f32) -> Quat {
+    let (a, b) = (before.state, after.state);
+    if a.rotation == b.rotation {
+        return a.rotation;
+    }
+    let seconds = after.time - before.time;
+    let forward = Quat::from_scaled_axis(a.spin * (share * seconds)) * a.rotation;
+    forward.lerp(Quat::from_scaled_axis(b.spin * ((share - 1.0) * seconds)) * b.rotation, share)
 }

@@ -1,21 +1,38 @@
 //! Things that are thrown or fired.
 
 mod aim;
-mod ball;
+mod body;
+mod file;
+mod flight;
 mod forecast;
 mod laws;
+mod learn;
+mod movers;
 mod physics;
+mod presets;
+mod riding;
+mod shape;
+mod solver;
 mod spread;
+mod surroundings;
 mod trace;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use aim::{Aim, Shot};
 pub use forecast::{Bounce, Explosion, ProjectileForecast, ProjectileState};
+pub use learn::{Learner, Sighting};
 pub use physics::{BounceLaw, Integrator, Material, Physics};
+pub use presets::Engine;
+pub use shape::{BodyAxis, BodyShape};
 
-use super::{Blast, check_motion, check_seconds};
+pub(crate) use file::PhysicsFile;
+pub(crate) use learn::Watch;
+pub(crate) use movers::Mover;
+pub(crate) use riding::Moving;
+
+use super::{Blast, MAX_SECONDS, check_motion, check_seconds};
 use crate::Result;
 use crate::level::Collision;
 use crate::util::check;
@@ -59,7 +76,7 @@ impl Fuse {
     }
 }
 
-/// A ball in flight, rolling or at rest, and the blast it ends in.
+/// A body in flight, rolling or at rest, and the blast it ends in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Projectile {
@@ -69,6 +86,9 @@ pub struct Projectile {
     pub velocity: Vec3,
     /// Angular velocity in world space, in rad/s.
     pub spin: Vec3,
+    /// Turns the body's frame into the world's. A ball has no use for it.
+    #[serde(default)]
+    pub rotation: Quat,
     /// What sets it off.
     pub fuse: Fuse,
     /// What it does then.
@@ -88,6 +108,7 @@ impl Projectile {
             position: from,
             velocity,
             spin: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
             fuse: Fuse::Timed(fuse_seconds),
             blast: Blast::new(blast_radius, DAMAGE),
             tags: Vec::new(),
@@ -115,14 +136,34 @@ impl Projectile {
     /// Like [`Self::forecast`], reusing the buffers of `out`. An error leaves `out` as it was.
     pub fn forecast_into(&self, level: &dyn Collision, out: &mut ProjectileForecast) -> Result<()> {
         self.check()?;
-        trace::run(self, level, out);
+        trace::run(&self.launch(&self.physics), level, &[], out);
         Ok(())
+    }
+
+    fn launch<'a>(&self, physics: &'a Physics) -> trace::Launch<'a> {
+        let seconds = self.fuse.seconds().unwrap_or(self.lifetime);
+        trace::Launch { state: self.state(), fuse: self.fuse, seconds, physics }
+    }
+
+    /// Its motion now.
+    pub fn state(&self) -> ProjectileState {
+        let Self { position, velocity, spin, rotation, .. } = *self;
+        ProjectileState { position, velocity, spin, rotation }
+    }
+
+    /// Gives it another motion, such as one from its forecast.
+    pub fn set_state(&mut self, state: ProjectileState) {
+        let ProjectileState { position, velocity, spin, rotation } = state;
+        (self.position, self.velocity, self.spin, self.rotation) =
+            (position, velocity, spin, rotation);
     }
 
     /// Burns the fuse by `seconds` and `bounces`. The last bounce is left for the forecast.
     pub(crate) fn age(&mut self, seconds: f32, bounces: u32) {
         match &mut self.fuse {
-            Fuse::Timed(left) | Fuse::Sticky(left) => *left = (*left - seconds).max(0.0),
+            Fuse::Timed(left) | Fuse::Sticky(left) => {
+                *left = (*left - seconds).clamp(0.0, MAX_SECONDS)
+            }
             Fuse::Bounces(left) => *left = left.saturating_sub(bounces).max(1),
             Fuse::Impact => {}
         }
@@ -140,6 +181,7 @@ impl Projectile {
         check::all([
             check_motion(self.position, self.velocity),
             check::vector("spin", self.spin, MAX_SPIN, "rad/s"),
+            check::rotation("rotation", self.rotation).map(drop),
             check_seconds("lifetime", self.lifetime),
             self.fuse.check(),
             self.blast.check(),

@@ -3,25 +3,36 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::shape::Hull;
+use super::{BodyShape, MAX_SPIN};
 use crate::predict::MAX_ACCELERATION;
 use crate::util::check;
 use crate::{Error, Result};
 
 /// Most materials that one projectile tells apart.
 const MAX_MATERIALS: usize = 256;
+/// The largest uncertainty, and the largest factor on the spread.
+pub(crate) const MAX_DOUBT: f32 = 10.0;
 
-/// How a projectile moves. The default is [`Physics::rapier`] without the spin cap.
+/// How a projectile moves.
+///
+/// The default is for a game that says nothing: a ball on rapier's defaults, with a spread as wide as
+/// engines and shapes differ. A [`World`](crate::World) refines it from the throws that it observes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Physics {
-    /// The ball's radius, from 0 to 10 meters. Anything under 2 mm is taken as 2 mm.
+    /// The shape of its collider.
+    pub shape: BodyShape,
+    /// That shape's radius, from 0 to 10 meters. Anything under 2 mm is taken as 2 mm.
     pub radius: f32,
     /// In m/s², in any direction.
     pub gravity: Vec3,
-    /// The share of speed that a bounce gives back, from 0 to 1, for ball and level together.
+    /// The share of speed that a bounce gives back, from 0 to 1, for body and level together.
     pub restitution: f32,
-    /// The coefficient of friction, from 0 to 10, for ball and level together.
+    /// An impact slower than this, from 0 to 100 m/s, does not bounce.
+    pub bounce_threshold: f32,
+    /// The coefficient of friction, from 0 to 10, for body and level together.
     pub friction: f32,
     /// The coefficient of rolling resistance, from 0 to 1: the slope on which a ball stays put.
     pub rolling_resistance: f32,
@@ -31,6 +42,8 @@ pub struct Physics {
     pub quadratic_drag: f32,
     /// The rate at which spin dies away, from 0 to 100 per second.
     pub angular_damping: f32,
+    /// The fastest spin that the game allows, from 0 to 100,000 rad/s.
+    pub spin_limit: Option<f32>,
     /// The air's velocity, in m/s. It acts only through the two kinds of drag.
     pub wind: Vec3,
     /// What a bounce does to the velocity.
@@ -39,16 +52,20 @@ pub struct Physics {
     pub integrator: Integrator,
     /// Surfaces on which restitution and friction differ from those above.
     pub materials: Vec<Material>,
-    /// How far the game's restitution and friction may be from these, as a share from 0 to 1.
-    /// It widens the spread.
+    /// How far the game's physics may be from this, from 0 to 10. It widens the spread: 0.25 allows
+    /// for restitution and friction that are a quarter off, and 1 for any engine and shape.
     pub uncertainty: f32,
+    /// A factor on the whole spread, from 0 to 10.
+    pub spread_scale: f32,
+    /// Whether a world leaves all this as it is, whatever it observes.
+    pub frozen: bool,
 }
 
 /// What a bounce does to the velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BounceLaw {
-    /// A solid ball: restitution scales the speed into the surface, and friction trades the
+    /// A rigid body: restitution scales the speed into the surface, and friction trades the
     /// speed along it for spin.
     Rigid,
     /// As in many shooters: the velocity is mirrored and restitution scales all of it. The
@@ -56,20 +73,52 @@ pub enum BounceLaw {
     Scaled,
 }
 
-/// How a game steps time.
+/// How a game steps time and solves contacts. `hz` is its steps a second, from 10 to 1,000.
+///
+/// Each engine has its default solver settings, and continuous collision on. Start forecasts from
+/// the state after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "`hz` is explained once, above")]
 pub enum Integrator {
     /// The textbook's motion, in which a bounce takes no time.
     Exact,
-    /// rapier 0.36 with its default solver settings. Start forecasts from the state after a step.
-    Rapier {
-        /// Steps a second, from 10 to 1,000.
-        hz: f32,
-        /// Whether spin is held to 45° a step, as it is unless `allow_fast_rotation` is on.
-        spin_cap: bool,
-    },
+    /// rapier 0.36.
+    Rapier { hz: f32 },
+    /// PhysX 5.
+    PhysX { hz: f32 },
+    /// Jolt 5.
+    Jolt { hz: f32 },
+    /// Havok, as Babylon.js ships it.
+    Havok { hz: f32 },
+    /// Bullet 3.
+    Bullet { hz: f32 },
+}
+
+impl Integrator {
+    /// Its steps a second, if it takes steps.
+    pub fn hz(mut self) -> Option<f32> {
+        self.hz_mut().copied()
+    }
+
+    /// The same engine at `hz` steps a second.
+    #[must_use]
+    pub fn with_hz(mut self, hz: f32) -> Self {
+        self.hz_mut().into_iter().for_each(|own| *own = hz);
+        self
+    }
+
+    fn hz_mut(&mut self) -> Option<&mut f32> {
+        match self {
+            Self::Exact => None,
+            Self::Rapier { hz }
+            | Self::PhysX { hz }
+            | Self::Jolt { hz }
+            | Self::Havok { hz }
+            | Self::Bullet { hz } => Some(hz),
+        }
+    }
 }
 
 /// How a projectile meets one kind of surface.
@@ -79,9 +128,9 @@ pub enum Integrator {
 pub struct Material {
     /// The number that the level gives this surface; see [`Hit`](crate::level::Hit).
     pub surface: u16,
-    /// From 0 to 1, for ball and surface together.
+    /// From 0 to 1, for body and surface together.
     pub restitution: f32,
-    /// From 0 to 10, for ball and surface together.
+    /// From 0 to 10, for body and surface together.
     pub friction: f32,
 }
 
@@ -99,47 +148,17 @@ impl Material {
     }
 }
 
-impl Default for Physics {
-    fn default() -> Self {
-        Self::rapier(60.0, false)
-    }
-}
-
 impl Physics {
-    /// A ball of radius 5 cm with restitution 0.4, friction 0.5 and angular damping 1, under
-    /// Earth's gravity, moved as the textbook has it.
-    pub fn exact() -> Self {
-        Self {
-            radius: 0.05,
-            gravity: Vec3::new(0.0, -9.81, 0.0),
-            restitution: 0.4,
-            friction: 0.5,
-            rolling_resistance: 0.0,
-            linear_damping: 0.0,
-            quadratic_drag: 0.0,
-            angular_damping: 1.0,
-            wind: Vec3::ZERO,
-            bounce: BounceLaw::Rigid,
-            integrator: Integrator::Exact,
-            materials: Vec::new(),
-            uncertainty: 0.0,
-        }
+    /// The radius of the least ball around the body, in meters.
+    pub(crate) fn outer_radius(&self) -> f32 {
+        Hull::new(self.shape, self.radius, 0.0).outer
     }
 
-    /// The same ball as rapier moves it at `hz` steps a second; see [`Integrator::Rapier`].
-    pub fn rapier(hz: f32, spin_cap: bool) -> Self {
-        Self { integrator: Integrator::Rapier { hz, spin_cap }, ..Self::exact() }
-    }
-
-    /// [`BounceLaw::Scaled`] with the numbers measured on Counter-Strike 2 recordings: gravity
-    /// 8.1 m/s², and a bounce that keeps 0.45 of the velocity.
-    pub fn shooter() -> Self {
-        Self {
-            gravity: Vec3::new(0.0, -8.1, 0.0),
-            restitution: 0.45,
-            bounce: BounceLaw::Scaled,
-            ..Self::exact()
-        }
+    /// The spin of a ball that rolls with a velocity: the best guess at one that is not observed, once
+    /// the body has touched the ground.
+    pub(crate) fn rolling(&self, velocity: Vec3) -> Vec3 {
+        let spin = velocity.cross(self.gravity.normalize_or_zero()) / self.radius.max(1e-3);
+        spin.clamp_length_max(self.spin_limit.unwrap_or(MAX_SPIN))
     }
 
     pub(super) fn material(&self, surface: u16) -> Material {
@@ -149,7 +168,9 @@ impl Physics {
 
     pub(crate) fn check(&self) -> Result<()> {
         let damping = |name, rate| check::range(name, rate, 0.0..=100.0, "per second");
+        let spin_limit = self.spin_limit.unwrap_or(0.0);
         check::all([
+            self.shape.check(),
             check::range("physics.radius", self.radius, 0.0..=10.0, "m"),
             check::vector("physics.gravity", self.gravity, MAX_ACCELERATION, "m/s²"),
             Material::new(0, self.restitution, self.friction)
@@ -159,13 +180,13 @@ impl Physics {
             check::range("physics.quadratic_drag", self.quadratic_drag, 0.0..=10.0, "per meter"),
             damping("physics.angular_damping", self.angular_damping),
             check::vector("physics.wind", self.wind, check::MAX_SPEED, "m/s"),
-            check::range("physics.uncertainty", self.uncertainty, 0.0..=1.0, ""),
-            match self.integrator {
-                Integrator::Rapier { hz, .. } => {
-                    check::range("physics.integrator.hz", hz, 10.0..=1000.0, "steps a second")
-                }
-                Integrator::Exact => Ok(()),
-            },
+            check::range("physics.bounce_threshold", self.bounce_threshold, 0.0..=100.0, "m/s"),
+            check::range("physics.spin_limit", spin_limit, 0.0..=MAX_SPIN, "rad/s"),
+            check::range("physics.uncertainty", self.uncertainty, 0.0..=MAX_DOUBT, ""),
+            check::range("physics.spread_scale", self.spread_scale, 0.0..=MAX_DOUBT, ""),
+            self.integrator.hz().map_or(Ok(()), |hz| {
+                check::range("physics.integrator.hz", hz, 10.0..=1000.0, "steps a second")
+            }),
             self.check_materials(),
         ])
     }

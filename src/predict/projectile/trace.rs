@@ -1,48 +1,58 @@
 //! Follows a projectile through a level.
 //!
-//! The ball takes a *stride* of many ticks as if nothing were there but the planes it touches.
-//! One sweep, and a probe of each plane, then confirm the stride or cut it short. Only the ticks
-//! around an impact are taken one by one.
+//! The body takes a *stride* of many ticks as if nothing were there but the planes that it knows. One
+//! sweep, and a probe of each plane, then confirm the stride or cut it short. Where a single tick runs
+//! into something, that becomes a plane, and the tick is taken again.
 
 use glam::{Vec3, Vec3A};
 
-use super::ball::{Ball, Contact, TickResult};
+use super::body::{Body, Plane};
+use super::flight::Motion;
 use super::forecast::{Footing, Key};
-use super::laws::Laws;
-use super::{Bounce, Explosion, Fuse, Projectile, ProjectileForecast, ProjectileState, spread};
-use crate::level::{Collision, Hit};
+use super::laws::{Laws, Solver};
+use super::movers::MoverView;
+use super::solver::{self, Impact, REST_SPEED, Tick};
+use super::surroundings::{Surroundings, Sweep, skin_at};
+use super::{Bounce, Fuse, Physics, ProjectileForecast, ProjectileState, spread};
+use crate::level::Collision;
 use crate::predict::GROUND_NORMAL_Y;
+use crate::util::work;
 
-/// Sweeps use a ball this many meters thinner, so that one lying on a floor clears its seams.
-const SKIN: f32 = 2e-4;
-/// Far from the origin the skin is this share of the coordinates, which is two of an `f32`'s steps.
-const SKIN_SHARE: f32 = 2.0 * f32::EPSILON;
-/// The path may stray from a stride's chord by this share of the radius.
+/// The path may stray from a stride's chord by this share of the outer radius.
 const SAG_IN_RADII: f32 = 0.3;
 /// Most ticks in a stride.
 const MAX_STRIDE: u32 = 64;
+/// Rounds a count of ticks up.
+const ALMOST_ONE: f32 = 0.999;
 /// A rolling stride that ends on another piece is at most this many radii, lest it skip a hole.
 const MAX_BLIND_RADII: f32 = 10.0;
-/// Normals whose dot product is above this, the cosine of a quarter degree, are one plane.
-const SAME_PLANE: f32 = 0.99999;
-/// A ball is at rest below this speed in m/s, if it gains less than that in a second.
-const REST_SPEED: f32 = 0.005;
-/// Engines let a ball creep at up to this speed in m/s while it is stuck to something.
+/// A body that starts no further than this above a plane may be lying on it, in meters.
+const LYING: f32 = 1e-3;
+/// Engines let a body creep at up to this speed in m/s while it is stuck to something.
 const STUCK_SPEED: f32 = 0.05;
-/// After this many hits within one tick the ball is wedged, and waits the tick out.
-const MAX_HITS: u32 = 16;
+/// After this many hits within one tick's time the body is wedged, and waits a tick out.
+const MAX_HITS: u32 = 32;
+
+/// What a forecast starts from. It has been checked.
+#[derive(Clone, Copy)]
+pub(super) struct Launch<'a> {
+    pub state: ProjectileState,
+    pub fuse: Fuse,
+    /// When the fuse runs out, or it is taken for a dud.
+    pub seconds: f32,
+    pub physics: &'a Physics,
+}
 
 struct Tracer<'a> {
-    projectile: &'a Projectile,
-    level: &'a dyn Collision,
+    fuse: Fuse,
+    around: Surroundings<'a>,
     out: &'a mut ProjectileForecast,
     laws: Laws,
-    skin: f32,
     time: f64,
     position: Vec3A,
-    ball: Ball,
-    /// Hits since the last whole tick.
-    hits: u32,
+    body: Body,
+    /// The hits since this time.
+    hits: (u32, f64),
     /// Whether the ground has changed under a stride, so that long ones are likely to be wasted.
     wary: bool,
     /// For the next key.
@@ -53,337 +63,330 @@ struct Tracer<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Moving,
-    AtRest,
+    /// On the mover of this number, or else on the level.
+    AtRest(Option<u8>),
     SetOff,
 }
 
 /// Some ticks that the level has not confirmed yet.
 struct Stride {
-    ball: Ball,
+    body: Body,
     ticks: u32,
-    last: TickResult,
+    seconds: f32,
+    /// The last tick, and the motion before it.
+    last: Tick,
+    before: Motion,
 }
 
-/// Fills `out`. The projectile has been checked.
-pub(super) fn run(projectile: &Projectile, level: &dyn Collision, out: &mut ProjectileForecast) {
-    let skin = SKIN.max(projectile.position.abs().max_element() * SKIN_SHARE);
-    let laws = Laws::new(&projectile.physics, skin);
-    let ball = Ball::new(projectile.velocity.into(), (projectile.spin * laws.radius).into());
-    out.keys.clear();
-    out.bounces.clear();
+/// Fills `out`, and returns the work of that.
+pub(super) fn run(
+    launch: &Launch,
+    level: &dyn Collision,
+    movers: &[MoverView],
+    out: &mut ProjectileForecast,
+) -> u64 {
+    let Path { laws, set_off, work } = path(launch, level, movers, out);
+    spread::fill(launch.physics, &laws, level, out);
+    out.explosion = out.explosion.filter(|_| set_off || launch.fuse.seconds().is_some());
+    work
+}
+
+pub(super) struct Path {
+    laws: Laws,
+    set_off: bool,
+    pub work: u64,
+}
+
+/// Fills `out` but for its spread and its explosion.
+pub(super) fn path(
+    launch: &Launch,
+    level: &dyn Collision,
+    movers: &[MoverView],
+    out: &mut ProjectileForecast,
+) -> Path {
+    let Launch { state, fuse, seconds: end, physics } = *launch;
+    let skin = skin_at(state.position.into());
+    out.clear();
     let mut tracer = Tracer {
-        projectile,
-        level,
+        fuse,
+        around: Surroundings { level, movers, physics, skin },
         out,
-        laws,
-        skin,
+        laws: Laws::new(physics, skin),
         time: 0.0,
-        position: projectile.position.into(),
-        ball,
-        hits: 0,
+        position: state.position.into(),
+        body: Body::new(&state),
+        hits: (0, 0.0),
         wary: false,
         footing: Footing::Air,
         state: Progress::Moving,
     };
-    let end = projectile.fuse.seconds().unwrap_or(projectile.lifetime);
-    tracer.follow(end.into());
+    let tumbles = tracer.follow(end.into());
 
-    let time = tracer.time as f32;
-    let state = tracer.state;
-    let set_off = state == Progress::SetOff && time <= end;
-    let end = if set_off { time } else { end };
-    let last = out.state_at(end);
-    // The last tick may have run past the fuse.
-    let kept = out.keys.partition_point(|key| key.time < end);
-    let cut = out.keys[kept.min(out.keys.len() - 1)];
-    out.keys.truncate(kept);
-    out.keys.push(Key { time: end, state: last, ..cut });
-    out.bounces.retain(|bounce| bounce.time <= end);
-    spread::fill(&projectile.physics, level, out);
-    out.explosion = (set_off || projectile.fuse.seconds().is_some()).then(|| Explosion {
-        position: last.position,
-        time: end,
-        spread: out.spread_at(end),
-    });
+    let Tracer { time, state, laws, .. } = tracer;
+    if let Progress::AtRest(Some(mover)) = state {
+        movers[usize::from(mover)].carry(out, end);
+    }
+    let set_off = state == Progress::SetOff && time as f32 <= end;
+    out.end_at(if set_off { time as f32 } else { end });
+    Path { laws, set_off, work: work::KEY * out.keys.len() as u64 + work::TUMBLE * tumbles }
 }
 
 impl Tracer<'_> {
-    fn follow(&mut self, end: f64) {
-        self.push_key(false);
-        if matches!(self.projectile.fuse, Fuse::Sticky(_)) && self.is_stuck() {
-            self.stop();
+    /// Returns for how many ticks the body tumbled near a surface.
+    fn follow(&mut self, end: f64) -> u64 {
+        self.push_key(self.body.motion, 0.0, false);
+        if matches!(self.fuse, Fuse::Sticky(_)) && self.is_stuck() {
+            self.stop(None);
         }
         self.find_support();
-        // The most ticks for the next stride and the one after it. A ball at rest needs only one.
+        // The most ticks for the next stride and the one after it. A body at rest needs only one.
         let mut limits = [1, MAX_STRIDE];
+        let (body, last) = (Body::new(&ProjectileState::default()), Tick::smooth(0.0));
+        let stride = &mut Stride { before: body.motion, body, ticks: 0, seconds: 0.0, last };
+        let mut tumbles = 0;
         while self.state == Progress::Moving && self.time < end {
-            let left = ((end - self.time) / f64::from(self.laws.tick)).ceil() as u32;
-            let mut stride = self.stride(limits[0].min(left));
+            let left = ((end - self.time) as f32 / self.laws.tick + ALMOST_ONE) as u32;
+            self.stride(limits[0].min(left), stride);
             let ticks = stride.ticks;
-            limits = match self.sweep(self.position, stride.ball.moved) {
-                Some(hit) if ticks > 1 => [((ticks as f32 * hit.fraction) as u32).max(1), 1],
-                Some(hit) => {
-                    self.hit(&stride, &hit);
-                    [if self.is_flying() { MAX_STRIDE } else { 1 }, MAX_STRIDE]
+            if !(self.laws.hull.is_ball() || self.body.planes.is_empty()) {
+                tumbles += u64::from(ticks);
+            }
+            limits = match self.first_in_the_way(stride) {
+                Some((share, _)) if ticks > 1 => [((ticks as f32 * share) as u32).max(1), 1],
+                Some((_, plane)) => {
+                    self.meet(plane);
+                    [1, MAX_STRIDE]
                 }
-                None if !self.probe_contacts(&mut stride.ball) && ticks > 1 => {
+                None if !self.renew_planes(stride) && ticks > 1 => {
                     self.wary = true;
                     [ticks / 2, ticks - ticks / 2]
                 }
                 None => {
-                    self.accept(&stride);
-                    let rebounding =
-                        matches!(stride.last, TickResult::Struck(..)) && !self.is_flying();
-                    [if rebounding { 1 } else { limits[1] }, MAX_STRIDE]
+                    self.accept(stride);
+                    [limits[1], MAX_STRIDE]
                 }
             };
         }
+        tumbles
     }
 
-    /// Finds the ground that the ball starts on, so that it does not begin by dropping onto it.
+    /// The first new plane that a stride runs into, and after what share of it.
+    #[inline]
+    fn first_in_the_way(&self, stride: &Stride) -> Option<(f32, Plane)> {
+        let bodies = [&self.body, &stride.body];
+        let times = [self.time as f32, stride.seconds];
+        let sweep = self.around.around(&self.laws, self.position, bodies, times);
+        let touch = self.around.sweep(&sweep)?;
+        Some((touch.hit.fraction, self.around.plane(&self.laws, &sweep, &touch, self.position)))
+    }
+
+    /// Finds the ground that the body starts on or just over.
     fn find_support(&mut self) {
-        if !self.laws.stepped || self.ends_at_touch() {
+        let Self { laws, around, position, .. } = self;
+        let Some(down) = laws.gravity.try_normalize() else { return };
+        let reach = laws.hull.outer + laws.reach;
+        if let Some(plane) = around.plane_toward(laws, *position, down, reach, 0.0) {
+            let presses = !matches!(self.fuse, Fuse::Impact | Fuse::Sticky(_));
+            let leeway = if laws.solver == Solver::Exact { around.skin } else { LYING };
+            self.body.start_near(laws, plane, if presses { leeway } else { f32::NEG_INFINITY });
+        }
+    }
+
+    /// Runs up to `limit` ticks, while the path stays near its chord and nothing abrupt happens.
+    fn stride(&self, limit: u32, it: &mut Stride) {
+        let Self { laws, body: start, .. } = self;
+        it.body.copy(start);
+        (it.ticks, it.seconds, it.last) = (0, 0.0, Tick::smooth(laws.tick));
+        // An even change of velocity dv over a time t strays dv·t/8 from the chord.
+        let most = 8.0 * SAG_IN_RADII * laws.hull.outer / laws.tick;
+        let is_done = |it: &Stride, limit: u32| {
+            let change = (it.body.motion.velocity - start.motion.velocity) * (it.ticks + 1) as f32;
+            it.ticks >= limit || change.length_squared() > most * most
+        };
+        if start.planes.is_empty() {
+            while it.ticks == 0 || !is_done(it, limit) {
+                it.body.motion.fly(laws);
+                it.ticks += 1;
+            }
+            it.seconds = it.ticks as f32 * laws.tick;
             return;
         }
-        let by = self.laws.gravity.normalize_or_zero() * self.laws.reach;
-        if let Some(hit) = self.sweep(self.position, by) {
-            let contact = self.contact(self.position, by, &hit);
-            let speed = self.ball.velocity.dot(contact.normal).abs();
-            let slow = speed <= self.laws.gravity.length() * self.laws.tick;
-            let pressed = slow && contact.gap <= self.laws.slop + self.skin;
-            self.ball.touch(Contact { pressed, ..contact });
-        }
-    }
-
-    fn ends_at_touch(&self) -> bool {
-        matches!(self.projectile.fuse, Fuse::Impact | Fuse::Sticky(_))
-    }
-
-    fn is_flying(&self) -> bool {
-        self.ball.contacts.is_empty()
-    }
-
-    /// Runs up to `limit` ticks, while the path stays near its chord. An impact has its own stride.
-    fn stride(&self, limit: u32) -> Stride {
-        let mut stride = Stride { ball: self.ball.clone(), ticks: 0, last: TickResult::Smooth };
-        // An even change of velocity dv over a time t strays dv·t/8 from the chord.
-        let most = 8.0 * SAG_IN_RADII * self.laws.radius / self.laws.tick;
-        let touching = self.ball.contacts.len();
-        let blind = MAX_BLIND_RADII * self.laws.radius;
-        let paces = (blind / (self.ball.velocity.length() * self.laws.tick)) as u32;
-        let limit = if self.wary && touching > 0 { limit.min(paces) } else { limit };
+        let paces = self.blind_distance() / (start.motion.velocity.length() * laws.tick);
+        let limit = if self.wary { limit.min(paces as u32) } else { limit };
+        let counts_bounces = matches!(self.fuse, Fuse::Bounces(_));
+        let until_touch = matches!(self.fuse, Fuse::Impact | Fuse::Sticky(_));
         loop {
-            if touching == 0 {
-                stride.ball.fly(&self.laws);
-            } else {
-                let before = stride.ball.clone();
-                stride.last = stride.ball.press(&self.laws);
-                if let TickResult::Struck(..) = stride.last {
-                    return match stride.ticks {
-                        0 => Stride { ticks: 1, ..stride },
-                        ticks => Stride { ball: before, ticks, last: TickResult::Smooth },
-                    };
-                }
-            }
-            stride.ticks += 1;
-            let change = (stride.ball.velocity - self.ball.velocity) * (stride.ticks + 1) as f32;
-            if stride.ticks >= limit
-                || change.length_squared() > most * most
-                || stride.ball.contacts.len() != touching
-            {
-                return stride;
+            it.before = it.body.motion;
+            it.last = solver::step(&mut it.body, laws, until_touch);
+            it.ticks += 1;
+            it.seconds += it.last.seconds;
+            let Body { motion, planes } = &it.body;
+            let leaves = planes.iter().any(|plane| Body::is_leaving(motion, laws, plane));
+            let lands = it.last.impact.is_some() && laws.hull.is_ball();
+            if it.last.abrupt || leaves || lands || counts_bounces || is_done(it, limit) {
+                return;
             }
         }
     }
 
-    fn sweep(&self, from: Vec3A, by: Vec3A) -> Option<Hit> {
-        let radius = self.laws.radius - self.laws.slop - self.skin;
-        self.level.sweep(from.into(), (from + by).into(), radius)
+    fn blind_distance(&self) -> f32 {
+        MAX_BLIND_RADII * self.laws.hull.outer
     }
 
-    /// The plane that a sweep by `by` from `from` hit, with the gap that it has at `from`.
-    fn contact(&self, from: Vec3A, by: Vec3A, hit: &Hit) -> Contact {
-        let normal = Vec3A::from(hit.normal);
-        let mut gap = -by.dot(normal) * hit.fraction - self.skin;
-        if hit.fraction == 0.0 {
-            // The ball is sunk. One of half the size, dropped from the same place, says how far.
-            let half = (self.laws.radius - self.laws.slop) / 2.0;
-            let inner = self.level.sweep(from.into(), (from - normal * half).into(), half);
-            gap = inner.map_or(gap, |inner| gap.min((inner.fraction - 1.0) * half));
+    /// Adds a plane that a single tick ran into.
+    fn meet(&mut self, mut plane: Plane) {
+        // A long body that lies over an edge would otherwise be deep in that edge's plane.
+        let Laws { hull, .. } = &self.laws;
+        if self.time > 0.0 {
+            let extent = hull.extent(self.body.motion.rotation, plane.normal);
+            plane.height = plane.height.max(extent.min(plane.height + extent - hull.inner));
         }
-        let material = self.projectile.physics.material(hit.surface);
-        Contact::new(normal, gap, material, hit.piece)
+        if self.time == 0.0 && !matches!(self.fuse, Fuse::Impact | Fuse::Sticky(_)) {
+            self.body.start_near(&self.laws, plane, self.around.skin);
+        } else {
+            self.body.meet(plane);
+        }
+        self.count_hit();
     }
 
-    /// Finds the ball's contacts anew where it has moved to. Returns whether they are as it took
-    /// them to be.
-    fn probe_contacts(&self, ball: &mut Ball) -> bool {
-        let at = self.position + ball.moved;
-        let short = ball.moved.length() <= MAX_BLIND_RADII * self.laws.radius;
+    fn count_hit(&mut self) {
+        let tick = f64::from(self.laws.tick);
+        if self.time >= self.hits.1 + tick {
+            self.hits = (0, self.time);
+        }
+        self.hits.0 += 1;
+        if self.hits.0 > MAX_HITS {
+            self.body.motion.velocity = Vec3A::ZERO;
+            self.body.motion.spin = Vec3A::ZERO;
+            self.time += tick;
+            self.push_key(self.body.motion, 0.0, false);
+        }
+    }
+
+    /// Finds the body's planes anew where a stride ends. Returns whether they are as it took them to
+    /// be. Those that have ended are left with an endless height.
+    fn renew_planes(&self, stride: &mut Stride) -> bool {
+        let Body { motion, planes } = &mut stride.body;
+        let center = self.position + motion.moved;
+        let short = motion.moved.length() <= self.blind_distance();
+        let time = self.time as f32 + stride.seconds;
         let mut held = true;
-        ball.contacts.retain(|old| {
-            let by = old.normal * -(self.laws.reach + self.skin);
-            let Some(hit) = self.sweep(at, by) else {
-                held = false;
-                return false;
-            };
-            let new = Contact { pressed: old.pressed, ..self.contact(at, by, &hit) };
-            let same = new.normal.dot(old.normal) > SAME_PLANE
-                && (new.gap - old.gap).abs() < self.skin / 2.0
-                && new.material == old.material;
-            held &= same && (short || (new.piece.is_some() && new.piece == old.piece));
-            // Keeping the old numbers keeps rounding from shaking a ball that lies still.
-            *old = if same { Contact { piece: new.piece, ..*old } } else { new };
-            true
-        });
+        for plane in planes {
+            if stride.ticks == 1 && Body::is_leaving(motion, &self.laws, plane) {
+                continue;
+            }
+            let piece = plane.piece;
+            let same = self.around.renew(&self.laws, center, plane, time);
+            held &= same == Some(true) && (short || piece.is_some() && piece == plane.piece);
+            if same.is_none() {
+                *plane = Plane { height: f32::INFINITY, last: Default::default(), ..*plane };
+            }
+        }
         held
     }
 
     fn accept(&mut self, stride: &Stride) {
-        let seconds = stride.ticks as f32 * self.laws.tick;
-        let gain = (stride.ball.velocity - self.ball.velocity).length() / seconds;
-        let left = |old: &Contact| stride.ball.contacts.iter().all(|new| new.piece != old.piece);
-        if self.ball.contacts.iter().any(|old| old.pressed && left(old)) {
-            self.footing = Footing::Seam;
+        let Stride { ref body, ticks, seconds, last, before } = *stride;
+        let gain = (body.motion.velocity - self.body.motion.velocity).length();
+        let mut pairs = self.body.planes.iter().zip(&body.planes);
+        let seam = pairs.any(|(old, new)| {
+            old.is_pressed() && (old.piece != new.piece || new.height.is_infinite())
+        });
+        let footing = if body.planes.is_empty() { Footing::Air } else { Footing::Ground };
+        let lies_on = |body: &Body| body.planes.iter().find(|it| it.is_pressed()).copied();
+        let ground = lies_on(&self.body).filter(|_| lies_on(body).is_some());
+        if let Some(plane) = ground.filter(|_| ticks > 1 && self.laws.hull.is_ball()) {
+            // A ball stops moving off its plane in the first tick of a roll.
+            let parting = plane.normal * plane.parting(&self.body.motion);
+            self.out
+                .keys
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.state.velocity -= Vec3::from(parting));
         }
-        self.move_to(stride.ball.clone(), seconds);
-        self.hits = 0;
-        self.push_key(matches!(stride.last, TickResult::Smooth));
-        if let TickResult::Struck(contact, speed) = stride.last {
-            self.struck(&contact, speed);
+        if last.abrupt && ticks > 1 {
+            self.footing = footing;
+            self.push_key(before, seconds - last.seconds, true);
         }
-        let fastest = self.ball.velocity.length().max(self.ball.rim.length()).max(gain);
-        if fastest < REST_SPEED && !self.is_flying() && self.state == Progress::Moving {
-            self.stop();
+        self.footing = if seam { Footing::Seam } else { footing };
+        self.push_key(body.motion, seconds, !last.abrupt);
+        self.position += body.motion.moved;
+        self.time += f64::from(seconds);
+        self.body.copy(body);
+        self.body.motion.moved = Vec3A::ZERO;
+        if let Some(Impact { plane, speed }) = last.impact {
+            self.struck(self.body.planes[plane], speed);
         }
-    }
-
-    /// Deals with a single tick that ran into something new.
-    fn hit(&mut self, stride: &Stride, hit: &Hit) {
-        let Laws { tick, stepped, reach, .. } = self.laws;
-        let by = stride.ball.moved;
-        let contact = self.contact(self.position, by, hit);
-        let closing = -by.dot(contact.normal);
-        // How much of the tick's way leaves the whole ball, skin and all, clear of the plane.
-        let share = (contact.gap / closing).max(0.0).min(hit.fraction);
-        self.hits += 1;
-        if self.hits > MAX_HITS {
-            let wedged = Ball { velocity: Vec3A::ZERO, rim: Vec3A::ZERO, ..self.ball.clone() };
-            return self.accept(&Stride { ball: wedged, ticks: 1, last: TickResult::Smooth });
+        if ground.is_some_and(|it| self.is_ground(&it)) && matches!(self.fuse, Fuse::Bounces(_)) {
+            self.state = Progress::SetOff;
         }
-        if !stepped || self.ends_at_touch() {
-            return self.hit_at_once(stride, contact, share);
+        self.body.let_go(&self.laws);
+        if seconds < self.laws.tick {
+            return self.count_hit();
         }
-        let same_plane = |other: &Contact| other.normal.dot(contact.normal) > SAME_PLANE;
-        if contact.gap <= reach && !self.ball.contacts.iter().any(same_plane) {
-            return self.ball.touch(contact);
+        let Motion { velocity, spin, .. } = self.body.motion;
+        let fastest =
+            velocity.length().max(spin.length() * self.laws.hull.outer).max(gain / seconds);
+        let lies = self.body.planes.iter().any(Plane::is_pressed) && self.around.movers.is_empty();
+        if fastest < REST_SPEED && lies && self.state == Progress::Moving {
+            self.stop(None);
         }
-        // rapier stops a fast ball where it touches, and finds the contact in the next step.
-        let mut ball = stride.ball.clone();
-        ball.advance(by * share - by);
-        if !ball.contacts.iter().any(same_plane) {
-            ball.touch(contact.after(ball.moved));
-        }
-        self.move_to(ball, tick);
-        self.hits = 0;
-        self.push_key(false);
-        if let TickResult::Struck(contact, speed) = stride.last {
-            self.struck(&contact, speed);
-        }
-    }
-
-    /// Goes `share` of a tick's way to `contact`, and bounces there.
-    fn hit_at_once(&mut self, stride: &Stride, contact: Contact, share: f32) {
-        let tick = self.laws.tick;
-        let normal = contact.normal;
-        // The ball speeds up or slows down along the chord, so time is not in step with the way.
-        let start = -self.ball.velocity.dot(normal) * tick;
-        let whole = -stride.ball.moved.dot(normal);
-        let root = (start * start + 4.0 * (whole - start) * share * whole).sqrt();
-        let elapsed = 2.0 * share * whole / (start + root);
-        let elapsed = if elapsed > 0.0 { elapsed.min(1.0) } else { 0.0 };
-
-        let mut ball = self.ball.clone();
-        ball.advance(stride.ball.moved * share);
-        ball.velocity = ball.velocity.lerp(stride.ball.velocity, elapsed);
-        ball.rim = ball.rim.lerp(stride.ball.rim, elapsed);
-        let contact = contact.after(ball.moved);
-        let speed = -ball.velocity.dot(normal);
-        self.move_to(ball, elapsed * tick);
-        self.push_key(true);
-        if self.lifts(&contact, speed) {
-            self.ball.rebound(&self.laws, &contact);
-            self.footing = Footing::Ground;
-            self.push_key(false);
-        } else {
-            self.ball.touch(Contact { pressed: true, ..contact });
-        }
-        self.struck(&contact, speed);
-    }
-
-    /// Whether an impact at `speed` keeps the ball off the plane for more than a tick or two.
-    fn lifts(&self, contact: &Contact, speed: f32) -> bool {
-        let pull = -self.laws.gravity.dot(contact.normal) * self.laws.tick;
-        speed * contact.material.restitution > pull.max(REST_SPEED)
     }
 
     /// Notes an impact, and lets the fuse and the bounce law answer it.
-    fn struck(&mut self, contact: &Contact, speed: f32) {
-        let lifts = self.lifts(contact, speed);
-        let down = self.laws.gravity.normalize_or_zero();
-        let landed = !lifts && -down.dot(contact.normal) > GROUND_NORMAL_Y;
+    fn struck(&mut self, plane: Plane, speed: f32) {
+        let lifts = solver::lifts(&self.laws, &plane, speed);
+        let landed = !lifts && self.is_ground(&plane);
         if lifts {
             self.out.bounces.push(Bounce {
                 time: self.time as f32,
                 position: self.position.into(),
-                normal: contact.normal.into(),
+                normal: plane.normal.into(),
                 speed,
-                surface: contact.material.surface,
+                surface: plane.material.surface,
             });
         }
-        match self.projectile.fuse {
+        match self.fuse {
             Fuse::Impact => self.state = Progress::SetOff,
             Fuse::Bounces(count) if landed || self.out.bounces.len() >= count as usize => {
                 self.state = Progress::SetOff;
             }
-            Fuse::Sticky(_) => self.stop(),
-            Fuse::Timed(_) | Fuse::Bounces(_) if landed && self.laws.scaled => self.stop(),
+            Fuse::Sticky(_) => self.stop(plane.mover),
+            Fuse::Timed(_) | Fuse::Bounces(_) if landed && self.laws.scaled => {
+                self.stop(plane.mover)
+            }
             Fuse::Timed(_) | Fuse::Bounces(_) => {}
         }
     }
 
-    /// Whether the ball starts still and next to something.
+    fn is_ground(&self, plane: &Plane) -> bool {
+        -self.laws.gravity.normalize_or_zero().dot(plane.normal) > GROUND_NORMAL_Y
+    }
+
+    /// Whether the body starts still and next to something.
     fn is_stuck(&self) -> bool {
-        let reach = self.laws.radius + self.laws.reach;
-        let near = |axis: &Vec3A| [reach, -reach].map(|way| self.sweep(self.position, axis * way));
-        self.ball.velocity.length() < STUCK_SPEED
-            && Vec3A::AXES.iter().flat_map(near).any(|hit| hit.is_some())
-    }
-
-    fn move_to(&mut self, ball: Ball, seconds: f32) {
-        if self.footing == Footing::Air && !self.is_flying() {
-            self.footing = Footing::Ground;
-        }
-        self.position += ball.moved;
-        self.ball = Ball { moved: Vec3A::ZERO, ..ball };
-        self.time += f64::from(seconds);
-    }
-
-    fn stop(&mut self) {
-        self.ball.velocity = Vec3A::ZERO;
-        self.ball.rim = Vec3A::ZERO;
-        self.push_key(false);
-        let waits = self.projectile.fuse.seconds().is_some();
-        self.state = if waits { Progress::AtRest } else { Progress::SetOff };
-    }
-
-    fn push_key(&mut self, smooth: bool) {
-        let state = ProjectileState {
-            position: self.position.into(),
-            velocity: self.ball.velocity.into(),
-            spin: Vec3::from(self.ball.rim / self.laws.radius),
+        let Laws { hull, reach, .. } = &self.laws;
+        let near = |way: Vec3A| {
+            let sweep = Sweep::probe(self.position, way * (hull.outer + reach), hull.inner, 0.0);
+            self.around.sweep(&sweep).is_some()
         };
+        self.body.motion.velocity.length() < STUCK_SPEED
+            && Vec3A::AXES.into_iter().any(|axis| near(axis) || near(-axis))
+    }
+
+    fn stop(&mut self, on: Option<u8>) {
+        self.body.motion.velocity = Vec3A::ZERO;
+        self.body.motion.spin = Vec3A::ZERO;
+        self.push_key(self.body.motion, 0.0, false);
+        let waits = self.fuse.seconds().is_some();
+        self.state = if waits { Progress::AtRest(on) } else { Progress::SetOff };
+    }
+
+    /// Adds the key of a motion that is `seconds` on from the present.
+    fn push_key(&mut self, motion: Motion, seconds: f32, smooth: bool) {
+        let time = (self.time + f64::from(seconds)) as f32;
         let footing = std::mem::replace(&mut self.footing, Footing::Air);
-        self.out.keys.push(Key { time: self.time as f32, state, smooth, footing, spread: 0.0 });
+        let state = motion.state(self.position);
+        self.out.keys.push(Key { time, state, smooth, footing, spread: 0.0 });
     }
 }

@@ -93,8 +93,8 @@ pub(super) fn run(
     let motion = Kinematics::new(vehicle);
     let reach = VehicleBox::reach(&vehicle.boxes);
     let mut pose = VehiclePose::new(0.0, vehicle.position, motion.heading);
+    let mut ground = Ground::new(vehicle, level, &mut pose);
     poses.push(pose);
-    let mut ground = None;
     let (swerve, surge) = motion.unforeseen();
     let mut velocity = motion.velocity(0.0);
     let mut traveled = 0.0;
@@ -121,6 +121,7 @@ pub(super) fn run(
         velocity = after;
         traveled += moved.length();
 
+        let scale = vehicle.handling.spread_scale;
         let drift = time * time / 2.0;
         let blur = vehicle.handling.blur * vehicle.jitter * time;
         let steerable = traveled * traveled / (2.0 * TURNING_RADIUS);
@@ -128,14 +129,11 @@ pub(super) fn run(
             time,
             position: pose.position + moved,
             heading: motion.heading(time),
-            spread_across: (swerve * drift).min(steerable) + blur,
-            spread_along: surge * drift + blur,
+            slope: pose.slope,
+            spread_across: scale * ((swerve * drift).min(steerable) + blur),
+            spread_along: scale * (surge * drift + blur),
         };
-        let ground = ground.get_or_insert_with(|| Ground::new(vehicle, level));
-        if let Some(share) = ground.drive(&pose, &mut next) {
-            poses.extend(Some(pose.lerp(&next, share)).filter(|last| last.time > pose.time));
-            break;
-        }
+        ground.drive(&pose, &mut next);
         poses.push(next);
         pose = next;
     }

@@ -1,6 +1,6 @@
 //! Where a vehicle will be.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::VehicleBox;
@@ -18,6 +18,9 @@ pub struct VehiclePose {
     pub position: Vec3,
     /// In radians. It runs on past a half turn, so that poses can be interpolated.
     pub heading: f32,
+    /// The meters that the ground under it rises for each meter along its x, and along its heading.
+    #[serde(default)]
+    pub slope: Vec2,
     /// Meters to either side.
     pub spread_across: f32,
     /// Meters ahead or behind.
@@ -27,7 +30,17 @@ pub struct VehiclePose {
 impl VehiclePose {
     /// A pose with no spread, for a forecast of the game's own. Units are seconds, meters and radians.
     pub fn new(time: f32, position: Vec3, heading: f32) -> Self {
-        Self { time, position, heading, spread_across: 0.0, spread_along: 0.0 }
+        Self { time, position, heading, ..Self::default() }
+    }
+
+    /// Turns the frame of its boxes into the world's: by its heading, and tilted to its slope.
+    pub fn rotation(&self) -> Quat {
+        let level = Quat::from_rotation_y(self.heading);
+        if self.slope == Vec2::ZERO {
+            return level;
+        }
+        let up = Vec3::new(-self.slope.x, 1.0, -self.slope.y).normalize_or(Vec3::Y);
+        level * Quat::from_rotation_arc(Vec3::Y, up)
     }
 
     pub(super) fn lerp(&self, other: &Self, share: f32) -> Self {
@@ -35,6 +48,7 @@ impl VehiclePose {
             time: self.time.lerp(other.time, share),
             position: self.position + (other.position - self.position) * share,
             heading: self.heading.lerp(other.heading, share),
+            slope: self.slope.lerp(other.slope, share),
             spread_across: self.spread_across.lerp(other.spread_across, share),
             spread_along: self.spread_along.lerp(other.spread_along, share),
         }
@@ -52,6 +66,11 @@ impl VehicleForecast {
     pub(crate) fn reserve(&mut self, poses: usize, boxes: usize) {
         self.poses.reserve(poses.saturating_sub(self.poses.len()));
         self.boxes.reserve(boxes.saturating_sub(self.boxes.len()));
+    }
+
+    pub(crate) fn set(&mut self, poses: &[VehiclePose], boxes: &[VehicleBox]) {
+        poses.clone_into(&mut self.poses);
+        boxes.clone_into(&mut self.boxes);
     }
 
     /// Poses from time 0, so close that lines between them are within 2 cm of the path.

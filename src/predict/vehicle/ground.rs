@@ -1,86 +1,110 @@
-//! Keeps a vehicle on the ground, and finds the wall that stops it.
+//! Keeps a vehicle on the ground, and tilts it with that.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Vehicle, VehicleBox, VehiclePose};
-use crate::level::{Collision, Hit};
-use crate::predict::{GROUND_NORMAL_Y, facing, sideways};
+use super::{Vehicle, VehiclePose};
+use crate::level::Collision;
+use crate::predict::{GROUND_NORMAL_Y, facing};
+use crate::util::math2d;
 
 /// Wheels climb or drop this many meters, besides what the slope gives.
-const STEP_HEIGHT: f32 = 0.4;
-/// Corners are drawn in by this many meters, so that brushing a wall stops nothing.
-const INSET: f32 = 0.03;
-/// A corner that meets a wall at under 10°, whose sine this is, scrapes along it.
-const GLANCING: f32 = 0.17;
+pub(super) const STEP_HEIGHT: f32 = 0.4;
+/// The ground under its ends is looked for up to this much off its middle's, for each meter.
+const BEND: f32 = 0.7;
+/// Normals whose dot product is above this, the cosine of 3°, are of one slope.
+const SAME_SLOPE: f32 = 0.9986;
+/// Ground that rises less than this for each meter is level.
+const LEVEL: f32 = 0.002;
 
 pub(super) struct Ground<'a> {
-    vehicle: &'a Vehicle,
     level: &'a dyn Collision,
-    /// The normal under the last pose.
+    /// How far ahead of the middle its nose and its tail are, in meters.
+    ends: [f32; 2],
+    /// The point and the normal of the ground under the last pose.
+    floor: Vec3,
     normal: Vec3,
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(vehicle: &'a Vehicle, level: &'a dyn Collision) -> Self {
-        let mut ground = Self { vehicle, level, normal: Vec3::Y };
-        ground.settle(vehicle.position, STEP_HEIGHT);
+    /// Also tilts the vehicle's `first` pose.
+    pub fn new(vehicle: &Vehicle, level: &'a dyn Collision, first: &mut VehiclePose) -> Self {
+        let end = |way: f32| {
+            let reaches = vehicle.boxes.iter().map(|it| it.center.z * way + it.half_size.z);
+            way * reaches.fold(0.0, f32::max)
+        };
+        let ends = [end(1.0), end(-1.0)];
+        let mut ground = Self { level, ends, floor: first.position, normal: Vec3::Y };
+        // In a hollow its middle is above the ground.
+        let drop = STEP_HEIGHT + BEND * (ends[0] - ends[1]) / 4.0;
+        if let Some(found) = ground.find(first.position, STEP_HEIGHT, drop) {
+            let resting = Self { floor: found.0, normal: found.1, ..ground };
+            let (height, slope) = resting.bearing(first.heading, &[0, 1]);
+            if first.position.y <= height + STEP_HEIGHT {
+                (ground, first.slope) = (resting, slope);
+            }
+        }
         ground
     }
 
-    /// Puts `to` on the ground. If a wall is in the way, returns the share of the step before it.
-    pub fn drive(&mut self, from: &VehiclePose, to: &mut VehiclePose) -> Option<f32> {
-        let moved = to.position - from.position;
-        let before = self.normal;
-        let expected = to.position + Vec3::Y * rise(before, moved);
-        // Over a pit or in empty space the vehicle holds its height.
-        let height = self.settle(expected, STEP_HEIGHT + moved.length() / 2.0);
-        to.position.y = height.unwrap_or(from.position.y);
-        if !self.vehicle.handling.stops_at_walls {
-            return None;
+    /// Puts `to`, which follows on `from`, on the ground.
+    pub fn drive(&mut self, from: &VehiclePose, to: &mut VehiclePose) {
+        let moved = (to.position - from.position).with_y(0.0);
+        let expected = self.floor + moved + Vec3::Y * gradient(self.normal).dot(moved.xz());
+        let range = STEP_HEIGHT + moved.length() / 2.0;
+        let Some(found) = self.find(expected, range, range) else {
+            // Over a pit or in empty space the vehicle holds its height.
+            (self.floor, self.normal) = (to.position, Vec3::Y);
+            to.slope = Vec2::ZERO;
+            return;
+        };
+        (self.floor, self.normal) = found;
+        // On level ground the end that trails has nothing new to find.
+        let leads = usize::from(moved.dot(facing(to.heading)) < 0.0);
+        let ends = if from.slope == Vec2::ZERO { &[leads][..] } else { &[0, 1] };
+        (to.position.y, to.slope) = self.bearing(to.heading, ends);
+    }
+
+    /// The height and the slope of a body that rests on its middle or on its ends. The ground is
+    /// looked at under these of the ends.
+    fn bearing(&self, heading: f32, looked_at: &[usize]) -> (f32, Vec2) {
+        let forward = facing(heading);
+        let mut slope = math2d::seen_along(gradient(self.normal), forward.xz());
+        let mut rises = self.ends.map(|ahead| slope.y * ahead);
+        for &end in looked_at {
+            let way = forward * self.ends[end] + Vec3::Y * rises[end];
+            rises[end] = self.bend(way).unwrap_or(rises[end]);
         }
-        let forward = facing(from.heading);
-        let next_forward = facing(to.heading);
-        let way = moved.dot(forward).signum();
-        let probes = self.vehicle.boxes.iter().flat_map(|part| leading_points(part, way));
-        let shares = probes.filter_map(|(point, is_corner)| {
-            let start = from.position + place(point, forward, before);
-            let end = to.position + place(point, next_forward, self.normal);
-            let hit = self.cast(start, end).filter(|hit| hit.normal.y.abs() < GROUND_NORMAL_Y)?;
-            let squareness = -hit.normal.dot((end - start).normalize_or_zero());
-            (!is_corner || squareness > GLANCING).then_some(hit.fraction)
-        });
-        shares.min_by(f32::total_cmp)
+        slope.y = (rises[0] - rises[1]) / (self.ends[0] - self.ends[1]);
+        let lift = (rises[0] - slope.y * self.ends[0]).max(0.0);
+        (self.floor.y + lift, if slope.length() < LEVEL { Vec2::ZERO } else { slope })
     }
 
-    /// Finds the ground within `range` meters above or below `point`, and returns its height.
-    fn settle(&mut self, point: Vec3, range: f32) -> Option<f32> {
-        let top = point + Vec3::Y * range;
-        let bottom = point - Vec3::Y * range;
-        let hit = self.cast(top, bottom).filter(|hit| hit.normal.y >= GROUND_NORMAL_Y);
-        self.normal = hit.map_or(Vec3::Y, |hit| hit.normal);
-        hit.map(|hit| top.y - 2.0 * range * hit.fraction)
+    /// If the ground bends up or down within `way` of the floor, its rise over that way.
+    fn bend(&self, way: Vec3) -> Option<f32> {
+        // A ray from far above would find the roof of a tunnel.
+        let axle = self.floor + Vec3::Y * STEP_HEIGHT;
+        let (point, normal) = match self.level.sweep(axle, axle + way, 0.0) {
+            Some(hit) => (axle + way * hit.fraction, hit.normal),
+            None => self.find(self.floor + way, STEP_HEIGHT, STEP_HEIGHT + BEND * way.length())?,
+        };
+        let rise = |to: Vec3| point.y + gradient(normal).dot((to - point).xz()) - self.floor.y;
+        // Ground beyond a wall or a ledge never meets the floor's plane on the way.
+        let joins = rise(self.floor) * (rise(self.floor + way) - way.y) <= 0.0;
+        let bends = normal.y >= GROUND_NORMAL_Y && normal.dot(self.normal) < SAME_SLOPE;
+        (bends && joins).then(|| rise(self.floor + way))
     }
 
-    /// A ray that starts inside something proves nothing: the vehicle is there, and moving.
-    fn cast(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        self.level.sweep(from, to, 0.0).filter(|hit| hit.fraction > 0.0)
+    /// The ground from `up` meters above a point to `down` meters below, and its normal.
+    fn find(&self, point: Vec3, up: f32, down: f32) -> Option<(Vec3, Vec3)> {
+        let (top, bottom) = (point + Vec3::Y * up, point - Vec3::Y * down);
+        let hit = self.level.sweep(top, bottom, 0.0)?;
+        // A ray that starts inside something proves nothing: the vehicle is there, and moving.
+        let is_ground = hit.fraction > 0.0 && hit.normal.y >= GROUND_NORMAL_Y;
+        is_ground.then(|| (point.with_y(top.y - (up + down) * hit.fraction), hit.normal))
     }
 }
 
-/// How much ground with this normal rises over a level `offset`.
-fn rise(normal: Vec3, offset: Vec3) -> f32 {
-    -(normal.x * offset.x + normal.z * offset.z) / normal.y
-}
-
-/// The corners and the middle of the face that leads, halfway up and above any curb.
-fn leading_points(part: &VehicleBox, way: f32) -> [(Vec3, bool); 3] {
-    let half = (part.half_size - INSET).max(Vec3::ZERO);
-    let middle = (part.center + Vec3::Z * (half.z * way)).with_y(part.center.y.max(STEP_HEIGHT));
-    [(middle - Vec3::X * half.x, true), (middle, false), (middle + Vec3::X * half.x, true)]
-}
-
-/// Turns a point of the body into an offset in the world.
-fn place(point: Vec3, forward: Vec3, normal: Vec3) -> Vec3 {
-    let offset = forward * point.z + sideways(forward) * point.x;
-    offset + Vec3::Y * (point.y + rise(normal, offset))
+/// How much ground with this normal rises for each meter along x and z.
+fn gradient(normal: Vec3) -> Vec2 {
+    normal.xz() / -normal.y
 }

@@ -28,6 +28,12 @@ pub struct Handling {
     pub blur: f32,
     /// Whether the forecast ends where the vehicle runs into a wall.
     pub stops_at_walls: bool,
+    /// Whether projectiles bounce off it and stick to it while it moves, as well as while it stands.
+    pub solid_while_moving: bool,
+    /// A factor on the whole spread, from 0.01 to 100. A [`World`](crate::World) learns it.
+    pub spread_scale: f32,
+    /// Whether a world leaves that as it is.
+    pub frozen: bool,
 }
 
 impl Default for Handling {
@@ -40,6 +46,9 @@ impl Default for Handling {
             surge: 0.69,
             blur: 50.0,
             stops_at_walls: true,
+            solid_while_moving: true,
+            spread_scale: 1.0,
+            frozen: false,
         }
     }
 }
@@ -57,6 +66,7 @@ impl Handling {
             Fade(self.slide_fade).check("handling.slide_fade"),
             check::range("handling.swerve", self.swerve, 0.0..=1000.0, "m/s²"),
             check::range("handling.blur", self.blur, 0.0..=1000.0, "per second"),
+            check::range("handling.spread_scale", self.spread_scale, 0.01..=100.0, ""),
             check::range("handling.surge", self.surge, 0.0..=1000.0, "m/s²"),
         ])
     }

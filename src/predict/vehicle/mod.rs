@@ -5,6 +5,7 @@ mod forecast;
 mod ground;
 mod handling;
 mod path;
+mod walls;
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ pub use path::PathPoint;
 use super::{Estimate, MAX_ACCELERATION, MAX_DAMAGE, check_motion, check_seconds, facing};
 use crate::level::Collision;
 use crate::util::check;
+use crate::util::work::{self, Meter};
 use crate::{Error, Result};
 
 /// Most boxes in one vehicle.
@@ -144,14 +146,29 @@ impl Vehicle {
         seconds: f32,
         out: &mut VehicleForecast,
     ) -> Result<()> {
+        self.forecast_metered(level, seconds, &Meter::unlimited(), out)
+    }
+
+    pub(crate) fn forecast_metered(
+        &self,
+        level: &dyn Collision,
+        seconds: f32,
+        meter: &Meter,
+        out: &mut VehicleForecast,
+    ) -> Result<()> {
         self.check()?;
         check_seconds("seconds", seconds)?;
         out.boxes.clone_from(&self.boxes);
         out.poses.clear();
         if self.path.is_empty() {
             drive::run(self, level, seconds, &mut out.poses);
+            meter.add(work::POSE * out.poses.len() as u64);
+            if self.handling.stops_at_walls {
+                walls::stop(&mut out.poses, &self.boxes, level, meter);
+            }
         } else {
             path::run(self, seconds, &mut out.poses);
+            meter.add(work::POSE * out.poses.len() as u64);
         }
         Ok(())
     }

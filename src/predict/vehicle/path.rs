@@ -13,6 +13,8 @@ use crate::{Error, Result};
 const MAX_POINTS: usize = 4096;
 /// Most poses that one leg's turn is cut into.
 const MAX_CUTS: f32 = 64.0;
+/// A leg that rises more than this for each meter, which is 50°, is a lift and tilts it no further.
+const MAX_GRADE: f32 = 1.2;
 
 /// A place that a vehicle will be at, such as a sample of its spline. Legs between are straight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +69,15 @@ pub(super) fn run(vehicle: &Vehicle, seconds: f32, poses: &mut Vec<VehiclePose>)
             }
         };
         let mut to = VehiclePose::new(point.time, point.position, from.heading + turn);
+        // It tilts with the leg, as far as that runs along its heading.
+        let rise = point.position.y - from.position.y;
+        let grade = rise * leg.dot(facing(to.heading)) / leg.length_squared();
+        to.slope.y =
+            if grade.is_finite() { grade.clamp(-MAX_GRADE, MAX_GRADE) } else { from.slope.y };
+        if let [first] = &mut poses[..] {
+            first.slope = to.slope;
+            from.slope = to.slope;
+        }
         if to.time > seconds {
             let share = (seconds - from.time) / (to.time - from.time);
             to = VehiclePose { time: seconds, ..from.lerp(&to, share) };

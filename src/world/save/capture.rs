@@ -47,6 +47,23 @@ pub(super) fn durable(world: &World) -> schema::Durable {
     }
 }
 
+pub(super) fn lessons(world: &World) -> schema::Lessons {
+    let lessons = &world.threats.lessons;
+    let projectiles = lessons.projectiles.iter();
+    schema::Lessons {
+        projectiles: projectiles
+            .map(|it| (text(&it.told), text(it.learned.physics()), it.learned.throws()))
+            .collect(),
+        vehicles: lessons.vehicles.iter().map(|it| (text(&it.told), it.learned.scale)).collect(),
+        players: world.players.iter().map(|(id, it)| (id, it.spread.scale)).collect(),
+    }
+}
+
+/// Plain numbers and names always serialize.
+fn text(value: &impl serde::Serialize) -> String {
+    ron::to_string(value).unwrap_or_default()
+}
+
 fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
     let state = &agent.state;
     let chase = &agent.tasks.intercept_player;
@@ -119,7 +136,7 @@ fn player(player: &Player) -> schema::Player {
 fn threat(tracker: &Tracker) -> schema::Threat {
     let (definition, defined_at) = tracker.model.as_ref().map(|it| it.definition()).unzip();
     schema::Threat {
-        definition: definition.map(|it| ron::to_string(&it).unwrap_or_default()),
+        definition: definition.map(|it| text(&it)),
         defined_at: defined_at.flatten(),
         team: tracker.team,
         tags: tracker.tags.as_deref().unwrap_or_default().to_vec(),
@@ -129,6 +146,7 @@ fn threat(tracker: &Tracker) -> schema::Threat {
     }
 }
 
-fn observation(Motion { position, velocity, rotation, spin, fuse }: Motion) -> schema::Observation {
+fn observation(motion: Motion) -> schema::Observation {
+    let Motion { position, velocity, rotation, spin, fuse, .. } = motion.brought_up_to_date();
     schema::Observation { position, velocity, rotation, spin, fuse }
 }

@@ -9,7 +9,7 @@ use crate::agent::Player;
 use crate::danger::{Coverage, Hazard};
 use crate::nav::{CellName, EditHistory, Grid};
 use crate::predict::MAX_SECONDS;
-use crate::threat::Tracker;
+use crate::threat::{Lessons, Solids, Tracker, Watches};
 use crate::util::ids::Slots;
 use crate::world::agents::AgentSlot;
 use crate::world::budget::{Accounts, Stats};
@@ -24,6 +24,9 @@ pub(super) struct Things {
     pub agents: Slots<AgentId, AgentSlot>,
     pub players: Slots<PlayerId, Player>,
     pub trackers: Slots<ThreatId, Tracker>,
+    pub lessons: Lessons,
+    pub watches: Watches,
+    pub solids: Solids,
 }
 
 /// What the world holds beside its things.
@@ -56,7 +59,15 @@ pub(super) fn write(world: &World, body: Vec<u8>) -> postcard::Result<Vec<u8>> {
         accounts: world.accounts,
         stats: world.stats,
     };
-    postcard::to_extend(&(BUILD, exact, (&agents.slots, players, &threats.trackers)), body)
+    let things = (
+        &agents.slots,
+        players,
+        &threats.trackers,
+        &threats.lessons,
+        &threats.watches,
+        &threats.solids,
+    );
+    postcard::to_extend(&(BUILD, exact, things), body)
 }
 
 /// `None` if there is none, or another build wrote it.
@@ -76,5 +87,7 @@ impl Things {
         self.agents.is_valid(World::MAX_AGENTS, |slot| slot.agent.is_valid())
             && self.players.is_valid(World::MAX_PLAYERS, Player::is_valid)
             && self.trackers.is_valid(World::MAX_THREATS, |tracker| tracker.is_valid(grid))
+            && self.lessons.is_valid()
+            && self.solids.is_valid()
     }
 }

@@ -1,15 +1,16 @@
 //! A save's bytes: a signature, a version, a CRC-32 of the rest, the durable part, the exact part.
 
-use super::schema::Durable;
-use super::version_1;
+use super::schema::{Durable, Lessons};
+use super::{version_1, version_2};
 use crate::{Error, Result};
 
 const SIGNATURE: &[u8] = b"SIDESTEP SAVE";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 pub(super) struct SaveFile<'a> {
     pub checksum: u32,
     pub durable: Durable,
+    pub lessons: Lessons,
     /// Empty if there is none.
     pub exact: &'a [u8],
 }
@@ -27,9 +28,12 @@ pub(super) fn open(bytes: &[u8]) -> Result<SaveFile<'_>> {
     let (checksum, body) = rest.split_first_chunk().ok_or_else(damaged)?;
     let version = u32::from_le_bytes(*version);
     let checksum = u32::from_le_bytes(*checksum);
+    let from_version_2 =
+        |durable| Some(((version_2::migrate(durable)?, Lessons::default()), &[][..]));
     let parts = match version {
-        1 | VERSION if crc32fast::hash(body) != checksum => None,
-        1 => version_1::migrate(body).map(|durable| (durable, &[][..])),
+        1..=VERSION if crc32fast::hash(body) != checksum => None,
+        1 => version_1::migrate(body).and_then(from_version_2),
+        2 => postcard::from_bytes(body).ok().and_then(from_version_2),
         VERSION => postcard::take_from_bytes(body).ok(),
         _ => {
             let problem =
@@ -37,9 +41,9 @@ pub(super) fn open(bytes: &[u8]) -> Result<SaveFile<'_>> {
             return Err(Error::read(problem));
         }
     };
-    let (durable, exact) =
-        parts.filter(|it| (0.0..1e12).contains(&it.0.now)).ok_or_else(damaged)?;
-    Ok(SaveFile { checksum, durable, exact })
+    let ((durable, lessons), exact) =
+        parts.filter(|it| (0.0..1e12).contains(&it.0.0.now)).ok_or_else(damaged)?;
+    Ok(SaveFile { checksum, durable, lessons, exact })
 }
 
 pub(super) fn damaged() -> Error {

@@ -8,6 +8,7 @@ mod fit;
 mod rebuild;
 mod schema;
 mod version_1;
+mod version_2;
 
 use std::sync::Arc;
 
@@ -27,11 +28,11 @@ use schema::Durable;
 
 impl World {
     /// All that changes while the world runs, as versioned bytes: agents, players, threats, plans,
-    /// what [`Self::edit_terrain`] has added, and custom behaviors' data.
+    /// what has been learned, what [`Self::edit_terrain`] has added, and custom behaviors' data.
     ///
     /// What a game loads is left out: the level, the profiles, the behaviors' code and the budget.
     pub fn save(&self) -> Result<Vec<u8>> {
-        let body = postcard::to_allocvec(&capture::durable(self))
+        let body = postcard::to_allocvec(&(capture::durable(self), capture::lessons(self)))
             .and_then(|body| exact::write(self, body));
         let body =
             body.map_err(|error| Error::invalid("world", format!("cannot be saved: {error}")))?;
@@ -62,7 +63,7 @@ impl World {
 
     fn restore_from(
         &mut self,
-        SaveFile { checksum, durable, exact }: SaveFile,
+        SaveFile { checksum, durable, lessons, exact }: SaveFile,
         any_level: bool,
     ) -> Result<()> {
         let mut differences = Vec::new();
@@ -88,7 +89,7 @@ impl World {
             fit::level(&durable, &self.terrain, &terrain, any_level, &mut differences)?;
         }
 
-        let mut things = things.map_or_else(|| rebuild::things(&durable), Ok)?;
+        let mut things = things.map_or_else(|| rebuild::things(&durable, &lessons), Ok)?;
         for (_, slot) in things.agents.iter_mut() {
             let profile = &mut slot.agent.state.profile;
             *profile = *profiles.get(&profile.index()).ok_or_else(damaged)?;
@@ -106,8 +107,10 @@ impl World {
         let own = *self.threats.map.coverage();
         let coverage = exact.as_ref().map_or(own, |it| it.coverage.union(own));
         let owners = self.profiles.owners().after_restore(checksum);
-        let Things { agents, players, trackers } = things;
+        let Things { agents, players, trackers, lessons, watches, solids } = things;
         let mut threats = Threats::new(trackers.owned_by(&owners), coverage)?;
+        (threats.lessons, threats.watches, threats.solids) = (lessons, watches, solids);
+        threats.lessons.reserve();
         threats.horizon = exact.as_ref().map_or(0.0, |it| it.horizon).max(self.threats.horizon);
         fit::behaviors(&durable.behaviors, &mut self.customs)?;
 
@@ -119,6 +122,7 @@ impl World {
         self.profiles = std::mem::take(&mut self.profiles).owned_by(&owners);
         self.agents = Agents::new(agents.owned_by(&owners));
         self.players = players.owned_by(&owners);
+        self.players.iter_mut().for_each(|(_, player)| player.spread.reserve());
         self.threats = threats;
         self.restore_report = Some(RestoreReport { exact: exact.is_some(), differences });
         self.install(&durable);
@@ -172,7 +176,9 @@ impl World {
         self.accounts = Default::default();
         self.stats = Default::default();
         self.stimuli.pending.clear();
+        self.threats.solids.carriers.extend(self.players.iter().map(|it| it.1.as_carrier()));
         for id in self.threats.trackers.iter().map(|it| it.0).collect::<Vec<ThreatId>>() {
+            self.threats.enroll(id, false);
             self.threats.reserve(id, self.terrain.grid());
             if let Some(time) =
                 durable.threats.0[id.index()].1.as_ref().and_then(|it| it.defined_at)

@@ -1,5 +1,7 @@
 //! Makes agents, players and threats from the durable schema. They have no plans or forecasts yet.
 
+use std::collections::BTreeMap;
+
 use super::exact::Things;
 use super::file::damaged;
 use super::schema;
@@ -7,8 +9,9 @@ use crate::agent::{AgentState, GamePath, KnownThreat, Order, Overrides, Player, 
 use crate::behavior::{Agent, Sighting};
 use crate::nav::TerrainEdits;
 use crate::plan::{Cursor, Via, Waypoint};
-use crate::threat::Tracker;
-use crate::util::ids::Slots;
+use crate::predict::{Calibration, Learner, Projectile, Vehicle};
+use crate::threat::{Lessons, Solids, Tracker, Watches};
+use crate::util::ids::{Id, Slots};
 use crate::world::agents::AgentSlot;
 use crate::{Error, Motion, ProfileId, Result, Threat};
 
@@ -22,14 +25,19 @@ pub(super) fn edits(saved: &schema::Edits) -> TerrainEdits {
 }
 
 /// Each agent's profile is left as its place among the save's.
-pub(super) fn things(saved: &schema::Durable) -> Result<Things> {
+pub(super) fn things(saved: &schema::Durable, learned: &schema::Lessons) -> Result<Things> {
+    let scales: BTreeMap<_, _> = learned.players.iter().map(|it| (it.0.index(), it.1)).collect();
     Ok(Things {
+        lessons: lessons(learned)?,
+        watches: Watches::default(),
+        solids: Solids::default(),
         agents: Slots::from_table(&saved.agents, |_, it| Ok(AgentSlot::new(agent(it, saved.now))))?,
         players: Slots::from_table(&saved.players, |id, it| {
             let schema::Body { position, velocity, observed_at, pending } = it.body;
             let mut player =
                 Player::new(position, saved.seed, id, observed_at.unwrap_or(saved.now));
             player.velocity = velocity;
+            player.spread = Calibration::new(scales.get(&id.index()).copied().unwrap_or(1.0));
             player.pending = pending.map(motion);
             player.target().guesser.set_goals(&it.goals)?;
             Ok(player)
@@ -109,12 +117,7 @@ fn known_threat(saved: &schema::Knowledge) -> KnownThreat {
 fn threat(saved: &schema::Threat) -> Result<Tracker> {
     let mut tracker = Tracker::removed(saved.active_at);
     if let Some(text) = &saved.definition {
-        let definition = ron::from_str(text).map_err(|error| {
-            Error::invalid(
-                "save",
-                format!("has a threat that this build cannot read: {}", error.code),
-            )
-        })?;
+        let definition = parse(text)?;
         tracker.define(Threat { definition, team: saved.team, tags: saved.tags.clone() });
     }
     tracker.born_at = saved.born_at;
@@ -122,9 +125,29 @@ fn threat(saved: &schema::Threat) -> Result<Tracker> {
     saved.defined_at.is_none_or(f64::is_finite).then_some(tracker).ok_or_else(damaged)
 }
 
+fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    ron::from_str(text).map_err(|error| {
+        Error::invalid("save", format!("has a threat that this build cannot read: {}", error.code))
+    })
+}
+
+/// The kinds start from what was learned, and gather their evidence anew.
+pub(super) fn lessons(saved: &schema::Lessons) -> Result<Lessons> {
+    let mut lessons = Lessons::default();
+    for (told, physics, throws) in &saved.projectiles {
+        let (told, physics): (Projectile, _) = (parse(told)?, parse(physics)?);
+        lessons.projectile_kind(&told, &told.tags, || Learner::resume(physics, *throws));
+    }
+    for (told, scale) in &saved.vehicles {
+        let told: Vehicle = parse(told)?;
+        lessons.vehicle_kind(&told, &told.tags, *scale);
+    }
+    Ok(lessons)
+}
+
 pub(super) fn motion(saved: schema::Observation) -> Motion {
     let schema::Observation { position, velocity, rotation, spin, fuse } = saved;
-    Motion { position, velocity, rotation, spin, fuse }
+    Motion { position, velocity, rotation, spin, fuse, age: 0.0 }
 }
 
 pub(super) fn shout(saved: &schema::Shout) -> Shout {

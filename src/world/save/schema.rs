@@ -1,4 +1,4 @@
-//! The durable part of a save, version 2: all that a later build needs in order to go on.
+//! The durable part of a save, version 3: all that a later build needs in order to go on.
 //!
 //! It is written in postcard's format, which stores fields and variants by position. So any change
 //! here, but a new last variant, takes a new version and a migration. It names no private type of
@@ -30,6 +30,17 @@ pub struct Durable {
     pub threats: Table<Threat>,
     pub events: Vec<(AgentId, EventKind)>,
     pub shouts: Vec<Shout>,
+}
+
+/// It follows [`Durable`]. Versions 1 and 2 have none.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lessons {
+    /// The first `Projectile` of each kind and the `Physics` learned, in RON, and the throws seen.
+    pub projectiles: Vec<(String, String, u32)>,
+    /// The first `Vehicle` of each kind, in RON, and the factor on its spread.
+    pub vehicles: Vec<(String, f32)>,
+    /// The factor on each player's spread.
+    pub players: Vec<(PlayerId, f32)>,
 }
 
 /// Enough of the level to know it again.
@@ -103,7 +114,7 @@ pub struct Body {
     pub pending: Option<Observation>,
 }
 
-/// What the game has reported since the last update.
+/// What the game has reported since the last update, carried forward to the moment of the next.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Observation {
     pub position: Vec3,

@@ -1,4 +1,4 @@
-//! Reads a save of version 1, which held the private types of its time field by field. These
+//! Reads a save of version 1 as one of version 2. It held the private types of its time field by field. These
 //! mirror them, and never change. What the durable schema has no use for is only stepped over, so
 //! it is written as tuples, with a unit enum as its `u32`.
 
@@ -8,10 +8,10 @@ use glam::{IVec2, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::schema::{self, Observation, Table};
+use super::version_2::Projectile;
 use crate::behavior::Standing;
 use crate::danger::Hazard;
 use crate::plan::Via;
-use crate::predict::{Blast, Fuse};
 use crate::util::ids::Id;
 use crate::{Action, AgentId, Behavior, EventKind, PlayerId, ProfileId, ThreatId};
 
@@ -165,41 +165,6 @@ enum Definition {
     Projectile(Projectile),
     Vehicle(Vehicle),
     Fixed(Hazard),
-}
-
-#[derive(Serialize, Deserialize)]
-struct Projectile {
-    position: Vec3,
-    velocity: Vec3,
-    spin: Vec3,
-    fuse: Fuse,
-    blast: Blast,
-    tags: Vec<String>,
-    physics: Physics,
-    lifetime: f32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Physics {
-    radius: f32,
-    gravity: Vec3,
-    restitution: f32,
-    friction: f32,
-    rolling_resistance: f32,
-    linear_damping: f32,
-    quadratic_drag: f32,
-    angular_damping: f32,
-    wind: Vec3,
-    bounce: crate::predict::BounceLaw,
-    integrator: Integrator,
-    materials: Vec<crate::predict::Material>,
-    uncertainty: f32,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Integrator {
-    Exact,
-    Rapier { hz: f32, spin_cap: bool },
 }
 
 #[derive(Serialize, Deserialize)]

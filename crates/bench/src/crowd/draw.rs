@@ -207,7 +207,7 @@ impl Sketch {
         let name = "frag".to_owned();
         let at = self.place(at).with_y(0.05);
         let velocity = Vec3::ZERO;
-        let grenade = Grenade { name, at, fuse, blast_radius, start: 0.0, velocity, team: None };
+        let grenade = Grenade::new(name, at, velocity, fuse, blast_radius);
         self.script.grenades.push(grenade);
     }
 

@@ -15,6 +15,7 @@ pub fn describe_work(frames: &[Stats], report: &mut Report) {
     row("forecasts", |it| it.forecasts, |it| it.forecast_work);
     row("stamps", |it| it.stamps, |it| it.stamp_work);
     row("plans", |it| it.plans, |it| it.plan_work);
+    report.figure("learning", &format!("{:.0} units a frame", each(|it| it.learn_work)));
     report.figure(
         "looks; searches",
         &format!("{:.1}; {:.2} a frame", each(|it| it.looks), each(|it| it.searches)),

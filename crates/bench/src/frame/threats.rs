@@ -69,8 +69,18 @@ impl Grenade {
         let damage = 100.0;
         let falloff = Default::default();
         let team = None;
-        let seen =
-            LiveGrenade { position, velocity, spin, fuse, blast_radius, damage, falloff, team };
+        let seen = LiveGrenade {
+            position,
+            velocity,
+            spin,
+            rotation: sidestep::glam::Quat::IDENTITY,
+            is_untold: false,
+            fuse,
+            blast_radius,
+            damage,
+            falloff,
+            team,
+        };
         Ok(Self { seen, age: 0, last_tick, ball: Ball::throw(solids, position, velocity) })
     }
 

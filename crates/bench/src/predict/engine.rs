@@ -20,10 +20,14 @@ pub struct Engine {
 impl Engine {
     pub const USUAL: Self = Self { hz: 60.0, spin_cap: false, off: [1.0; 2] };
 
+    /// The ball that is thrown, as [`Self::USUAL`] moves it.
+    pub fn ball() -> Physics {
+        Physics::rapier(60.0, false)
+    }
+
     /// The state of each throw after each second, and the time that the steps alone took.
     pub fn run(self, scene: &Scene, throws: &[Throw]) -> (Vec<Vec<Throw>>, Duration) {
-        let Physics { radius, gravity, restitution, friction, angular_damping, .. } =
-            Physics::default();
+        let Physics { radius, gravity, restitution, friction, angular_damping, .. } = Self::ball();
         let restitution = restitution * self.off[0];
         let friction = friction * self.off[1];
         let material = |shape: ColliderBuilder| shape.restitution(restitution).friction(friction);

@@ -23,20 +23,20 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         [("players_cs2.csv", Kind::Character, 8.0), ("cars_kitti.csv", Kind::Vehicle, 40.0)];
     for (name, kind, least) in files {
         if let Some(recording) = open(name, report) {
-            let question = Question { kind, ahead: 1.0, below: None };
+            let question = Question::new(kind, 1.0);
             let [_, unseen] = recording?.halves();
             let tuning = kind.defaults();
             compare(report, &question, &unseen, &tuning, (Model::LastTwoRows, least))?;
         }
     }
     if let Some(recording) = open("cars_rocket_league.csv", report) {
-        let question = Question { kind: Kind::Vehicle, ahead: 1.0, below: Some(ON_THE_GROUND) };
+        let question = Question { below: Some(ON_THE_GROUND), ..Question::new(Kind::Vehicle, 1.0) };
         let [seen, unseen] = recording?.halves();
         let tuning = fit(&question, &seen, &question.kind.defaults())?;
         compare(report, &question, &unseen, &tuning, (Model::ConstantVelocity, 12.0))?;
     }
     if let Some(recording) = open("grenades_cs2.csv", report) {
-        let question = Question { kind: Kind::Projectile, ahead: 1.0, below: None };
+        let question = Question::new(Kind::Projectile, 1.0);
         for (half, tracks) in ["even", "odd"].into_iter().zip(recording?.halves()) {
             let physics = fit(&question, &tracks, &question.kind.defaults())?.physics;
             let gravity = physics.gravity.length();

@@ -99,8 +99,7 @@ impl Trial {
     /// Reports the other models, and returns rapier's disagreement with itself.
     fn peers(&self, report: &mut Report) -> Result<Errors> {
         let point = |throw: &Throw| {
-            let point =
-                plain::Point::new(throw.from, throw.velocity, Physics::default().restitution);
+            let point = plain::Point::new(throw.from, throw.velocity, Engine::ball().restitution);
             plain::projectile(&self.scene.level, &point, SECONDS as f32, &mut Vec::new())
         };
         let points: Vec<Vec3> = self.throws.iter().map(point).collect::<Result<_, _>>()?;
@@ -114,7 +113,7 @@ impl Trial {
     }
 
     fn accuracy(&self, report: &mut Report, most: [f32; 2]) -> Result<()> {
-        let physics = Physics::default();
+        let physics = Engine::ball();
         let errors = apart(&self.ends(&physics)?, &self.truth);
         let rows = [("median error", 0.5), ("90th-percentile error", 0.9)];
         for ((what, share), most) in rows.into_iter().zip(most) {
@@ -141,7 +140,7 @@ impl Trial {
 
     /// Lets the real restitution and friction be up to a quarter off, and says so to the forecast.
     fn wrong_numbers(&self, report: &mut Report, random: &mut Pcg64) -> Result<()> {
-        let mut physics = Physics::default();
+        let mut physics = Engine::ball();
         physics.uncertainty = 0.25;
         let mut truth = Vec::new();
         for throws in self.throws.chunks(10) {
@@ -163,8 +162,7 @@ impl Trial {
         };
         let mut count = 0;
         for throw in &self.throws {
-            let forecast =
-                grenade(throw, SECONDS, &Physics::default()).forecast(&self.scene.level)?;
+            let forecast = grenade(throw, SECONDS, &Engine::ball()).forecast(&self.scene.level)?;
             count += usize::from(forecast.arc().collect::<Vec<_>>().windows(2).any(blocked));
         }
         Ok(count)
@@ -174,7 +172,7 @@ impl Trial {
         if options.untimed {
             return Ok(());
         }
-        let physics = Physics::default();
+        let physics = Engine::ball();
         let grenades: Vec<_> = self.throws.iter().map(|t| grenade(t, SECONDS, &physics)).collect();
         let mut forecast = ProjectileForecast::default();
         let mut ours = Duration::MAX;
@@ -187,15 +185,7 @@ impl Trial {
             }
             ours = ours.min(start.elapsed());
         }
-        let each = |all: Duration| all.as_secs_f64() * 1e6 / THROWS as f64;
-        let what = format!("time a throw: {:.1} µs, rapier {:.0} µs", each(ours), each(theirs));
-        let ratio = theirs.div_duration_f64(ours);
-        report.target(
-            &what,
-            &format!("{ratio:.1} × faster"),
-            &format!("≥ {least} ×"),
-            ratio >= least,
-        );
+        super::speed(report, [ours, theirs], THROWS, least);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
-use sidestep_cli::scenes::physics::{Ball, DT, GRAVITY, tick_at};
+use sidestep_cli::scenes::physics::{Ball, BallPhysics, DT, GRAVITY, tick_at};
 use sidestep_cli::scenes::scenario::{
     Action, Agent, Event, Expect, Grenade, Scene, Script, Vehicle,
 };
@@ -27,6 +27,8 @@ const FLIGHT_SECONDS: Range<f32> = 0.5..1.2;
 const LANDING: Range<f32> = 0.4..0.9;
 const FUSE_SECONDS: Range<f32> = 1.2..3.2;
 const BLAST_RADIUS: Range<f32> = 4.0..6.0;
+/// A capsule's spin about each axis, in rad/s.
+const SPIN: Range<f32> = -10.0..10.0;
 
 /// In m/s.
 const SPEED: Range<f32> = 6.0..16.0;
@@ -55,6 +57,22 @@ pub struct Threats {
     pub vehicles: usize,
     /// Whether they do other than is forecast.
     pub wayward: bool,
+    /// Whether the grenades are capsules, of whose physics no policy is told.
+    pub capsules: bool,
+}
+
+impl Threats {
+    /// So many balls and vehicles, which do as they are forecast to.
+    pub const fn new(grenades: usize, vehicles: usize) -> Self {
+        Self { grenades, vehicles, wayward: false, capsules: false }
+    }
+
+    fn physics(self) -> BallPhysics {
+        // Not the materials that the library assumes.
+        let capsules =
+            BallPhysics { restitution: 0.3, friction: 0.6, cap_spin: true, capsules: true };
+        if self.capsules { capsules } else { BallPhysics::default() }
+    }
 }
 
 /// A scene in which standing still is hurt.
@@ -64,7 +82,9 @@ pub fn dangerous(dice: &mut Dice<'_>, threats: Threats) -> Result<(Scene, Future
         let drawn = script(
             dice,
             threats,
-            |dice, agent| throw(dice, agent, 0.0..CROWDING, |miss| miss < HARMLESS.start),
+            |dice, agent| {
+                throw(dice, threats.physics(), agent, 0.0..CROWDING, |miss| miss < HARMLESS.start)
+            },
             |dice, agent| drive(dice, agent, 0.0..lane),
         );
         let Some(mut script) = drawn else { return Ok(None) };
@@ -107,7 +127,9 @@ pub fn harmless(dice: &mut Dice<'_>, threats: Threats) -> Result<Scene> {
             dice,
             threats,
             |dice, agent| {
-                throw(dice, agent, marks.clone(), |miss| HARMLESS.contains(&(miss - radius)))
+                throw(dice, threats.physics(), agent, marks.clone(), |miss| {
+                    HARMLESS.contains(&(miss - radius))
+                })
             },
             |dice, agent| drive(dice, agent, marks.clone()).filter(|it| passes(dice, it, agent)),
         );
@@ -125,7 +147,12 @@ fn script(
 ) -> Option<Script> {
     let at = dice.anywhere()?;
     let agent = Agent { heading_deg: dice.between(0.0..360.0), ..Agent::new(NAME, at) };
-    let mut script = Script { seconds: SECONDS, agents: vec![agent], ..Script::default() };
+    let mut script = Script {
+        seconds: SECONDS,
+        agents: vec![agent],
+        physics: threats.physics(),
+        ..Script::default()
+    };
     for number in 1..=threats.vehicles {
         let vehicle = dice.attempt(TRIES, |dice| drive(dice, at))?;
         script.vehicles.push(Vehicle { name: format!("vehicle {number}"), ..vehicle });
@@ -140,6 +167,7 @@ fn script(
 /// A throw at a mark near the agent. `keep` is told by how many meters the blast's edge misses it.
 fn throw(
     dice: &mut Dice<'_>,
+    physics: BallPhysics,
     agent: Vec3,
     marks: Range<f32>,
     keep: impl Fn(f32) -> bool,
@@ -155,12 +183,16 @@ fn throw(
     let velocity = (landing - at) / flight + Vec3::Y * GRAVITY * flight / 2.0;
     let fuse = dice.between(FUSE_SECONDS);
     let blast_radius = dice.between(BLAST_RADIUS);
-    let mut ball = Ball::throw(solids, at, velocity);
+    let mut grenade = Grenade::new("", at, velocity, fuse, blast_radius);
+    if physics.capsules {
+        grenade.spin = Vec3::from([(); 3].map(|()| dice.between(SPIN)));
+    }
+    let mut ball = Ball::throw_with(physics.into(), solids, at, velocity);
+    ball.set_spin(grenade.spin);
     (0..tick_at(fuse)).for_each(|_| ball.step(solids));
     let end = ball.position();
     let miss = end.distance(agent.with_y(end.y.clamp(agent.y, agent.y + HAND))) - blast_radius;
-    let name = String::new();
-    keep(miss).then_some(Grenade { name, at, fuse, blast_radius, start: 0.0, velocity, team: None })
+    keep(miss).then_some(grenade)
 }
 
 /// A drive through a mark near the agent, found by backing away from the mark.

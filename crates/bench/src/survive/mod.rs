@@ -30,13 +30,14 @@ const QUICK_SCENES: usize = 1000;
 const MOVED: f32 = 0.5;
 /// About this many people are in the way of a car on each street, and each counts as a scene.
 const SCENES_A_STREET: usize = 90;
-const CROSSFIRE: Threats = Threats { grenades: 6, vehicles: 3, wayward: false };
+const CROSSFIRE: Threats = Threats::new(6, 3);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Row {
     Grenade,
     Vehicle,
     Crossfire,
+    Capsules,
     Wayward,
     Varied,
     Calm,
@@ -50,13 +51,10 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let mut bench = Bench { options, report, maps: &maps, dithered: Vec::new() };
     for row in rows {
         match row {
-            Row::Grenade => {
-                bench.lone(row, Threats { grenades: 1, vehicles: 0, wayward: false })?
-            }
-            Row::Vehicle => {
-                bench.lone(row, Threats { grenades: 0, vehicles: 1, wayward: false })?
-            }
+            Row::Grenade => bench.lone(row, Threats::new(1, 0))?,
+            Row::Vehicle => bench.lone(row, Threats::new(0, 1))?,
             Row::Crossfire => bench.crossfire()?,
+            Row::Capsules => bench.capsules()?,
             Row::Wayward => bench.wayward()?,
             Row::Varied => bench.varied()?,
             Row::Calm => bench.calm()?,
@@ -124,6 +122,10 @@ impl<'a> Bench<'a> {
         let unhurt = |it: &Trial| it.oracle.then_some(it.sidestep);
         results.share(unhurt).at_least(floor, "`sidestep` unhurt, of those", report);
         report.figure("  on each map", &results.on_each_map(unhurt));
+        if threats.capsules {
+            let told = results.share(|it| it.told.filter(|_| it.oracle));
+            report.figure("  if it is told the physics", &told.to_string());
+        }
         none_unwarned(results.all().map(|it| it.unwarned).sum(), report);
         Ok([results.share(unhurt), steer, timeless])
     }
@@ -140,6 +142,11 @@ impl<'a> Bench<'a> {
         let what = "scenes with an avoidable hit, against `static`";
         self.report.target(what, &value, "at most half", 2 * ours <= theirs);
         Ok(())
+    }
+
+    fn capsules(&mut self) -> Result<()> {
+        self.report.section("capsules: the crossfire, with capsules whose physics nobody is told");
+        self.contest(Row::Capsules, Threats { capsules: true, ..CROSSFIRE }, 93.0).map(drop)
     }
 
     fn wayward(&mut self) -> Result<()> {
@@ -201,7 +208,7 @@ impl<'a> Bench<'a> {
         self.report.section("calm: two grenades and a vehicle, each 3 to 7 m short of hurting");
         let flags = &self.options.trials;
         let results = self.gather(Row::Calm, |dice| {
-            let scene = draw::harmless(dice, Threats { grenades: 2, vehicles: 1, wayward: false })?;
+            let scene = draw::harmless(dice, Threats::new(2, 1))?;
             let mut policy = PolicyName::Sidestep.start(&scene, dice.number as u64)?;
             let strayed = sim::run(&scene, policy.as_mut())?.agents[0].strayed;
             if strayed > MOVED {

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use sidestep::glam::Vec3;
+use sidestep::predict::Projectile;
 use sidestep_cli::scenes::physics::tick_at;
 use sidestep_cli::scenes::policy::{Policy, PolicyName};
-use sidestep_cli::scenes::scenario::{Scene, Script};
+use sidestep_cli::scenes::scenario::{Kinds, Scene, Script};
 use sidestep_cli::scenes::sim::{self, AgentOutcome, Hurt};
 
 use super::dither;
@@ -19,6 +20,8 @@ pub struct Trial {
     pub steer: bool,
     /// The policy `static`.
     pub timeless: bool,
+    /// `sidestep` when it is told the physics, in a scene where it otherwise is not.
+    pub told: Option<bool>,
     /// Whether `sidestep` turned back for no reason, if it moved at all.
     pub dithered: Option<bool>,
     /// See [`unwarned`].
@@ -88,6 +91,16 @@ pub fn bear_out(scene: &Scene, tick: usize, moves: Moves) -> Result<Option<Vec<V
     Ok(outcome.hurts.is_empty().then_some(path))
 }
 
+/// The same scene of capsules, with a kind that states their physics.
+fn with_kinds(scene: &Scene) -> Result<Scene> {
+    let mut script = scene.script().clone();
+    let mut sample = Projectile::grenade(Vec3::ZERO, Vec3::ZERO, 1.0, 1.0);
+    sample.physics = script.physics.into();
+    let grenades = (0..script.grenades.len()).map(|index| (index, sample.clone())).collect();
+    script.kinds = Kinds { grenades, ..Kinds::default() }.into();
+    Scene::new(scene.stage(), script)
+}
+
 pub fn describe(script: &Script, hurt: &Hurt) -> String {
     let by = hurt.by.map_or("a fall", |threat| script.name(threat));
     let why = hurt.why.as_deref().unwrap_or_default();
@@ -120,6 +133,11 @@ impl Trial {
             sidestep: ours.hurts.is_empty(),
             steer: unhurt(scene, PolicyName::Steer, dice.number)?,
             timeless: unhurt(scene, PolicyName::Static, dice.number)?,
+            told: script
+                .physics
+                .capsules
+                .then(|| unhurt(&with_kinds(scene)?, PolicyName::Sidestep, dice.number))
+                .transpose()?,
             dithered: (ours.strayed > super::MOVED).then_some(turn.is_some()),
             unwarned: note_unwarned(row, script, &ours, flags, dice)?,
         };

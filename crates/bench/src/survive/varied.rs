@@ -176,17 +176,7 @@ fn script(dice: &mut Dice<'_>, by_vehicle: bool) -> Option<Script> {
         let blast_radius = by_logarithm(dice, BLAST_RADIUS);
         let fuse = by_logarithm(dice, FUSE);
         let at = dice.around(at, 0.0..blast_radius)? + Vec3::Y * 0.05;
-        let name = "bomb".to_owned();
-        let velocity = Vec3::ZERO;
-        script.grenades.push(Grenade {
-            name,
-            at,
-            fuse,
-            blast_radius,
-            start: 0.0,
-            velocity,
-            team: None,
-        });
+        script.grenades.push(Grenade::new("bomb", at, Vec3::ZERO, fuse, blast_radius));
         script.seconds = fuse + 1.0;
     }
     Some(script)

@@ -85,6 +85,7 @@ impl Source for Projectile {
         Some(self.definition.resolve(of_kind)?.map(|mut projectile| {
             projectile.position = motion.position;
             projectile.velocity = motion.velocity.unwrap_or(projectile.velocity);
+            projectile.rotation = motion.rotation.unwrap_or_default();
             motion.fuse = motion.fuse.or(projectile.fuse.seconds().map(|fuse| fuse - late));
             of_team(projectile, self.team)
         }))

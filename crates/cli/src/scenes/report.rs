@@ -95,7 +95,7 @@ fn first_prediction(scene: &Scene, index: usize, it: &Grenade) -> Option<Vec3> {
     let script = scene.script();
     (tick_at(it.start) <= tick_at(script.seconds)).then_some(())?;
     let kind = script.kinds.grenades.get(&index);
-    let projectile = policy::projectile_of(&LiveGrenade::new(it, kind), kind);
+    let projectile = policy::projectile_of(&LiveGrenade::new(it, kind, script.physics), kind);
     let forecast = projectile.forecast(scene.stage().terrain.collision()).ok()?;
     Some(forecast.explosion()?.position)
 }

@@ -154,7 +154,7 @@ impl Dice<'_> {
         let end = ball.position();
         let hits = end.distance(target) <= AIM && self.stage.solids.is_clear(end, target + Vec3::Y);
         let name = format!("grenade {}", index + 1);
-        hits.then_some(Grenade { name, at, fuse, blast_radius: 5.0, start, velocity, team: None })
+        hits.then_some(Grenade { start, ..Grenade::new(name, at, velocity, fuse, 5.0) })
     }
 
     /// Drives backwards from the target to find where to start.

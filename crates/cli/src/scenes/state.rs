@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sidestep::glam::Vec3;
+use sidestep::glam::{Quat, Vec3};
 use sidestep::predict::{Falloff, Projectile};
 
-use super::physics::{Body, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
+use super::physics::{BallPhysics, Body, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
 use super::scenario::{Grenade, Kinds, Thing};
 use crate::unmapped::unmapped;
 
@@ -69,6 +69,10 @@ pub struct LiveGrenade {
     pub velocity: Vec3,
     /// In rad/s, about the world's axes.
     pub spin: Vec3,
+    /// Turns the body's frame into the world's.
+    pub rotation: Quat,
+    /// Whether policies are told nothing of its physics.
+    pub is_untold: bool,
     /// Seconds until it explodes or, if it waits for a touch, is a dud.
     pub fuse: f32,
     /// In meters.
@@ -83,11 +87,13 @@ pub struct LiveGrenade {
 
 impl LiveGrenade {
     /// A grenade as it is thrown.
-    pub fn new(it: &Grenade, kind: Option<&Projectile>) -> Self {
+    pub fn new(it: &Grenade, kind: Option<&Projectile>, physics: BallPhysics) -> Self {
         Self {
             position: it.at,
             velocity: it.velocity,
-            spin: Vec3::ZERO,
+            spin: it.spin,
+            rotation: Quat::IDENTITY,
+            is_untold: physics.capsules && kind.is_none(),
             fuse: it.last_tick().saturating_sub(tick_at(it.start)) as f32 * DT,
             blast_radius: it.blast_radius,
             damage: kind.map_or(FULL_DAMAGE, |kind| kind.blast.damage),

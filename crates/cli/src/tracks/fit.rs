@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use sidestep::glam::Vec2;
 use sidestep::predict::Tuning;
 
-use super::{Cases, Errors, Kind, Model, Question, Recording, flights};
+use super::{Cases, Errors, Kind, Model, Question, Recording, flights, throws};
 
 /// The search looks at about this many cases; more do not change its answer.
 const MAX_CASES: usize = 6000;
@@ -52,10 +52,7 @@ pub fn fit(question: &Question, recording: &Recording, start: &Tuning) -> Result
     let own = match question.kind {
         Kind::Character => CHARACTER,
         Kind::Vehicle => VEHICLE,
-        Kind::Projectile => {
-            flights::fit(recording, &mut tuning.physics)?;
-            return Ok(tuning);
-        }
+        Kind::Projectile => return throws::fit(question, recording, start),
     };
     let mut cases = question.cases(recording);
     let count = cases.count();
@@ -83,6 +80,12 @@ pub fn fit(question: &Question, recording: &Recording, start: &Tuning) -> Result
         if least == before {
             break;
         }
+    }
+    // The search saw only some of the cases.
+    let all = question.cases(recording);
+    let mean = |tuning| all.score(Model::Sidestep, tuning).map(|it| it.errors.mean());
+    if mean(&tuning)? > mean(start)? {
+        tuning = start.clone();
     }
     size_spread(question.kind, &cases, &mut tuning)?;
     Ok(tuning)

@@ -5,12 +5,17 @@ mod flights;
 mod models;
 mod read;
 mod score;
+mod throws;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use sidestep::glam::Vec3;
+use sidestep::level::{Collision, Hit};
+use sidestep::nav::Terrain;
 use sidestep::predict::{MAX_SECONDS, Tuning};
 
 pub use fit::fit;
@@ -18,6 +23,7 @@ pub use models::{Kind, Model};
 pub use read::Recording;
 pub use score::{Cases, Errors, Question, Score};
 
+use crate::level_options::{LevelOptions, is_baked};
 use crate::{Status, output};
 
 /// The commands of this group.
@@ -30,7 +36,8 @@ pub enum Command {
 /// The arguments of `sidestep predict`.
 #[derive(clap::Args)]
 pub struct Predict {
-    /// A CSV file with the columns track,t,x,y,z and optionally heading_deg; meters, seconds, Y up.
+    /// A CSV file with the columns track,t,x,y,z and optionally heading_deg, vx,vy,vz, wx,wy,wz and
+    /// qx,qy,qz,qw; meters, seconds, Y up.
     tracks: PathBuf,
     /// What was recorded.
     #[arg(long)]
@@ -50,6 +57,9 @@ pub struct Predict {
     /// Scores only movement that stays at or under this height, such as cars on the ground.
     #[arg(long, value_name = "Y", allow_negative_numbers = true)]
     below: Option<f32>,
+    /// The level that it was recorded in: a .map, OBJ or glTF file in meters with Y up, or a baked one.
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
     /// Prints one JSON object in place of the table.
     #[arg(long)]
     json: bool,
@@ -67,7 +77,8 @@ impl Predict {
     fn run(&self) -> Result<()> {
         let Self { kind, ahead, below, .. } = *self;
         self.check()?;
-        let question = Question { kind, ahead, below };
+        let level = self.level.as_deref().map(load_level).transpose()?;
+        let question = Question { kind, ahead, below, level };
         let tuning = self.tuning.as_ref().map_or(Ok(kind.defaults()), Tuning::load)?;
         let recording = Recording::load(&self.tracks)?;
         let named = || self.tracks.display().to_string();
@@ -96,6 +107,7 @@ impl Predict {
         if let Some(path) = &self.out {
             output::write_file(path, &forecasts(&question, &recording, &tuning)?)?;
         }
+        let is_unchanged = fitted.as_ref() == Some(&tuning);
         let ron = fitted.map(|fitted| fitted.to_ron());
         if let (Some(ron), Some(Some(path))) = (&ron, &self.fit) {
             output::write_file(path, ron.as_bytes())?;
@@ -109,6 +121,10 @@ impl Predict {
                 true => "\nFitted to one half of the recording and scored on the other.",
                 false => "\nToo short to halve: the fit is scored on the rows it was made from.",
             };
+            if is_unchanged {
+                text += "\nNothing scored better than the settings that it started from.";
+                text += if self.level.is_none() { " Try again with --level." } else { "" };
+            }
             match target {
                 Some(path) => write!(text, "\nWrote the fit to all of it to {}", path.display())?,
                 None => write!(text, "\nThe fit to all of it:\n\n{}", ron.trim_end())?,
@@ -124,12 +140,31 @@ impl Predict {
             "--ahead must be from 0 to {MAX_SECONDS} seconds, not {ahead}"
         );
         ensure!(self.below.is_none_or(f32::is_finite), "--below must be a height in meters");
-        let input = self.tracks.canonicalize().ok();
         for path in self.out.iter().chain(self.fit.iter().flatten()) {
-            let same = input.is_some() && path.canonicalize().ok() == input;
-            ensure!(!same, "{} is the recording itself; write to another file", path.display());
+            for (input, what) in [(Some(&self.tracks), "recording"), (self.level.as_ref(), "level")]
+            {
+                let input = input.and_then(|it| it.canonicalize().ok());
+                let same = input.is_some() && path.canonicalize().ok() == input;
+                ensure!(!same, "{} is the {what} itself; write to another file", path.display());
+            }
         }
         Ok(())
+    }
+}
+
+fn load_level(path: &Path) -> Result<Arc<dyn Collision>> {
+    let options = LevelOptions::default();
+    if is_baked(path) {
+        return Ok(Arc::new(Baked(options.load_baked(path)?)));
+    }
+    Ok(Arc::new(options.load(path)?))
+}
+
+struct Baked(Terrain);
+
+impl Collision for Baked {
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
+        self.0.collision().sweep(from, to, radius)
     }
 }
 

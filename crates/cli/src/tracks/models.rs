@@ -17,6 +17,10 @@ const PLAIN_ROUNDS: usize = 30;
 const CAR: Vec3 = Vec3::new(2.0, 1.6, 4.5);
 /// A projectile whose height changes slower than this, in m/s, may be lying on something.
 const LYING_SPEED: f32 = 0.15;
+/// One that is this many meters below its last bounce has missed that floor.
+const MISSED_FLOOR: f32 = 0.3;
+/// In rad/s.
+const MAX_SPIN: f32 = 10_000.0;
 
 /// What a recording shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -90,6 +94,8 @@ pub(super) struct Follower<'a> {
     estimator: Estimator,
     last: Option<Row>,
     last_velocity: Vec3,
+    /// The height at which it last bounced, which stands in for a level that is not known.
+    bounced_at: Option<f32>,
     vehicle: Vehicle,
     forecasts: (CharacterForecast, VehicleForecast, ProjectileForecast),
 }
@@ -105,6 +111,7 @@ impl<'a> Follower<'a> {
             estimator: Estimator::new(tuning.tracking)?,
             last: None,
             last_velocity: Vec3::ZERO,
+            bounced_at: None,
             vehicle,
             forecasts: Default::default(),
         })
@@ -112,14 +119,22 @@ impl<'a> Follower<'a> {
 
     pub fn see(&mut self, row: &Row) -> Result<()> {
         if let Some(last) = self.last.replace(*row).filter(|last| last.time < row.time) {
-            self.last_velocity = (row.position - last.position) / (row.time - last.time) as f32;
+            let velocity = (row.position - last.position) / (row.time - last.time) as f32;
+            if self.last_velocity.y < -LYING_SPEED && velocity.y > LYING_SPEED {
+                self.bounced_at = Some(last.position.y);
+            }
+            self.bounced_at.take_if(|height| row.position.y < *height - MISSED_FLOOR);
+            self.last_velocity = velocity;
         }
         Ok(self.estimator.push(row.time, row.position, row.heading)?)
     }
 
     pub fn guess(&mut self) -> Result<Guess> {
         let Question { kind, ahead, .. } = *self.question;
-        let estimate = self.estimator.estimate();
+        let mut estimate = self.estimator.estimate();
+        if let Some(Row { position, velocity: Some(velocity), .. }) = self.last {
+            (estimate.position, estimate.velocity) = (position, velocity);
+        }
         let Estimate { position, velocity, acceleration, .. } = estimate;
         let straight = |from, velocity| plain::character(from, velocity, Vec3::ZERO, ahead).into();
         Ok(match (self.model, kind) {
@@ -145,7 +160,7 @@ impl<'a> Follower<'a> {
         let mut character = Character::new(Vec3::ZERO, Vec3::ZERO);
         character.gait = self.tuning.gait;
         character.set_motion(estimate);
-        character.forecast_into(&Empty, ahead, forecast)?;
+        character.forecast_into(level_of(self.question), ahead, forecast)?;
         let spread = Some([forecast.spread_at(ahead); 2]);
         Ok(Guess { spread, ..forecast.position_at(ahead).into() })
     }
@@ -154,10 +169,11 @@ impl<'a> Follower<'a> {
         let ahead = self.question.ahead;
         let forecast = &mut self.forecasts.1;
         self.vehicle.set_motion(estimate);
-        self.vehicle.forecast_into(&Empty, ahead, forecast)?;
+        self.vehicle.forecast_into(level_of(self.question), ahead, forecast)?;
         let pose = forecast.pose_at(ahead);
         // With no level to follow, the road is taken to keep its slope.
-        let position = pose.position + Vec3::Y * (estimate.velocity.y * pose.time);
+        let climb = if self.question.level.is_none() { estimate.velocity.y } else { 0.0 };
+        let position = pose.position + Vec3::Y * (climb * pose.time);
         let spread = Some([pose.spread_across, pose.spread_along]);
         Ok(Guess { position, spread, heading: pose.heading })
     }
@@ -169,15 +185,27 @@ impl<'a> Follower<'a> {
         ball.physics.clone_from(&self.tuning.physics);
         let radius = ball.physics.radius;
         let held_up = estimate.acceleration.y > ball.physics.gravity.y / 2.0;
-        if held_up && estimate.velocity.y.abs() < LYING_SPEED {
-            ball.spin = Vec3::Y.cross(ball.velocity) / radius.max(0.01);
-            ball.forecast_into(&Floor(estimate.position.y - radius), forecast)?;
-        } else {
-            ball.forecast_into(&Empty, forecast)?;
+        let lies = held_up && estimate.velocity.y.abs() < LYING_SPEED;
+        let rolling =
+            if lies { Vec3::Y.cross(ball.velocity) / radius.max(0.01) } else { Vec3::ZERO };
+        ball.spin =
+            self.last.and_then(|row| row.spin).unwrap_or(rolling.clamp_length_max(MAX_SPIN));
+        ball.rotation = self.last.and_then(|row| row.rotation).unwrap_or_default();
+        let height = estimate.position.y;
+        let floor = if lies { Some(height) } else { self.bounced_at.map(|it| it.min(height)) };
+        let is_known = self.question.level.is_some();
+        match floor.filter(|_| !is_known) {
+            Some(height) => ball.forecast_into(&Floor(height - radius), forecast)?,
+            None => ball.forecast_into(level_of(self.question), forecast)?,
         }
-        // The spread allows for bounces off a known level, so it says nothing here.
-        Ok(forecast.state_at(ahead).position.into())
+        // The spread allows for bounces off a known level, so it says nothing without one.
+        let spread = is_known.then(|| [forecast.spread_at(ahead); 2]);
+        Ok(Guess { spread, ..forecast.state_at(ahead).position.into() })
     }
+}
+
+fn level_of(question: &Question) -> &dyn Collision {
+    question.level.as_deref().unwrap_or(&Empty)
 }
 
 /// Level ground at this height, without end.

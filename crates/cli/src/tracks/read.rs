@@ -1,17 +1,39 @@
 //! Reads tracks from CSV as people and spreadsheets save it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
-use sidestep::glam::Vec3;
+use sidestep::glam::{Quat, Vec3, Vec4};
+use sidestep::predict::Sighting;
 
-const COLUMNS: [&str; 6] = ["track", "t", "x", "y", "z", "heading_deg"];
+const COLUMNS: [&str; 16] = [
+    "track",
+    "t",
+    "x",
+    "y",
+    "z",
+    "heading_deg",
+    "vx",
+    "vy",
+    "vz",
+    "wx",
+    "wy",
+    "wz",
+    "qx",
+    "qy",
+    "qz",
+    "qw",
+];
 /// The unit that may follow each column's name, as in `x (m)`.
-const UNITS: [&str; 6] = ["", "s", "m", "m", "m", "deg"];
+const UNITS: [&str; 16] =
+    ["", "s", "m", "m", "m", "deg", "m/s", "m/s", "m/s", "rad/s", "rad/s", "rad/s", "", "", "", ""];
 /// The columns before this one are required.
 const HEADING: usize = 5;
+/// The columns of a velocity, a spin and a rotation, and the largest that each may be.
+const GROUPS: [(Range<usize>, f64); 3] = [(6..9, 5000.0), (9..12, 50_000.0), (12..16, 1.1)];
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// Some five million rows.
 const MAX_BYTES: usize = 1 << 28;
@@ -41,6 +63,9 @@ pub(super) struct Row {
     pub position: Vec3,
     /// In radians.
     pub heading: Option<f32>,
+    pub velocity: Option<Vec3>,
+    pub spin: Option<Vec3>,
+    pub rotation: Option<Quat>,
 }
 
 impl Recording {
@@ -48,6 +73,16 @@ impl Recording {
     pub fn load(path: &Path) -> Result<Self> {
         parse(&sidestep::internal::text::read_up_to(path, MAX_BYTES)?)
             .with_context(|| path.display().to_string())
+    }
+
+    /// Each track, as the sightings of a projectile.
+    pub fn throws(&self) -> impl Iterator<Item = Vec<Sighting>> {
+        let sighting = |row: &Row| {
+            let mut seen = Sighting::new(row.time, row.position);
+            (seen.velocity, seen.spin, seen.rotation) = (row.velocity, row.spin, row.rotation);
+            seen
+        };
+        self.tracks.iter().map(move |track| track.rows.iter().map(sighting).collect())
     }
 
     /// The even and the odd tracks, counted from 0. A single track is cut in the middle.
@@ -70,7 +105,7 @@ struct Header {
     delimiter: u8,
     cells: StringRecord,
     /// Where each of [`COLUMNS`] is.
-    places: [Option<usize>; 6],
+    places: [Option<usize>; COLUMNS.len()],
 }
 
 impl Header {
@@ -123,10 +158,25 @@ fn find_header(text: &str) -> Result<Header> {
         let count = header.cells.iter().filter(|cell| column(cell) == Some(index)).count();
         ensure!(count < 2, "line {line}: the column `{name}` is there {count} times");
         ensure!(
-            count == 1 || index == HEADING,
+            count == 1 || index >= HEADING,
             "line {line}: the column `{name}` is missing; tracks need track,t,x,y,z, \
              in meters and seconds"
         );
+    }
+    for (group, _) in GROUPS {
+        let missing = group.clone().find(|&index| header.places[index].is_none());
+        if let Some(index) = missing.filter(|_| group.clone().any(|it| header.places[it].is_some()))
+        {
+            let (name, all) = (COLUMNS[index], COLUMNS[group].join(","));
+            bail!("line {line}: the column `{name}` is missing; give all of {all} or none");
+        }
+    }
+    for cell in header.cells.iter().filter(|cell| column(cell).is_none()) {
+        let named =
+            cell.split_once(['(', '[']).and_then(|it| column(it.0)).filter(|&it| it > HEADING);
+        if let Some(index) = named {
+            bail!("line {line}: the column {cell:?} has another unit than {:?}", UNITS[index]);
+        }
     }
     Ok(header)
 }
@@ -237,6 +287,24 @@ fn read_row<'a>(
     );
     let heading = (!cell(HEADING).is_empty()).then(|| number(HEADING)).transpose()?;
     let heading = heading.map(|degrees| (degrees % 360.0).to_radians() as f32);
+    let mut given = [None; GROUPS.len()];
+    for ((group, most), given) in GROUPS.into_iter().zip(&mut given) {
+        if group.clone().all(|index| cell(index).is_empty()) {
+            continue;
+        }
+        for (part, index) in group.enumerate() {
+            let (name, value) = (COLUMNS[index], number(index)?);
+            ensure!(value.abs() <= most, "line {line}: `{name}` is {value}, which is over {most}");
+            given.get_or_insert(Vec4::ZERO)[part] = value as f32;
+        }
+    }
+    let [velocity, spin] = [given[0], given[1]].map(|it| it.map(Vec4::truncate));
+    let rotation = given[2].map(Quat::from_vec4);
+    ensure!(
+        rotation.is_none_or(|it| (it.length() - 1.0).abs() < 0.1),
+        "line {line}: qx,qy,qz,qw is no rotation: its length is not 1"
+    );
+    let rotation = rotation.map(Quat::normalize);
     ensure!(!cell(0).is_empty(), "line {line}: `track` is empty");
     // Names that differ only in such letters would merge into one track.
     ensure!(
@@ -244,5 +312,16 @@ fn read_row<'a>(
         "line {line}: the name {:?} is not UTF-8; save the file as UTF-8",
         cell(0)
     );
-    Ok((cell(0), Row { line, time, position: place.map(|value| value as f32).into(), heading }))
+    Ok((
+        cell(0),
+        Row {
+            line,
+            time,
+            position: place.map(|value| value as f32).into(),
+            heading,
+            velocity,
+            spin,
+            rotation,
+        },
+    ))
 }

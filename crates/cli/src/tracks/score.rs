@@ -1,7 +1,10 @@
 //! Measures a model against what the tracks did next.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use sidestep::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use sidestep::level::Collision;
 use sidestep::predict::Tuning;
 
 use super::models::{Follower, Kind, Model};
@@ -20,7 +23,7 @@ const SAME_TIME: f64 = 1e-4;
 const LINE_WINDOWS: [f32; 7] = [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6];
 
 /// What the models are asked.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Question {
     /// What was recorded.
     pub kind: Kind,
@@ -28,6 +31,8 @@ pub struct Question {
     pub ahead: f32,
     /// Movement that rises above this height, in meters, is left out.
     pub below: Option<f32>,
+    /// Where it was recorded, if that is known.
+    pub level: Option<Arc<dyn Collision>>,
 }
 
 /// The rows of a recording that can be scored, the same for every model.
@@ -85,6 +90,11 @@ impl Score {
 }
 
 impl Question {
+    /// About all movement, in no level.
+    pub fn new(kind: Kind, ahead: f32) -> Self {
+        Self { kind, ahead, below: None, level: None }
+    }
+
     /// Picks the rows that move and whose track goes on, with no teleport, for long enough.
     pub fn cases<'a>(&'a self, recording: &'a Recording) -> Cases<'a> {
         let truths = recording.tracks.iter().map(|track| self.truths(&track.rows)).collect();
@@ -180,6 +190,8 @@ impl Cases<'_> {
                 errors.push(self.question.distance(offset));
                 if let Some(spread) = guess.spread {
                     let turned = (Quat::from_rotation_y(-guess.heading) * offset).xz().abs();
+                    let is_round = self.question.kind == Kind::Projectile;
+                    let turned = if is_round { Vec2::X * offset.length() } else { turned };
                     in_spreads.push(turned / Vec2::from(spread).max(Vec2::splat(f32::EPSILON)));
                 }
             }

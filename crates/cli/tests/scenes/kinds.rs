@@ -94,3 +94,37 @@ fn agents_dodge_a_rocket_unless_their_profile_ignores_its_tag() {
     let outcome = play(&Scene::parse(&text, "s.ron".as_ref()).unwrap(), PolicyName::Sidestep);
     assert!(outcome.agents[0].hurts.is_empty() && outcome.agents[1].damage() > 30.0, "{outcome:?}");
 }
+
+#[test]
+fn capsules_tumble_where_balls_roll_straight() {
+    let end = |physics: &str, kind: &str| {
+        let throw = format!(
+            r#"(name: "g", at: (5, 1, 20), velocity: (5, 2, 0), spin: (4, 0, 6), fuse: 3, blast_radius: 1, {kind})"#
+        );
+        let (outcome, states) = watch(&scenario(&format!("{physics} grenades: [{throw}]")));
+        assert!(states[10].grenades[0].unwrap().rotation.to_axis_angle().1 > 0.9);
+        outcome.explosions[0].unwrap()
+    };
+    let untold = end("physics: (capsules: true, restitution: 0.3, friction: 0.6),", "");
+    assert_eq!(untold, end("", r#"kind: "canister""#));
+    assert!((0.03..0.071).contains(&untold.y) && untold.distance(end("", "")) > 0.5, "{untold}");
+}
+
+#[test]
+fn grenades_meet_vehicles_that_stand_or_are_solid() {
+    let end = |truck: &str, fuse: &str| {
+        let kind = format!("projectile: (fuse: {fuse}(2), blast: (radius: 1, damage: 1))");
+        let things = format!(
+            r#"vehicles: [(name: "t", at: (8, 0, 20), heading_deg: 90, {truck})],
+            grenades: [(name: "g", kind: KIND, at: (9, 1.2, 25), velocity: (0, 1, -10))]"#
+        );
+        let (_folder, text) = with_kind(&kind, &things);
+        watch(&text).0.explosions[0].unwrap()
+    };
+    assert!(end("speed: 0", "Timed").z > 22.0);
+    assert!(end("speed: 3", "Timed").z < 15.0);
+    assert!(end("speed: 3, solid: true", "Timed").z > 22.0);
+    // It sticks after 0.4 s, and rides for the other 1.6.
+    let stuck = end("speed: 3, solid: true", "Sticky");
+    assert!((stuck.x - 13.8).abs() < 0.2 && (stuck.z - 21.05).abs() < 0.1, "{stuck}");
+}

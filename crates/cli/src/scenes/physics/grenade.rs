@@ -6,11 +6,12 @@ use rapier3d::prelude::{
     RigidBodyBuilder, RigidBodyHandle, SolverFlags,
 };
 use serde::{Deserialize, Serialize};
-use sidestep::glam::Vec3;
-use sidestep::predict::{BounceLaw, Fuse, Integrator, Physics};
+use sidestep::glam::{Quat, Vec3};
+use sidestep::predict::{BodyAxis, BodyShape, BounceLaw, Engine, Fuse, Physics};
 
+use super::obstructions::Obstructions;
 use super::solids::{Solid, Solids};
-use super::{DT, GRAVITY, RATE};
+use super::{Car, DT, GRAVITY, RATE};
 
 use crate::unmapped::unmapped;
 
@@ -18,6 +19,8 @@ use crate::unmapped::unmapped;
 const LOOK_AROUND: f32 = 0.45;
 /// In meters.
 const LEAST_RADIUS: f32 = 0.002;
+const CAPSULE_LENGTH: f32 = 0.14;
+const CAPSULE_RADIUS: f32 = 0.035;
 /// A velocity this far from that of free flight shows a touch, in m/s.
 const LEAST_PUSH: f32 = 0.01;
 /// A ball in touch for this long has no bounce left in it.
@@ -70,19 +73,32 @@ pub struct BallPhysics {
     pub friction: f32,
     /// Whether rapier holds spin to 45° a tick, which brakes a rolling ball.
     pub cap_spin: bool,
+    /// Whether they are capsules on rapier's defaults. Policies are then told nothing of them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub capsules: bool,
 }
 
 impl Default for BallPhysics {
     fn default() -> Self {
-        Self { restitution: Ball::RESTITUTION, friction: Ball::FRICTION, cap_spin: false }
+        Self {
+            restitution: Ball::RESTITUTION,
+            friction: Ball::FRICTION,
+            cap_spin: false,
+            capsules: false,
+        }
     }
 }
 
 impl From<BallPhysics> for Physics {
-    fn from(BallPhysics { restitution, friction, cap_spin }: BallPhysics) -> Self {
+    fn from(BallPhysics { restitution, friction, cap_spin, capsules }: BallPhysics) -> Self {
         let mut physics = Self::rapier(RATE as f32, cap_spin);
         physics.radius = Ball::RADIUS;
         physics.angular_damping = Ball::ANGULAR_DAMPING;
+        if capsules {
+            physics = Self::preset(Engine::Rapier);
+            physics.shape = BodyShape::capsule(CAPSULE_LENGTH);
+            physics.radius = CAPSULE_RADIUS;
+        }
         physics.gravity = Vec3::NEG_Y * GRAVITY;
         physics.restitution = restitution;
         physics.friction = friction;
@@ -95,13 +111,39 @@ fn with_material(physics: &Physics, collider: ColliderBuilder) -> ColliderBuilde
     collider.restitution(physics.restitution).friction(friction)
 }
 
-/// A ball in a rapier world of its own. That world is given only the blocks that the ball comes
+fn collider(physics: &Physics) -> ColliderBuilder {
+    let radius = physics.radius.max(LEAST_RADIUS);
+    let along = |axis: BodyAxis, collider: ColliderBuilder| {
+        let turn = Quat::from_rotation_arc(Vec3::Y, Vec3::AXES[axis as usize]);
+        collider.rotation(turn.to_scaled_axis())
+    };
+    match physics.shape {
+        _ if physics.bounce == BounceLaw::Scaled => ColliderBuilder::ball(radius),
+        BodyShape::Capsule { length, axis } if length > 2.0 * radius => {
+            along(axis, ColliderBuilder::capsule_y(length / 2.0 - radius, radius))
+        }
+        BodyShape::Ball | BodyShape::Capsule { .. } => ColliderBuilder::ball(radius),
+        BodyShape::Cylinder { length, axis } => {
+            along(axis, ColliderBuilder::cylinder((length / 2.0).max(LEAST_RADIUS), radius))
+        }
+        BodyShape::Box { size } => {
+            let Vec3 { x, y, z } = (size / 2.0).max(Vec3::splat(LEAST_RADIUS));
+            ColliderBuilder::cuboid(x, y, z)
+        }
+        _ => unmapped(physics.shape),
+    }
+}
+
+/// A grenade in a rapier world of its own. That world is given only the blocks that the ball comes
 /// near, so a throw costs the same in a city as in a room, and grenades pass through each other.
 pub struct Ball {
     world: Box<PhysicsWorld>,
     handle: RigidBodyHandle,
     /// The blocks in `world`.
     blocks: Vec<Block>,
+    obstructions: Obstructions,
+    /// From its center to its farthest point, in meters.
+    reach: f32,
     physics: Physics,
     /// How often it has met the level.
     touches: u32,
@@ -133,16 +175,26 @@ impl Ball {
             world
                 .insert_collider(with_material(&physics, ColliderBuilder::new(mesh.clone())), None);
         }
-        let capped = matches!(physics.integrator, Integrator::Rapier { spin_cap: true, .. });
         let body = RigidBodyBuilder::dynamic()
             .translation(from)
             .linvel(velocity)
             .angular_damping(physics.angular_damping)
-            .allow_fast_rotation(!capped)
+            .allow_fast_rotation(physics.spin_limit.is_none())
             .ccd_enabled(true);
-        let ball = ColliderBuilder::ball(physics.radius.max(LEAST_RADIUS));
-        let (handle, _) = world.insert(body, with_material(&physics, ball));
-        Self { world, handle, blocks: Vec::new(), physics, touches: 0, touching: 0 }
+        let collider = with_material(&physics, collider(&physics));
+        let reach = collider.shape.compute_local_bounding_sphere().radius;
+        let (handle, _) = world.insert(body, collider);
+        let obstructions = Obstructions::default();
+        Self {
+            world,
+            handle,
+            blocks: Vec::new(),
+            obstructions,
+            reach,
+            physics,
+            touches: 0,
+            touching: 0,
+        }
     }
 
     /// The fields of a kind's physics that are set, and that a rapier ball has no use for.
@@ -164,10 +216,17 @@ impl Ball {
         }
     }
 
-    /// Holds it where it is.
-    pub fn stick(&mut self) {
-        self.kick(Vec3::ZERO);
-        self.world.bodies[self.handle].set_angvel(Vec3::ZERO, true);
+    /// Holds it where it is, or where it is on the vehicle that it touches.
+    pub fn stick(&mut self, cars: &[Option<Car>]) {
+        let (position, velocity) = self.obstructions.carry(cars, self.position(), self.reach);
+        self.world.bodies[self.handle].set_translation(position, true);
+        self.kick(velocity);
+        self.set_spin(Vec3::ZERO);
+    }
+
+    /// Gives it a new spin, in rad/s.
+    pub fn set_spin(&mut self, spin: Vec3) {
+        self.world.bodies[self.handle].set_angvel(spin, true);
     }
 
     /// Gives it a new velocity, in m/s.
@@ -188,6 +247,18 @@ impl Ball {
     /// In rad/s, about the world's axes.
     pub fn spin(&self) -> Vec3 {
         self.world.bodies[self.handle].angvel()
+    }
+
+    /// Turns the body's frame into the world's.
+    pub fn rotation(&self) -> Quat {
+        *self.world.bodies[self.handle].rotation()
+    }
+
+    /// Lets it meet these vehicles in its next step.
+    pub fn heed(&mut self, cars: &[Option<Car>]) {
+        let reach = LOOK_AROUND + self.reach + 2.0 * DT * self.velocity().length();
+        let near = (self.position(), reach);
+        self.obstructions.renew(&mut self.world, cars, near, |it| with_material(&self.physics, it));
     }
 
     /// Moves on by one tick.
@@ -224,7 +295,7 @@ impl Ball {
     }
 
     fn meet_blocks(&mut self, solids: &Solids) {
-        let reach = LOOK_AROUND + self.physics.radius + 2.0 * DT * self.velocity().length();
+        let reach = LOOK_AROUND + self.reach + 2.0 * DT * self.velocity().length();
         let region = Aabb::from_half_extents(self.position(), Vec3::splat(reach));
         for (number, solid) in solids.near(&region) {
             if let Solid::Block(bounds) = *solid

@@ -5,6 +5,7 @@ mod constants;
 mod contacts;
 mod controller;
 mod grenade;
+mod obstructions;
 mod solids;
 mod stage;
 mod vehicle;

@@ -64,11 +64,17 @@ pub struct Ground {
     pub height: f32,
     /// The cosine of its slope: 1 is level.
     pub flatness: f32,
+    /// Its unit normal, which points up.
+    pub normal: Vec3,
 }
 
 impl Ground {
     fn of(downward: &Ray, hit: RayIntersection) -> Self {
-        Self { height: downward.origin.y - hit.time_of_impact, flatness: hit.normal.y.abs() }
+        Self {
+            height: downward.origin.y - hit.time_of_impact,
+            flatness: hit.normal.y.abs(),
+            normal: hit.normal * hit.normal.y.signum(),
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! A kinematic vehicle that holds its speed and turn until it meets a wall.
 
 use rapier3d::parry::math::Pose;
-use rapier3d::parry::query::{PointQuery, Ray, RayCast};
-use rapier3d::parry::shape::Cuboid;
+use rapier3d::parry::query::{self, PointQuery, Ray, RayCast};
+use rapier3d::parry::shape::{Cuboid, Segment};
 use serde::{Deserialize, Serialize};
 use sidestep::glam::{DVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
+use super::MIN_FLATNESS;
 use super::body::Body;
 use super::solids::Solids;
 
@@ -15,6 +16,8 @@ const STRIDE: f32 = 0.05;
 const CURB: f32 = 0.3;
 /// A side that is flush with a wall slides past it, in meters.
 const FLUSH: f32 = 0.002;
+/// Ground is level if its slope has at least this cosine.
+const LEVEL: f32 = 0.99999;
 
 /// What a game tells the library of a vehicle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -45,6 +48,10 @@ pub struct Car {
     pub team: Option<u32>,
     /// What the library is told of it.
     pub reported: Reported,
+    /// Whether grenades meet it while it moves too.
+    pub solid: bool,
+    /// The normal of the ground that it tilts with.
+    up: Vec3,
     /// Place and heading in full precision, since thousands of strides are summed.
     exact: (DVec2, f64),
 }
@@ -54,12 +61,46 @@ impl Car {
     pub fn new(position: Vec3, heading: f32, speed: f32, turn_rate: f32, size: Vec3) -> Self {
         let exact = (position.xz().as_dvec2(), heading.into());
         let reported = Reported::AsVehicle;
-        Self { position, heading, speed, turn_rate, size, team: None, reported, exact }
+        Self {
+            position,
+            heading,
+            speed,
+            turn_rate,
+            size,
+            team: None,
+            reported,
+            solid: false,
+            up: Vec3::Y,
+            exact,
+        }
     }
 
     /// In m/s.
     pub fn velocity(&self) -> Vec3 {
-        Quat::from_rotation_y(self.heading) * Vec3::Z * self.speed
+        let level = Quat::from_rotation_y(self.heading) * Vec3::Z * self.speed;
+        level - Vec3::Y * (level.dot(self.up) / self.up.y)
+    }
+
+    /// Tilts it with the ground under its middle, and returns the height of that.
+    pub fn tilt(&mut self, solids: &Solids) -> Option<f32> {
+        let ground = solids.ground(self.position + Vec3::Y * CURB, 2.0 * CURB)?;
+        self.up =
+            if (MIN_FLATNESS..LEVEL).contains(&ground.flatness) { ground.normal } else { Vec3::Y };
+        Some(ground.height)
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_rotation_arc(Vec3::Y, self.up) * Quat::from_rotation_y(self.heading)
+    }
+
+    /// That of its box.
+    pub(super) fn pose(&self) -> Pose {
+        Pose::from_parts(self.position + self.up * (self.size.y / 2.0), self.rotation())
+    }
+
+    /// Meters from its box to a point; 0 inside.
+    pub(super) fn distance_to(&self, point: Vec3) -> f32 {
+        Cuboid::new(self.size / 2.0).distance_to_point(&self.pose(), point, true)
     }
 
     /// Only a moving vehicle hurts.
@@ -71,15 +112,25 @@ impl Car {
     pub fn is_in_wall(&self, solids: &Solids) -> bool {
         let lift = CURB.min(self.size.y / 2.0);
         let half = (self.size - Vec3::Y * lift) / 2.0;
-        let center = self.position + Vec3::Y * (lift + half.y);
-        let pose = Pose::from_parts(center, Quat::from_rotation_y(self.heading));
+        let center = self.position + self.up * (lift + half.y);
+        let pose = Pose::from_parts(center, self.rotation());
         solids.walls_off(&pose, &Cuboid::new(half - FLUSH))
     }
 
     /// Whether its box touches a body's capsule.
     pub fn touches(&self, body: &Body) -> bool {
-        let local = Quat::from_rotation_y(-self.heading) * (body.position - self.position);
         let (low, high) = body.axis();
+        if self.up != Vec3::Y {
+            let axis = Segment::new(body.position.with_y(low), body.position.with_y(high));
+            let gap = query::distance(
+                &self.pose(),
+                &Cuboid::new(self.size / 2.0),
+                &Pose::IDENTITY,
+                &axis,
+            );
+            return gap.is_ok_and(|gap| gap.distance <= body.build.radius);
+        }
+        let local = Quat::from_rotation_y(-self.heading) * (body.position - self.position);
         let upright = (low - self.position.y - self.size.y).max(self.position.y - high);
         let gap = (local.abs() - self.size / 2.0).with_y(upright);
         gap.max(Vec3::ZERO).length() <= body.build.radius
@@ -99,8 +150,7 @@ impl Car {
 
     /// Whether it stands between a blast and a point. It is no cover from a blast inside it.
     pub fn shields(&self, blast: Vec3, point: Vec3) -> bool {
-        let center = self.position + Vec3::Y * self.size.y / 2.0;
-        let pose = Pose::from_parts(center, Quat::from_rotation_y(self.heading));
+        let pose = self.pose();
         let shape = Cuboid::new(self.size / 2.0);
         !self.is_moving()
             && !shape.contains_point(&pose, blast)
@@ -140,10 +190,9 @@ impl Car {
         let shortening = if half_turn == 0.0 { 1.0 } else { half_turn.sin() / half_turn };
         let chord = DVec2::from((heading + half_turn).sin_cos()) * shortening;
         let exact = (place + chord * f64::from(self.speed) * seconds, heading + 2.0 * half_turn);
-        let mut position = Vec3::new(exact.0.x as f32, self.position.y, exact.0.y as f32);
-        if let Some(ground) = solids.ground(position + Vec3::Y * CURB, 2.0 * CURB) {
-            position.y = ground.height;
-        }
-        Self { position, heading: exact.1 as f32, exact, ..*self }
+        let position = Vec3::new(exact.0.x as f32, self.position.y, exact.0.y as f32);
+        let mut next = Self { position, heading: exact.1 as f32, exact, ..*self };
+        next.position.y = next.tilt(solids).unwrap_or(position.y);
+        next
     }
 }

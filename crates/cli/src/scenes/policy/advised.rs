@@ -130,8 +130,10 @@ impl Advised {
             let thing = Thing::Grenade(index);
             let kind = state.kinds.grenades.get(&index);
             if let Some(it) = grenade.as_ref().filter(|it| !it.is_exploding()) {
-                let motion =
-                    Motion::new(it.position, it.velocity).with_spin(it.spin).with_fuse(it.fuse);
+                let motion = Motion::new(it.position, it.velocity)
+                    .with_spin(it.spin)
+                    .with_rotation(it.rotation)
+                    .with_fuse(it.fuse);
                 self.report(thing, motion, it.team, || threats::projectile_of(it, kind).into())?;
             } else if let Some(id) = self.threats.remove(&thing) {
                 self.world.remove(id)?;

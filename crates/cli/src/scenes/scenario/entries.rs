@@ -53,12 +53,26 @@ pub struct Grenade {
     pub start: f32,
     /// How it is thrown.
     pub velocity: Vec3,
+    /// In rad/s, about the world's axes.
+    pub spin: Vec3,
     /// The team that it belongs to, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u32>,
 }
 
 impl Grenade {
+    /// One of no team that is thrown on the first tick, with no spin.
+    pub fn new(
+        name: impl Into<String>,
+        at: Vec3,
+        velocity: Vec3,
+        fuse: f32,
+        blast_radius: f32,
+    ) -> Self {
+        let name = name.into();
+        Self { name, at, fuse, blast_radius, start: 0.0, velocity, spin: Vec3::ZERO, team: None }
+    }
+
     /// The tick on which its fuse runs out.
     pub fn last_tick(&self) -> u32 {
         tick_at(self.start + self.fuse)
@@ -87,6 +101,8 @@ pub struct Vehicle {
     pub team: Option<u32>,
     /// What the policy `sidestep` is told of it.
     pub reported: Reported,
+    /// Whether grenades meet it while it moves too.
+    pub solid: bool,
 }
 
 impl Vehicle {
@@ -103,6 +119,7 @@ impl Vehicle {
             size: usual_size(),
             team: None,
             reported: Reported::AsVehicle,
+            solid: false,
         }
     }
 
@@ -113,6 +130,7 @@ impl Vehicle {
         let mut car = Car::new(self.at, heading, self.speed, turn, self.size);
         car.team = self.team;
         car.reported = self.reported;
+        car.solid = self.solid;
         car
     }
 }

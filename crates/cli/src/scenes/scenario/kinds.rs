@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use sidestep::glam::Vec3;
 use sidestep::internal::text;
-use sidestep::predict::{self, Projectile, ThreatKind};
+use sidestep::predict::{self, Physics, Projectile, ThreatKind};
 
 use super::entries::usual_size;
 use super::faults::Faults;
 use super::{Grenade, Vehicle};
-use crate::scenes::physics::Reported;
+use crate::scenes::physics::{BallPhysics, Reported};
 
 /// A [`Grenade`], whose kind may stand in for its fuse and blast radius.
 #[derive(Deserialize)]
@@ -27,6 +27,8 @@ pub(super) struct WrittenGrenade {
     start: f32,
     #[serde(default)]
     velocity: Vec3,
+    #[serde(default)]
+    spin: Vec3,
     team: Option<u32>,
 }
 
@@ -48,6 +50,8 @@ pub(super) struct WrittenVehicle {
     team: Option<u32>,
     #[serde(default)]
     reported: Reported,
+    #[serde(default)]
+    solid: bool,
 }
 
 /// A sample of the kind of each grenade and vehicle that names one, by its index in the script.
@@ -91,7 +95,7 @@ struct KindResolver<'a> {
 
 impl KindResolver<'_> {
     fn grenade(&mut self, index: usize, it: WrittenGrenade, faults: &mut Faults) -> Grenade {
-        let WrittenGrenade { name, kind, at, fuse, blast_radius, start, velocity, team } = it;
+        let WrittenGrenade { name, kind, at, fuse, blast_radius, start, velocity, spin, team } = it;
         let mut complete = || {
             let Some(kind) = &kind else {
                 let missing = |field| format!("it needs `{field}` or a `kind`");
@@ -100,7 +104,11 @@ impl KindResolver<'_> {
                     blast_radius.context(missing("blast_radius"))?,
                 ));
             };
-            let sample = self.find(kind)?.projectile(Vec3::ZERO, Vec3::ZERO)?;
+            let mut sample = self.find(kind)?.projectile(Vec3::ZERO, Vec3::ZERO)?;
+            // A kind that leaves its physics to the game gets the simulator's.
+            if sample.physics == Physics::default() {
+                sample.physics = BallPhysics::default().into();
+            }
             let seconds = sample.fuse.seconds().unwrap_or(sample.lifetime);
             let numbers = (fuse.unwrap_or(seconds), blast_radius.unwrap_or(sample.blast.radius));
             self.kinds.grenades.insert(index, sample);
@@ -109,7 +117,7 @@ impl KindResolver<'_> {
         // After a fault, harmless numbers let the other checks go on.
         let numbers = faults.keep(complete().with_context(|| format!("grenade {name:?}")));
         let (fuse, blast_radius) = numbers.unwrap_or((1.0, 1.0));
-        Grenade { name, at, fuse, blast_radius, start, velocity, team }
+        Grenade { name, at, fuse, blast_radius, start, velocity, spin, team }
     }
 
     fn vehicle(&mut self, index: usize, it: WrittenVehicle, faults: &mut Faults) -> Vehicle {
@@ -124,6 +132,7 @@ impl KindResolver<'_> {
             size,
             team,
             reported,
+            solid,
         } = it;
         let sample = kind.and_then(|kind| {
             let sample = self.find(&kind).and_then(|it| Ok(it.vehicle(Vec3::ZERO, 0.0, 0.0)?));
@@ -131,7 +140,7 @@ impl KindResolver<'_> {
         });
         let size = size.or(sample.as_ref().map(outer_size)).unwrap_or_else(usual_size);
         self.kinds.vehicles.extend(sample.map(|it| (index, it)));
-        Vehicle { name, at, heading_deg, speed, turn_deg_per_s, start, size, team, reported }
+        Vehicle { name, at, heading_deg, speed, turn_deg_per_s, start, size, team, reported, solid }
     }
 
     fn find(&mut self, name: &str) -> Result<&ThreatKind> {

@@ -89,6 +89,7 @@ fn grenade(it: &Grenade) -> Vec<Result<()>> {
         range("blast_radius", it.blast_radius, 0.01..=100.0, "m"),
         range("start", it.start, 0.0..=MAX_SECONDS, "s"),
         range("velocity", it.velocity.length(), 0.0..=MAX_THROW, "m/s"),
+        range("spin", it.spin.length(), 0.0..=1000.0, "rad/s"),
     ]
 }
 

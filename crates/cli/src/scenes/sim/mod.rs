@@ -108,14 +108,15 @@ impl<'a> Sim<'a> {
         self.state.players.extend(runners);
         for (it, slot) in script.vehicles.iter().zip(&mut self.state.vehicles) {
             if tick_at(it.start) == tick {
-                *slot = Some(it.car());
+                slot.insert(it.car()).tilt(self.solids);
             }
         }
         let kind = |index| script.kinds.grenades.get(&index);
         for (index, (it, ball)) in script.grenades.iter().zip(&mut self.balls).enumerate() {
             if tick_at(it.start) == tick {
                 let physics = kind(index).map_or(script.physics.into(), |it| it.physics.clone());
-                *ball = Some(Ball::throw_with(physics, self.solids, it.at, it.velocity));
+                ball.insert(Ball::throw_with(physics, self.solids, it.at, it.velocity))
+                    .set_spin(it.spin);
             }
         }
         self.events.happen(&mut self.state, &mut self.balls);
@@ -133,8 +134,9 @@ impl<'a> Sim<'a> {
                 position: ball.position(),
                 velocity: ball.velocity(),
                 spin: ball.spin(),
+                rotation: ball.rotation(),
                 fuse: ticks as f32 * DT,
-                ..LiveGrenade::new(it, kind(index))
+                ..LiveGrenade::new(it, kind(index), script.physics)
             });
         }
     }
@@ -169,19 +171,14 @@ impl<'a> Sim<'a> {
             }
         }
         let kinds = &self.scene.script().kinds;
+        let is_stuck = |index: usize, ball: &Ball| {
+            let kind = kinds.grenades.get(&index);
+            kind.is_some_and(|it| ball.has_tripped(it.fuse) && it.fuse.seconds().is_some())
+        };
         for (index, ball) in self.balls.iter_mut().enumerate() {
-            let Some(ball) = ball else { continue };
-            let is_stuck = |ball: &Ball| {
-                kinds
-                    .grenades
-                    .get(&index)
-                    .is_some_and(|it| ball.has_tripped(it.fuse) && it.fuse.seconds().is_some())
-            };
-            if !is_stuck(ball) {
+            if let Some(ball) = ball.as_mut().filter(|ball| !is_stuck(index, ball)) {
+                ball.heed(&self.state.vehicles);
                 ball.step(self.solids);
-            }
-            if is_stuck(ball) {
-                ball.stick();
             }
         }
         for (index, car) in self.state.vehicles.iter_mut().enumerate() {
@@ -202,6 +199,11 @@ impl<'a> Sim<'a> {
                     }
                 }
             });
+        }
+        for (index, ball) in self.balls.iter_mut().enumerate() {
+            if let Some(ball) = ball.as_mut().filter(|ball| is_stuck(index, ball)) {
+                ball.stick(&self.state.vehicles);
+            }
         }
     }
 }
