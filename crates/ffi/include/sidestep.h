@@ -522,6 +522,8 @@ typedef struct {
   SidestepVec3 spin;
   // Seconds left on a projectile's fuse.
   float fuse;
+  // How many seconds before the next update's moment all this was so; usually 0.
+  float age;
 } SidestepMotion;
 
 // How a projectile's flight ends.
@@ -717,6 +719,18 @@ SidestepStatus sidestep_load_threat_kind(SidestepWorld *world,
                                          const char *name,
                                          const char *text,
                                          SidestepId *id);
+
+// Stops learning physics and spreads if `learning` is 0, or else resumes. What has been learned
+// stays in use.
+SidestepStatus sidestep_set_learning(SidestepWorld *world, uint32_t learning);
+
+// Lists the text of a threat kind's file, with what has been learned of a live threat's kind. It
+// ends in a zero, which is counted.
+SidestepStatus sidestep_learned_kind(SidestepWorld *world,
+                                     SidestepId threat,
+                                     char *text,
+                                     size_t capacity,
+                                     size_t *count);
 
 // Orders an agent to a place, by a route of the library's. Repeating it changes nothing.
 SidestepStatus sidestep_go_to(SidestepWorld *world, SidestepId agent, const SidestepVec3 *place);

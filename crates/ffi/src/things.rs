@@ -43,6 +43,8 @@ pub struct SidestepMotion {
     pub spin: SidestepVec3,
     /// Seconds left on a projectile's fuse.
     pub fuse: f32,
+    /// How many seconds before the next update's moment all this was so; usually 0.
+    pub age: f32,
 }
 growing!(SidestepMotion, 64);
 
@@ -57,6 +59,7 @@ impl SidestepMotion {
         motion.rotation = has(SidestepGiven::Rotation).then(|| self.rotation.raw());
         motion.spin = has(SidestepGiven::Spin).then(|| self.spin.raw());
         motion.fuse = has(SidestepGiven::Fuse).then_some(self.fuse);
+        motion.age = self.age;
         Ok(motion.converted_from(game).checked()?)
     }
 }
@@ -132,6 +135,7 @@ impl SidestepArea {
 pub(crate) fn projectile(kind: &ThreatKind, motion: Motion) -> Result<Projectile> {
     let mut projectile = kind.projectile(motion.position, motion.velocity.unwrap_or_default())?;
     projectile.spin = motion.spin.unwrap_or_default();
+    projectile.rotation = motion.rotation.unwrap_or_default();
     if let Some(seconds) = motion.fuse {
         match &mut projectile.fuse {
             Fuse::Timed(left) | Fuse::Sticky(left) => *left = seconds,

@@ -29,6 +29,7 @@ export const structs = /** @type {const} */ ({
   },
   Motion: {
     given: "u32", position: "Vec3", velocity: "Vec3", rotation: "Quat", spin: "Vec3", fuse: "f32",
+    age: "f32",
   },
   Area: {
     shape: "AreaShape", position: "Vec3", yaw: "f32", length: "f32", width: "f32", angle: "f32",

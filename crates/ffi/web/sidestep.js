@@ -9,7 +9,8 @@ export { SidestepError } from "./native.js";
  * @import { Quat, Struct, Vec3 } from "./layout.js"
  * @import { Argument } from "./native.js"
  * @typedef {Partial<Struct<"Settings">>} Settings
- * @typedef {{position: Vec3, velocity?: Vec3, rotation?: Quat, spin?: Vec3, fuse?: number}} Motion
+ * @typedef {{position: Vec3, velocity?: Vec3, rotation?: Quat, spin?: Vec3, fuse?: number,
+ *   age?: number}} Motion
  * @typedef {{vertices: ArrayLike<number>, indices: ArrayLike<number>}} Mesh
  * @typedef {Mesh | {rows: string[], tileSize: number} | {baked: Uint8Array}} Level
  */
@@ -17,15 +18,17 @@ export { SidestepError } from "./native.js";
 const NO_TEAM = 0xffffffff;
 const UNLIMITED = 0xffffffff;
 /** In the order of their flags. */
+/** Room for the text of a kind with as many materials as it may have. */
+const KIND_BYTES = 1 << 16;
 const OPTIONAL = /** @type {const} */ (["velocity", "rotation", "spin", "fuse"]);
 const TILES = ".#_";
 
 /** @param {Motion[]} motions */
 function packMotions(motions) {
   // A game's own objects may hold these as getters, which a spread would lose.
-  const entries = motions.map(({ position, velocity, rotation, spin, fuse }) => {
+  const entries = motions.map(({ position, velocity, rotation, spin, fuse, age }) => {
     if (!position) throw new TypeError("a motion needs a `position`");
-    const entry = { given: 0, position, velocity, rotation, spin, fuse };
+    const entry = { given: 0, position, velocity, rotation, spin, fuse, age };
     OPTIONAL.forEach((field, bit) => (entry.given |= Number(entry[field] !== undefined) << bit));
     return entry;
   });
@@ -202,6 +205,24 @@ export class World {
   setBudget(units) {
     if (!(units >= 0)) throw new RangeError(`a budget must be 0 or more, not ${units}`);
     this.#call("set_budget", [Math.min(units, UNLIMITED)]);
+  }
+
+  /**
+   * Stops or resumes learning physics and spreads. What has been learned stays in use.
+   * @param {boolean} learning
+   */
+  setLearning(learning) {
+    this.#call("set_learning", [learning ? 1 : 0]);
+  }
+
+  /**
+   * The text of a threat kind's file, with what has been learned of a live threat's kind.
+   * @param {bigint} threat
+   */
+  learnedKind(threat) {
+    const [text, count] = [this.#native.room(KIND_BYTES), this.#native.room(4)];
+    const args = [threat, text, KIND_BYTES, count];
+    return this.#call("learned_kind", args, () => this.#native.text(text));
   }
 
   /** What the last update did, and what it had to put off. */

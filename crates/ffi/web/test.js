@@ -68,6 +68,8 @@ test("orders, profiles and danger", async () => {
   assert.deepEqual(world.dangerAt([at(20, 20), at(5, 5)]).map((it) => it.threat), [gas, 0n]);
   // The default cells are 0.25 m wide, so the list outgrows its first buffer.
   assert.ok(world.debugShapes().filter((it) => it.thing === gas).length >= 96 * 96);
+  world.setLearning(false);
+  assert.throws(() => world.learnedKind(gas), /no projectile or vehicle/);
   assert.match(world.explain(guard, gas), /^it was still reacting .* s\)$/);
 });
 

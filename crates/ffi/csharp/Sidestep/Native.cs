@@ -75,6 +75,12 @@ namespace Sidestep
         public static extern Status sidestep_set_budget(WorldHandle world, uint units);
 
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_set_learning(WorldHandle world, uint learning);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sidestep_learned_kind(WorldHandle world, ulong threat, ref byte text, nuint capacity, out nuint count);
+
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status sidestep_stats(WorldHandle world, ref Stats stats);
 
         [DllImport(Library, CallingConvention = C)]

@@ -18,6 +18,18 @@ namespace Sidestep
             return Encoding.UTF8.GetString(text, 0, (int)count - 1);
         }
 
+        /// <summary>Stops or resumes learning physics and spreads. What has been learned stays in use.</summary>
+        public void SetLearning(bool learning) => Check(sidestep_set_learning(handle, learning ? 1u : 0));
+
+        /// <summary>The text of a threat kind's file, with what has been learned of a live threat's kind.</summary>
+        public string GetLearnedKind(Id threat)
+        {
+            var text = new byte[1024];
+            nuint count;
+            while (Grew(sidestep_learned_kind(handle, threat.Bits, ref text[0], (nuint)text.Length, out count), ref text, count)) { }
+            return Encoding.UTF8.GetString(text, 0, (int)count - 1);
+        }
+
         /// <summary>Shapes that show the danger, the forecasts and the routes. It takes far longer than an update.</summary>
         public ReadOnlySpan<DebugShape> GetDebugShapes()
         {

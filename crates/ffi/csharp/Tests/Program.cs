@@ -66,6 +66,8 @@ internal static class Program
         Check(Vector3.Distance(street.Places[Street.Dodger], Street.Landed) > 5.3f, "the blast misses");
         Check(street.Catches > 0, "the hunter meets the player");
         Check(street.World.Explain(street.Ids[Street.Dodger], street.Grenade).EndsWith(" s)", StringComparison.Ordinal), "the reason is whole");
+        street.World.SetLearning(true);
+        Check(street.World.GetLearnedKind(street.Grenade).EndsWith(")\n", StringComparison.Ordinal), "the kind is whole");
         street.World.RecordHurt(street.Ids[Street.Dodger], street.Grenade, 1);
         street.World.StopRecording();
         Check(File.ReadAllText(recording).Contains("Wächter", StringComparison.Ordinal), "the name is recorded as UTF-8");

@@ -1,0 +1,44 @@
+//! What a world learns of the game's physics.
+
+use std::ffi::c_char;
+
+use sidestep::ThreatId;
+
+use crate::ids::{Id, SidestepId};
+use crate::memory::Output;
+use crate::session::{SidestepWorld, with};
+use crate::status::{Fault, SidestepStatus};
+
+/// Stops learning physics and spreads if `learning` is 0, or else resumes. What has been learned
+/// stays in use.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_set_learning(
+    world: *mut SidestepWorld,
+    learning: u32,
+) -> SidestepStatus {
+    with(world, |session| {
+        session.world.set_learning(learning != 0);
+        Ok(())
+    })
+}
+
+/// Lists the text of a threat kind's file, with what has been learned of a live threat's kind. It
+/// ends in a zero, which is counted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_learned_kind(
+    world: *mut SidestepWorld,
+    threat: SidestepId,
+    text: *mut c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> SidestepStatus {
+    with(world, |session| {
+        // SAFETY: the rule for pointers.
+        let list = unsafe { Output::plain("text", text.cast::<u8>(), capacity)?.counted(count)? };
+        let learned = session.world.learned_of(ThreatId::unpack(threat)?);
+        let learned = learned.ok_or_else(|| {
+            Fault::invalid("threat", "is gone, frozen, or no projectile or vehicle")
+        })?;
+        list.fill(learned.kind.to_ron().bytes().chain([0]))
+    })
+}
