@@ -8,7 +8,7 @@ use super::super::body::{Body, MAX_PLANES};
 use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::super::shape::MAX_POINTS;
-use super::contact::{Anchor, Friction, Manifold, Manifolds, Point, Row, gather};
+use super::contact::{Friction, Manifold, Manifolds, Point, Row, gather_within_reach};
 
 const PASSES: usize = 10;
 /// The ball that is swept, as a share of the inner radius. Bullet leaves it to the game.
@@ -20,14 +20,7 @@ pub(super) fn step(body: &mut Body, laws: &Laws) {
     let start = body.motion;
     let inverse_inertia = &laws.inverse_inertia_at(start.rotation);
     let mut manifolds = Manifolds::new();
-    gather(
-        body,
-        laws,
-        |_, it| it.gap <= laws.reach,
-        Anchor::OnBody,
-        inverse_inertia,
-        &mut manifolds,
-    );
+    gather_within_reach(body, laws, inverse_inertia, &mut manifolds);
     for manifold in &mut manifolds {
         let restitution = manifold.plane.material.restitution;
         for point in &mut manifold.points {

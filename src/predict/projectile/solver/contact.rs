@@ -205,6 +205,17 @@ pub(super) fn gather(
     }
 }
 
+/// Like [`gather`], for an engine that sees all points within its reach and acts on the body's surface.
+#[inline]
+pub(super) fn gather_within_reach(
+    body: &mut Body,
+    laws: &Laws,
+    inverse_inertia: &Mat3A,
+    manifolds: &mut Manifolds,
+) {
+    gather(body, laws, |_, it| it.gap <= laws.reach, Anchor::OnBody, inverse_inertia, manifolds);
+}
+
 impl Manifold {
     /// The sum of the impulses along the normal.
     #[inline]

@@ -7,7 +7,7 @@ use super::super::body::{Body, MAX_PLANES};
 use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::super::shape::MAX_POINTS;
-use super::contact::{Anchor, Friction, Manifold, Manifolds, Row, gather};
+use super::contact::{Friction, Manifold, Manifolds, Row, gather_within_reach};
 
 const PASSES: usize = 10;
 /// A body is cast if it moves this share of its inner radius in a step, and may sink by the second.
@@ -21,14 +21,7 @@ pub(super) fn step(body: &mut Body, laws: &Laws) {
     body.motion.apply_forces(laws);
     let inverse_inertia = &laws.inverse_inertia_at(body.motion.rotation);
     let mut manifolds = Manifolds::new();
-    gather(
-        body,
-        laws,
-        |_, it| it.gap <= laws.reach,
-        Anchor::OnBody,
-        inverse_inertia,
-        &mut manifolds,
-    );
+    gather_within_reach(body, laws, inverse_inertia, &mut manifolds);
     let motion = &mut body.motion;
     let mut frictions = ArrayVec::<ArrayVec<Friction, MAX_POINTS>, MAX_PLANES>::new();
     for manifold in &mut manifolds {

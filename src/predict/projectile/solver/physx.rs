@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use super::super::body::{Body, MAX_PLANES};
 use super::super::flight::Motion;
 use super::super::laws::Laws;
-use super::contact::{Anchor, Friction, Manifold, Manifolds, gather};
+use super::contact::{Friction, Manifold, Manifolds, gather_within_reach};
 
 /// Passes that decide where the body moves. One more decides the velocity that it keeps.
 const PASSES: usize = 4;
@@ -20,14 +20,7 @@ pub(super) fn step(body: &mut Body, laws: &Laws) {
     let start = body.motion;
     let inverse_inertia = &laws.inverse_inertia_at(start.rotation);
     let mut manifolds = Manifolds::new();
-    gather(
-        body,
-        laws,
-        |_, it| it.gap <= laws.reach,
-        Anchor::OnBody,
-        inverse_inertia,
-        &mut manifolds,
-    );
+    gather_within_reach(body, laws, inverse_inertia, &mut manifolds);
     let motion = &mut body.motion;
     let mut frictions = ArrayVec::<ArrayVec<Friction, 2>, MAX_PLANES>::new();
     for manifold in &mut manifolds {
