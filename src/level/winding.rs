@@ -117,6 +117,13 @@ impl Level {
             let sheet = piece.filter(|it| it.base.is_none() && !it.two_sided);
             sheet.and_then(Piece::as_triangle).is_some_and(|face| normal(face).dot(way) > 0.0)
         };
-        (0..RAYS).filter(sees_back).take(BACKS).count() == BACKS
+        let mut backs = 0;
+        for ray in 0..RAYS {
+            backs += usize::from(sees_back(&ray));
+            if backs == BACKS || backs + usize::from(RAYS - 1 - ray) < BACKS {
+                break;
+            }
+        }
+        backs == BACKS
     }
 }

@@ -118,6 +118,9 @@ impl Chunk {
     /// Takes cells in order of column and then height, and joins those within `climb` meters.
     pub fn new(at: IVec2, cells: Vec<Cell>, climb: f32) -> Self {
         debug_assert!(cells.is_sorted_by_key(Cell::column));
+        if cells.is_empty() {
+            return Self { at, ..Self::default() };
+        }
         let mut starts = vec![0u16; CHUNK_COLUMNS + 1];
         for cell in &cells {
             starts[cell.column() + 1] += 1;
@@ -165,12 +168,15 @@ impl Chunk {
 
     /// The cell of `other` that continues a cell's floor across `side`. Each must be the other's
     /// nearest in height, so that every step can be taken back.
+    #[inline(always)]
     pub fn partner(&self, index: usize, side: usize, other: &Self, climb: f32) -> Option<usize> {
         let back = (side + 2) % 4;
         let found = other.facing(&self.cells[index], side, climb)?;
-        (self.facing(&other.cells[found], back, climb) == Some(index)).then_some(found)
+        let is_alone = self.column(self.cells[index].column()).len() == 1;
+        (is_alone || self.facing(&other.cells[found], back, climb) == Some(index)).then_some(found)
     }
 
+    #[inline(always)]
     fn facing(&self, from: &Cell, side: usize, climb: f32) -> Option<usize> {
         if from.open() >> side & 1 == 0 {
             return None;

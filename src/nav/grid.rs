@@ -65,6 +65,18 @@ fn floor_within(value: f32, most: f64) -> i32 {
     nearest.to_bits() as i32 - i32::from(nearest - ROUNDER > value)
 }
 
+/// `f32::min` spends most of its time on NaN. This gives `b` if either is one.
+#[inline]
+pub(super) fn smaller(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// The same for `f32::max`.
+#[inline]
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// One cell of a [`Grid`], for drawing and inspection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::chunk::{self, CHUNK, CHUNK_BITS, SIDES};
 use super::link::LinkEnd;
+use super::threads::Threads;
 use super::{CellId, Grid, Link, LinkId, Walker};
 use crate::level::Collision;
 use crate::util::math2d::{self, rectangle};
@@ -90,6 +91,7 @@ impl Ledges {
         level: &dyn Collision,
         body: Walker,
         changed: &mut Vec<IVec2>,
+        threads: Threads,
     ) {
         if body.drop.max(body.climb) < LOWEST {
             return;
@@ -101,8 +103,10 @@ impl Ledges {
         near.dedup();
         // The old ones all go first, since the cells that they name may now be others.
         let old: Vec<_> = near.iter().map(|&at| self.forget(at)).collect();
-        for (at, old) in near.into_iter().zip(old) {
-            let new = grid.slot(at).map(|slot| find(grid, level, body, slot)).unwrap_or_default();
+        let look = |(): &mut (), &at: &IVec2| {
+            grid.slot(at).map(|slot| find(grid, level, body, slot)).unwrap_or_default()
+        };
+        for (new, old) in threads.map(&near, look).zip(old) {
             let is_same =
                 |(a, b): (&(LinkId, LedgeLink), &(LinkId, LedgeLink))| a.1.link == b.1.link;
             if old.len() != new.len() || !old.iter().zip(&new).all(is_same) {

@@ -69,7 +69,7 @@ impl Line {
 /// Blends over the two triangles on either side of the diagonal along which clearance changes most.
 /// That is exact in the corner of a room, where a blend of all four falls far short.
 #[inline]
-fn blend(corners: Vec4, share: Vec2) -> f32 {
+pub(super) fn blend(corners: Vec4, share: Vec2) -> f32 {
     let Vec2 { x, y } = share.max(Vec2::ZERO).min(Vec2::ONE);
     let twist = corners.x - corners.y - corners.z + corners.w;
     let is_main = (corners.w - corners.x).abs() >= (corners.z - corners.y).abs();
@@ -144,7 +144,10 @@ impl Grid {
     /// clearance along its middle comes out up to half a cell short.
     pub(super) fn is_narrow(&self, cell: CellId, radius: f32) -> bool {
         let is_tight = |cell| self.clearance(cell) < radius + CORNER_ROOM + self.cell_size() / 2.0;
-        is_tight(cell) && self.steps(cell, radius).into_iter().flatten().all(is_tight)
+        // The sides alone settle it nearly always, and far sooner.
+        is_tight(cell)
+            && (0..4).filter_map(|side| self.beside(cell, side)).all(is_tight)
+            && self.steps(cell, radius).into_iter().flatten().all(is_tight)
     }
 
     /// Follows a line while it has `room` meters. It goes cell by cell near walls. Elsewhere it

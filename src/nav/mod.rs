@@ -21,6 +21,7 @@ mod saved_edits;
 mod scenery;
 mod settings;
 mod terrain;
+mod threads;
 mod tile_layer;
 mod walk;
 mod walker;

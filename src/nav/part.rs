@@ -7,6 +7,7 @@ use super::bake::{Block, Recipe};
 use super::chunk::Chunk;
 use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
+use super::threads::Threads;
 use super::{Grid, Terrain};
 use crate::level::Level;
 use crate::util::check;
@@ -64,7 +65,7 @@ impl Baker {
     fn bake_as(&self, level: Level, role: Role) -> Result<Part> {
         role.check()?;
         let placed = Placed::new(level, role, self.origin);
-        let grid = self.recipe.bake_all(&placed, &mut |_| {})?;
+        let grid = self.recipe.bake_all(&placed, Threads::One, &mut |_| {})?;
         Ok(Part { recipe: self.recipe.clone(), placed, grid })
     }
 }

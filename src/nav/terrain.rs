@@ -10,6 +10,7 @@ use super::edit::{CostArea, TiedLink};
 use super::keyed::KeyedList;
 use super::route::Networks;
 use super::scenery::{Placed, Role, Scenery};
+use super::threads::Threads;
 use super::{Grid, GridSettings, advice};
 use crate::level::{Collision, Level, Piece, TileMap};
 use crate::{Coordinates, Error, Result};
@@ -44,7 +45,14 @@ impl Terrain {
         settings: &GridSettings,
         mut progress: impl FnMut(f32),
     ) -> Result<Self> {
-        Self::bake(level, Role::Solid, settings, &mut progress)
+        Self::bake(level, Role::Solid, settings, Threads::One, &mut progress)
+    }
+
+    /// Like [`Self::new`], on the threads of the rayon pool that it is called in. The result is the
+    /// same, bit for bit.
+    #[cfg(feature = "parallel")]
+    pub fn new_parallel(level: Level, settings: &GridSettings) -> Result<Self> {
+        Self::bake(level, Role::Solid, settings, Threads::Pool, &mut |_| {})
     }
 
     /// Bakes tiles that start at the game's origin, with columns along its +X and rows along its
@@ -77,7 +85,8 @@ impl Terrain {
         settings: &GridSettings,
     ) -> Result<Self> {
         Role::Navmesh(radius).check()?;
-        let mut terrain = Self::bake(navmesh, Role::Navmesh(radius), settings, &mut |_| {})?;
+        let mut terrain =
+            Self::bake(navmesh, Role::Navmesh(radius), settings, Threads::One, &mut |_| {})?;
         let collision = Arc::new(collision);
         // A level has to move when the origin shifts; the game moves its own physics.
         match (collision.clone() as Arc<dyn std::any::Any + Send + Sync>).downcast::<Level>() {
@@ -110,11 +119,12 @@ impl Terrain {
         level: Level,
         role: Role,
         settings: &GridSettings,
+        threads: Threads,
         progress: &mut dyn FnMut(f32),
     ) -> Result<Self> {
         let recipe = Recipe::new(settings, level.tiles())?;
         let placed = Placed::new(level, role, DVec3::ZERO);
-        let grid = recipe.bake_all(&placed, progress)?;
+        let grid = recipe.bake_all(&placed, threads, progress)?;
         if grid.chunk_count() == 0 {
             let size = placed.level.bounds().extents();
             let within = if settings.bounds.is_some() { " within the bounds" } else { "" };

@@ -19,7 +19,9 @@ const SNAP_DISTANCE: f32 = 1.0;
 /// How much a meter of height counts against a meter sideways in choosing a floor.
 const HEIGHT_WEIGHT: f32 = 0.5;
 /// A share of a cell that is safely more than the rounding of a position.
-const INSIDE: f32 = 0.02;
+pub(super) const INSIDE: f32 = 0.02;
+/// An anchor with this many cells of clearance can be walked to from all around it.
+const OPEN: f32 = 2.0;
 /// Room kept between a body and the corners it rounds, where there is that much, in meters.
 pub(super) const CORNER_ROOM: f32 = 0.1;
 
@@ -102,9 +104,13 @@ impl Grid {
 
     /// The anchor where a body at `feet` joins the grid, never one behind a wall.
     pub(crate) fn foothold(&self, feet: Vec3, radius: f32) -> Option<CellId> {
+        let under = self.cell_at(feet);
+        if let Some(near) = under.and_then(|cell| self.open_corner(cell, feet, radius)) {
+            return Some(near);
+        }
         // A cell at the edge of the floor may reach through a thin wall.
         let inland = |&cell: &CellId| self.clearance_in(cell, feet.xz()) >= self.cell_size() / 2.0;
-        let (cell, from) = match self.cell_at(feet).filter(inland) {
+        let (cell, from) = match under.filter(inland) {
             Some(cell) => (cell, feet),
             None => self.same_side(feet).map(|cell| (cell, self.anchor(cell)))?,
         };
@@ -115,6 +121,16 @@ impl Grid {
             other == cell || self.can_walk(cell, from, inside, radius.min(self.cell_size() / 2.0))
         };
         self.nearest(feet, radius, joined)
+    }
+
+    /// The nearest corner of the cell under `feet`, if the body fits there and no wall is near.
+    #[inline]
+    pub(super) fn open_corner(&self, cell: CellId, feet: Vec3, radius: f32) -> Option<CellId> {
+        let step = self.column_at(feet.xz() + self.cell_size() / 2.0) - self.column(cell);
+        let cell = if step.x > 0 { self.beside(cell, 0)? } else { cell };
+        let cell = if step.y > 0 { self.beside(cell, 1)? } else { cell };
+        let is_open = self.fits(cell, radius.max(OPEN * self.cell_size()));
+        (is_open && self.is_floor_of(cell, feet)).then_some(cell)
     }
 
     /// An anchor on the same side of every wall as `feet`. No wall enters the disk that an anchor's

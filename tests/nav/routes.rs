@@ -199,6 +199,75 @@ fn routes_weigh_mud_against_the_way_around_it() {
 }
 
 #[test]
+fn routes_over_costly_patches_are_within_three_percent_of_brute_force() {
+    const SIDE: i32 = 72;
+    for seed in 360..368 {
+        let mut random = Pcg64::seed_from_u64(seed);
+        let map = maze(&mut random, SIDE as usize, 20);
+        let mut terrain = bake(Level::from_tiles(map.clone()).unwrap());
+        let mut costs = HashMap::new();
+        for _ in 0..12 {
+            let [low, size] = [0..SIDE - 5, 5..30]
+                .map(|range| IVec2::from([(); 2].map(|()| random.random_range(range.clone()))));
+            let cost = f32::from(random.random_range(2..=5u8));
+            let area = Aabb::new(center(low) - 0.5, (center(low + size) - 0.5).with_y(1.0));
+            terrain.add_cost(area, cost).unwrap();
+            for at in 0..size.element_product() {
+                let known = costs.entry(low + IVec2::new(at % size.x, at / size.x)).or_insert(cost);
+                *known = cost.max(*known);
+            }
+        }
+        let cost_at = |tile: IVec2| costs.get(&tile).copied().unwrap_or(1.0);
+        let cost_of = |from: Vec2, to: Vec2| {
+            let samples = (from.distance(to) * 20.0).ceil();
+            let at = |index| (from + (to - from) * ((index as f32 + 0.5) / samples)).as_ivec2();
+            (0..samples as u32).map(|it| cost_at(at(it)) * from.distance(to) / samples).sum::<f32>()
+        };
+        for _ in 0..3 {
+            let start = floor_tile(&map, &mut random);
+            let best = brute_force(start, |at| (map.get(at) == Tile::Floor).then(|| cost_at(at)));
+            for goal in (0..50).map(|_| floor_tile(&map, &mut random)) {
+                let Some(&best) = best.get(&goal) else { continue };
+                let way = route(&terrain, center(start), center(goal), 0.3).unwrap();
+                let legs =
+                    way.windows(2).map(|it| cost_of(it[0].position.xz(), it[1].position.xz()));
+                let cost: f32 = legs.sum();
+                assert!(cost <= 1.03 * best, "{seed}: {cost} against {best} for {way:?}");
+            }
+        }
+    }
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn a_pool_bakes_and_prepares_the_same_as_one_thread() {
+    let mut random = Pcg64::seed_from_u64(8);
+    let crates = (0..8u8)
+        .map(|at| f32::from(at) * 9.0)
+        .map(|at| block([at, 0.0, at], [at + 3.0, 1.0, at + 3.0]));
+    let blocks =
+        [clutter(&mut random, 80.0, 150), crates.collect(), vec![ground(80.0, 80.0)]].concat();
+    let ends: Vec<_> =
+        (0..100).map(|_| vec3(random.random(), 0.0, random.random()) * 80.0).collect();
+    let walker = Walker::new(0.3, 4.0);
+    let outcome = |terrain: &Terrain| {
+        let routes: Vec<_> = ends.windows(2).map(|it| route(terrain, it[0], it[1], 0.3)).collect();
+        let ledges: Vec<_> =
+            terrain.ledges(walker).unwrap().map(|it| (it.0, it.1.clone())).collect();
+        assert!(!ledges.is_empty() && routes.iter().flatten().count() > 50);
+        (terrain.to_bytes().unwrap(), terrain.grid().cells().collect::<Vec<_>>(), ledges, routes)
+    };
+    let alone = outcome(&boxes(&blocks));
+    for threads in [2, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let terrain =
+            pool.install(|| Terrain::new_parallel(level(&blocks), &Default::default())).unwrap();
+        pool.install(|| terrain.prepare_parallel(walker)).unwrap();
+        assert!(outcome(&terrain) == alone, "{threads} threads");
+    }
+}
+
+#[test]
 fn every_outcome_is_named() {
     let terrain = boxes(&[ground(5.0, 5.0), block([7.0, -1.0, 0.0], [12.0, 0.0, 5.0])]);
     let here = vec3(2.0, 0.0, 2.0);

@@ -2,27 +2,52 @@
 
 use glam::IVec2;
 
-use super::floors::Floors;
+use super::floors::{Floors, Spot};
 use super::raster::FragmentGrid;
 use crate::Result;
 use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS, Cell, Chunk, MAX_FLOORS, local};
 use crate::util::check;
 
-/// A cell's corners. Bit 0 of the index is a step along x, and bit 1 along z.
-const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
-/// The corners on each side of a cell, as bits.
+/// The corners on each side of a cell, as bits. Bit 0 of a corner's number is a step along x, and
+/// bit 1 along z.
 const SIDE_CORNERS: [u8; 4] = [0b1010, 0b1100, 0b0101, 0b0011];
+const ALL_SIDES: u8 = 0b1111;
 
 pub(super) fn lay(raster: &FragmentGrid, floors: &Floors, at: IVec2) -> Result<Chunk> {
     let has_room = |spot: usize| floors.spots[spot].clearance > 0.0;
     // Two cells of one column that are nearer than this are the two sides of a low wall.
     let apart = (raster.recipe.settings.height + raster.recipe.settings.step) / 2.0;
-    let mut cells: Vec<Cell> = Vec::new();
+    let mut cells: Vec<Cell> = Vec::with_capacity(CHUNK_COLUMNS);
+    let origin = raster.square(at * CHUNK - raster.first).unwrap_or_default();
+    let width = raster.size.x as usize;
     for column in 0..CHUNK_COLUMNS {
         let first = cells.len();
-        for (corner, &offset) in CORNERS.iter().enumerate() {
-            let square = raster.square(at * CHUNK + local(column) + offset - raster.first);
-            for spot in square.map_or(0..0, |square| floors.of(square)).filter(|&it| has_room(it)) {
+        let square = origin + local(column).y as usize * width + local(column).x as usize;
+        let around = [0, 1, width, width + 1].map(|by| floors.of(square + by));
+        // Away from the floor's edges, each spot at the anchor has one at each other corner.
+        let is_inland = |spot: usize| {
+            let [east, south] = [0, 1].map(|side| floors.spots[spot].beside(side));
+            let far = east.and_then(|east| floors.spots[east].beside(1));
+            let is_near =
+                |it: usize| (floors.spots[it].height - floors.spots[spot].height).abs() < apart;
+            has_room(spot)
+                && [east, south, far]
+                    .iter()
+                    .all(|it| it.is_some_and(|it| has_room(it) && is_near(it)))
+        };
+        let count = around[0].len();
+        if count <= MAX_FLOORS
+            && around.iter().all(|it| it.len() == count)
+            && around[0].clone().all(is_inland)
+        {
+            let cell = |it: &Spot| {
+                Cell::new(column, it.height, ALL_SIDES, Cell::pack_clearance(it.clearance))
+            };
+            cells.extend(floors.spots[around[0].clone()].iter().map(cell));
+            continue;
+        }
+        for (corner, spots) in around.into_iter().enumerate() {
+            for spot in spots.filter(|&it| has_room(it)) {
                 let height = floors.spots[spot].height;
                 if cells[first..].iter().any(|cell| (cell.height - height).abs() < apart) {
                     continue;

@@ -26,7 +26,7 @@ impl Edge {
     fn room(&self, at: IVec2, cell_size: f32) -> f32 {
         let along = self.to - self.from;
         let offset = at.as_vec2() - self.from;
-        let share = offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+        let share = offset.dot(along) / (along.length_squared() + f32::MIN_POSITIVE);
         (offset - along * share.clamp(0.0, 1.0)).length() * cell_size + self.beyond
     }
 }
@@ -45,6 +45,13 @@ pub(super) fn measure(raster: &FragmentGrid, floors: &mut Floors) {
                 *best = (room, edge);
             }
         };
+        let [east, south, west, north] = [0, 1, 2, 3].map(|side| spot.beside(side));
+        let goes_on = |it: Option<usize>| {
+            it.is_some_and(|it| [1, 3].iter().all(|&side| floors.spots[it].beside(side).is_some()))
+        };
+        if south.and(north).is_some() && goes_on(east) && goes_on(west) {
+            continue;
+        }
         let mut brink = false;
         for (side, &step) in SIDES.iter().enumerate() {
             let turned = (side + 1) % 4;
@@ -98,7 +105,9 @@ fn edges_towards(
     let others = raster.fragments(square);
     let mut walled = false;
     for fragment in others.iter().filter(|other| other.top > knee && other.low < head) {
-        for (from, to) in raster.shape(fragment, spot.at + step).between(1, knee, head).edges() {
+        let mut shape = raster.shape(fragment, spot.at + step);
+        shape.keep_between(1, knee, head);
+        for (from, to) in shape.edges() {
             offer(Edge { from: from.xz(), to: to.xz(), beyond: 0.0 });
             walled = true;
         }
@@ -111,13 +120,13 @@ fn edges_towards(
     let aside = if step.x == 0 || step.y == 0 { step.perp() } else { IVec2::ZERO };
     let ways = [step - aside, step, step + aside].map(|way| way.as_vec2());
     let mut farthest = [(f32::NEG_INFINITY, spot.at.as_vec2()); 3];
-    for (corner, _) in floor_edges(raster, spot) {
+    visit_floor_edges(raster, spot, |corner, _| {
         for (best, way) in farthest.iter_mut().zip(ways) {
             if corner.dot(way) > best.0 {
                 *best = (corner.dot(way), corner);
             }
         }
-    }
+    });
     for pair in farthest.windows(2) {
         offer(Edge { from: pair[0].1, to: pair[1].1, beyond: spot.inset.unwrap_or(0.0) });
     }
@@ -130,23 +139,23 @@ fn is_underfoot(raster: &FragmentGrid, spot: &Spot, fragment: &Fragment) -> bool
     (fragment.top - spot.top).abs() <= raster.recipe.settings.step + TOUCHING
 }
 
-/// The edges of the pieces of floor in a spot's square.
-fn floor_edges(raster: &FragmentGrid, spot: &Spot) -> Vec<(Vec2, Vec2)> {
-    let mut edges = Vec::new();
+/// Hands over the edges of the pieces of floor in a spot's square.
+fn visit_floor_edges(raster: &FragmentGrid, spot: &Spot, mut each: impl FnMut(Vec2, Vec2)) {
     for fragment in raster.square(spot.at).map_or(&[][..], |own| raster.fragments(own)) {
         if is_underfoot(raster, spot, fragment) && raster.face(fragment).facing != Facing::Other {
             let shape = raster.shape(fragment, spot.at);
-            edges.extend(shape.edges().map(|(from, to)| (from.xz(), to.xz())));
+            shape.edges().for_each(|(from, to)| each(from.xz(), to.xz()));
         }
     }
-    edges
 }
 
 /// Meters from an anchor just off a navmesh to the navmesh.
 fn distance_to_floor(raster: &FragmentGrid, spot: &Spot) -> f32 {
-    let edges =
-        floor_edges(raster, spot).into_iter().map(|(from, to)| Edge { from, to, beyond: 0.0 });
-    edges.map(|edge| edge.room(spot.at, raster.recipe.cell_size)).fold(f32::INFINITY, f32::min)
+    let mut least = f32::INFINITY;
+    visit_floor_edges(raster, spot, |from, to| {
+        least = least.min(Edge { from, to, beyond: 0.0 }.room(spot.at, raster.recipe.cell_size));
+    });
+    least
 }
 
 /// Clears the spots that the smallest agent cannot come near.

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec3};
 use super::raster::{Facing, Fragment, FragmentGrid, TOUCHING};
 use super::stairs;
 use crate::nav::chunk::SIDES;
+use crate::nav::grid::{larger, smaller};
 use crate::util::math2d::rectangle;
 
 const NO_SPOT: u32 = u32::MAX;
@@ -44,17 +45,25 @@ pub(super) struct Floors {
 
 impl Floors {
     pub fn new(raster: &FragmentGrid) -> Self {
-        let mut floors = Self { spots: Vec::new(), starts: vec![0] };
+        let squares = raster.size.element_product() as usize;
+        let mut floors =
+            Self { spots: Vec::with_capacity(squares), starts: Vec::with_capacity(squares + 1) };
+        floors.starts.push(0);
+        let mut found = Vec::new();
         for (square, at) in rectangle(IVec2::ZERO, raster.size - 1).enumerate() {
             let fragments = raster.fragments(square);
             let mut first = 0;
             let mut top = f32::NEG_INFINITY;
             for (index, fragment) in fragments.iter().enumerate() {
-                top = top.max(fragment.top);
+                top = larger(fragment.top, top);
                 let ceiling = fragments.get(index + 1).map_or(f32::INFINITY, |next| next.low);
                 if ceiling - top + TOUCHING >= raster.recipe.settings.height {
                     let pile = first..index + 1;
-                    floors.spots.extend(spot(raster, at, fragments, pile, top, ceiling));
+                    if let Some(spot) =
+                        spot(raster, at, fragments, pile, (top, ceiling), &mut found)
+                    {
+                        floors.spots.push(spot);
+                    }
                     first = index + 1;
                 }
             }
@@ -112,8 +121,9 @@ impl Floors {
                 let Some(square) = raster.square(here.at + step) else { continue };
                 let joined = self.of(square).find(|&other| {
                     let there = &self.spots[other];
-                    let rise = (there.low - here.tread).max(here.low - there.tread);
-                    let headroom = here.ceiling.min(there.ceiling) - here.top.max(there.top);
+                    let rise = larger(there.low - here.tread, here.low - there.tread);
+                    let headroom =
+                        smaller(here.ceiling, there.ceiling) - larger(here.top, there.top);
                     rise <= settings.step + TOUCHING
                         && headroom + TOUCHING >= settings.height
                         && there.sides[side + 2] == NO_SPOT
@@ -128,17 +138,27 @@ impl Floors {
 }
 
 /// The spot on top of a pile of fragments that has headroom, if one can stand there.
+/// `found` is scratch memory.
 fn spot(
     raster: &FragmentGrid,
     at: IVec2,
     all: &[Fragment],
     pile: Range<usize>,
-    top: f32,
-    ceiling: f32,
+    (top, ceiling): (f32, f32),
+    found: &mut Vec<Fragment>,
 ) -> Option<Spot> {
     let settings = &raster.recipe.settings;
     let above = &all[pile.end..];
-    let floors = all[pile.clone()].iter().filter(|fragment| is_floor(raster, fragment, all, above));
+    // Nothing stands on top of a wall.
+    let step = settings.step + TOUCHING;
+    let may_be_tread =
+        |it: &Fragment| it.top >= top - step && raster.face(it).facing != Facing::Other;
+    if pile.len() > 1 && !all[pile.clone()].iter().any(may_be_tread) {
+        return None;
+    }
+    found.clear();
+    found.extend(all[pile.clone()].iter().filter(|it| is_floor(raster, it, all, above)));
+    let floors = found.iter();
     let highest = floors.clone().max_by(|a, b| a.top.total_cmp(&b.top))?;
     if highest.top < top - settings.step - TOUCHING || is_buried(raster, at, above, top) {
         return None;
@@ -146,7 +166,7 @@ fn spot(
     let mut low = if highest.top + TOUCHING >= top { highest.low } else { top };
     for fragment in floors.clone().rev() {
         if fragment.top + TOUCHING >= low {
-            low = low.min(fragment.low);
+            low = smaller(low, fragment.low);
         }
     }
     let is_next_tread =

@@ -8,8 +8,10 @@
 mod cells;
 mod clearance;
 mod floors;
+mod plane;
 mod polygon;
 mod raster;
+mod scan;
 mod stairs;
 mod survey;
 mod tiles;
@@ -20,19 +22,24 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use super::chunk::{CHUNK, CHUNK_BITS, Chunk};
 use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
+use super::threads::Threads;
 use super::{Grid, GridSettings, advice};
 use crate::level::TileMap;
 use crate::util::check;
 use crate::util::math2d::rectangle;
 use crate::{Error, Result};
+use rustc_hash::FxHashMap;
 pub use survey::Omission;
 
 /// Fine enough for a body of radius 0.3 m in a doorway 0.9 m wide, however the door is turned.
 const MESH_CELL_SIZE: f32 = 0.25;
 /// Fine enough for the same body in a doorway of one 1 m tile.
 const TILE_CELL_SIZE: f32 = 0.5;
-/// Chunks along one side of a block. Larger blocks waste less on margins, but outgrow the cache.
+/// Chunks along one side of a block.
 const BLOCK: i32 = 4;
+/// A whole level is baked in groups of blocks with this many chunks along one side. Larger groups
+/// waste less on margins, but outgrow the cache and leave threads idle.
+const GROUP: i32 = 2 * BLOCK;
 /// Above and below all geometry, in meters.
 const SKY: f32 = 1e9;
 
@@ -188,15 +195,42 @@ impl Recipe {
     }
 
     /// Bakes one level alone. `progress` hears the share that is done.
-    pub fn bake_all(&self, placed: &Placed, progress: &mut dyn FnMut(f32)) -> Result<Grid> {
+    pub fn bake_all(
+        &self,
+        placed: &Placed,
+        threads: Threads,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Grid> {
         let blocks = self.blocks(placed)?;
+        let first = self.reach(&placed.level.bounds(), placed.origin).low;
+        let group_of = |block: &Block| ((block.low - first) / GROUP).to_array();
+        let mut sorted = blocks.clone();
+        sorted.sort_by_key(group_of);
+        let groups: Vec<_> = sorted.chunk_by(|a, b| group_of(a) == group_of(b)).collect();
+        let mut baked = FxHashMap::default();
+        for (done, chunks) in
+            (1..).zip(threads.map(&groups, |(), group| self.bake_group(group, placed)))
+        {
+            baked.extend(chunks?.into_iter().map(|chunk| (chunk.at, chunk)));
+            progress(done as f32 / groups.len() as f32);
+        }
         let mut grid = self.empty_grid();
-        let mut chunks = Vec::new();
-        for (done, &block) in (1..).zip(&blocks) {
-            self.bake(block, &[placed], &mut chunks)?;
-            chunks.drain(..).for_each(|chunk| grid.replace(chunk));
-            progress(done as f32 / blocks.len() as f32);
+        for at in blocks.into_iter().flat_map(Block::chunks) {
+            baked.remove(&at).into_iter().for_each(|chunk| grid.replace(chunk));
         }
         Ok(grid)
+    }
+
+    /// The chunks that have cells, in and between some blocks.
+    fn bake_group(&self, group: &[Block], placed: &Placed) -> Result<Vec<Chunk>> {
+        let mut chunks = Vec::new();
+        let whole = Block::around(group.iter().flat_map(|block| [block.low, block.high]));
+        // Geometry that is too dense for the group may still do for each block.
+        if whole.is_none_or(|whole| self.bake(whole, &[placed], &mut chunks).is_err()) {
+            chunks.clear();
+            group.iter().try_for_each(|&block| self.bake(block, &[placed], &mut chunks))?;
+        }
+        chunks.retain(|chunk| !chunk.cells.is_empty());
+        Ok(chunks)
     }
 }

@@ -14,34 +14,35 @@ impl Polygon {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let corners = self.0.as_slice();
-        corners.last().into_iter().chain(corners).copied().zip(corners.iter().copied())
+        let mut from = self.0.last().copied().unwrap_or_default();
+        self.0.iter().map(move |&to| (std::mem::replace(&mut from, to), to))
     }
 
-    /// The least and greatest corner of its box, which are crossed if nothing is left.
-    pub fn extent(&self) -> (Vec3, Vec3) {
-        let grow = |(low, high): (Vec3, Vec3), &at: &Vec3| (low.min(at), high.max(at));
-        self.0.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), grow)
+    /// Keeps the part from `low` to `high` along an axis, both included.
+    #[inline(always)]
+    pub fn keep_between(&mut self, axis: usize, low: f32, high: f32) {
+        self.cut(axis, low, 1.0);
+        self.cut(axis, high, -1.0);
     }
 
-    /// The part from `low` to `high` along an axis, both included.
-    #[inline]
-    pub fn between(&self, axis: usize, low: f32, high: f32) -> Self {
-        let mut kept = ArrayVec::new();
-        for (from, to) in self.edges() {
-            let a = from[axis];
-            let b = to[axis];
-            for cut in if a < b { [low, high] } else { [high, low] } {
-                if a.min(b) < cut && cut < a.max(b) {
-                    let mut crossing = from + (to - from) * ((cut - a) / (b - a));
-                    crossing[axis] = cut;
-                    kept.try_push(crossing).ok();
-                }
+    /// Keeps the part on one side of a plane.
+    #[inline(always)]
+    fn cut(&mut self, axis: usize, at: f32, side: f32) {
+        let inside = |point: Vec3| (point[axis] - at) * side;
+        if self.0.iter().all(|&point| inside(point) >= 0.0) {
+            return;
+        }
+        let whole = std::mem::replace(self, Self(ArrayVec::new()));
+        for (from, to) in whole.edges() {
+            let [a, b] = [inside(from), inside(to)];
+            if a * b < 0.0 {
+                let mut crossing = from + (to - from) * (a / (a - b));
+                crossing[axis] = at;
+                self.0.try_push(crossing).ok();
             }
-            if (low..=high).contains(&b) {
-                kept.try_push(to).ok();
+            if b >= 0.0 {
+                self.0.try_push(to).ok();
             }
         }
-        Self(kept)
     }
 }

@@ -1,24 +1,26 @@
 //! Cuts triangles into fragments, one for the square around each anchor that they touch.
 
-use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, IVec2, Vec3};
 
+use super::plane::{PROBE, Plane};
 use super::polygon::Polygon;
+use super::scan::Scanner;
 use super::{Block, Recipe};
 use crate::Result;
 use crate::level::{Solid, TileMap};
 use crate::nav::chunk::CHUNK;
+use crate::nav::grid::{larger, smaller};
 use crate::nav::scenery::{Placed, Role};
 use crate::util::check;
 
 /// Most fragments in one block: some 600 surfaces over every anchor.
 const MAX_FRAGMENTS: usize = 1 << 24;
+/// So few fragments in a square are sorted sooner by insertion than by a call.
+const SHORT_PILE: usize = 32;
 /// Surfaces this close in height touch, in meters.
 pub(super) const TOUCHING: f32 = 0.005;
 /// Keeps a ramp of exactly the steepest slope walkable, in radians.
 const SLOPE_TOLERANCE: f32 = 0.002;
-/// Where a square is probed, in cells from its anchor. Levels are often drawn on round numbers, and
-/// a probe on the edge between two triangles would meet both or neither.
-const PROBE: Vec2 = Vec2::new(0.001_37, 0.000_61);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Facing {
@@ -74,9 +76,10 @@ impl<'a> FragmentGrid<'a> {
         for (number, _) in (0..).zip(levels).filter(|it| it.1.role != Role::Backdrop) {
             raster.gather(number, block);
         }
-        let mut loose = Vec::new();
+        let mut loose = Vec::with_capacity(raster.starts.len() + 4 * raster.faces.len());
+        let mut scanner = Scanner::default();
         for face in 0..raster.faces.len() {
-            raster.cut(face, &mut loose);
+            raster.cut(face, &mut scanner, &mut loose);
             check::count("surfaces over one spot of a level", loose.len(), MAX_FRAGMENTS)?;
         }
         raster.sort(&loose);
@@ -98,18 +101,15 @@ impl<'a> FragmentGrid<'a> {
         &self.faces[fragment.face as usize]
     }
 
-    /// A fragment's height over a point in cells from the anchor at `at`, or NaN if it is not there.
-    pub fn height_of(&self, fragment: &Fragment, at: IVec2, offset: Vec2) -> f32 {
-        height_at(self.face(fragment).corners, at.as_vec2() + offset + PROBE)
-    }
-
     /// The shape of a fragment in the square around `at`.
+    #[inline(always)]
     pub fn shape(&self, fragment: &Fragment, at: IVec2) -> Polygon {
         let low = at.as_vec2() - 0.5;
         let high = at.as_vec2() + 0.5;
-        Polygon::new(self.face(fragment).corners)
-            .between(2, low.y, high.y)
-            .between(0, low.x, high.x)
+        let mut shape = Polygon::new(self.face(fragment).corners);
+        shape.keep_between(2, low.y, high.y);
+        shape.keep_between(0, low.x, high.x);
+        shape
     }
 
     /// Whether a point over an anchor is behind the faces of one of the levels.
@@ -133,13 +133,12 @@ impl<'a> FragmentGrid<'a> {
         let flattest = (self.recipe.settings.slope + SLOPE_TOLERANCE).cos();
         let inset = if let Role::Navmesh(inset) = placed.role { Some(inset) } else { None };
         for piece in placed.level.pieces_in(self.recipe.surroundings(block, placed.origin)) {
-            let bounds = piece.bounds();
             let base = match piece.solid {
                 Solid::Triangle(_) => piece.base.filter(|_| inset.is_none()),
-                Solid::Cuboid(..) | Solid::Convex(..) => Some(bounds.mins.y),
+                Solid::Cuboid(..) | Solid::Convex(..) => Some(piece.bounds().mins.y),
             };
-            let tile_wall =
-                placed.level.tiles().is_some() && bounds.maxs.y > TileMap::WALL_HEIGHT / 2.0;
+            let tile_wall = placed.level.tiles().is_some()
+                && piece.bounds().maxs.y > TileMap::WALL_HEIGHT / 2.0;
             for [a, b, c] in piece.triangles() {
                 let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
                 let flatness = if tile_wall { 0.0 } else { normal.y.abs() };
@@ -161,31 +160,15 @@ impl<'a> FragmentGrid<'a> {
         }
     }
 
-    fn cut(&self, face: usize, out: &mut Vec<(u32, Fragment)>) {
+    fn cut(&self, face: usize, scanner: &mut Scanner, out: &mut Vec<(u32, Fragment)>) {
         let corners = self.faces[face].corners;
-        let triangle = Polygon::new(corners);
-        let squares = |low: f32, high: f32, count: i32| {
-            ((low - 0.5).ceil() as i32).max(0)..=((high + 0.5).floor() as i32).min(count - 1)
-        };
-        let (least, most) = triangle.extent();
-        for z in squares(least.z, most.z, self.size.y) {
-            let row = triangle.between(2, z as f32 - 0.5, z as f32 + 0.5);
-            let (left, right) = row.extent();
-            for x in squares(left.x, right.x, self.size.x) {
-                let (low, top) = if left.y == right.y {
-                    (left, right)
-                } else {
-                    row.between(0, x as f32 - 0.5, x as f32 + 0.5).extent()
-                };
-                if low.y <= top.y {
-                    let at_anchor = height_at(corners, Vec2::new(x as f32, z as f32) + PROBE);
-                    let at_anchor = at_anchor.clamp(low.y, top.y);
-                    let fragment =
-                        Fragment { low: low.y, top: top.y, at_anchor, face: face as u32 };
-                    out.push(((z * self.size.x + x) as u32, fragment));
-                }
-            }
-        }
+        let plane = Plane::new(corners);
+        scanner.scan(corners, self.size, |at, (low, top)| {
+            let height = plane.as_ref().map_or(f32::NAN, |it| it.height_at(at.as_vec2()));
+            let at_anchor = smaller(top, larger(low, height));
+            let fragment = Fragment { low, top, at_anchor, face: face as u32 };
+            out.push(((at.y * self.size.x + at.x) as u32, fragment));
+        });
     }
 
     fn sort(&mut self, loose: &[(u32, Fragment)]) {
@@ -202,20 +185,21 @@ impl<'a> FragmentGrid<'a> {
             self.starts[square as usize] -= 1;
             self.fragments[self.starts[square as usize] as usize] = fragment;
         }
-        for range in self.starts.windows(2) {
-            self.fragments[range[0] as usize..range[1] as usize]
-                .sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+        for range in self.starts.windows(2).filter(|range| range[1] - range[0] > 1) {
+            let pile = &mut self.fragments[range[0] as usize..range[1] as usize];
+            if pile.len() > SHORT_PILE {
+                pile.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+                continue;
+            }
+            for next in 1..pile.len() {
+                let fragment = pile[next];
+                let mut slot = next;
+                while slot > 0 && pile[slot - 1].low > fragment.low {
+                    pile[slot] = pile[slot - 1];
+                    slot -= 1;
+                }
+                pile[slot] = fragment;
+            }
         }
     }
-}
-
-/// The height of a triangle over a point, or NaN where it is not over it.
-fn height_at(corners: [Vec3; 3], point: Vec2) -> f32 {
-    let [a, b, c] = corners.map(|corner| corner.xz().as_dvec2() - point.as_dvec2());
-    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    if weights.min_element() <= 0.0 && weights.max_element() >= 0.0 {
-        return f32::NAN;
-    }
-    let heights = Vec3::from(corners.map(|corner| corner.y)).as_dvec3();
-    (weights.dot(heights) / weights.element_sum()) as f32
 }

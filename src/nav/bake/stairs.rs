@@ -1,12 +1,13 @@
 //! Follows stairs whose treads are shorter than a cell, and whose risers would add up to a wall.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
+use super::plane::Plane;
 use super::raster::{Facing, Fragment, FragmentGrid, TOUCHING};
-use crate::util::math2d::rectangle;
 
 /// Samples along a side of the square around an anchor. A tread must be as deep as their spacing.
-const SIDE: i32 = 3;
+const SIDE: usize = 3;
+const SAMPLES: usize = SIDE * SIDE;
 /// If more samples than this find no tread, it is a ladder or a ribbed wall, which no capsule climbs.
 const MOST_STEEP: usize = 3;
 
@@ -14,25 +15,36 @@ const MOST_STEEP: usize = 3;
 /// from above counts, so the hidden tops in a stack of boxes are no stairs.
 pub(super) fn lowest_tread(raster: &FragmentGrid, at: IVec2, pile: &[Fragment], from: f32) -> f32 {
     let step = raster.recipe.settings.step + TOUCHING;
-    let samples = || rectangle(IVec2::ZERO, IVec2::splat(SIDE - 1));
-    let number = |sample: IVec2| (sample.y * SIDE + sample.x) as usize;
-    let mut treads = [f32::NAN; (SIDE * SIDE) as usize];
-    for sample in samples() {
-        let offset = (sample.as_vec2() + 0.5) / SIDE as f32 - 0.5;
-        let heights =
-            pile.iter().map(|it| (raster.height_of(it, at, offset), raster.face(it).facing));
-        let top = heights.filter(|it| !it.0.is_nan()).max_by(|a, b| a.0.total_cmp(&b.0));
-        treads[number(sample)] = top.filter(|it| it.1 != Facing::Other).map_or(f32::NAN, |it| it.0);
+    // The highest surface at each sample, and whether it is a tread.
+    let mut tops = [(f32::NEG_INFINITY, false); SAMPLES];
+    for fragment in pile.iter().rev() {
+        let face = raster.face(fragment);
+        let Some(plane) = Plane::new(face.corners) else { continue };
+        for (sample, top) in
+            tops.iter_mut().enumerate().filter(|it| fragment.top + TOUCHING > it.1.0)
+        {
+            let offset = Vec2::new((sample % SIDE) as f32, (sample / SIDE) as f32);
+            let height = plane.height_at(at.as_vec2() + ((offset + 0.5) / SIDE as f32 - 0.5));
+            if height > top.0 {
+                *top = (height, face.facing != Facing::Other);
+            }
+        }
     }
+    let treads = tops.map(|(height, is_tread)| if is_tread { height } else { f32::NAN });
     if treads.iter().filter(|height| height.is_nan()).count() > MOST_STEEP {
         return from;
     }
     let mut reached = treads.map(|height| height >= from - step);
     for _ in 0..SIDE {
-        for (a, b) in samples().flat_map(|a| samples().map(move |b| (a, b))) {
-            let is_step = (a - b).length_squared() == 1
-                && (treads[number(a)] - treads[number(b)]).abs() <= step;
-            reached[number(b)] |= is_step && reached[number(a)];
+        if (0..SAMPLES).all(|at| reached[at] || treads[at].is_nan()) {
+            break;
+        }
+        for a in 0..SAMPLES {
+            let row = [(a % SIDE > 0).then(|| a - 1), (a % SIDE < SIDE - 1).then_some(a + 1)];
+            let column = [a.checked_sub(SIDE), Some(a + SIDE).filter(|&b| b < SAMPLES)];
+            for b in [row, column].into_iter().flatten().flatten() {
+                reached[b] |= reached[a] && (treads[a] - treads[b]).abs() <= step;
+            }
         }
     }
     treads.into_iter().zip(reached).filter(|it| it.1).fold(from, |lowest, it| lowest.min(it.0))

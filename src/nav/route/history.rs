@@ -7,6 +7,7 @@ use super::landmarks::Distances;
 use super::network::{Gate, Network};
 use super::networks::Networks;
 use crate::level::Collision;
+use crate::nav::threads::Threads;
 use crate::nav::{CellName, Grid, Walker};
 
 /// Of one network that has changed since it was made.
@@ -21,8 +22,9 @@ pub(in crate::nav) struct History {
 
 impl Networks {
     pub fn history(&self, grid: &Grid) -> Vec<History> {
-        let gate =
-            |it: &Gate| (!it.memberships.is_empty()).then(|| (grid.name_of(it.cell), it.distances));
+        let gate = |it: &Gate| {
+            (!it.memberships.is_empty()).then(|| (grid.name_of(it.anchor.cell), it.distances))
+        };
         let history = |it: &Network| History {
             body: it.body,
             gates: it.gates.iter().map(gate).collect(),
@@ -44,7 +46,7 @@ impl Networks {
         self.retain(|network| !network.changed || history_of(network).is_some());
         for &body in bodies.iter().chain(saved.iter().map(|it| &it.body)) {
             // A body that is out of range has no network.
-            self.get(grid, level, body).ok();
+            self.get(grid, level, body, Threads::One).ok();
         }
         self.for_each(|network| {
             // One that does not fit, as when the level was patched, costs only a tie here and there.

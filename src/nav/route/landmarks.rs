@@ -58,11 +58,11 @@ impl GoalBounds {
         }
     }
 
-    /// The goal is at least this many meters from a gate.
+    /// The goal is at least this many meters from a gate that is `straight` meters from it in a line.
     #[inline]
-    pub fn from(&self, gate: &Distances) -> f32 {
+    pub fn from(&self, gate: &Distances, straight: f32) -> f32 {
         let bound = |at: usize| (self.least[at] - gate.0[at]).max(gate.0[at] - self.most[at]);
-        (0..GROUPS).map(bound).fold(Vec4::ZERO, Vec4::max).max_element()
+        (0..GROUPS).map(bound).fold(Vec4::splat(straight), Vec4::max).max_element()
     }
 }
 
@@ -128,9 +128,10 @@ impl Flood {
                 self.ways.extend(network.regions[member.region as usize].ways_from(member.index));
             }
             // Whatever the body's speed, a link counts for no less than the ground it covers.
-            self.ways.extend(network.link_ends(grid, gate.cell).filter_map(|way| {
+            let links = gate.has_links.then(|| network.link_ends(grid, gate.anchor.cell));
+            self.ways.extend(links.into_iter().flatten().filter_map(|way| {
                 let far = *network.gate_at.get(&way.step.to)?;
-                Some((far, network.gates[far as usize].distance(grid, gate.column)))
+                Some((far, network.gates[far as usize].distance(grid, gate.anchor.column)))
             }));
             for (next, cost) in self.ways.drain(..) {
                 let distances = &mut network.gates[next as usize].distances;

@@ -7,7 +7,8 @@ use std::f32::consts::SQRT_2;
 use glam::IVec2;
 
 use super::cell_map::CellMap;
-use super::taut::{self, Corner, StringPuller};
+use super::ground::Ground;
+use super::taut::{Corner, StringPuller};
 use crate::nav::chunk::{CHUNK, CHUNK_COLUMNS};
 use crate::nav::walk::CORNER_ROOM;
 use crate::nav::{CellId, Grid};
@@ -41,11 +42,9 @@ pub(super) struct CellSearch {
     /// The estimate's bits, then the cell's.
     open: BinaryHeap<Reverse<u64>>,
     source: CellId,
-    radius: f32,
     /// The chunk whose patch the search stays in.
     patch: Option<IVec2>,
     taut: StringPuller,
-    work: u32,
 }
 
 /// Whether a column is in a chunk's patch: the chunk, and the first anchors beyond its far edges.
@@ -69,31 +68,26 @@ impl CellSearch {
         }
     }
 
-    pub fn begin(&mut self, grid: &Grid, source: CellId, radius: f32, patch: Option<IVec2>) {
+    pub fn begin(&mut self, grid: &Grid, source: CellId, patch: Option<IVec2>) {
         self.source = source;
-        self.radius = radius;
         self.patch = patch;
-        self.work = 0;
         self.visits.clear(grid);
         self.visits.set(grid, source, Visit { cost: 0.0, parent: source });
         self.open.clear();
         self.open.push(entry(0.0, IVec2::ZERO, source));
     }
 
-    pub fn work(&self) -> u32 {
-        self.work
-    }
-
     /// Searches on until `goal` is settled, or is known to cost more than `limit` meters.
-    pub fn reach(&mut self, grid: &Grid, goal: CellId, limit: f32) -> bool {
+    pub fn reach(&mut self, ground: &Ground, goal: CellId, limit: f32) -> bool {
+        let Ground { grid, radius, .. } = *ground;
         if self.visits.get(goal).is_some_and(|visit| visit.cost.is_sign_negative()) {
             return true;
         }
         let target = grid.column(goal);
         let limit = limit / grid.cell_size();
         self.aim(grid, target);
-        let ample = self.radius + CORNER_ROOM;
-        let weight = |cell| grid.cost(cell) + if grid.fits(cell, ample) { 0.0 } else { BRUSHING };
+        let ample = radius + CORNER_ROOM;
+        let brushing = |cell| if grid.fits(cell, ample) { 0.0 } else { BRUSHING / 2.0 };
         while let Some(&Reverse(key)) = self.open.peek()
             && f32::from_bits((key >> 32) as u32) <= limit
         {
@@ -101,13 +95,20 @@ impl CellSearch {
             let cell = CellId::from_bits(key as u32);
             let Some(visit) = self.unsettled(cell) else { continue };
             self.visits.set(grid, cell, Visit { cost: -visit.cost, ..visit });
-            self.work += 1;
+            ground.add_work(1);
             let column = grid.column(cell);
-            let own = weight(cell);
-            for (index, next) in grid.steps(cell, self.radius).into_iter().enumerate() {
+            let own = brushing(cell);
+            for (index, next) in grid.steps(cell, radius).into_iter().enumerate() {
                 let Some(next) = next else { continue };
-                let half = if index < 4 { 0.5 } else { SQRT_2 / 2.0 };
-                let cost = visit.cost + half * (own + weight(next));
+                // A step costs what the cell at its least x and z does, as a line there would.
+                let under = match index {
+                    0 | 1 | 4 => cell,
+                    5 => grid.beside(cell, 2).unwrap_or(cell),
+                    7 => grid.beside(cell, 3).unwrap_or(cell),
+                    _ => next,
+                };
+                let length = if index < 4 { 1.0 } else { SQRT_2 };
+                let cost = visit.cost + length * (grid.cost(under) + own + brushing(next));
                 let at = column + STEPS[index];
                 let beats = |known: Visit| cost < known.cost * (1.0 - f32::EPSILON * 8.0);
                 if self.visits.get(next).is_none_or(beats)
@@ -139,42 +140,26 @@ impl CellSearch {
         self.open = open.into();
     }
 
-    /// Appends every anchor from the source to a settled `goal`, or from it if `backwards`.
-    pub fn append(&self, grid: &Grid, goal: CellId, backwards: bool, out: &mut Vec<Corner>) {
+    /// Appends every anchor from the source to a settled `goal`.
+    pub fn append(&self, grid: &Grid, goal: CellId, out: &mut Vec<Corner>) {
         let first = out.len();
         let parent = |&cell: &CellId| Some(self.visits.get(cell)?.parent).filter(|&it| it != cell);
         out.extend(std::iter::successors(Some(goal), parent).map(|cell| Corner::on(grid, cell)));
-        if !backwards {
-            out[first..].reverse();
-        }
+        out[first..].reverse();
         for index in first.max(1)..out.len() {
             out[index].cost = out[index - 1].cost_of_step(grid, &out[index]);
         }
     }
 
-    /// Appends the corners of a taut way from the source to `goal`, or from it if `backwards`,
-    /// with both ends. Returns its cost in meters.
-    pub fn connect(
-        &mut self,
-        grid: &Grid,
-        goal: CellId,
-        backwards: bool,
-        out: &mut Vec<Corner>,
-    ) -> Option<f32> {
+    /// Appends the corners of a taut way from the source to `goal`, with both ends. Returns its
+    /// cost in meters.
+    pub fn connect(&mut self, ground: &Ground, goal: CellId, out: &mut Vec<Corner>) -> Option<f32> {
         let first = out.len();
-        let near = Corner::on(grid, self.source);
-        let far = Corner::on(grid, goal);
-        if let Some(length) = near.plain_line(grid, &far, self.radius) {
-            let (from, to) = if backwards { (far, near) } else { (near, far) };
-            taut::extend(grid, out, from);
-            out.push(Corner { cost: out[first].cost + length, ..to });
-            return Some(length);
-        }
-        if !self.reach(grid, goal, f32::INFINITY) {
+        if !self.reach(ground, goal, f32::INFINITY) {
             return None;
         }
-        self.append(grid, goal, backwards, out);
-        self.taut.pull(grid, self.radius, out, first);
+        self.append(ground.grid, goal, out);
+        self.taut.pull(ground, out, first);
         Some(out.last()?.cost - out[first].cost)
     }
 }

@@ -1,10 +1,14 @@
 //! Plain routes: the shortest way for a round body, with no regard for danger or time.
 //!
 //! A route is a straight line if it can be. Otherwise [`search`] runs over the gates of a
-//! [`network`] of regions, guided by [`landmarks`], and [`taut`] pulls the result straight.
-//! [`local`] searches cell by cell: inside one region, and for the shortest routes.
+//! [`network`] of regions, guided by [`landmarks`], and each [`end`] joins it by the [`turns`] of
+//! its region. [`wrap`] and [`taut`] pull the result straight, and [`short`] checks a short one.
+//! [`ground`] follows lines over each patch's [`sheet`]s. [`local`] searches cell by cell: among
+//! costs, and where turns find no way.
 
 mod cell_map;
+mod end;
+mod ground;
 mod history;
 mod landmarks;
 mod local;
@@ -12,28 +16,30 @@ mod nearest;
 mod network;
 mod networks;
 mod patch;
+mod posts;
+mod queue;
 mod search;
+mod sheet;
+mod short;
 mod taut;
+mod turns;
+mod wrap;
 
 use glam::Vec3;
 
-use super::{CellId, Grid, Link, LinkId, Terrain, Walker};
+use super::threads::Threads;
+use super::{Grid, Link, LinkId, Terrain, Walker};
 use crate::Result;
 use crate::util::check;
+use ground::Ground;
 pub(super) use history::History;
-use local::CellSearch;
 pub(crate) use network::Network;
 pub(super) use networks::Networks;
 use search::GateSearch;
+use short::ShortSearch;
 use taut::{Corner, StringPuller};
+use wrap::Wrapper;
 
-/// Routes of up to this many cells are checked against a search cell by cell. On them, a gate that
-/// lies a little off the best line could tip the choice between two ways around an obstacle.
-const SHORT: f32 = 64.0;
-/// That search looks only for a route that costs less than this share of the one at hand.
-const CLEARLY_BETTER: f32 = 0.98;
-/// That search stays within this many chunks.
-const SHORT_CHUNKS: usize = 16;
 /// Few routes have more corners than this when they are found, and before they are pulled taut.
 const USUAL_CORNERS: usize = 128;
 const USUAL_STEPS: usize = 1024;
@@ -72,18 +78,18 @@ pub enum RouteStatus {
 #[derive(Clone, Debug, Default)]
 pub struct Router {
     search: GateSearch,
-    local: CellSearch,
+    short: ShortSearch,
+    wrapper: Wrapper,
     taut: StringPuller,
     corners: Vec<Corner>,
     work: u32,
 }
 
 impl Router {
-    /// What it counts for in [`Self::work`] to follow a straight line, to put both ends of a route
-    /// on the grid, and to pull it taut around one corner.
+    /// What it counts for in [`Self::work`] to follow a straight line over the cells, and to put both
+    /// ends of a route on the grid.
     pub(crate) const LINE_WORK: u32 = 8;
-    const ENDS_WORK: u32 = 10;
-    const CORNER_WORK: u32 = 20;
+    const ENDS_WORK: u32 = 3;
 
     /// Fills `route` with straight legs from `from` to `to`. Where the body does not fit at `to`,
     /// the route ends at the nearest place where it does. `route` is left empty unless one is found.
@@ -101,7 +107,7 @@ impl Router {
         self.route(terrain, [from, to], walker, true, route)
     }
 
-    /// Like [`Self::find`], for a route that is weighed and not walked. It costs far less to find,
+    /// Like [`Self::find`], for a route that is weighed and not walked. It costs less to find,
     /// and may be a few percent longer.
     pub(crate) fn sketch(
         &mut self,
@@ -131,32 +137,33 @@ impl Router {
         self.make_room(grid, network, polish);
         route.clear();
         route.reserve(USUAL_CORNERS);
-        self.work = Self::ENDS_WORK + Self::LINE_WORK;
-        let Some(start) = grid.foothold(from, radius) else { return Ok(RouteStatus::StartOffGrid) };
-        let Some(goal) = grid.foothold(to, radius) else { return Ok(RouteStatus::GoalOffGrid) };
+        self.work = Self::ENDS_WORK;
+        let Some((first, start)) = Corner::end(grid, from, radius) else {
+            return Ok(RouteStatus::StartOffGrid);
+        };
+        let Some((last, goal)) = Corner::end(grid, to, radius) else {
+            return Ok(RouteStatus::GoalOffGrid);
+        };
         if !network.leads(start, goal) {
             return Ok(RouteStatus::Unreachable);
         }
-        let first = Corner::near(grid, from, start);
-        let last = Corner::near(grid, to, goal);
         let last = Some(last).filter(|last| last.fits(radius));
         self.corners.clear();
         self.corners.push(first);
-        if let Some(last) = last.filter(|last| first.plain_line(grid, last, radius).is_some()) {
+        let ground = network.ground(grid);
+        if let Some(last) = last.filter(|last| ground.plain_line(&first, last).is_some()) {
             self.corners.push(last);
+        } else if self.search.run(&ground, network, [start, goal], walker.speed, &mut self.corners)
+        {
+            self.finish(&ground, Some(network), last, polish);
+            if polish && self.short.improve(&ground, network, [start, goal], &mut self.corners) {
+                self.finish(&ground, None, last, polish);
+            }
         } else {
-            let found =
-                self.search.run(grid, network, [start, goal], walker.speed, &mut self.corners);
-            self.work += self.search.work();
-            if !found {
-                return Ok(RouteStatus::Unreachable);
-            }
-            self.finish(grid, last, radius);
-            if polish {
-                taut::slide(grid, radius, &mut self.corners);
-                self.improve(grid, [start, goal], last, radius);
-            }
+            self.work += ground.work();
+            return Ok(RouteStatus::Unreachable);
         }
+        self.work += ground.work();
         route.extend(self.corners.iter().map(|it| RoutePoint { position: it.at, link: it.link }));
         route.dedup_by(|next, kept| {
             let repeats = next.position == kept.position && kept.link.is_none();
@@ -169,8 +176,8 @@ impl Router {
         Ok(RouteStatus::Found)
     }
 
-    /// The work of the last route: the gates and cells that it touched, and a few more for each
-    /// line that it followed. The same question always takes the same work.
+    /// The work of the last route, counted from the gates, cells and lines that it looked at. A unit
+    /// is about 700 instructions. The same question always takes the same work.
     pub fn work(&self) -> u32 {
         self.work
     }
@@ -179,39 +186,38 @@ impl Router {
     fn make_room(&mut self, grid: &Grid, network: &Network, polish: bool) {
         if self.corners.capacity() == 0 {
             self.corners.reserve(USUAL_STEPS);
+            self.wrapper.make_room();
             self.taut.make_room();
             self.search.make_room(grid, network);
         }
         if polish {
-            self.local.make_room(grid, SHORT_CHUNKS);
+            self.short.make_room(grid);
         }
     }
 
-    /// Ends the route at `last`, and pulls it taut.
-    fn finish(&mut self, grid: &Grid, last: Option<Corner>, radius: f32) {
+    /// Ends the route at `last`, and pulls it taut. `crossed` is the network that it came from.
+    fn finish(
+        &mut self,
+        ground: &Ground,
+        crossed: Option<&Network>,
+        last: Option<Corner>,
+        polish: bool,
+    ) {
         if let Some(last) = last {
-            taut::extend(grid, &mut self.corners, last);
+            taut::extend(ground.grid, &mut self.corners, last);
         }
-        self.taut.pull(grid, radius, &mut self.corners, 0);
-        self.work += Self::CORNER_WORK * self.corners.len() as u32;
-    }
-
-    /// Replaces a short route if a search cell by cell finds a clearly better one.
-    fn improve(&mut self, grid: &Grid, ends: [CellId; 2], last: Option<Corner>, radius: f32) {
-        let [start, goal] = ends;
-        let Some(&Corner { cost, .. }) = self.corners.last() else { return };
-        let length: f32 = self.corners.windows(2).map(|leg| leg[0].distance(&leg[1])).sum();
-        if length > SHORT * grid.cell_size() || self.corners.iter().any(|it| it.link.is_some()) {
+        if let Some(network) = crossed {
+            self.wrapper.wrap(ground, network, &mut self.corners);
+        }
+        if let [_, inner @ .., _] = &self.corners[..]
+            && inner.iter().all(|corner| corner.is_taut)
+        {
             return;
         }
-        self.local.begin(grid, start, radius, None);
-        if self.local.reach(grid, goal, cost * CLEARLY_BETTER) {
-            self.corners.truncate(1);
-            self.local.append(grid, goal, false, &mut self.corners);
-            self.finish(grid, last, radius);
-            taut::slide(grid, radius, &mut self.corners);
+        self.taut.pull(ground, &mut self.corners, 0);
+        if polish {
+            taut::slide(ground, &mut self.corners);
         }
-        self.work += self.local.work();
     }
 }
 
@@ -225,6 +231,13 @@ impl Terrain {
     /// The same for a body with its own drop and climb.
     pub fn prepare_for(&self, walker: Walker) -> Result<()> {
         self.network(walker).map(drop)
+    }
+
+    /// Like [`Self::prepare_for`], on the threads of the rayon pool that it is called in. Routes
+    /// are the same, bit for bit.
+    #[cfg(feature = "parallel")]
+    pub fn prepare_parallel(&self, walker: Walker) -> Result<()> {
+        self.networks.get(&self.grid, self.collision(), walker, Threads::Pool).map(drop)
     }
 
     /// Whether [`Router::find`] would find a route for a body of `radius` meters. It takes no search.
@@ -248,6 +261,6 @@ impl Terrain {
     }
 
     pub(crate) fn network(&self, walker: Walker) -> Result<&Network> {
-        self.networks.get(&self.grid, self.collision(), walker)
+        self.networks.get(&self.grid, self.collision(), walker, Threads::One)
     }
 }

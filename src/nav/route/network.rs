@@ -7,11 +7,16 @@ use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Walker as _};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ground::Ground;
 use super::landmarks::{self, Distances};
-use super::patch::{Crossings, RegionFinder};
+use super::patch::{Crossings, RegionFinder, Survey};
+use super::sheet::Sheets;
+use super::taut::{Anchor, Corner};
+use super::turns::Turns;
 use crate::level::Collision;
 use crate::nav::ledge::Ledges;
 use crate::nav::link::LinkEnd;
+use crate::nav::threads::Threads;
 use crate::nav::{CellId, Grid, LinkStep, Walker};
 use crate::util::insert_reusing;
 use crate::util::math2d::rectangle;
@@ -27,8 +32,9 @@ pub(super) struct Membership {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gate {
     pub distances: Distances,
-    pub cell: CellId,
-    pub column: IVec2,
+    pub anchor: Anchor,
+    /// Whether a link begins or ends here.
+    pub has_links: bool,
     /// Four patches meet at a chunk's corner. A gate in no region is free for reuse.
     pub memberships: ArrayVec<Membership, 4>,
 }
@@ -41,7 +47,7 @@ impl Gate {
 
     /// Meters to a column, as the crow flies.
     pub fn distance(&self, grid: &Grid, to: IVec2) -> f32 {
-        (self.column - to).as_vec2().length() * grid.cell_size()
+        (self.anchor.column - to).as_vec2().length() * grid.cell_size()
     }
 }
 
@@ -50,6 +56,7 @@ pub(super) struct Region {
     pub gates: Box<[u32]>,
     costs: Box<[f32]>,
     bends: Box<[(u32, CellId)]>,
+    pub turns: Turns,
     /// The z and x of its patch.
     patch: (i32, i32),
     /// Regions of one island lead to each other.
@@ -61,6 +68,12 @@ impl Region {
     pub fn ways_from(&self, index: u32) -> impl Iterator<Item = (u32, f32)> {
         let costs = &self.costs[index as usize * self.gates.len()..];
         self.gates.iter().copied().zip(costs.iter().copied())
+    }
+
+    /// One of its [`Self::bends`]. Most are turns, which need no look at the cell.
+    pub fn corner(&self, grid: &Grid, bend: CellId) -> Corner {
+        let turn = self.turns.all.iter().find(|it| it.anchor.cell == bend);
+        turn.map_or_else(|| Corner::on(grid, bend), |it| it.anchor.corner(grid))
     }
 
     /// The corners between two gates, in order.
@@ -88,6 +101,7 @@ pub(crate) struct Network {
     pub(super) gate_at: FxHashMap<CellId, u32>,
     /// Indexed by chunk slot.
     patches: Vec<Patch>,
+    sheets: Vec<Sheets>,
     /// The slot that each patch was surveyed in, which the grid may have given away since.
     surveyed: FxHashMap<IVec2, u32>,
     pub(super) free_gates: Vec<u32>,
@@ -101,10 +115,10 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(super) fn new(grid: &Grid, level: &dyn Collision, body: Walker) -> Self {
+    pub(super) fn new(grid: &Grid, level: &dyn Collision, body: Walker, threads: Threads) -> Self {
         let mut network = Self { body, ..Self::default() };
         let chunks = grid.used_slots().map(|slot| grid.chunks[slot as usize].at);
-        network.renew(grid, level, chunks.collect());
+        network.renew(grid, level, chunks.collect(), threads);
         network.gates.shrink_to_fit();
         network.regions.shrink_to_fit();
         network
@@ -135,6 +149,15 @@ impl Network {
         patch.regions[patch.labels.get(cell.index()).map_or(0, |&label| label.into())]
     }
 
+    /// The regions of the patch of the chunk in a slot.
+    pub(super) fn regions_in(&self, slot: u32) -> impl Iterator<Item = &Region> {
+        self.patches[slot as usize].regions.iter().map(|&it| &self.regions[it as usize])
+    }
+
+    pub(super) fn ground<'a>(&'a self, grid: &'a Grid) -> Ground<'a> {
+        Ground::new(grid, self.body.radius, &self.sheets)
+    }
+
     /// Whether there is a route between two cells that the body fits.
     pub fn leads(&self, from: CellId, to: CellId) -> bool {
         let [from, to] = [from, to].map(|cell| self.regions[self.region_of(cell) as usize].island);
@@ -142,24 +165,32 @@ impl Network {
     }
 
     /// Surveys again every patch that holds cells of the chunks that changed.
-    pub(super) fn renew(&mut self, grid: &Grid, level: &dyn Collision, mut changed: Vec<IVec2>) {
-        self.ledges.renew(grid, level, self.body, &mut changed);
+    pub(super) fn renew(
+        &mut self,
+        grid: &Grid,
+        level: &dyn Collision,
+        mut changed: Vec<IVec2>,
+        threads: Threads,
+    ) {
+        self.ledges.renew(grid, level, self.body, &mut changed, threads);
         let mut patches: Vec<_> = changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect();
         patches.sort_unstable_by_key(|at| (at.y, at.x));
         patches.dedup();
         let before = self.gate_at.len();
         patches.iter().for_each(|&at| self.forget(at));
         self.patches.resize_with(grid.chunks.len(), Patch::default);
-        let mut finder = RegionFinder::default();
+        self.sheets.resize_with(grid.chunks.len(), Sheets::default);
+        let slots: Vec<u32> = patches.iter().filter_map(|&at| grid.slot(at)).collect();
+        let surveys: Vec<_> =
+            threads.map(&slots, |finder, &slot| self.survey(grid, finder, slot)).collect();
         let mut touched = Vec::new();
-        for (at, slot) in patches.iter().filter_map(|&at| Some((at, grid.slot(at)?))) {
-            let link_ends =
-                grid.cells_of(slot).filter(|&cell| self.link_ends(grid, cell).next().is_some());
-            let (found, labels) = finder.survey(grid, slot, self.body.radius, link_ends.collect());
+        for (slot, Survey { regions: found, labels, sheets }) in slots.into_iter().zip(surveys) {
+            let at = grid.chunks[slot as usize].at;
             let regions: Box<_> =
                 found.into_iter().map(|it| self.add_region(grid, at, it)).collect();
             touched.extend(regions.iter().flat_map(|&it| &self.regions[it as usize].gates));
             self.patches[slot as usize] = Patch { regions, labels };
+            self.sheets[slot as usize] = sheets;
             self.surveyed.insert(at, slot);
         }
         self.find_islands(grid);
@@ -172,14 +203,21 @@ impl Network {
         landmarks::mend(grid, self, &touched);
     }
 
+    fn survey(&self, grid: &Grid, finder: &mut RegionFinder, slot: u32) -> Survey {
+        let link_ends =
+            grid.cells_of(slot).filter(|&cell| self.link_ends(grid, cell).next().is_some());
+        finder.survey(grid, slot, self.body.radius, link_ends.collect())
+    }
+
     fn forget(&mut self, at: IVec2) {
         let Some(slot) = self.surveyed.remove(&at) else { return };
+        self.sheets[slot as usize] = Sheets::default();
         for region in std::mem::take(&mut self.patches[slot as usize]).regions {
             for id in std::mem::take(&mut self.regions[region as usize]).gates {
                 let gate = &mut self.gates[id as usize];
                 gate.memberships.retain(|member| member.region != region);
                 if gate.memberships.is_empty() {
-                    self.gate_at.remove(&gate.cell);
+                    self.gate_at.remove(&gate.anchor.cell);
                     self.free_gates.push(id);
                 }
             }
@@ -188,8 +226,8 @@ impl Network {
     }
 
     fn add_region(&mut self, grid: &Grid, at: IVec2, found: Crossings) -> u32 {
-        let Crossings { gates, costs, bends } = found;
-        let region = Region { costs, bends, patch: (at.y, at.x), ..Region::default() };
+        let Crossings { gates, costs, bends, turns } = found;
+        let region = Region { costs, bends, turns, patch: (at.y, at.x), ..Region::default() };
         let region = insert_reusing(&mut self.regions, &mut self.free_regions, region);
         let join = |(index, cell)| self.join_gate(grid, cell, Membership { region, index });
         self.regions[region as usize].gates = (0..).zip(gates).map(join).collect();
@@ -198,12 +236,13 @@ impl Network {
 
     fn join_gate(&mut self, grid: &Grid, cell: CellId, member: Membership) -> u32 {
         let id = *self.gate_at.entry(cell).or_insert_with(|| {
-            let column = grid.column(cell);
-            let memberships = ArrayVec::new();
-            let gate = Gate { distances: Distances::UNKNOWN, cell, column, memberships };
+            let gate = Gate { distances: Distances::UNKNOWN, ..Gate::default() };
             insert_reusing(&mut self.gates, &mut self.free_gates, gate)
         });
+        let has_links = self.link_ends(grid, cell).next().is_some();
         let gate = &mut self.gates[id as usize];
+        gate.anchor = Anchor::new(grid, cell);
+        gate.has_links = has_links;
         debug_assert_eq!(gate.index_in(member.region), None);
         gate.memberships.push(member);
         // Their order breaks ties, and must not depend on which patch was renewed last.
@@ -218,8 +257,11 @@ impl Network {
             for pair in gate.memberships.windows(2) {
                 islands.union(pair[0].region, pair[1].region);
             }
-            for step in self.links_from(grid, gate.cell) {
-                links.insert((self.region_of(gate.cell), self.region_of(step.to)));
+            if !gate.has_links {
+                continue;
+            }
+            for step in self.links_from(grid, gate.anchor.cell) {
+                links.insert((self.region_of(gate.anchor.cell), self.region_of(step.to)));
             }
         }
         for &(from, to) in links.iter().filter(|&&(from, to)| links.contains(&(to, from))) {
@@ -239,7 +281,10 @@ impl Network {
 
     pub(super) fn heap_bytes(&self) -> usize {
         let region = |it: &Region| {
-            size_of_val(&*it.gates) + size_of_val(&*it.costs) + size_of_val(&*it.bends)
+            size_of_val(&*it.gates)
+                + size_of_val(&*it.costs)
+                + size_of_val(&*it.bends)
+                + it.turns.heap_bytes()
         };
         let patch = |it: &Patch| size_of_val(&*it.regions) + size_of_val(&*it.labels);
         self.ledges.heap_bytes()
@@ -248,6 +293,8 @@ impl Network {
             + self.patches.capacity() * size_of::<Patch>()
             + self.regions.iter().map(region).sum::<usize>()
             + self.patches.iter().map(patch).sum::<usize>()
+            + self.sheets.capacity() * size_of::<Sheets>()
+            + self.sheets.iter().map(Sheets::heap_bytes).sum::<usize>()
             + self.gate_at.capacity() * size_of::<(CellId, u32)>()
             + self.surveyed.capacity() * size_of::<(IVec2, u32)>()
     }

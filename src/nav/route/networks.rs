@@ -7,6 +7,7 @@ use glam::IVec2;
 use super::network::Network;
 use crate::Result;
 use crate::level::Collision;
+use crate::nav::threads::Threads;
 use crate::nav::{Grid, Walker};
 
 const RADII: usize = (Grid::MAX_CLEARANCE * Walker::RADII_PER_METER) as usize;
@@ -26,13 +27,21 @@ impl Default for Networks {
 
 impl Networks {
     /// Makes the network if there is none yet.
-    pub fn get(&self, grid: &Grid, level: &dyn Collision, body: Walker) -> Result<&Network> {
+    pub fn get(
+        &self,
+        grid: &Grid,
+        level: &dyn Collision,
+        body: Walker,
+        threads: Threads,
+    ) -> Result<&Network> {
         body.check()?;
         let body = body.class();
         let mut chain = &self.0[(body.radius * Walker::RADII_PER_METER + 0.5) as usize - 1];
         loop {
-            let make = || Box::new((Network::new(grid, level, body), Chain::default()));
-            let (network, rest) = &**chain.0.get_or_init(make);
+            let make = || Box::new((Network::new(grid, level, body, threads), Chain::default()));
+            // A pool's thread runs other jobs while it waits, and one of them may ask for this network.
+            let made = (threads != Threads::One && chain.0.get().is_none()).then(make);
+            let (network, rest) = &**chain.0.get_or_init(|| made.unwrap_or_else(make));
             if network.body == body {
                 return Ok(network);
             }
@@ -67,7 +76,7 @@ impl Networks {
 
     pub fn renew(&mut self, grid: &Grid, level: &dyn Collision, changed: &[IVec2]) {
         self.for_each(|network| {
-            network.renew(grid, level, changed.to_vec());
+            network.renew(grid, level, changed.to_vec(), Threads::One);
             network.changed = true;
         });
     }
