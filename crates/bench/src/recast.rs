@@ -1,6 +1,8 @@
 //! Recast's navmesh of a level, as the port `rerecast` builds it.
 
 use anyhow::{Context, Result};
+#[cfg(feature = "detour")]
+use recastnavigation_rs::detour::{DtNavMesh, DtNavMeshCreateParams, dt_create_nav_mesh_data};
 use rerecast::{
     AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh, TriMesh,
 };
@@ -12,7 +14,7 @@ pub const RADIUS: f32 = 0.3;
 /// Recast's manual advises cells of half the radius, in meters. Heights are finer than it advises,
 /// so that its steps are ours.
 const CELL: f32 = RADIUS / 2.0;
-const CELL_HEIGHT: f32 = 0.05;
+pub const CELL_HEIGHT: f32 = 0.05;
 
 pub struct Navmesh {
     pub polygons: PolygonNavmesh,
@@ -50,4 +52,46 @@ pub fn navmesh(stage: &Stage, level: &[[Vec3; 3]]) -> Result<Navmesh> {
         .into_polygon_mesh(6)?;
     let detail = DetailNavmesh::new(&polygons, &field, 6.0 * CELL, 0.2)?;
     Ok(Navmesh { polygons, detail })
+}
+
+#[cfg(feature = "detour")]
+impl Navmesh {
+    pub fn for_detour(&self) -> Result<DtNavMesh> {
+        let Self { polygons, detail } = self;
+        let sides = usize::from(polygons.max_vertices_per_polygon);
+        let count = polygons.polygon_count();
+        let corners: Vec<[u16; 3]> = polygons.vertices.iter().map(|it| it.to_array()).collect();
+        let lists = polygons.polygons.chunks(sides).zip(polygons.polygon_neighbors.chunks(sides));
+        let lists: Vec<u16> =
+            lists.take(count).flat_map(|(own, beside)| [own, beside].concat()).collect();
+        let parts = detail.meshes.iter();
+        let parts: Vec<_> = parts
+            .map(|it| {
+                [it.base_vertex_index, it.vertex_count, it.base_triangle_index, it.triangle_count]
+            })
+            .collect();
+        let points: Vec<[f32; 3]> = detail.vertices.iter().map(|it| it.to_array()).collect();
+        let faces = detail.triangles.iter().zip(&detail.triangle_flags);
+        let faces: Vec<_> = faces.map(|(&[a, b, c], &flags)| [a, b, c, flags]).collect();
+        let data = dt_create_nav_mesh_data(&mut DtNavMeshCreateParams {
+            verts: Some(&corners),
+            polys: Some(&lists),
+            poly_flags: Some(&vec![1; count]),
+            poly_areas: Some(&vec![0; count]),
+            nvp: sides,
+            detail_meshes: Some(&parts),
+            detail_verts: Some(&points),
+            detail_tris: Some(&faces),
+            bmin: polygons.aabb.min.into(),
+            bmax: polygons.aabb.max.into(),
+            walkable_height: 1.8,
+            walkable_radius: RADIUS,
+            walkable_climb: 0.4,
+            cs: polygons.cell_size,
+            ch: polygons.cell_height,
+            build_bv_tree: true,
+            ..DtNavMeshCreateParams::default()
+        })?;
+        Ok(DtNavMesh::with_data(data)?)
+    }
 }

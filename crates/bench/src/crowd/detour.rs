@@ -1,9 +1,7 @@
 //! The peer Detour: its crowd, set up as in Recast's demo, with the best quality of avoidance.
 
 use anyhow::{Result, ensure};
-use recastnavigation_rs::detour::{
-    DtNavMesh, DtNavMeshCreateParams, DtNavMeshQuery, DtQueryFilter, dt_create_nav_mesh_data,
-};
+use recastnavigation_rs::detour::{DtNavMesh, DtNavMeshQuery, DtQueryFilter};
 use recastnavigation_rs::detour_crowd::{DtCrowd, DtCrowdAgentDebugInfo, DtCrowdAgentParams};
 use sidestep::glam::Vec3;
 use sidestep_cli::scenes::physics::DT;
@@ -29,7 +27,7 @@ pub struct Detour {
 
 impl Detour {
     pub fn new(scene: &Scene, navmesh: &Navmesh) -> Result<Self> {
-        let mut mesh = mesh_of(navmesh)?;
+        let mut mesh = navmesh.for_detour()?;
         let mut crowd = DtCrowd::new();
         ensure!(crowd.init(scene.agents().len() as i32, RADIUS, &mut mesh), "Detour has no memory");
         let mut avoidance = crowd.get_obstacle_avoidance_params(0).clone();
@@ -60,44 +58,6 @@ impl Detour {
         }
         Ok(Self { crowd, _mesh: mesh })
     }
-}
-
-fn mesh_of(Navmesh { polygons, detail }: &Navmesh) -> Result<DtNavMesh> {
-    let sides = usize::from(polygons.max_vertices_per_polygon);
-    let count = polygons.polygon_count();
-    let corners: Vec<[u16; 3]> = polygons.vertices.iter().map(|it| it.to_array()).collect();
-    let lists = polygons.polygons.chunks(sides).zip(polygons.polygon_neighbors.chunks(sides));
-    let lists: Vec<u16> =
-        lists.take(count).flat_map(|(own, beside)| [own, beside].concat()).collect();
-    let parts = detail.meshes.iter();
-    let parts: Vec<_> = parts
-        .map(|it| {
-            [it.base_vertex_index, it.vertex_count, it.base_triangle_index, it.triangle_count]
-        })
-        .collect();
-    let points: Vec<[f32; 3]> = detail.vertices.iter().map(|it| it.to_array()).collect();
-    let faces = detail.triangles.iter().zip(&detail.triangle_flags);
-    let faces: Vec<_> = faces.map(|(&[a, b, c], &flags)| [a, b, c, flags]).collect();
-    let data = dt_create_nav_mesh_data(&mut DtNavMeshCreateParams {
-        verts: Some(&corners),
-        polys: Some(&lists),
-        poly_flags: Some(&vec![1; count]),
-        poly_areas: Some(&vec![0; count]),
-        nvp: sides,
-        detail_meshes: Some(&parts),
-        detail_verts: Some(&points),
-        detail_tris: Some(&faces),
-        bmin: polygons.aabb.min.into(),
-        bmax: polygons.aabb.max.into(),
-        walkable_height: 1.8,
-        walkable_radius: RADIUS,
-        walkable_climb: 0.4,
-        cs: polygons.cell_size,
-        ch: polygons.cell_height,
-        build_bv_tree: true,
-        ..DtNavMeshCreateParams::default()
-    })?;
-    Ok(DtNavMesh::with_data(data)?)
 }
 
 impl Policy for Detour {

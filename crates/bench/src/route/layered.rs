@@ -73,7 +73,8 @@ fn cost_on(tiles: &Tiles, route: &[RoutePoint]) -> f64 {
         let from = leg[0].position.xz();
         let to = leg[1].position.xz();
         let samples = (from.distance(to) * 20.0).ceil().max(1.0);
-        let at = |index: u32| from.lerp(to, (index as f32 + 0.5) / samples).as_ivec2();
+        // `lerp` would wobble across the edge of a patch that a leg runs along.
+        let at = |index: u32| (from + (to - from) * ((index as f32 + 0.5) / samples)).as_ivec2();
         let sum: f64 = (0..samples as u32).map(|index| f64::from(tiles.cost(at(index), 0))).sum();
         sum * f64::from(from.distance(to) / samples)
     };

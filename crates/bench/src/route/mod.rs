@@ -1,10 +1,15 @@
 //! The benchmark `route`.
 
 mod baking;
+#[cfg(feature = "detour")]
+mod detour;
 mod flat;
 mod layered;
 mod navmesh;
 mod peer;
+#[cfg(feature = "polyanya")]
+mod polyanya;
+mod race;
 mod real;
 mod recast;
 mod walks;
@@ -36,6 +41,7 @@ enum Row {
     Layered,
     Navmesh,
     Real,
+    Race,
     Baking,
 }
 
@@ -45,6 +51,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         Row::Layered => layered::run(options, report),
         Row::Navmesh => navmesh::run(options, report),
         Row::Real => real::run(options, report),
+        Row::Race => race::run(options, report),
         Row::Baking => baking::run(options, report),
     })
 }
@@ -113,7 +120,7 @@ impl Agent {
 }
 
 fn faster(report: &mut Report, what: &str, ours: f64, theirs: f64, target: Option<f64>) {
-    let value = format!("{:.1} × ({ours:.1} against {theirs:.0} µs)", theirs / ours);
+    let value = format!("{:.1} × ({ours:.1} against {theirs:.1} µs)", theirs / ours);
     match target {
         Some(least) => report.target(what, &value, &format!("≥ {least} ×"), theirs / ours >= least),
         None => report.figure(what, &value),

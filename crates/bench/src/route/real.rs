@@ -10,7 +10,7 @@ use sidestep_cli::scenes::physics::Stage;
 use super::{baking, recast, walks};
 use crate::{Options, Report};
 
-const LEVELS: [&str; 6] =
+pub const LEVELS: [&str; 6] =
     ["dungeon.obj", "nav_test.obj", "zdm2.glb", "dive_level.glb", "dive_navmesh.glb", TOWN];
 /// It stands on a plane that is past the grid's limit, so what lies farther out than this is cut
 /// off, in meters.
@@ -31,15 +31,20 @@ const VARIANTS: [(&str, Spoil); 4] = [
     ("wound the other way", |[a, b, c]| [a, c, b]),
 ];
 
+pub fn settings(name: &str) -> GridSettings {
+    let mut settings = GridSettings::default();
+    let reach = Vec3::splat(TOWN_REACH);
+    settings.bounds = (name == TOWN).then(|| Aabb::new(-reach, reach));
+    settings
+}
+
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     for name in LEVELS {
         let Some(path) = options.data(&format!("levels/{name}"), report) else { continue };
         report.section(name);
         let original: Vec<Triangle> =
             Level::load(path, &LoadOptions::default())?.triangles().collect();
-        let mut settings = GridSettings::default();
-        let reach = Vec3::splat(TOWN_REACH);
-        settings.bounds = (name == TOWN).then(|| Aabb::new(-reach, reach));
+        let settings = settings(name);
         let mut whole = None;
         for (variant, spoil) in VARIANTS {
             let corners: Vec<Vec3> = original.iter().copied().flat_map(spoil).collect();

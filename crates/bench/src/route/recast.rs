@@ -24,20 +24,9 @@ pub fn compare(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    let faces = faces(stage, level)?;
-    let area = |([a, b, c], _): &Face| (b - a).xz().perp_dot((c - a).xz()).abs();
-    let by_area = WeightedIndex::new(faces.iter().map(area))?;
-    let mut random = random(options);
-    let mut draw = || {
-        let ([a, b, c], island) = faces[random.sample(&by_area)];
-        (a.lerp(b.lerp(c, random.random()), random.random::<f32>().sqrt()), island)
-    };
-    let pairs = std::iter::repeat_with(|| [draw(), draw()]).filter(|[a, b]| a.1 == b.1);
-    // Recast has no drops.
-    let walker = Walker::new(RADIUS, SPEED).with_ledges(0.0, 0.0);
     let mut parted = Vec::new();
-    for [(from, _), (to, _)] in pairs.take(PAIRS) {
-        parted.extend((!stage.terrain.reachable_by(from, to, walker)?).then_some((from, to)));
+    for [from, to] in pairs(&recast::navmesh(stage, level)?, options)? {
+        parted.extend((!stage.terrain.reachable_by(from, to, walker())?).then_some((from, to)));
     }
     let joined = PAIRS - parted.len();
     let what = "pairs that Recast joins, and that are joined here";
@@ -48,10 +37,28 @@ pub fn compare(
     Ok(())
 }
 
-fn faces(stage: &Stage, level: &[[Vec3; 3]]) -> Result<Vec<Face>> {
-    let Navmesh { polygons, detail } = recast::navmesh(stage, level)?;
+/// Recast has no drops.
+pub fn walker() -> Walker {
+    Walker::new(RADIUS, SPEED).with_ledges(0.0, 0.0)
+}
+
+/// Places that the navmesh joins, drawn by area.
+pub fn pairs(navmesh: &Navmesh, options: &Options) -> Result<Vec<[Vec3; 2]>> {
+    let faces = faces(navmesh);
+    let area = |([a, b, c], _): &Face| (b - a).xz().perp_dot((c - a).xz()).abs();
+    let by_area = WeightedIndex::new(faces.iter().map(area))?;
+    let mut random = random(options);
+    let mut draw = || {
+        let ([a, b, c], island) = faces[random.sample(&by_area)];
+        (a.lerp(b.lerp(c, random.random()), random.random::<f32>().sqrt()), island)
+    };
+    let pairs = std::iter::repeat_with(|| [draw(), draw()]).filter(|[a, b]| a.1 == b.1);
+    Ok(pairs.map(|[a, b]| [a.0, b.0]).take(PAIRS).collect())
+}
+
+fn faces(Navmesh { polygons, detail }: &Navmesh) -> Vec<Face> {
     let mut faces = Vec::new();
-    for (island, members) in islands(&polygons).into_iter().enumerate() {
+    for (island, members) in islands(polygons).into_iter().enumerate() {
         for part in members.into_iter().map(|polygon| &detail.meshes[polygon]) {
             let corner =
                 |index: u8| detail.vertices[part.base_vertex_index as usize + usize::from(index)];
@@ -60,7 +67,7 @@ fn faces(stage: &Stage, level: &[[Vec3; 3]]) -> Result<Vec<Face>> {
             faces.extend(triangles.iter().map(|it| (it.map(corner), island)));
         }
     }
-    Ok(faces)
+    faces
 }
 
 /// The polygons that Detour would find routes between.
