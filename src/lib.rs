@@ -35,7 +35,7 @@ pub use util::coordinates::Coordinates;
 pub use util::debug;
 pub use util::error::{Error, Place, Result};
 pub use util::ids::{AgentId, PlayerId, ProfileId, ThreatId};
-pub use world::{Budget, RestoreReport, Settings, Stats, Thing, World};
+pub use world::{Budget, RestoreReport, Settings, Snapshot, Stats, Thing, World};
 pub use {glam, parry3d};
 
 /// For the command and the Bevy plugin, which name this exact version. Any release may change it.

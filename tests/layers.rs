@@ -22,7 +22,7 @@ const LAYERS: [&[&str]; 10] = [
         "Reason",
     ],
     &["behavior", "Profile"],
-    &["world", "Budget", "RestoreReport", "Settings", "Stats", "Thing", "World"],
+    &["world", "Budget", "RestoreReport", "Settings", "Snapshot", "Stats", "Thing", "World"],
     &["tools", "record", "reload"],
 ];
 

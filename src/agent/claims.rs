@@ -1,5 +1,6 @@
 //! Which doors evading agents mean to pass and where they mean to stay, so that they spread out.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::AgentId;
@@ -15,7 +16,8 @@ pub(crate) struct Claim {
     pub arrival: Option<Arrival>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Claims {
     /// In order of id.
     all: Vec<Claim>,

@@ -1,5 +1,6 @@
 //! What agents read of the world in an update, and what they hand back.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +54,8 @@ pub(crate) struct Shout {
 
 /// What agents have to tell. The world collects it after each step, so that the order in which
 /// they were run makes no difference.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Outbox {
     pub events: Vec<Event>,
     pub shouts: Vec<Shout>,

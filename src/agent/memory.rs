@@ -1,5 +1,6 @@
 //! What an agent knows of threats, and how seriously it takes each.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,8 @@ impl KnownThreat {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct PerceptionMemory {
     /// Those of `in_view` come first, in the same order.
     pub known: Vec<KnownThreat>,

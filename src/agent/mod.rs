@@ -36,7 +36,7 @@ pub(crate) use order::{GamePath, Order, Overrides};
 pub(crate) use path::PathFollower;
 pub(crate) use perceive::{behavior_against, perceive, senses_point};
 pub(crate) use player::{Player, Target};
-pub(crate) use request::{Lack, PlanRequest};
+pub(crate) use request::{Lack, Peril, PlanRequest};
 pub(crate) use schema::section;
 pub(crate) use selection::Inputs;
 pub use selection::{Considered, Standing};

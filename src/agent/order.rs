@@ -1,5 +1,8 @@
 //! What the game has told an agent to do, and the limits that it has put on it.
 
+use std::sync::Arc;
+
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +17,8 @@ const LOOK_AHEAD: f32 = 60.0;
 /// A later leg must be nearer by this much, so that a path that crosses itself is walked in order.
 const NEARER: f32 = 0.5;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) enum Order {
     #[default]
     None,
@@ -49,24 +53,26 @@ impl Order {
 }
 
 /// What the game has said about an agent, beside its order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Overrides {
     pub speed_limit: Option<f32>,
     pub busy_until: f64,
     pub switched_off: Vec<Behavior>,
-    pub facts: Vec<(String, f32)>,
+    pub facts: Vec<(Arc<str>, f32)>,
     /// Whether it has lost sight of the player that it chases.
     pub player_hidden: bool,
 }
 
 impl Overrides {
     pub fn fact(&self, name: &str) -> f32 {
-        self.facts.iter().find(|fact| fact.0 == name).map_or(0.0, |fact| fact.1)
+        self.facts.iter().find(|fact| *fact.0 == *name).map_or(0.0, |fact| fact.1)
     }
 }
 
 /// A path that the game found itself, and how far along it an agent is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct GamePath {
     pub points: Vec<Vec3>,
     pub speed: f32,

@@ -1,5 +1,6 @@
 //! Follows a route.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,8 @@ const WAYPOINTS: usize = 48;
 const LEG_WIDTH: f32 = 1.0;
 
 /// A route, and how far along it a body is.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct PathFollower {
     pub route: Route,
     pub cursor: Cursor,

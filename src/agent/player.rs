@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,8 @@ use crate::util::random;
 /// The spread is learned only while they are faster than this, in m/s.
 const UNDER_WAY: f32 = 0.5;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Player {
     pub position: Vec3,
     pub velocity: Vec3,
@@ -27,12 +29,32 @@ pub(crate) struct Player {
     estimator: Estimator,
     pub spread: Calibration,
     checks: Checks,
-    /// Never contended: the scheduler serves one hunter of a player at a time.
-    target: Mutex<Target>,
+    target: SharedTarget,
+}
+
+/// Never contended: the scheduler serves one hunter of a player at a time.
+#[derive(Serialize, Deserialize)]
+struct SharedTarget(Mutex<Target>);
+
+impl SharedTarget {
+    fn lock(&self) -> MutexGuard<'_, Target> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for SharedTarget {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.lock().clone()))
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.lock().clone_from(&source.lock());
+    }
 }
 
 /// What the hunters of one player share.
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Target {
     pub guesser: Guesser,
     pub guessed_at: Option<f64>,
@@ -53,12 +75,12 @@ impl Player {
             estimator: Estimator::character(),
             spread: Calibration::new(1.0),
             checks: Checks::default(),
-            target: Mutex::new(target),
+            target: SharedTarget(Mutex::new(target)),
         }
     }
 
     pub fn target(&self) -> MutexGuard<'_, Target> {
-        self.target.lock().unwrap_or_else(PoisonError::into_inner)
+        self.target.lock()
     }
 
     /// Takes in the game's observation, and `learns` from it how far they stray from forecasts.

@@ -1,5 +1,6 @@
 //! Notices a body that does not get on, and remembers what it must have run into.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,8 @@ struct Memory {
     who: Option<Who>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Progress {
     /// Where and when it last moved, and how far it has been advised to go since.
     moved: (Vec3, f64),

@@ -15,6 +15,17 @@ pub(crate) struct PlanRequest {
     pub needs_search: bool,
     /// `None` if the agent has a plan, and only hopes for a better one.
     pub lacks: Option<Lack>,
+    pub peril: Peril,
+}
+
+/// What would come of an agent while it waits. The worst is served first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Peril {
+    Unhurt,
+    /// It would be hit, though it does the best that it has found.
+    Hit,
+    /// It would be hit, and has yet to look for a way out.
+    Unanswered,
 }
 
 /// What an agent has no plan for.
@@ -27,7 +38,13 @@ pub(crate) struct Lack {
 impl PlanRequest {
     /// It may wait for more urgent work for `patience` seconds.
     pub fn new(now: f64, patience: f32, lacks: Option<Lack>) -> Self {
-        Self { since: now, due: now + f64::from(patience), needs_search: false, lacks }
+        Self {
+            since: now,
+            due: now + f64::from(patience),
+            needs_search: false,
+            lacks,
+            peril: Peril::Unhurt,
+        }
     }
 
     /// Keeps the place in the queue that an earlier request of the same agent had.

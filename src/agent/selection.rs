@@ -1,5 +1,6 @@
 //! Scores behaviors by their priorities, conditions and curves.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::advice::Behavior;
@@ -44,7 +45,8 @@ pub(crate) struct Inputs {
     pub distance: f32,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Selector {
     pub considered: Vec<Considered>,
     /// When each behavior that is cooling down may begin again.

@@ -146,7 +146,8 @@ section! {
         freeze_chance: f32 => 0.0..=1.0, "";
         /// How long it stays frozen.
         freeze_time: f32 => 0.0..=60.0, "s";
-        /// It avoids refuges this close to one that another agent has claimed.
+        /// It avoids refuges this close to one that another agent has claimed. Among four or
+        /// more threats, one that keeps apart wants twice this.
         spacing: f32 => 0.0..=10.0, "m";
         /// Whether it steers round other bodies, and takes turns with them at narrow places. Turn it
         /// off if the game has crowd avoidance of its own.

@@ -1,5 +1,6 @@
 //! The state that all of an agent's behaviors share.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,8 @@ use crate::{ProfileId, ThreatId};
 const SOON: f32 = 1.0;
 
 /// The fields that every update reads come first, to share a few cache lines.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 #[repr(C)]
 pub(crate) struct AgentState {
     pub body: BodyState,
@@ -130,6 +132,7 @@ impl AgentState {
     /// Asks for a share of the plan step. Several requests of one update become one.
     pub fn request_plan(&mut self, mut request: PlanRequest) {
         if let Some(other) = self.request {
+            request.peril = request.peril.max(other.peril);
             request.succeed(&other);
             request.lacks = request.lacks.or(other.lacks);
         }

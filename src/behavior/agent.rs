@@ -1,5 +1,6 @@
 //! An agent with its behaviors, and what it does in each step of an update.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +21,8 @@ use crate::util::work;
 /// Once the game has declined to step aside, it is not advised again for this many seconds.
 const DECLINED_FOR: f64 = 5.0;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 #[repr(C)] // Keeps the first fields of `state` at the front.
 pub(crate) struct Agent {
     pub state: AgentState,
@@ -125,7 +127,9 @@ impl Agent {
             });
             evade.decide(profile.evade(), state, task, context);
         }
-        self.keep_place_in_queue(earlier);
+        // A plan that has got worse may have a quick answer, so that comes before its search.
+        let needs_search = earlier.is_some_and(|it| it.needs_search) && !self.evade.has_worsened();
+        self.keep_place_in_queue(earlier.map(|it| agent::PlanRequest { needs_search, ..it }));
     }
 
     /// Serves its request, as far as the context's meter allows.

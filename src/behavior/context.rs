@@ -43,7 +43,8 @@ impl<'a> ThinkContext<'a> {
         let AgentContext { id, settings, world } = self.agent;
         let doors = &self.claims.doors;
         let queues = settings.character.keep_apart && doors.are_near(id, agent.body.position);
-        let view = agent.heeded_danger(settings, world).standing_at(agent.body.position);
+        let view = agent.heeded_danger(settings, world).metered(self.meter);
+        let view = view.standing_at(agent.body.position);
         RouteEvaluator {
             view,
             body: agent.mover(settings),
@@ -51,11 +52,11 @@ impl<'a> ThinkContext<'a> {
             horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
             refuge_cost: None,
             doors: queues.then_some((doors, id)),
+            bystanders: settings.character.keep_apart.then_some(&self.crowd.neighbors),
             max_drop: settings.body.drop.max(settings.body.escape_drop),
             minds_falls: false,
             effort: Effort::IfNeeded,
             meter: self.meter,
-            against_hit: false,
         }
     }
 }

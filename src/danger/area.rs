@@ -5,18 +5,17 @@ use std::ops::RangeInclusive;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
+use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME};
 use super::harm::{Approach, Leg};
-use super::raster::{Cover, Raster, Stamping, half_diagonal};
-use super::shadow::{PointSource, stamp_unshielded};
+use super::outline::{Keepout, Outline};
+use super::spot::Spot;
 use super::subject::Subject;
 use crate::Result;
-use crate::nav::TileLayer;
 use crate::predict::MAX_DAMAGE;
+use crate::util::check;
 use crate::util::math2d::{self, Bounds};
-use crate::util::{check, work};
 
-/// On a slope or a stair, feet may be this far above or below their cell's floor, in meters.
+/// On a slope or a stair, feet may be this far above or below the area's ground, in meters.
 const UNEVEN: f32 = 0.3;
 /// A strike lasts a frame or two, in seconds.
 const STRIKE: f32 = 0.04;
@@ -196,41 +195,33 @@ impl Geometry for Area {
         self.distance(point.xz())
     }
 
-    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
-        let Stamping { terrain, coverage, .. } = job;
-        let widening =
-            coverage.largest.radius + coverage.largest.margin + half_diagonal(terrain.grid());
-        let floors = self.heights(coverage.largest.height);
-        let reaches = |first: Vec2, layer: &TileLayer| {
-            job.meter.add(work::SHADED_CELL * u64::from(layer.columns.count_ones()));
-            TileLayer::select(layer.columns, |bit| {
-                let center = first + TileLayer::offset(bit).as_vec2() * terrain.grid().cell_size();
-                floors.contains(&layer.floors[bit]) && self.distance(center) <= widening
-            })
-        };
-        let source = PointSource {
-            source: self.middle(),
-            spread: 0.0,
-            bounds: Bounds::around(self.position.xz(), self.radius() + widening),
-            span: self.span(),
-            reaches: &reaches,
-        };
-        if self.stopped_by_walls {
-            scratch.shadows.stamp(job, &source, out);
-        } else {
-            stamp_unshielded(terrain.grid(), &source, out);
-        }
+    fn outlines(&self, Keepout { subject, share, .. }: &Keepout, each: &mut dyn FnMut(Outline)) {
+        let room = subject.radius + share * subject.margin;
+        let (center, forward) = (self.position.xz(), math2d::direction(self.heading));
+        let block =
+            |center, size: Vec2| Outline::Box { center, forward, half_size: size / 2.0 + room };
+        each(match self.shape {
+            AreaShape::Circle { .. } | AreaShape::Cone { .. } => {
+                Outline::Disc { center, radius: self.radius() + room }
+            }
+            AreaShape::Box { width, length } => block(center, Vec2::new(width, length)),
+            AreaShape::Line { width, length } => {
+                block(center + forward * length / 2.0, Vec2::new(width, length))
+            }
+        });
     }
 
-    fn cover_off_floor(&self, feet: Vec3) -> Option<Cover> {
-        let cover = if self.stopped_by_walls { Cover::Partial } else { Cover::Open };
-        (feet.y <= *self.heights(0.0).end()).then_some(cover)
+    fn spot(&self, largest: &Subject) -> Option<Spot> {
+        let range = self.radius() + largest.radius + largest.margin;
+        Some(Spot::new(self.middle(), range, 0.0, self.stopped_by_walls))
+    }
+
+    fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {
+        self.heights(subject.height).contains(&feet.y)
+            && self.distance(feet.xz()) <= subject.radius + subject.margin + slack
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
-        if leg.from.y.max(leg.to.y) < *self.heights(subject.height).start() {
-            return None;
-        }
         let gap = |point: Vec3| (point, self.distance(point.xz()) - subject.radius);
         let samples = [leg.from, leg.from.midpoint(leg.to), leg.to].map(gap);
         let (position, gap) =

@@ -1,16 +1,14 @@
 //! A blast: an instant of harm around a point, weaker with distance.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
+use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME};
 use super::harm::{Approach, Leg};
-use super::raster::{Raster, Stamping, half_diagonal};
-use super::shadow::PointSource;
-use super::simd::Sphere;
+use super::outline::{Keepout, Outline};
+use super::spot::Spot;
 use super::subject::Subject;
 use crate::Result;
-use crate::nav::TileLayer;
 use crate::predict::Blast;
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
@@ -40,36 +38,6 @@ impl BlastShape {
     /// How far from the center a body's axis may be and still be too near, in meters.
     fn range(&self, subject: &Subject) -> f32 {
         self.blast.radius + subject.margin + subject.widening(self.spread) + subject.radius
-    }
-
-    fn stamp_during(
-        &self,
-        span: (f32, f32),
-        job: &Stamping,
-        scratch: &mut Stamper,
-        out: &mut Raster,
-    ) {
-        let Stamping { terrain, coverage, .. } = job;
-        let Subject { radius, height, .. } = coverage.largest;
-        let reach = self.range(&coverage.largest);
-        // A cylinder holds every capsule up to its radius, so it bounds them all.
-        let reaches = |first: Vec2, layer: &TileLayer| {
-            let sphere = Sphere {
-                offset: math2d::lift(first, height / 2.0) - self.center,
-                cell_size: terrain.grid().cell_size(),
-                cylinder: Vec2::new(radius, height / 2.0),
-                radius: reach - radius,
-            };
-            sphere.reached(layer)
-        };
-        let source = PointSource {
-            source: self.center,
-            spread: coverage.largest.widening(self.spread),
-            bounds: Bounds::around(self.center.xz(), reach + half_diagonal(terrain.grid())),
-            span,
-            reaches: &reaches,
-        };
-        scratch.shadows.stamp(job, &source, out);
     }
 }
 
@@ -102,12 +70,19 @@ impl Geometry for BlastShape {
         self.center.xz().distance(point.xz()) - self.blast.radius
     }
 
-    fn may_reach(&self, ground: Bounds, subject: &Subject) -> bool {
-        Bounds::around(self.center.xz(), self.range(subject)).overlaps(ground)
+    fn outlines(&self, Keepout { subject, share, .. }: &Keepout, each: &mut dyn FnMut(Outline)) {
+        let room = subject.margin + subject.widening(self.spread);
+        let radius = self.blast.radius + subject.radius + share * room;
+        each(Outline::Disc { center: self.center.xz(), radius });
     }
 
-    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
-        self.stamp_during(self.span(), job, scratch, out);
+    fn spot(&self, largest: &Subject) -> Option<Spot> {
+        Some(Spot::new(self.center, self.range(largest), largest.widening(self.spread), true))
+    }
+
+    fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {
+        self.distance(feet, subject.radius, subject.height) + subject.radius
+            <= self.range(subject) + slack
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
@@ -126,6 +101,40 @@ impl Geometry for BlastShape {
     }
 }
 
+/// The methods of [`Geometry`] that a shape takes from its field `blast`.
+macro_rules! same_ground_as_its_blast {
+    () => {
+        fn reach(&self) -> Bounds {
+            self.blast.reach()
+        }
+
+        fn fixed_position(&self) -> Option<Vec3> {
+            self.blast.fixed_position()
+        }
+
+        fn source(&self, time: f32) -> Option<Vec3> {
+            self.blast.source(time)
+        }
+
+        fn gap(&self, point: Vec3) -> f32 {
+            self.blast.gap(point)
+        }
+
+        fn outlines(&self, keepout: &Keepout, each: &mut dyn FnMut(Outline)) {
+            self.blast.outlines(keepout, each);
+        }
+
+        fn spot(&self, largest: &Subject) -> Option<Spot> {
+            self.blast.spot(largest)
+        }
+
+        fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {
+            self.blast.reaches(feet, slack, subject)
+        }
+    };
+}
+pub(super) use same_ground_as_its_blast;
+
 /// A blast that may come at any moment from its time on. Part of the stored format too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct OverdueBlast {
@@ -143,25 +152,7 @@ impl Geometry for OverdueBlast {
         (self.blast.span().0, self.until)
     }
 
-    fn reach(&self) -> Bounds {
-        self.blast.reach()
-    }
-
-    fn fixed_position(&self) -> Option<Vec3> {
-        self.blast.fixed_position()
-    }
-
-    fn source(&self, time: f32) -> Option<Vec3> {
-        self.blast.source(time)
-    }
-
-    fn gap(&self, point: Vec3) -> f32 {
-        self.blast.gap(point)
-    }
-
-    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
-        self.blast.stamp_during(self.span(), job, scratch, out);
-    }
+    same_ground_as_its_blast!();
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
         self.blast.approach(leg, subject)

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::harm::{Approach, Leg};
-use super::raster::{Cover, Raster, Stamping};
-use super::shadow::Shadows;
+use super::outline::{Keepout, Outline};
+use super::raster::{Raster, Stamping};
+use super::spot::Spot;
 use super::subject::Subject;
 use super::trail::Stretches;
 use crate::Result;
@@ -47,35 +48,38 @@ pub(super) trait Geometry {
     /// Meters over the ground from a point to all that it ever reaches, walls aside.
     fn gap(&self, point: Vec3) -> f32;
 
-    /// Gives a window to every cell in which the largest subject could come too near.
-    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster);
+    /// Passes on rough shapes that together hold it, for a moment within its span.
+    fn outlines(&self, keepout: &Keepout, each: &mut dyn FnMut(Outline));
+
+    /// For a shape that stays in one place: where that is, for bodies up to the `largest`.
+    fn spot(&self, _largest: &Subject) -> Option<Spot> {
+        None
+    }
+
+    /// For such a shape: whether a body within `slack` meters of `feet` may be too near, walls aside.
+    fn reaches(&self, _feet: Vec3, _slack: f32, _subject: &Subject) -> bool {
+        true
+    }
+
+    /// For any other: gives a window to every cell in which the largest subject could come too near.
+    fn stamp(&self, _job: &Stamping, _scratch: &mut Stamper, _out: &mut Raster) {}
 
     /// The nearest that a body comes on a leg. The leg is still, no longer than a cell, or from
     /// [`Self::near_parts`].
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach>;
 
-    /// How the level may shield feet that are on no floor, and so in no cell. `None` if they are
-    /// out of reach there, though [`Self::approach`] would not say so.
-    fn cover_off_floor(&self, _feet: Vec3) -> Option<Cover> {
-        Some(Cover::Partial)
+    /// For a shape that moves: meters by which a body at `feet` is surely clear of it at `time`.
+    fn distance_at(&self, _time: f32, _feet: Vec3, _subject: &Subject) -> f32 {
+        0.0
     }
 
-    /// An optional shortcut for long legs: false if a body on this ground is surely clear.
-    fn may_reach(&self, _ground: Bounds, _subject: &Subject) -> bool {
-        true
-    }
-
-    /// Another, for a shape that walls do not stop: passes on the parts of a leg on which a body
-    /// may be too near, and returns true. Otherwise the leg is looked up cell by cell.
-    fn near_parts(&self, _leg: &Leg, _subject: &Subject, _each: &mut dyn FnMut(&Leg)) -> bool {
-        false
-    }
+    /// For a shape that moves: passes on the parts of a long leg on which a body may be too near.
+    fn near_parts(&self, _leg: &Leg, _subject: &Subject, _each: &mut dyn FnMut(&Leg)) {}
 }
 
 /// Scratch memory for stamping.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stamper {
-    pub(super) shadows: Shadows,
     pub(super) stretches: Stretches,
 }
 
@@ -83,7 +87,6 @@ impl Stamper {
     /// With room for usual threats.
     pub fn preallocated() -> Self {
         let mut stamper = Self::default();
-        stamper.shadows.reserve(256);
         stamper.stretches.reserve(256);
         stamper
     }

@@ -1,5 +1,6 @@
 //! What a moving body suffers, and what that costs in a planner's currency, which is seconds.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::ThreatId;
@@ -126,7 +127,8 @@ impl Encounter {
 }
 
 /// The worst encounter with each threat along a route.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Harm {
     pub encounters: Vec<Encounter>,
 }

@@ -1,5 +1,6 @@
 //! A threat's shape in space and time.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -20,11 +21,13 @@ const MAX_COLUMNS: usize = 1 << 22;
 /// Where and when a threat can hurt. Its times are seconds from when it is stamped.
 // A stored format: saves, recordings and games' own files hold it. The names and the order of its
 // variants and fields must stay, down to those of each shape. `tests/danger/stored.rs` pins them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct Hazard(HazardShape);
 
 /// Stored by number and by name, so a new variant goes last.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 enum HazardShape {
     #[default]
     Harmless,

@@ -1,10 +1,12 @@
 //! Keeps every threat's windows, and finds those of a place.
 
+use educe::Educe;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::geometry::Stamper;
 use super::hazard::Hazard;
-use super::raster::{Cover, Interval, Stamping, locate};
+use super::raster::{Interval, Stamping, locate};
+use super::spot::Spot;
 use super::stamp::Stamp;
 use super::subject::Coverage;
 use super::tiles::TileIndex;
@@ -18,7 +20,7 @@ use crate::{Error, Result, ThreatId};
 /// least a body's height apart, so no feet belong to two.
 const ON_FLOOR: std::ops::Range<f32> = -0.6..1.2;
 
-/// A span of time in which a threat may reach somewhere in a cell, for the map's largest subject.
+/// A span of time in which a threat may reach a place, for the map's largest subject.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Window {
@@ -34,14 +36,17 @@ pub struct Window {
 ///
 /// It has no clock: calls take `now`, in seconds on any clock of the caller's. Always pass the same
 /// terrain, and [`set`](Self::set) a threat again when the level changes within its reach.
-#[derive(Clone)]
+#[derive(Educe)]
+#[educe(Clone)]
 pub struct DangerMap {
     coverage: Coverage,
     /// Hands out ids for [`Self::add`]. A world stamps under its own ids instead.
     pub(super) ids: Slots<ThreatId, ()>,
     /// By the index of the threat's id.
     stamps: Vec<Stamp>,
+    /// Where the windows of sweeps are, and the squares of spots.
     tiles: TileIndex,
+    squares: TileIndex,
     /// The patches that the stamps have room for.
     room: usize,
     stamper: Stamper,
@@ -56,6 +61,7 @@ impl DangerMap {
             ids: Slots::default(),
             stamps: Vec::new(),
             tiles: TileIndex::new(),
+            squares: TileIndex::new(),
             room: 0,
             stamper: Stamper::default(),
         })
@@ -102,23 +108,6 @@ impl DangerMap {
         Ok(())
     }
 
-    /// The windows of the cell under `feet`, past ones included.
-    pub fn windows_at(
-        &self,
-        terrain: &Terrain,
-        now: f64,
-        feet: Vec3,
-    ) -> impl Iterator<Item = Window> {
-        let intervals = self.intervals(terrain.grid().column_at(feet.xz()), feet.y, Some);
-        let valid = feet.is_finite() && check_clock(now).is_ok();
-        intervals.filter(move |(.., interval)| interval.cover <= Cover::Edge && valid).map(
-            move |(threat, stamp, interval)| {
-                let offset = (stamp.start - now) as f32;
-                Window { threat, from: interval.from + offset, until: interval.until + offset }
-            },
-        )
-    }
-
     /// Takes effect on each threat when it is next stamped.
     pub(crate) fn set_coverage(&mut self, coverage: Coverage) {
         self.coverage = coverage;
@@ -143,6 +132,7 @@ impl DangerMap {
     /// Makes room for as many patches as the stamps have room for.
     pub(crate) fn reserve(&mut self) {
         self.tiles.reserve(self.room);
+        self.squares.reserve(self.room);
     }
 
     /// Puts a stamp on the map, for a threat that has none there.
@@ -152,7 +142,8 @@ impl DangerMap {
         }
         debug_assert!(self.stamps[threat.index()].raster.patches.is_empty(), "stamped twice");
         self.room += stamp.raster.patches.capacity();
-        stamp.raster.patches.iter().for_each(|&patch| self.tiles.add(threat, patch));
+        let index = self.index_for(&stamp);
+        stamp.raster.patches.iter().for_each(|&patch| index.add(threat, patch));
         self.stamps[threat.index()] = Stamp { threat: Some(threat), ..stamp };
     }
 
@@ -160,8 +151,13 @@ impl DangerMap {
     pub(crate) fn take(&mut self, threat: ThreatId) -> Stamp {
         let stamp = self.stamps.get_mut(threat.index()).map(std::mem::take).unwrap_or_default();
         self.room = self.room.saturating_sub(stamp.raster.patches.capacity());
-        stamp.raster.patches.iter().for_each(|patch| self.tiles.remove(threat, patch.tile));
+        let index = self.index_for(&stamp);
+        stamp.raster.patches.iter().for_each(|patch| index.remove(threat, patch.tile));
         stamp
+    }
+
+    fn index_for(&mut self, stamp: &Stamp) -> &mut TileIndex {
+        if stamp.spot.is_some() { &mut self.squares } else { &mut self.tiles }
     }
 
     /// The ground that a threat's windows lie on.
@@ -179,8 +175,11 @@ impl DangerMap {
         self.stamp_of(threat).map(|stamp| (&stamp.hazard, stamp.start))
     }
 
-    /// Whether a threat has a window under a pair of feet.
+    /// Whether a threat has a window under a pair of feet, walls aside.
     pub(crate) fn has_window(&self, grid: &Grid, threat: ThreatId, feet: Vec3) -> bool {
+        if let Some(stamp) = self.stamp_of(threat).filter(|it| it.spot.is_some()) {
+            return stamp.reaches(grid, feet, &self.coverage.largest);
+        }
         let is_it = |other| (other == threat).then_some(());
         self.intervals(Self::column_of(grid, feet), feet.y, is_it).next().is_some()
     }
@@ -203,6 +202,14 @@ impl DangerMap {
 
     pub(super) fn stamp_of(&self, threat: ThreatId) -> Option<&Stamp> {
         self.stamps.get(threat.index())
+    }
+
+    /// The spots that are listed in a column.
+    #[inline(always)]
+    pub(super) fn spots(&self, column: IVec2) -> impl Iterator<Item = (ThreatId, &Stamp)> {
+        let (tile, bit) = locate(Spot::square_of(column));
+        let entries = self.squares.on(tile).filter(move |entry| entry.patch.columns & bit != 0);
+        entries.map(|entry| (entry.threat, &self.stamps[entry.threat.index()]))
     }
 
     /// The intervals that concern feet at height `y` in a column, of the threats that `heed` makes

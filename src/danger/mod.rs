@@ -1,6 +1,6 @@
 //! The danger map: where and when each place is dangerous.
 //!
-//! A [`Hazard`] is a threat's shape in space and time. Stamping it gives each cell that it may
+//! A [`Hazard`] is a threat's shape in space and time. On the map it gives each place that it may
 //! reach a [`Window`]. Windows say which threats matter at a place and when to wait; a
 //! [`DangerView`] then measures a body against those threats' exact shapes, so that the size of a
 //! cell costs no precision.
@@ -24,19 +24,20 @@
 //! ```
 
 mod area;
+mod berth;
 mod blast;
-mod caster;
 mod geometry;
 mod harm;
 mod hazard;
+mod lookout;
 mod map;
-mod occlusion;
+mod outline;
 mod query;
 mod raster;
 mod scattered;
-mod shadow;
 mod shelter;
 mod simd;
+mod spot;
 mod stamp;
 mod subject;
 mod sweep;
@@ -46,10 +47,13 @@ mod trail;
 mod view;
 
 pub use area::{Area, AreaShape};
+pub(crate) use berth::{Berth, Moments};
 pub(crate) use geometry::Stamper;
 pub(crate) use harm::{Encounter, Harm, Leg};
 pub use hazard::Hazard;
+pub(crate) use lookout::Lookout;
 pub use map::{DangerMap, Window};
+pub(crate) use outline::Outline;
 pub use query::Danger;
 pub(crate) use raster::Stamping;
 pub(crate) use stamp::Stamp;

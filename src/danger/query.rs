@@ -1,10 +1,10 @@
 //! The questions that a game asks of the danger map.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
 use super::geometry::MAX_TIME;
 use super::harm::{Encounter, Leg};
-use super::map::{DangerMap, check_clock};
+use super::map::{DangerMap, Window, check_clock};
 use super::raster::center_of;
 use super::subject::Subject;
 use super::view::DangerView;
@@ -38,6 +38,23 @@ impl From<Encounter> for Danger {
 }
 
 impl DangerMap {
+    /// The windows at `feet`, past ones included. A threat that the level shields them from has none.
+    pub fn windows_at(
+        &self,
+        terrain: &Terrain,
+        now: f64,
+        feet: Vec3,
+    ) -> impl Iterator<Item = Window> {
+        let view = DangerView::new(self, terrain, now, self.coverage().largest);
+        let mut found = Vec::new();
+        if feet.is_finite() && check_clock(now).is_ok() {
+            let exposed = view.windows(feet).filter(|it| view.is_exposed(it, feet));
+            found.extend(exposed.map(Window::from));
+        }
+        found.sort_by_key(|window| window.threat);
+        found.into_iter()
+    }
+
     /// The map as it concerns one body, at one moment. `subject` must be within the coverage.
     pub fn view<'a>(
         &'a self,
@@ -78,14 +95,23 @@ impl DangerMap {
         let grid = terrain.grid();
         let view = DangerView::new(self, terrain, now, Subject::new(radius));
         let Some(known) = view.perceived(threat) else { return };
-        for (column, interval) in stamp.raster.iter() {
-            let center = math2d::lift(center_of(grid, column), interval.floor);
-            let window = view.known_window(known, stamp, interval);
+        let mut draw_cell = |column: IVec2, floor: f32, span: (f32, f32)| {
+            let center = math2d::lift(center_of(grid, column), floor);
+            let window = view.known_window(known, stamp, span);
             let stay = Leg::still(center, 0.0, f32::INFINITY);
-            if let Some(Encounter { damage, .. }) = view.meet(&window, &stay) {
+            if stamp.reaches(grid, center, &Subject::new(radius))
+                && let Some(Encounter { damage, .. }) = view.meet(&window, &stay)
+            {
                 let [from, until] = [false, true].map(|last| view.edge_of(&window, &stay, last));
                 draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
             }
+        };
+        if stamp.spot.is_none() {
+            let intervals = stamp.raster.iter();
+            return intervals.for_each(|(at, it)| draw_cell(at, it.floor, (it.from, it.until)));
+        }
+        for column in grid.columns_over(stamp.bounds) {
+            grid.cells_in(column).for_each(|it| draw_cell(column, grid.height(it), stamp.span));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Packs one threat's windows into tiles of 8 × 8 columns.
 
+use educe::Educe;
 use glam::{IVec2, Vec2};
 
 use super::subject::Coverage;
@@ -17,30 +18,16 @@ pub(crate) struct Stamping<'a> {
     pub meter: &'a Meter,
 }
 
-/// How well the level shields a cell from a hazard. A cell that is fully shielded has no window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Cover {
-    Open,
-    /// The shadow of something low or overhanging may fall on part of a body, so rays must decide.
-    Partial,
-    /// The edge of a whole wall's shadow crosses the cell, so one ray decides.
-    Edge,
-    /// Shielded, unless the hazard ends up elsewhere within its spread.
-    Doubtful,
-    /// Shielded, but next to a cell that is not.
-    Fringe,
-}
-
 /// A window as stored. Times count from the stamp's start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Interval {
     pub floor: f32,
     pub from: f32,
     pub until: f32,
-    pub cover: Cover,
 }
 
-/// Intervals in one tile, at most one to a column.
+/// Intervals in one tile, at most one to a column. A [`Spot`](super::spot::Spot)'s has squares for
+/// columns, and no intervals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RasterTile {
     pub tile: IVec2,
@@ -71,7 +58,7 @@ pub(super) fn tiles_over(grid: &Grid, ground: Bounds) -> impl Iterator<Item = IV
 }
 
 /// The ground under a square of columns that begins at `low`.
-pub(super) fn ground_of(grid: &Grid, low: IVec2, side: i32) -> Bounds {
+fn ground_of(grid: &Grid, low: IVec2, side: i32) -> Bounds {
     Bounds { min: grid.corner(low), max: grid.corner(low + side) }
 }
 
@@ -85,7 +72,8 @@ pub(super) fn half_diagonal(grid: &Grid) -> f32 {
 }
 
 /// One threat's windows.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Raster {
     pub patches: Vec<RasterTile>,
     pub intervals: Vec<Interval>,

@@ -3,16 +3,17 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::blast::BlastShape;
-use super::geometry::{Geometry, Stamper};
+use super::blast::{BlastShape, same_ground_as_its_blast};
+use super::geometry::Geometry;
 use super::harm::{Approach, Leg};
-use super::raster::{Raster, Stamping};
+use super::outline::{Keepout, Outline};
+use super::spot::Spot;
 use super::subject::Subject;
 use crate::Result;
 use crate::util::check;
 use crate::util::math2d::{self, Bounds};
 
-/// Part of the stored format of a [`Hazard`](super::Hazard). It is stamped as a circle, and measured
+/// Part of the stored format of a [`Hazard`](super::Hazard). It is listed as a circle, and measured
 /// as the ellipse that it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct ScatteredBlast {
@@ -34,29 +35,7 @@ impl Geometry for ScatteredBlast {
         self.blast.span()
     }
 
-    fn reach(&self) -> Bounds {
-        self.blast.reach()
-    }
-
-    fn fixed_position(&self) -> Option<Vec3> {
-        self.blast.fixed_position()
-    }
-
-    fn source(&self, time: f32) -> Option<Vec3> {
-        self.blast.source(time)
-    }
-
-    fn gap(&self, point: Vec3) -> f32 {
-        self.blast.gap(point)
-    }
-
-    fn may_reach(&self, ground: Bounds, subject: &Subject) -> bool {
-        self.blast.may_reach(ground, subject)
-    }
-
-    fn stamp(&self, job: &Stamping, scratch: &mut Stamper, out: &mut Raster) {
-        self.blast.stamp(job, scratch, out);
-    }
+    same_ground_as_its_blast!();
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
         let approach = self.blast.approach(leg, subject)?;

@@ -1,17 +1,19 @@
 //! How well the level hides one body from a point.
 
+use std::cell::Cell;
+
 use glam::{Vec3, Vec3Swizzles};
 
-use super::raster::Cover;
+use super::spot::{NEGLIGIBLE_SPREAD, Spot};
 use super::subject::Subject;
-use crate::level::Collision;
-use crate::nav::Obstacles;
+use crate::nav::{Blocker, Obstacles, Terrain};
 use crate::util::math2d;
+use crate::util::work::Meter;
 
-/// A spread below this moves no shadow by more than the fringe covers, in meters.
-pub(super) const NEGLIGIBLE_SPREAD: f32 = 0.15;
 /// Good cover reaches this far above the head and beyond the shoulders, in meters.
 const TO_SPARE: f32 = 0.05;
+/// A body this much further inside a shadow has nothing to fear, in meters.
+const DEEP: f32 = 0.4;
 /// How far a hazard may be from its forecast before that is renewed, and a body from where it means
 /// to stand, in meters.
 const SOURCE_ERROR: f32 = 0.12;
@@ -31,22 +33,12 @@ pub(super) enum Shelter {
     Good,
     /// Hidden, if it crouches.
     Crouched,
+    /// Hidden with all the room that it wants.
+    Full,
 }
 
 impl Shelter {
-    /// That of a body in a cell. `cast` is asked if rays must decide.
-    #[inline]
-    pub fn in_cell(cover: Cover, cast: impl FnOnce() -> Option<Self>) -> Self {
-        match cover {
-            Cover::Open => Self::None,
-            Cover::Partial | Cover::Edge => cast().unwrap_or(Self::None),
-            Cover::Doubtful => Self::Doubtful,
-            // The light may begin right at the cell's side.
-            Cover::Fringe => cast().unwrap_or(Self::Good),
-        }
-    }
-
-    /// How close a miss it counts as, unless it is a hit. 1 would be no danger at all.
+    /// How close a miss it counts as, unless it is a hit. 1 is no danger at all.
     #[inline]
     pub fn closeness(self) -> Option<f32> {
         match self {
@@ -56,92 +48,126 @@ impl Shelter {
             Self::Doubtful => Some(0.5),
             Self::Good => Some(0.75),
             Self::Crouched => Some(0.9),
+            Self::Full => Some(1.0),
         }
     }
 
     /// About the share of the body that is in sight.
     #[inline]
     pub fn exposure(self) -> f32 {
-        match self {
-            Self::None => 1.0,
-            Self::Chest => 0.1,
-            Self::Marginal | Self::Narrow | Self::Doubtful | Self::Good | Self::Crouched => 0.0,
-        }
+        if self == Self::Chest { 0.1 } else { f32::from(self == Self::None) }
     }
 }
 
-/// The rays from a hazard to a body.
+/// Casts rays to one body.
 pub(super) struct Sightlines<'a> {
-    pub level: &'a dyn Collision,
-    pub obstacles: Obstacles<'a>,
-    pub source: Vec3,
-    pub feet: Vec3,
+    terrain: &'a Terrain,
+    obstacles: Obstacles<'a>,
+    meter: Option<&'a Meter>,
+    /// What stopped the last ray is likely to stop the next.
+    last: Cell<Option<Blocker<'a>>>,
 }
 
-impl Sightlines<'_> {
+impl<'a> Sightlines<'a> {
+    pub fn new(terrain: &'a Terrain, obstacles: Obstacles<'a>, meter: Option<&'a Meter>) -> Self {
+        Self { terrain, obstacles, meter, last: Cell::new(None) }
+    }
+
     pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
-        !self.obstacles.hide(from, to) && self.level.sight(from, to)
+        if self.last.get().is_some_and(|it| it.stops(from, to)) || self.obstacles.hide(from, to) {
+            return false;
+        }
+        let mut work = 0;
+        let blocker = self.terrain.blocker(from, to, &mut work);
+        self.meter.inspect(|meter| meter.add(work));
+        blocker.inspect(|&it| self.last.set(Some(it))).is_none()
     }
 
-    /// Whether an obstacle hides the chest of a body that crouches.
-    pub fn meet_obstacle(&self, height: f32) -> bool {
-        self.obstacles
-            .hide(self.source, self.feet + Vec3::Y * height * Subject::CROUCHED * Subject::CHEST)
+    /// Whether any of a standing body is in sight of a point.
+    pub fn sees_body(&self, source: Vec3, feet: Vec3, height: f32) -> bool {
+        [Subject::CHEST, Subject::HEAD, Subject::KNEES]
+            .into_iter()
+            .any(|part| self.sees(source, feet + Vec3::Y * (height * part)))
     }
+}
 
-    /// `still` is whether the body could crouch, and `is_sure` whether the source's place is.
-    pub fn shelter(&self, cover: Cover, body: &Subject, still: bool, is_sure: bool) -> Shelter {
-        if cover == Cover::Fringe {
-            return if self.is_marginal(body.height) { Shelter::Marginal } else { Shelter::Good };
+/// A body near a hazard that walls stop.
+pub(super) struct Exposure<'a> {
+    pub rays: Sightlines<'a>,
+    pub spot: &'a Spot,
+    pub body: &'a Subject,
+    pub feet: Vec3,
+    /// How far off it takes the source to be, in meters.
+    pub spread: f32,
+}
+
+impl Exposure<'_> {
+    /// `still` is whether the body could crouch.
+    pub fn shelter(&self, still: bool) -> Shelter {
+        let Subject { radius, height, margin, can_crouch, .. } = *self.body;
+        let low = height * Subject::CROUCHED;
+        let may_crouch = can_crouch && still;
+        // One ray settles it on open ground.
+        if may_crouch && !self.hides(low * Subject::HEAD) {
+            return Shelter::None;
         }
-        let hides_chest = self.hides(body.height * Subject::CHEST);
-        if cover == Cover::Edge {
-            return if hides_chest { self.near_edge(body.height) } else { Shelter::None };
-        }
-        let standing = if !hides_chest {
+        let standing = if !self.hides(height * Subject::CHEST) {
             Shelter::None
-        } else if !self.hides_head_and_legs(body.height) {
+        } else if !self.hides_head_and_legs(height) {
             Shelter::Chest
-        } else if self.hides_shoulders(body.height, body.radius) {
-            return if is_sure { Shelter::Good } else { Shelter::Doubtful };
+        } else if margin + self.spread <= 0.0 {
+            return Shelter::Full;
+        } else if self.hides_sides(height, radius + DEEP) {
+            return if self.is_doubtful() { Shelter::Doubtful } else { Shelter::Full };
+        } else if self.hides_sides(height, radius) {
+            return if self.is_doubtful() { Shelter::Doubtful } else { Shelter::Good };
+        } else if self.is_marginal() {
+            Shelter::Marginal
         } else {
-            self.near_edge(body.height)
+            Shelter::Narrow
         };
-        let low = body.height * Subject::CROUCHED;
-        let crouches = body.can_crouch
-            && still
-            && self.hides_head_and_legs(low)
+        let crouches = may_crouch
+            && self.hides(low * Subject::KNEES)
             && self.hides(low * Subject::CHEST)
-            && self.hides_shoulders(low, body.radius);
+            && self.hides_sides(low, radius)
+            // Beside a wall's end, crouching hides no more than standing does.
+            && (standing.closeness().is_none() || !self.hides(height * Subject::HEAD + TO_SPARE));
         if crouches { Shelter::Crouched } else { standing }
     }
 
-    /// For a body that is hidden, but near the shadow's edge.
-    fn near_edge(&self, height: f32) -> Shelter {
-        if self.is_marginal(height) { Shelter::Marginal } else { Shelter::Narrow }
+    fn chest(&self) -> Vec3 {
+        self.feet + Vec3::Y * self.body.height * Subject::CHEST
     }
 
-    fn is_marginal(&self, height: f32) -> bool {
-        let across = math2d::lift((self.feet - self.source).xz().perp().normalize_or_zero(), 0.0);
-        let chest = self.feet + Vec3::Y * height * Subject::CHEST;
-        let is_seen =
-            |side: Vec3| self.sees(self.source + side * SOURCE_ERROR, chest + side * BODY_ERROR);
-        is_seen(across) || is_seen(-across)
+    fn across(&self) -> Vec3 {
+        math2d::lift((self.feet - self.spot.source).xz().perp().normalize_or_zero(), 0.0)
+    }
+
+    fn is_doubtful(&self) -> bool {
+        let sees = |source| self.rays.sees(source, self.chest());
+        self.spread > NEGLIGIBLE_SPREAD
+            && self.spot.displaced(self.feet, self.spread).into_iter().any(sees)
+    }
+
+    fn is_marginal(&self) -> bool {
+        let is_seen = |side: Vec3| {
+            self.rays.sees(self.spot.source + side * SOURCE_ERROR, self.chest() + side * BODY_ERROR)
+        };
+        is_seen(self.across()) || is_seen(-self.across())
     }
 
     fn hides(&self, height: f32) -> bool {
-        !self.sees(self.source, self.feet + Vec3::Y * height)
+        !self.rays.sees(self.spot.source, self.feet + Vec3::Y * height)
     }
 
     fn hides_head_and_legs(&self, height: f32) -> bool {
         self.hides(height * Subject::HEAD) && self.hides(height * Subject::KNEES)
     }
 
-    fn hides_shoulders(&self, height: f32, radius: f32) -> bool {
-        let across =
-            (self.feet - self.source).xz().perp().normalize_or_zero() * (radius + TO_SPARE);
-        let top = height * Subject::HEAD + TO_SPARE;
-        let is_seen = |side| self.sees(self.source, self.feet + math2d::lift(side, top));
-        !is_seen(across) && !is_seen(-across)
+    fn hides_sides(&self, height: f32, half_width: f32) -> bool {
+        let across = self.across() * (half_width + TO_SPARE);
+        let top = self.feet + Vec3::Y * (height * Subject::HEAD + TO_SPARE);
+        !self.rays.sees(self.spot.source, top + across)
+            && !self.rays.sees(self.spot.source, top - across)
     }
 }

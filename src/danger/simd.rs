@@ -1,9 +1,8 @@
-//! The rasterizers' inner loops, each for one tile, a row of eight columns at a time.
+//! The rasterizer's inner loop, for one tile, a row of eight columns at a time.
 //!
 //! `fast_min` and `fast_max` differ between processors only for NaN and for the sign of zero.
 //! Hazards are checked to be finite, and no result depends on that sign.
 
-use glam::{Vec2, Vec3};
 use wide::{f32x8, u32x8};
 
 use crate::nav::TileLayer;
@@ -38,18 +37,6 @@ impl Spans {
         Self { from: [f32::MAX; TileLayer::AREA], until: [0.0; TileLayer::AREA] };
 }
 
-/// A sphere that may reach the upright cylinders that stand anywhere in a tile's cells.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sphere {
-    /// From the sphere's center to the first column's center, and to half a cylinder's height
-    /// above y = 0.
-    pub offset: Vec3,
-    pub cell_size: f32,
-    /// A cylinder's radius, and half its height.
-    pub cylinder: Vec2,
-    pub radius: f32,
-}
-
 impl Pass {
     /// Widens the spans of those `columns` that the box covers, and returns which they are.
     pub fn cover(&self, columns: u64, spans: &mut Spans) -> u64 {
@@ -80,27 +67,6 @@ impl Pass {
             }
         }
         u64::from_le_bytes(covered)
-    }
-}
-
-impl Sphere {
-    /// The columns of a layer that it reaches.
-    pub fn reached(&self, layer: &TileLayer) -> u64 {
-        let beyond_squared = |distance: f32x8, size: f32| {
-            let gap = (distance.abs() - size).fast_max(f32x8::ZERO);
-            gap * gap
-        };
-        let beside = |first: f32| beyond_squared(first + X * self.cell_size, self.cell_size / 2.0);
-        let along_x = beside(self.offset.x);
-        let along_z = beside(self.offset.z).to_array();
-        let mut reached = [0; 8];
-        for (z, &floors) in layer.floors.as_chunks().0.iter().enumerate() {
-            let across = beyond_squared((along_x + along_z[z]).sqrt(), self.cylinder.x);
-            let above = beyond_squared(f32x8::from_array(floors) + self.offset.y, self.cylinder.y);
-            let within = (across + above).simd_le(f32x8::splat(self.radius * self.radius));
-            reached[z] = within.to_bitmask() as u8;
-        }
-        u64::from_le_bytes(reached) & layer.columns
     }
 }
 

@@ -1,11 +1,14 @@
 //! Boxes swept along a path: the danger of a vehicle.
 
+use arrayvec::ArrayVec;
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME, Stamper};
 use super::harm::{Approach, Leg};
-use super::raster::{Cover, Raster, Stamping};
+use super::outline::{Keepout, Outline};
+use super::raster::{Raster, Stamping};
 use super::subject::Subject;
 use super::tilt::{self, MAX_SLOPE};
 use super::trail::Keyframe;
@@ -19,13 +22,18 @@ use crate::{Error, Result};
 const MAX_TURN: f32 = 0.1;
 /// A share of the time between frames that makes no difference.
 const INSET: f32 = 1e-4;
+/// Misses, and hits, whose closeness differs by less than this are not told apart.
+const SAME_MISS: f32 = 0.02;
+const SAME_DEPTH: f32 = 0.05;
+const STRETCHES_AT_ONCE: usize = 32;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_BOXES: usize = 64;
 /// The longest path that is stamped, in meters.
 const MAX_LENGTH: f32 = 10_000.0;
 
 /// Part of the stored format of a [`Hazard`](super::Hazard).
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(super) struct Sweep {
     pub frames: Vec<Keyframe>,
     pub boxes: Vec<VehicleBox>,
@@ -60,6 +68,38 @@ impl Sweep {
 
     fn length(&self) -> f32 {
         self.frames.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
+    }
+
+    /// The nearest that a body comes to one box between two frames, unless it is above or below it.
+    fn approach_between(
+        &self,
+        pair: &[Keyframe; 2],
+        part: &VehicleBox,
+        leg: &Leg,
+        subject: &Subject,
+    ) -> Option<Approach> {
+        let height = subject.height;
+        let [first, last] = cut(pair, leg.start, leg.end);
+        let from = leg.at(first.time);
+        let to = leg.at(last.time);
+        let part = &tilt::upright(part, pair[0].slope, height);
+        let half_size = part.half_size.xz();
+        let a = first.local(from.xz(), part);
+        let b = last.local(to.xz(), part);
+        let share = closest(a, b, half_size);
+        let point = a.lerp(b, share);
+        let frame = first.lerp(&last, share);
+        let position = from.lerp(to, share);
+        let ground = frame.position.y + frame.slope.dot(point + part.center.xz());
+        let rise = ground + part.center.y - position.y - height / 2.0;
+        if rise.abs() > part.half_size.y + height / 2.0 {
+            return None;
+        }
+        let gap = math2d::rectangle_distance(point, half_size) - subject.radius;
+        let outward = (point.abs() - half_size).max(Vec2::ZERO).normalize_or(Vec2::X);
+        let room = subject.room((outward * frame.spread).length());
+        let damage = if gap < 0.0 { self.damage } else { 0.0 };
+        Some(Approach { position, time: frame.time, gap, room, damage, adds_up: false })
     }
 
     /// The pairs of frames that cover a span of time.
@@ -120,7 +160,7 @@ impl Geometry for Sweep {
     }
 
     fn top_speed(&self) -> f32 {
-        let moving = self.frames.windows(2).filter(|pair| pair[1].time > pair[0].time);
+        let moving = self.frames.windows(2).filter(|pair| pair[1].position != pair[0].position);
         let speed = |pair: &[Keyframe]| {
             pair[0].position.distance(pair[1].position) / (pair[1].time - pair[0].time)
         };
@@ -149,53 +189,69 @@ impl Geometry for Sweep {
     }
 
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach> {
-        let height = subject.height;
-        let mut worst: Option<Approach> = None;
-        for pair in self.pairs(leg.start, leg.end) {
-            let [first, last] = cut(pair, leg.start, leg.end);
-            let from = leg.at(first.time);
-            let to = leg.at(last.time);
-            let most_room = subject.room(first.spread.max(last.spread).max_element());
-            for part in &self.boxes {
-                let part = &tilt::upright(part, pair[0].slope, height);
-                let half_size = part.half_size.xz();
-                let a = first.local(from.xz(), part);
-                let b = last.local(to.xz(), part);
-                // Most stretches are plainly too far off to matter, or to beat the worst so far.
-                let matters = worst.map_or(1.0, |worst| worst.closeness().clamp(0.0, 1.0));
-                let apart = (a.min(b).max(-a.max(b)) - half_size).max(Vec2::ZERO);
-                if apart.length_squared() > (subject.radius + most_room * matters).powi(2) {
-                    continue;
+        let mut worst = None;
+        for part in &self.boxes {
+            // Measuring the likeliest stretch first spares measuring most of the others.
+            let mut bounds = ArrayVec::<_, STRETCHES_AT_ONCE>::new();
+            let mut pairs = self.pairs(leg.start, leg.end);
+            loop {
+                bounds.clear();
+                let next = pairs.by_ref().take(STRETCHES_AT_ONCE);
+                next.for_each(|pair| {
+                    bounds.push((least_closeness(pair, part, leg, subject), pair))
+                });
+                let likeliest = bounds.iter().reduce(|a, b| if b.0 < a.0 { b } else { a });
+                let Some(first) = likeliest else { break };
+                let others = bounds.iter().filter(|it| !std::ptr::eq(it.1, first.1));
+                for &(least, pair) in [first].into_iter().chain(others) {
+                    if may_be_worse(least, worst.as_ref()) {
+                        let new = self.approach_between(pair, part, leg, subject);
+                        worst = worse(worst, new);
+                    }
                 }
-                let share = closest(a, b, half_size);
-                let point = a.lerp(b, share);
-                let frame = first.lerp(&last, share);
-                let position = from.lerp(to, share);
-                let ground = frame.position.y + frame.slope.dot(point + part.center.xz());
-                let rise = ground + part.center.y - position.y - height / 2.0;
-                if rise.abs() > part.half_size.y + height / 2.0 {
-                    continue;
-                }
-                let gap = math2d::rectangle_distance(point, half_size) - subject.radius;
-                let outward = (point.abs() - half_size).max(Vec2::ZERO).normalize_or(Vec2::X);
-                let room = subject.room((outward * frame.spread).length());
-                let damage = if gap < 0.0 { self.damage } else { 0.0 };
-                let approach =
-                    Approach { position, time: frame.time, gap, room, damage, adds_up: false };
-                if worst.is_none_or(|worst| approach.closeness() < worst.closeness()) {
-                    worst = Some(approach);
+                if !bounds.is_full() {
+                    break;
                 }
             }
         }
         worst
     }
 
-    fn cover_off_floor(&self, _: Vec3) -> Option<Cover> {
-        Some(Cover::Open)
+    fn outlines(&self, keepout: &Keepout, each: &mut dyn FnMut(Outline)) {
+        let Keepout { from, until, ref subject, share } = *keepout;
+        let mut pairs = self.pairs(from, until);
+        let Some(begin) = pairs.next() else { return };
+        let first = cut(begin, from, until)[0];
+        let last = cut(pairs.last().unwrap_or(begin), from, until)[1];
+        let middle = first.lerp(&last, 0.5);
+        let forward = middle.forward.normalize_or(first.forward);
+        let travel = math2d::seen_along((last.position - first.position).xz(), forward).abs();
+        let room = middle.spread.map(|spread| subject.radius + share * subject.room(spread));
+        for part in &self.boxes {
+            let center = middle.position.xz() + math2d::placed_along(part.center.xz(), forward);
+            each(Outline::Box {
+                center,
+                forward,
+                half_size: part.half_size.xz() + travel / 2.0 + room,
+            });
+        }
+    }
+
+    fn distance_at(&self, time: f32, feet: Vec3, subject: &Subject) -> f32 {
+        let next = self.frames.partition_point(|frame| frame.time < time);
+        let around = &self.frames[next.saturating_sub(1)..self.frames.len().min(next + 1)];
+        let path = around.iter().map(|frame| Bounds::around(frame.position.xz(), 0.0));
+        let Bounds { min, max } = path.fold(Bounds::default(), Bounds::union);
+        let apart = (min - feet.xz()).max(feet.xz() - max).max(Vec2::ZERO).length();
+        apart
+            - VehicleBox::reach(&self.boxes)
+            - subject.height
+            - subject.radius
+            - subject.room(f32::MAX)
     }
 
     /// Each part lies between two frames.
-    fn near_parts(&self, leg: &Leg, subject: &Subject, each: &mut dyn FnMut(&Leg)) -> bool {
+    fn near_parts(&self, leg: &Leg, subject: &Subject, each: &mut dyn FnMut(&Leg)) {
         let ground = leg.ground();
         let size = VehicleBox::reach(&self.boxes) + subject.radius;
         for [first, last] in self.pairs(leg.start, leg.end) {
@@ -209,8 +265,44 @@ impl Geometry for Sweep {
                 leg.cut(first.time + inset, last.time - inset).inspect(&mut *each);
             }
         }
-        true
     }
+}
+
+/// About the least [`Approach::closeness`] between two frames. It is below 0 if there may be a hit.
+#[inline]
+fn least_closeness(pair: &[Keyframe; 2], part: &VehicleBox, leg: &Leg, subject: &Subject) -> f32 {
+    let [first, last] = pair;
+    let part = &tilt::upright(part, first.slope, subject.height);
+    let (a, b) = if leg.from == leg.to {
+        (first.local(leg.from.xz(), part), last.local(leg.from.xz(), part))
+    } else {
+        let [first, last] = cut(pair, leg.start, leg.end);
+        (first.local(leg.at(first.time).xz(), part), last.local(leg.at(last.time).xz(), part))
+    };
+    let beyond = a.min(b).max(-a.max(b)).max(Vec2::ZERO) - part.half_size.xz();
+    let apart = beyond.max(Vec2::ZERO);
+    let distance = apart.length();
+    let spread = first.spread.max(last.spread);
+    let (gap, spread) = if distance > 0.0 {
+        (distance, (apart * spread).length() / distance)
+    } else {
+        (beyond.max_element(), spread.x)
+    };
+    (gap - subject.radius) / subject.room(spread).max(f32::MIN_POSITIVE)
+}
+
+/// Whether a stretch with this `least` closeness is worth measuring.
+#[inline]
+fn may_be_worse(least: f32, worst: Option<&Approach>) -> bool {
+    match worst.map(Approach::closeness) {
+        None => least < 1.0,
+        Some(hit @ ..0.0) => least < hit * (1.0 + SAME_DEPTH) - SAME_DEPTH,
+        Some(miss) => least < (miss - SAME_MISS).clamp(0.0, 1.0),
+    }
+}
+
+fn worse(old: Option<Approach>, new: Option<Approach>) -> Option<Approach> {
+    new.filter(|new| old.is_none_or(|old| new.closeness() < old.closeness())).or(old)
 }
 
 /// A pair of frames, cut to a span of time.

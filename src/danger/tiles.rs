@@ -1,5 +1,6 @@
 //! Lists the patches on each tile.
 
+use educe::Educe;
 use glam::IVec2;
 
 use super::raster::RasterTile;
@@ -22,7 +23,8 @@ pub(super) struct TileEntry {
 
 /// A square table of lists that repeats over the ground, so that neighbors lie together in memory.
 /// Each list is sorted by threat, so that history leaves no trace.
-#[derive(Clone, Debug)]
+#[derive(Educe, Debug)]
+#[educe(Clone)]
 pub(super) struct TileIndex {
     /// The table's side is two to this power.
     bits: u32,

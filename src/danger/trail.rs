@@ -3,9 +3,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::raster::{
-    Cover, Interval, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over,
-};
+use super::raster::{Interval, Raster, Stamping, TILE, center_of, half_diagonal, tiles_over};
 use super::simd::{Pass, Spans};
 use super::tilt;
 use crate::nav::{Grid, TileLayer};
@@ -150,7 +148,6 @@ fn stamp_tile(job: &Stamping, tile: IVec2, part: &VehicleBox, run: &[Stretch], o
                 floor: layer.floors[bit],
                 from: spans.from[bit],
                 until: spans.until[bit],
-                cover: Cover::Open,
             });
         }
     });

@@ -5,17 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::Geometry;
 use super::harm::{Encounter, Leg, hit_chance};
-use super::map::DangerMap;
-use super::raster::{Cover, Interval};
-use super::shelter::{NEGLIGIBLE_SPREAD, Shelter, Sightlines};
+use super::map::{DangerMap, Window};
+use super::shelter::{Exposure, Shelter, Sightlines};
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
 use crate::nav::{Floor, Obstacles, Terrain};
 use crate::util::math2d::Bounds;
+use crate::util::work::{self, Meter};
 
 /// Halvings that find a moment of contact, to a millisecond within a minute.
 const BISECTIONS: usize = 16;
+/// A body that is in full sight of a hazard is taken to stay so for this many meters of one leg.
+const STILL_IN_SIGHT: f32 = 1.0;
 
 /// How a body takes one threat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,9 +42,13 @@ pub struct DangerView<'a> {
     known: &'a [PerceivedThreat],
     /// Whether threats that are not in `known` count.
     knows_the_rest: bool,
-    /// Whether it may be asked about places that are on no floor. Those have no cell, so every threat
+    /// Whether it may be asked about places that are on no floor. Those have no cell, so every sweep
     /// is tried there.
     off_floor: bool,
+    /// Whether the level and obstacles are asked for cover.
+    seeks_cover: bool,
+    /// Counts the work of measuring.
+    meter: Option<&'a Meter>,
 }
 
 impl<'a> DangerView<'a> {
@@ -62,12 +68,23 @@ impl<'a> DangerView<'a> {
             known: &[],
             knows_the_rest: true,
             off_floor: false,
+            seeks_cover: true,
+            meter: None,
         }
     }
 
     /// The same view, with obstacles that are in the way and give cover.
     pub(crate) fn among(self, obstacles: Obstacles<'a>) -> Self {
         Self { obstacles, ..self }
+    }
+
+    pub(crate) fn metered(self, meter: &'a Meter) -> Self {
+        Self { meter: Some(meter), ..self }
+    }
+
+    /// The same view, as if nothing gave cover. It casts no rays.
+    pub(crate) fn in_the_open(self) -> Self {
+        Self { seeks_cover: false, ..self }
     }
 
     #[inline]
@@ -138,19 +155,40 @@ impl<'a> DangerView<'a> {
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
         let mut intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
+        let mut spots = self.map.spots(column);
         // The next stamp to try, once the cell's windows are used up.
         let mut next = 0;
         std::iter::from_fn(
             #[inline(always)]
-            move || match intervals.next() {
-                Some((known, stamp, interval)) => Some(self.known_window(known, stamp, interval)),
-                None if self.off_floor => self.next_window_off_floor(feet, &mut next),
-                None => None,
+            move || {
+                // Spots come first, since they are the quickest to measure.
+                let spot = spots.find_map(|(threat, stamp)| {
+                    self.spot_window(self.perceived(threat)?, stamp, feet)
+                });
+                spot.or_else(|| match intervals.next() {
+                    Some((known, stamp, it)) => {
+                        Some(self.known_window(known, stamp, (it.from, it.until)))
+                    }
+                    None if self.off_floor => self.next_window_off_floor(feet, &mut next),
+                    None => None,
+                })
             },
         )
     }
 
-    /// The whole span of the `next` threat or a later one, as a window for feet that are on no floor.
+    #[inline]
+    fn spot_window(
+        &self,
+        known: PerceivedThreat,
+        stamp: &'a Stamp,
+        feet: Vec3,
+    ) -> Option<KnownWindow<'a>> {
+        let subject = self.subject_for(&known);
+        let is_near = stamp.reaches(self.terrain.grid(), feet, &subject);
+        is_near.then(|| self.known_window(known, stamp, stamp.span))
+    }
+
+    /// The whole span of the `next` sweep or a later one, as a window for feet that are on no floor.
     #[cold]
     fn next_window_off_floor(&self, feet: Vec3, next: &mut usize) -> Option<KnownWindow<'a>> {
         if DangerMap::is_on_floor(self.terrain.grid(), feet) {
@@ -158,10 +196,9 @@ impl<'a> DangerView<'a> {
         }
         self.map.stamps()[*next..].iter().find_map(|stamp| {
             *next += 1;
-            let known = self.perceived(stamp.threat.filter(|_| !stamp.bounds.is_empty())?)?;
-            let cover = stamp.hazard.geometry()?.cover_off_floor(feet)?;
-            let (from, until) = stamp.span;
-            Some(self.known_window(known, stamp, &Interval { floor: feet.y, from, until, cover }))
+            let sweep =
+                stamp.threat.filter(|_| stamp.spot.is_none() && !stamp.bounds.is_empty())?;
+            Some(self.known_window(self.perceived(sweep)?, stamp, stamp.span))
         })
     }
 
@@ -184,12 +221,10 @@ impl<'a> DangerView<'a> {
         &self,
         known: PerceivedThreat,
         stamp: &'a Stamp,
-        interval: &Interval,
+        (from, until): (f32, f32),
     ) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + known.late;
-        let from = interval.from + offset;
-        let until = interval.until + offset;
-        KnownWindow { from, until, stamp, offset, cover: interval.cover, known }
+        KnownWindow { from: from + offset, until: until + offset, stamp, offset, known }
     }
 
     /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
@@ -203,27 +238,80 @@ impl<'a> DangerView<'a> {
 
     /// Reports the hits and near misses on a leg of any length.
     pub(crate) fn meet_along(&self, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        if self.knows_the_rest || self.off_floor {
-            for piece in self.pieces(leg) {
-                self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
-            }
-            return;
+        if let Some(threats) = self.few_threats() {
+            return threats.iter().for_each(|known| self.meet_threat(known, leg, &mut found));
         }
-        // Asking its few threats is quicker than asking every cell on the way.
-        let ground = leg.ground();
-        for &known in self.known.iter().filter(|known| known.weight > 0.0) {
-            let Some(stamp) = self.map.stamp_of(known.threat) else { continue };
-            let offset = (stamp.start - self.now) as f32 + known.late;
-            if leg.start - offset <= stamp.span.1
-                && leg.end - offset >= stamp.span.0
-                && stamp.bounds.overlaps(ground)
-            {
-                self.meet_threat(known, stamp, offset, leg, &mut found);
+        for piece in self.pieces(leg) {
+            self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
+        }
+    }
+
+    pub(super) fn known(&self) -> &'a [PerceivedThreat] {
+        self.known
+    }
+
+    /// The body, with the room that it wants from one threat.
+    #[inline]
+    pub(super) fn subject_for(&self, known: &PerceivedThreat) -> Subject {
+        self.subject.wary(known.margin, known.caution)
+    }
+
+    /// The threats that it knows, if asking those is quicker than asking every cell on the way.
+    #[inline]
+    pub(super) fn few_threats(&self) -> Option<&'a [PerceivedThreat]> {
+        (!self.knows_the_rest && !self.off_floor).then_some(self.known)
+    }
+
+    /// A threat's stamp if it is heeded, and what is added to its times to give the view's.
+    #[inline]
+    pub(super) fn heeded_stamp(&self, known: &PerceivedThreat) -> Option<(&'a Stamp, f32)> {
+        let stamp = self.map.stamp_of(known.threat).filter(|_| known.weight > 0.0)?;
+        Some((stamp, (stamp.start - self.now) as f32 + known.late))
+    }
+
+    /// Until when a body that walks on from a leg's start at up to `speed` m/s cannot meet a threat.
+    #[inline]
+    pub(super) fn far_until(&self, known: &PerceivedThreat, leg: &Leg, speed: f32) -> f32 {
+        self.count(work::GLANCE_AT_THREAT);
+        let Some((stamp, offset)) = self.heeded_stamp(known) else { return f32::INFINITY };
+        let here = leg.from.xz();
+        let to_ground = (stamp.bounds.min - here).max(here - stamp.bounds.max).max_element();
+        let mut until = (leg.start + to_ground / speed).max(stamp.span.0 + offset);
+        if until <= leg.end
+            && let Some(shape) = stamp.hazard.geometry()
+        {
+            let meters = shape.distance_at(leg.start - offset, leg.from, &self.subject_for(known));
+            until = leg.start + meters / (speed + stamp.top_speed);
+        }
+        if until.max(leg.start) > stamp.span.1 + offset { f32::INFINITY } else { until }
+    }
+
+    #[inline]
+    pub(super) fn meet_threat(
+        &self,
+        known: &PerceivedThreat,
+        leg: &Leg,
+        found: &mut dyn FnMut(Encounter),
+    ) {
+        if let Some((stamp, offset)) = self.heeded_stamp(known)
+            && leg.start - offset <= stamp.span.1
+            && leg.end - offset >= stamp.span.0
+            && stamp.bounds.overlaps(leg.ground())
+        {
+            self.count(work::WINDOW * 2);
+            match stamp.spot {
+                Some(_) => self.meet_spot(*known, stamp, offset, leg, found),
+                None => self.meet_sweep(*known, stamp, offset, leg, found),
             }
         }
     }
 
-    fn meet_threat(
+    #[inline]
+    pub(super) fn count(&self, work: u64) {
+        self.meter.inspect(|meter| meter.add(work));
+    }
+
+    fn meet_sweep(
         &self,
         known: PerceivedThreat,
         stamp: &'a Stamp,
@@ -231,31 +319,40 @@ impl<'a> DangerView<'a> {
         leg: &Leg,
         found: &mut dyn FnMut(Encounter),
     ) {
-        let windows = |feet: Vec3| {
-            let column = DangerMap::column_of(self.terrain.grid(), feet);
-            let intervals =
-                self.map.intervals(column, feet.y, |threat| (threat == known.threat).then_some(()));
-            intervals.map(|it| self.known_window(known, stamp, it.2))
-        };
-        let subject = self.subject.wary(known.margin, known.caution);
+        let subject = self.subject_for(&known);
         let Some(shape) = stamp.hazard.geometry() else { return };
-        let mut meet_part = |part: &Leg| {
-            let from = f32::MIN;
-            let until = f32::MAX;
-            let always = KnownWindow { from, until, stamp, offset, cover: Cover::Open, known };
+        let always = KnownWindow { from: f32::MIN, until: f32::MAX, stamp, offset, known };
+        shape.near_parts(&leg.later(-offset), &subject, &mut |part| {
             let Some(met) = self.meet(&always, &part.later(offset)) else { return };
-            let open = windows(met.position).map(|it| it.until).find(|&end| end >= met.time);
+            let column = DangerMap::column_of(self.terrain.grid(), met.position);
+            let is_it = |threat| (threat == known.threat).then_some(());
+            let mut ends = self.map.intervals(column, met.position.y, is_it);
+            let open = ends.find_map(|it| Some(it.2.until + offset).filter(|&end| end >= met.time));
             found(Encounter { passed: open.unwrap_or(met.time), ..met });
-        };
-        if shape.near_parts(&leg.later(-offset), &subject, &mut meet_part) {
-            return;
-        }
-        let leg = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset);
-        let Some(leg) = leg.filter(|leg| shape.may_reach(leg.ground(), &subject)) else { return };
+        });
+    }
+
+    fn meet_spot(
+        &self,
+        known: PerceivedThreat,
+        stamp: &'a Stamp,
+        offset: f32,
+        leg: &Leg,
+        found: &mut dyn FnMut(Encounter),
+    ) {
+        let Some(leg) = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset) else { return };
+        let mut seen_at = Vec3::INFINITY;
         for piece in self.pieces(&leg) {
-            windows(piece.from.midpoint(piece.to))
-                .filter_map(|it| self.meet(&it, &piece))
-                .for_each(&mut *found);
+            let middle = piece.from.midpoint(piece.to);
+            let is_seen = middle.distance_squared(seen_at) < STILL_IN_SIGHT * STILL_IN_SIGHT;
+            let view = if is_seen { &self.in_the_open() } else { self };
+            let window = self.spot_window(known, stamp, middle);
+            if let Some(met) = window.and_then(|window| view.meet(&window, &piece)) {
+                if !is_seen && met.exposure == 1.0 {
+                    seen_at = middle;
+                }
+                found(met);
+            }
         }
     }
 
@@ -285,25 +382,23 @@ impl<'a> DangerView<'a> {
     fn measure(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
         let KnownWindow { stamp, offset, known, .. } = *window;
         let still = leg.from == leg.to;
+        self.count(if still && stamp.spot.is_none() { 3 * work::MEETING } else { work::MEETING });
         let leg = leg.cut(window.from, window.until)?.later(-offset);
-        let subject = self.subject.wary(known.margin, known.caution);
+        let subject = self.subject_for(&known);
         let approach = stamp.hazard.geometry()?.approach(&leg, &subject)?;
         if approach.closeness() >= 1.0 {
             return None;
         }
-        let rays = || Some(self.sightlines(stamp.hazard.source(approach.time)?, approach.position));
-        // Stamps know nothing of obstacles, so rays decide behind one.
-        let is_behind_obstacle = !self.obstacles.is_empty()
-            && matches!(window.cover, Cover::Open | Cover::Edge)
-            && stamp.hazard.geometry()?.cover_off_floor(approach.position) == Some(Cover::Partial)
-            && rays().is_some_and(|it| it.meet_obstacle(subject.height));
-        let cover = if is_behind_obstacle { Cover::Partial } else { window.cover };
-        let shelter = Shelter::in_cell(cover, || {
-            let is_sure = approach.room - known.margin <= NEGLIGIBLE_SPREAD;
-            Some(rays()?.shelter(cover, &subject, still, is_sure))
-        });
+        let shelter = match &stamp.spot {
+            Some(spot) if spot.stopped_by_walls && self.seeks_cover => {
+                let (feet, spread) = (approach.position, approach.room - known.margin);
+                Exposure { rays: self.sightlines(), spot, body: &subject, feet, spread }
+                    .shelter(still)
+            }
+            Some(_) | None => Shelter::None,
+        };
         let hidden = shelter.closeness();
-        if hidden.is_some() && approach.room <= 0.0 {
+        if shelter == Shelter::Full || hidden.is_some() && approach.room <= 0.0 {
             return None;
         }
         let (closeness, gap) = match hidden {
@@ -332,29 +427,38 @@ impl<'a> DangerView<'a> {
         })
     }
 
-    fn sightlines(&self, source: Vec3, feet: Vec3) -> Sightlines<'a> {
-        Sightlines { level: self.terrain.collision(), obstacles: self.obstacles, source, feet }
+    fn sightlines(&self) -> Sightlines<'a> {
+        Sightlines::new(self.terrain, self.obstacles, self.meter)
     }
 
     /// Whether neither the level nor an obstacle lies between a source of danger and a point.
     pub(crate) fn is_in_sight(&self, source: Vec3, point: Vec3) -> bool {
-        self.sightlines(source, point).sees(source, point)
+        self.sightlines().sees(source, point)
+    }
+
+    /// Whether any of a body that stands at `feet` is open to a window's threat.
+    pub(super) fn is_exposed(&self, window: &KnownWindow, feet: Vec3) -> bool {
+        let shielded = window.stamp.spot.as_ref().filter(|spot| spot.stopped_by_walls);
+        let heights = [self.subject.height, self.map.coverage().shortest];
+        shielded.is_none_or(|spot| {
+            heights.into_iter().any(|height| self.sightlines().sees_body(spot.source, feet, height))
+        })
     }
 
     /// Whether only the level keeps a threat that stays in one place from hurting a body at `feet`.
     pub(crate) fn is_behind_cover(&self, threat: ThreatId, feet: Vec3) -> bool {
-        let Some((hazard, _)) = self.map.hazard(threat) else { return false };
+        let Some(stamp) = self.map.stamp_of(threat) else { return false };
         let would_hurt = |shape: &dyn Geometry| {
-            let (from, until) = shape.span();
-            let approach = shape.approach(&Leg::still(feet, from, until), &self.subject);
-            approach.is_some_and(|it| it.gap < 0.0)
-                && shape.cover_off_floor(feet) == Some(Cover::Partial)
+            let stay = Leg::still(feet, stamp.span.0, stamp.span.1);
+            shape.reaches(feet, 0.0, &self.subject)
+                && shape.approach(&stay, &self.subject).is_some_and(|it| it.gap < 0.0)
         };
         let head = feet + Vec3::Y * self.subject.height * Subject::HEAD;
-        let is_hidden = |source| !self.is_in_sight(source, head);
-        hazard.ground_position().is_some()
-            && hazard.geometry().is_some_and(would_hurt)
-            && hazard.source(0.0).is_some_and(is_hidden)
+        stamp.spot.as_ref().is_some_and(|spot| {
+            spot.stopped_by_walls
+                && stamp.hazard.geometry().is_some_and(would_hurt)
+                && !self.is_in_sight(spot.source, head)
+        })
     }
 
     /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.
@@ -387,6 +491,11 @@ pub(crate) struct KnownWindow<'a> {
     stamp: &'a Stamp,
     /// Added to the hazard's times, it gives the view's.
     offset: f32,
-    cover: Cover,
     known: PerceivedThreat,
+}
+
+impl From<KnownWindow<'_>> for Window {
+    fn from(KnownWindow { from, until, known, .. }: KnownWindow) -> Self {
+        Self { threat: known.threat, from, until }
+    }
 }

@@ -15,9 +15,6 @@ const WIDE: u32 = 256;
 /// The tree is quicker for a cast over more squares than this, or with more pieces to try.
 const MAX_SQUARES: u32 = 36;
 const MAX_TRIED: usize = 64;
-/// A sight line mostly ends at one of its first pieces.
-const MAX_TRIED_ON_LINE: usize = 96;
-const SLACK: f32 = 1e-4;
 /// A level with fewer pieces has a shallow tree, and one with more entries for each piece is crowded.
 const FEWEST_PIECES: usize = 8;
 const MAX_ENTRIES_PER_PIECE: usize = 32;
@@ -89,54 +86,6 @@ impl Bins {
         let few = (high - low + 1).element_product() <= MAX_SQUARES
             && rows.clone().map(<[_]>::len).sum::<usize>() + self.wide.len() <= MAX_TRIED;
         few.then(|| rows.chain([&self.wide[..]]))
-    }
-
-    /// Visits the pieces within `reach` of a line, from its start on, until `each` says to stop.
-    /// Returns false if there are too many, after it may have visited some.
-    #[inline]
-    pub fn visit_line(
-        &self,
-        from: Vec2,
-        to: Vec2,
-        reach: Vec2,
-        mut each: impl FnMut(&BinEntry) -> bool,
-    ) -> bool {
-        let (low, high) = self.squares(from.min(to) - reach, from.max(to) + reach);
-        let rows = high.y - low.y + 1;
-        let way = to - from;
-        if rows + high.x - low.x > MAX_SQUARES {
-            return false;
-        }
-        let mut try_all = |pieces: &[BinEntry]| pieces.iter().all(&mut each);
-        let width = self.per_meter.recip();
-        // Rounding in the frame of the squares must not hide one.
-        let reach = reach + (width + self.origin.abs().max_element()) * SLACK;
-        let row = |row: u32| {
-            let z = if way.y < 0.0 { high.y - row } else { low.y + row };
-            let mut first = low.x;
-            let mut last = high.x;
-            if way.y.abs() > width / 2.0 {
-                let edge = self.origin.y + z as f32 * width;
-                let [a, b] = [edge - reach.y, edge + width + reach.y]
-                    .map(|z| from + way * ((z - from.y) / way.y));
-                let (near, far) = self.squares(a.min(b) - reach, a.max(b) + reach);
-                first = near.x.clamp(low.x, high.x);
-                last = far.x.clamp(low.x, high.x);
-            }
-            self.row(z, first, last)
-        };
-        let mut tried = 0;
-        for pieces in (0..rows).map(row) {
-            tried += pieces.len();
-            if tried > MAX_TRIED_ON_LINE {
-                return false;
-            }
-            if !try_all(pieces) {
-                return true;
-            }
-        }
-        try_all(&self.wide);
-        true
     }
 
     /// The pieces over the squares of a row from `first` to `last`.

@@ -19,6 +19,7 @@ mod stored;
 mod surfaces;
 mod sweep;
 mod tiles;
+mod wide;
 mod winding;
 
 use glam::Vec3;
@@ -46,16 +47,18 @@ pub struct Level {
     /// Leaf `i` bounds `pieces[i]`.
     tree: Bvh,
     bins: Option<bins::Bins>,
+    wide: wide::WideTree,
     /// Kept where the level came from tiles, which bake exactly and far faster than shapes.
     tiles: Option<TileMap>,
     notes: LoadNotes,
 }
 
-/// Both ways to find pieces by their boxes. They are made together, since they must agree.
-fn index(bounds: &[Aabb]) -> (Bvh, Option<bins::Bins>) {
+/// The ways to find pieces by their boxes. They are made together, since they must agree.
+fn index(bounds: &[Aabb]) -> (Bvh, Option<bins::Bins>, wide::WideTree) {
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, bounds);
     let bins = bins::Bins::new(bounds, tree.root_aabb());
-    (tree, bins)
+    let wide = wide::WideTree::new(&tree);
+    (tree, bins, wide)
 }
 
 /// As [`Bvh::intersect_aabb`], which would borrow `area` for as long as the tree.
@@ -75,8 +78,8 @@ impl Level {
             check::position("level", bound.mins)?;
             check::position("level", bound.maxs)?;
         }
-        let (tree, bins) = index(&bounds);
-        Ok(Self { bins, tree, pieces, tiles, notes: LoadNotes::default() })
+        let (tree, bins, wide) = index(&bounds);
+        Ok(Self { bins, wide, tree, pieces, tiles, notes: LoadNotes::default() })
     }
 
     /// The box around all the geometry, in meters.

@@ -61,11 +61,6 @@ impl Piece {
         }
     }
 
-    /// Whether it is a box with the same outline at every height.
-    pub fn is_upright(&self) -> bool {
-        matches!(self.solid, Solid::Cuboid(pose, _) if pose.rotation.x == 0.0 && pose.rotation.z == 0.0)
-    }
-
     pub fn bounds(&self) -> Aabb {
         let (pose, shape) = self.shape();
         shape.compute_aabb(&pose)

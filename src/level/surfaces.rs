@@ -59,7 +59,7 @@ impl Level {
         if !cut.is_empty() {
             self.pieces.append(&mut cut);
             let bounds: Vec<_> = self.pieces.iter().map(Piece::bounds).collect();
-            (self.tree, self.bins) = index(&bounds);
+            (self.tree, self.bins, self.wide) = index(&bounds);
         }
         count
     }

@@ -10,6 +10,7 @@ use glam::{Vec3, Vec3A, Vec3Swizzles};
 
 use super::bins::BinEntry;
 use super::{Collision, Hit, Level, Piece, Solid};
+use crate::util::work;
 
 /// Bounds are widened by this share of the coordinates, so rounding never hides a piece.
 const BOUNDS_SLACK: f32 = 4.0 * f32::EPSILON;
@@ -96,9 +97,9 @@ fn reach_origin(from: Vec3A, step: Vec3A, radius: f32) -> Option<f32> {
 }
 
 impl Piece {
-    /// The free share of a ray that it stops.
-    pub fn stops(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        Some(Cast::new(from, to, 0.0)?.against(&self.solid)?.when.max(0.0))
+    /// Whether it lies between two points.
+    pub fn stops(&self, from: Vec3, to: Vec3) -> bool {
+        Cast::new(from, to, 0.0).is_some_and(|ray| ray.against(&self.solid).is_some())
     }
 }
 
@@ -160,19 +161,18 @@ impl Collision for Level {
     }
 
     fn sight(&self, from: Vec3, to: Vec3) -> bool {
-        let Some(cast) = Cast::new(from, to, 0.0) else { return true };
-        let entry = cast.entry();
-        let misses = |piece: u32| cast.against(&self.pieces[piece as usize].solid).is_none();
-        let mut clear = true;
-        let try_piece = |&BinEntry { piece, bounds }: &BinEntry| {
-            clear = entry(bounds.mins, bounds.maxs, 1.0).is_none() || misses(piece);
-            clear
-        };
-        let reach = cast.reach().xz();
-        if self.bins.as_ref().is_some_and(|it| it.visit_line(from.xz(), to.xz(), reach, try_piece))
-        {
-            return clear;
-        }
-        self.tree.leaves(|node| entry(node.mins(), node.maxs(), 1.0).is_some()).all(misses)
+        self.blocker(from, to, &mut 0).is_none()
+    }
+}
+
+impl Level {
+    /// Any piece that lies between two points. It adds what that takes to `work`.
+    #[inline]
+    pub(crate) fn blocker(&self, from: Vec3, to: Vec3, work: &mut u64) -> Option<&Piece> {
+        let cast = Cast::new(from, to, 0.0)?;
+        *work += work::SIGHT;
+        let piece = |index: u32| &self.pieces[index as usize];
+        let stops = |index| cast.against(&piece(index).solid).is_some();
+        self.wide.find([cast.from, cast.inverse_step(), cast.reach()], work, &stops).map(piece)
     }
 }

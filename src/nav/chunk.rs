@@ -1,7 +1,7 @@
 //! A square of columns: the unit in which the grid is baked, stored and replaced.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
@@ -101,8 +101,9 @@ pub(super) struct Chunk {
     /// In chunks from the grid's origin.
     pub at: IVec2,
     /// The cells of column `c` are `cells[starts[c]..starts[c + 1]]`, lowest first.
-    starts: Box<[u16]>,
-    pub cells: Box<[Cell]>,
+    starts: Arc<[u16]>,
+    /// Copies of a grid share them.
+    pub cells: Arc<[Cell]>,
     /// The least clearance in each plot, or 0 unless each of its columns has exactly one cell.
     plots: [[u8; PLOTS as usize]; PLOTS as usize],
     pub level: Option<LevelFloor>,
@@ -143,17 +144,23 @@ impl Chunk {
             let least = &mut chunk.plots[plot.y as usize][plot.x as usize];
             *least = room.min(*least);
         }
-        for index in 0..chunk.cells.len() {
+        let mut cells = chunk.cells.to_vec();
+        for index in 0..cells.len() {
             for side in 0..2 {
                 if chunk.cells[index].local()[side] < CHUNK - 1
                     && let Some(other) = chunk.partner(index, side, &chunk, climb)
                 {
-                    chunk.cells[index].sides[side] = other as u16;
-                    chunk.cells[other].sides[side + 2] = index as u16;
+                    cells[index].sides[side] = other as u16;
+                    cells[other].sides[side + 2] = index as u16;
                 }
             }
         }
+        chunk.cells_mut().copy_from_slice(&cells);
         chunk
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [Cell] {
+        Arc::make_mut(&mut self.cells)
     }
 
     /// The indices of the cells in a column.

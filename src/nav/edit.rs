@@ -5,10 +5,12 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use serde::{Deserialize, Serialize};
 
 use super::bake::Block;
-use super::chunk::{CHUNK_BITS, COST_STEP, Chunk};
+use super::chunk::{CHUNK_BITS, CHUNK_COLUMNS, COST_STEP, Chunk};
 use super::settings::check_box;
 use super::{CellId, Grid, Link, LinkId, Terrain};
 use crate::util::check;
+use crate::util::pause::{at_once, pause};
+use crate::util::work::{self, Meter};
 use crate::{Error, Result};
 
 /// Most boxes in the log. Further ones are merged into the last.
@@ -40,6 +42,7 @@ impl Terrain {
     /// part is not loaded, the link is not used.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
         link.check()?;
+        self.finish_baking();
         self.note_link(&link);
         let ends = [link.start, link.end];
         let key = self.links.insert(TiedLink { link, cells: None }, ends);
@@ -51,6 +54,7 @@ impl Terrain {
 
     /// Removes a link, and returns it.
     pub fn remove_link(&mut self, id: LinkId) -> Result<Link> {
+        self.finish_baking();
         let mut touched = Vec::new();
         self.untie(id.0, &mut touched);
         let link = self.links.remove(id.0, "link")?.link;
@@ -75,6 +79,7 @@ impl Terrain {
     pub fn add_cost(&mut self, area: Aabb, cost: f32) -> Result<CostId> {
         check_box("area", &area)?;
         check::range("cost", cost, 1.0..=MAX_COST, "")?;
+        self.finish_baking();
         let steps = ((cost - 1.0) / COST_STEP).round() as u8;
         let key = self.costs.insert(CostArea { area, steps }, [area.mins, area.maxs]);
         self.repaint(&area);
@@ -83,6 +88,7 @@ impl Terrain {
 
     /// Takes back what [`Self::add_cost`] did.
     pub fn remove_cost(&mut self, id: CostId) -> Result<()> {
+        self.finish_baking();
         let removed = self.costs.remove(id.0, "cost area")?;
         self.repaint(&removed.area);
         Ok(())
@@ -98,6 +104,7 @@ impl Terrain {
             let problem = format!("would take the origin over {farthest:.0} m from where it began");
             return Err(Error::invalid("by", problem));
         }
+        self.finish_baking();
         self.set_shift(shift);
         for TiedLink { link, .. } in self.links.values_mut() {
             link.start -= by;
@@ -131,7 +138,7 @@ impl Terrain {
     }
 
     /// Puts newly baked chunks in the grid, and renews what rests on their cells.
-    pub(super) fn install(&mut self, mut chunks: Vec<Chunk>) {
+    pub(super) async fn install(&mut self, mut chunks: Vec<Chunk>, meter: &Meter) {
         let mut touched: Vec<IVec2> = chunks.iter().map(|chunk| chunk.at).collect();
         let Some(all) = Block::around(touched.iter().copied()) else { return };
         // A link is tied within the greatest radius and the snapping distance of its end.
@@ -148,7 +155,8 @@ impl Terrain {
             self.paint(at);
         }
         links.iter().for_each(|&key| self.tie(key, &mut touched));
-        self.renew_networks(&touched);
+        pause(meter, work::SPOT * (touched.len() * CHUNK_COLUMNS) as u64 / 2).await;
+        self.networks.renew(&self.grid, self.scenery.collision(), &touched, meter).await;
     }
 
     /// Marks the cells of a grid that was just read from a file.
@@ -169,7 +177,8 @@ impl Terrain {
     }
 
     fn renew_networks(&mut self, changed: &[IVec2]) {
-        self.networks.renew(&self.grid, self.scenery.collision(), changed);
+        let Self { networks, grid, scenery, .. } = self;
+        at_once(async |meter| networks.renew(grid, scenery.collision(), changed, meter).await);
     }
 
     fn note_link(&mut self, link: &Link) {
@@ -210,13 +219,15 @@ impl Terrain {
         let Some(slot) = self.grid.slot(at) else { return };
         let around = self.recipe.surroundings(Block { low: at, high: at }, self.shifted());
         let areas: Vec<_> = self.costs.iter().filter(|it| it.1.area.intersects(&around)).collect();
-        for cell in self.grid.cells_of(slot) {
-            let center = self.grid.center(cell);
-            let over = areas.iter().filter(|it| it.1.area.contains_local_point(center));
-            let steps = over.map(|it| it.1.steps).max().unwrap_or(0);
-            self.grid.chunks[slot as usize].cells[cell.index()].cost = steps;
-        }
-        self.grid.chunks[slot as usize].near_costs = !areas.is_empty();
+        let steps_at = |cell| {
+            let over =
+                areas.iter().filter(|it| it.1.area.contains_local_point(self.grid.center(cell)));
+            over.map(|it| it.1.steps).max().unwrap_or(0)
+        };
+        let costs: Vec<u8> = self.grid.cells_of(slot).map(steps_at).collect();
+        let chunk = &mut self.grid.chunks[slot as usize];
+        chunk.cells_mut().iter_mut().zip(costs).for_each(|(cell, steps)| cell.cost = steps);
+        chunk.near_costs = !areas.is_empty();
     }
 }
 

@@ -76,6 +76,11 @@ impl Terrain {
     }
 
     pub(crate) fn to_bytes_without_own_collision(&self) -> Result<Vec<u8>> {
+        if self.is_baking() {
+            let mut baked = self.clone();
+            baked.finish_baking();
+            return baked.to_bytes_without_own_collision();
+        }
         let used = self.grid.chunks.iter().filter(|chunk| !chunk.cells.is_empty());
         let stored = Stored {
             settings: self.stored_settings(),

@@ -52,7 +52,7 @@ impl Floor<'_> {
     }
 
     /// Meters to the nearest wall, ledge or obstacle, up to `range`.
-    fn room_at(&self, feet: Vec3, range: f32) -> f32 {
+    pub fn room_at(&self, feet: Vec3, range: f32) -> f32 {
         let room = self.grid.clearance_at(feet).unwrap_or(0.0).min(range);
         self.obstacles.nearest(feet, room).map_or(room, |it| it.1)
     }

@@ -312,8 +312,9 @@ impl Grid {
         let pairs: Vec<_> = chunk.edge(side).map(|index| (index, partner(index))).collect();
         let chunk = &mut self.chunks[slot as usize];
         chunk.beside[side] = beside;
+        let cells = chunk.cells_mut();
         for (index, partner) in pairs {
-            chunk.cells[index].sides[side] = partner.map_or(NO_CELL, |other| other as u16);
+            cells[index].sides[side] = partner.map_or(NO_CELL, |other| other as u16);
         }
     }
 

@@ -12,6 +12,7 @@ use super::threads::Threads;
 use super::{CellId, Grid, Link, LinkId, Walker};
 use crate::level::Collision;
 use crate::util::math2d::{self, rectangle};
+use crate::util::work::{self, Meter};
 
 /// In m/s².
 pub(crate) const GRAVITY: f32 = 9.81;
@@ -28,6 +29,8 @@ const SHOULDERS: f32 = 1.5;
 const BRUSH: f32 = 0.1;
 /// The floor is looked for this often between the two ends, in meters.
 const WIDEST_CRACK: f32 = 0.15;
+/// Finding a link takes about this many rays, with those for the ledges that have none.
+const LEDGE_RAYS: u64 = 60;
 /// A climb takes this many seconds, and this many more for each meter.
 const CLIMB_SECONDS: (f32, f32) = (0.4, 0.6);
 
@@ -85,13 +88,14 @@ impl Ledges {
 
     /// Looks again around the chunks that have `changed`, and adds to them those where a link has
     /// come or gone.
-    pub fn renew(
+    pub async fn renew(
         &mut self,
         grid: &Grid,
         level: &dyn Collision,
         body: Walker,
         changed: &mut Vec<IVec2>,
         threads: Threads,
+        meter: &Meter,
     ) {
         if body.drop.max(body.climb) < LOWEST {
             return;
@@ -104,9 +108,13 @@ impl Ledges {
         // The old ones all go first, since the cells that they name may now be others.
         let old: Vec<_> = near.iter().map(|&at| self.forget(at)).collect();
         let look = |(): &mut (), &at: &IVec2| {
-            grid.slot(at).map(|slot| find(grid, level, body, slot)).unwrap_or_default()
+            let Some(slot) = grid.slot(at) else { return (Vec::new(), 0) };
+            let found = find(grid, level, body, slot);
+            let cells = grid.chunks[slot as usize].cells.len() as u64;
+            let work = work::LEDGE_CELL * cells + LEDGE_RAYS * work::RAY * found.len() as u64;
+            (found, work)
         };
-        for (new, old) in threads.map(&near, look).zip(old) {
+        for (new, old) in threads.in_steps(&near, meter, look).await.into_iter().zip(old) {
             let is_same =
                 |(a, b): (&(LinkId, LedgeLink), &(LinkId, LedgeLink))| a.1.link == b.1.link;
             if old.len() != new.len() || !old.iter().zip(&new).all(is_same) {

@@ -1,6 +1,7 @@
 //! Where agents can walk: a layered grid in chunks, and plain routes over it.
 
 mod advice;
+mod backlog;
 mod bake;
 mod chunk;
 mod edit;
@@ -41,6 +42,7 @@ pub use report::{BakeReport, Fate, Island};
 pub(crate) use route::Network;
 pub use route::{RoutePoint, RouteStatus, Router};
 pub(crate) use saved_edits::{EditHistory, PartPatches, TerrainEdits};
+pub(crate) use scenery::Blocker;
 pub use settings::GridSettings;
 pub use terrain::Terrain;
 pub(crate) use tile_layer::TileLayer;

@@ -1,6 +1,7 @@
 //! Boxes that stand on the floor and are not baked into the grid: standing vehicles, props, and
 //! what an agent has run into.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +101,8 @@ impl Obstacle {
 }
 
 /// A world's obstacles, found by place.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct ObstacleSet {
     all: Vec<Obstacle>,
     broadphase: Broadphase<8>,

@@ -11,6 +11,8 @@ use super::threads::Threads;
 use super::{Grid, Terrain};
 use crate::level::Level;
 use crate::util::check;
+use crate::util::pause::at_once;
+use crate::util::work::Meter;
 use crate::{Error, Result};
 
 /// Names an obstacle or a streamed part of one [`Terrain`].
@@ -72,13 +74,20 @@ impl Baker {
 
 impl Terrain {
     /// Adds a closed door, a wall that can break or a parked vehicle. It changes walking, bounces
-    /// and sight. The chunks within [`Grid::MAX_CLEARANCE`] of it are baked again in this call.
+    /// and sight. The chunks within [`Grid::MAX_CLEARANCE`] of it are baked again: in this call, or
+    /// in a running world [over the next updates](Self::is_baking).
     pub fn add_obstacle(&mut self, shape: Level) -> Result<PartId> {
         self.bake_in(Placed::new(shape, Role::Solid, self.shifted()))
     }
 
     pub(super) fn bake_in(&mut self, placed: Placed) -> Result<PartId> {
-        let chunks = self.bake_blocks(self.recipe.blocks(&placed)?, Some(&placed))?;
+        let blocks = self.recipe.blocks(&placed)?;
+        if self.may_wait(&placed, &blocks) {
+            let id = self.list(placed.clone());
+            self.bake_later(id, placed, true, blocks);
+            return Ok(id);
+        }
+        let chunks = at_once(async |meter| self.bake_blocks(blocks, Some(&placed), meter).await)?;
         self.place(placed, chunks)
     }
 
@@ -93,6 +102,7 @@ impl Terrain {
         if recipe != self.recipe {
             return Err(Error::invalid("part", "was baked for a terrain with other settings"));
         }
+        self.finish_baking();
         let mut baked = std::mem::take(&mut grid.chunks);
         let mut seams = Vec::new();
         let mut chunks = Vec::new();
@@ -105,20 +115,28 @@ impl Terrain {
             }
             seams.extend(seam);
         }
-        chunks.extend(self.bake_blocks(seams, Some(&placed))?);
+        chunks.extend(at_once(async |meter| self.bake_blocks(seams, Some(&placed), meter).await)?);
         self.place(placed, chunks)
     }
 
     /// Removes an obstacle or a streamed part: a door opens, a wall breaks, a district unloads.
     pub fn remove_part(&mut self, id: PartId) -> Result<()> {
         let unknown = Error::UnknownId { what: "obstacle or part" };
-        let placed = self.added.get(id.0).and_then(|&slot| self.scenery.remove(slot));
-        let placed = placed.ok_or(unknown)?;
-        let baked = self.recipe.blocks(&placed).and_then(|blocks| self.bake_blocks(blocks, None));
+        let listed =
+            self.added.get(id.0).and_then(|&slot| Some((slot, self.scenery.get(slot)?.clone())));
+        let (slot, placed) = listed.ok_or(unknown)?;
+        let blocks = self.recipe.blocks(&placed)?;
+        let may_wait = self.may_wait(&placed, &blocks);
+        self.scenery.remove(slot);
+        if may_wait {
+            self.bake_later(id, placed, false, blocks);
+            return self.added.remove(id.0, "obstacle or part").map(drop);
+        }
+        let baked = at_once(async |meter| self.bake_blocks(blocks, None, meter).await);
         match baked.and_then(|chunks| self.check_room(&chunks).map(|()| chunks)) {
             Ok(chunks) => {
                 self.note_change(placed.bounds(self.shifted()));
-                self.install(chunks);
+                at_once(async |meter| self.install(chunks, meter).await);
                 self.added.remove(id.0, "obstacle or part").map(drop)
             }
             Err(error) => {
@@ -131,11 +149,17 @@ impl Terrain {
 
     fn place(&mut self, placed: Placed, chunks: Vec<Chunk>) -> Result<PartId> {
         self.check_room(&chunks)?;
+        self.note_change(placed.bounds(self.shifted()));
+        let id = self.list(placed);
+        at_once(async |meter| self.install(chunks, meter).await);
+        Ok(id)
+    }
+
+    /// Makes a level part of the scenery.
+    fn list(&mut self, placed: Placed) -> PartId {
         let bounds = placed.bounds(self.shifted());
-        self.note_change(bounds);
         let slot = self.scenery.insert(placed);
-        self.install(chunks);
-        Ok(PartId(self.added.insert(slot, [bounds.mins, bounds.maxs])))
+        PartId(self.added.insert(slot, [bounds.mins, bounds.maxs]))
     }
 
     fn check_room(&self, chunks: &[Chunk]) -> Result<()> {
@@ -151,12 +175,17 @@ impl Terrain {
     }
 
     /// Bakes blocks from the scenery and one more level, and changes nothing.
-    fn bake_blocks(&self, blocks: Vec<Block>, extra: Option<&Placed>) -> Result<Vec<Chunk>> {
+    pub(super) async fn bake_blocks(
+        &self,
+        blocks: Vec<Block>,
+        extra: Option<&Placed>,
+        meter: &Meter,
+    ) -> Result<Vec<Chunk>> {
         let mut chunks = Vec::new();
         for block in blocks {
             let area = self.recipe.surroundings(block, self.shifted());
             let levels: Vec<&Placed> = self.scenery.near(area).chain(extra).collect();
-            self.recipe.bake(block, &levels, &mut chunks)?;
+            self.recipe.bake(block, &levels, &mut chunks, meter).await?;
         }
         Ok(chunks)
     }

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
+use super::backlog::SavedBacklog;
 use super::chunk::COST_STEP;
 use super::edit::MAX_SHIFT;
 use super::grid::Layout;
@@ -50,7 +51,7 @@ impl TerrainEdits {
 }
 
 /// A part that is not solid has its role at the end.
-fn write_part(placed: &Placed) -> Option<Vec<u8>> {
+pub(super) fn write_part(placed: &Placed) -> Option<Vec<u8>> {
     let bytes = postcard::to_allocvec(&(StoredLevel::from(&*placed.level), placed.origin)).ok()?;
     if placed.role == Role::Solid {
         Some(bytes)
@@ -59,18 +60,35 @@ fn write_part(placed: &Placed) -> Option<Vec<u8>> {
     }
 }
 
-fn read_part(bytes: &[u8]) -> Option<Placed> {
+/// One that lies within the world.
+pub(super) fn read_part(bytes: &[u8], cell_size: f32) -> Result<Placed> {
+    let placed = decode_part(bytes).ok_or_else(damaged)?;
+    within_the_world(placed.origin, cell_size).map(|_| placed)
+}
+
+fn within_the_world(origin: DVec3, cell_size: f32) -> Result<DVec3> {
+    let farthest = DVec3::splat(MAX_SHIFT * f64::from(cell_size));
+    origin.abs().cmple(farthest).all().then_some(origin).ok_or_else(damaged)
+}
+
+pub(super) fn damaged() -> Error {
+    Error::read("the terrain in this save is damaged")
+}
+
+fn decode_part(bytes: &[u8]) -> Option<Placed> {
     let ((level, origin), rest): ((StoredLevel, _), _) = postcard::take_from_bytes(bytes).ok()?;
     let role = if rest.is_empty() { Role::Solid } else { postcard::from_bytes(rest).ok()? };
     role.check().ok()?;
     Some(Placed::new(level.restore().ok()?, role, origin))
 }
 
-/// What the order of past edits has left in a terrain. It only breaks ties between routes.
-#[derive(PartialEq, Serialize, Deserialize)]
+/// What the order of past edits has left in a terrain. It only breaks ties between routes, and
+/// tells when the grid catches up.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct EditHistory {
     layout: Layout,
     networks: Vec<History>,
+    backlog: Option<SavedBacklog>,
 }
 
 impl Terrain {
@@ -92,7 +110,7 @@ impl Terrain {
     /// ground, with other geometry.
     pub(crate) fn patches_of(&self, saved: &TerrainEdits) -> PartPatches {
         let ground = |part: &[u8]| {
-            let bounds = read_part(part)?.bounds(DVec3::ZERO);
+            let bounds = decode_part(part)?.bounds(DVec3::ZERO);
             Some(Bounds::between(bounds.mins.xz(), bounds.maxs.xz()).widened(self.grid.cell_size()))
         };
         let on_same_ground = |old: &[u8], new: &[u8]| {
@@ -108,7 +126,11 @@ impl Terrain {
     }
 
     pub(crate) fn edit_history(&self) -> EditHistory {
-        EditHistory { layout: self.grid.layout(), networks: self.networks.history(&self.grid) }
+        EditHistory {
+            layout: self.grid.layout(),
+            networks: self.networks.history(&self.grid),
+            backlog: self.saved_backlog(),
+        }
     }
 
     /// A copy with other edits, or `None` if they are the same. Only what differs is baked.
@@ -117,18 +139,36 @@ impl Terrain {
         new: &TerrainEdits,
         history: Option<&EditHistory>,
     ) -> Result<Option<Self>> {
+        let Some(backlog) = history.and_then(|it| it.backlog.as_ref()) else {
+            return self.with_baked_edits(new, history);
+        };
+        let baked = self.with_baked_edits(&backlog.baked(new)?, history)?;
+        let mut terrain = baked.unwrap_or_else(|| self.clone());
+        terrain.resume(backlog)?;
+        terrain.added.set_next(new.parts.next());
+        terrain.log.clear();
+        Ok(Some(terrain))
+    }
+
+    fn with_baked_edits(
+        &self,
+        new: &TerrainEdits,
+        history: Option<&EditHistory>,
+    ) -> Result<Option<Self>> {
         let old = self.edits();
         let moved = old.shift != new.shift;
-        if old == *new && history.is_none_or(|history| *history == self.edit_history()) {
+        let is_own = |it: &EditHistory| {
+            it.layout == self.grid.layout() && it.networks == self.networks.history(&self.grid)
+        };
+        if old == *new && !self.is_baking() && history.is_none_or(is_own) {
             return Ok(None);
         }
-        let farthest = DVec3::splat(MAX_SHIFT * f64::from(self.grid.cell_size()));
-        let damaged = || Error::read("the terrain in this save is damaged");
-        let within = |at: DVec3| at.abs().cmple(farthest).all().then_some(at).ok_or_else(damaged);
+        let cell_size = self.grid.cell_size();
         if !(new.parts.is_valid() && new.links.is_valid() && new.costs.is_valid()) {
             return Err(damaged());
         }
         let mut terrain = self.clone();
+        terrain.finish_baking();
         for (key, _) in
             old.links.iter().filter(|&(key, it)| moved || new.links.get(key) != Some(it))
         {
@@ -142,10 +182,9 @@ impl Terrain {
         for (key, _) in old.parts.iter().filter(|&(key, it)| new.parts.get(key) != Some(it)) {
             terrain.remove_part(PartId(key))?;
         }
-        terrain.set_shift(within(new.shift)?);
+        terrain.set_shift(within_the_world(new.shift, cell_size)?);
         for (key, bytes) in new.parts.iter().filter(|&(key, it)| old.parts.get(key) != Some(it)) {
-            let placed = read_part(bytes).ok_or_else(damaged)?;
-            within(placed.origin)?;
+            let placed = read_part(bytes, cell_size)?;
             terrain.added.pin(key);
             terrain.bake_in(placed)?;
         }
@@ -164,7 +203,7 @@ impl Terrain {
         terrain.added.set_next(new.parts.next());
         terrain.links.set_next(new.links.next());
         terrain.costs.set_next(new.costs.next());
-        if let Some(EditHistory { layout, networks }) = history {
+        if let Some(EditHistory { layout, networks, .. }) = history {
             if terrain.grid.layout() != *layout && terrain.grid.rearrange(layout) {
                 terrain.networks = Default::default();
                 terrain.apply_links_and_costs();

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Grid;
 use crate::Result;
 use crate::level::{Collision, Hit, Level, Piece, leaves_in};
-use crate::util::{check, insert_reusing};
+use crate::util::{check, insert_reusing, work};
 
 /// What a level is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,22 @@ impl Placed {
     /// The level's box, in a frame whose origin lies at `frame` in the grid's.
     pub fn bounds(&self, frame: DVec3) -> Aabb {
         self.level.bounds().translated((self.origin - frame).as_vec3())
+    }
+}
+
+/// What has stopped a ray.
+#[derive(Clone, Copy)]
+pub(crate) enum Blocker<'a> {
+    /// With the origin of its level.
+    Piece(&'a Piece, Vec3),
+    /// Something in the game's own physics.
+    Own,
+}
+
+impl Blocker<'_> {
+    /// Whether it surely stops another ray too.
+    pub fn stops(self, from: Vec3, to: Vec3) -> bool {
+        matches!(self, Self::Piece(piece, origin) if piece.stops(from - origin, to - origin))
     }
 }
 
@@ -118,23 +134,28 @@ impl Scenery {
 
     /// The cheapest thing that answers for all of the scenery.
     pub fn collision(&self) -> &dyn Collision {
-        match (self.entries.as_slice(), &self.own) {
-            ([Some(placed)], None)
-                if placed.origin == self.shift && !matches!(placed.role, Role::Navmesh(_)) =>
-            {
-                &*placed.level
-            }
-            _ => self,
-        }
+        self.only_level().map_or(self, |level| level)
     }
 
-    /// Hands over each piece that things collide with in `area`, with its level's origin. Returns
-    /// whether that is all there is, which it is not if the game has collision of its own.
-    pub fn visit_pieces<'a>(&'a self, area: &Aabb, mut each: impl FnMut(&'a Piece, Vec3)) -> bool {
-        for (placed, origin) in self.solids(*area) {
-            placed.level.pieces_in(area.translated(-origin)).for_each(|it| each(it, origin));
+    /// The level that is all there is to collide with, if it lies in the world's frame.
+    #[inline]
+    fn only_level(&self) -> Option<&Level> {
+        let ([Some(placed)], None) = (self.entries.as_slice(), &self.own) else { return None };
+        (placed.origin == self.shift && !matches!(placed.role, Role::Navmesh(_)))
+            .then_some(&*placed.level)
+    }
+
+    /// Anything that lies between two points. It adds what that takes to `work`.
+    pub fn blocker(&self, from: Vec3, to: Vec3, work: &mut u64) -> Option<Blocker<'_>> {
+        if let Some(level) = self.only_level() {
+            return level.blocker(from, to, work).map(|piece| Blocker::Piece(piece, Vec3::ZERO));
         }
-        self.own.is_none()
+        *work += if self.own.is_some() { work::RAY } else { work::SIGHT };
+        let mut solids = self.solids(Aabb::new(from.min(to), from.max(to)));
+        let piece = solids.find_map(|(placed, origin)| {
+            Some(Blocker::Piece(placed.level.blocker(from - origin, to - origin, work)?, origin))
+        });
+        piece.or_else(|| self.own.as_ref().filter(|own| !own.sight(from, to)).map(|_| Blocker::Own))
     }
 
     /// The levels that things collide with in `area`, each with its origin in the world's frame.
@@ -160,8 +181,6 @@ impl Collision for Scenery {
     }
 
     fn sight(&self, from: Vec3, to: Vec3) -> bool {
-        let area = Aabb::new(from.min(to), from.max(to));
-        self.solids(area).all(|(placed, origin)| placed.level.sight(from - origin, to - origin))
-            && self.own.as_ref().is_none_or(|own| own.sight(from, to))
+        self.blocker(from, to, &mut 0).is_none()
     }
 }

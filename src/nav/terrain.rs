@@ -5,14 +5,16 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 
+use super::backlog::Backlog;
 use super::bake::Recipe;
 use super::edit::{CostArea, TiedLink};
 use super::keyed::KeyedList;
 use super::route::Networks;
-use super::scenery::{Placed, Role, Scenery};
+use super::scenery::{Blocker, Placed, Role, Scenery};
 use super::threads::Threads;
 use super::{Grid, GridSettings, advice};
-use crate::level::{Collision, Level, Piece, TileMap};
+use crate::level::{Collision, Level, TileMap};
+use crate::util::shared::Shared;
 use crate::{Coordinates, Error, Result};
 
 /// The ground that agents act on: a level's collision geometry and the grid baked from it.
@@ -20,7 +22,7 @@ use crate::{Coordinates, Error, Result};
 pub struct Terrain {
     pub(super) recipe: Recipe,
     pub(super) scenery: Scenery,
-    pub(super) grid: Grid,
+    pub(super) grid: Shared<Grid>,
     /// The scenery's slot for each obstacle and part.
     pub(super) added: KeyedList<u32>,
     pub(super) links: KeyedList<TiedLink>,
@@ -29,7 +31,10 @@ pub struct Terrain {
     pub(super) log: Vec<Aabb>,
     /// Set while a world lends it out for editing, which tells if another was put in its place.
     pub(crate) lent: bool,
-    pub(super) networks: Networks,
+    /// Set while it may leave the baking of an obstacle for later.
+    pub(crate) defers: bool,
+    pub(super) backlog: Backlog,
+    pub(super) networks: Shared<Networks>,
     pub(super) fingerprint: OnceLock<u32>,
 }
 
@@ -148,12 +153,32 @@ impl Terrain {
         for placed in levels {
             scenery.insert(placed);
         }
-        let (added, links, costs, log, networks, fingerprint) = Default::default();
-        Self { recipe, scenery, grid, added, links, costs, log, lent: false, networks, fingerprint }
+        let (added, links, costs, log, lent, defers, backlog, networks, fingerprint) =
+            Default::default();
+        let grid = Shared::new(grid);
+        Self {
+            recipe,
+            scenery,
+            grid,
+            added,
+            links,
+            costs,
+            log,
+            lent,
+            defers,
+            backlog,
+            networks,
+            fingerprint,
+        }
     }
 
     /// Where agents can walk.
     pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The grid as it is now, which later edits leave as it is.
+    pub(crate) fn shared_grid(&self) -> &Shared<Grid> {
         &self.grid
     }
 
@@ -182,13 +207,8 @@ impl Terrain {
         })
     }
 
-    /// Hands over the pieces of [`Self::collision`] in `area`, each with its level's origin, and
-    /// returns whether all of them are known.
-    pub(crate) fn visit_pieces<'a>(
-        &'a self,
-        area: &Aabb,
-        each: impl FnMut(&'a Piece, Vec3),
-    ) -> bool {
-        self.scenery.visit_pieces(area, each)
+    /// Anything of [`Self::collision`] that lies between two points. It adds what that takes to `work`.
+    pub(crate) fn blocker(&self, from: Vec3, to: Vec3, work: &mut u64) -> Option<Blocker<'_>> {
+        self.scenery.blocker(from, to, work)
     }
 }

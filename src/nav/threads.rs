@@ -1,5 +1,8 @@
 //! Runs the jobs of baking and preparing on one thread or on many, with the same result.
 
+use crate::util::pause::pause;
+use crate::util::work::Meter;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Threads {
     One,
@@ -27,5 +30,24 @@ impl Threads {
                 Box::new(results.into_iter())
             }
         }
+    }
+
+    /// The same for jobs that also return their work. One thread pauses after each.
+    pub async fn in_steps<J: Sync, S: Default, R: Send>(
+        self,
+        jobs: &[J],
+        meter: &Meter,
+        work: impl Fn(&mut S, &J) -> (R, u64) + Sync + Send,
+    ) -> Vec<R> {
+        if self != Self::One {
+            return self.map(jobs, work).map(|it| it.0).collect();
+        }
+        let (mut scratch, mut results) = (S::default(), Vec::new());
+        for job in jobs {
+            let (result, spent) = work(&mut scratch, job);
+            results.push(result);
+            pause(meter, spent).await;
+        }
+        results
     }
 }

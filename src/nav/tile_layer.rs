@@ -63,7 +63,7 @@ impl Grid {
 
     /// Reads the floors of a tile that have `depth` others under them, and returns whether any
     /// floor lies higher still.
-    pub(crate) fn read_layer(&self, tile: IVec2, depth: usize, out: &mut TileLayer) -> bool {
+    fn read_layer(&self, tile: IVec2, depth: usize, out: &mut TileLayer) -> bool {
         out.columns = 0;
         out.heights = TileLayer::EMPTY.heights;
         let low = tile << TileLayer::BITS;

@@ -60,7 +60,9 @@ pub(super) fn find(
         bypass.ways_round(1.0);
         bypass.ways_round(-1.0);
     }
-    if bypass.best.rollout.risk_cost >= COMFORTABLE && fan::escape(evaluator, escape, bypass.other)
+    if bypass.best.rollout.risk_cost >= COMFORTABLE
+        && !evaluator.meter.is_at_limit()
+        && fan::escape(evaluator, escape, bypass.other)
     {
         bypass.shelter(lead, &escape.route);
     }
@@ -70,7 +72,11 @@ pub(super) fn find(
 
 impl Bypass<'_> {
     /// Tries `head` and then the base path. Returns when the threats that it still meets are past.
+    /// Once the work is at its limit it tries nothing.
     fn through(&mut self, head: impl IntoIterator<Item = Waypoint>) -> Option<f32> {
+        if self.best.rollout.score.is_finite() && self.evaluator.meter.is_at_limit() {
+            return None;
+        }
         let (rejoin, onward) = self.rejoin;
         let other = &mut *self.other;
         other.route.set(head.into_iter().chain([Waypoint { speed: f32::MAX, ..rejoin }]));
@@ -107,7 +113,7 @@ impl Bypass<'_> {
             };
             let place = place.position;
             let mut risk_cost = 0.0;
-            meter.add(4 * work::MEETING);
+            meter.add(2 * work::MEETING);
             let stay = Leg::still(place, along / body.speed, all_passed);
             view.meet_near(place, &stay, |met| risk_cost += met.cost(*near_miss).0);
             if risk_cost < NEGLIGIBLE {

@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,8 @@ const SLIDE: f32 = 2.0;
 const MAX_SLIDES: usize = 12;
 
 /// Straight legs that a player may run, from where the player is now. It stays at the end.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 #[non_exhaustive]
 pub struct Course {
     /// The corners, in meters.

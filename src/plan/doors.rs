@@ -1,6 +1,7 @@
 //! Who means to escape through which door and when, and so how long another would wait there.
 
 use arrayvec::ArrayVec;
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +54,8 @@ pub(crate) struct Arrival {
     pub time: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Doors {
     arrivals: Vec<Option<Arrival>>,
     broadphase: Broadphase<8>,

@@ -13,6 +13,9 @@ use crate::util::math2d::Bounds;
 use crate::util::work;
 
 const RAYS: usize = 32;
+/// Each ray is this many on from the last, so that the first few already point all around.
+const SKIP: usize = 13;
+const FEWEST_RAYS: usize = 3;
 /// A route is tried only if it takes less than this share of the best one's time.
 const WORTHWHILE: f32 = 0.98;
 /// Places on a ray are at least this far apart, in meters, and at least this share of their distance.
@@ -27,11 +30,14 @@ pub(super) fn escape(
     best: &mut Candidate,
     other: &mut Candidate,
 ) -> bool {
-    let RouteEvaluator { view, body, .. } = evaluator;
+    let RouteEvaluator { view, body, meter, .. } = evaluator;
     let hit = fan::staying(evaluator, body.position, 0.0).1.filter(|met| met.damage > 0.0);
     let ground = hit.and_then(|met| view.fixed_ground(met.threat));
     let Some(ground) = ground.filter(|ground| ground.area() > MAX_AREA) else { return false };
-    let ways = (0..RAYS).map(|ray| Vec2::from_angle(ray as f32 * TAU / RAYS as f32));
+    // Half of the work that is left goes to looking, and the rest to routes.
+    let enough = meter.spent().saturating_add(meter.left() / 2);
+    let rays = (0..RAYS).take_while(|&ray| ray < FEWEST_RAYS || meter.spent() < enough);
+    let ways = rays.map(|ray| Vec2::from_angle((ray * SKIP) as f32 * TAU / RAYS as f32));
     let mut places: ArrayVec<_, RAYS> =
         ways.filter_map(|way| first_safe_place(evaluator, way, ground)).collect();
     let distance = |place: &Vec3| place.distance(body.position);
@@ -42,7 +48,8 @@ pub(super) fn escape(
     let mut soonest = if gets_out { best.rollout.arrival } else { f32::INFINITY };
     let mut improved = false;
     for place in places {
-        if distance(&place) / body.speed >= soonest * WORTHWHILE {
+        if distance(&place) / body.speed >= soonest * WORTHWHILE || improved && meter.is_at_limit()
+        {
             break;
         }
         let is_found = router.run_to(evaluator, place, &mut other.route);
@@ -71,7 +78,7 @@ fn first_safe_place(evaluator: &RouteEvaluator, way: Vec2, ground: Bounds) -> Op
         let cells = grid.cells_in(grid.column_at(body.position.xz() + way * along));
         let fitting = cells.filter(|&cell| grid.fits(cell, view.radius()));
         fitting.map(|cell| grid.anchor(cell)).find(|&place| {
-            fan::staying(evaluator, place, 0.0).0 < COMFORTABLE
+            fan::staying_within(evaluator, place, 0.0, COMFORTABLE).0 < COMFORTABLE
                 && view.terrain().reachable_by(body.position, place, body.walker(view.radius()))
                     == Ok(true)
         })

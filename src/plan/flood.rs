@@ -4,6 +4,7 @@
 //! body's true speed in any direction, drops whatever is hit, and merges runs that end up alike.
 
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -27,8 +28,8 @@ const TRIES: u8 = 3;
 const GRAZE: f32 = 0.35;
 /// A second of risk weighs as much as this many meters in choosing among merged runs.
 const RISK_WEIGHT: f32 = 0.02;
-/// The most work that it does. It cannot be paused, so it begins only if that much is left.
-const MAX_WORK: u64 = 6_000_000;
+/// It cannot be paused, so it begins only if the first of these is left, and does at most the second.
+const WORK: RangeInclusive<u64> = 3_000_000..=6_000_000;
 /// In m/s.
 const SLOWEST: f32 = 0.1;
 const MOVE_WORK: u64 = 150;
@@ -73,10 +74,12 @@ impl Flood {
     /// Writes the best way to a place where the body can stay, and returns whether there is one.
     pub fn escape(&mut self, evaluator: &RouteEvaluator, route: &mut Route) -> bool {
         let RouteEvaluator { body, meter, horizon, .. } = *evaluator;
-        if meter.left() < MAX_WORK || body.speed < SLOWEST {
+        // The rest is for polishing what it finds.
+        let work = (meter.left() / 8 * 7).min(*WORK.end());
+        if work < *WORK.start() || body.speed < SLOWEST {
             return false;
         }
-        let give_up = meter.spent() + MAX_WORK;
+        let give_up = meter.spent() + work;
         let seconds = STRIDE / body.speed;
         let Mover { position, velocity, .. } = body;
         let risk = RiskCost::default();
@@ -172,7 +175,6 @@ impl Flood {
         let mut depth = 0.0_f32;
         let leg = Leg { from: from.position, to: position, start: from.time, end: run.time };
         evaluator.view.meet_along(&leg, |met| {
-            evaluator.meter.add(work::MEETING);
             run.risk.add(&met, evaluator.near_miss);
             depth = depth.max(-met.closeness);
         });

@@ -4,6 +4,7 @@
 //! movement has been the shortest way to it. Routes are kept from one guess to the next, and the
 //! work that is left goes into drawing the least likely goals again.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +93,8 @@ impl Step {
 }
 
 /// Guesses one player's likely routes. Keep one for each player.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct Guesser {
     seed: u64,
     draws: u64,

@@ -23,7 +23,9 @@ mod route;
 mod search;
 mod sliced;
 mod squad;
+mod squares;
 mod way;
+mod weave;
 
 pub use course::Course;
 pub(crate) use course::STANDING;
@@ -38,7 +40,7 @@ pub use mover::Mover;
 pub(crate) use narrows::Narrows;
 pub(crate) use planner::outcome_of;
 pub use planner::{Outcome, Planner, Verdict};
-pub(crate) use rollout::{COMFORTABLE, Candidate, Effort, Rollout, RouteEvaluator};
+pub(crate) use rollout::{Bystanders, COMFORTABLE, Candidate, Effort, Rollout, RouteEvaluator};
 pub(crate) use round::is_obstructed;
 pub(crate) use route::ROOM;
 pub use route::{Route, Via, Waypoint};

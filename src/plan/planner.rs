@@ -10,6 +10,7 @@ use super::plain::PlainRouter;
 use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
+use super::weave::{self, Weaver};
 use super::{COMFORTABLE, Candidate, Effort, Mover, Rollout, Route, RouteEvaluator};
 use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
 use crate::Result;
@@ -87,9 +88,11 @@ pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
     refiner: Refiner,
     flood: Flood,
+    weaver: Box<Weaver>,
     /// The best route so far, and the one that is compared with it.
     best: Candidate,
     other: Candidate,
+    woven: Candidate,
     /// Holds an escape while a detour is planned, or a detour while an escape is.
     spare: Candidate,
     router: PlainRouter,
@@ -103,6 +106,7 @@ impl Planner {
         planner.flood.reserve();
         planner.best.reserve();
         planner.other.reserve();
+        planner.woven.reserve();
         planner.spare.reserve();
         planner.router.reserve();
         planner
@@ -225,6 +229,18 @@ impl Planner {
         outcome
     }
 
+    /// Writes an escape that takes little work to find, and returns whether there is one.
+    pub(crate) fn dash(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        route: &mut Route,
+        rollout: &mut Rollout,
+    ) -> bool {
+        let found = self.weave_or(evaluator, true, fan::dash);
+        self.best.swap_with(route, rollout);
+        found
+    }
+
     /// Whether a straight run would get the body away unhurt.
     pub(crate) fn can_run_clear(&mut self, evaluator: &RouteEvaluator) -> bool {
         fan::escape(evaluator, &mut self.best, &mut self.other)
@@ -258,10 +274,29 @@ impl Planner {
         found
     }
 
+    /// Leaves an escape that takes no search in `self.best`, and returns whether there is one. Among
+    /// many threats a `straight` one seldom beats weaving, so one that `is_hasty` does not try it.
+    fn weave_or(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        is_hasty: bool,
+        straight: fn(&RouteEvaluator, &mut Candidate, &mut Candidate) -> bool,
+    ) -> bool {
+        let Self { weaver, best, other, woven, .. } = self;
+        let weaves = weave::is_called_for(evaluator) && weaver.escape(evaluator, woven, other);
+        let will_do = weaves && is_hasty && woven.rollout.harm.damage() == 0.0;
+        let found = !will_do && straight(evaluator, best, other);
+        if weaves && (!found || woven.rollout.score < best.rollout.score) {
+            std::mem::swap(best, woven);
+        }
+        found || weaves
+    }
+
     /// Leaves the best escape in `self.best`.
     fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
+        let mut found = evaluator.effort != Effort::Always
+            && self.weave_or(evaluator, evaluator.meter.allows_nothing(), fan::escape);
         let Self { sliced, refiner, flood, best, other, router, .. } = self;
-        let mut found = evaluator.effort != Effort::Always && fan::escape(evaluator, best, other);
         let Rollout { score, arrival, risk_cost, .. } = best.rollout;
         let bearable =
             risk_cost < COMFORTABLE && score - arrival - risk_cost < BEARABLE_REFUGE_COST;
@@ -274,7 +309,7 @@ impl Planner {
             found |= far::escape(evaluator, router, best, other);
         }
         let is_hit = found && best.rollout.harm.damage() > 0.0;
-        if may_route && is_hit && flood.escape(evaluator, &mut other.route) {
+        if may_route && is_hit && !sliced.is_paused() && flood.escape(evaluator, &mut other.route) {
             refiner.refine(evaluator, other, 0);
             if other.rollout.score < best.rollout.score {
                 std::mem::swap(best, other);
@@ -284,11 +319,10 @@ impl Planner {
         let speed = (evaluator.body.speed * GRID_EXCESS).min(check::MAX_SPEED);
         let faster = Mover { speed, ..evaluator.body };
         let stages = [(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)];
-        let against_hit = !found || best.rollout.harm.damage() > 0.0;
         // What the first search found was weighed in the update in which it ended.
         let done = usize::from(evaluator.body.reaction == 0.0 && sliced.is_at(Stage::FasterRefuge));
         for &(stage, body) in &stages[done..] {
-            let searcher = RouteEvaluator { body, against_hit, ..*evaluator };
+            let searcher = RouteEvaluator { body, ..*evaluator };
             if sliced.find(&searcher, stage, SearchGoal::Refuge, &mut other.route).is_none() {
                 break;
             }
@@ -325,14 +359,13 @@ impl Planner {
         base_path: &[Waypoint],
     ) -> (Outcome, usize) {
         let Self { sliced, refiner, best, other, spare, .. } = self;
-        let simple = match evaluator.effort {
-            Effort::Always => None,
-            Effort::Never | Effort::IfNeeded => {
-                bypass::find(evaluator, base_path, best, other, spare)
-            }
+        let (mut tail, bearable) =
+            bypass::find(evaluator, base_path, best, other, spare).unwrap_or((0, false));
+        let settled = match evaluator.effort {
+            Effort::Never => tail > 0,
+            Effort::IfNeeded => tail > 0 && bearable,
+            Effort::Always => false,
         };
-        let (mut tail, bearable) = simple.unwrap_or((0, false));
-        let settled = tail > 0 && (bearable || evaluator.effort == Effort::Never);
         if !settled && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
             let place = rejoin.position;
             let rest = &base_path[onward..];
@@ -380,10 +413,10 @@ fn evaluator<'a>(
         horizon: f32::INFINITY,
         refuge_cost: None,
         doors: None,
+        bystanders: None,
         max_drop: 0.0,
         minds_falls: false,
         effort: Effort::Always,
-        against_hit: false,
         meter,
     })
 }

@@ -52,7 +52,7 @@ impl Refiner {
             if best.rollout.score.is_infinite() || self.other.route != best.route {
                 self.adopt(evaluator, best, -TIDINESS);
             }
-            if best.rollout.risk_cost < TIDINESS {
+            if best.rollout.risk_cost < TIDINESS || evaluator.meter.is_at_limit() {
                 break;
             }
         }
@@ -71,7 +71,7 @@ impl Refiner {
 
     fn drop_corners(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
         let mut index = 1;
-        while index + tail.max(1) < best.route.points.len() {
+        while index + tail.max(1) < best.route.points.len() && !evaluator.meter.is_at_limit() {
             let [before, corner, after] =
                 [index - 1, index, index + 1].map(|at| best.route.points[at]);
             let free = before.via == Via::Walk
@@ -92,7 +92,7 @@ impl Refiner {
     pub fn polish(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
         let is_narrow =
             |it: &Candidate| it.rollout.harm.encounters.iter().any(|met| met.closeness < NARROW);
-        if !is_narrow(best) {
+        if evaluator.meter.is_out() || !is_narrow(best) {
             return;
         }
         // Nudges find every gain, even a swing out over a ledge, where no danger reaches.

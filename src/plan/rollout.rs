@@ -1,10 +1,11 @@
 //! Plays a route through with the body's real acceleration, to see what it would suffer.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Cursor, Doors, Mover, ROOM, Route, Steering, Via, Waypoint};
 use crate::AgentId;
-use crate::danger::{DangerView, Harm, Leg};
+use crate::danger::{DangerView, Harm, Leg, Lookout};
 use crate::nav::{GRAVITY, Grid};
 use crate::util::math2d::{self, Bounds};
 use crate::util::work::{self, Meter};
@@ -49,14 +50,19 @@ pub(crate) struct RouteEvaluator<'a> {
     pub refuge_cost: Option<&'a dyn Fn(Vec3) -> f32>,
     /// The others that escape through doors, and whose body this is.
     pub doors: Option<(&'a Doors, AgentId)>,
+    pub bystanders: Option<&'a dyn Bystanders>,
     /// The highest ledge that a straight escape steps off, in meters.
     pub max_drop: f32,
     /// Whether swinging out over a ledge is looked for, and counted as a fall.
     pub minds_falls: bool,
     pub effort: Effort,
     pub meter: &'a Meter,
-    /// Whether every simple maneuver is hit.
-    pub against_hit: bool,
+}
+
+/// The bodies around the one that plans.
+pub(crate) trait Bystanders {
+    /// Visits the places of those that stand within about `range` meters of a place.
+    fn visit_standing(&self, place: Vec3, range: f32, each: &mut dyn FnMut(Vec2));
 }
 
 /// When a plan is searched for, beyond trying the simple maneuvers.
@@ -68,7 +74,8 @@ pub(crate) enum Effort {
 }
 
 /// What came of a route.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Rollout {
     pub harm: Harm,
     /// Seconds from now until its end is reached.
@@ -189,6 +196,8 @@ impl<'a> RouteEvaluator<'a> {
         let mut sinking = 0.0;
         let mut fastest_fall = 0.0_f32;
         let mut steps = 0;
+        let speed = body.speed.max(body.velocity.length()).max(STEADY);
+        let mut lookout = Lookout::new(view, speed);
         while steps < MAX_STEPS {
             steps += 1;
             self.meter.add(work::ROLLOUT_STEP);
@@ -234,7 +243,13 @@ impl<'a> RouteEvaluator<'a> {
             }
             time += self.wait_at_door(from, body.position, start);
             let leg = Leg { from, to: body.position, start, end: time };
-            self.meet(&leg, sinking > 0.0 || matches!(steering, Steering::Cross(..)), harm);
+            if sinking > 0.0 || matches!(steering, Steering::Cross(..)) {
+                self.meet(&leg, true, harm);
+                // A link may carry it faster than it walks.
+                lookout = Lookout::new(view, speed);
+            } else {
+                lookout.meet_along(&leg, |met| harm.add(met));
+            }
             if time > self.horizon {
                 break;
             }
@@ -258,15 +273,8 @@ impl<'a> RouteEvaluator<'a> {
 
     #[inline]
     fn meet(&self, leg: &Leg, is_airborne: bool, harm: &mut Harm) {
-        let found = |met| {
-            self.meter.add(work::MEETING);
-            harm.add(met)
-        };
-        if is_airborne {
-            self.view.airborne().meet_along(leg, found);
-        } else {
-            self.view.meet_along(leg, found);
-        }
+        let view = if is_airborne { self.view.airborne() } else { self.view };
+        view.meet_along(leg, |met| harm.add(met));
     }
 
     /// The height of feet that have taken a step to `feet`. Over a drop, they sink ever faster.
@@ -406,11 +414,11 @@ mod tests {
                 horizon: 8.0,
                 refuge_cost: None,
                 doors: None,
+                bystanders: None,
                 max_drop: 0.0,
                 minds_falls: false,
                 effort: Effort::Never,
                 meter: &meter,
-                against_hit: false,
             };
             evaluator.evaluate(&route, &mut rollout);
             let clear = evaluator.keeps_clear(&route, Cursor::default());

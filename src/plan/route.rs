@@ -1,5 +1,6 @@
 //! A route with times: where to go, and when to wait.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -75,20 +76,10 @@ impl Waypoint {
 }
 
 /// Straight legs between waypoints. The first is where the body was when the route was made.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct Route {
     pub(crate) points: Vec<Waypoint>,
-}
-
-impl Clone for Route {
-    fn clone(&self) -> Self {
-        Self { points: self.points.clone() }
-    }
-
-    /// Reuses the buffer, which a derived one would not.
-    fn clone_from(&mut self, source: &Self) {
-        self.points.clone_from(&source.points);
-    }
 }
 
 impl Route {

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -49,7 +50,8 @@ pub(super) enum SearchGoal {
 }
 
 /// A search, which may be left and taken up again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(super) struct TimedSearch {
     labels: Vec<Label>,
     /// The latest label in the contest for each cell.
@@ -253,10 +255,10 @@ impl<'a> SearchPass<'a> {
 
     /// Returns whether it came to the end.
     fn explore(&mut self, goal: SearchGoal) -> bool {
-        let RouteEvaluator { view, body, near_miss, meter, against_hit, .. } = *self.evaluator;
+        let RouteEvaluator { view, body, near_miss, meter, .. } = *self.evaluator;
         let may_pause = self.memory.expansions_left.saturating_sub(LEAST_PROGRESS);
         loop {
-            if self.memory.expansions_left < may_pause && meter.stops_search(against_hit) {
+            if self.memory.expansions_left < may_pause && meter.stops_search() {
                 return false;
             }
             let Some(Reverse((estimate, index))) = self.memory.open.pop() else { break };
@@ -279,7 +281,6 @@ impl<'a> SearchPass<'a> {
                 if window.until < label.time {
                     continue;
                 }
-                meter.add(2 * work::MEETING);
                 self.clear.1 = self.clear.1.min(window.from);
                 let Some(met) = view.meet(&window, &stay) else { continue };
                 staying.add(&met, near_miss);
@@ -405,7 +406,7 @@ impl<'a> SearchPass<'a> {
         }
         // Most steps are taken while no window at either end is open.
         let ends = [self.clear.0 != parent || self.clear.1 <= leg.end, open > 0];
-        let per_end = windows * work::WINDOW + open * 2 * work::MEETING;
+        let per_end = windows * work::WINDOW;
         meter.add(ends.iter().filter(|&&end| end).count() as u64 * per_end);
         let before = label.risk.total;
         if hop.via == Via::Walk {

@@ -1,5 +1,6 @@
 //! The searches behind one plan. When its allowance runs out, they resume in a later update.
 
+use educe::Educe;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
@@ -26,13 +27,15 @@ struct SearchStart {
 }
 
 /// A search that has ended. Its route is empty if it found none.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 struct Ended {
     start: Option<SearchStart>,
     route: Route,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct SlicedSearch {
     search: TimedSearch,
     /// Of the search that is unfinished.

@@ -1,5 +1,6 @@
 //! What the hunters of one player remember, and how they share out the player's courses.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,8 @@ impl CourseShare {
 }
 
 /// What one hunter knows about each course, by its index.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct HunterMemory {
     /// To the point of each course where the hunter has the most time in hand.
     pub(super) ways: Vec<CachedPath>,
@@ -41,7 +43,8 @@ impl HunterMemory {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 struct SquadMember {
     hunter: AgentId,
     senses_player: bool,
@@ -51,7 +54,8 @@ struct SquadMember {
 }
 
 /// The hunters of one player.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Squad {
     members: Vec<SquadMember>,
 }

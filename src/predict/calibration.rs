@@ -2,6 +2,7 @@
 //! happened.
 
 use arrayvec::ArrayVec;
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,8 @@ const TRUST: f32 = 64.0;
 const MAX_SCALE: f32 = 100.0;
 
 /// The factor that makes a spread hold the truth nine times in ten.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Calibration {
     /// In units of the spread before the factor.
     errors: Ring<f32, KEPT>,

@@ -1,5 +1,6 @@
 //! A threat whose hazard the game supplies: an area, or a forecast of its own.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,8 @@ use crate::danger::Hazard;
 use crate::nav::Grid;
 use crate::util::work::Meter;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct FixedModel {
     hazard: Hazard,
     /// Its first update, which the hazard's times count from.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use educe::Educe;
 use glam::Vec3;
 
 use crate::ThreatId;
@@ -34,7 +35,8 @@ impl ThreatInfo {
 }
 
 /// Finds them by id and by place. It is made afresh in each update.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct ThreatIndex {
     /// In order of id.
     all: Vec<ThreatInfo>,

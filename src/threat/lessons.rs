@@ -3,6 +3,7 @@
 //! Threats are of one kind if they have the same tags and were given the same physics, wind aside, or
 //! the same handling.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,8 @@ const MAX_KINDS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KindId(u64);
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Kind<T, L> {
     id: KindId,
     /// The first of its kind, as the game gave it.
@@ -36,7 +38,8 @@ pub struct Learned {
     pub throws: u32,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Educe, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Lessons {
     /// The one that was used last is at the end.
     pub projectiles: Vec<Kind<Projectile, Learner>>,

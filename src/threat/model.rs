@@ -123,7 +123,8 @@ macro_rules! kinds {
             $($name($definition),)*
         }
 
-        #[derive(Serialize, Deserialize)]
+        #[derive(educe::Educe, Serialize, Deserialize)]
+        #[educe(Clone)]
         pub(crate) enum Model {
             $($name(Box<<$definition as ThreatDefinition>::Model>),)*
         }

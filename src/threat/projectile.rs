@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +70,8 @@ enum FuseState {
     },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct ProjectileModel {
     /// As it was when the forecast began, with the physics that the game gave it.
     pub projectile: Projectile,

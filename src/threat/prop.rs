@@ -1,5 +1,6 @@
 //! A harmless box that agents walk round and shelter behind.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +41,8 @@ impl Prop {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct PropModel {
     prop: Prop,
     standing: Option<Standing>,

@@ -1,5 +1,6 @@
 //! A world's threats, and the danger map that they are stamped on.
 
+use educe::Educe;
 use glam::Vec3;
 
 use super::info::ThreatIndex;
@@ -23,6 +24,8 @@ const HORIZON_SLACK: f32 = 1.0;
 /// Room is set aside for so many boxes of each threat.
 const USUAL_BOXES: usize = 4;
 
+#[derive(Educe)]
+#[educe(Clone)]
 pub(crate) struct Threats {
     pub trackers: Slots<ThreatId, Tracker>,
     pub map: DangerMap,
@@ -54,6 +57,11 @@ impl Threats {
     /// The model of a threat that has not been removed.
     pub fn model(&self, id: ThreatId) -> Option<&Model> {
         self.trackers.find(id)?.model.as_ref()
+    }
+
+    /// Those that have not been removed, in order.
+    pub fn ids(&self) -> impl Iterator<Item = ThreatId> {
+        self.trackers.iter().filter(|it| it.1.model.is_some()).map(|it| it.0)
     }
 
     /// A threat that has not been removed.
@@ -115,6 +123,12 @@ impl Threats {
         self.map.reserve();
         self.index.reserve(self.trackers.capacity());
         self.obstacles.reserve(USUAL_BOXES * self.trackers.capacity());
+    }
+
+    /// The same for every threat, and for what is learned of them.
+    pub fn reserve_all(&mut self, grid: &Grid) {
+        self.lessons.reserve();
+        self.ids().collect::<Vec<_>>().into_iter().for_each(|id| self.reserve(id, grid));
     }
 
     /// Puts a restored threat on the map. Its definition describes the moment `defined_at`.

@@ -1,6 +1,7 @@
 //! Copies of the vehicles' and props' forecasts, and of the players, for projectiles to meet. Those
 //! are forecast on many threads, while the originals change.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,8 @@ use crate::util::ids::Slots;
 use crate::util::math2d::Bounds;
 use crate::util::work::{self, Meter};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Educe, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Solids {
     /// In order of id, and the mover of each.
     ids: Vec<ThreatId>,

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::info::ThreatInfo;
@@ -43,7 +44,8 @@ pub(crate) struct Renewal {
     pub windows: Option<u32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Tracker {
     /// `None` once the game has removed it. The rest is kept a while, so that it can be explained.
     pub model: Option<Model>,
@@ -66,7 +68,9 @@ pub(crate) struct Tracker {
     cost: u32,
     /// The next stamp is made here, while the map keeps the last.
     #[serde(skip)]
-    next: Box<(Stamp, Renewal)>,
+    next: Box<Stamp>,
+    #[serde(skip)]
+    renewal: Renewal,
 }
 
 impl Tracker {
@@ -86,6 +90,7 @@ impl Tracker {
             top_speed: 0.0,
             cost: FIRST_COST,
             next: Box::default(),
+            renewal: Renewal::default(),
         }
     }
 
@@ -108,8 +113,8 @@ impl Tracker {
     /// change places on each renewal.
     pub(super) fn reserve(&mut self, grid: &Grid, horizon: f32, on_map: &mut Stamp) {
         let Some(model) = &mut self.model else { return };
-        let area = model.get_mut().reserve(horizon, &mut self.next.0.hazard, &mut on_map.hazard);
-        self.next.0.reserve(grid, area);
+        let area = model.get_mut().reserve(horizon, &mut self.next.hazard, &mut on_map.hazard);
+        self.next.reserve(grid, area);
         on_map.reserve(grid, area);
     }
 
@@ -137,7 +142,7 @@ impl Tracker {
     /// Makes the new forecast and, unless it is much like the old one, the new stamp.
     pub fn forecast(&mut self, context: &TrackContext, coverage: &Coverage, scratch: &mut Stamper) {
         let Some(model) = &mut self.model else { return };
-        let (stamp, renewal) = &mut *self.next;
+        let (stamp, renewal) = (&mut self.next, &mut self.renewal);
         let meter = &Meter::unlimited();
         let stale = std::mem::take(&mut self.stale);
         let start = model.get_mut().forecast(context, stale, meter, &mut stamp.hazard);
@@ -152,12 +157,12 @@ impl Tracker {
 
     /// Puts what [`Self::forecast`] made on the map.
     pub fn commit(&mut self, id: ThreatId, map: &mut DangerMap, now: f64) -> Renewal {
-        let renewal = std::mem::take(&mut self.next.1);
+        let renewal = std::mem::take(&mut self.renewal);
         self.wait = None;
         self.cost = u32::try_from(renewal.forecast_work + renewal.stamp_work).unwrap_or(u32::MAX);
         if renewal.windows.is_some() {
-            let new = std::mem::replace(&mut self.next.0, map.take(id));
-            self.top_speed = new.hazard.top_speed();
+            let new = std::mem::replace(&mut *self.next, map.take(id));
+            self.top_speed = new.top_speed;
             self.stamped_at = Some(now);
             map.put(id, new);
         }

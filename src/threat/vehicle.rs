@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
+use educe::Educe;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,8 @@ const USUAL_MARGIN: f32 = 5.0;
 /// Its forecast is drawn as a footprint this often, in seconds.
 const FOOTPRINT_PERIOD: f32 = 1.0;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct VehicleModel {
     /// As it was last seen or reckoned, but its path counts from `since`.
     pub vehicle: Vehicle,

@@ -1,5 +1,6 @@
 //! Gives each threat its kind, and passes what it observes on to that kind's lessons.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,8 @@ struct Watched {
 }
 
 /// The throws that are being watched.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Educe, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Watches(Vec<Watched>);
 
 impl Watches {

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use educe::Educe;
 use glam::{UVec2, Vec2};
 
 use crate::util::math2d::Bounds;
@@ -20,12 +21,15 @@ type Bits = [u64; WORDS];
 
 /// For each band of x and of z, a bit for each item that lies in it. A band is `WIDTH` meters wide,
 /// which should be about the size of the ground that is asked about.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Broadphase<const WIDTH: u8 = 16> {
     /// For each group, the bands of x and those of z.
     groups: Vec<[[Bits; BANDS as usize]; 2]>,
     /// How many words are in use.
     words: usize,
+    /// For each axis, a bit for each band that has an item, so that clearing skips the rest.
+    used: [u64; 2],
 }
 
 impl<const WIDTH: u8> Broadphase<WIDTH> {
@@ -34,8 +38,14 @@ impl<const WIDTH: u8> Broadphase<WIDTH> {
     }
 
     pub fn clear(&mut self) {
-        self.groups.clear();
-        self.words = 0;
+        self.groups.truncate(1);
+        for (bands, mut used) in self.groups.iter_mut().flatten().zip(self.used) {
+            while used != 0 {
+                bands[used.trailing_zeros() as usize] = [0; _];
+                used &= used - 1;
+            }
+        }
+        (self.words, self.used) = (0, [0; 2]);
     }
 
     pub fn insert(&mut self, item: usize, ground: Bounds) {
@@ -45,6 +55,7 @@ impl<const WIDTH: u8> Broadphase<WIDTH> {
         self.words = self.words.max(item / 64 + 1);
         let (first, more) = self.bands(ground);
         for (axis, bands) in self.groups[item / GROUP].iter_mut().enumerate() {
+            self.used[axis] |= (u64::MAX >> (BANDS - 1 - more[axis])).rotate_left(first[axis]);
             for band in first[axis]..first[axis] + more[axis] + 1 {
                 bands[(band % BANDS) as usize][item / 64 % WORDS] |= 1 << (item % 64);
             }
@@ -137,5 +148,14 @@ mod tests {
             assert!(found.into_iter().eq((0..700).filter(|&index| items[index].overlaps(place))));
         }
         assert!(visits < 1000 * 700 / 30, "{visits}");
+
+        // Nothing is left over from before it was cleared.
+        for pair in items.windows(2) {
+            bands.clear();
+            bands.insert(1, pair[0]);
+            bands.clear();
+            bands.insert(0, pair[1]);
+            bands.visit(pair[0], |index| assert_eq!(index, 0));
+        }
     }
 }

@@ -7,9 +7,11 @@ pub mod debug;
 pub mod error;
 pub mod ids;
 pub mod math2d;
+pub mod pause;
 pub mod prefetch;
 pub mod random;
 pub mod ring;
+pub mod shared;
 pub mod text;
 pub mod work;
 

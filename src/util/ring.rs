@@ -1,9 +1,11 @@
 //! The latest few of something, in memory that is set aside once.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 /// Keeps the last `N` items, in no order. It reads as a slice.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Ring<T, const N: usize> {
     items: Vec<T>,
     oldest: usize,

@@ -2,7 +2,8 @@
 //!
 //! Each weight is about the instructions that the step takes on x86-64, as callgrind counts them.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A ray or a sweep through the level's tree.
 pub(crate) const RAY: u64 = 900;
@@ -11,47 +12,62 @@ pub(crate) const KEY: u64 = 5000;
 pub(crate) const POSE: u64 = 2500;
 /// A tick of a tumbling body that is near a surface.
 pub(crate) const TUMBLE: u64 = 3000;
-/// A look at whether a vehicle or a player is near a projectile.
+/// A look at whether one thing is near another.
 pub(crate) const GLANCE: u64 = 15;
 /// Learning: a look at a short stretch of a throw, and the figures drawn from all of them.
 pub(crate) const SPAN: u64 = 300;
 pub(crate) const SUMMARY: u64 = 20_000;
 
-/// Stamping: a tile, a window, a box's pass over a tile, a piece near a blast, a cell near that
-/// piece, and a ray among such pieces.
+/// A ray that is counted step by step: its start, a node of the tree, and a piece.
+pub(crate) const SIGHT: u64 = 200;
+pub(crate) const NODE: u64 = 60;
+pub(crate) const PIECE: u64 = 110;
+
+/// Stamping: a tile, a window, and a box's pass over a tile.
 pub(crate) const TILE: u64 = 700;
 pub(crate) const INTERVAL: u64 = 20;
-pub(crate) const PASS: u64 = 900;
-pub(crate) const OCCLUDER: u64 = 600;
-pub(crate) const SHADED_CELL: u64 = 250;
-pub(crate) const INDEXED_RAY: u64 = 250;
+pub(crate) const PASS: u64 = 1500;
 
 /// Planning: a request for a plan, a step of a rollout, measuring a body against a threat, a label
 /// of a timed search, a step from it, each window that those list, and a node of a plain search.
 pub(crate) const REQUEST: u64 = 8000;
-pub(crate) const ROLLOUT_STEP: u64 = 1000;
-pub(crate) const MEETING: u64 = 500;
+pub(crate) const ROLLOUT_STEP: u64 = 700;
+pub(crate) const MEETING: u64 = 600;
 pub(crate) const EXPANSION: u64 = 2200;
 pub(crate) const HOP: u64 = 500;
-pub(crate) const WINDOW: u64 = 200;
+pub(crate) const WINDOW: u64 = 250;
 pub(crate) const ROUTE_NODE: u64 = 700;
+/// A look at how far off a threat is, and the drawing of its outline at one moment.
+pub(crate) const OUTLINE: u64 = 1000;
+pub(crate) const GLANCE_AT_THREAT: u64 = 110;
+
+/// Baking: gathering a triangle, cutting it, a piece of it over one square, and a place to stand.
+pub(crate) const FACE: u64 = 500;
+pub(crate) const FRAGMENT: u64 = 100;
+pub(crate) const SPOT: u64 = 250;
+/// Mending routes: a cell of a chunk whose ledges are looked for, a pair of its gates, and a gate
+/// of the whole graph.
+pub(crate) const LEDGE_CELL: u64 = 300;
+pub(crate) const CROSSING: u64 = 6000;
+pub(crate) const GATE: u64 = 300;
 
 /// The work of one job, and how much it may do.
 #[derive(Debug)]
 pub(crate) struct Meter {
-    spent: Cell<u64>,
+    /// Only one thread counts. It is atomic so that a view which holds a meter can be shared.
+    spent: AtomicU64,
+    /// What a search may use up. Steps that cannot pause are cut short at the `limit`.
     allowed: u64,
-    /// More, for a matter of life and death.
-    reserve: u64,
+    limit: u64,
 }
 
 impl Meter {
     pub fn new(allowed: u64) -> Self {
-        Self { spent: Cell::new(0), allowed, reserve: 0 }
+        Self { spent: AtomicU64::new(0), allowed, limit: allowed }
     }
 
-    pub fn with_reserve(self, reserve: u64) -> Self {
-        Self { reserve, ..self }
+    pub fn with_limit(self, limit: u64) -> Self {
+        Self { limit, ..self }
     }
 
     pub fn unlimited() -> Self {
@@ -60,11 +76,11 @@ impl Meter {
 
     #[inline]
     pub fn add(&self, work: u64) {
-        self.spent.set(self.spent.get() + work);
+        self.spent.store(self.spent() + work, Relaxed);
     }
 
     pub fn spent(&self) -> u64 {
-        self.spent.get()
+        self.spent.load(Relaxed)
     }
 
     /// Whether the job may do only what is quick.
@@ -72,17 +88,21 @@ impl Meter {
         self.allowed == 0
     }
 
-    /// Whether a search must pause. One against a hit may use the reserve, but for a share that is
-    /// left for polishing what it finds.
+    /// Whether a search must pause. A quarter is left for polishing what it finds.
     #[inline]
-    pub fn stops_search(&self, against_hit: bool) -> bool {
-        let more = if against_hit { self.reserve / 4 * 3 } else { 0 };
-        self.spent.get() >= self.allowed.saturating_add(more)
+    pub fn stops_search(&self) -> bool {
+        self.spent() >= self.allowed / 4 * 3
     }
 
-    /// What it may still do, with the reserve.
+    /// What it may still do.
     pub fn left(&self) -> u64 {
-        self.allowed.saturating_add(self.reserve).saturating_sub(self.spent.get())
+        self.allowed.saturating_sub(self.spent())
+    }
+
+    /// Whether the job must make do with the best that it has tried.
+    #[inline]
+    pub fn is_at_limit(&self) -> bool {
+        self.spent() >= self.limit
     }
 
     pub fn is_out(&self) -> bool {

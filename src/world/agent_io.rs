@@ -1,11 +1,15 @@
 //! What a game writes and reads of every agent on every frame. It is packed apart from the agents,
 //! since those calls are made on one thread and do little but wait for memory.
 
+use educe::Educe;
+
 use crate::agent::Observation;
 use crate::util::ids::{Id, Owners};
 use crate::{Advice, AgentId, Error, Result};
 
 /// Each list is in the order of the agents' slots.
+#[derive(Educe)]
+#[educe(Clone)]
 pub(super) struct AgentIo {
     owners: Owners,
     ids: Vec<Option<AgentId>>,

@@ -3,6 +3,7 @@
 //! All that makes those steps fast is here, apart from their rules: agents go to threads in batches,
 //! idle ones are passed over, and the others' memory is fetched ahead.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,8 @@ const BATCH: usize = 128;
 /// The most changes of obstacles in one update that are told apart.
 const MAX_CHANGES: usize = 16;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 #[repr(C)] // Keeps `active` beside the body, so that an idle agent costs few cache lines.
 pub(super) struct AgentSlot {
     /// Whether it was awake or [active](Agent::is_active) in the last update, so that others have yet
@@ -41,7 +43,8 @@ impl AgentSlot {
 }
 
 /// What the steps of one update hand on about a batch of agents.
-#[derive(Default)]
+#[derive(Educe, Default)]
+#[educe(Clone)]
 struct BatchOutput {
     /// Those that are steered, and of those the ones that perceive and decide. In order of id.
     active: Vec<AgentId>,
@@ -54,6 +57,8 @@ struct BatchOutput {
     out: Outbox,
 }
 
+#[derive(Educe)]
+#[educe(Clone)]
 pub(super) struct Agents {
     pub slots: Slots<AgentId, AgentSlot>,
     pub io: AgentIo,

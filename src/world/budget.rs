@@ -4,43 +4,52 @@ use serde::{Deserialize, Serialize};
 
 /// The counted instructions in a unit of work.
 const UNIT: u64 = 1000;
-/// The reserve for plans against a hit, and the most that one update draws on it, in budgets.
-const RESERVE: u64 = 14;
-const DRAW: u64 = 2;
+/// The default budget has this many units for so many agents, and no fewer for less.
+const USUAL_UNITS: u32 = 7500;
+const USUAL_AGENTS: u64 = 1000;
 /// No search runs while the debt is over this many budgets, and one over this many is forgiven.
 const DEEP_DEBT: u64 = 2;
 const MAX_DEBT: u64 = 4;
-/// It fills again in this many seconds: so slowly that a fight which never lets up has few long frames.
-const REFILL: f64 = 300.0;
+/// Baking gets one over this of the budget before anything else does, and never less than this.
+const BAKING_SHARE: u64 = 5;
+const LEAST_BAKING: u64 = 50_000;
 
-/// The work that one update may spend on forecasting, stamping, planning and learning.
+/// The work that one update may spend on forecasting, stamping, planning, baking and learning.
 ///
 /// A unit is about 1,000 instructions. Work is counted and never timed, so results are the same on
 /// a slow machine. The most urgent goes first, and what is left waits for a later update. A step
-/// that has begun may overdraw the budget, which the next updates make up for. A plan against a hit
-/// may take twice the budget more, from a reserve of 14 budgets that fills again in five minutes.
+/// that has begun may overdraw the budget, which the next updates make up for. An agent that is
+/// about to be hit never waits: if the budget has run out, it dashes away and plans later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Budget(u32);
 
 impl Budget {
     /// Nothing is ever deferred.
     pub const UNLIMITED: Self = Self(u32::MAX);
+    const BY_AGENTS: Self = Self(u32::MAX - 1);
 
-    /// However few the `units`, each update forecasts one threat and takes one plan further.
+    /// The same `units` for any number of agents. However few they are, each update forecasts one
+    /// threat and takes one plan further.
     pub const fn new(units: u32) -> Self {
-        Self(units)
+        if units == Self::BY_AGENTS.0 { Self::UNLIMITED } else { Self(units) }
     }
 
-    /// What [`Self::new`] was given.
+    /// What [`Self::new`] was given. For the default, the units of up to 1,000 agents.
     pub const fn units(self) -> u32 {
-        self.0
+        if self.0 == Self::BY_AGENTS.0 { USUAL_UNITS } else { self.0 }
+    }
+
+    /// In counted instructions.
+    fn work_for(self, agents: usize) -> u64 {
+        let agents = if self == Self::BY_AGENTS { agents as u64 } else { 0 };
+        u64::from(self.units()) * UNIT * agents.max(USUAL_AGENTS) / USUAL_AGENTS
     }
 }
 
 impl Default for Budget {
-    /// 7,500 units, which serve 1,000 agents in a heavy fight.
+    /// It follows the number of agents: 7.5 units for each, and at least 7,500.
     fn default() -> Self {
-        Self(7500)
+        Self::BY_AGENTS
     }
 }
 
@@ -54,7 +63,7 @@ pub struct Stats {
     pub forecast_work: u32,
     /// Threats that were stamped.
     pub stamps: u32,
-    /// The windows in those stamps.
+    /// The windows in those stamps. A blast or an area has one.
     pub windows: u32,
     /// The work of that.
     pub stamp_work: u32,
@@ -77,12 +86,19 @@ pub struct Stats {
     /// The work of learning the game's physics.
     #[serde(default)]
     pub learn_work: u32,
+    /// The work of baking the grid and mending the routes after an edit of the terrain.
+    #[serde(default)]
+    pub bake_work: u32,
+    /// Agents that dashed away from a hit, for want of the budget to plan. It does not limit this.
+    #[serde(default)]
+    pub dashes: u32,
 }
 
 impl Stats {
     /// All the work that the budget limits.
     pub fn work(&self) -> u32 {
-        let parts = [self.forecast_work, self.stamp_work, self.plan_work, self.learn_work];
+        let parts =
+            [self.forecast_work, self.stamp_work, self.plan_work, self.learn_work, self.bake_work];
         parts.into_iter().fold(0, u32::saturating_add)
     }
 }
@@ -94,25 +110,21 @@ pub(super) fn units(work: u64) -> u32 {
 /// Keeps the budget's accounts, in counted instructions.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Accounts {
-    /// By how much the last updates overdrew their allowance and the reserve.
+    /// By how much the last updates overdrew their allowance.
     debt: u64,
     pub is_deep_in_debt: bool,
-    /// How much of the reserve is used up.
-    drawn: u64,
-    /// What this update may spend, what more it may draw for plans against a hit, and its spending.
+    /// By how much baking has overdrawn its share. It makes up for that alone, so that its long
+    /// steps hold up no search.
+    baking_debt: u64,
+    /// What this update may spend, and its spending.
     allowance: u64,
-    reserve: u64,
     spent: u64,
 }
 
 impl Accounts {
-    /// Begins an update, `dt` seconds after the last.
-    pub fn open(&mut self, budget: Budget, dt: f32) {
-        let budget = u64::from(budget.0) * UNIT;
-        let full = RESERVE * budget;
-        let refill = (full as f64 * f64::from(dt) / REFILL) as u64;
-        self.drawn = self.drawn.min(full).saturating_sub(refill);
-        self.reserve = (full - self.drawn).min(DRAW * budget);
+    /// Begins an update of so many agents.
+    pub fn open(&mut self, budget: Budget, agents: usize) {
+        let budget = budget.work_for(agents);
         // A debt takes at most half of an update, so that urgent work never waits for it.
         let repaid = self.debt.min(budget / 2);
         self.allowance = budget - repaid;
@@ -125,19 +137,20 @@ impl Accounts {
         self.allowance.saturating_sub(self.spent)
     }
 
-    /// What this update may draw from the reserve.
-    pub fn reserve(&self) -> u64 {
-        self.reserve
-    }
-
     pub fn spend(&mut self, work: u64) {
         self.spent += work;
     }
 
-    /// Ends an update. An overdraft comes out of the reserve first.
+    /// Lets `bake` use its share of the update, if it has not overdrawn that. It returns its work.
+    pub fn lend_to_baking(&mut self, bake: impl FnOnce(u64) -> u64) {
+        let share = (self.allowance / BAKING_SHARE).max(LEAST_BAKING);
+        let work = share.checked_sub(self.baking_debt).map_or(0, bake);
+        self.baking_debt = (self.baking_debt + work).saturating_sub(share);
+        self.spend(work.min(self.allowance / 2));
+    }
+
+    /// Ends an update.
     pub fn close(&mut self) {
-        let overdraft = self.spent.saturating_sub(self.allowance);
-        self.drawn += overdraft.min(self.reserve);
-        self.debt += overdraft.saturating_sub(self.reserve);
+        self.debt += self.spent.saturating_sub(self.allowance);
     }
 }

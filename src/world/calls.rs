@@ -187,11 +187,11 @@ impl World {
     pub fn set_fact(&mut self, agent: AgentId, name: &str, value: f32) -> Result<()> {
         check::range("value", value, -1e9..=1e9, "")?;
         let facts = &mut self.state_mut(agent)?.overrides.facts;
-        if let Some(fact) = facts.iter_mut().find(|fact| fact.0 == name) {
+        if let Some(fact) = facts.iter_mut().find(|fact| *fact.0 == *name) {
             fact.1 = value;
         } else {
             check::count("facts of one agent", facts.len() + 1, MAX_FACTS)?;
-            facts.push((name.to_owned(), value));
+            facts.push((name.into(), value));
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod queries;
 mod save;
 mod scheduler;
 mod settings;
+mod spare;
 mod stimuli;
 mod thing;
 mod track;
@@ -22,11 +23,11 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 
 pub use budget::{Budget, Stats};
-pub use save::RestoreReport;
+pub use save::{RestoreReport, Snapshot};
 pub use settings::Settings;
 pub use thing::Thing;
 
-use crate::agent::{Behavior, Outbox, Player};
+use crate::agent::{AgentSettings, Behavior, Outbox, Player};
 use crate::behavior::CustomBehavior;
 use crate::level::Level;
 use crate::nav::{Grid, PartPatches, Terrain};
@@ -73,6 +74,7 @@ pub struct World {
     /// Rises whenever the terrain may have changed.
     terrain_revision: u64,
     restores: u32,
+    rollbacks: u32,
     part_patches: PartPatches,
     restore_report: Option<RestoreReport>,
 }
@@ -114,6 +116,7 @@ impl World {
             pool: WorkerPool::new(),
             terrain_revision: 0,
             restores: 0,
+            rollbacks: 0,
             part_patches: PartPatches::new(),
             restore_report: None,
         })
@@ -164,15 +167,19 @@ impl World {
     /// Changes the terrain: doors, streamed parts, links, costs or the origin, or puts another in its
     /// place. Forecasts and routes that the change touches are renewed in the next update. A shift of
     /// the origin moves everything in the world at once.
+    ///
+    /// Once the clock runs, an obstacle that comes or goes changes collision at once, and walking when
+    /// the budget has [baked](Terrain::is_baking) it.
     pub fn edit_terrain<T>(&mut self, edit: impl FnOnce(&mut Terrain) -> T) -> T {
-        // An edit gives new ids to the cells of the chunks that it bakes again.
-        let searches = self.agents.iter().filter_map(|(id, it)| Some((id, it.search.as_ref()?)));
-        let searched: Vec<_> =
-            searches.map(|(id, search)| (id, search.cell_names(self.terrain.grid()))).collect();
+        // An edit gives new ids to the cells of the chunks that it bakes again, and searches hold those.
+        let is_searched = self.agents.iter().any(|it| it.1.search.is_some());
+        let searched = is_searched.then(|| self.terrain.shared_grid().clone());
         let terrain = Arc::make_mut(&mut self.terrain);
         let before = terrain.shifted();
         terrain.lent = true;
+        terrain.defers = self.now > 0.0 && self.budget != Budget::UNLIMITED;
         let result = edit(terrain);
+        terrain.defers = false;
         let replaced = !std::mem::take(&mut terrain.lent);
         let shift = (before - terrain.shifted()).as_vec3();
         let mut edits = Vec::new();
@@ -191,11 +198,13 @@ impl World {
         for agent in self.agents.iter_mut() {
             changed.iter().for_each(|&ground| agent.level_changed(ground));
         }
-        for (id, cells) in searched {
-            let Ok(agent) = self.agents.get_mut(id) else { continue };
-            agent
-                .search
-                .take_if(|it| shift != Vec3::ZERO || !it.relink(self.terrain.grid(), &cells));
+        let grid = self.terrain.shared_grid();
+        if let Some(old) = searched.filter(|old| !old.is(grid)) {
+            for agent in self.agents.iter_mut() {
+                agent
+                    .search
+                    .take_if(|it| shift != Vec3::ZERO || !it.relink(grid, &it.cell_names(&old)));
+            }
         }
         result
     }
@@ -208,16 +217,19 @@ impl World {
         self.outbox.shouts.iter_mut().for_each(|shout| shout.position += by);
     }
 
-    /// Readies the routes, the map and its horizon for a profile.
     fn load(&mut self, profile: Profile) -> LoadedProfile {
         let loaded = LoadedProfile::new(profile);
-        let settings = &loaded.agent;
+        self.make_ready_for(&loaded.agent);
+        loaded
+    }
+
+    /// Readies the routes, the map and its horizon for a profile.
+    fn make_ready_for(&mut self, settings: &AgentSettings) {
         // Its body is in range, and the first route would otherwise pay for this mid-game.
         self.terrain.prepare_for(settings.body.walker()).ok();
         let look_ahead = settings.flee_vehicle.look_ahead;
         let scratch = &mut self.pool.first.stamper;
         self.threats.cover(settings.subject(), look_ahead, &self.terrain, scratch);
-        loaded
     }
 
     /// Sets aside the memory that updates are likely to need, so that they allocate nothing.

@@ -53,8 +53,23 @@ impl WorkerPool {
         self.distribute(jobs, I::next_back, work);
     }
 
-    #[cfg_attr(not(feature = "parallel"), expect(unused_variables, reason = "there are no others"))]
     fn distribute<I>(
+        &mut self,
+        jobs: I,
+        for_others: fn(&mut I) -> Option<I::Item>,
+        work: impl Fn(&mut Worker, I::Item) + Sync,
+    ) where
+        I: ExactSizeIterator + Send,
+    {
+        if jobs.len() > 1 {
+            return self.spread(jobs, for_others, work);
+        }
+        jobs.for_each(|job| work(&mut self.first, job));
+    }
+
+    #[inline(never)] // A profile shows what threads can share.
+    #[cfg_attr(not(feature = "parallel"), expect(unused_variables, reason = "there are no others"))]
+    fn spread<I>(
         &mut self,
         jobs: I,
         for_others: fn(&mut I) -> Option<I::Item>,

@@ -47,7 +47,7 @@ impl World {
 
     /// All threats that have not been removed, in order of id.
     pub fn threats(&self) -> impl Iterator<Item = ThreatId> {
-        self.threats.trackers.iter().filter(|it| it.1.model.is_some()).map(|it| it.0)
+        self.threats.ids()
     }
 
     /// How an agent should move now. `None` leaves it to the game: it has no order and nothing to
@@ -177,8 +177,8 @@ impl World {
         self.terrain_revision
     }
 
-    /// A number that no other world in this process has, and how often this one was restored.
+    /// A number that no other world in this process has, and how often this one was restored or rolled back.
     pub(crate) fn timeline(&self) -> (u32, u32) {
-        (self.profiles.owners().serial(), self.restores)
+        (self.profiles.owners().serial(), self.restores.wrapping_add(self.rollbacks))
     }
 }

@@ -1,6 +1,7 @@
 //! Drives the plan step: serves agents' requests, the most urgent first, while the budget lasts.
 //!
-//! Every request gets a quick answer before any gets a search. Requests are served in waves, whose
+//! Agents that are about to be hit go first, and those whom the budget leaves out dash away. Every
+//! request gets a quick answer before any gets a search. Requests are served in waves, whose
 //! members and allowances are fixed before they run, so the number of threads makes no difference.
 
 use std::cmp::{Ordering, Reverse};
@@ -12,14 +13,15 @@ use super::agents::Agents;
 use super::budget::{Accounts, Stats, units};
 use super::pool::WorkerPool;
 use super::profiles::StepInputs;
-use crate::agent::{Outbox, PlanRequest};
-use crate::behavior::Agent;
-use crate::plan::SlicedSearch;
+use super::spare::SpareSearches;
+use crate::agent::{Outbox, Peril, PlanRequest};
+use crate::behavior::{Agent, Scratch};
 use crate::util::work::Meter;
 use crate::{AgentId, PlayerId};
 
-/// The work that is set aside for a quick answer, and for a search.
-const QUICK_WORK: u64 = 200_000;
+/// The work that is set aside for a quick answer, and for a search. An answer is cut short when it
+/// has used up its share of a wave, which is never less than the first.
+const QUICK_WORK: u64 = 1_200_000;
 const SEARCH_WORK: u64 = 2_000_000;
 /// Every search is allowed this much, so that it gets somewhere.
 const LEAST_SEARCH_WORK: u64 = 200_000;
@@ -28,17 +30,16 @@ const MAX_WAVE: usize = 64;
 const MAX_SCAN: usize = 4 * MAX_WAVE;
 /// Agents nearer than this plan one after the other, to see each other's refuges, in meters.
 const APART: f32 = 14.0;
-/// The memory of this many searches is kept for later ones.
-const MAX_SPARE: usize = 64;
-/// That of one is set aside in advance for every so many agents, up to a limit.
-const AGENTS_PER_SEARCH: usize = 16;
-const MAX_READY: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// Quick answers for those that are about to be hit.
+    First,
     /// Routes, aims, and the escapes that need no search.
     Quick,
     Search,
+    /// For those of the first that the budget has left out.
+    Dash,
 }
 
 /// A request in a queue.
@@ -52,7 +53,10 @@ struct Queued {
 
 impl Queued {
     fn least_urgent_first(&self, other: &Self) -> Ordering {
-        other.request.due.total_cmp(&self.request.due).then(other.agent.cmp(&self.agent))
+        let by_peril = self.request.peril.cmp(&other.request.peril);
+        by_peril
+            .then(other.request.due.total_cmp(&self.request.due))
+            .then(other.agent.cmp(&self.agent))
     }
 
     /// Whether one must know what the other has chosen.
@@ -77,12 +81,11 @@ struct Served {
 #[derive(Default)]
 pub(super) struct Scheduler {
     /// For each stage. The next to be served are at the end.
-    queues: [Vec<Queued>; 2],
+    queues: [Vec<Queued>; 4],
     /// In order of id, and what came of each.
     wave: ArrayVec<Queued, MAX_WAVE>,
     served: Vec<Served>,
-    #[expect(clippy::vec_box, reason = "they go back and forth whole")]
-    spare: Vec<Box<SlicedSearch>>,
+    pub spare: SpareSearches,
 }
 
 impl Scheduler {
@@ -94,25 +97,20 @@ impl Scheduler {
             served.out.reserve(8);
             served
         });
-        self.spare.reserve(MAX_SPARE - self.spare.len());
-        let ready = agents.div_ceil(AGENTS_PER_SEARCH).min(MAX_READY).max(self.spare.len());
-        self.spare.resize_with(ready, || Box::new(SlicedSearch::preallocated()));
+        self.spare.reserve(agents);
     }
 
     /// Queues an agent's request, or takes back its search if it no longer has one.
     pub fn enqueue(&mut self, id: AgentId, agent: &mut Agent) {
-        let Some(request) = agent.state.request else { return self.take_back(agent) };
-        let stage = if request.needs_search { Stage::Search } else { Stage::Quick };
+        let Some(request) = agent.state.request else { return self.spare.take_back(agent) };
+        let stage = match request {
+            PlanRequest { peril: Peril::Unanswered, .. } => Stage::First,
+            PlanRequest { needs_search: true, .. } => Stage::Search,
+            PlanRequest { .. } => Stage::Quick,
+        };
         let position = agent.state.body.position.xz();
         let player = agent.state.order.player();
         self.queues[stage as usize].push(Queued { agent: id, request, position, player });
-    }
-
-    fn take_back(&mut self, agent: &mut Agent) {
-        if let Some(mut search) = agent.search.take().filter(|_| self.spare.len() < MAX_SPARE) {
-            search.end_request();
-            self.spare.push(search);
-        }
     }
 
     #[inline(never)]
@@ -125,19 +123,24 @@ impl Scheduler {
         accounts: &mut Accounts,
         stats: &mut Stats,
     ) {
-        // Searches that are under way are not starved by quick answers.
-        let for_searches = (accounts.left() / 3)
-            .min(self.queues[Stage::Search as usize].len() as u64 * SEARCH_WORK);
+        // No stage is starved by those before it.
+        let waiting = |stage: Stage| self.queues[stage as usize].len() as u64;
+        let for_searches = (accounts.left() / 3).min(waiting(Stage::Search) * SEARCH_WORK);
+        let for_others =
+            for_searches + (accounts.left() / 4).min(waiting(Stage::Quick) * QUICK_WORK);
         let mut work = 0;
         let now = inputs.world.now;
-        for (stage, held_back) in [(Stage::Quick, for_searches), (Stage::Search, 0)] {
+        for (stage, held_back) in
+            [(Stage::First, for_others), (Stage::Quick, for_searches), (Stage::Search, 0)]
+        {
             self.queues[stage as usize].sort_unstable_by(Queued::least_urgent_first);
-            // The most urgent request is served even if nothing is left.
-            let must_wait = stage == Stage::Search && accounts.is_deep_in_debt;
+            // However small the budget, it serves the most urgent request of each stage.
+            let must_wait = accounts.left() == 0 && work >= QUICK_WORK
+                || stage == Stage::Search && accounts.is_deep_in_debt;
             while !must_wait && !self.queues[stage as usize].is_empty() {
                 let left = accounts.left().saturating_sub(held_back);
                 self.fill_wave(stage, left);
-                self.run_wave(stage, left, accounts.reserve(), agents, inputs, pool);
+                self.run_wave(stage, left, agents, inputs, pool);
                 let spent = self.collect(stage, agents, out, stats, now);
                 accounts.spend(spent);
                 work += spent;
@@ -147,6 +150,27 @@ impl Scheduler {
             }
         }
         stats.plan_work = units(work);
+    }
+
+    /// Those that are about to be hit and have not been served dash away. All that are left wait.
+    #[inline(never)]
+    pub fn finish(
+        &mut self,
+        agents: &mut Agents,
+        inputs: &StepInputs,
+        pool: &mut WorkerPool,
+        out: &mut Outbox,
+        stats: &mut Stats,
+    ) {
+        let now = inputs.world.now;
+        let [first, .., dashing] = &mut self.queues;
+        std::mem::swap(first, dashing);
+        stats.dashes = dashing.len() as u32;
+        while !self.queues[Stage::Dash as usize].is_empty() {
+            self.fill_wave(Stage::Dash, u64::MAX);
+            self.run_wave(Stage::Dash, u64::MAX, agents, inputs, pool);
+            self.collect(Stage::Dash, agents, out, stats, now);
+        }
         for queued in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
             agents.get(queued.agent).into_iter().for_each(|agent| note_deferred(agent, now, stats));
         }
@@ -168,30 +192,25 @@ impl Scheduler {
         self.wave.sort_unstable_by_key(|queued| queued.agent);
     }
 
-    /// Searches share what is `left` of the budget, and the `reserve`.
+    /// Its requests share what is `left` of the budget.
     fn run_wave(
         &mut self,
         stage: Stage,
         left: u64,
-        reserve: u64,
         agents: &mut Agents,
         inputs: &StepInputs,
         pool: &mut WorkerPool,
     ) {
         let count = self.wave.len() as u64;
-        let meter = || match stage {
-            Stage::Quick => Meter::new(0),
-            Stage::Search => {
-                Meter::new((left / count).max(LEAST_SEARCH_WORK)).with_reserve(reserve / count)
-            }
-        };
+        let share = left / count;
+        let allowed = if stage == Stage::Search { share.max(LEAST_SEARCH_WORK) } else { 0 };
+        let meter = || Meter::new(allowed).with_limit(share.max(QUICK_WORK));
         let slots = agents.slots.pick(self.wave.iter().map(|queued| queued.agent));
         let mut jobs = ArrayVec::<_, MAX_WAVE>::new();
         for ((slot, queued), served) in slots.zip(&self.wave).zip(&mut self.served) {
             let Some(agent) = slot.map(|slot| &mut slot.agent) else { continue };
-            if stage == Stage::Search && agent.search.is_none() {
-                agent.search =
-                    self.spare.pop().or_else(|| Some(Box::new(SlicedSearch::preallocated())));
+            if stage == Stage::Search {
+                self.spare.lend(agent);
             }
             jobs.push((agent, queued, served));
         }
@@ -202,18 +221,16 @@ impl Scheduler {
             let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
             let meter = &meter();
             let scratch = &mut worker.scratch;
-            agent
-                .search
-                .iter_mut()
-                .for_each(|own| std::mem::swap(own, &mut scratch.planner.sliced));
+            swap_search(agent, stage, scratch);
             let mut context =
                 inputs.context(queued.agent, profile, others, meter, scratch, &mut served.out);
-            agent.plan(&profile.profile.settings, &mut context);
+            if stage == Stage::Dash {
+                agent.evade.dash(&mut agent.state, &mut context);
+            } else {
+                agent.plan(&profile.profile.settings, &mut context);
+            }
             scratch.planner.sliced.end_request();
-            agent
-                .search
-                .iter_mut()
-                .for_each(|own| std::mem::swap(own, &mut scratch.planner.sliced));
+            swap_search(agent, stage, scratch);
             served.work = meter.spent();
         });
     }
@@ -233,17 +250,24 @@ impl Scheduler {
             let served = &mut self.served[index];
             work += std::mem::take(&mut served.work);
             out.take_from(&mut served.out);
-            stats.plans += 1;
+            stats.plans += u32::from(stage != Stage::Dash);
             stats.searches += u32::from(stage == Stage::Search);
             let Ok(slot) = agents.slots.get_mut(id) else { continue };
             agents.claims.change(slot.agent.claim(id, now));
-            if stage == Stage::Search && slot.agent.state.request.is_some() {
+            if matches!(stage, Stage::Search | Stage::Dash) && slot.agent.state.request.is_some() {
                 note_deferred(&slot.agent, now, stats);
             } else {
                 self.enqueue(id, &mut slot.agent);
             }
         }
         work
+    }
+}
+
+/// Hands an agent's search to the planner, or back. A dash leaves it as it is.
+fn swap_search(agent: &mut Agent, stage: Stage, scratch: &mut Scratch) {
+    if let Some(own) = agent.search.as_mut().filter(|_| stage != Stage::Dash) {
+        std::mem::swap(own, &mut scratch.planner.sliced);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Changes that reach the agents near them, and may wake them.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +20,8 @@ pub(super) enum Stimulus {
 }
 
 /// What the next perceive step has to deliver.
-#[derive(Default)]
+#[derive(Educe, Default)]
+#[educe(Clone)]
 pub(super) struct StimulusQueue {
     pub pending: Vec<Stimulus>,
     /// The ground on which obstacles have come or gone in this update.

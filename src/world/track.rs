@@ -15,6 +15,8 @@ use crate::util::work::Meter;
 
 /// Threats are handed to threads this many at a time.
 const BATCH: usize = 256;
+/// A forecast may take this many times the work of the last, so threats are served in rounds.
+const CAUTION: u64 = 3;
 
 /// The threats that wait for a forecast. It is made afresh in each update.
 #[derive(Default)]
@@ -40,61 +42,101 @@ impl ForecastQueue {
             batch.all().for_each(|it| it.1.observe(now))
         });
         threats.renew_obstacles(|ground| stimuli.obstacles.push(ground));
-        let Threats { trackers, map, horizon, lessons, solids, .. } = &mut *threats;
-        let context =
-            &TrackContext { terrain, now, horizon: *horizon, lessons, moving: solids.moving(now) };
         self.0.clear();
-        self.0.extend(trackers.iter().filter_map(|(id, tracker)| Some((tracker.wait?, id))));
-        let (served, waiting) = self.split(accounts.left() / 2);
-        stats.deferred_threats = waiting.len() as u32;
-        stats.longest_wait = waiting.iter().map(|it| (now - it.0.since) as f32).fold(0.0, f32::max);
-
-        for batch in served.chunks(BATCH) {
-            let picked = trackers.pick(batch.iter().map(|it| it.1));
-            let mut jobs: ArrayVec<_, BATCH> = picked.flatten().collect();
-            // Long jobs begin first, so that no thread is left with one at the end.
-            jobs.sort_unstable_by_key(|tracker| Reverse(tracker.wait.map(|wait| wait.cost)));
-            pool.run(jobs.drain(..), |worker, tracker| {
-                tracker.forecast(context, map.coverage(), &mut worker.stamper);
-            });
-        }
-        let mut forecast_work = 0;
-        let mut stamp_work = 0;
-        for &(_, id) in served {
-            let Ok(tracker) = trackers.get_mut(id) else { continue };
-            let before = map.bounds(id);
-            let renewal = tracker.commit(id, map, now);
-            solids.renew(id, tracker);
-            forecast_work += renewal.forecast_work;
-            stamp_work += renewal.stamp_work;
-            stats.forecasts += u32::from(renewal.forecast_work > 0);
-            if let Some(windows) = renewal.windows {
-                stats.stamps += 1;
-                stats.windows = stats.windows.saturating_add(windows);
-                stimuli.pending.push(Stimulus::Stamp(id, before.union(map.bounds(id))));
+        self.0.extend(threats.trackers.iter().filter_map(|(id, it)| Some((it.wait?, id))));
+        self.0.sort_unstable_by(|a, b| a.0.due.total_cmp(&b.0.due).then(a.1.cmp(&b.1)));
+        let allowance = accounts.left() / 2;
+        let mut work = Work::default();
+        let mut waiting = &mut self.0[..];
+        while !waiting.is_empty() {
+            let round;
+            (round, waiting) = split(waiting, allowance.saturating_sub(work.total()) / CAUTION);
+            forecast(round, threats, (terrain, now), pool);
+            for &(_, id) in &*round {
+                commit(id, threats, now, stimuli, &mut work, stats);
+            }
+            if work.total() >= allowance {
+                break;
             }
         }
+        stats.deferred_threats = waiting.len() as u32;
+        stats.longest_wait = waiting.iter().map(|it| (now - it.0.since) as f32).fold(0.0, f32::max);
         let meter = &Meter::unlimited();
-        solids.warn(trackers, now, meter);
-        forecast_work += meter.spent();
-        stats.forecast_work = units(forecast_work);
-        stats.stamp_work = units(stamp_work);
-        accounts.spend(forecast_work + stamp_work);
+        threats.solids.warn(&mut threats.trackers, now, meter);
+        work.forecasts += meter.spent();
+        stats.forecast_work = units(work.forecasts);
+        stats.stamp_work = units(work.stamps);
+        accounts.spend(work.total());
         threats.expire(now);
         threats.reindex(now);
     }
+}
 
-    /// The most urgent that are expected to fit in an allowance, in order of id, and the rest.
-    #[expect(clippy::type_complexity, reason = "two halves of one list")]
-    fn split(&mut self, allowance: u64) -> (&[(Wait, ThreatId)], &[(Wait, ThreatId)]) {
-        self.0.sort_unstable_by(|a, b| a.0.due.total_cmp(&b.0.due).then(a.1.cmp(&b.1)));
-        let mut count = 0;
-        let mut expected = 0;
-        while count < self.0.len() && (count == 0 || expected < allowance) {
-            expected += u64::from(self.0[count].0.cost);
-            count += 1;
-        }
-        self.0[..count].sort_unstable_by_key(|it| it.1);
-        self.0.split_at(count)
+type Waiting = [(Wait, ThreatId)];
+
+#[derive(Default)]
+struct Work {
+    forecasts: u64,
+    stamps: u64,
+}
+
+impl Work {
+    fn total(&self) -> u64 {
+        self.forecasts + self.stamps
+    }
+}
+
+/// The first that are expected to fit in an allowance, in order of id, and the rest.
+fn split(waiting: &mut Waiting, allowance: u64) -> (&mut Waiting, &mut Waiting) {
+    let mut count = 0;
+    let mut expected = 0;
+    while count < waiting.len() && (count == 0 || expected < allowance) {
+        expected += u64::from(waiting[count].0.cost);
+        count += 1;
+    }
+    waiting[..count].sort_unstable_by_key(|it| it.1);
+    waiting.split_at_mut(count)
+}
+
+fn forecast(
+    round: &Waiting,
+    threats: &mut Threats,
+    (terrain, now): (&Terrain, f64),
+    pool: &mut WorkerPool,
+) {
+    let Threats { trackers, map, horizon, lessons, solids, .. } = threats;
+    let context =
+        &TrackContext { terrain, now, horizon: *horizon, lessons, moving: solids.moving(now) };
+    for batch in round.chunks(BATCH) {
+        let picked = trackers.pick(batch.iter().map(|it| it.1));
+        let mut jobs: ArrayVec<_, BATCH> = picked.flatten().collect();
+        // Long jobs begin first, so that no thread is left with one at the end.
+        jobs.sort_unstable_by_key(|tracker| Reverse(tracker.wait.map(|wait| wait.cost)));
+        pool.run(jobs.drain(..), |worker, tracker| {
+            tracker.forecast(context, map.coverage(), &mut worker.stamper);
+        });
+    }
+}
+
+/// Puts a threat's new stamp on the map, and tells the agents there.
+fn commit(
+    id: ThreatId,
+    Threats { trackers, map, solids, .. }: &mut Threats,
+    now: f64,
+    stimuli: &mut StimulusQueue,
+    work: &mut Work,
+    stats: &mut Stats,
+) {
+    let Ok(tracker) = trackers.get_mut(id) else { return };
+    let before = map.bounds(id);
+    let renewal = tracker.commit(id, map, now);
+    solids.renew(id, tracker);
+    work.forecasts += renewal.forecast_work;
+    work.stamps += renewal.stamp_work;
+    stats.forecasts += u32::from(renewal.forecast_work > 0);
+    if let Some(windows) = renewal.windows {
+        stats.stamps += 1;
+        stats.windows = stats.windows.saturating_add(windows);
+        stimuli.pending.push(Stimulus::Stamp(id, before.union(map.bounds(id))));
     }
 }

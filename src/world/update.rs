@@ -5,6 +5,7 @@ use super::budget::{Stats, units};
 use super::profiles::StepInputs;
 use crate::Result;
 use crate::agent::Situation;
+use crate::threat::Threats;
 use crate::util::check;
 use crate::util::work::Meter;
 
@@ -12,6 +13,8 @@ use crate::util::work::Meter;
 const MAX_DT: f32 = 3600.0;
 /// Steering assumes that the next frame is like the last, but no longer than this, in seconds.
 const LONGEST_STEP: f32 = 0.1;
+/// Few steps of baking take more counted instructions than this.
+const BAKING_STEP: u64 = 2_000_000;
 /// An update begins no learning after this much of it, in counted instructions.
 const MOST_LEARNING: u64 = 800_000;
 /// The same during the first throws of a kind of which nothing was told.
@@ -22,14 +25,20 @@ impl World {
     pub fn update(&mut self, dt: f32) -> Result<()> {
         check::range("dt", dt, 0.0..=MAX_DT, "s")?;
         self.now += f64::from(dt);
+        self.outbox.events.clear();
+        self.stats = Stats::default();
+        self.accounts.open(self.budget, self.agents.slots.len());
+
+        // Bake: the grid catches up with edits of the terrain.
+        let mut accounts = self.accounts;
+        accounts.lend_to_baking(|allowance| self.rebake(allowance));
+        self.accounts = accounts;
+
         let Self { terrain, threats, players, agents, stimuli, scheduler, pool, .. } = self;
         let now = self.now;
         let out = &mut self.outbox;
         let accounts = &mut self.accounts;
         let stats = &mut self.stats;
-        out.events.clear();
-        *stats = Stats::default();
-        accounts.open(self.budget, dt);
 
         // Track: observations become forecasts, and hazards on the map.
         threats.solids.carriers.clear();
@@ -55,24 +64,44 @@ impl World {
 
         // Plan: routes, by urgency and within the budget.
         scheduler.plan(agents, inputs, pool, out, accounts, stats);
-
-        // Learn: the game's physics, with what is left of the budget.
-        if self.learning {
-            let (lessons, trackers) = (&mut threats.lessons, &mut threats.trackers);
-            let most = if lessons.is_guessing() { MOST_PRESSING } else { MOST_LEARNING };
-            let meter = &Meter::new(accounts.left().min(most));
-            threats.watches.watch(lessons, trackers, terrain.collision(), now, meter);
-            lessons.think(terrain.collision(), meter);
-            stats.learn_work = units(meter.spent());
-            accounts.spend(meter.spent());
-        } else {
-            threats.watches.look_away();
-        }
-        accounts.close();
+        scheduler.finish(agents, inputs, pool, out, stats);
 
         // Steer: advice.
         agents.steer(inputs, pool, out);
+
+        // What is left of the budget goes to baking, and then to learning the game's physics.
+        if let Some(left) = self.accounts.left().checked_sub(BAKING_STEP) {
+            let work = self.rebake(left);
+            self.accounts.spend(work);
+        }
+        self.learn();
+        self.accounts.close();
         Ok(())
+    }
+
+    /// Returns its work.
+    #[inline(never)] // A profile shows it as a stage.
+    fn rebake(&mut self, allowance: u64) -> u64 {
+        let meter = &Meter::new(allowance);
+        if self.terrain.is_baking() {
+            self.edit_terrain(|terrain| terrain.bake_for(meter));
+        }
+        self.stats.bake_work = self.stats.bake_work.saturating_add(units(meter.spent()));
+        meter.spent()
+    }
+
+    #[inline(never)] // A profile shows it as a stage.
+    fn learn(&mut self) {
+        let Threats { lessons, trackers, watches, .. } = &mut self.threats;
+        if !self.learning {
+            return watches.look_away();
+        }
+        let most = if lessons.is_guessing() { MOST_PRESSING } else { MOST_LEARNING };
+        let meter = &Meter::new(self.accounts.left().min(most));
+        watches.watch(lessons, trackers, self.terrain.collision(), self.now, meter);
+        lessons.think(self.terrain.collision(), meter);
+        self.stats.learn_work = units(meter.spent());
+        self.accounts.spend(meter.spent());
     }
 
     /// Like [`Self::update`], with the same result bit for bit, on the threads of a rayon pool: the

@@ -119,7 +119,8 @@ fn a_door_elsewhere_does_not_hold_up_a_search() {
     };
     let alone = seconds_in_gas(None);
     assert!(alone < 15.0, "{alone}");
-    assert_near(seconds_in_gas(Some(55.0)), alone, 0.0);
+    // Baking takes a little of the budget.
+    assert_near(seconds_in_gas(Some(55.0)), alone, 0.1 * alone);
 }
 
 /// A traveler whose only way leads past a grenade with a fuse of 2 s, which the game reports for so

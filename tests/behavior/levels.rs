@@ -95,9 +95,9 @@ fn a_route_waits_for_a_door_to_open() {
     let agent = game.add("", at(2.0, 1.5));
     game.world.go_to(agent, at(58.0, 1.5)).unwrap();
     let door = block(game.run(0.5), at(50.0, -1.0), vec3(50.3, 3.0, 4.0));
-    assert_eq!(game.run(DT).advice().unwrap().outcome, Outcome::NoRoute);
+    assert_eq!(game.run(0.1).advice().unwrap().outcome, Outcome::NoRoute);
     game.run(0.4).world.edit_terrain(|terrain| terrain.remove_part(door)).unwrap();
-    assert_eq!(game.run(DT).advice().unwrap().outcome, Outcome::Safe);
+    assert_eq!(game.run(0.1).advice().unwrap().outcome, Outcome::Safe);
     assert_eq!(game.run(13.0).npc().events, [EventKind::Arrived]);
 }
 
@@ -198,8 +198,13 @@ fn a_large_agent_avoids_the_narrow_door_and_leaves_a_lane_sooner() {
         game.world.go_to(agent, at(16.0, 2.5)).unwrap();
     }
     let mut farthest = [0.0f32; 2];
-    game.watch(7.0, |game| {
-        farthest = [0, 1].map(|index| farthest[index].max(game.npcs[index].position.z))
+    game.watch(9.0, |game| {
+        // At the goal, one steps aside for the other.
+        for (farthest, npc) in
+            farthest.iter_mut().zip(&game.npcs).filter(|it| it.1.events.is_empty())
+        {
+            *farthest = farthest.max(npc.position.z);
+        }
     });
     assert!(farthest[0] < 3.0 && farthest[1] > 11.9, "{farthest:?}");
     assert!(game.npcs.iter().all(|npc| npc.events == [EventKind::Arrived]));

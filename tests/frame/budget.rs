@@ -81,29 +81,87 @@ fn a_long_search_resumes_and_finds_what_no_straight_run_does() {
 }
 
 #[test]
-fn a_search_against_a_hit_draws_on_the_reserve_until_that_is_used_up() {
+fn the_tenth_fight_gets_as_much_work_as_the_first() {
     let world = &mut town(settings(Budget::new(400)));
     add(world, at(9.4, 13.0));
-    let mut fights = Vec::new();
-    let mut peaks = Vec::new();
-    for _ in 0..20 {
+    let fight = |_| {
         let mut bomb = grenade(at(4.0, 13.0), 0.5);
         bomb.blast.radius = 25.0;
         let bomb = world.add_threat(bomb).unwrap();
-        let mut peak = 0;
-        let planning = (0..20).map(|_| {
-            world.update(DT).unwrap();
-            peak = peak.max(world.stats().plan_work * world.stats().searches.min(1));
-            world.stats().plan_work
-        });
-        fights.push(planning.sum::<u32>());
-        peaks.push(peak);
+        let work =
+            (0..20).map(|_| world.update(DT).map(|()| world.stats().plan_work).unwrap()).sum();
         world.remove(bomb).unwrap();
+        (0..60).for_each(|_| world.update(DT).unwrap());
+        work
+    };
+    let fights: Vec<u32> = (0..10).map(fight).collect();
+    assert!(fights[0] > 4 * 400 && fights[0].abs_diff(fights[9]) < fights[0] / 5, "{fights:?}");
+}
+
+#[test]
+fn with_no_budget_at_all_a_crowd_still_gets_away_from_many_grenades() {
+    let world = &mut town(settings(Budget::UNLIMITED));
+    let places =
+        (0..40u8).map(|index| at(6.0 + 1.7 * f32::from(index), 35.0 + f32::from(index % 4)));
+    let mut bodies: Vec<_> = places.map(|place| add(world, place)).collect();
+    let blasts: Vec<_> =
+        (0..12u8).map(|it| (at(6.0 + 6.0 * f32::from(it), 37.0), 120 + 10 * (it % 5))).collect();
+    for &(place, frame) in &blasts {
+        world.add_threat(grenade(place, f32::from(frame) * DT)).unwrap();
     }
-    // The reserve holds 14 budgets.
-    assert!((2 * 400..=14 * 400).contains(&(fights[0] - fights[19])), "{fights:?}");
-    // No one update draws them all.
-    assert!(peaks[0] < 4 * 400 + peaks[19], "{peaks:?}");
+    bodies.iter().for_each(|body| world.set_busy(body.id, DT).unwrap());
+    world.update(0.0).unwrap();
+    world.set_budget(Budget::new(0));
+    for frame in 1..=160 {
+        bodies.iter().for_each(|body| body.observe(world));
+        world.update(DT).unwrap();
+        if frame == 1 {
+            assert!(world.stats().dashes > 30);
+            assert!(bodies.iter().all(|body| world.advice(body.id).unwrap().action == Action::Run));
+        }
+        for (place, _) in blasts.iter().filter(|blast| blast.1 == frame) {
+            let is_hit = |body: &Body| {
+                body.position.distance(*place) < 5.3
+                    && world
+                        .terrain()
+                        .collision()
+                        .sight(place + Vec3::Y * 0.05, body.position + Vec3::Y)
+            };
+            assert!(!bodies.iter().any(is_hit), "at {place}");
+        }
+        bodies.iter_mut().for_each(|body| body.obey(world, DT));
+    }
+}
+
+#[test]
+fn the_default_budget_grows_with_the_agents() {
+    let work = |budget| {
+        let world = &mut town(settings(budget));
+        let profile = world.add_profile(Profile::shipped("reference").unwrap());
+        for index in 0..3000u16 {
+            let place = at(
+                1.0 + f32::from(index % 78),
+                f32::from(index / 78 / 8 * 16 + index / 78 % 8) + 1.0,
+            );
+            world
+                .add_agent(profile, place)
+                .and_then(|id| world.go_to(id, at(79.0 - place.x, 73.0)))
+                .unwrap();
+        }
+        world.update(DT).unwrap();
+        world.stats().plan_work as f32 / Budget::default().units() as f32
+    };
+    let [fixed, default] = [Budget::new(Budget::default().units()), Budget::default()].map(work);
+    assert!((0.9..1.2).contains(&fixed) && (2.9..3.2).contains(&default), "{fixed} {default}");
+}
+
+#[test]
+fn a_blast_of_150_m_is_stamped_within_a_fifth_of_the_budget() {
+    let world = &mut town(settings(Budget::default()));
+    let mut bomb = grenade(at(40.0, 37.0), 3.0);
+    bomb.blast.radius = 150.0;
+    world.add_threat(bomb).and_then(|_| world.update(DT)).unwrap();
+    assert!((1..1500).contains(&world.stats().stamp_work), "{:?}", world.stats());
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 mod budget;
 mod clock;
+mod doors;
 mod fight;
 mod forecasts;
 mod memory;
 mod sameness;
 mod saves;
+mod snapshots;

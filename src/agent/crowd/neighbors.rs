@@ -1,12 +1,13 @@
 //! The bodies of agents and players as others see them, found by place.
 
 use arrayvec::ArrayVec;
+use educe::Educe;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::rank::{Need, Rank};
 use crate::danger::Subject;
-use crate::plan::STANDING;
+use crate::plan::{Bystanders, STANDING};
 
 /// The most bodies that an agent heeds.
 pub(super) const MAX_NEAR: usize = 10;
@@ -129,7 +130,8 @@ struct Link {
 const UNLINKED: Link = Link { list: NONE, previous: NONE, next: NONE };
 
 /// Bodies in lists by square. A body that stays in its square costs nothing.
-#[derive(Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct BodyGrid {
     /// By slot. Whoever moves one to another square calls [`Self::file`].
     pub bodies: Vec<Neighbor>,
@@ -233,7 +235,8 @@ impl BodyGrid {
 }
 
 /// Every body in a world.
-#[derive(Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Neighbors {
     pub agents: BodyGrid,
     pub players: BodyGrid,
@@ -274,6 +277,16 @@ impl Neighbors {
         self.agents.visit(center, range, |slot, body| consider(Who::Agent(slot), body));
         self.players.visit(center, range, |slot, body| consider(Who::Player(slot), body));
         found.into_iter().filter_map(|(_, who)| Some((who, self.get(who)?))).collect()
+    }
+}
+
+impl Bystanders for Neighbors {
+    fn visit_standing(&self, place: Vec3, range: f32, each: &mut dyn FnMut(Vec2)) {
+        self.agents.visit(place.xz(), range, |_, body| {
+            if body.is_standing() && (body.position.y - place.y).abs() < body.height {
+                each(body.position.xz());
+            }
+        });
     }
 }
 

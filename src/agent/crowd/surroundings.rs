@@ -1,5 +1,6 @@
 //! What an agent reads when it looks around in a crowd.
 
+use educe::Educe;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::neighbors::{Manner, Neighbor, Neighbors, Who};
@@ -21,7 +22,8 @@ const NEAR_CORNER: f32 = 2.0;
 const SQUEEZED: f32 = 0.75;
 
 /// The bodies of a world, and their turns at narrow places.
-#[derive(Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Crowd {
     pub neighbors: Neighbors,
     pub tickets: Tickets,

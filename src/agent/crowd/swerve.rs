@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::choice::{Choices, Other, Wish};
 use super::neighbors::Neighbor;
 use super::rank::Need;
-use super::surroundings::Surroundings;
+use super::surroundings::{Harm, Surroundings};
 use crate::nav::Floor;
 use crate::plan::STANDING;
 use crate::util::math2d;
@@ -52,7 +52,9 @@ pub(super) fn find(
     let edge = edge
         .map(|(away, distance)| (away, (distance - own.radius - WALL_ROOM).max(0.0) / WALL_AHEAD));
     let holds = need == Need::Holding;
-    let usual_harm = around.harm(wanted, holds);
+    // One that stands gives up its margin to let another by, who may be running for its life.
+    let bearable = if holds { Harm::NarrowMiss } else { Harm::None };
+    let usual_harm = around.harm(wanted, holds).max(bearable);
     // Backing into a corridor would only take it further along the others' way.
     let shuns_narrows = holds && !around.is_narrow(own.position);
     let mut is_fit = |velocity: Vec2| {

@@ -4,6 +4,7 @@
 //! endangered one goes first, then the one that is inside, then the one that comes sooner. Others may
 //! follow one that is inside, but only for a while, so nobody waits for ever.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -213,7 +214,8 @@ pub(super) fn passing_width(radius: f32) -> f32 {
 }
 
 /// All tickets. It is made afresh in each update.
-#[derive(Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Tickets {
     all: Vec<Ticket>,
     broadphase: Broadphase<4>,

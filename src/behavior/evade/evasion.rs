@@ -43,6 +43,11 @@ pub(super) struct Plan {
     pub uncertain: bool,
     /// The risk cost that it was accepted with, in seconds.
     pub accepted_risk: f32,
+    /// Its risk cost when it was last rolled out, and when a way out was last looked for.
+    pub risk: f32,
+    pub answered_risk: f32,
+    /// When planning last left a search unfinished.
+    pub searched_at: Option<f64>,
     /// When it was last compared with another.
     pub weighed_at: f64,
 }
@@ -97,6 +102,9 @@ impl Plan {
             crouches: false,
             uncertain: false,
             accepted_risk: 0.0,
+            risk: 0.0,
+            answered_risk: 0.0,
+            searched_at: None,
             weighed_at: now,
         }
     }

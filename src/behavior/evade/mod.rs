@@ -1,6 +1,7 @@
 //! The behaviors `Dodge` and `FleeVehicle`: when to break off, when to plan again, when to resume.
 
 mod alarm;
+mod dash;
 mod escape;
 mod evasion;
 mod lead;
@@ -10,6 +11,7 @@ mod refuge;
 mod replan;
 mod settings;
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +22,7 @@ use super::task::TaskState;
 use crate::ThreatId;
 use crate::agent::{
     ALERT_PERIOD, Activity, AgentState, Behavior, Draw, EventKind, Lack, PathFollower, PathUse,
-    PlanRequest, Posture, Purpose, Reason, Standing, USUAL_IN_VIEW, has_come,
+    Peril, PlanRequest, Posture, Purpose, Reason, Standing, USUAL_IN_VIEW, has_come,
 };
 use crate::danger::Leg;
 use crate::plan::{Door, Outcome, Waypoint, outcome_of};
@@ -33,6 +35,10 @@ use replan::{ANY_BETTER, Health, Replan, Rollouts};
 const WORSE: f32 = 0.4;
 /// How long finding out when to set off may wait for more urgent work, in seconds.
 const LEAD_PATIENCE: f32 = 0.2;
+/// A harmless plan waits this long for its search to go on, in seconds.
+const SEARCH_PATIENCE: f64 = 0.15;
+/// Few escapes take longer than this, in seconds.
+const TIME_TO_RUN: f32 = 2.0;
 
 /// A body this near the middle of a door is through it, in meters.
 const THROUGH_DOOR: f32 = 0.5;
@@ -45,7 +51,8 @@ enum Step {
 }
 
 /// One agent's avoidance of threats.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Evade {
     evasion: Option<Evasion>,
     /// The evasion's route. It is kept apart so that its memory outlasts the evasion.
@@ -143,7 +150,8 @@ impl Evade {
                 self.wants_plan = true;
                 if let (Health::Unsafe, Some(Evasion { cause, .. })) = (health, &self.evasion) {
                     let lack = Lack { behavior: cause.behavior, threat: Some(cause.threat) };
-                    agent.request_plan(PlanRequest::new(context.now(), 0.0, Some(lack)));
+                    let request = PlanRequest::new(context.now(), 0.0, Some(lack));
+                    agent.request_plan(PlanRequest { peril: self.peril(), ..request });
                 }
             } else if let Some(replan) =
                 self.assess(settings, agent, task, context, health, Step::Decide)
@@ -182,19 +190,21 @@ impl Evade {
         let old = self.evasion.as_ref().map(|it| (&it.plan, &self.path));
         let ready = self.moves.ready(settings.moves, context.now());
         let made = replan.make(settings, agent, task, context, old, ready, &mut self.rollouts);
-        if made.unfinished {
-            agent.request_plan(PlanRequest { needs_search: true, ..replan.request });
-            self.wants_plan = true;
-        }
         if let Some(plan) = made.better {
             self.path.route.clone_from(&context.scratch.best.route);
-            self.adopt(&replan.alarm, plan, context);
+            self.adopt(replan.alarm.cause(context.now()), plan, context);
             self.door = refuge::door_on(&self.path.route, agent, context);
             self.play_move(settings, context.now());
             self.rollouts.set_in_force(&context.scratch.best.rollout);
         }
         if made.better.is_some() || !made.unfinished {
             self.accept(agent, context, made.better.is_some());
+        }
+        let peril = self.note_answered();
+        if made.unfinished {
+            self.evasion.iter_mut().for_each(|it| it.plan.searched_at = Some(context.now()));
+            agent.request_plan(PlanRequest { needs_search: true, peril, ..replan.request });
+            self.wants_plan = true;
         }
     }
 
@@ -235,6 +245,14 @@ impl Evade {
         evaluator.evaluate_from(&self.path.route, self.path.cursor, self.path.age(now), rollout);
         let newly_hit =
             outcome_of(rollout) == Outcome::LeastHarm && plan.outcome != Outcome::LeastHarm;
+        // A harmless plan does without a search that the budget has no room for.
+        if plan.status == PlanStatus::Provisional
+            && outcome_of(rollout) == Outcome::Safe
+            && plan.outcome == Outcome::Safe
+            && plan.searched_at.is_some_and(|then| now > then + SEARCH_PATIENCE)
+        {
+            plan.status = PlanStatus::Final;
+        }
         let is_unsafe = plan.status != PlanStatus::Final
             || newly_hit
             || rollout.risk_cost > plan.accepted_risk + WORSE;
@@ -244,6 +262,8 @@ impl Evade {
         let is_due = may_improve && plan.is_due(planning, now);
         plan.note(&rollout.harm);
         plan.accepted_risk = plan.accepted_risk.min(rollout.risk_cost);
+        plan.risk = rollout.risk_cost;
+        plan.answered_risk = plan.answered_risk.min(rollout.risk_cost);
 
         let mut threatened = false;
         let too_close = settings.of(cause.behavior).alarm + 0.05;
@@ -298,7 +318,14 @@ impl Evade {
             evasion.note_threatened(world.now);
             return None;
         }
-        Some(Replan::new(alarm, evading.map(|_| health), world.now))
+        // One that leaves at the last moment is in no hurry before then.
+        let is_near = alarm.met.time < settings.of(alarm.behavior).spare_time + TIME_TO_RUN;
+        let peril = match evading {
+            Some(_) => self.peril(),
+            None if alarm.met.damage > 0.0 && is_near => Peril::Unanswered,
+            None => Peril::Unhurt,
+        };
+        Some(Replan::new(alarm, evading.map(|_| health), peril, world.now))
     }
 
     /// Whether a plan that leads back to the base path has got there.
@@ -380,17 +407,17 @@ impl Evade {
         agent.wake.by(until);
         self.path.route.set([Waypoint::at(stopping_place(agent, context))]);
         let plan = Plan::new(PlanKind::Refuge, Outcome::NoRoute, now);
-        self.adopt(alarm, plan, context).phase = Phase::Frozen { until };
+        self.adopt(alarm.cause(now), plan, context).phase = Phase::Frozen { until };
         true
     }
 
     /// Begins a plan, whose route is in `path`.
-    fn adopt(&mut self, alarm: &Alarm, plan: Plan, context: &mut ThinkContext) -> &mut Evasion {
+    fn adopt(&mut self, cause: Cause, plan: Plan, context: &mut ThinkContext) -> &mut Evasion {
         let now = context.now();
-        let mut new = Evasion::new(alarm.cause(now), plan, now);
+        let mut new = Evasion::new(cause, plan, now);
         match self.evasion.take() {
             Some(old) => new.continue_from(&old),
-            None => context.tell(EventKind::DodgeBegun(alarm.met.threat)),
+            None => context.tell(EventKind::DodgeBegun(cause.threat)),
         }
         self.path.restart(now);
         self.door = None;

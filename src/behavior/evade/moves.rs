@@ -1,5 +1,6 @@
 //! Keeps the cooldowns of an agent's animated moves.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::settings::Move;
@@ -9,7 +10,8 @@ use crate::plan::Via;
 /// The moves that there is room for at first.
 const USUAL_MOVES: usize = 8;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct MoveCooldowns {
     /// When each of the profile's moves can next be made. Those past its end are ready.
     pub ready_at: Vec<f64>,

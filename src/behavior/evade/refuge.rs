@@ -26,6 +26,8 @@ const DOOR_WORK: u64 = 12;
 const SHORTFALL: f32 = 2.0;
 /// An edge is a drop if no wall stands there at this height, in meters.
 const KNEE: f32 = 0.6;
+/// Among so many threats safe ground is scarce, and agents leave gaps for those who come later.
+const MANY_THREATS: usize = 4;
 
 /// Gives the seconds that are added to a route for ending at a place.
 pub(super) fn cost_of<'a>(
@@ -38,9 +40,11 @@ pub(super) fn cost_of<'a>(
     let claims = context.claims;
     let meter = context.meter;
     let distance = rules.distance * agent.quirk(settings, Quirk::Distance);
-    let spacing = settings.character.spacing;
+    let leaves_gaps =
+        settings.character.keep_apart && agent.perception.heeded_count() >= MANY_THREATS;
+    let spacing = settings.character.spacing * if leaves_gaps { 2.0 } else { 1.0 };
     let hazard = world.map.hazard(threat);
-    let view = world.danger(settings.subject());
+    let view = world.danger(settings.subject()).metered(meter);
     move |place| {
         meter.add(2 * work::RAY);
         let crowding = claims.sum_near(id, place, spacing, |other| {

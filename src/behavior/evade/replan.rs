@@ -1,10 +1,12 @@
 //! Makes a new plan against a threat, and decides whether it replaces the one in force.
 
+use educe::Educe;
+
 use super::alarm::Alarm;
 use super::evasion::{Plan, PlanKind, PlanStatus};
 use super::settings::{EvadeSettings, Move};
 use super::{escape, refuge};
-use crate::agent::{AgentState, Lack, PathFollower, PlanRequest, Quirk};
+use crate::agent::{AgentState, Lack, PathFollower, Peril, PlanRequest, Quirk};
 use crate::behavior::context::{Candidate, ThinkContext};
 use crate::behavior::task::TaskState;
 use crate::plan::{COMFORTABLE, Effort, Outcome, Rollout, RouteEvaluator, Via, outcome_of};
@@ -29,7 +31,8 @@ pub(super) enum Health {
 }
 
 /// What the agent has found of its two choices so far.
-#[derive(Clone, Debug, Default)]
+#[derive(Educe, Debug, Default)]
+#[educe(Clone)]
 pub(super) struct Rollouts {
     /// Carrying on as if there were no danger.
     pub intent: Rollout,
@@ -61,7 +64,7 @@ pub(super) struct Made {
 }
 
 impl Replan {
-    pub fn new(alarm: Alarm, health: Option<Health>, now: f64) -> Self {
+    pub fn new(alarm: Alarm, health: Option<Health>, peril: Peril, now: f64) -> Self {
         let lack = Lack { behavior: alarm.behavior, threat: Some(alarm.met.threat) };
         let request = if health == Some(Health::Safe) {
             PlanRequest::new(now, REVIEW_PATIENCE, None)
@@ -70,7 +73,7 @@ impl Replan {
         } else {
             PlanRequest::new(now, LACK_PATIENCE, Some(lack))
         };
-        Self { alarm, request, health }
+        Self { alarm, request: PlanRequest { peril, ..request }, health }
     }
 
     /// `old` is the plan in force with its route, and `moves` are those that are ready.
@@ -116,7 +119,9 @@ impl Replan {
                 outcome = Outcome::Safe;
             }
         }
+        // A move cannot be taken back, so it waits for every search.
         let may_move = agent.overrides.speed_limit.is_none()
+            && !scratch.planner.sliced.fell_short()
             && (!task.has_path() || outcome == Outcome::LeastHarm);
         if may_move && escape::with_move(&evaluator, moves, scratch) {
             kind = PlanKind::Refuge;
@@ -124,7 +129,6 @@ impl Replan {
         }
 
         let unfinished = scratch.planner.sliced.fell_short();
-        // A move cannot be taken back, so it waits for the search.
         let commits =
             || scratch.best.route.points.iter().any(|it| matches!(it.via, Via::Move { .. }));
         let premature = unfinished && (outcome == Outcome::Deferred || commits());

@@ -16,6 +16,8 @@ const HOLD: f64 = 4.0;
 const MEMORY: f64 = 6.0;
 /// A turn is a reversal if its cosine is below this.
 const REVERSAL: f32 = -0.3;
+/// Half-way round a corner, the way back is little more than a right angle off.
+const ROUND_A_CORNER: f32 = -0.05;
 /// A hunter gains on a player if it is this many times as fast.
 const FASTER: f32 = 1.1;
 /// It has got to the place that it kept to when it is this near, in meters.
@@ -53,26 +55,26 @@ impl Commitment {
             return None;
         }
         // Guesses that have turned it once do not turn it again, and after twice they are ignored.
-        if reversals < 2 && !self.turns_back(context, here, new) {
+        if reversals < 2 && self.turn_to(context, here, new) >= ROUND_A_CORNER {
             return None;
         }
-        if !self.turns_back(context, here, player) {
+        if self.turn_to(context, here, player) >= REVERSAL {
             return Some(player);
         }
         (now < self.until && here.distance(old) >= THERE).then_some(old)
     }
 
-    /// Whether the way to `goal` begins behind the hunter.
-    fn turns_back(&self, context: &mut ThinkContext, here: Vec3, goal: Vec3) -> bool {
+    /// The cosine of the turn with which the way to `goal` begins.
+    fn turn_to(&self, context: &mut ThinkContext, here: Vec3, goal: Vec3) -> f32 {
         let terrain = context.agent.world.terrain;
         let body = &context.agent.settings.body;
         if terrain.grid().is_shortcut(here, goal, body.radius) {
-            return (goal - here).xz().normalize_or_zero().dot(self.direction) < REVERSAL;
+            return (goal - here).xz().normalize_or_zero().dot(self.direction);
         }
         let interceptor = &mut context.scratch.interceptor;
         let way = interceptor.direction(terrain, here, goal, body.walker());
         context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
-        way.dot(self.direction) < REVERSAL
+        way.dot(self.direction)
     }
 
     fn note_velocity(&mut self, velocity: Vec2, now: f64) {

@@ -1,5 +1,6 @@
 //! The task that an agent has chosen, and its base path.
 
+use educe::Educe;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,8 @@ const SAME_DESTINATION: f32 = 0.05;
 /// How long finding a route may wait for more urgent work, in seconds.
 const ROUTE_PATIENCE: f32 = 0.5;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct TaskState {
     pub chosen: Option<ChosenTask>,
     /// Empty if there is none.

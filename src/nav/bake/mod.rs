@@ -19,7 +19,7 @@ mod tiles;
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
-use super::chunk::{CHUNK, CHUNK_BITS, Chunk};
+use super::chunk::{CHUNK, CHUNK_BITS, CHUNK_COLUMNS, Chunk};
 use super::grid::MAX_CHUNKS;
 use super::scenery::{Placed, Role};
 use super::threads::Threads;
@@ -27,6 +27,8 @@ use super::{Grid, GridSettings, advice};
 use crate::level::TileMap;
 use crate::util::check;
 use crate::util::math2d::rectangle;
+use crate::util::pause::{at_once, pause};
+use crate::util::work::{self, Meter};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 pub use survey::Omission;
@@ -172,20 +174,34 @@ impl Recipe {
     }
 
     /// Bakes every chunk of a block, the empty ones too, from the levels around it.
-    pub fn bake(&self, block: Block, levels: &[&Placed], out: &mut Vec<Chunk>) -> Result<()> {
+    pub async fn bake(
+        &self,
+        block: Block,
+        levels: &[&Placed],
+        out: &mut Vec<Chunk>,
+        meter: &Meter,
+    ) -> Result<()> {
         if let [Placed { level, role: Role::Solid, origin: DVec3::ZERO, .. }] = levels
             && let Some(map) = level.tiles()
             && self.splits_evenly(map.size())
             && self.settings.bounds.is_none()
         {
-            out.extend(block.chunks().map(|at| tiles::bake(map, self, at)));
+            for at in block.chunks() {
+                out.push(tiles::bake(map, self, at));
+                pause(meter, 2 * work::SPOT * CHUNK_COLUMNS as u64).await;
+            }
             return Ok(());
         }
-        let raster = raster::FragmentGrid::new(self, block, levels)?;
+        let raster = raster::FragmentGrid::new(self, block, levels, meter).await?;
         let mut floors = floors::Floors::new(&raster);
+        let work = work::SPOT * floors.spots.len() as u64;
+        pause(meter, work + work::FRAGMENT / 2 * raster.fragment_count() as u64).await;
         clearance::measure(&raster, &mut floors);
+        pause(meter, work).await;
         for at in block.chunks() {
-            out.push(cells::lay(&raster, &floors, at)?);
+            let chunk = cells::lay(&raster, &floors, at)?;
+            pause(meter, work::SPOT * (CHUNK_COLUMNS + chunk.cells.len()) as u64).await;
+            out.push(chunk);
         }
         Ok(())
     }
@@ -225,10 +241,13 @@ impl Recipe {
     fn bake_group(&self, group: &[Block], placed: &Placed) -> Result<Vec<Chunk>> {
         let mut chunks = Vec::new();
         let whole = Block::around(group.iter().flat_map(|block| [block.low, block.high]));
+        let bake = |block, out: &mut Vec<Chunk>| {
+            at_once(async |meter| self.bake(block, &[placed], out, meter).await)
+        };
         // Geometry that is too dense for the group may still do for each block.
-        if whole.is_none_or(|whole| self.bake(whole, &[placed], &mut chunks).is_err()) {
+        if whole.is_none_or(|whole| bake(whole, &mut chunks).is_err()) {
             chunks.clear();
-            group.iter().try_for_each(|&block| self.bake(block, &[placed], &mut chunks))?;
+            group.iter().try_for_each(|&block| bake(block, &mut chunks))?;
         }
         chunks.retain(|chunk| !chunk.cells.is_empty());
         Ok(chunks)

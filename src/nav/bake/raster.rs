@@ -12,6 +12,8 @@ use crate::nav::chunk::CHUNK;
 use crate::nav::grid::{larger, smaller};
 use crate::nav::scenery::{Placed, Role};
 use crate::util::check;
+use crate::util::pause::{Step, pause};
+use crate::util::work::{self, Meter};
 
 /// Most fragments in one block: some 600 surfaces over every anchor.
 const MAX_FRAGMENTS: usize = 1 << 24;
@@ -67,23 +69,39 @@ pub(super) struct FragmentGrid<'a> {
 }
 
 impl<'a> FragmentGrid<'a> {
-    pub fn new(recipe: &'a Recipe, block: Block, levels: &'a [&'a Placed]) -> Result<Self> {
+    pub async fn new(
+        recipe: &'a Recipe,
+        block: Block,
+        levels: &'a [&'a Placed],
+        meter: &Meter,
+    ) -> Result<Self> {
         let first = block.low * CHUNK - recipe.margin();
         let size = (block.high - block.low + 1) * CHUNK + 2 * recipe.margin() + 1;
         let starts = vec![0; size.element_product() as usize + 1];
         let mut raster =
             Self { recipe, first, size, faces: vec![], levels, starts, fragments: vec![] };
-        for (number, _) in (0..).zip(levels).filter(|it| it.1.role != Role::Backdrop) {
-            raster.gather(number, block);
+        for (number, placed) in (0..).zip(levels) {
+            if placed.role != Role::Backdrop {
+                raster.gather(number, block, meter).await;
+            }
         }
         let mut loose = Vec::with_capacity(raster.starts.len() + 4 * raster.faces.len());
         let mut scanner = Scanner::default();
+        let mut step = Step::new(meter);
         for face in 0..raster.faces.len() {
+            let before = loose.len();
             raster.cut(face, &mut scanner, &mut loose);
             check::count("surfaces over one spot of a level", loose.len(), MAX_FRAGMENTS)?;
+            step.add(work::FACE + work::FRAGMENT * (loose.len() - before) as u64).await;
         }
+        step.end().await;
         raster.sort(&loose);
+        pause(meter, work::FRAGMENT / 2 * loose.len() as u64).await;
         Ok(raster)
+    }
+
+    pub fn fragment_count(&self) -> usize {
+        self.fragments.len()
     }
 
     /// The number of an anchor, if it lies in the window.
@@ -104,8 +122,10 @@ impl<'a> FragmentGrid<'a> {
     /// The shape of a fragment in the square around `at`.
     #[inline(always)]
     pub fn shape(&self, fragment: &Fragment, at: IVec2) -> Polygon {
-        let low = at.as_vec2() - 0.5;
-        let high = at.as_vec2() + 0.5;
+        // A triangle that only touches the square must not be lost to rounding.
+        const HALF: f32 = 0.501;
+        let low = at.as_vec2() - HALF;
+        let high = at.as_vec2() + HALF;
         let mut shape = Polygon::new(self.face(fragment).corners);
         shape.keep_between(2, low.y, high.y);
         shape.keep_between(0, low.x, high.x);
@@ -122,7 +142,7 @@ impl<'a> FragmentGrid<'a> {
         )
     }
 
-    fn gather(&mut self, level: u32, block: Block) {
+    async fn gather(&mut self, level: u32, block: Block, meter: &Meter) {
         let placed = self.levels[level as usize];
         let cell = f64::from(self.recipe.cell_size);
         let first = self.first.as_dvec2();
@@ -132,7 +152,9 @@ impl<'a> FragmentGrid<'a> {
         };
         let flattest = (self.recipe.settings.slope + SLOPE_TOLERANCE).cos();
         let inset = if let Role::Navmesh(inset) = placed.role { Some(inset) } else { None };
+        let mut step = Step::new(meter);
         for piece in placed.level.pieces_in(self.recipe.surroundings(block, placed.origin)) {
+            let before = self.faces.len();
             let base = match piece.solid {
                 Solid::Triangle(_) => piece.base.filter(|_| inset.is_none()),
                 Solid::Cuboid(..) | Solid::Convex(..) => Some(piece.bounds().mins.y),
@@ -157,7 +179,9 @@ impl<'a> FragmentGrid<'a> {
                     (base.is_none() && inset.is_none() && !piece.two_sided).then_some(level);
                 self.faces.push(Face { corners, facing, faces_up, base, inset, sheet, flatness });
             }
+            step.add(work::FACE * (self.faces.len() - before) as u64).await;
         }
+        step.end().await;
     }
 
     fn cut(&self, face: usize, scanner: &mut Scanner, out: &mut Vec<(u32, Fragment)>) {

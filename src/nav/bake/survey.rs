@@ -10,6 +10,7 @@ use crate::nav::Grid;
 use crate::nav::chunk::CHUNK;
 use crate::nav::scenery::Placed;
 use crate::util::math2d::{self, rectangle};
+use crate::util::pause::at_once;
 
 /// What is steeper than 70° is a wall, and not missed as floor: the sine of the rest of a right angle.
 const NEAR_LEVEL: f32 = 0.34;
@@ -43,7 +44,7 @@ impl Recipe {
         grid: &Grid,
         each: &mut dyn FnMut(IVec2, f32, Omission),
     ) -> Result<()> {
-        let raster = FragmentGrid::new(self, block, levels)?;
+        let raster = at_once(async |meter| FragmentGrid::new(self, block, levels, meter).await)?;
         for column in rectangle(block.low * CHUNK, (block.high + 1) * CHUNK - 1) {
             let at = column - raster.first;
             let all = raster.square(at).map_or(&[][..], |square| raster.fragments(square));

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::network::Network;
 use crate::nav::Grid;
+use crate::util::pause::pause;
+use crate::util::work::{self, Meter};
 
 const GROUPS: usize = 4;
 const LANDMARKS: usize = 4 * GROUPS;
@@ -67,16 +69,17 @@ impl GoalBounds {
 }
 
 /// Makes the distances hold again after the ways at `touched` gates have changed.
-pub(super) fn mend(grid: &Grid, network: &mut Network, touched: &[u32]) {
+pub(super) async fn mend(grid: &Grid, network: &mut Network, touched: &[u32], meter: &Meter) {
     let in_use = |id: &u32| !network.gates[*id as usize].memberships.is_empty();
     let touched: Vec<u32> = touched.iter().copied().filter(in_use).collect();
     let mut flood = Flood::default();
     for landmark in 0..LANDMARKS {
         flood.spread(grid, network, landmark, &touched);
+        pause(meter, work::ROUTE_NODE * flood.reached.len() as u64).await;
     }
     for &gate in &touched {
         if network.gates[gate as usize].distances.get(0) == f32::INFINITY {
-            flood.choose(grid, network, gate);
+            flood.choose(grid, network, gate, meter).await;
         }
     }
 }
@@ -91,7 +94,7 @@ struct Flood {
 impl Flood {
     /// Gives landmarks to gates that nothing joins to the rest, each as far as can be from those
     /// before it.
-    fn choose(&mut self, grid: &Grid, network: &mut Network, seed: u32) {
+    async fn choose(&mut self, grid: &Grid, network: &mut Network, seed: u32, meter: &Meter) {
         self.spread_from(grid, network, 0, seed);
         let gates = std::mem::take(&mut self.reached);
         let mut gaps: Vec<f32> =
@@ -104,6 +107,7 @@ impl Flood {
                 let meters = network.gates[gate as usize].distances.get(landmark);
                 *gap = if landmark == 0 { meters } else { gap.min(meters) };
             }
+            pause(meter, work::ROUTE_NODE * gates.len() as u64).await;
         }
     }
 

@@ -95,7 +95,7 @@ impl CellSearch {
             let cell = CellId::from_bits(key as u32);
             let Some(visit) = self.unsettled(cell) else { continue };
             self.visits.set(grid, cell, Visit { cost: -visit.cost, ..visit });
-            ground.add_work(1);
+            ground.add_work(2);
             let column = grid.column(cell);
             let own = brushing(cell);
             for (index, next) in grid.steps(cell, radius).into_iter().enumerate() {

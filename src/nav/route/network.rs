@@ -20,6 +20,8 @@ use crate::nav::threads::Threads;
 use crate::nav::{CellId, Grid, LinkStep, Walker};
 use crate::util::insert_reusing;
 use crate::util::math2d::rectangle;
+use crate::util::pause::{at_once, pause};
+use crate::util::work::{self, Meter};
 
 /// A gate's place in one region.
 #[derive(Clone, Copy, Debug)]
@@ -118,10 +120,14 @@ impl Network {
     pub(super) fn new(grid: &Grid, level: &dyn Collision, body: Walker, threads: Threads) -> Self {
         let mut network = Self { body, ..Self::default() };
         let chunks = grid.used_slots().map(|slot| grid.chunks[slot as usize].at);
-        network.renew(grid, level, chunks.collect(), threads);
+        at_once(async |meter| network.renew(grid, level, chunks.collect(), threads, meter).await);
         network.gates.shrink_to_fit();
         network.regions.shrink_to_fit();
         network
+    }
+
+    pub(in crate::nav) fn body(&self) -> Walker {
+        self.body
     }
 
     /// The ends of the game's links, and of drops and climbs, that lie on a cell.
@@ -165,14 +171,15 @@ impl Network {
     }
 
     /// Surveys again every patch that holds cells of the chunks that changed.
-    pub(super) fn renew(
+    pub(super) async fn renew(
         &mut self,
         grid: &Grid,
         level: &dyn Collision,
         mut changed: Vec<IVec2>,
         threads: Threads,
+        meter: &Meter,
     ) {
-        self.ledges.renew(grid, level, self.body, &mut changed, threads);
+        self.ledges.renew(grid, level, self.body, &mut changed, threads, meter).await;
         let mut patches: Vec<_> = changed.iter().flat_map(|&at| rectangle(at - 1, at)).collect();
         patches.sort_unstable_by_key(|at| (at.y, at.x));
         patches.dedup();
@@ -181,10 +188,11 @@ impl Network {
         self.patches.resize_with(grid.chunks.len(), Patch::default);
         self.sheets.resize_with(grid.chunks.len(), Sheets::default);
         let slots: Vec<u32> = patches.iter().filter_map(|&at| grid.slot(at)).collect();
-        let surveys: Vec<_> =
-            threads.map(&slots, |finder, &slot| self.survey(grid, finder, slot)).collect();
+        let survey = |finder: &mut RegionFinder, &slot: &u32| self.survey(grid, finder, slot);
+        let surveys = threads.in_steps(&slots, meter, survey).await;
         let mut touched = Vec::new();
-        for (slot, Survey { regions: found, labels, sheets }) in slots.into_iter().zip(surveys) {
+        for (slot, Survey { regions: found, labels, sheets, .. }) in slots.into_iter().zip(surveys)
+        {
             let at = grid.chunks[slot as usize].at;
             let regions: Box<_> =
                 found.into_iter().map(|it| self.add_region(grid, at, it)).collect();
@@ -194,19 +202,25 @@ impl Network {
             self.surveyed.insert(at, slot);
         }
         self.find_islands(grid);
+        pause(meter, work::GATE * self.gates.len() as u64).await;
         self.turnover += before.abs_diff(self.gate_at.len());
         if 2 * self.turnover > self.gate_at.len() {
             self.turnover = 0;
             self.gates.iter_mut().for_each(|gate| gate.distances = Distances::UNKNOWN);
             touched = (0..self.gates.len() as u32).collect();
         }
-        landmarks::mend(grid, self, &touched);
+        landmarks::mend(grid, self, &touched, meter).await;
     }
 
-    fn survey(&self, grid: &Grid, finder: &mut RegionFinder, slot: u32) -> Survey {
+    /// Also returns about the work of it.
+    fn survey(&self, grid: &Grid, finder: &mut RegionFinder, slot: u32) -> (Survey, u64) {
         let link_ends =
             grid.cells_of(slot).filter(|&cell| self.link_ends(grid, cell).next().is_some());
-        finder.survey(grid, slot, self.body.radius, link_ends.collect())
+        let survey = finder.survey(grid, slot, self.body.radius, link_ends.collect());
+        let pairs: usize = survey.regions.iter().map(|it| it.gates.len().pow(2) / 2).sum();
+        let cells = grid.chunks[slot as usize].cells.len();
+        let nodes = cells as u64 + u64::from(survey.work);
+        (survey, work::CROSSING * pairs as u64 + work::ROUTE_NODE * nodes)
     }
 
     fn forget(&mut self, at: IVec2) {

@@ -9,6 +9,7 @@ use crate::Result;
 use crate::level::Collision;
 use crate::nav::threads::Threads;
 use crate::nav::{Grid, Walker};
+use crate::util::work::Meter;
 
 const RADII: usize = (Grid::MAX_CLEARANCE * Walker::RADII_PER_METER) as usize;
 
@@ -74,11 +75,20 @@ impl Networks {
         });
     }
 
-    pub fn renew(&mut self, grid: &Grid, level: &dyn Collision, changed: &[IVec2]) {
-        self.for_each(|network| {
-            network.renew(grid, level, changed.to_vec(), Threads::One);
-            network.changed = true;
-        });
+    pub async fn renew(
+        &mut self,
+        grid: &Grid,
+        level: &dyn Collision,
+        changed: &[IVec2],
+        meter: &Meter,
+    ) {
+        for mut chain in &mut self.0 {
+            while let Some((network, rest)) = chain.0.get_mut().map(Box::as_mut) {
+                network.renew(grid, level, changed.to_vec(), Threads::One, meter).await;
+                network.changed = true;
+                chain = rest;
+            }
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -45,6 +45,8 @@ pub(super) struct Survey {
     /// The number of each cell's region, if there are several.
     pub labels: Box<[u16]>,
     pub sheets: Sheets,
+    /// Of the ways between its gates, in the units of [`Ground::work`].
+    pub work: u32,
 }
 
 #[derive(Debug, Default)]
@@ -95,7 +97,8 @@ impl RegionFinder {
         }
         let labels = own.filter(|_| regions.len() > 1).map(|it| self.labels.get(it).unwrap_or(0));
         let labels = labels.collect();
-        Survey { regions, labels, sheets: Sheets::new(grid, slot, radius, &mut self.sheet_labels) }
+        let sheets = Sheets::new(grid, slot, radius, &mut self.sheet_labels);
+        Survey { regions, labels, sheets, work: ground.work() }
     }
 
     /// Labels a region, and returns its turns. Among costs, routes turn anywhere, so it has none.

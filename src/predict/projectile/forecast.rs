@@ -1,5 +1,6 @@
 //! Where a projectile will be.
 
+use educe::Educe;
 use glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +78,8 @@ pub(super) struct Key {
 }
 
 /// A projectile's arc, bounces and explosion. The default one is empty.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct ProjectileForecast {
     pub(super) keys: Vec<Key>,
     pub(super) bounces: Vec<Bounce>,

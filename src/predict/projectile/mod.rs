@@ -17,6 +17,7 @@ mod spread;
 mod surroundings;
 mod trace;
 
+use educe::Educe;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +78,8 @@ impl Fuse {
 }
 
 /// A body in flight, rolling or at rest, and the blast it ends in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 #[non_exhaustive]
 pub struct Projectile {
     /// Its center, in meters.

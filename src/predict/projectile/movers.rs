@@ -1,5 +1,6 @@
 //! Vehicles and props, as things that a projectile bounces off or rides on.
 
+use educe::Educe;
 use glam::{Vec3, Vec3A, Vec3Swizzles};
 use parry3d::math::Pose;
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,8 @@ pub(super) const TOUCHING: f32 = 0.15;
 const MOMENT: f32 = 0.02;
 
 /// A body of boxes, and where it will be.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Educe, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Mover {
     forecast: VehicleForecast,
     /// The clock's time that the forecast counts from.

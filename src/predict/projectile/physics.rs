@@ -1,5 +1,6 @@
 //! The numbers and laws by which a game moves a projectile.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,8 @@ pub(crate) const MAX_DOUBT: f32 = 10.0;
 ///
 /// The default is for a game that says nothing: a ball on rapier's defaults, with a spread as wide as
 /// engines and shapes differ. A [`World`](crate::World) refines it from the throws that it observes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Physics {

@@ -1,5 +1,6 @@
 //! Where a vehicle will be.
 
+use educe::Educe;
 use glam::{FloatExt, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +57,8 @@ impl VehiclePose {
 }
 
 /// A vehicle's poses over time, and the boxes that they carry. The default one is empty.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct VehicleForecast {
     pub(super) poses: Vec<VehiclePose>,
     pub(super) boxes: Vec<VehicleBox>,

@@ -7,6 +7,7 @@ mod handling;
 mod path;
 mod walls;
 
+use educe::Educe;
 use glam::{Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +59,8 @@ impl VehicleBox {
 }
 
 /// A vehicle as it moves now.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Educe, Debug, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
 #[non_exhaustive]
 pub struct Vehicle {
     /// The center of its footprint, on the ground, in meters.

@@ -2,20 +2,23 @@
 
 use std::marker::PhantomData;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Key, MAX_SLOTS, Owner, Owners};
 use crate::util::check;
 use crate::{Error, Result};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 struct Slot<T> {
     generation: u32,
     value: Option<T>,
 }
 
 /// Values named by ids. Iteration is in the order of the ids' indices.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Educe, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Slots<I, T> {
     slots: Vec<Slot<T>>,
     free: Vec<u32>,
@@ -96,6 +99,11 @@ impl<I: Id, T> Slots<I, T> {
         (0..).zip(&self.slots).filter_map(move |(index, Slot { generation, value })| {
             Some((I::from_key(Key { index, generation: *generation, owner }), value.as_ref()?))
         })
+    }
+
+    /// Whether the same ids name values in both.
+    pub fn has_ids_of(&self, other: &Self) -> bool {
+        self.iter().map(|it| it.0.key().bits()).eq(other.iter().map(|it| it.0.key().bits()))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {

@@ -85,7 +85,12 @@ fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
         speed_limit: state.overrides.speed_limit,
         busy_until: state.overrides.busy_until,
         switched_off: state.overrides.switched_off.clone(),
-        facts: state.overrides.facts.clone(),
+        facts: state
+            .overrides
+            .facts
+            .iter()
+            .map(|(name, value)| (name.to_string(), *value))
+            .collect(),
         aware_since: state.perception.since,
         knowledge: state.perception.known.iter().map(knowledge).collect(),
         chase: schema::Chase {

@@ -7,12 +7,14 @@ mod file;
 mod fit;
 mod rebuild;
 mod schema;
+mod snapshot;
 mod version_1;
 mod version_2;
 
 use std::sync::Arc;
 
 pub use fit::RestoreReport;
+pub use snapshot::Snapshot;
 
 use super::World;
 use super::agents::Agents;

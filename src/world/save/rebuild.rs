@@ -67,7 +67,7 @@ fn agent(saved: &schema::Agent, now: f64) -> Agent {
         speed_limit: saved.speed_limit,
         busy_until: saved.busy_until,
         switched_off: saved.switched_off.clone(),
-        facts: saved.facts.clone(),
+        facts: saved.facts.iter().map(|(name, value)| (name.as_str().into(), *value)).collect(),
         player_hidden: saved.chase.hidden,
     };
     state.perception.since = saved.aware_since;

@@ -13,6 +13,7 @@ mod span;
 mod trials;
 mod watch;
 
+use educe::Educe;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +71,8 @@ impl Sighting {
 
 /// Refines the [`Physics`] of one kind of projectile from its throws. A [`World`](crate::World) has
 /// one for each kind; use your own to learn from recordings.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Educe, Debug, Serialize, Deserialize)]
+#[educe(Clone)]
 pub struct Learner {
     physics: Physics,
     /// What it started from.

@@ -4,6 +4,7 @@
 //! one bounce in it says much.
 
 use arrayvec::ArrayVec;
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +104,8 @@ pub(super) enum Sort {
 }
 
 /// The latest spans. Each sort has its own room, lest long rolls crowd out the bounces.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(super) struct Spans([Ring<Span, KEPT>; 3]);
 
 impl Spans {

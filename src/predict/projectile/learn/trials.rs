@@ -1,6 +1,7 @@
 //! Forecasts observed throws again, and sees how far off their ends are. That sizes the spread, and
 //! keeps constants that only explain the spans from making forecasts worse.
 
+use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +43,8 @@ struct Score {
 /// The scores of a trial: with the constants that were learned, and with those that were told.
 type Scores = [Option<Score>; 2];
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(super) struct Trials {
     all: Ring<(Trial, Scores), KEPT>,
     /// Whether some may lack a score.
