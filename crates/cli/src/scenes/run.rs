@@ -63,19 +63,20 @@ pub(super) fn run(source: &Path, scene: &Scene, options: &Options) -> Result<Sta
     let mut trace = options.trace.as_ref().map(|_| Trace::new()).transpose()?;
     let mut recording = (format.is_some() || options.replay.is_some())
         .then(|| Recording::new(&title, options.policy.as_str(), scene));
-    let mut simulate = || {
-        sim::run_watched(
-            scene,
-            options.policy.start(scene, options.seed)?.as_mut(),
-            |state, policy| {
-                if let Some(recording) = &mut recording {
-                    recording.add(scene, state, policy);
-                }
-                trace.as_mut().map_or(Ok(()), |trace| trace.add(scene.script(), state))
-            },
-        )
+    let simulate = || {
+        let mut policy = options.policy.start(scene, options.seed)?;
+        policy.use_threads();
+        sim::run_watched(scene, policy.as_mut(), |state, policy| {
+            if let Some(recording) = &mut recording {
+                recording.add(scene, state, policy);
+            }
+            trace.as_mut().map_or(Ok(()), |trace| trace.add(scene.script(), state))
+        })
     };
-    let outcome = simulate().with_context(|| source.display().to_string())?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(cores.min(options.threads.into())).build()?;
+    let outcome = pool.install(simulate).with_context(|| source.display().to_string())?;
     if let Some(mut recording) = recording {
         recording.finish(scene, &outcome);
         if let Some((path, format)) = options.picture.as_ref().zip(format) {

@@ -21,6 +21,7 @@ use crate::unmapped::unmapped;
 /// Moves agents as the library advises. An agent with no advice stands.
 pub struct Advised {
     world: World,
+    update: fn(&mut World, f32) -> sidestep::Result<()>,
     agents: Vec<(AgentId, Order)>,
     /// For each agent, the seconds of stun left and the top speed, as of the last tick.
     conditions: Vec<(f32, f32)>,
@@ -54,6 +55,7 @@ impl Advised {
         let warned_at = vec![f64::MIN; agents.len()];
         Ok(Self {
             world,
+            update: World::update,
             agents,
             conditions,
             warned_at,
@@ -163,6 +165,10 @@ impl Advised {
 }
 
 impl Policy for Advised {
+    fn use_threads(&mut self) {
+        self.update = World::update_parallel;
+    }
+
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
         if state.tick == 0 {
             self.begin(state)?;
@@ -177,7 +183,7 @@ impl Policy for Advised {
         }
         self.report_conditions(state)?;
         self.report_threats(state)?;
-        self.world.update(if state.tick == 0 { 0.0 } else { DT })?;
+        (self.update)(&mut self.world, if state.tick == 0 { 0.0 } else { DT })?;
         for ((&(id, _), wanted), warned_at) in
             self.agents.iter().zip(wanted).zip(&mut self.warned_at)
         {

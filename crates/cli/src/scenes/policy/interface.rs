@@ -38,6 +38,9 @@ pub trait Policy {
     /// Sets the velocity that each agent wants, in m/s. `wanted` arrives as all zeros.
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()>;
 
+    /// From now on it may decide on the threads of the rayon pool that it is called in.
+    fn use_threads(&mut self) {}
+
     /// How an agent holds itself.
     fn stance(&self, _agent: usize) -> Stance {
         Stance::Upright
