@@ -1,7 +1,7 @@
 //! What a team would write in a week: plain forecasts, a dense grid that is stamped anew on every
 //! frame, and the `pathfinding` crate's searches for agents whose way has become dangerous.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use pathfinding::prelude::{astar, dijkstra};
 use sidestep::Profile;
 use sidestep::glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
@@ -9,7 +9,7 @@ use sidestep::level::Tile;
 use sidestep::predict::plain;
 use sidestep_cli::scenes::physics::{Ball, Body, Car, tick_at};
 
-use super::battle::{Ai, Battle, Intent, Order, PROFILE};
+use super::battle::{Ai, Battle, Intent, Order};
 use super::city::{City, all};
 
 /// These are the soldier's: seconds to react and to look ahead, meters of margin, and its pace.
@@ -65,7 +65,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn new(battle: &Battle<'_>, detours: Detours) -> Result<Self> {
-        let tiles = &battle.city.tiles;
+        let tiles = battle.city.stage.tiles.as_ref().context("the baseline needs tiles")?;
         let size = IVec2::new(tiles.columns() as i32, tiles.rows() as i32);
         // A body is wider than one tile and narrower than two.
         let square = || all(IVec2::splat(2));
@@ -77,7 +77,7 @@ impl Baseline {
             walks: vec![Walk::default(); battle.agents.len()],
             arc: Vec::new(),
             detours,
-            radius: Profile::shipped(PROFILE)?.body().radius,
+            radius: Profile::shipped(battle.population.profile)?.body().radius,
         })
     }
 

@@ -1,5 +1,6 @@
 //! The game's side of the battle: bodies, orders, threats and damage.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -8,45 +9,17 @@ use rand_pcg::Pcg64;
 use sidestep::Profile;
 use sidestep::glam::Vec3;
 use sidestep::nav::{Router, Walker};
-use sidestep_cli::scenes::physics::{Bodies, Body, Build, Contacts, DT, FULL_DAMAGE, Stance};
+use sidestep_cli::scenes::physics::{Bodies, Body, Build, Contacts, DT, FULL_DAMAGE, RATE, Stance};
 use sidestep_cli::scenes::state::Runner;
 
 use super::city::City;
+use super::population::Population;
 use super::threats::{Grenade, Truck};
 
-/// The profile of every agent.
-pub const PROFILE: &str = "soldier";
 /// A traveler this near its goal is given another, in meters.
 const ARRIVED: f32 = 1.0;
-
-/// Who takes part in each district.
-#[derive(Clone, Copy)]
-pub struct Population {
-    pub agents: usize,
-    pub travelers: usize,
-    pub hunters: usize,
-    pub players: usize,
-    pub grenades: usize,
-    pub vehicles: usize,
-    /// The tick on which the first grenades are thrown, all at once.
-    pub first_throw: u32,
-}
-
-impl Population {
-    pub const IDLE: Self = Self {
-        agents: 1000,
-        travelers: 0,
-        hunters: 0,
-        players: 0,
-        grenades: 0,
-        vehicles: 0,
-        first_throw: 0,
-    };
-    pub const BATTLE: Self =
-        Self { travelers: 300, hunters: 30, players: 4, grenades: 48, vehicles: 16, ..Self::IDLE };
-    /// The battle gets under way for two seconds before any grenade is thrown.
-    pub const VOLLEY: Self = Self { first_throw: 120, ..Self::BATTLE };
-}
+/// An agent is endangered by what strikes the place where it was this many ticks before.
+const WARNING: usize = 2 * RATE as usize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {
@@ -95,6 +68,11 @@ pub struct Score {
     pub frames: Vec<Duration>,
     pub blast_damage: f32,
     pub vehicle_damage: f32,
+    /// How often a threat hurt an agent, and how often it did or would have where that stood before.
+    pub hurt: usize,
+    pub endangered: usize,
+    /// The first and the last tick of each grenade that endangered somebody.
+    pub throws: Vec<(u32, u32)>,
     /// Travel orders that were carried out.
     pub arrivals: usize,
 }
@@ -102,6 +80,11 @@ pub struct Score {
 impl Score {
     pub fn damage(&self) -> f32 {
         self.blast_damage + self.vehicle_damage
+    }
+
+    /// In percent of the endangered.
+    pub fn share_hurt(&self) -> f64 {
+        100.0 * self.hurt as f64 / self.endangered as f64
     }
 
     /// Milliseconds for each frame.
@@ -118,6 +101,7 @@ enum Draw {
     Player,
     Grenade,
     Vehicle,
+    Door,
 }
 
 /// The present moment. A threat of age 0 replaces the one that had its place in the list.
@@ -131,7 +115,9 @@ pub struct Battle<'a> {
     pub players: Vec<Player>,
     pub grenades: Vec<Grenade>,
     pub trucks: Vec<Truck>,
-    population: Population,
+    pub population: Population,
+    /// Where each agent was on the last ticks, oldest first.
+    past: VecDeque<Vec<Vec3>>,
     districts: usize,
     seed: u64,
     /// How many goals each agent has reached.
@@ -160,6 +146,7 @@ impl<'a> Battle<'a> {
             grenades: Vec::new(),
             trucks: Vec::new(),
             population,
+            past: VecDeque::new(),
             districts,
             seed,
             trips: vec![0; count],
@@ -167,14 +154,15 @@ impl<'a> Battle<'a> {
             contacts: Contacts::new(Bodies::Sliding, &city.stage.solids, &[]),
             score: Score::default(),
         };
-        let profile = Profile::shipped(PROFILE)?;
+        let profile = Profile::shipped(population.profile)?;
         let body = profile.body();
         let build = Build::new(body.radius, body.speed, body.acceleration);
         for agent in 0..count {
             let district = agent / population.agents;
             let number = agent % population.agents;
-            let at = city.place(district, &mut battle.dice(Draw::Start, agent, 0));
-            battle.agents.push(Body::place(&city.stage.solids, build, at).context("no room")?);
+            let random = &mut battle.dice(Draw::Start, agent, 0);
+            let place = |_| Body::place(&city.stage.solids, build, city.place(district, random));
+            battle.agents.push((0..10).find_map(place).context("no room")?);
             battle.orders.push(if number < population.travelers {
                 battle.next_trip(agent)
             } else if number < population.travelers + population.hunters {
@@ -229,6 +217,12 @@ impl<'a> Battle<'a> {
         Pcg64::seed_from_u64(self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ key)
     }
 
+    /// On a tick on which a door closes or opens: where it is.
+    pub fn door(&self) -> Option<Vec3> {
+        let swings = self.population.doors && self.tick % RATE == RATE / 2;
+        swings.then(|| self.city.place(0, &mut self.dice(Draw::Door, 0, self.tick)))
+    }
+
     fn next_trip(&self, agent: usize) -> Order {
         let mut random = self.dice(Draw::Goal, agent, self.trips[agent]);
         Order::GoTo(self.city.place(agent / self.population.agents, &mut random))
@@ -237,7 +231,11 @@ impl<'a> Battle<'a> {
     fn throw(&self, slot: usize) -> Result<Grenade> {
         let marks = &self.agents[slot / self.population.grenades * self.population.agents..];
         let mut random = self.dice(Draw::Grenade, slot, self.tick);
-        Grenade::throw(self.city, &marks[..self.population.agents], &mut random)
+        let mut grenade = Grenade::throw(self.city, &marks[..self.population.agents], &mut random)?;
+        if let Some(radius) = self.population.bomb.filter(|_| slot == 0) {
+            grenade.seen.blast_radius = radius;
+        }
+        Ok(grenade)
     }
 
     fn spawn(&self, slot: usize) -> Result<Truck> {
@@ -247,6 +245,10 @@ impl<'a> Battle<'a> {
 
     fn move_agents(&mut self, intents: &[Intent]) {
         self.ordered.clear();
+        self.past.push_back(self.agents.iter().map(|body| body.position).collect());
+        if self.past.len() > WARNING {
+            self.past.pop_front();
+        }
         let intent = |agent: usize| (intents[agent].velocity, intents[agent].stance);
         self.contacts.step(&self.city.stage.solids, &mut self.agents, &[], intent);
         for agent in 0..intents.len() {
@@ -289,9 +291,19 @@ impl<'a> Battle<'a> {
             let grenade = self.grenades[slot].seen;
             let solids = &self.city.stage.solids;
             if grenade.is_exploding() {
-                let bodies = self.agents.iter().zip(intents);
-                let hits = bodies.filter_map(|(it, how)| grenade.damage_to(it, how.stance, solids));
-                self.score.blast_damage += hits.sum::<f32>();
+                let before = self.score.endangered;
+                for ((body, intent), &was_at) in self.agents.iter().zip(intents).zip(&self.past[0])
+                {
+                    let damage = grenade.damage_to(body, intent.stance, solids);
+                    let spared =
+                        || grenade.damage_to(&moved(body, was_at), Stance::Upright, solids);
+                    self.score.blast_damage += damage.unwrap_or(0.0);
+                    self.score.hurt += usize::from(damage.is_some());
+                    self.score.endangered += usize::from(damage.or_else(spared).is_some());
+                }
+                if self.score.endangered > before {
+                    self.score.throws.push((self.tick - self.grenades[slot].age, self.tick));
+                }
                 self.grenades[slot] = self.throw(slot)?;
             }
         }
@@ -304,15 +316,23 @@ impl<'a> Battle<'a> {
             let truck = &mut self.trucks[slot];
             truck.steer(self.city);
             truck.car.step(&self.city.stage.solids, DT, |_, _| {});
-            let Truck { car, struck, .. } = truck;
+            let Truck { car, struck, endangered, age, armed_at, .. } = truck;
             let near = (car.reach() + self.agents[0].build.radius).powi(2);
-            for (agent, body) in self.agents.iter().enumerate() {
-                if body.position.distance_squared(car.position) <= near
-                    && car.touches(body)
-                    && !struck.contains(&agent)
-                {
+            let touches = |body: &Body, at: Vec3| {
+                *age >= *armed_at
+                    && at.distance_squared(car.position) <= near
+                    && car.touches(&moved(body, at))
+            };
+            for (agent, (body, &was_at)) in self.agents.iter().zip(&self.past[0]).enumerate() {
+                let is_hit = touches(body, body.position);
+                if is_hit && !struck.contains(&agent) {
                     struck.push(agent);
                     self.score.vehicle_damage += FULL_DAMAGE;
+                    self.score.hurt += 1;
+                }
+                if (is_hit || touches(body, was_at)) && !endangered.contains(&agent) {
+                    endangered.push(agent);
+                    self.score.endangered += 1;
                 }
             }
             if !car.is_moving() {
@@ -321,4 +341,10 @@ impl<'a> Battle<'a> {
         }
         Ok(())
     }
+}
+
+fn moved(body: &Body, to: Vec3) -> Body {
+    let mut moved = *body;
+    moved.position = to;
+    moved
 }

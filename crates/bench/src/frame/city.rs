@@ -1,26 +1,39 @@
-//! The battle's ground: one or more copies of a street map, joined at their edges.
+//! The battle's ground: a mesh, or copies of a street map that are joined at their edges.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rand::Rng;
 use rand_pcg::Pcg64;
 use sidestep::glam::{IVec2, Quat, Vec3, Vec3Swizzles};
-use sidestep::level::{Tile, TileMap};
+use sidestep::level::{Level, Tile, TileMap};
+use sidestep::nav::GridSettings;
 use sidestep_cli::scenes::physics::Stage;
 
 /// The most districts in one row of a city.
 const ROW: usize = 5;
+/// Places on a mesh have this much room, in meters.
+const ROOM: f32 = 0.6;
+/// The main floor of a mesh is the one that most of so many places have a way to and from.
+const SAMPLES: usize = 40;
+/// Something this high over a floor is still over it, in meters.
+const OVER: f32 = 1.6;
 
-/// Districts, each a copy of one map.
 pub struct City {
     pub stage: Stage,
-    pub tiles: TileMap,
-    /// The tiles of one district.
-    side: IVec2,
-    /// The tiles of the first district that have room to stand and lead to each other.
-    places: Vec<IVec2>,
+    /// Those that have room to stand and lead to each other.
+    places: Places,
+}
+
+enum Places {
+    /// Of the first district, which has `side` tiles of `size` meters.
+    Tiles {
+        tiles: Vec<IVec2>,
+        side: IVec2,
+        size: f32,
+    },
+    Points(Vec<Vec3>),
 }
 
 impl City {
@@ -40,26 +53,53 @@ impl City {
         let tiles = TileMap::new(map.size(), size.x as usize, all(size).map(tile).collect())?;
         let places = streets(map, side);
         anyhow::ensure!(!places.is_empty(), "the map has no room to stand");
-        Ok(Self { stage: Stage::from_tiles(tiles.clone())?, tiles, side, places })
+        let places = Places::Tiles { tiles: places, side, size: tiles.size() };
+        Ok(Self { stage: Stage::from_tiles(tiles)?, places })
+    }
+
+    /// One district.
+    pub fn on_mesh(level: Level) -> Result<Self> {
+        let stage = Stage::from_level(level, &GridSettings::default())?;
+        let terrain = &stage.terrain;
+        let roomy = terrain.grid().cells().filter(|cell| cell.clearance >= ROOM);
+        let mut places: Vec<Vec3> = roomy.map(|cell| cell.center).step_by(7).collect();
+        let leads = |from, to| terrain.reachable(from, to, ROOM / 2.0) == Ok(true);
+        let are_joined = |a: Vec3, b: Vec3| leads(a, b) && leads(b, a);
+        let samples = places.iter().copied().step_by(places.len() / SAMPLES + 1);
+        let company = |&place: &Vec3| samples.clone().filter(|&it| are_joined(place, it)).count();
+        let middle =
+            samples.clone().max_by_key(company).context("the level has no room to stand")?;
+        places.retain(|&place| are_joined(middle, place));
+        Ok(Self { stage, places: Places::Points(places) })
     }
 
     /// A place to stand in a district.
     pub fn place(&self, district: usize, random: &mut Pcg64) -> Vec3 {
-        let block = IVec2::new((district % ROW) as i32, (district / ROW) as i32);
-        let tile = self.places[random.random_range(0..self.places.len())];
-        let tile = (block * self.side + mirror(tile, block, self.side)).as_vec2();
-        let [x, z] = [tile.x, tile.y].map(|at| at + random.random_range(0.0..1.0));
-        Vec3::new(x, 0.0, z) * self.tiles.size()
+        match self.places {
+            Places::Points(ref points) => points[random.random_range(0..points.len())],
+            Places::Tiles { ref tiles, side, size } => {
+                let block = IVec2::new((district % ROW) as i32, (district / ROW) as i32);
+                let tile = tiles[random.random_range(0..tiles.len())];
+                let tile = (block * side + mirror(tile, block, side)).as_vec2();
+                let [x, z] = [tile.x, tile.y].map(|at| at + random.random_range(0.0..1.0));
+                Vec3::new(x, 0.0, z) * size
+            }
+        }
     }
 
-    /// The tile under a point.
-    pub fn tile(&self, point: Vec3) -> IVec2 {
-        (point.xz() / self.tiles.size()).floor().as_ivec2()
+    /// The height of the floor that a point is on or just over.
+    pub fn floor(&self, point: Vec3) -> Option<f32> {
+        if let Some(tiles) = &self.stage.tiles {
+            let tile = (point.xz() / tiles.size()).floor().as_ivec2();
+            return (tiles.get(tile) == Tile::Floor).then_some(0.0);
+        }
+        let grid = self.stage.terrain.grid();
+        let cell = grid.cell_under(point).or_else(|| grid.cell_under(point - Vec3::Y * OVER / 2.0));
+        cell.map(|cell| cell.center.y)
     }
 
-    /// Whether a point lies over a floor.
     pub fn is_open(&self, point: Vec3) -> bool {
-        self.tiles.get(self.tile(point)) == Tile::Floor
+        self.floor(point).is_some()
     }
 }
 

@@ -15,11 +15,19 @@ pub fn describe_work(frames: &[Stats], report: &mut Report) {
     row("forecasts", |it| it.forecasts, |it| it.forecast_work);
     row("stamps", |it| it.stamps, |it| it.stamp_work);
     row("plans", |it| it.plans, |it| it.plan_work);
-    report.figure("learning", &format!("{:.0} units a frame", each(|it| it.learn_work)));
+    let (learning, baking) = (each(|it| it.learn_work), each(|it| it.bake_work));
+    report.figure("learning; baking", &format!("{learning:.0}; {baking:.0} units a frame"));
     report.figure(
-        "looks; searches",
-        &format!("{:.1}; {:.2} a frame", each(|it| it.looks), each(|it| it.searches)),
+        "looks; searches; dashes",
+        &format!(
+            "{:.1}; {:.2}; {:.2} a frame",
+            each(|it| it.looks),
+            each(|it| it.searches),
+            each(|it| it.dashes)
+        ),
     );
+    let most = frames.iter().map(Stats::work).max().unwrap_or(0);
+    report.figure("the most work in one update", &format!("{most} units"));
     let short = 100.0 * each(|it| u32::from(it.deferred_agents + it.deferred_threats > 0));
     let longest = frames.iter().map(|it| it.longest_wait).fold(0.0, f32::max);
     report.figure("frames that defer; longest wait", &format!("{short:.1} %; {longest:.2} s"));
@@ -31,6 +39,7 @@ pub fn describe(who: &str, score: &Score, report: &mut Report) {
     report.figure(&format!("{who}: mean frame, 99th percentile"), &value);
     let value = format!("{}; {}", harm(score), score.arrivals);
     report.figure(&format!("{who}: damage; arrivals"), &value);
+    report.figure(&format!("{who}: hurt"), &super::harm::hurt(score));
 }
 
 pub fn harm(score: &Score) -> String {

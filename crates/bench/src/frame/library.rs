@@ -3,13 +3,19 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use sidestep::glam::{Vec3, vec3};
+use sidestep::level::Level;
+use sidestep::nav::PartId;
 use sidestep::{
     Action, AgentId, EventKind, Motion, PlayerId, Profile, Settings, Stats, ThreatId, World,
 };
 use sidestep_cli::scenes::physics::{DT, Stance};
 use sidestep_cli::scenes::policy;
 
-use super::battle::{Ai, Battle, Intent, Order, PROFILE};
+use super::battle::{Ai, Battle, Intent, Order};
+
+/// Half the size of a door, in meters.
+const DOOR: Vec3 = vec3(0.5, 2.2, 0.1);
 
 /// A world, and the ids of what the battle has in each list.
 pub struct Library {
@@ -22,17 +28,23 @@ pub struct Library {
     players: Vec<PlayerId>,
     grenades: Vec<ThreatId>,
     trucks: Vec<ThreatId>,
+    /// The one that is closed.
+    door: Option<PartId>,
 }
 
 impl Library {
     /// Does what a game does while it loads.
     pub fn new(battle: &Battle<'_>, settings: Settings) -> Result<Self> {
         let mut world = World::with_terrain(Arc::clone(&battle.city.stage.terrain), settings)?;
-        let profile = world.add_profile(Profile::shipped(PROFILE)?);
+        let profile = world.add_profile(Profile::shipped(battle.population.profile)?);
         let agents = battle.agents.iter().map(|body| world.add_agent(profile, body.position));
         let agents = agents.collect::<sidestep::Result<_>>()?;
         let players = battle.players.iter().map(|it| world.add_player(it.runner.position));
         let players = players.collect::<sidestep::Result<_>>()?;
+        if battle.population.doors {
+            // The first edit copies the terrain that it shares with the simulator.
+            world.edit_terrain(|_| ());
+        }
         Ok(Self {
             world,
             parallel: false,
@@ -41,6 +53,7 @@ impl Library {
             players,
             grenades: Vec::new(),
             trucks: Vec::new(),
+            door: None,
         })
     }
 }
@@ -56,7 +69,7 @@ impl Ai for Library {
 /// All the library's calls of one frame. Callgrind counts this function by its name.
 #[inline(never)]
 fn library_frame(
-    Library { world, parallel, agents, players, grenades, trucks, .. }: &mut Library,
+    Library { world, parallel, agents, players, grenades, trucks, door, .. }: &mut Library,
     battle: &Battle<'_>,
     intents: &mut [Intent],
 ) -> sidestep::Result<()> {
@@ -85,6 +98,9 @@ fn library_frame(
             let motion = Motion::new(it.position, it.velocity()).with_heading(it.heading);
             world.observe(trucks[slot], motion.with_turn_rate(it.turn_rate))?;
         }
+    }
+    if let Some(place) = battle.door() {
+        swing_door(world, door, place)?;
     }
     for &agent in &battle.ordered {
         match battle.orders[agent] {
@@ -116,6 +132,17 @@ fn library_frame(
             },
         });
     }
+    Ok(())
+}
+
+/// Opens the door that is closed, or closes one at a place. Callgrind counts it by its name.
+#[inline(never)]
+fn swing_door(world: &mut World, door: &mut Option<PartId>, place: Vec3) -> sidestep::Result<()> {
+    if let Some(closed) = door.take() {
+        return world.edit_terrain(|terrain| terrain.remove_part(closed));
+    }
+    let leaf = Level::from_boxes([(place - DOOR.with_y(0.0), place + DOOR)])?;
+    *door = Some(world.edit_terrain(|terrain| terrain.add_obstacle(leaf))?);
     Ok(())
 }
 

@@ -2,18 +2,19 @@
 
 use anyhow::Result;
 
-use crate::callgrind::profile;
+use crate::callgrind::{BEGINS_LATER, cost, is_cost, profile};
 
 /// The function that holds all the library's calls of a frame.
 pub const FRAME: &str = "sidestep_bench::frame::library::library_frame";
 
 /// Each stage, and parts of the names of its functions. An instruction belongs to the first stage
 /// that has a function on the call stack.
-const STAGES: [(&str, &[&str]); 7] = [
+const STAGES: [(&str, &[&str]); 8] = [
     ("hunting", &["behavior::intercept", "plan::guess", "plan::intercept"]),
     ("plain routes", &["nav::route"]),
+    ("learning", &["World>::learn"]),
     ("forecasting", &["sidestep::predict"]),
-    ("stamping", &["danger::stamp", "DangerMap::take", "DangerMap::put"]),
+    ("stamping", &["Stamp::draw", "DangerMap::take", "DangerMap::put"]),
     ("sensing", &["agent::perceive"]),
     ("steering", &["Agent::steer"]),
     ("checking and planning", &["sidestep::plan", "sidestep::danger", "sidestep::behavior"]),
@@ -23,7 +24,7 @@ const THE_REST: &str = "observing, waking and reading advice";
 /// The instructions of each stage, or `None` if valgrind is not installed.
 pub fn count(arguments: &[String]) -> Result<Option<Vec<(&'static str, f64)>>> {
     let mut tally = Tally::default();
-    let options = ["--separate-callers=40", "--compress-strings=no"];
+    let options = ["--separate-callers=40", "--compress-strings=no", BEGINS_LATER];
     let ran = profile(FRAME, &options, arguments, |line| tally.read(line))?;
     let names = STAGES.iter().map(|stage| stage.0).chain([THE_REST]);
     Ok(ran.then(|| names.zip(tally.counts).collect()))
@@ -45,11 +46,8 @@ impl Tally {
             self.stage = STAGES.iter().position(|it| is_on_stack(it.1)).unwrap_or(STAGES.len());
         } else if line.starts_with("calls=") {
             self.in_call = true;
-        } else if line.starts_with(|it: char| it.is_ascii_digit() || "+-*".contains(it))
-            && !std::mem::take(&mut self.in_call)
-        {
-            self.counts[self.stage] +=
-                line.split_whitespace().nth(1).map_or(Ok(0.0), str::parse)?;
+        } else if is_cost(line) && !std::mem::take(&mut self.in_call) {
+            self.counts[self.stage] += cost(line)?;
         }
         Ok(())
     }
@@ -66,6 +64,6 @@ mod tests {
             fn=memcpy'nav::route'frame\n0 7\ntotals: 42";
         let mut tally = Tally::default();
         profile.lines().try_for_each(|line| tally.read(line)).unwrap();
-        assert_eq!(tally.counts, [30.0, 7.0, 0.0, 0.0, 0.0, 0.0, 0.0, 5.0]);
+        assert_eq!(tally.counts, [30.0, 7.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 5.0]);
     }
 }

@@ -3,9 +3,10 @@ use sidestep::Settings;
 use sidestep::level::TileMap;
 
 use super::baseline::{Baseline, Detours};
-use super::battle::{Ai, Battle, Intent, Population};
+use super::battle::{Ai, Battle, Intent};
 use super::city::City;
 use super::library::Library;
+use super::population::Population;
 
 const POPULATION: Population = Population {
     agents: 30,
@@ -14,7 +15,7 @@ const POPULATION: Population = Population {
     players: 1,
     grenades: 3,
     vehicles: 1,
-    first_throw: 0,
+    ..Population::IDLE
 };
 const TICKS: u32 = 900;
 

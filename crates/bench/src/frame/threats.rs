@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rand::Rng;
 use rand_pcg::Pcg64;
 use sidestep::glam::{Quat, Vec3};
-use sidestep_cli::scenes::physics::{Ball, Body, Car, DT, GRAVITY, tick_at};
+use sidestep_cli::scenes::physics::{Ball, Body, Car, DT, GRAVITY, RATE, tick_at};
 use sidestep_cli::scenes::state::LiveGrenade;
 
 use super::city::{City, offset};
@@ -35,8 +35,12 @@ const HOLD_SECONDS: Range<f32> = 1.0..3.0;
 /// How far ahead a driver looks in seconds, and how often in ticks.
 const LOOK_AHEAD: f32 = 1.5;
 const GLANCE: u32 = 15;
-/// No vehicle appears nearer than this to an agent, in meters.
+/// The driver looks for walls this many meters at a time.
+const STRIDE: f32 = 0.5;
+/// No vehicle appears nearer than this to an agent, in meters. In a crowd with no such place, it
+/// appears anywhere and hurts nobody for this many ticks.
 const SPAWN_GAP: f32 = 6.0;
+const GRACE: u32 = 2 * RATE;
 
 /// A grenade in flight.
 pub struct Grenade {
@@ -62,7 +66,7 @@ impl Grenade {
             (city.is_open(hand) && solids.is_clear(behind, mark)).then_some((hand, mark))
         };
         let (position, mark) = (0..TRIES).find_map(aim).context("no room to throw a grenade")?;
-        let landing = position.lerp(mark, share).with_y(0.0);
+        let landing = position.lerp(mark, share).with_y(mark.y - HAND);
         let velocity = (landing - position) / flight + Vec3::Y * GRAVITY * flight / 2.0;
         let spin = Vec3::ZERO;
         let fuse = last_tick as f32 * DT;
@@ -100,8 +104,11 @@ pub struct Truck {
     pub car: Car,
     /// Ticks since it appeared.
     pub age: u32,
-    /// The agents that it has hit, each of which it hurts once.
+    /// The age from which it hurts.
+    pub armed_at: u32,
+    /// The agents that it has hit, each of which it hurts once, and those that it has endangered.
     pub struck: Vec<usize>,
+    pub endangered: Vec<usize>,
     hold_until: u32,
     random: Pcg64,
 }
@@ -109,18 +116,29 @@ pub struct Truck {
 impl Truck {
     /// Puts a vehicle on a clear stretch of street.
     pub fn spawn(city: &City, district: usize, agents: &[Body], mut random: Pcg64) -> Result<Self> {
-        let draw = |_| {
+        let mut draw = |gap: f32| {
             let at = city.place(district, &mut random);
             let heading = random.random_range(0.0..TAU);
             let speed = random.random_range(SPEED);
             let turn = turn(&mut random, TURNS[0]);
             let car = Car::new(at, heading, speed, turn, SIZE);
             let fits = has_room(city, &car) && !car.is_in_wall(&city.stage.solids);
-            (fits && agents.iter().all(|it| it.position.distance(at) > SPAWN_GAP)).then_some(car)
+            (fits && agents.iter().all(|it| it.position.distance(at) > gap)).then_some(car)
         };
-        let car = (0..TRIES).find_map(draw).context("no room for a vehicle")?;
+        let mut attempt = |(gap, armed_at)| Some(((0..TRIES).find_map(|_| draw(gap))?, armed_at));
+        let (car, armed_at) = attempt((SPAWN_GAP, 0))
+            .or_else(|| attempt((0.0, GRACE)))
+            .context("no room for a vehicle")?;
         let hold_until = tick_at(random.random_range(HOLD_SECONDS));
-        Ok(Self { car, age: 0, struck: Vec::new(), hold_until, random })
+        Ok(Self {
+            car,
+            age: 0,
+            armed_at,
+            struck: Vec::new(),
+            endangered: Vec::new(),
+            hold_until,
+            random,
+        })
     }
 
     /// Takes another turn when it has held this one long enough, or sees a wall coming.
@@ -149,12 +167,13 @@ fn turn(random: &mut Pcg64, sharpest: f32) -> f32 {
 
 /// Whether the bumper stays clear of walls for as far as the driver looks.
 fn has_room(city: &City, car: &Car) -> bool {
-    let step = city.tiles.size() / car.speed;
+    let step = STRIDE / car.speed;
     let turn = Quat::from_rotation_y(car.turn_rate * step);
     let mut at = car.position;
     let mut facing = Quat::from_rotation_y(car.heading) * Vec3::Z;
     (0..(LOOK_AHEAD / step) as usize).all(|_| {
         at += facing * car.speed * step;
+        at.y = city.floor(at).unwrap_or(at.y);
         facing = turn * facing;
         let nose = at + facing * SIZE.z / 2.0;
         let side = facing.cross(Vec3::Y) * SIZE.x * 0.6;

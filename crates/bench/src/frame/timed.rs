@@ -4,10 +4,12 @@ use anyhow::Result;
 use sidestep_cli::scenes::physics::RATE;
 
 use super::baseline::{Baseline, Detours};
-use super::battle::{Ai, Battle, Idle, Population, Score};
+use super::battle::{Ai, Battle, Idle, Score};
 use super::city::City;
 use super::figures::{describe, harm, mean};
+use super::grounds::Ground;
 use super::library::Library;
+use super::population::Population;
 use super::{Bench, LARGE, set_up};
 use crate::Report;
 
@@ -15,17 +17,11 @@ use crate::Report;
 /// speed drifts slows both alike. A turn is long enough for the caches to be its own.
 const TURN: u32 = 5;
 
-impl Bench {
-    /// The library's scores in one battle, and in `districts` of the large city. Also its worlds.
-    fn small_and_large(&self, districts: usize) -> Result<([Score; 2], [Library; 2])> {
-        let (small, mut few) = set_up(&self.city, Population::BATTLE, 1, self.seed)?;
-        let (large, mut many) = set_up(self.large()?, Population::BATTLE, districts, self.seed)?;
-        Ok((in_turns(self.seconds, [(small, &mut few), (large, &mut many)])?, [few, many]))
-    }
-
+impl Bench<'_> {
     pub(super) fn baseline(&self, report: &mut Report) -> Result<()> {
-        let battle = || Battle::new(&self.city, Population::BATTLE, 1, self.seed);
-        let (first, mut library) = set_up(&self.city, Population::BATTLE, 1, self.seed)?;
+        let city = &Ground::Paris.city(1)?;
+        let battle = || Battle::new(city, Population::BATTLE, 1, self.seed);
+        let (first, mut library) = set_up(city, Population::BATTLE, 1, self.seed)?;
         let mut plain = Baseline::new(&first, Detours::AtTheGoal)?;
         let mut short = Baseline::new(&first, Detours::OnTheOldWay)?;
         let [ours, theirs, tuned] = in_turns(
@@ -45,14 +41,16 @@ impl Bench {
         let damage = format!("{:.0} against {:.0}", ours.damage(), theirs.damage());
         report.target("damage taken", &damage, "less", ours.damage() < theirs.damage());
         describe("with short detours", &tuned, report);
-        report.figure("faster than that", &format!("{:.1} ×", speedup(&tuned)));
+        let faster = speedup(&tuned);
+        report.target("faster than that", &format!("{faster:.1} ×"), "≥ 6", faster >= 6.0);
         let standing = battle()?.play(&mut Idle, self.seconds * RATE)?;
         report.figure("damage if nobody moves", &harm(&standing));
         Ok(())
     }
 
     pub(super) fn threads(&self, report: &mut Report) -> Result<()> {
-        let side = || set_up(self.large()?, Population::BATTLE, LARGE, self.seed);
+        let city = &Ground::Paris.city(LARGE)?;
+        let side = || set_up(city, Population::BATTLE, LARGE, self.seed);
         let (first, mut alone) = side()?;
         let (second, mut pair) = side()?;
         pair.parallel = true;
@@ -68,21 +66,21 @@ impl Bench {
         Ok(())
     }
 
-    pub(super) fn scale(&self, report: &mut Report) -> Result<()> {
-        let (scores, libraries) = self.small_and_large(LARGE)?;
-        grows("the mean frame", scores.map(|it| mean(&it.times())), "ms", 12.0, report);
+    pub(super) fn area(&self, report: &mut Report) -> Result<()> {
+        let cities = [Ground::Paris.city(1)?, Ground::Paris.city(LARGE)?];
+        let side = |city, districts| set_up(city, Population::BATTLE, districts, self.seed);
+        let (small, mut here) = side(&cities[0], 1)?;
+        let (large, mut there) = side(&cities[1], 1)?;
+        let scores = in_turns(self.seconds, [(small, &mut here), (large, &mut there)])?;
+        grows("the mean frame", scores.map(|it| mean(&it.times())), "ms", 1.2, report);
+        let bytes = |city: &City| city.stage.terrain.navigation_bytes() as f64 / 1e6;
+        grows("the terrain's memory", cities.each_ref().map(bytes), "MB", 12.0, report);
+        let (crowded, mut everywhere) = side(&cities[1], LARGE)?;
+        crowded.play(&mut everywhere, self.seconds * RATE)?;
         let held = |it: Library| {
             -allocation_counter::measure(|| drop(it.world)).bytes_current as f64 / 1e6
         };
-        grows("the world's memory", libraries.map(held), "MB", 12.0, report);
-        let bytes = |city: &City| city.stage.terrain.navigation_bytes() as f64 / 1e6;
-        grows("the terrain's memory", [&self.city, self.large()?].map(bytes), "MB", 12.0, report);
-        Ok(())
-    }
-
-    pub(super) fn area(&self, report: &mut Report) -> Result<()> {
-        let (scores, _) = self.small_and_large(1)?;
-        grows("the mean frame", scores.map(|it| mean(&it.times())), "ms", 1.2, report);
+        grows("the world's, with ten battles", [here, everywhere].map(held), "MB", 12.0, report);
         Ok(())
     }
 }
