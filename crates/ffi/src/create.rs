@@ -251,7 +251,7 @@ pub unsafe extern "C" fn sidestep_add_obstacle(
             let shape = mesh(session.game, (vertices, vertex_count), (indices, index_count))?;
             (Output::plain("obstacle", obstacle, 1)?, shape)
         };
-        out.set(0, session.world.edit_terrain(|terrain| terrain.add_obstacle(shape))?.pack());
+        out.set(0, edit_at_once(&mut session.world, |terrain| terrain.add_obstacle(shape))?.pack());
         Ok(())
     })
 }
@@ -264,6 +264,18 @@ pub extern "C" fn sidestep_remove_obstacle(
 ) -> SidestepStatus {
     with(world, |session| {
         let obstacle = PartId::unpack(obstacle)?;
-        Ok(session.world.edit_terrain(|terrain| terrain.remove_part(obstacle))?)
+        Ok(edit_at_once(&mut session.world, |terrain| terrain.remove_part(obstacle))?)
+    })
+}
+
+/// These callers have no `finish_baking`, so an edit is baked in its call.
+fn edit_at_once<T>(
+    world: &mut sidestep::World,
+    edit: impl FnOnce(&mut sidestep::nav::Terrain) -> T,
+) -> T {
+    world.edit_terrain(|terrain| {
+        let result = edit(terrain);
+        terrain.finish_baking();
+        result
     })
 }
