@@ -8,10 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 /// A ray or a sweep through the level's tree.
 pub(crate) const RAY: u64 = 900;
 /// One key of a projectile's forecast, and one pose of a vehicle's.
-pub(crate) const KEY: u64 = 5000;
+pub(crate) const KEY: u64 = 2000;
 pub(crate) const POSE: u64 = 2500;
-/// A tick of a tumbling body that is near a surface.
-pub(crate) const TUMBLE: u64 = 3000;
+/// A projectile's sweep, and a tick of its solver for each plane that it is near.
+pub(crate) const SWEEP: u64 = 1800;
+pub(crate) const CONTACT: u64 = 3000;
 /// A look at whether one thing is near another.
 pub(crate) const GLANCE: u64 = 15;
 /// Learning: a look at a short stretch of a throw, and the figures drawn from all of them.

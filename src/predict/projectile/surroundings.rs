@@ -7,6 +7,7 @@ use super::body::{Body, Plane};
 use super::laws::Laws;
 use super::movers::MoverView;
 use crate::level::{Collision, Hit};
+use crate::util::work::{self, Meter};
 
 /// Sweeps use a ball this many meters thinner, so that one lying on a floor clears its seams.
 const SKIN: f32 = 2e-4;
@@ -28,6 +29,7 @@ pub(super) struct Surroundings<'a> {
     pub movers: &'a [MoverView<'a>],
     pub physics: &'a Physics,
     pub skin: f32,
+    pub meter: &'a Meter,
 }
 
 /// A ball's move from `from` by `by`, in the `seconds` from `time`.
@@ -57,6 +59,7 @@ impl Surroundings<'_> {
     #[inline]
     pub fn sweep(&self, sweep: &Sweep) -> Option<Touch> {
         let Sweep { from, by, radius, time, seconds } = *sweep;
+        self.meter.add(work::SWEEP);
         let hit = self.level.sweep(from.into(), (from + by).into(), radius);
         let mut first = hit.map(|hit| Touch { hit, velocity: Vec3A::ZERO, mover: None });
         for (index, mover) in self.movers.iter().enumerate() {

@@ -16,7 +16,7 @@ use super::surroundings::{Surroundings, Sweep, skin_at};
 use super::{Bounce, Fuse, Physics, ProjectileForecast, ProjectileState, spread};
 use crate::level::Collision;
 use crate::predict::GROUND_NORMAL_Y;
-use crate::util::work;
+use crate::util::work::{self, Meter};
 
 /// The path may stray from a stride's chord by this share of the outer radius.
 const SAG_IN_RADII: f32 = 0.3;
@@ -107,9 +107,10 @@ pub(super) fn path(
     let Launch { state, fuse, seconds: end, physics } = *launch;
     let skin = skin_at(state.position.into());
     out.clear();
+    let meter = &Meter::unlimited();
     let mut tracer = Tracer {
         fuse,
-        around: Surroundings { level, movers, physics, skin },
+        around: Surroundings { level, movers, physics, skin, meter },
         out,
         laws: Laws::new(physics, skin),
         time: 0.0,
@@ -120,7 +121,7 @@ pub(super) fn path(
         footing: Footing::Air,
         state: Progress::Moving,
     };
-    let tumbles = tracer.follow(end.into());
+    tracer.follow(end.into());
 
     let Tracer { time, state, laws, .. } = tracer;
     if let Progress::AtRest(Some(mover)) = state {
@@ -128,12 +129,11 @@ pub(super) fn path(
     }
     let set_off = state == Progress::SetOff && time as f32 <= end;
     out.end_at(if set_off { time as f32 } else { end });
-    Path { laws, set_off, work: work::KEY * out.keys.len() as u64 + work::TUMBLE * tumbles }
+    Path { laws, set_off, work: work::KEY * out.keys.len() as u64 + meter.spent() }
 }
 
 impl Tracer<'_> {
-    /// Returns for how many ticks the body tumbled near a surface.
-    fn follow(&mut self, end: f64) -> u64 {
+    fn follow(&mut self, end: f64) {
         self.push_key(self.body.motion, 0.0, false);
         if matches!(self.fuse, Fuse::Sticky(_)) && self.is_stuck() {
             self.stop(None);
@@ -143,13 +143,14 @@ impl Tracer<'_> {
         let mut limits = [1, MAX_STRIDE];
         let (body, last) = (Body::new(&ProjectileState::default()), Tick::smooth(0.0));
         let stride = &mut Stride { before: body.motion, body, ticks: 0, seconds: 0.0, last };
-        let mut tumbles = 0;
         while self.state == Progress::Moving && self.time < end {
             let left = ((end - self.time) as f32 / self.laws.tick + ALMOST_ONE) as u32;
             self.stride(limits[0].min(left), stride);
             let ticks = stride.ticks;
-            if !(self.laws.hull.is_ball() || self.body.planes.is_empty()) {
-                tumbles += u64::from(ticks);
+            // A ball rolls on one plane with no solver.
+            let contacts = self.body.planes.len() as u64;
+            if contacts > u64::from(self.laws.hull.is_ball()) {
+                self.around.meter.add(work::CONTACT * contacts * u64::from(ticks));
             }
             limits = match self.first_in_the_way(stride) {
                 Some((share, _)) if ticks > 1 => [((ticks as f32 * share) as u32).max(1), 1],
@@ -167,7 +168,6 @@ impl Tracer<'_> {
                 }
             };
         }
-        tumbles
     }
 
     /// The first new plane that a stride runs into, and after what share of it.
