@@ -162,6 +162,8 @@ static void three_behaviors(const char *recording) {
     OK(sidestep_set_learning(world, 1));
     OK(sidestep_learned_kind(world, grenade, kind, sizeof kind, &length));
     CHECK(strncmp(kind, "ThreatKind(", 11) == 0 && strlen(kind) + 1 == length);
+    FAILS(sidestep_learned_kind(world, grenade, kind, 5, &length), MORE, "room for 5");
+    CHECK(strcmp(kind, "Thre") == 0);
     FAILS(sidestep_explain(world, ids[DODGER], grenade, why, 5, &length), MORE, "room for 5");
     CHECK(strlen(why) == 4);
     OK(sidestep_record_hurt(world, ids[DODGER], grenade, 1));

@@ -7,7 +7,7 @@ use sidestep::{
 };
 
 use crate::ids::{Id, SidestepId};
-use crate::memory::{self, Output, growing};
+use crate::memory::{self, Output, growing, terminated};
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{SidestepStatus, batch};
 use crate::unmapped::unmapped;
@@ -298,10 +298,6 @@ pub unsafe extern "C" fn sidestep_explain(
         // SAFETY: the rule for pointers.
         let list = unsafe { Output::plain("text", text.cast::<u8>(), capacity)?.counted(count)? };
         let why = session.world.explain(AgentId::unpack(agent)?, ThreatId::unpack(threat)?);
-        let mut bytes = format!("{why}\0").into_bytes();
-        if let Some(last) = bytes.get_mut(capacity.wrapping_sub(1)) {
-            *last = 0;
-        }
-        list.fill(bytes)
+        list.fill(terminated(why.to_string(), capacity))
     })
 }

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use sidestep::ThreatId;
 
 use crate::ids::{Id, SidestepId};
-use crate::memory::Output;
+use crate::memory::{Output, terminated};
 use crate::session::{SidestepWorld, with};
 use crate::status::{Fault, SidestepStatus};
 
@@ -39,6 +39,6 @@ pub unsafe extern "C" fn sidestep_learned_kind(
         let learned = learned.ok_or_else(|| {
             Fault::invalid("threat", "is gone, frozen, or no projectile or vehicle")
         })?;
-        list.fill(learned.kind.to_ron().bytes().chain([0]))
+        list.fill(terminated(learned.kind.to_ron(), capacity))
     })
 }

@@ -193,6 +193,16 @@ impl<T: Copy> List<T> {
     }
 }
 
+/// Text for a buffer of `capacity` bytes, which ends in a zero even if it is cut short.
+pub(crate) fn terminated(text: String, capacity: usize) -> Vec<u8> {
+    let mut bytes = text.into_bytes();
+    bytes.push(0);
+    if let Some(last) = bytes.get_mut(capacity.wrapping_sub(1)) {
+        *last = 0;
+    }
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
