@@ -22,7 +22,8 @@ use crate::Result;
 use crate::util::pause;
 use crate::util::work::Meter;
 
-/// An edit is baked at once if so many wait already, or if it has more pieces times columns than this.
+/// An edit is baked at once if so many wait already, or if it and those near it have more pieces
+/// times columns than this.
 const MAX_WAITING: usize = 256;
 const MAX_SIZE: f32 = (1 << 21) as f32;
 
@@ -155,8 +156,13 @@ impl Terrain {
         // Floors are at least half a body apart.
         let floors_in =
             |it: &Placed| 2.0 * it.level.bounds().extents().y / self.settings().height + 1.0;
-        let new_floors: f32 = all.filter(|it| is_near(it.1)).map(|it| floors_in(it.0).ceil()).sum();
-        let columns = placed.level.bounds().extents().xz() / self.grid.cell_size() + 2.0;
+        let near = all.filter(|it| is_near(it.1)).map(|it| it.0);
+        let new_floors: f32 = near.clone().map(|it| floors_in(it).ceil()).sum();
+        let size_of = |it: &Placed| {
+            let columns = it.level.bounds().extents().xz() / self.grid.cell_size() + 2.0;
+            columns.element_product() * it.level.piece_count() as f32
+        };
+        let size: f32 = near.map(size_of).sum();
         let old_floors = || {
             let slots =
                 blocks.iter().flat_map(|it| it.chunks()).filter_map(|at| self.grid.slot(at));
@@ -168,7 +174,7 @@ impl Terrain {
         };
         let may_wait = self.defers
             && self.backlog.edits.len() < MAX_WAITING
-            && columns.element_product() * placed.level.piece_count() as f32 <= MAX_SIZE
+            && size <= MAX_SIZE
             && self.grid.chunk_count() + new_chunks <= MAX_CHUNKS
             && old_floors() as f32 + new_floors <= MAX_FLOORS as f32;
         if !may_wait {

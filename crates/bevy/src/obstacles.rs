@@ -24,7 +24,8 @@ const SIDES: u32 = 16;
 
 /// A closed door, a crate or a wall that can break. It blocks walking, bounces and sight.
 ///
-/// The ground around it is baked again when it appears, moves, or goes. Use a
+/// The ground around it is baked again when it appears or goes, and as often as the budget allows
+/// while it moves. Use a
 /// [`Vehicle`](crate::Vehicle) for what moves all the time.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
@@ -82,6 +83,7 @@ pub(crate) fn observe(
     bodies: Bodies,
 ) {
     let Sidestep { world, refusals, obstacles, .. } = &mut *sidestep;
+    let was_baking = world.terrain().is_baking();
     for (entity, record) in obstacles.extract_if(|&entity, _| !all.contains(entity)) {
         refusals.note(entity, world.edit_terrain(|terrain| terrain.remove_part(record.part)));
     }
@@ -90,8 +92,10 @@ pub(crate) fn observe(
         if let Some(record) = obstacles.get_mut(&entity) {
             let step = obstacle.travel(std::mem::replace(&mut record.seen_at, place), place);
             let slack = if step < STILL { TRIFLE } else { STRIDE };
+            // One that moves on would add edits faster than they are baked.
+            let waits = was_baking && step >= STILL;
             if Arc::ptr_eq(&record.shape.0, &obstacle.shape.0)
-                && obstacle.travel(record.baked_at, place) < slack
+                && (waits || obstacle.travel(record.baked_at, place) < slack)
             {
                 continue;
             }
