@@ -34,7 +34,7 @@ pub(crate) use maneuver::{follow, watch};
 pub(crate) use memory::{KnownThreat, Lead, USUAL_IN_VIEW};
 pub(crate) use order::{GamePath, Order, Overrides};
 pub(crate) use path::PathFollower;
-pub(crate) use perceive::{behavior_against, perceive, senses_point};
+pub(crate) use perceive::{behavior_against, perceive, reacting_to, senses_point};
 pub(crate) use player::{Player, Target};
 pub(crate) use request::{Lack, Peril, PlanRequest};
 pub(crate) use schema::section;

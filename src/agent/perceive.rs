@@ -148,12 +148,7 @@ fn weigh(
     let ignored = PerceivedThreat { threat: threat.id, weight: 0.0, late: 0.0, margin, caution };
     let known = &agent.perception.known[index];
     let Some(noticed_at) = known.noticed_at else { return ignored };
-    let either_way = |draw| 2.0 * agent.draw(threat.id, draw) - 1.0;
-    let senses = &settings.senses;
-    let reaction = senses.reaction
-        * agent.quirk(settings, Quirk::Reaction)
-        * (1.0 + senses.reaction_variation * either_way(Draw::Reaction));
-    let acts_at = noticed_at + f64::from(reaction);
+    let acts_at = noticed_at + reaction_to(agent, settings, threat);
     let weight = weight(settings, agent.team, threat);
     agent.perception.known[index].reason = if weight == 0.0 {
         Reason::Ignored
@@ -165,10 +160,37 @@ fn weigh(
         agent.wake.by(acts_at);
         Reason::StillReacting
     } else {
-        let late = if threat.has_fuse { senses.fuse_error * either_way(Draw::Fuse) } else { 0.0 };
-        return PerceivedThreat { weight, late, ..ignored };
+        return PerceivedThreat { weight, late: fuse_error(agent, settings, threat), ..ignored };
     };
     ignored
+}
+
+/// In seconds.
+fn reaction_to(agent: &AgentState, settings: &AgentSettings, threat: &ThreatInfo) -> f64 {
+    let Senses { reaction, reaction_variation, .. } = settings.senses;
+    let variation = reaction_variation * (2.0 * agent.draw(threat.id, Draw::Reaction) - 1.0);
+    f64::from(reaction * agent.quirk(settings, Quirk::Reaction) * (1.0 + variation))
+}
+
+/// The seconds by which it wrongly expects a threat later.
+fn fuse_error(agent: &AgentState, settings: &AgentSettings, threat: &ThreatInfo) -> f32 {
+    let either_way = || 2.0 * agent.draw(threat.id, Draw::Fuse) - 1.0;
+    if threat.has_fuse { settings.senses.fuse_error * either_way() } else { 0.0 }
+}
+
+/// The threats that it is still reacting to: when it will act on each, and how it will take it then.
+pub(crate) fn reacting_to<'a>(
+    agent: &'a AgentState,
+    AgentContext { settings, world, .. }: AgentContext<'a>,
+) -> impl Iterator<Item = (f64, PerceivedThreat)> {
+    let in_view = agent.perception.in_view.iter().zip(&agent.perception.known);
+    in_view.filter(|it| it.1.reason == Reason::StillReacting).filter_map(|(perceived, known)| {
+        let threat = world.threats.get(known.threat)?;
+        let (weight, late) =
+            (weight(settings, agent.team, threat), fuse_error(agent, settings, threat));
+        let acts_at = known.noticed_at? + reaction_to(agent, settings, threat);
+        Some((acts_at, PerceivedThreat { weight, late, ..*perceived }))
+    })
 }
 
 /// Seconds until a threat in view is cause to look again. A change of its stamp may be one sooner.

@@ -115,6 +115,7 @@ impl Agent {
         state.wake.by(state.crowd.declined_until.unwrap_or(f64::INFINITY));
         if state.is_busy(now) {
             evade.stop(profile.evade(), state, task, context);
+            evade.reconsider();
             task.base_path.clear(now);
             task.reconsider(Change::Conditions);
             state.wake.by(state.overrides.busy_until);
@@ -207,7 +208,9 @@ impl Agent {
     /// Whether it is avoiding something, or may be about to.
     #[inline]
     pub fn has_claim(&self) -> bool {
-        self.evade.is_active() || self.state.request.is_some()
+        self.evade.is_active()
+            || self.state.request.is_some()
+            || self.evade.preplans_until().is_some()
     }
 
     pub fn claim(&self, id: AgentId, now: f64) -> Claim {

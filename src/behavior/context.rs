@@ -1,7 +1,10 @@
 //! What a behavior is given in each step.
 
 use super::custom::interface::CustomBehaviors;
-use crate::agent::{AgentContext, AgentState, Change, Claims, Crowd, EventKind, Outbox};
+use crate::agent::{
+    AgentContext, AgentState, Change, Claims, Crowd, EventKind, Outbox, USUAL_IN_VIEW,
+};
+use crate::danger::PerceivedThreat;
 use crate::plan::{Course, Effort, Interceptor, Planner, ROOM, Rollout, Route, RouteEvaluator};
 use crate::util::work::Meter;
 
@@ -69,6 +72,8 @@ pub(crate) struct Scratch {
     pub course: Course,
     /// The rest of a base path, from where the agent is.
     pub onward: Route,
+    /// The threats that an agent has noticed, whether or not it has reacted.
+    pub noticed: Vec<PerceivedThreat>,
     /// The best plan so far, and the one that is compared with it.
     pub best: Candidate,
     pub other: Candidate,
@@ -79,6 +84,7 @@ impl Scratch {
     pub fn preallocated() -> Self {
         let mut scratch = Self { planner: Planner::preallocated(), ..Self::default() };
         scratch.onward.points.reserve(ROOM);
+        scratch.noticed.reserve(4 * USUAL_IN_VIEW);
         for candidate in [&mut scratch.best, &mut scratch.other] {
             candidate.route.points.reserve(ROOM);
             candidate.rollout.reserve();

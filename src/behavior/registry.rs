@@ -52,7 +52,7 @@ macro_rules! tasks {
                 all.into_iter().filter_map(|(name, choice)| Some((name, choice?)))
             }
 
-            fn evade(&self) -> evade::EvadeSettings<'_> {
+            pub fn evade(&self) -> evade::EvadeSettings<'_> {
                 let Self { dodge, flee_vehicle, moves, travel, .. } = self;
                 evade::EvadeSettings { dodge, flee_vehicle, moves, arrival: travel.arrival }
             }

@@ -4,22 +4,25 @@
 //! body's true speed in any direction, drops whatever is hit, and merges runs that end up alike.
 
 use std::f32::consts::TAU;
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use educe::Educe;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::label::RiskCost;
-use super::{Mover, Route, RouteEvaluator, Waypoint, fan};
+use super::{Mover, Route, RouteEvaluator, Waypoint};
 use crate::danger::Leg;
-use crate::util::{math2d, work};
+use crate::util::math2d::Bounds;
+use crate::util::{check, math2d, work};
 
 /// The turns that a running body tries, in sixteenths of a circle. One at rest tries `HEADINGS`.
 const TURNS: [u8; 12] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 13, 14, 15];
 const HEADINGS: u8 = 32;
-/// A body runs this far in one move, and runs that end in one square this wide are merged, in meters.
+/// A body runs at most this far in one move, in meters.
 const STRIDE: f32 = 1.2;
-const SQUARE: f32 = 0.75;
+/// Runs that end in one square are merged. It is this share of a stride wide.
+const SQUARE: f32 = 0.625;
 /// Floors this far apart have squares of their own, in meters.
 const STORY: f32 = 1.5;
 /// Moves into one square that may be hit before it is given up.
@@ -28,16 +31,21 @@ const TRIES: u8 = 3;
 const GRAZE: f32 = 0.35;
 /// A second of risk weighs as much as this many meters in choosing among merged runs.
 const RISK_WEIGHT: f32 = 0.02;
-/// It cannot be paused, so it begins only if the first of these is left, and does at most the second.
-const WORK: RangeInclusive<u64> = 3_000_000..=6_000_000;
+/// Squares are told apart within so many to a side, on so many floors.
+const SIDE: i32 = 64;
+const STORIES: i32 = 4;
+const SQUARES: usize = (SIDE * SIDE * STORIES) as usize;
+/// The least work that is worth a flood within one update, and the most that it does.
+const AT_ONCE: Range<u64> = 3_000_000..6_000_000;
 /// In m/s.
 const SLOWEST: f32 = 0.1;
 const MOVE_WORK: u64 = 150;
-/// Most runs in all, which is more than that work pays for.
-const MAX_RUNS: usize = 4096;
+/// The runs of a usual flood, and the most.
+const USUAL_RUNS: usize = 4096;
+const MAX_RUNS: usize = 16_384;
 
 /// Where a run is at the end of a move.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Run {
     position: Vec3,
     velocity: Vec2,
@@ -48,7 +56,7 @@ struct Run {
 }
 
 /// A move that is yet to be checked, as it would end on open ground.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Move {
     rank: f32,
     parent: usize,
@@ -56,84 +64,133 @@ struct Move {
     velocity: Vec2,
 }
 
-/// Scratch memory for flooding.
-#[derive(Clone, Debug, Default)]
+/// The best run so far that ends where the body can stay.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Refuge {
+    score: f32,
+    run: usize,
+    is_grazed: bool,
+}
+
+/// A flood, which may be left and taken up again.
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(super) struct Flood {
+    /// Empty unless it has begun.
     runs: Vec<Run>,
+    /// The moves out of the runs before `newest` that are yet to be made, the next one last.
     moves: Vec<Move>,
-    tries: FxHashMap<IVec3, u8>,
+    newest: usize,
+    /// How many of those moves have ended in each square.
+    tries: Vec<u8>,
+    best: Option<Refuge>,
 }
 
 impl Flood {
     pub fn reserve(&mut self) {
-        self.runs.reserve(MAX_RUNS);
-        self.moves.reserve(MAX_RUNS * 4);
-        self.tries.reserve(MAX_RUNS);
+        self.runs.reserve(USUAL_RUNS);
+        self.moves.reserve(USUAL_RUNS * 4);
+        self.tries.reserve(SQUARES);
     }
 
-    /// Writes the best way to a place where the body can stay, and returns whether there is one.
-    pub fn escape(&mut self, evaluator: &RouteEvaluator, route: &mut Route) -> bool {
-        let RouteEvaluator { body, meter, horizon, .. } = *evaluator;
-        // The rest is for polishing what it finds.
-        let work = (meter.left() / 8 * 7).min(*WORK.end());
-        if work < *WORK.start() || body.speed < SLOWEST {
-            return false;
-        }
-        let give_up = meter.spent() + work;
-        let seconds = STRIDE / body.speed;
-        let Mover { position, velocity, .. } = body;
-        let risk = RiskCost::default();
+    pub fn has_begun(&self) -> bool {
+        !self.runs.is_empty()
+    }
+
+    pub fn clear(&mut self) {
         self.runs.clear();
-        self.runs.push(Run {
-            position,
-            velocity: velocity.xz(),
-            time: 0.0,
-            risk,
-            is_grazed: false,
-            parent: 0,
-        });
-        let mut layer = 0..1;
-        // The score, the run, and whether it is grazed.
-        let mut best: Option<(f32, usize, bool)> = None;
-        while !layer.is_empty()
-            && self.runs[layer.start].time < horizon
-            && best.is_none_or(|it| it.2)
-        {
-            self.list_moves(evaluator, layer.clone(), seconds);
-            self.tries.clear();
-            for index in 0..self.moves.len() {
-                if meter.spent() > give_up {
-                    break;
-                }
-                self.make_move(evaluator, self.moves[index], seconds);
-            }
-            layer = layer.end..self.runs.len();
-            for index in layer.clone() {
-                let run = &self.runs[index];
-                let (risk, worst) = fan::staying(evaluator, run.position, run.time);
-                let depth = worst.map_or(0.0, |met| -met.closeness);
-                let score = run.time + run.risk.total + risk;
-                if depth <= GRAZE && best.is_none_or(|best| score < best.0) {
-                    best = Some((score, index, run.is_grazed || depth > 0.0));
-                }
-            }
-        }
-        best.map(|(_, end, _)| self.write(end, route)).is_some()
+        self.moves.clear();
+        self.tries.clear();
+        self.newest = 0;
+        self.best = None;
     }
 
-    /// Lists every move from these runs. Those that get farthest come first, so that merging loses
-    /// nothing at the edge of what can be reached.
-    fn list_moves(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        layer: std::ops::Range<usize>,
-        seconds: f32,
-    ) {
+    pub fn has_reached(&self, ground: Bounds) -> bool {
+        self.runs.iter().any(|run| ground.overlaps(Bounds::around(run.position.xz(), STRIDE)))
+    }
+
+    /// Whether one that was read from a save can go on.
+    pub fn is_valid(&self) -> bool {
+        let count = self.runs.len();
+        let is_sound = |(index, run): (usize, &Run)| {
+            run.parent < index.max(1) && check::position("", run.position).is_ok()
+        };
+        let is_short = |it: &Move| {
+            let start = self.runs.get(it.parent);
+            start.is_some_and(|run| run.position.xz().distance(it.end) <= check::MAX_COORDINATE)
+        };
+        self.runs.iter().enumerate().all(is_sound)
+            && self.moves.iter().all(is_short)
+            && self.newest <= count
+            && self.best.is_none_or(|it| it.run < count)
+    }
+
+    /// Floods within one update, for a body that cannot wait for more. Writes the best way that
+    /// it finds, and returns whether there is one.
+    pub fn escape(&mut self, evaluator: &RouteEvaluator, route: &mut Route) -> bool {
+        // The rest is for polishing what it finds.
+        let work = (evaluator.meter.left() / 8 * 7).min(AT_ONCE.end);
+        self.clear();
+        if work >= AT_ONCE.start {
+            self.run(evaluator, STRIDE, evaluator.meter.spent() + work);
+        }
+        self.finish(route)
+    }
+
+    /// Begins or goes on until the meter reads `pause_at`, and returns whether it has ended.
+    pub fn run(&mut self, evaluator: &RouteEvaluator, stride: f32, pause_at: u64) -> bool {
+        let RouteEvaluator { body, meter, horizon, .. } = *evaluator;
+        if body.speed < SLOWEST {
+            return true;
+        }
+        if !self.has_begun() {
+            let Mover { position, velocity, .. } = body;
+            let (velocity, risk) = (velocity.xz(), RiskCost::default());
+            self.runs.push(Run {
+                position,
+                velocity,
+                time: 0.0,
+                risk,
+                is_grazed: false,
+                parent: 0,
+            });
+        }
+        let seconds = stride / body.speed;
+        while self.runs.len() < MAX_RUNS {
+            if meter.spent() >= pause_at {
+                return false;
+            }
+            if let Some(step) = self.moves.pop() {
+                self.make_move(evaluator, step, seconds);
+                continue;
+            }
+            let goes_on = self.runs.get(self.newest).is_some_and(|run| run.time < horizon);
+            if !goes_on || self.best.is_some_and(|it| !it.is_grazed) {
+                break;
+            }
+            self.list_moves(evaluator, self.newest..self.runs.len(), seconds);
+            self.newest = self.runs.len();
+            self.tries.clear();
+            self.tries.resize(SQUARES, 0);
+        }
+        true
+    }
+
+    /// Writes the best way so far to a place where the body can stay, returns whether there is one,
+    /// and ends the flood.
+    pub fn finish(&mut self, route: &mut Route) -> bool {
+        let found = self.best.map(|it| self.write(it.run, route)).is_some();
+        self.clear();
+        found
+    }
+
+    /// Lists every move from these runs. Those that get farthest are made first, so that merging
+    /// loses nothing at the edge of what can be reached.
+    fn list_moves(&mut self, evaluator: &RouteEvaluator, layer: Range<usize>, seconds: f32) {
         let body = &evaluator.body;
         let way = |step: u8| Vec2::from_angle(TAU * f32::from(step) / f32::from(HEADINGS));
         let all_around: [Vec2; HEADINGS as usize] = std::array::from_fn(|step| way(step as u8));
         let turns = TURNS.map(|turn| all_around[2 * usize::from(turn)]);
-        self.moves.clear();
         for parent in layer {
             let run = &self.runs[parent];
             let ahead = run.velocity.normalize_or(Vec2::X) * body.speed;
@@ -150,16 +207,21 @@ impl Flood {
             }
         }
         evaluator.meter.add(MOVE_WORK * self.moves.len() as u64);
-        self.moves.sort_unstable_by(|a, b| a.rank.total_cmp(&b.rank));
+        self.moves.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank));
     }
 
     /// Adds the run that a move makes, unless its square is taken or it is hit.
     fn make_move(&mut self, evaluator: &RouteEvaluator, step: Move, seconds: f32) {
         let from = self.runs[step.parent];
-        let square = math2d::lift(step.end, from.position.y) / Vec3::new(SQUARE, STORY, SQUARE);
-        let tries = self.tries.entry(square.round().as_ivec3()).or_insert(0);
+        let side = SQUARE * seconds * evaluator.body.speed;
+        let square = math2d::lift(step.end, from.position.y) / Vec3::new(side, STORY, side);
+        let [x, y, z] = square.round().as_ivec3().to_array();
+        let index = (y.rem_euclid(STORIES) * SIDE + z.rem_euclid(SIDE)) * SIDE + x.rem_euclid(SIDE);
+        let Some(tries) = self.tries.get_mut(index as usize).filter(|it| **it < TRIES) else {
+            return;
+        };
         let grid = evaluator.grid();
-        let Some(cell) = grid.cell_at(from.position).filter(|_| *tries < TRIES) else { return };
+        let Some(cell) = grid.cell_at(from.position) else { return };
         *tries += 1;
         evaluator.meter.add(work::RAY + work::MEETING);
         let (cell, share) = evaluator.view.floor().walk(
@@ -184,7 +246,15 @@ impl Flood {
         if depth == 0.0 && share == 1.0 {
             *tries = TRIES;
         }
-        self.runs.push(Run { is_grazed: from.is_grazed || depth > 0.0, ..run });
+        run.is_grazed |= depth > 0.0;
+        if let Some((risk, depth)) = staying(evaluator, &run) {
+            let score = run.time + run.risk.total + risk;
+            if self.best.is_none_or(|best| score < best.score) {
+                let is_grazed = run.is_grazed || depth > 0.0;
+                self.best = Some(Refuge { score, run: self.runs.len(), is_grazed });
+            }
+        }
+        self.runs.push(run);
     }
 
     fn write(&self, end: usize, route: &mut Route) {
@@ -195,4 +265,17 @@ impl Flood {
         }));
         route.points.reverse();
     }
+}
+
+/// The risk cost of standing where a run ends, and how deep a hit that is, unless it is more than a graze.
+fn staying(evaluator: &RouteEvaluator, run: &Run) -> Option<(f32, f32)> {
+    let RouteEvaluator { view, meter, near_miss, .. } = evaluator;
+    let stay = Leg::still(run.position, run.time, f32::INFINITY);
+    meter.add(work::MEETING);
+    view.windows(run.position).try_fold((0.0, 0.0_f32), |(risk, depth), window| {
+        meter.add(work::WINDOW);
+        let Some(met) = view.meet(&window, &stay) else { return Some((risk, depth)) };
+        (-met.closeness <= GRAZE)
+            .then(|| (risk + met.total_cost(*near_miss), depth.max(-met.closeness)))
+    })
 }

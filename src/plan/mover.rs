@@ -80,6 +80,11 @@ impl Mover {
         math2d::lift(from + way * share, grid.height(end))
     }
 
+    /// The same body after it has coasted for so many seconds.
+    pub(crate) fn after(&self, grid: &Grid, radius: f32, seconds: f32) -> Self {
+        Self { position: self.coast(grid, radius, seconds), ..*self }
+    }
+
     /// Where it comes to rest if it brakes once it has reacted.
     pub(crate) fn stopping_place(&self, grid: &Grid, radius: f32) -> Vec3 {
         self.coast(grid, radius, self.reaction + self.braking_time() / 2.0)

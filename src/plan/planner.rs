@@ -5,8 +5,8 @@ use std::f32::consts::SQRT_2;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::flood::Flood;
 use super::plain::PlainRouter;
+use super::preplan::{self, Preplan};
 use super::refine::Refiner;
 use super::search::SearchGoal;
 use super::sliced::Stage;
@@ -31,10 +31,6 @@ const WORTH_A_STEP: f32 = 0.05;
 const LAST_STEP_WORK: u64 = 30 * work::RAY;
 /// A body is at a goal that lies this far beyond its skin, in meters.
 const WITHIN_REACH: f32 = 0.15;
-
-/// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
-/// straight legs.
-const GRID_EXCESS: f32 = 1.13;
 
 /// A straight escape is taken without a search only if its refuge costs less than this, in seconds.
 const BEARABLE_REFUGE_COST: f32 = 0.45;
@@ -87,7 +83,6 @@ pub struct Verdict {
 pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
     refiner: Refiner,
-    flood: Flood,
     weaver: Box<Weaver>,
     /// The best route so far, and the one that is compared with it.
     best: Candidate,
@@ -103,7 +98,6 @@ impl Planner {
     pub(crate) fn preallocated() -> Self {
         let mut planner = Self::default();
         planner.refiner.reserve();
-        planner.flood.reserve();
         planner.best.reserve();
         planner.other.reserve();
         planner.woven.reserve();
@@ -241,6 +235,26 @@ impl Planner {
         found
     }
 
+    /// Takes a [`Preplan`] further while the allowance lasts. `route` is the best that it has found.
+    pub(crate) fn preplan(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        plan: &mut Preplan,
+        route: &mut Route,
+    ) {
+        if route.points.is_empty() {
+            if !self.weave_or(evaluator, false, fan::escape) {
+                return plan.finish();
+            }
+        } else {
+            self.best.route.clone_from(route);
+            self.best.evaluate(evaluator);
+        }
+        let Self { sliced, refiner, best, other, .. } = self;
+        plan.improve(evaluator, preplan::Tools { sliced, refiner, other }, best);
+        route.clone_from(&best.route);
+    }
+
     /// Whether a straight run would get the body away unhurt.
     pub(crate) fn can_run_clear(&mut self, evaluator: &RouteEvaluator) -> bool {
         fan::escape(evaluator, &mut self.best, &mut self.other)
@@ -296,11 +310,9 @@ impl Planner {
     fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
         let mut found = evaluator.effort != Effort::Always
             && self.weave_or(evaluator, evaluator.meter.allows_nothing(), fan::escape);
-        let Self { sliced, refiner, flood, best, other, router, .. } = self;
-        let Rollout { score, arrival, risk_cost, .. } = best.rollout;
-        let bearable =
-            risk_cost < COMFORTABLE && score - arrival - risk_cost < BEARABLE_REFUGE_COST;
-        if found && (bearable || evaluator.effort == Effort::Never) {
+        let Self { sliced, refiner, best, other, router, .. } = self;
+        let score = best.rollout.score;
+        if found && (is_bearable(&best.rollout) || evaluator.effort == Effort::Never) {
             return outcome_of(&best.rollout);
         }
         let may_route = !evaluator.meter.allows_nothing() && evaluator.body.reaction == 0.0;
@@ -309,19 +321,20 @@ impl Planner {
             found |= far::escape(evaluator, router, best, other);
         }
         let is_hit = found && best.rollout.harm.damage() > 0.0;
-        if may_route && is_hit && !sliced.is_paused() && flood.escape(evaluator, &mut other.route) {
+        if may_route
+            && is_hit
+            && !sliced.is_paused()
+            && sliced.flood.escape(evaluator, &mut other.route)
+        {
             refiner.refine(evaluator, other, 0);
             if other.rollout.score < best.rollout.score {
                 std::mem::swap(best, other);
             }
         }
-        // Grid steps are longer than straight legs, so a way out may show only to a faster body.
-        let speed = (evaluator.body.speed * GRID_EXCESS).min(check::MAX_SPEED);
-        let faster = Mover { speed, ..evaluator.body };
-        let stages = [(Stage::Refuge, evaluator.body), (Stage::FasterRefuge, faster)];
         // What the first search found was weighed in the update in which it ended.
         let done = usize::from(evaluator.body.reaction == 0.0 && sliced.is_at(Stage::FasterRefuge));
-        for &(stage, body) in &stages[done..] {
+        for &stage in &[Stage::Refuge, Stage::FasterRefuge][done..] {
+            let body = stage.searcher(evaluator.body);
             let searcher = RouteEvaluator { body, ..*evaluator };
             if sliced.find(&searcher, stage, SearchGoal::Refuge, &mut other.route).is_none() {
                 break;
@@ -419,6 +432,11 @@ fn evaluator<'a>(
         effort: Effort::Always,
         meter,
     })
+}
+
+/// Whether an escape is good enough to take without a search.
+fn is_bearable(&Rollout { score, arrival, risk_cost, .. }: &Rollout) -> bool {
+    risk_cost < COMFORTABLE && score - arrival - risk_cost < BEARABLE_REFUGE_COST
 }
 
 pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {

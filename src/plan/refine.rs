@@ -111,6 +111,8 @@ impl Refiner {
         let movable = (best.route.points.len() - tail).min(POLISHED).saturating_sub(1);
         let mut failures = 0;
         let mut again = None;
+        // Each try draws other nudges.
+        let seed = random::mix(evaluator.view.now().to_bits(), best.rollout.score.to_bits().into());
         for number in 0..MAX_NUDGES {
             if movable == 0
                 || failures > MAX_FAILURES
@@ -119,7 +121,7 @@ impl Refiner {
             {
                 return;
             }
-            let nudge = again.take().unwrap_or_else(|| Nudge::draw(evaluator, number, movable));
+            let nudge = again.take().unwrap_or_else(|| Nudge::draw(seed, number, movable));
             evaluator.meter.add(2 * work::RAY);
             let Some(point) = nudge.apply(evaluator, &best.route.points) else { continue };
             self.other.route.clone_from(&best.route);
@@ -148,10 +150,10 @@ struct Nudge {
 }
 
 impl Nudge {
-    /// For one of the first `movable` waypoints after the start. Each update draws others.
-    fn draw(evaluator: &RouteEvaluator, number: u64, movable: usize) -> Self {
-        let [place, heading, length, kind] = [0, 1, 2, 3]
-            .map(|part| random::unit(evaluator.view.now().to_bits(), 4 * number + part));
+    /// For one of the first `movable` waypoints after the start.
+    fn draw(seed: u64, number: u64, movable: usize) -> Self {
+        let [place, heading, length, kind] =
+            [0, 1, 2, 3].map(|part| random::unit(seed, 4 * number + part));
         Self {
             index: 1 + (place * movable as f32) as usize,
             by: math2d::direction(heading * TAU) * NUDGES.0 * (NUDGES.1 / NUDGES.0).powf(length),

@@ -4,10 +4,16 @@ use educe::Educe;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 
+use super::flood::Flood;
 use super::search::{SearchGoal, TimedSearch};
 use super::{Mover, ROOM, Route, RouteEvaluator, Waypoint};
 use crate::nav::{CellName, Grid};
+use crate::util::check;
 use crate::util::math2d::Bounds;
+
+/// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
+/// straight legs.
+const GRID_EXCESS: f32 = 1.13;
 
 /// The searches that a plan may need, in the order in which it makes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +21,15 @@ pub(super) enum Stage {
     Detour,
     Refuge,
     FasterRefuge,
+}
+
+impl Stage {
+    /// The body that it searches for. Grid steps are longer than straight legs, so a way out may show
+    /// only to a faster one.
+    pub fn searcher(self, body: Mover) -> Mover {
+        let excess = if self == Self::FasterRefuge { GRID_EXCESS } else { 1.0 };
+        Mover { speed: (body.speed * excess).min(check::MAX_SPEED), ..body }
+    }
 }
 
 /// What a search set out from.
@@ -38,6 +53,7 @@ struct Ended {
 #[educe(Clone)]
 pub(crate) struct SlicedSearch {
     search: TimedSearch,
+    pub(super) flood: Flood,
     /// Of the search that is unfinished.
     paused: Option<SearchStart>,
     /// For each [`Stage`].
@@ -52,6 +68,7 @@ impl SlicedSearch {
     pub fn preallocated() -> Self {
         let mut sliced = Self::default();
         sliced.search.reserve();
+        sliced.flood.reserve();
         sliced.ended.iter_mut().for_each(|it| it.route.points.reserve(ROOM));
         sliced
     }
@@ -59,6 +76,11 @@ impl SlicedSearch {
     /// Whether this update's plan would have been searched for further.
     pub fn fell_short(&self) -> bool {
         self.short
+    }
+
+    /// Keeps what is unfinished for the next update.
+    pub(super) fn pause(&mut self) {
+        self.short = true;
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -72,8 +94,10 @@ impl SlicedSearch {
 
     /// Ends an agent's planning for this update, and returns whether a search is left to resume.
     pub fn end_request(&mut self) -> bool {
-        let unfinished = std::mem::take(&mut self.short) && self.paused.is_some();
+        let is_paused = self.paused.is_some() || self.flood.has_begun();
+        let unfinished = std::mem::take(&mut self.short) && is_paused;
         if !unfinished {
+            self.flood.clear();
             self.paused = None;
             self.ended.iter_mut().for_each(|it| it.start = None);
         }
@@ -88,7 +112,9 @@ impl SlicedSearch {
     pub fn has_reached(&self, ground: Bounds) -> bool {
         let mut ended = self.ended.iter().filter(|it| it.start.is_some());
         let is_on = |it: &Waypoint| ground.overlaps(Bounds::around(it.position.xz(), 0.0));
-        self.search.has_reached(ground) || ended.any(|it| it.route.points.iter().any(is_on))
+        self.search.has_reached(ground)
+            || self.flood.has_reached(ground)
+            || ended.any(|it| it.route.points.iter().any(is_on))
     }
 
     /// Ties it to the grid after a restore or an edit, and returns whether it is valid.
@@ -96,7 +122,17 @@ impl SlicedSearch {
         let starts = self.ended.iter().map(|it| it.start).chain([self.paused]);
         starts.flatten().all(|it| it.body.check().is_ok())
             && self.ended.iter().all(|it| it.route.is_valid())
+            && self.flood.is_valid()
             && self.search.relink(grid, cells)
+    }
+
+    /// Floods while the allowance lasts, and returns whether that has ended. Every call of one flood
+    /// must be for the same moment.
+    pub(super) fn flood_on(&mut self, evaluator: &RouteEvaluator, stride: f32) -> bool {
+        let meter = evaluator.meter;
+        self.short |=
+            !self.flood.run(evaluator, stride, meter.spent().saturating_add(meter.left()));
+        !self.short
     }
 
     /// Writes the best route over anchors so far, and returns the goal that it leads to.

@@ -16,6 +16,7 @@ use super::profiles::StepInputs;
 use super::spare::SpareSearches;
 use crate::agent::{Outbox, Peril, PlanRequest};
 use crate::behavior::{Agent, Scratch};
+use crate::plan::Preplan;
 use crate::util::work::Meter;
 use crate::{AgentId, PlayerId};
 
@@ -38,8 +39,16 @@ enum Stage {
     /// Routes, aims, and the escapes that need no search.
     Quick,
     Search,
+    /// Searches for those that are still reacting, with work that nobody else needs.
+    Preplan,
     /// For those of the first that the budget has left out.
     Dash,
+}
+
+impl Stage {
+    fn searches(self) -> bool {
+        matches!(self, Self::Search | Self::Preplan)
+    }
 }
 
 /// A request in a queue.
@@ -81,7 +90,7 @@ struct Served {
 #[derive(Default)]
 pub(super) struct Scheduler {
     /// For each stage. The next to be served are at the end.
-    queues: [Vec<Queued>; 4],
+    queues: [Vec<Queued>; 5],
     /// In order of id, and what came of each.
     wave: ArrayVec<Queued, MAX_WAVE>,
     served: Vec<Served>,
@@ -102,8 +111,12 @@ impl Scheduler {
 
     /// Queues an agent's request, or takes back its search if it no longer has one.
     pub fn enqueue(&mut self, id: AgentId, agent: &mut Agent) {
-        let Some(request) = agent.state.request else { return self.spare.take_back(agent) };
+        let preplan = || agent.evade.preplans_until().map(|time| PlanRequest::new(time, 0.0, None));
+        let Some(request) = agent.state.request.or_else(preplan) else {
+            return self.spare.take_back(agent);
+        };
         let stage = match request {
+            _ if agent.state.request.is_none() => Stage::Preplan,
             PlanRequest { peril: Peril::Unanswered, .. } => Stage::First,
             PlanRequest { needs_search: true, .. } => Stage::Search,
             PlanRequest { .. } => Stage::Quick,
@@ -149,6 +162,16 @@ impl Scheduler {
                 }
             }
         }
+        self.queues[Stage::Preplan as usize].sort_unstable_by(Queued::least_urgent_first);
+        while accounts.left() >= Preplan::LEAST_WORK
+            && !self.queues[Stage::Preplan as usize].is_empty()
+        {
+            self.fill_wave(Stage::Preplan, accounts.left());
+            self.run_wave(Stage::Preplan, accounts.left(), agents, inputs, pool);
+            let spent = self.collect(Stage::Preplan, agents, out, stats, now);
+            accounts.spend(spent);
+            work += spent;
+        }
         stats.plan_work = units(work);
     }
 
@@ -179,7 +202,7 @@ impl Scheduler {
     /// Takes as many of the next requests that do not clash as are likely to fit, and at least one.
     fn fill_wave(&mut self, stage: Stage, left: u64) {
         let queue = &mut self.queues[stage as usize];
-        let most = left / if stage == Stage::Search { SEARCH_WORK } else { QUICK_WORK };
+        let most = left / if stage.searches() { SEARCH_WORK } else { QUICK_WORK };
         self.wave.clear();
         for index in (0..queue.len()).rev().take(MAX_SCAN) {
             if !self.wave.iter().any(|other| other.clashes(&queue[index])) {
@@ -203,13 +226,13 @@ impl Scheduler {
     ) {
         let count = self.wave.len() as u64;
         let share = left / count;
-        let allowed = if stage == Stage::Search { share.max(LEAST_SEARCH_WORK) } else { 0 };
+        let allowed = if stage.searches() { share.max(LEAST_SEARCH_WORK) } else { 0 };
         let meter = || Meter::new(allowed).with_limit(share.max(QUICK_WORK));
         let slots = agents.slots.pick(self.wave.iter().map(|queued| queued.agent));
         let mut jobs = ArrayVec::<_, MAX_WAVE>::new();
         for ((slot, queued), served) in slots.zip(&self.wave).zip(&mut self.served) {
             let Some(agent) = slot.map(|slot| &mut slot.agent) else { continue };
-            if stage == Stage::Search {
+            if stage.searches() {
                 self.spare.lend(agent);
             }
             jobs.push((agent, queued, served));
@@ -224,10 +247,11 @@ impl Scheduler {
             swap_search(agent, stage, scratch);
             let mut context =
                 inputs.context(queued.agent, profile, others, meter, scratch, &mut served.out);
-            if stage == Stage::Dash {
-                agent.evade.dash(&mut agent.state, &mut context);
-            } else {
-                agent.plan(&profile.profile.settings, &mut context);
+            let settings = &profile.profile.settings;
+            match stage {
+                Stage::Dash => agent.evade.dash(&mut agent.state, &mut context),
+                Stage::Preplan => agent.evade.preplan(settings.evade(), &agent.state, &mut context),
+                Stage::First | Stage::Quick | Stage::Search => agent.plan(settings, &mut context),
             }
             scratch.planner.sliced.end_request();
             swap_search(agent, stage, scratch);
@@ -250,13 +274,13 @@ impl Scheduler {
             let served = &mut self.served[index];
             work += std::mem::take(&mut served.work);
             out.take_from(&mut served.out);
-            stats.plans += u32::from(stage != Stage::Dash);
+            stats.plans += u32::from(!matches!(stage, Stage::Dash | Stage::Preplan));
             stats.searches += u32::from(stage == Stage::Search);
             let Ok(slot) = agents.slots.get_mut(id) else { continue };
             agents.claims.change(slot.agent.claim(id, now));
             if matches!(stage, Stage::Search | Stage::Dash) && slot.agent.state.request.is_some() {
                 note_deferred(&slot.agent, now, stats);
-            } else {
+            } else if stage != Stage::Preplan || slot.agent.evade.preplans_until().is_none() {
                 self.enqueue(id, &mut slot.agent);
             }
         }

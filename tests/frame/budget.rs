@@ -192,3 +192,30 @@ fn an_unlimited_budget_defers_nothing() {
         Ok(())
     });
 }
+
+#[test]
+fn among_several_threats_the_reaction_time_is_used_to_search() {
+    let work_while_reacting = |bombs: &[f32]| {
+        let world = &mut town(settings(Budget::new(3000)));
+        let profile = Profile::shipped("reference").unwrap().with("senses.reaction", "0.5");
+        let profile = world.add_profile(profile.unwrap());
+        let agent = world.add_agent(profile, at(9.4, 13.0)).unwrap();
+        // Only the far side of the house is out of their sight in time.
+        for &z in bombs {
+            let mut bomb = grenade(at(4.0, z), 3.1);
+            bomb.blast.radius = 25.0;
+            world.add_threat(bomb).unwrap();
+        }
+        let mut work = 0;
+        world.update(0.0).unwrap();
+        while world.advice(agent).is_none() {
+            work += world.stats().plan_work;
+            world.update(DT).unwrap();
+        }
+        let end = world.advice(agent).unwrap().destination;
+        assert!((world.time() - 0.5).abs() < 0.001, "it moves at {}", world.time());
+        (work > 0, world.terrain().collision().sight(vec3(4.0, 0.05, 13.0), end + Vec3::Y))
+    };
+    assert!(!work_while_reacting(&[13.0]).0);
+    assert_eq!(work_while_reacting(&[12.5, 13.0, 13.5]), (true, false));
+}

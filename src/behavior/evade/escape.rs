@@ -20,7 +20,7 @@ const WAIT_STEP: f32 = 0.25;
 /// A delay may add this many seconds to an escape's risk cost.
 const DELAY_RISK: f32 = 0.05;
 
-/// To a refuge. `old` is the route in force, if improving that may serve too.
+/// To a refuge. `old` is a route that was made earlier, if improving that may serve too.
 pub(super) fn to_refuge(
     evaluator: &RouteEvaluator,
     old: Option<&PathFollower>,
@@ -32,7 +32,11 @@ pub(super) fn to_refuge(
         return outcome;
     };
     let start = Waypoint::at(evaluator.body.position);
-    other.route.set([start].into_iter().chain(old.ahead_from(evaluator.view.now())));
+    let ahead = old.ahead_from(evaluator.view.now());
+    // One that has not been begun starts where the body is.
+    let unbegun =
+        usize::from(old.cursor.next == 0 && old.ahead().first().is_some_and(|it| it.leave == 0.0));
+    other.route.set([start].into_iter().chain(ahead.skip(unbegun)));
     planner.mend(evaluator, &mut other.route, &mut other.rollout);
     if other.rollout.score >= best.rollout.score {
         return outcome;

@@ -6,6 +6,7 @@ mod escape;
 mod evasion;
 mod lead;
 mod moves;
+mod reaction;
 mod reasons;
 mod refuge;
 mod replan;
@@ -29,6 +30,7 @@ use crate::plan::{Door, Outcome, Waypoint, outcome_of};
 use alarm::Alarm;
 use evasion::{Cause, Evasion, Linger, Phase, Plan, PlanKind, PlanStatus};
 use moves::MoveCooldowns;
+use reaction::Reaction;
 use replan::{ANY_BETTER, Health, Replan, Rollouts};
 
 /// A plan has become unsafe when its risk cost has risen by this many seconds.
@@ -60,6 +62,7 @@ pub(crate) struct Evade {
     /// The door ahead on it, if others are near, and the speed at which it runs there.
     pub door: Option<(Door, f32)>,
     pub moves: MoveCooldowns,
+    reaction: Option<Reaction>,
     /// Whether it waits for the plan step.
     wants_plan: bool,
     /// What the decide step hands to the plan step of the same update.
@@ -124,6 +127,7 @@ impl Evade {
 
     /// Has its plan replaced.
     pub fn reconsider(&mut self) {
+        self.reaction = None;
         self.evasion.iter_mut().for_each(|it| it.plan.status = PlanStatus::Outdated);
     }
 
@@ -164,6 +168,7 @@ impl Evade {
                 self.wants_plan = true;
             }
         }
+        self.note_reaction(agent, !self.is_active() && task.chosen.is_none(), context.agent);
         let path = if self.is_active() { &self.path } else { &task.base_path };
         reasons::note_progress(agent, path.route.destination(), context.now());
     }
@@ -188,8 +193,13 @@ impl Evade {
         }
         let Some(replan) = replan else { return };
         let old = self.evasion.as_ref().map(|it| (&it.plan, &self.path));
+        let mendable = match old {
+            Some((plan, path)) => (plan.status != PlanStatus::Outdated).then_some(path),
+            None => Self::take_preplanned(&mut self.reaction, &self.path, agent),
+        };
         let ready = self.moves.ready(settings.moves, context.now());
-        let made = replan.make(settings, agent, task, context, old, ready, &mut self.rollouts);
+        let made =
+            replan.make(settings, agent, task, context, (old, mendable), ready, &mut self.rollouts);
         if let Some(plan) = made.better {
             self.path.route.clone_from(&context.scratch.best.route);
             self.adopt(replan.alarm.cause(context.now()), plan, context);
@@ -420,6 +430,7 @@ impl Evade {
             None => context.tell(EventKind::DodgeBegun(cause.threat)),
         }
         self.path.restart(now);
+        self.reaction = None;
         self.door = None;
         self.evasion.insert(new)
     }
@@ -489,6 +500,7 @@ impl Evade {
     }
 
     pub fn shift(&mut self, by: Vec3) {
+        self.reaction = None;
         self.path.shift(by);
         self.door.iter_mut().for_each(|it| it.0.position += by);
         self.evasion.iter_mut().for_each(|evasion| evasion.cause.place += by);

@@ -76,7 +76,8 @@ impl Replan {
         Self { alarm, request: PlanRequest { peril, ..request }, health }
     }
 
-    /// `old` is the plan in force with its route, and `moves` are those that are ready.
+    /// `old` is the plan in force with its route, `mendable` an escape that may still serve, and
+    /// `moves` are those that are ready.
     #[expect(clippy::too_many_arguments, reason = "it reads all of an agent but owns none of it")]
     pub fn make<'m>(
         &self,
@@ -84,7 +85,7 @@ impl Replan {
         agent: &AgentState,
         task: &TaskState,
         context: &mut ThinkContext,
-        old: Option<(&Plan, &PathFollower)>,
+        (old, mendable): (Option<(&Plan, &PathFollower)>, Option<&PathFollower>),
         moves: impl Iterator<Item = (usize, &'m Move)>,
         Rollouts { intent, in_force }: &mut Rollouts,
     ) -> Made {
@@ -106,8 +107,7 @@ impl Replan {
             let old_refuge = old.and_then(|(_, path)| path.route.destination());
             in_force.score =
                 in_force.arrival + in_force.risk_cost + old_refuge.map_or(0.0, &refuge_cost);
-            let mendable = old.filter(|(plan, _)| plan.status != PlanStatus::Outdated);
-            (PlanKind::Refuge, escape::to_refuge(&evaluator, mendable.map(|it| it.1), scratch))
+            (PlanKind::Refuge, escape::to_refuge(&evaluator, mendable, scratch))
         };
         if task.has_path() && task.follows_game_path(agent) {
             let detour = scratch.best.rollout.score.max(intent.arrival);
