@@ -4,7 +4,7 @@
 //! add [`Threat`]s. Each frame, report what moved, update, and read each agent's [`Advice`].
 //!
 //! The layers under it work alone too: [`predict`] forecasts, [`danger`] says where and when a place
-//! is unsafe, and [`plan`] finds timed routes and interceptions.
+//! is unsafe, [`plan`] finds timed routes and interceptions, and [`position`] chooses where to stand.
 //!
 //! Units are meters, seconds and radians, right-handed with Y up. [`Coordinates`] converts a
 //! game's own.
@@ -17,6 +17,7 @@ pub mod danger;
 pub mod level;
 pub mod nav;
 pub mod plan;
+pub mod position;
 pub mod predict;
 mod threat;
 mod tools;
@@ -57,3 +58,7 @@ struct Rapier;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/crowds.md")]
 struct Crowds;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/fire.md"), include_str!("../docs/positions.md"))]
+struct Tactics;

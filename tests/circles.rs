@@ -13,6 +13,7 @@ const FOLDERS: &[&str] = &[
     "src/agent",
     "src/behavior",
     "src/danger",
+    "src/position",
     "src/threat",
     "src/tools",
     "src/world",

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 /// From the bottom up: each layer's modules, and the names that the crate's root takes from them.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["level"],
     &["nav"],
     &["predict"],
     &["danger"],
     &["plan", "Outcome"],
+    &["position"],
     &["threat", "Learned", "Motion", "Prop", "Threat"],
     &[
         "agent",

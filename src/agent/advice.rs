@@ -12,7 +12,7 @@ use crate::{AgentId, PlayerId, ThreatId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Behavior {
-    /// Avoiding a blast or a dangerous area.
+    /// Avoiding a blast, a shot, a line of fire or a dangerous area.
     Dodge,
     /// Avoiding a vehicle.
     FleeVehicle,
@@ -24,6 +24,8 @@ pub enum Behavior {
     Custom(u16),
     /// Making way for another agent, and then going back to where it stood.
     StepAside,
+    /// Going to the position that a query chose, or holding it.
+    TakePosition,
 }
 
 impl Behavior {
@@ -35,6 +37,7 @@ impl Behavior {
             Self::InterceptPlayer => "intercepting",
             Self::Travel => "traveling",
             Self::StepAside => "stepping aside",
+            Self::TakePosition => "taking a position",
             Self::Custom(_) => "acting as the game says",
         }
     }
@@ -50,7 +53,7 @@ pub enum Action {
     Wait,
     /// Stand where it has got to.
     Hold,
-    /// Stay crouched: low cover protects it only so.
+    /// Stay crouched: low cover protects it only so, or something is to pass over it.
     Crouch,
     /// Stand frozen with fright.
     Freeze,
@@ -135,4 +138,12 @@ pub enum EventKind {
     Arrived,
     /// Something is in its way, and it found no way round. It keeps its order, and tries again.
     Blocked,
+    /// It got to the position that it was ordered to take, and holds it.
+    PositionTaken,
+    /// Its position no longer does, as when it is flanked. It looks for another.
+    PositionLost,
+    /// No place passes the query of its order. It keeps the order, and tries again.
+    NoPosition,
+    /// [`World::positions`](crate::World::positions) has the answer to the game's question.
+    PositionsFound,
 }

@@ -8,10 +8,12 @@ use crate::plan::{Arrival, Doors};
 use crate::util::broadphase::Broadphase;
 use crate::util::math2d::Bounds;
 
-/// An agent that is avoiding something, or may be about to.
+/// An agent that is avoiding something, may be about to, or takes a position.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
     pub agent: AgentId,
+    pub team: u32,
+    /// Or else the position that it takes.
     pub refuge: Option<Vec3>,
     pub arrival: Option<Arrival>,
 }
@@ -58,6 +60,20 @@ impl Claims {
         if let Some(place) = self.all[index].refuge {
             self.broadphase.insert(index, Bounds::around(place.xz(), 0.0));
         }
+    }
+
+    /// Visits the places that others of a team claim within about `range` meters of a place.
+    pub fn visit_team(
+        &self,
+        (agent, team): (AgentId, u32),
+        place: Vec3,
+        range: f32,
+        mut each: impl FnMut(Vec3),
+    ) {
+        self.broadphase.visit(Bounds::around(place.xz(), range), |index| {
+            let other = &self.all[index];
+            other.refuge.filter(|_| other.agent != agent && other.team == team).map(&mut each);
+        });
     }
 
     /// Sums `each` over the other agents' refuges within `range` meters of `place`.

@@ -53,6 +53,10 @@ pub enum Reason {
     BehindCover,
     /// It was getting away, and something blocked it.
     Blocked,
+    /// It is the threat's owner, and there is no blast.
+    Own,
+    /// Its way leads through what hurts by the second, and that costs less than a detour or a wait.
+    Crossing,
 }
 
 impl fmt::Display for Reason {
@@ -78,6 +82,8 @@ impl fmt::Display for Reason {
             Self::Trapped => "it found no safe route in time, and took the least harm",
             Self::DidNotMove => "it was advised to run but did not move",
             Self::Blocked => "it was blocked on its way",
+            Self::Own => "the threat was its own",
+            Self::Crossing => "it crossed where that cost least",
             Self::Deferred => "the work budget had put its forecast or its plan off",
         })
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::advice::Behavior;
 use crate::nav::Grid;
+use crate::position::Question;
 use crate::util::{check, math2d};
 use crate::{Error, PlayerId, Result};
 
@@ -25,6 +26,7 @@ pub(crate) enum Order {
     GoTo(Vec3),
     Follow(GamePath),
     Chase(PlayerId),
+    TakePosition(Box<Question>),
 }
 
 impl Order {
@@ -32,10 +34,16 @@ impl Order {
         if let Self::Chase(player) = *self { Some(player) } else { None }
     }
 
+    #[inline]
+    pub fn question(&self) -> Option<&Question> {
+        if let Self::TakePosition(question) = self { Some(question) } else { None }
+    }
+
     /// Whether an order that was read from a save can be carried out.
     pub fn is_valid(&self) -> bool {
         match self {
             Self::None | Self::Chase(_) => true,
+            Self::TakePosition(question) => question.check().is_ok(),
             Self::GoTo(place) => check::position("", *place).is_ok(),
             Self::Follow(path) => {
                 path.next < path.points.len() && GamePath::new(&path.points, path.speed).is_ok()
@@ -46,6 +54,7 @@ impl Order {
     pub fn shift(&mut self, by: Vec3) {
         match self {
             Self::None | Self::Chase(_) => {}
+            Self::TakePosition(question) => question.shift(by),
             Self::GoTo(place) => *place += by,
             Self::Follow(path) => path.points.iter_mut().for_each(|point| *point += by),
         }

@@ -9,8 +9,8 @@ use super::explain::Reason;
 use super::order::Order;
 use super::settings::{AgentSettings, Perception, Senses, Wariness};
 use super::state::{AgentState, Draw, Quirk};
-use super::wake::{ALERT_PERIOD, CALM_PERIOD, Wake, has_come};
-use crate::danger::{PerceivedThreat, Subject};
+use super::wake::{ALERT_PERIOD, CALM_PERIOD, LANE_VIEW, Wake, has_come};
+use crate::danger::{PerceivedThreat, Role, Subject};
 use crate::threat::ThreatInfo;
 use crate::util::math2d;
 
@@ -29,13 +29,19 @@ pub(crate) fn perceive(
     let pace =
         if agent.order == Order::None { agent.body.velocity.length() } else { settings.body.speed };
     let look_ahead = settings.dodge.look_ahead.max(settings.flee_vehicle.look_ahead);
-    agent.wake = Wake::new(&agent.body, pace * look_ahead);
+    agent.wake = Wake::new(&agent.body, pace, look_ahead);
     agent.perception.since.get_or_insert(world.now);
 
     let idle = agent.body.velocity == Vec3::ZERO && !has_task;
     let heeded_before = agent.perception.heeded_count();
     agent.perception.in_view.clear();
     world.threats.visit(agent.wake.ground, |threat| {
+        if threat.lane.is_some_and(|lane| lane.gap(agent.body.position, pace) > LANE_VIEW) {
+            return;
+        }
+        if threat.owner == Some(context.id) && !threat.has_blast {
+            return;
+        }
         let index = agent.perception.bring_into_view(threat.id, world.now);
         sense(agent, context, threat, index, out);
         let perceived = weigh(agent, context, threat, index);
@@ -145,7 +151,13 @@ fn weigh(
     let settings = context.settings;
     let behavior = behavior_against(threat);
     let Wariness { enabled, margin, caution, .. } = *settings.wariness(behavior);
-    let ignored = PerceivedThreat { threat: threat.id, weight: 0.0, late: 0.0, margin, caution };
+    let role = match Some(context.id) {
+        id if id == threat.owner => Role::Owner,
+        id if id == threat.strikes => Role::Struck,
+        _ => Role::Bystander,
+    };
+    let ignored =
+        PerceivedThreat { threat: threat.id, weight: 0.0, late: 0.0, margin, caution, role };
     let known = &agent.perception.known[index];
     let Some(noticed_at) = known.noticed_at else { return ignored };
     let acts_at = noticed_at + reaction_to(agent, settings, threat);

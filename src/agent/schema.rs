@@ -8,10 +8,8 @@ use std::ops::RangeInclusive;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _, MapAccess, Visitor};
 
 use crate::Error;
+use crate::util::curve::ANY;
 use crate::util::text::same_name;
-
-/// Bounds numbers whose unit the library does not know.
-pub(crate) const ANY: RangeInclusive<f32> = -1e9..=1e9;
 
 /// One setting of a profile, for reference pages and editors.
 #[derive(Clone, Debug, Default, PartialEq)]

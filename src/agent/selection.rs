@@ -74,9 +74,9 @@ impl Selector {
             Input::Distance => inputs.distance,
             Input::Fact(name) => game.fact(name),
         };
-        let fails = |condition: &Condition| match condition {
-            Condition::Above(input, bound) => read(input) <= *bound,
-            Condition::Below(input, bound) => read(input) >= *bound,
+        let fails = |condition: &Condition| {
+            let value = read(condition.input());
+            !condition.may_hold(value, value)
         };
         let factors = choice.curves.iter().map(|curve| curve.at(read(&curve.input)));
         let score = factors.fold(choice.priority, |score, factor| (score * factor).min(1e30));

@@ -167,5 +167,8 @@ section! {
         blockage_memory: f32 => 0.0..=3600.0, "s";
         /// It would spend this much time to avoid the narrowest of near misses.
         near_miss_cost: f32 => 0.0..=100.0, "s";
+        /// It takes up to this much damage to get through fire, gas or a line of fire, if going round
+        /// or waiting would cost more.
+        crossing_damage: f32 => 0.0..=1000000.0, "";
     }
 }

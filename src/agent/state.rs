@@ -15,9 +15,10 @@ use super::progress::Progress;
 use super::request::PlanRequest;
 use super::selection::Selector;
 use super::settings::{AgentSettings, Perception};
-use super::wake::{ALERT_PERIOD, Wake, has_come};
+use super::wake::{ALERT_PERIOD, LANE_VIEW, Wake, has_come};
 use crate::danger::DangerView;
 use crate::plan::Mover;
+use crate::threat::ThreatInfo;
 use crate::util::ids::Id;
 use crate::util::math2d::Bounds;
 use crate::util::random;
@@ -161,8 +162,14 @@ impl AgentState {
     }
 
     /// Takes note that a threat's windows have changed on ground that it watches.
-    pub fn stamp_changed(&mut self, threat: ThreatId, ground: Bounds, now: f64) {
+    pub fn stamp_changed(&mut self, threat: ThreatId, ground: Bounds, world: &Situation) {
+        let now = world.now;
         let in_view = self.perception.in_view.iter().find(|it| it.threat == threat);
+        let gap =
+            |it: &ThreatInfo| it.lane.map_or(0.0, |it| it.gap(self.body.position, self.wake.pace));
+        if in_view.is_none() && world.threats.get(threat).is_none_or(|it| gap(it) > LANE_VIEW) {
+            return;
+        }
         let heeded = in_view.is_some_and(|it| it.weight > 0.0);
         let near = self.is_near(ground);
         if in_view.is_none() || heeded && near {

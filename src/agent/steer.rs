@@ -24,6 +24,8 @@ pub(crate) struct Activity {
     pub threat: Option<ThreatId>,
     pub urgency: f32,
     pub posture: Posture,
+    /// The point that it faces once it stands.
+    pub faces: Option<Vec3>,
     /// `None` unless the game walks it along a path of the game's own.
     pub game_path: Option<PathUse>,
 }
@@ -55,6 +57,7 @@ impl Activity {
             threat: None,
             urgency: 0.0,
             posture: Posture::Upright,
+            faces: None,
             game_path: None,
         }
     }
@@ -105,6 +108,11 @@ pub(crate) fn advise(
         }
         Steering::Walk(_) | Steering::Arrived => Action::Hold,
     };
+    if let Some(point) = activity.faces.filter(|_| moving == Action::Hold) {
+        let most = body.turn_rate.map_or(f32::MAX, |rate| rate * context.world.dt);
+        let turn = math2d::turn(heading, math2d::quick_heading((point - body.position).xz()));
+        heading = math2d::turn(0.0, heading + turn.clamp(-most, most));
+    }
     let action = match activity.posture {
         Posture::Low if matches!(moving, Action::Wait | Action::Hold) => Action::Crouch,
         Posture::Upright | Posture::Low => moving,

@@ -13,6 +13,8 @@ pub(super) const CALM_PERIOD: f64 = 0.5;
 const CLOCK_SLACK: f64 = 1e-4;
 /// An agent watches for threats at least this far, in meters: about as far as it flees.
 const LEAST_RANGE: f32 = 10.0;
+/// Of the things in flight, it watches those that may pass within this many meters.
+pub(super) const LANE_VIEW: f32 = 4.5;
 /// It wakes when it has moved this far, in meters.
 const MOVED: f32 = 2.0;
 /// Or when the game has changed its velocity by this much, in m/s.
@@ -32,17 +34,20 @@ pub(crate) struct Wake {
     time: f64,
     /// The ground on which changes concern it.
     pub ground: Bounds,
+    /// How fast it may go before it wakes, in m/s.
+    pub(super) pace: f32,
     position: Vec3,
     velocity: Vec3,
     pub(super) threats_in_view: bool,
 }
 
 impl Wake {
-    /// With no time set, and watching at least `range` meters around the body.
-    pub(super) fn new(body: &BodyState, range: f32) -> Self {
+    /// With no time set, and watching at least as far as `pace` m/s take the body in `seconds`.
+    pub(super) fn new(body: &BodyState, pace: f32, seconds: f32) -> Self {
         Self {
+            pace,
             time: f64::INFINITY,
-            ground: Bounds::around(body.position.xz(), range.max(LEAST_RANGE)),
+            ground: Bounds::around(body.position.xz(), (pace * seconds).max(LEAST_RANGE)),
             position: body.position,
             velocity: body.velocity,
             threats_in_view: false,

@@ -91,6 +91,7 @@ impl Agent {
             velocity: velocity.xz(),
             radius,
             height,
+            team: state.team,
             manner,
             signal: state.crowd.signal,
         }
@@ -167,6 +168,11 @@ impl Agent {
 
         let evasion = evade.activity(profile.evade(), task.follows_game_path(state), now);
         let mut activity = evasion.or_else(|| task.activity(state));
+        if let Some(question) = state.order.question() {
+            let is_own = |it: &Activity| it.behavior == Behavior::TakePosition;
+            activity = activity
+                .map(|it| if is_own(&it) { tasks.take_position.pose(question, it) } else { it });
+        }
         if let Some(lack) = state.request.as_ref().and_then(|request| request.lacks) {
             let activity = activity.get_or_insert(Activity::calm(lack.behavior, Outcome::Deferred));
             activity.outcome = Outcome::Deferred;
@@ -205,12 +211,13 @@ impl Agent {
         if self.evade.is_active() { &self.evade.path } else { &self.task.base_path }
     }
 
-    /// Whether it is avoiding something, or may be about to.
+    /// Whether it is avoiding something, may be about to, or takes a position.
     #[inline]
     pub fn has_claim(&self) -> bool {
         self.evade.is_active()
             || self.state.request.is_some()
             || self.evade.preplans_until().is_some()
+            || self.tasks.take_position.place().is_some()
     }
 
     pub fn claim(&self, id: AgentId, now: f64) -> Claim {
@@ -219,7 +226,8 @@ impl Agent {
             let seconds = self.state.body.position.distance(door.position) / speed;
             Arrival { agent: id, door, time: now + f64::from(seconds) }
         });
-        Claim { agent: id, refuge: self.evade.refuge(), arrival }
+        let refuge = self.evade.refuge().or(self.tasks.take_position.place());
+        Claim { agent: id, team: self.state.team, refuge, arrival }
     }
 
     /// The game will not follow the advice: leaves that threat be, stays in the way, or drops the order.
@@ -264,7 +272,10 @@ impl Agent {
 
     /// Whether one that was read from a save can be updated.
     pub fn is_valid(&self) -> bool {
-        self.state.is_valid() && self.task.base_path.is_valid() && self.evade.path.is_valid()
+        self.state.is_valid()
+            && self.task.base_path.is_valid()
+            && self.evade.path.is_valid()
+            && self.tasks.take_position.is_valid()
     }
 
     pub fn shift(&mut self, by: Vec3) {

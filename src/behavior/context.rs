@@ -1,5 +1,7 @@
 //! What a behavior is given in each step.
 
+use glam::Vec3;
+
 use super::custom::interface::CustomBehaviors;
 use crate::agent::{
     AgentContext, AgentState, Change, Claims, Crowd, EventKind, Outbox, USUAL_IN_VIEW,
@@ -52,7 +54,8 @@ impl<'a> ThinkContext<'a> {
             view,
             body: agent.mover(settings),
             near_miss: settings.planning.near_miss_cost,
-            horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
+            crossing_damage: settings.planning.crossing_damage,
+            horizon: view.horizon(),
             refuge_cost: None,
             doors: queues.then_some((doors, id)),
             bystanders: settings.character.keep_apart.then_some(&self.crowd.neighbors),
@@ -74,6 +77,8 @@ pub(crate) struct Scratch {
     pub onward: Route,
     /// The threats that an agent has noticed, whether or not it has reacted.
     pub noticed: Vec<PerceivedThreat>,
+    /// The places of an agent's friends, and those that they claim.
+    pub friends: Vec<Vec3>,
     /// The best plan so far, and the one that is compared with it.
     pub best: Candidate,
     pub other: Candidate,
@@ -84,6 +89,7 @@ impl Scratch {
     pub fn preallocated() -> Self {
         let mut scratch = Self { planner: Planner::preallocated(), ..Self::default() };
         scratch.onward.points.reserve(ROOM);
+        scratch.friends.reserve(64);
         scratch.noticed.reserve(4 * USUAL_IN_VIEW);
         for candidate in [&mut scratch.best, &mut scratch.other] {
             candidate.route.points.reserve(ROOM);

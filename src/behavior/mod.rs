@@ -7,6 +7,7 @@ mod context;
 mod custom;
 mod evade;
 mod intercept;
+mod position;
 pub(crate) mod profile;
 mod registry;
 mod step_aside;
@@ -22,6 +23,7 @@ pub(crate) use context::{Scratch, ThinkContext};
 pub(crate) use custom::CustomBehaviors;
 pub use custom::{Context, CustomBehavior};
 pub(crate) use intercept::Sighting;
+pub(crate) use position::Inquiry;
 pub use profile::Profile;
 pub use task::Proposal;
 
@@ -32,6 +34,8 @@ registry::tasks! {
     travel: travel::Travel,
     /// How it cuts off a player it is ordered to chase.
     intercept_player: intercept::Intercept,
+    /// How it takes and holds the position that it is ordered to.
+    take_position: position::TakePosition,
     /// How it makes way for others while it is idle.
     step_aside: step_aside::StepAside,
     /// The game's own behaviors, by name.

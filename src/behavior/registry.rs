@@ -23,7 +23,7 @@ macro_rules! tasks {
                 character: common::Character;
                 /// How firmly it keeps to a plan.
                 planning: common::Planning;
-                /// How it avoids blasts and dangerous areas.
+                /// How it avoids blasts, shots, lines of fire and dangerous areas.
                 dodge: evade::EvasionSettings;
                 /// How it avoids vehicles.
                 flee_vehicle: evade::EvasionSettings;
@@ -53,12 +53,14 @@ macro_rules! tasks {
             }
 
             pub fn evade(&self) -> evade::EvadeSettings<'_> {
-                let Self { dodge, flee_vehicle, moves, travel, .. } = self;
-                evade::EvadeSettings { dodge, flee_vehicle, moves, arrival: travel.arrival }
+                let Self { dodge, flee_vehicle, moves, travel, take_position, .. } = self;
+                let (arrival, keep_cover) = (travel.arrival, take_position.keep_cover);
+                evade::EvadeSettings { dodge, flee_vehicle, moves, arrival, keep_cover }
             }
         }
 
-        #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+        #[derive(educe::Educe, Debug, Default, serde::Serialize, serde::Deserialize)]
+        #[educe(Clone)]
         pub(crate) struct Tasks {
             $(pub $name: $task,)*
         }

@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME};
-use super::harm::{Approach, Leg};
+use super::harm::{Approach, LONGEST_STAY, Leg};
+use super::listing::Strip;
 use super::outline::{Keepout, Outline};
 use super::spot::Spot;
 use super::subject::Subject;
@@ -19,9 +20,6 @@ use crate::util::math2d::{self, Bounds};
 const UNEVEN: f32 = 0.3;
 /// A strike lasts a frame or two, in seconds.
 const STRIKE: f32 = 0.04;
-/// Standing in a lingering area is charged for no longer than this, in seconds, so that an
-/// endless fire has a finite cost.
-const LONGEST_STAY: f32 = 30.0;
 
 /// The outline of an [`Area`]. Lengths are in meters, and "ahead" is along the area's heading.
 // Part of the stored format of a `Hazard`: a new variant goes last.
@@ -54,6 +52,38 @@ pub enum AreaShape {
         /// How far it reaches.
         length: f32,
     },
+    /// A band around the position, such as a shock wave.
+    Ring {
+        /// From the position to the middle of the band.
+        radius: f32,
+        /// The band's width.
+        width: f32,
+    },
+}
+
+impl AreaShape {
+    /// The length that grows: a radius, a range, or a strip's length. For a box, half of that.
+    pub(crate) fn size(self) -> f32 {
+        match self {
+            Self::Circle { radius } | Self::Ring { radius, .. } => radius,
+            Self::Cone { range: length, .. } | Self::Line { length, .. } => length,
+            Self::Box { length, .. } => length / 2.0,
+        }
+    }
+
+    /// With its edge so many meters further out, or in.
+    pub(super) fn grown(self, by: f32) -> Self {
+        let size = (self.size() + by).max(0.0);
+        match self {
+            Self::Circle { .. } => Self::Circle { radius: size },
+            Self::Ring { width, .. } => Self::Ring { radius: size, width },
+            Self::Cone { angle, .. } => Self::Cone { range: size, angle },
+            Self::Line { width, .. } => Self::Line { width, length: size },
+            Self::Box { width, .. } => {
+                Self::Box { width: (width + 2.0 * by).max(0.0), length: 2.0 * size }
+            }
+        }
+    }
 }
 
 /// A shape on the ground that hurts for a span of time.
@@ -115,19 +145,20 @@ impl Area {
     }
 
     /// The heights of the feet of a body that is in it.
-    fn heights(&self, body_height: f32) -> RangeInclusive<f32> {
+    pub(super) fn heights(&self, body_height: f32) -> RangeInclusive<f32> {
         self.position.y - body_height - UNEVEN..=self.position.y + self.height + UNEVEN
     }
 
-    fn middle(&self) -> Vec3 {
+    pub(super) fn middle(&self) -> Vec3 {
         self.position + Vec3::Y * (self.height / 2.0)
     }
 
     /// From a point to the outline; negative inside it.
-    fn distance(&self, point: Vec2) -> f32 {
+    pub(super) fn distance(&self, point: Vec2) -> f32 {
         let local = math2d::seen_along(point - self.position.xz(), math2d::direction(self.heading));
         match self.shape {
             AreaShape::Circle { radius } => local.length() - radius,
+            AreaShape::Ring { radius, width } => (local.length() - radius).abs() - width / 2.0,
             AreaShape::Box { width, length } => {
                 math2d::rectangle_distance(local, Vec2::new(width, length) / 2.0)
             }
@@ -145,10 +176,11 @@ impl Area {
         }
     }
 
-    fn radius(&self) -> f32 {
+    pub(super) fn radius(&self) -> f32 {
         match self.shape {
             AreaShape::Circle { radius: reach } | AreaShape::Cone { range: reach, .. } => reach,
             AreaShape::Box { width, length } => width.hypot(length) / 2.0,
+            AreaShape::Ring { radius, width } => radius + width / 2.0,
             AreaShape::Line { width, length } => (width / 2.0).hypot(length),
         }
     }
@@ -159,6 +191,9 @@ impl Geometry for Area {
         let size = |name, meters| check::range(name, meters, 0.0..=MAX_REACH, "m");
         match self.shape {
             AreaShape::Circle { radius } => size("radius", radius)?,
+            AreaShape::Ring { radius, width } => {
+                size("radius", radius).and(size("width", width))?
+            }
             AreaShape::Box { width, length } | AreaShape::Line { width, length } => {
                 size("width", width).and(size("length", length))?;
             }
@@ -201,7 +236,7 @@ impl Geometry for Area {
         let block =
             |center, size: Vec2| Outline::Box { center, forward, half_size: size / 2.0 + room };
         each(match self.shape {
-            AreaShape::Circle { .. } | AreaShape::Cone { .. } => {
+            AreaShape::Circle { .. } | AreaShape::Cone { .. } | AreaShape::Ring { .. } => {
                 Outline::Disc { center, radius: self.radius() + room }
             }
             AreaShape::Box { width, length } => block(center, Vec2::new(width, length)),
@@ -211,9 +246,12 @@ impl Geometry for Area {
         });
     }
 
-    fn spot(&self, largest: &Subject) -> Option<Spot> {
-        let range = self.radius() + largest.radius + largest.margin;
-        Some(Spot::new(self.middle(), range, 0.0, self.stopped_by_walls))
+    fn spot(&self, _: &Subject) -> Option<Spot> {
+        self.stopped_by_walls.then(|| Spot::new(self.middle(), 0.0))
+    }
+
+    fn strips(&self, largest: &Subject, each: &mut dyn FnMut(Strip)) {
+        each(Strip::disc(self.position.xz(), self.radius() + largest.radius + largest.margin));
     }
 
     fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {
@@ -230,7 +268,8 @@ impl Geometry for Area {
             samples.iter().filter(|sample| sample.1 < 0.0).count() as f32 / samples.len() as f32;
         let stay = (leg.end - leg.start).min(LONGEST_STAY);
         let damage = self.damage * if self.lingers { inside * stay } else { inside.ceil() };
-        let room = subject.margin;
-        Some(Approach { position, time: leg.start, gap, room, damage, adds_up: self.lingers })
+        let (time, room) = (leg.start, subject.margin);
+        let per_second = self.lingers.then_some(self.damage);
+        Some(Approach { position, time, gap, room, damage, per_second, ..Approach::default() })
     }
 }

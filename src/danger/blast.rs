@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{FRINGE, Geometry, MAX_REACH, MAX_TIME};
 use super::harm::{Approach, Leg};
+use super::listing::Strip;
 use super::outline::{Keepout, Outline};
 use super::spot::Spot;
 use super::subject::Subject;
@@ -77,7 +78,11 @@ impl Geometry for BlastShape {
     }
 
     fn spot(&self, largest: &Subject) -> Option<Spot> {
-        Some(Spot::new(self.center, self.range(largest), largest.widening(self.spread), true))
+        Some(Spot::new(self.center, largest.widening(self.spread)))
+    }
+
+    fn strips(&self, largest: &Subject, each: &mut dyn FnMut(Strip)) {
+        each(Strip::disc(self.center.xz(), self.range(largest)));
     }
 
     fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {
@@ -96,7 +101,7 @@ impl Geometry for BlastShape {
             gap,
             room: subject.margin + subject.widening(self.spread),
             damage: if gap < 0.0 { self.blast.damage_at(distance) } else { 0.0 },
-            adds_up: false,
+            ..Approach::default()
         })
     }
 }
@@ -126,6 +131,10 @@ macro_rules! same_ground_as_its_blast {
 
         fn spot(&self, largest: &Subject) -> Option<Spot> {
             self.blast.spot(largest)
+        }
+
+        fn strips(&self, largest: &Subject, each: &mut dyn FnMut(Strip)) {
+            self.blast.strips(largest, each);
         }
 
         fn reaches(&self, feet: Vec3, slack: f32, subject: &Subject) -> bool {

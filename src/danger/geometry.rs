@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::harm::{Approach, Leg};
+use super::listing::Strip;
 use super::outline::{Keepout, Outline};
 use super::raster::{Raster, Stamping};
 use super::spot::Spot;
@@ -51,29 +52,37 @@ pub(super) trait Geometry {
     /// Passes on rough shapes that together hold it, for a moment within its span.
     fn outlines(&self, keepout: &Keepout, each: &mut dyn FnMut(Outline));
 
-    /// For a shape that stays in one place: where that is, for bodies up to the `largest`.
+    /// The point that it comes from, if the level gives cover from it.
     fn spot(&self, _largest: &Subject) -> Option<Spot> {
         None
     }
+
+    /// For a shape that is listed: the ground on which the `largest` body could be too near.
+    fn strips(&self, _largest: &Subject, _each: &mut dyn FnMut(Strip)) {}
 
     /// For such a shape: whether a body within `slack` meters of `feet` may be too near, walls aside.
     fn reaches(&self, _feet: Vec3, _slack: f32, _subject: &Subject) -> bool {
         true
     }
 
-    /// For any other: gives a window to every cell in which the largest subject could come too near.
+    /// The first span of time in which it may be so, of those that end later than `after`.
+    fn window(&self, feet: Vec3, slack: f32, subject: &Subject, after: f32) -> Option<(f32, f32)> {
+        Some(self.span()).filter(|span| span.1 > after && self.reaches(feet, slack, subject))
+    }
+
+    /// For a sweep: gives a window to every cell in which the largest subject could come too near.
     fn stamp(&self, _job: &Stamping, _scratch: &mut Stamper, _out: &mut Raster) {}
 
     /// The nearest that a body comes on a leg. The leg is still, no longer than a cell, or from
     /// [`Self::near_parts`].
     fn approach(&self, leg: &Leg, subject: &Subject) -> Option<Approach>;
 
-    /// For a shape that moves: meters by which a body at `feet` is surely clear of it at `time`.
+    /// For a sweep: meters by which a body at `feet` is surely clear of it at `time`.
     fn distance_at(&self, _time: f32, _feet: Vec3, _subject: &Subject) -> f32 {
         0.0
     }
 
-    /// For a shape that moves: passes on the parts of a long leg on which a body may be too near.
+    /// For a sweep: passes on the parts of a long leg on which a body may be too near.
     fn near_parts(&self, _leg: &Leg, _subject: &Subject, _each: &mut dyn FnMut(&Leg)) {}
 }
 

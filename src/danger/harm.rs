@@ -14,6 +14,12 @@ const DAMAGE_COST: f32 = 1.0;
 /// lane, where damage has no slope.
 const DEEPEST: f32 = 2.0;
 
+/// What hurts by the second costs as much as a hit from this many points a second on, and less below.
+const SERIOUS_RATE: f32 = 20.0;
+/// Standing in it is charged for no longer than this, in seconds, so that an endless fire has a
+/// finite cost.
+pub(super) const LONGEST_STAY: f32 = 30.0;
+
 /// A route with a greater chance of a hit than this is not called safe.
 const UNCERTAIN: f32 = 0.02;
 
@@ -62,7 +68,7 @@ impl Leg {
 }
 
 /// The nearest that a body comes to a hazard on one leg.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Approach {
     pub position: Vec3,
     pub time: f32,
@@ -71,11 +77,20 @@ pub(super) struct Approach {
     /// The gap that the body wants.
     pub room: f32,
     pub damage: f32,
-    /// Whether the damage of several legs is summed, rather than dealt once.
-    pub adds_up: bool,
+    /// Its damage a second, if that of several legs is summed rather than dealt once.
+    pub per_second: Option<f32>,
+    /// Seconds that it costs to be seen, damage aside.
+    pub toll: f32,
+    /// Whether it passes over the body if that crouches.
+    pub ducks: bool,
 }
 
 impl Approach {
+    /// See [`Encounter::severity`]. `weight` is how seriously the body takes the threat.
+    pub fn severity(&self, weight: f32) -> f32 {
+        self.per_second.map_or(1.0, |rate| (rate * weight / SERIOUS_RATE).min(1.0))
+    }
+
     /// The gap as a share of the wanted room: 1 or more is clear, and below 0 is a hit.
     pub fn closeness(&self) -> f32 {
         if self.room > 0.0 { self.gap / self.room } else { self.gap + f32::from(self.gap >= 0.0) }
@@ -105,7 +120,12 @@ pub(crate) struct Encounter {
     pub damage: f32,
     /// The share of the body that no cover hides. Some games spare a body whose chest is hidden.
     pub exposure: f32,
+    /// Whether the damage of several legs is summed, rather than dealt once.
     pub adds_up: bool,
+    /// The share of a hit's cost that meeting this threat at all has. `chance` is scaled by it.
+    pub severity: f32,
+    /// See [`Approach::toll`].
+    pub toll: f32,
     /// Whether it counts as a miss only because the body crouches.
     pub crouched: bool,
 }
@@ -115,14 +135,32 @@ impl Encounter {
     pub fn cost(&self, near_miss: f32) -> (f32, f32) {
         let intrusion = 1.0 - self.closeness.clamp(-DEEPEST, 1.0);
         let hit = HIT_COST * self.chance;
-        let risk = near_miss * intrusion * intrusion.min(1.0) + hit;
+        let risk = self.severity * near_miss * intrusion * intrusion.min(1.0) + hit;
         let damage = self.damage * self.exposure * DAMAGE_COST;
-        if self.adds_up { (risk, damage) } else { (risk + damage, 0.0) }
+        if self.adds_up { (risk, damage + self.toll) } else { (risk + damage, 0.0) }
     }
 
     pub fn total_cost(&self, near_miss: f32) -> f32 {
         let (once, each) = self.cost(near_miss);
         once + each
+    }
+
+    /// Together with a later one with the same threat.
+    pub(super) fn and(self, new: Self) -> Self {
+        let damage =
+            if new.adds_up { self.damage + new.damage } else { self.damage.max(new.damage) };
+        // The first hit keeps its time and place: that is the deadline.
+        let is_hit = self.damage + self.toll > 0.0;
+        Self {
+            damage,
+            toll: self.toll + new.toll,
+            closeness: self.closeness.min(new.closeness),
+            exposure: self.exposure.max(new.exposure),
+            chance: self.chance.max(new.chance),
+            passed: self.passed.max(new.passed),
+            crouched: self.crouched || new.crouched,
+            ..if is_hit || self.closeness <= new.closeness { self } else { new }
+        }
     }
 }
 
@@ -138,18 +176,12 @@ impl Harm {
         let Some(old) = self.encounters.iter_mut().find(|old| old.threat == new.threat) else {
             return self.encounters.push(new);
         };
-        let damage = if new.adds_up { old.damage + new.damage } else { old.damage.max(new.damage) };
-        // The first hit keeps its time and place: that is the deadline.
-        let worse = if old.damage > 0.0 || old.closeness <= new.closeness { *old } else { new };
-        *old = Encounter {
-            damage,
-            closeness: old.closeness.min(new.closeness),
-            exposure: old.exposure.max(new.exposure),
-            chance: old.chance.max(new.chance),
-            passed: old.passed.max(new.passed),
-            crouched: old.crouched || new.crouched,
-            ..worse
-        };
+        *old = old.and(new);
+    }
+
+    /// Whether it is hurt only by the second, and by no more than `most` in all.
+    pub fn is_crossing(&self, most: f32) -> bool {
+        self.damage() <= most && self.encounters.iter().all(|met| met.adds_up || met.damage == 0.0)
     }
 
     pub fn cost(&self, near_miss: f32) -> f32 {

@@ -6,12 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use super::area::Area;
 use super::blast::{BlastShape, OverdueBlast};
+use super::fire::LineOfFire;
+use super::flight::Flight;
 use super::geometry::Geometry;
+use super::harm::Leg;
+use super::moving::MovingArea;
 use super::scattered::ScatteredBlast;
+use super::subject::Subject;
 use super::sweep::{Sweep, with_slopes};
 use crate::Result;
 use crate::nav::Grid;
-use crate::predict::{Blast, Explosion, VehicleBox, VehicleForecast, VehiclePose};
+use crate::predict::{
+    Blast, Explosion, Fuse, Projectile, ProjectileForecast, VehicleBox, VehicleForecast,
+    VehiclePose,
+};
 use crate::util::check;
 use crate::util::math2d::Bounds;
 
@@ -23,12 +31,12 @@ const MAX_COLUMNS: usize = 1 << 22;
 // variants and fields must stay, down to those of each shape. `tests/danger/stored.rs` pins them.
 #[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[educe(Clone)]
-pub struct Hazard(HazardShape);
+pub struct Hazard(pub(super) HazardShape);
 
 /// Stored by number and by name, so a new variant goes last.
 #[derive(Educe, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[educe(Clone)]
-enum HazardShape {
+pub(super) enum HazardShape {
     #[default]
     Harmless,
     Blast(BlastShape),
@@ -38,6 +46,9 @@ enum HazardShape {
     Scattered(ScatteredBlast),
     /// A sweep with slopes.
     Tilted(#[serde(with = "with_slopes")] Sweep),
+    Flight(Flight),
+    Fire(LineOfFire),
+    Moving(MovingArea),
 }
 
 impl Hazard {
@@ -62,6 +73,101 @@ impl Hazard {
         let blast = BlastShape { center, time, blast, spread };
         let direction = direction.xz();
         Self(HazardShape::Scattered(ScatteredBlast { blast, direction, across: spread_across }))
+    }
+
+    /// All the harm of a forecast projectile: its blast, and its flight if that hurts.
+    pub fn projectile(projectile: &Projectile, forecast: &ProjectileForecast) -> Self {
+        let mut hazard = Self::default();
+        hazard.set_projectile(projectile, forecast, None);
+        hazard
+    }
+
+    /// Becomes [`Self::projectile`], reusing its memory. `on_body` is where and when it would go
+    /// off on somebody.
+    pub(crate) fn set_projectile(
+        &mut self,
+        projectile: &Projectile,
+        forecast: &ProjectileForecast,
+        on_body: Option<(Vec3, f32)>,
+    ) {
+        let (blast, damage) = (projectile.blast, projectile.damage_in_flight());
+        if damage == 0.0 {
+            *self = forecast.explosion().map(|it| Self::explosion(&it, blast)).unwrap_or_default();
+            return;
+        }
+        let mut flight = Flight::default();
+        if let HazardShape::Flight(old) = &mut self.0 {
+            std::mem::swap(&mut flight, old);
+        }
+        let blast_at = |center, time, spread| {
+            (blast.damage > 0.0).then_some(BlastShape { center, time, blast, spread })
+        };
+        flight.set_path(forecast, projectile.fuse != Fuse::Impact);
+        flight.radius = projectile.physics.outer_radius();
+        flight.damage = damage;
+        flight.end = forecast.explosion().and_then(|it| blast_at(it.position, it.time, it.spread));
+        flight.on_body = on_body.and_then(|(center, time)| blast_at(center, time, 0.0));
+        self.0 = HazardShape::Flight(flight);
+    }
+
+    /// Becomes an empty flight if it was harmless, and makes room in a flight.
+    pub(crate) fn reserve_flight(&mut self, points: usize) {
+        if self.0 == HazardShape::Harmless {
+            self.0 = HazardShape::Flight(Flight::default());
+        }
+        if let HazardShape::Flight(flight) = &mut self.0 {
+            flight.points.reserve(points.saturating_sub(flight.points.len()));
+        }
+    }
+
+    #[inline]
+    pub(super) fn flight(&self) -> Option<&Flight> {
+        if let HazardShape::Flight(flight) = &self.0 { Some(flight) } else { None }
+    }
+
+    /// When and where a flying body first touches one that goes along a leg.
+    pub(crate) fn touch(&self, leg: &Leg, body: &Subject) -> Option<(f32, Vec3)> {
+        let flight = self.flight()?;
+        let time = flight.approach(leg, body).filter(|it| it.gap < 0.0)?.time;
+        Some((time, flight.source(time)?))
+    }
+
+    #[inline]
+    pub(crate) fn line_of_fire(&self) -> Option<&LineOfFire> {
+        if let HazardShape::Fire(line) = &self.0 { Some(line) } else { None }
+    }
+
+    /// Whether it is listed, and yet its windows differ from place to place.
+    #[inline]
+    pub(super) fn is_timed(&self) -> bool {
+        matches!(self.0, HazardShape::Flight(_) | HazardShape::Fire(_) | HazardShape::Moving(_))
+    }
+
+    /// For a line of fire or an area that moves: the seconds that one second in it costs.
+    pub(super) fn cost_per_second(&self) -> f32 {
+        let moving = if let HazardShape::Moving(it) = &self.0 { it.area.damage } else { 0.0 };
+        self.line_of_fire().map_or(moving, |it| it.damage_per_second + it.cost_per_second)
+    }
+
+    /// Whether it holds a blast, which hurts its owner too.
+    pub(crate) fn has_blast(&self) -> bool {
+        self.blast_radius().is_some()
+    }
+
+    pub(crate) fn blast_radius(&self) -> Option<f32> {
+        let shape = match &self.0 {
+            HazardShape::Blast(blast)
+            | HazardShape::Overdue(OverdueBlast { blast, .. })
+            | HazardShape::Scattered(ScatteredBlast { blast, .. }) => blast,
+            HazardShape::Flight(flight) => flight.blasts().next()?,
+            HazardShape::Harmless
+            | HazardShape::Sweep(_)
+            | HazardShape::Tilted(_)
+            | HazardShape::Area(_)
+            | HazardShape::Fire(_)
+            | HazardShape::Moving(_) => return None,
+        };
+        Some(shape.blast.radius)
     }
 
     /// A blast that may come at any moment in the next `seconds`.
@@ -105,6 +211,7 @@ impl Hazard {
         }
     }
 
+    #[inline]
     pub(crate) fn is_sweep(&self) -> bool {
         matches!(self.0, HazardShape::Sweep(_) | HazardShape::Tilted(_))
     }
@@ -123,6 +230,9 @@ impl Hazard {
             HazardShape::Scattered(scattered) => Some(scattered),
             HazardShape::Area(area) => Some(area),
             HazardShape::Overdue(overdue) => Some(overdue),
+            HazardShape::Flight(flight) => Some(flight),
+            HazardShape::Fire(line) => Some(line),
+            HazardShape::Moving(area) => Some(area),
         }
     }
 
@@ -167,7 +277,14 @@ impl Hazard {
             HazardShape::Sweep(sweep) | HazardShape::Tilted(sweep) => {
                 sweep.frames.iter_mut().for_each(|it| it.position += by)
             }
-            HazardShape::Area(area) => area.position += by,
+            HazardShape::Area(area) | HazardShape::Moving(MovingArea { area, .. }) => {
+                area.position += by
+            }
+            HazardShape::Flight(Flight { points, end, on_body, .. }) => {
+                points.iter_mut().for_each(|it| it.position += by);
+                end.iter_mut().chain(on_body).for_each(|it| it.center += by);
+            }
+            HazardShape::Fire(line) => line.muzzle += by,
         }
     }
 }
@@ -175,5 +292,17 @@ impl Hazard {
 impl From<Area> for Hazard {
     fn from(area: Area) -> Self {
         Self(HazardShape::Area(area))
+    }
+}
+
+impl From<MovingArea> for Hazard {
+    fn from(area: MovingArea) -> Self {
+        Self(HazardShape::Moving(area))
+    }
+}
+
+impl From<LineOfFire> for Hazard {
+    fn from(line: LineOfFire) -> Self {
+        Self(HazardShape::Fire(line))
     }
 }

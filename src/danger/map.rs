@@ -1,12 +1,12 @@
 //! Keeps every threat's windows, and finds those of a place.
 
 use educe::Educe;
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::Stamper;
 use super::hazard::Hazard;
+use super::listing::square_of;
 use super::raster::{Interval, Stamping, locate};
-use super::spot::Spot;
 use super::stamp::Stamp;
 use super::subject::Coverage;
 use super::tiles::TileIndex;
@@ -44,7 +44,7 @@ pub struct DangerMap {
     pub(super) ids: Slots<ThreatId, ()>,
     /// By the index of the threat's id.
     stamps: Vec<Stamp>,
-    /// Where the windows of sweeps are, and the squares of spots.
+    /// Where the windows of sweeps are, and the squares of all that is listed.
     tiles: TileIndex,
     squares: TileIndex,
     /// The patches that the stamps have room for.
@@ -157,7 +157,7 @@ impl DangerMap {
     }
 
     fn index_for(&mut self, stamp: &Stamp) -> &mut TileIndex {
-        if stamp.spot.is_some() { &mut self.squares } else { &mut self.tiles }
+        if stamp.is_listed() { &mut self.squares } else { &mut self.tiles }
     }
 
     /// The ground that a threat's windows lie on.
@@ -177,11 +177,16 @@ impl DangerMap {
 
     /// Whether a threat has a window under a pair of feet, walls aside.
     pub(crate) fn has_window(&self, grid: &Grid, threat: ThreatId, feet: Vec3) -> bool {
-        if let Some(stamp) = self.stamp_of(threat).filter(|it| it.spot.is_some()) {
+        if let Some(stamp) = self.stamp_of(threat).filter(|it| it.is_listed()) {
             return stamp.reaches(grid, feet, &self.coverage.largest);
         }
         let is_it = |other| (other == threat).then_some(());
         self.intervals(Self::column_of(grid, feet), feet.y, is_it).next().is_some()
+    }
+
+    /// See [`Stamp::lane`].
+    pub(crate) fn lane(&self, threat: ThreatId) -> Option<(Vec2, Vec2, f32)> {
+        self.stamp_of(threat)?.lane
     }
 
     /// Seconds until a threat can hurt no more.
@@ -204,10 +209,10 @@ impl DangerMap {
         self.stamps.get(threat.index())
     }
 
-    /// The spots that are listed in a column.
+    /// The stamps that are listed in a column.
     #[inline(always)]
-    pub(super) fn spots(&self, column: IVec2) -> impl Iterator<Item = (ThreatId, &Stamp)> {
-        let (tile, bit) = locate(Spot::square_of(column));
+    pub(super) fn listed(&self, column: IVec2) -> impl Iterator<Item = (ThreatId, &Stamp)> {
+        let (tile, bit) = locate(square_of(column));
         let entries = self.squares.on(tile).filter(move |entry| entry.patch.columns & bit != 0);
         entries.map(|entry| (entry.threat, &self.stamps[entry.threat.index()]))
     }

@@ -4,6 +4,7 @@ use glam::{IVec2, Vec3};
 
 use super::geometry::MAX_TIME;
 use super::harm::{Encounter, Leg};
+use super::listing;
 use super::map::{DangerMap, Window, check_clock};
 use super::raster::center_of;
 use super::subject::Subject;
@@ -27,7 +28,7 @@ pub struct Danger {
     /// Seconds from now.
     pub time: f32,
     /// The damage if the forecast is exact: 0 for a near miss. A lingering area gives its damage
-    /// over the time asked about, up to 30 s.
+    /// over the time asked about, up to 30 s, and a line of fire that of its worst burst or pass.
     pub damage: f32,
 }
 
@@ -38,7 +39,7 @@ impl From<Encounter> for Danger {
 }
 
 impl DangerMap {
-    /// The windows at `feet`, past ones included. A threat that the level shields them from has none.
+    /// The windows at `feet`, maybe with past ones. A threat that the level shields them from has none.
     pub fn windows_at(
         &self,
         terrain: &Terrain,
@@ -98,20 +99,32 @@ impl DangerMap {
         let mut draw_cell = |column: IVec2, floor: f32, span: (f32, f32)| {
             let center = math2d::lift(center_of(grid, column), floor);
             let window = view.known_window(known, stamp, span);
-            let stay = Leg::still(center, 0.0, f32::INFINITY);
+            let stay = Leg::still(center, 0.0, MAX_TIME);
             if stamp.reaches(grid, center, &Subject::new(radius))
                 && let Some(Encounter { damage, .. }) = view.meet(&window, &stay)
             {
-                let [from, until] = [false, true].map(|last| view.edge_of(&window, &stay, last));
+                let [from, until] = match stamp.hazard.is_timed() {
+                    true => [window.from.max(0.0), window.until],
+                    false => [false, true].map(|last| view.edge_of(&window, &stay, last)),
+                };
                 draw(Shape::Danger { center, size: grid.cell_size(), from, until, damage });
             }
         };
-        if stamp.spot.is_none() {
+        if !stamp.is_listed() {
             let intervals = stamp.raster.iter();
             return intervals.for_each(|(at, it)| draw_cell(at, it.floor, (it.from, it.until)));
         }
-        for column in grid.columns_over(stamp.bounds) {
-            grid.cells_in(column).for_each(|it| draw_cell(column, grid.height(it), stamp.span));
+        let Some(shape) = stamp.hazard.geometry() else { return };
+        let age = (now - stamp.start) as f32;
+        for column in listing::columns(&stamp.raster) {
+            for floor in grid.cells_in(column).map(|cell| grid.height(cell)) {
+                let center = math2d::lift(center_of(grid, column), floor);
+                let span = match stamp.hazard.is_timed() {
+                    true => shape.window(center, 0.0, &Subject::new(radius), age),
+                    false => Some(stamp.span),
+                };
+                span.into_iter().for_each(|span| draw_cell(column, floor, span));
+            }
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Interval {
     pub until: f32,
 }
 
-/// Intervals in one tile, at most one to a column. A [`Spot`](super::spot::Spot)'s has squares for
+/// Intervals in one tile, at most one to a column. That of a listed hazard has squares for
 /// columns, and no intervals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RasterTile {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::blast::{BlastShape, same_ground_as_its_blast};
 use super::geometry::Geometry;
 use super::harm::{Approach, Leg};
+use super::listing::Strip;
 use super::outline::{Keepout, Outline};
 use super::spot::Spot;
 use super::subject::Subject;

@@ -60,7 +60,7 @@ impl Shelter {
 }
 
 /// Casts rays to one body.
-pub(super) struct Sightlines<'a> {
+pub(crate) struct Sightlines<'a> {
     terrain: &'a Terrain,
     obstacles: Obstacles<'a>,
     meter: Option<&'a Meter>,
@@ -92,16 +92,16 @@ impl<'a> Sightlines<'a> {
 }
 
 /// A body near a hazard that walls stop.
-pub(super) struct Exposure<'a> {
-    pub rays: Sightlines<'a>,
-    pub spot: &'a Spot,
-    pub body: &'a Subject,
+pub(super) struct Exposure<'a, 'b> {
+    pub rays: &'b Sightlines<'a>,
+    pub spot: &'b Spot,
+    pub body: &'b Subject,
     pub feet: Vec3,
     /// How far off it takes the source to be, in meters.
     pub spread: f32,
 }
 
-impl Exposure<'_> {
+impl Exposure<'_, '_> {
     /// `still` is whether the body could crouch.
     pub fn shelter(&self, still: bool) -> Shelter {
         let Subject { radius, height, margin, can_crouch, .. } = *self.body;
@@ -133,6 +133,14 @@ impl Exposure<'_> {
             // Beside a wall's end, crouching hides no more than standing does.
             && (standing.closeness().is_none() || !self.hides(height * Subject::HEAD + TO_SPARE));
         if crouches { Shelter::Crouched } else { standing }
+    }
+
+    /// The same from someone who aims, and so hits whatever shows.
+    pub fn shelter_from_aim(&self, still: bool) -> Shelter {
+        match self.shelter(still) {
+            Shelter::Chest if !self.hides(self.body.height * Subject::HEAD) => Shelter::None,
+            shelter => shelter,
+        }
     }
 
     fn chest(&self) -> Vec3 {

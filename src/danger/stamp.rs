@@ -1,10 +1,11 @@
 //! A hazard with its windows. Stamps are made apart from the map, so many can be made at once.
 
 use educe::Educe;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::geometry::{Geometry, Stamper};
 use super::hazard::Hazard;
+use super::listing::{self, Strip};
 use super::raster::{Raster, Stamping, TILE};
 use super::spot::Spot;
 use super::subject::Subject;
@@ -15,8 +16,9 @@ use crate::util::work;
 
 /// The most windows that memory is set aside for before they are needed.
 const MAX_RESERVED: usize = 1 << 14;
-/// The tiles of a spot that reaches about 30 m.
+/// The tiles of a blast that reaches about 30 m, and of a shot across a street.
 const SPOT_TILES: usize = 80;
+const FLIGHT_TILES: usize = 16;
 
 #[derive(Educe, Debug, Default)]
 #[educe(Clone)]
@@ -25,7 +27,7 @@ pub(crate) struct Stamp {
     /// The clock's time when the hazard's own time is zero.
     pub start: f64,
     pub(super) raster: Raster,
-    /// If it stays in one place.
+    /// If the level gives cover from it.
     pub(super) spot: Option<Spot>,
     /// Whose it is, while it is on a map.
     pub(super) threat: Option<ThreatId>,
@@ -35,6 +37,8 @@ pub(crate) struct Stamp {
     pub(super) span: (f32, f32),
     /// In m/s.
     pub top_speed: f32,
+    /// For a flight with no blast: the ends of a line, and how far from that it strays, in meters.
+    pub lane: Option<(Vec2, Vec2, f32)>,
 }
 
 impl Stamp {
@@ -46,21 +50,34 @@ impl Stamp {
             all.reserve(intervals.saturating_sub(all.len()));
             // Tiles at the rim are far from full.
             intervals / (3 * TILE as usize)
+        } else if self.hazard.flight().is_some() && area == 0.0 {
+            FLIGHT_TILES
         } else {
             SPOT_TILES
         };
         patches.reserve(tiles.saturating_sub(patches.len()));
     }
 
-    /// For a spot: whether a body within a cell of `feet` may be too near, walls aside.
+    /// Whether the map only lists its ground, and has no window of it for each cell.
+    #[inline]
+    pub(super) fn is_listed(&self) -> bool {
+        !self.hazard.is_sweep()
+    }
+
+    /// Whether its harm comes from elsewhere than its spot too.
+    pub(super) fn has_moving_source(&self) -> bool {
+        self.top_speed > 0.0 || self.hazard.flight().is_some()
+    }
+
+    /// For one that is listed: whether a body within a cell of `feet` may be too near, walls aside.
     #[inline]
     pub(super) fn reaches(&self, grid: &Grid, feet: Vec3, subject: &Subject) -> bool {
         self.hazard.geometry().is_some_and(|shape| shape.reaches(feet, grid.cell_size(), subject))
     }
 
-    /// How many windows it has. A spot has one for all its ground.
+    /// How many windows it has. One that is listed has one for all its ground.
     pub fn windows(&self) -> usize {
-        self.raster.intervals.len() + usize::from(self.spot.is_some())
+        self.raster.intervals.len() + usize::from(self.is_listed() && !self.bounds.is_empty())
     }
 
     /// Makes the windows fit the hazard. One that has left the limits of the world gets none.
@@ -74,14 +91,20 @@ impl Stamp {
             && self.hazard.check(grid).is_ok()
         {
             self.spot = shape.spot(&job.coverage.largest);
-            self.bounds = if let Some(spot) = &mut self.spot {
-                spot.stamp(job, out)
-            } else {
+            self.spot.iter_mut().for_each(|spot| spot.keep_within_walls(job));
+            if self.hazard.is_sweep() {
                 shape.stamp(job, scratch, out);
                 // One that touches no floor may still hurt a body on a moving platform.
-                if out.patches.is_empty() { shape.reach() } else { out.bounds(grid) }
-            };
+                self.bounds = if out.patches.is_empty() { shape.reach() } else { out.bounds(grid) };
+            } else {
+                let mut list = |strip: Strip| self.bounds = self.bounds.union(strip.list(job, out));
+                shape.strips(&job.coverage.largest, &mut list);
+                listing::merge(out);
+            }
         }
+        let lane =
+            self.hazard.flight().filter(|_| !self.hazard.has_blast()).and_then(|it| it.lane());
+        self.lane = lane.map(|it| (it.from, it.to, it.reach));
         job.meter.add(work::INTERVAL * out.intervals.len() as u64);
         self.top_speed = self.hazard.top_speed();
         self.span = self.hazard.geometry().map_or((0.0, 0.0), Geometry::span);

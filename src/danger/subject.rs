@@ -40,7 +40,7 @@ impl Subject {
     pub(crate) const CHEST: f32 = 1.0 / Self::USUAL_HEIGHT;
     pub(crate) const HEAD: f32 = 1.65 / Self::USUAL_HEIGHT;
     /// The share of its height that a crouching body has.
-    pub(super) const CROUCHED: f32 = 0.5;
+    pub(crate) const CROUCHED: f32 = 0.5;
 
     /// A body of `radius` meters that minds only what is forecast to hit it.
     pub fn new(radius: f32) -> Self {

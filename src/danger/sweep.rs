@@ -99,7 +99,7 @@ impl Sweep {
         let outward = (point.abs() - half_size).max(Vec2::ZERO).normalize_or(Vec2::X);
         let room = subject.room((outward * frame.spread).length());
         let damage = if gap < 0.0 { self.damage } else { 0.0 };
-        Some(Approach { position, time: frame.time, gap, room, damage, adds_up: false })
+        Some(Approach { position, time: frame.time, gap, room, damage, ..Approach::default() })
     }
 
     /// The pairs of frames that cover a span of time.

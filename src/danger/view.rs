@@ -4,20 +4,18 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::geometry::Geometry;
-use super::harm::{Encounter, Leg, hit_chance};
+use super::harm::Leg;
 use super::map::{DangerMap, Window};
-use super::shelter::{Exposure, Shelter, Sightlines};
+use super::shelter::Sightlines;
 use super::stamp::Stamp;
 use super::subject::Subject;
 use crate::ThreatId;
 use crate::nav::{Floor, Obstacles, Terrain};
 use crate::util::math2d::Bounds;
-use crate::util::work::{self, Meter};
+use crate::util::work::Meter;
 
-/// Halvings that find a moment of contact, to a millisecond within a minute.
-const BISECTIONS: usize = 16;
-/// A body that is in full sight of a hazard is taken to stay so for this many meters of one leg.
-const STILL_IN_SIGHT: f32 = 1.0;
+/// A threat has at most so many windows at a place. The last holds all that follow.
+const MAX_WINDOWS: u8 = 6;
 
 /// How a body takes one threat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,12 +27,24 @@ pub(crate) struct PerceivedThreat {
     pub late: f32,
     pub margin: f32,
     pub caution: f32,
+    pub role: Role,
+}
+
+/// What a body is to a thing in flight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    #[default]
+    Bystander,
+    /// It fired it, so only the blasts concern it.
+    Owner,
+    /// It is the first in its way, so there is no blast there once it has stepped aside.
+    Struck,
 }
 
 /// A [`DangerMap`] as it concerns one body at one moment. Times are seconds from that moment.
 #[derive(Clone, Copy)]
 pub struct DangerView<'a> {
-    map: &'a DangerMap,
+    pub(super) map: &'a DangerMap,
     terrain: &'a Terrain,
     obstacles: Obstacles<'a>,
     now: f64,
@@ -46,7 +56,7 @@ pub struct DangerView<'a> {
     /// is tried there.
     off_floor: bool,
     /// Whether the level and obstacles are asked for cover.
-    seeks_cover: bool,
+    pub(super) seeks_cover: bool,
     /// Counts the work of measuring.
     meter: Option<&'a Meter>,
 }
@@ -135,6 +145,10 @@ impl<'a> DangerView<'a> {
         self.terrain
     }
 
+    pub(crate) fn subject(&self) -> &Subject {
+        &self.subject
+    }
+
     pub(crate) fn radius(&self) -> f32 {
         self.subject.radius
     }
@@ -142,7 +156,8 @@ impl<'a> DangerView<'a> {
     #[inline]
     pub(super) fn perceived(&self, threat: ThreatId) -> Option<PerceivedThreat> {
         let Subject { margin, caution, .. } = self.subject;
-        let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution };
+        let role = Role::Bystander;
+        let usual = PerceivedThreat { threat, weight: 1.0, late: 0.0, margin, caution, role };
         let known = self.known.iter().find(|it| it.threat == threat).copied();
         known.or(self.knows_the_rest.then_some(usual)).filter(|it| it.weight > 0.0)
     }
@@ -153,19 +168,38 @@ impl<'a> DangerView<'a> {
         &self,
         feet: Vec3,
     ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_> {
+        self.windows_with(feet, |stamp| stamp.hazard.is_timed())
+    }
+
+    /// The same, with only the first window of a threat unless it `recurs`.
+    #[inline(always)]
+    pub(super) fn windows_with<F: Fn(&Stamp) -> bool>(
+        &self,
+        feet: Vec3,
+        recurs: F,
+    ) -> impl Iterator<Item = KnownWindow<'a>> + use<'a, '_, F> {
         let column = DangerMap::column_of(self.terrain.grid(), feet);
         let mut intervals = self.map.intervals(column, feet.y, |threat| self.perceived(threat));
-        let mut spots = self.map.spots(column);
+        let mut listed = self.map.listed(column);
+        // The last window of a threat that may have more, and how many it has had.
+        let mut recurring: Option<(KnownWindow, u8)> = None;
         // The next stamp to try, once the cell's windows are used up.
         let mut next = 0;
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                // Spots come first, since they are the quickest to measure.
-                let spot = spots.find_map(|(threat, stamp)| {
-                    self.spot_window(self.perceived(threat)?, stamp, feet)
+                if let Some((last, count)) = recurring.take() {
+                    recurring = self.window_after(&last, count, feet).map(|it| (it, count + 1));
+                    if let Some((window, _)) = recurring {
+                        return Some(window);
+                    }
+                }
+                // What is listed comes first, since it is the quickest to measure.
+                let first = listed.find_map(|(threat, stamp)| {
+                    self.listed_window(self.perceived(threat)?, stamp, feet, 0.0)
                 });
-                spot.or_else(|| match intervals.next() {
+                recurring = first.filter(|it| recurs(it.stamp)).map(|it| (it, 1));
+                first.or_else(|| match intervals.next() {
                     Some((known, stamp, it)) => {
                         Some(self.known_window(known, stamp, (it.from, it.until)))
                     }
@@ -176,16 +210,40 @@ impl<'a> DangerView<'a> {
         )
     }
 
+    /// The first window of a listed threat at a place. Of several, the first to end later than `after`.
     #[inline]
-    fn spot_window(
+    pub(super) fn listed_window(
         &self,
         known: PerceivedThreat,
         stamp: &'a Stamp,
         feet: Vec3,
+        after: f32,
     ) -> Option<KnownWindow<'a>> {
-        let subject = self.subject_for(&known);
-        let is_near = stamp.reaches(self.terrain.grid(), feet, &subject);
-        is_near.then(|| self.known_window(known, stamp, stamp.span))
+        let (subject, grid) = (self.subject_for(&known), self.terrain.grid());
+        let whole = self.known_window(known, stamp, stamp.span);
+        if !stamp.hazard.is_timed() {
+            return stamp.reaches(grid, feet, &subject).then_some(whole);
+        }
+        let shape = stamp.hazard.geometry()?;
+        let times = shape.window(feet, grid.cell_size(), &subject, after - whole.offset)?;
+        Some(self.known_window(known, stamp, times))
+    }
+
+    /// The window that follows a threat's `last` at a place, where it has had `count`.
+    pub(super) fn window_after(
+        &self,
+        last: &KnownWindow<'a>,
+        count: u8,
+        feet: Vec3,
+    ) -> Option<KnownWindow<'a>> {
+        if count >= MAX_WINDOWS || !last.stamp.hazard.is_timed() {
+            return None;
+        }
+        // Rounding must not bring the same one back.
+        let next = self.listed_window(last.known, last.stamp, feet, last.until + 1e-3)?;
+        let until =
+            if count + 1 == MAX_WINDOWS { next.stamp.span.1 + next.offset } else { next.until };
+        Some(KnownWindow { from: next.from.max(last.until), until, ..next })
     }
 
     /// The whole span of the `next` sweep or a later one, as a window for feet that are on no floor.
@@ -196,8 +254,7 @@ impl<'a> DangerView<'a> {
         }
         self.map.stamps()[*next..].iter().find_map(|stamp| {
             *next += 1;
-            let sweep =
-                stamp.threat.filter(|_| stamp.spot.is_none() && !stamp.bounds.is_empty())?;
+            let sweep = stamp.threat.filter(|_| !stamp.is_listed() && !stamp.bounds.is_empty())?;
             Some(self.known_window(self.perceived(sweep)?, stamp, stamp.span))
         })
     }
@@ -207,6 +264,23 @@ impl<'a> DangerView<'a> {
         self.known.iter().filter(|it| it.weight > 0.0).filter_map(|it| {
             Some((self.map.bounds(it.threat), self.map.time_left(it.threat, self.now)? + it.late))
         })
+    }
+
+    /// Seconds until all that it may know of is over.
+    pub(crate) fn horizon(&self) -> f32 {
+        let all = if self.knows_the_rest { self.map.stamps() } else { &[] };
+        let rest = all.iter().filter_map(|it| self.map.time_left(it.threat?, self.now));
+        self.heeded().map(|it| it.1).chain(rest).fold(0.0, f32::max)
+    }
+
+    /// Where the danger of each threat that it knows comes from, if cover can be had from that.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = Vec3> {
+        let heeded = self.known.iter().filter_map(|it| Some(self.heeded_stamp(it)?.0));
+        let is_unlisted = |id| self.known.iter().all(|it| it.threat != id);
+        let all = if self.knows_the_rest { self.map.stamps() } else { &[] };
+        let rest = all.iter().filter(move |it| it.threat.is_some_and(is_unlisted));
+        let live = heeded.chain(rest).filter(|it| it.start + f64::from(it.span.1) >= self.now);
+        live.filter_map(|it| Some(it.spot.as_ref()?.source))
     }
 
     /// Whether it knows of any window at a place. Its few threats mostly tell without the map.
@@ -225,25 +299,6 @@ impl<'a> DangerView<'a> {
     ) -> KnownWindow<'a> {
         let offset = (stamp.start - self.now) as f32 + known.late;
         KnownWindow { from: from + offset, until: until + offset, stamp, offset, known }
-    }
-
-    /// Reports the hits and near misses on a leg that stays within about a cell of `feet`.
-    pub(crate) fn meet_near(&self, feet: Vec3, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        for window in self.windows(feet) {
-            if let Some(met) = self.meet(&window, leg) {
-                found(met);
-            }
-        }
-    }
-
-    /// Reports the hits and near misses on a leg of any length.
-    pub(crate) fn meet_along(&self, leg: &Leg, mut found: impl FnMut(Encounter)) {
-        if let Some(threats) = self.few_threats() {
-            return threats.iter().for_each(|known| self.meet_threat(known, leg, &mut found));
-        }
-        for piece in self.pieces(leg) {
-            self.meet_near(piece.from.midpoint(piece.to), &piece, &mut found);
-        }
     }
 
     pub(super) fn known(&self) -> &'a [PerceivedThreat] {
@@ -269,165 +324,12 @@ impl<'a> DangerView<'a> {
         Some((stamp, (stamp.start - self.now) as f32 + known.late))
     }
 
-    /// Until when a body that walks on from a leg's start at up to `speed` m/s cannot meet a threat.
-    #[inline]
-    pub(super) fn far_until(&self, known: &PerceivedThreat, leg: &Leg, speed: f32) -> f32 {
-        self.count(work::GLANCE_AT_THREAT);
-        let Some((stamp, offset)) = self.heeded_stamp(known) else { return f32::INFINITY };
-        let here = leg.from.xz();
-        let to_ground = (stamp.bounds.min - here).max(here - stamp.bounds.max).max_element();
-        let mut until = (leg.start + to_ground / speed).max(stamp.span.0 + offset);
-        if until <= leg.end
-            && let Some(shape) = stamp.hazard.geometry()
-        {
-            let meters = shape.distance_at(leg.start - offset, leg.from, &self.subject_for(known));
-            until = leg.start + meters / (speed + stamp.top_speed);
-        }
-        if until.max(leg.start) > stamp.span.1 + offset { f32::INFINITY } else { until }
-    }
-
-    #[inline]
-    pub(super) fn meet_threat(
-        &self,
-        known: &PerceivedThreat,
-        leg: &Leg,
-        found: &mut dyn FnMut(Encounter),
-    ) {
-        if let Some((stamp, offset)) = self.heeded_stamp(known)
-            && leg.start - offset <= stamp.span.1
-            && leg.end - offset >= stamp.span.0
-            && stamp.bounds.overlaps(leg.ground())
-        {
-            self.count(work::WINDOW * 2);
-            match stamp.spot {
-                Some(_) => self.meet_spot(*known, stamp, offset, leg, found),
-                None => self.meet_sweep(*known, stamp, offset, leg, found),
-            }
-        }
-    }
-
     #[inline]
     pub(super) fn count(&self, work: u64) {
         self.meter.inspect(|meter| meter.add(work));
     }
 
-    fn meet_sweep(
-        &self,
-        known: PerceivedThreat,
-        stamp: &'a Stamp,
-        offset: f32,
-        leg: &Leg,
-        found: &mut dyn FnMut(Encounter),
-    ) {
-        let subject = self.subject_for(&known);
-        let Some(shape) = stamp.hazard.geometry() else { return };
-        let always = KnownWindow { from: f32::MIN, until: f32::MAX, stamp, offset, known };
-        shape.near_parts(&leg.later(-offset), &subject, &mut |part| {
-            let Some(met) = self.meet(&always, &part.later(offset)) else { return };
-            let column = DangerMap::column_of(self.terrain.grid(), met.position);
-            let is_it = |threat| (threat == known.threat).then_some(());
-            let mut ends = self.map.intervals(column, met.position.y, is_it);
-            let open = ends.find_map(|it| Some(it.2.until + offset).filter(|&end| end >= met.time));
-            found(Encounter { passed: open.unwrap_or(met.time), ..met });
-        });
-    }
-
-    fn meet_spot(
-        &self,
-        known: PerceivedThreat,
-        stamp: &'a Stamp,
-        offset: f32,
-        leg: &Leg,
-        found: &mut dyn FnMut(Encounter),
-    ) {
-        let Some(leg) = leg.cut(stamp.span.0 + offset, stamp.span.1 + offset) else { return };
-        let mut seen_at = Vec3::INFINITY;
-        for piece in self.pieces(&leg) {
-            let middle = piece.from.midpoint(piece.to);
-            let is_seen = middle.distance_squared(seen_at) < STILL_IN_SIGHT * STILL_IN_SIGHT;
-            let view = if is_seen { &self.in_the_open() } else { self };
-            let window = self.spot_window(known, stamp, middle);
-            if let Some(met) = window.and_then(|window| view.meet(&window, &piece)) {
-                if !is_seen && met.exposure == 1.0 {
-                    seen_at = middle;
-                }
-                found(met);
-            }
-        }
-    }
-
-    /// A leg cut into pieces of at most half a cell.
-    pub(super) fn pieces(&self, leg: &Leg) -> impl Iterator<Item = Leg> + use<> {
-        let halves = 2.0 * leg.from.distance(leg.to) / self.terrain.grid().cell_size();
-        let leg = *leg;
-        let count = (halves as u32).saturating_add(1) as f32;
-        (0..count as u32).map(move |index| {
-            if count == 1.0 {
-                return leg;
-            }
-            let [a, b] = [index as f32 / count, (index + 1) as f32 / count];
-            let from = leg.from.lerp(leg.to, a);
-            let to = leg.from.lerp(leg.to, b);
-            let time = |share: f32| leg.start + (leg.end - leg.start) * share;
-            Leg { from, to, start: time(a), end: time(b) }
-        })
-    }
-
-    /// The hit or near miss that one window holds for a leg.
-    #[inline]
-    pub(crate) fn meet(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
-        (leg.start <= window.until && window.from <= leg.end).then(|| self.measure(window, leg))?
-    }
-
-    fn measure(&self, window: &KnownWindow, leg: &Leg) -> Option<Encounter> {
-        let KnownWindow { stamp, offset, known, .. } = *window;
-        let still = leg.from == leg.to;
-        self.count(if still && stamp.spot.is_none() { 3 * work::MEETING } else { work::MEETING });
-        let leg = leg.cut(window.from, window.until)?.later(-offset);
-        let subject = self.subject_for(&known);
-        let approach = stamp.hazard.geometry()?.approach(&leg, &subject)?;
-        if approach.closeness() >= 1.0 {
-            return None;
-        }
-        let shelter = match &stamp.spot {
-            Some(spot) if spot.stopped_by_walls && self.seeks_cover => {
-                let (feet, spread) = (approach.position, approach.room - known.margin);
-                Exposure { rays: self.sightlines(), spot, body: &subject, feet, spread }
-                    .shelter(still)
-            }
-            Some(_) | None => Shelter::None,
-        };
-        let hidden = shelter.closeness();
-        if shelter == Shelter::Full || hidden.is_some() && approach.room <= 0.0 {
-            return None;
-        }
-        let (closeness, gap) = match hidden {
-            Some(least) => {
-                let closeness = approach.closeness().max(least);
-                (closeness, closeness * approach.room)
-            }
-            None if shelter == Shelter::Chest => {
-                (approach.closeness().max(0.0), approach.gap.max(0.0))
-            }
-            None => (approach.closeness(), approach.gap),
-        };
-        // Fading to nothing at the edge of the room spares the costs a step there.
-        let chance = hit_chance(gap, approach.room - known.margin) * (1.0 - closeness.max(0.0));
-        Some(Encounter {
-            threat: known.threat,
-            position: approach.position,
-            time: approach.time + offset,
-            passed: window.until,
-            closeness,
-            chance,
-            damage: if hidden.is_some() { 0.0 } else { approach.damage * known.weight },
-            exposure: shelter.exposure(),
-            adds_up: approach.adds_up,
-            crouched: shelter == Shelter::Crouched,
-        })
-    }
-
-    fn sightlines(&self) -> Sightlines<'a> {
+    pub(crate) fn sightlines(&self) -> Sightlines<'a> {
         Sightlines::new(self.terrain, self.obstacles, self.meter)
     }
 
@@ -438,7 +340,7 @@ impl<'a> DangerView<'a> {
 
     /// Whether any of a body that stands at `feet` is open to a window's threat.
     pub(super) fn is_exposed(&self, window: &KnownWindow, feet: Vec3) -> bool {
-        let shielded = window.stamp.spot.as_ref().filter(|spot| spot.stopped_by_walls);
+        let shielded = window.stamp.spot.as_ref().filter(|_| !window.stamp.has_moving_source());
         let heights = [self.subject.height, self.map.coverage().shortest];
         shielded.is_none_or(|spot| {
             heights.into_iter().any(|height| self.sightlines().sees_body(spot.source, feet, height))
@@ -455,31 +357,10 @@ impl<'a> DangerView<'a> {
         };
         let head = feet + Vec3::Y * self.subject.height * Subject::HEAD;
         stamp.spot.as_ref().is_some_and(|spot| {
-            spot.stopped_by_walls
+            !stamp.has_moving_source()
                 && stamp.hazard.geometry().is_some_and(would_hurt)
                 && !self.is_in_sight(spot.source, head)
         })
-    }
-
-    /// When the encounter that `window` holds for `leg` begins, or with `last`, ends.
-    pub(crate) fn edge_of(&self, window: &KnownWindow, leg: &Leg, last: bool) -> f32 {
-        let start = leg.start.max(window.from);
-        let end = leg.end.min(window.until);
-        if leg.from == leg.to && window.stamp.hazard.ground_position().is_some() {
-            return if last { end } else { start };
-        }
-        let mut low = start;
-        let mut high = end;
-        for _ in 0..BISECTIONS {
-            let middle = low.midpoint(high);
-            let part = if last { leg.cut(middle, end) } else { leg.cut(start, middle) };
-            if part.and_then(|part| self.meet(window, &part)).is_some() == last {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        if last { high } else { low }
     }
 }
 
@@ -488,10 +369,10 @@ impl<'a> DangerView<'a> {
 pub(crate) struct KnownWindow<'a> {
     pub from: f32,
     pub until: f32,
-    stamp: &'a Stamp,
+    pub(super) stamp: &'a Stamp,
     /// Added to the hazard's times, it gives the view's.
-    offset: f32,
-    known: PerceivedThreat,
+    pub(super) offset: f32,
+    pub(super) known: PerceivedThreat,
 }
 
 impl From<KnownWindow<'_>> for Window {

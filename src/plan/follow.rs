@@ -49,6 +49,15 @@ pub(crate) enum Steering {
 }
 
 impl Steering {
+    /// The velocity, on foot or not.
+    pub fn velocity(self) -> Vec3 {
+        match self {
+            Self::Walk(velocity) => math2d::lift(velocity, 0.0),
+            Self::Cross(velocity, _) => velocity,
+            Self::Wait(_) | Self::Arrived => Vec3::ZERO,
+        }
+    }
+
     /// The velocity, unless the body is being carried.
     #[inline]
     pub fn on_foot(self) -> Option<Vec2> {

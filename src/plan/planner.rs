@@ -9,22 +9,22 @@ use super::plain::PlainRouter;
 use super::preplan::{self, Preplan};
 use super::refine::Refiner;
 use super::search::SearchGoal;
+use super::sidestep::{Among, Sidestepper};
 use super::sliced::Stage;
 use super::weave::{self, Weaver};
 use super::{COMFORTABLE, Candidate, Effort, Mover, Rollout, Route, RouteEvaluator};
-use super::{SlicedSearch, Via, Waypoint, bypass, fan, far};
+use super::{SlicedSearch, Waypoint, bypass, fan, far};
 use crate::Result;
-use crate::danger::DangerView;
+use crate::danger::{DangerView, Encounter};
 use crate::util::check;
 use crate::util::work::{self, Meter};
 
+/// A sidestep that is hit is searched on while the hit is this many seconds off.
+const TIME_TO_SIDESTEP: f32 = 0.15;
 /// Seconds that the narrowest near miss is worth, where no profile says.
 const NEAR_MISS_COST: f32 = 4.0;
-/// A route is timed for at most this many meters, and plain beyond.
-const TIMED_LENGTH: f32 = 42.0;
-/// A detour rejoins the plain route this far past the last window, in meters.
-const REJOIN_PAST: f32 = 8.0;
-
+/// The same for the most damage that is taken to get past what hurts by the second.
+const CROSSING_DAMAGE: f32 = 25.0;
 /// A route that ends short of its goal goes on if that gains this many meters. Finding out takes
 /// many short lines.
 const WORTH_A_STEP: f32 = 0.05;
@@ -82,15 +82,18 @@ pub struct Verdict {
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     pub(crate) sliced: Box<SlicedSearch>,
-    refiner: Refiner,
+    pub(super) refiner: Refiner,
+    sidestepper: Sidestepper,
     weaver: Box<Weaver>,
     /// The best route so far, and the one that is compared with it.
-    best: Candidate,
-    other: Candidate,
-    woven: Candidate,
+    pub(super) best: Candidate,
+    pub(super) other: Candidate,
+    pub(super) woven: Candidate,
     /// Holds an escape while a detour is planned, or a detour while an escape is.
-    spare: Candidate,
+    pub(super) spare: Candidate,
     router: PlainRouter,
+    /// What the last sidestep was among, if a search over cells would find no better way.
+    sidestepped: Option<Among>,
 }
 
 impl Planner {
@@ -98,6 +101,7 @@ impl Planner {
     pub(crate) fn preallocated() -> Self {
         let mut planner = Self::default();
         planner.refiner.reserve();
+        planner.sidestepper.reserve();
         planner.best.reserve();
         planner.other.reserve();
         planner.woven.reserve();
@@ -212,12 +216,15 @@ impl Planner {
         outcome
     }
 
+    /// `earlier` is an escape from here that a sidestep may be made of.
     pub(crate) fn escape(
         &mut self,
         evaluator: &RouteEvaluator,
+        earlier: Option<&Route>,
         route: &mut Route,
         rollout: &mut Rollout,
     ) -> Outcome {
+        self.sidestepper.start_from(earlier.filter(|_| evaluator.effort != Effort::Always), 0);
         let outcome = self.find_escape(evaluator);
         self.best.swap_with(route, rollout);
         outcome
@@ -242,10 +249,12 @@ impl Planner {
         plan: &mut Preplan,
         route: &mut Route,
     ) {
-        if route.points.is_empty() {
+        if route.points.is_empty() || plan.is_among_flights {
+            self.sidestepper.start_from(Some(route), plan.steps as u64);
             if !self.weave_or(evaluator, false, fan::escape) {
                 return plan.finish();
             }
+            plan.is_among_flights = self.sidestepped.is_some();
         } else {
             self.best.route.clone_from(route);
             self.best.evaluate(evaluator);
@@ -253,6 +262,24 @@ impl Planner {
         let Self { sliced, refiner, best, other, .. } = self;
         plan.improve(evaluator, preplan::Tools { sliced, refiner, other }, best);
         route.clone_from(&best.route);
+    }
+
+    /// The shortest way to `goal`, with the simple maneuver that does best against the danger on it.
+    pub(crate) fn quick_route(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        goal: Vec3,
+    ) -> Option<&Candidate> {
+        let Self { router, best, other, woven: plain, spare, .. } = self;
+        evaluator.meter.add(work::REQUEST);
+        if !router.run_to(evaluator, goal, &mut plain.route) {
+            return None;
+        }
+        let score = plain.evaluate(evaluator);
+        let is_bettered = plain.rollout.risk_cost >= COMFORTABLE
+            && bypass::find(evaluator, &plain.route.points, best, other, spare).is_some()
+            && best.rollout.score < score;
+        Some(if is_bettered { best } else { plain })
     }
 
     /// Whether a straight run would get the body away unhurt.
@@ -296,9 +323,18 @@ impl Planner {
         is_hasty: bool,
         straight: fn(&RouteEvaluator, &mut Candidate, &mut Candidate) -> bool,
     ) -> bool {
-        let Self { weaver, best, other, woven, .. } = self;
-        let weaves = weave::is_called_for(evaluator) && weaver.escape(evaluator, woven, other);
-        let will_do = weaves && is_hasty && woven.rollout.harm.damage() == 0.0;
+        let Self { weaver, sidestepper, best, other, woven, .. } = self;
+        let steps = sidestepper.escape(evaluator, woven, other);
+        let is_unhurt = |it: &Candidate| it.rollout.harm.damage() == 0.0;
+        self.sidestepped =
+            steps.filter(|&it| it == Among::Volley || it == Among::Flights && is_unhurt(woven));
+        let has_steps = steps.is_some_and(|it| it != Among::Others || is_unhurt(woven));
+        let weaves = if !has_steps && weave::is_called_for(evaluator) {
+            weaver.escape(evaluator, woven, other)
+        } else {
+            steps.is_some()
+        };
+        let will_do = weaves && (self.sidestepped.is_some() || is_hasty && is_unhurt(woven));
         let found = !will_do && straight(evaluator, best, other);
         if weaves && (!found || woven.rollout.score < best.rollout.score) {
             std::mem::swap(best, woven);
@@ -307,12 +343,23 @@ impl Planner {
     }
 
     /// Leaves the best escape in `self.best`.
-    fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
+    pub(super) fn find_escape(&mut self, evaluator: &RouteEvaluator) -> Outcome {
         let mut found = evaluator.effort != Effort::Always
             && self.weave_or(evaluator, evaluator.meter.allows_nothing(), fan::escape);
+        let has_sidestepped = found && self.sidestepped.is_some();
         let Self { sliced, refiner, best, other, router, .. } = self;
         let score = best.rollout.score;
-        if found && (is_bearable(&best.rollout) || evaluator.effort == Effort::Never) {
+        let has_time = |met: &Encounter| met.damage == 0.0 || met.time > TIME_TO_SIDESTEP;
+        if has_sidestepped
+            && best.rollout.harm.damage() > 0.0
+            && evaluator.meter.is_at_limit()
+            && best.rollout.harm.encounters.iter().all(has_time)
+        {
+            sliced.pause();
+        }
+        if found
+            && (has_sidestepped || is_bearable(&best.rollout) || evaluator.effort == Effort::Never)
+        {
             return outcome_of(&best.rollout);
         }
         let may_route = !evaluator.meter.allows_nothing() && evaluator.body.reaction == 0.0;
@@ -364,56 +411,9 @@ impl Planner {
         best.evaluate(evaluator);
         if sliced.fell_short() { Outcome::Deferred } else { Outcome::OffGrid }
     }
-
-    /// Does the work of [`Self::detour`], and leaves the route in `self.best`.
-    fn find_detour(
-        &mut self,
-        evaluator: &RouteEvaluator,
-        base_path: &[Waypoint],
-    ) -> (Outcome, usize) {
-        let Self { sliced, refiner, best, other, spare, .. } = self;
-        let (mut tail, bearable) =
-            bypass::find(evaluator, base_path, best, other, spare).unwrap_or((0, false));
-        let settled = match evaluator.effort {
-            Effort::Never => tail > 0,
-            Effort::IfNeeded => tail > 0 && bearable,
-            Effort::Always => false,
-        };
-        if !settled && let Some((rejoin, onward)) = rejoin(evaluator, base_path) {
-            let place = rejoin.position;
-            let rest = &base_path[onward..];
-            let goal =
-                if rest.is_empty() { SearchGoal::Stay(place) } else { SearchGoal::Pass(place) };
-            let reached = sliced.find(evaluator, Stage::Detour, goal, &mut other.route);
-            if let Some(SearchGoal::Stay(end) | SearchGoal::Pass(end)) = reached
-                // A search that was begun in an earlier update had another goal.
-                && (end == place || evaluator.is_shortcut(end, place))
-            {
-                other.route.points.push(Waypoint { speed: f32::MAX, ..rejoin });
-                other.route.points.extend(rest);
-                refiner.refine(evaluator, other, rest.len() + 1);
-                if tail == 0 || other.rollout.score < best.rollout.score {
-                    std::mem::swap(best, other);
-                    tail = rest.len() + 1;
-                }
-            }
-        }
-        let damage = best.rollout.harm.damage();
-        if tail > 0 && damage == 0.0 {
-            return (Outcome::Safe, tail);
-        }
-        // No order is worth damage that a refuge would spare.
-        std::mem::swap(best, spare);
-        let escape = self.find_escape(evaluator);
-        if tail == 0 || self.best.rollout.harm.damage() < damage {
-            return (if escape == Outcome::Safe { Outcome::NoRoute } else { escape }, 0);
-        }
-        std::mem::swap(&mut self.best, &mut self.spare);
-        (Outcome::LeastHarm, tail)
-    }
 }
 
-fn evaluator<'a>(
+pub(crate) fn evaluator<'a>(
     view: &DangerView<'a>,
     body: &Mover,
     meter: &'a Meter,
@@ -423,6 +423,7 @@ fn evaluator<'a>(
         view: *view,
         body: *body,
         near_miss: NEAR_MISS_COST,
+        crossing_damage: CROSSING_DAMAGE,
         horizon: f32::INFINITY,
         refuge_cost: None,
         doors: None,
@@ -441,43 +442,4 @@ fn is_bearable(&Rollout { score, arrival, risk_cost, .. }: &Rollout) -> bool {
 
 pub(crate) fn outcome_of(rollout: &Rollout) -> Outcome {
     if rollout.harm.damage() > 0.0 { Outcome::LeastHarm } else { Outcome::Safe }
-}
-
-/// A point of the base path beyond its windows, and the index of the waypoint after that.
-fn rejoin(evaluator: &RouteEvaluator, base_path: &[Waypoint]) -> Option<(Waypoint, usize)> {
-    let RouteEvaluator { view, body, .. } = evaluator;
-    let grid = view.terrain().grid();
-    evaluator.meter.add(work::MEETING * (TIMED_LENGTH / grid.cell_size()) as u64);
-    let mut walked = 0.0;
-    let mut last_window = 0.0_f32;
-    let mut found = None;
-    let mut floor = base_path.first()?.position.y;
-    for (index, pair) in base_path.windows(2).enumerate() {
-        let length = pair[0].position.xz().distance(pair[1].position.xz());
-        let cells = (length / grid.cell_size()).ceil().max(1.0);
-        let samples = if pair[0].via == Via::Walk { cells } else { 1.0 };
-        for sample in 1..=samples as u32 {
-            let at_corner = sample == samples as u32;
-            let mut point = pair[0].position.lerp(pair[1].position, sample as f32 / samples);
-            if !at_corner {
-                point.y = grid.floor_at(point.with_y(floor)).unwrap_or(point.y);
-            }
-            floor = point.y;
-            walked += length / samples;
-            if view.windows(point).any(|window| window.until * body.speed >= walked - REJOIN_PAST) {
-                last_window = walked;
-                found = None;
-            }
-            if found.is_none() && walked >= last_window.min(TIMED_LENGTH) + REJOIN_PAST {
-                found = Some(match at_corner {
-                    true => (pair[1], index + 2),
-                    false => (Waypoint::at(point), index + 1),
-                });
-            }
-            if walked > TIMED_LENGTH && found.is_some() {
-                return found;
-            }
-        }
-    }
-    found.or(Some((*base_path.last()?, base_path.len())))
 }

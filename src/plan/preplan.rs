@@ -15,6 +15,9 @@ const LEAST_WORK: u64 = 2_000_000;
 /// Polishing goes on while it gains this many seconds.
 const WORTH_POLISHING: f32 = 0.2;
 
+/// Among flights it searches in at most so many updates.
+const SIDESTEPS: usize = 15;
+
 /// The steps, those that most often find a way for their work first.
 const STEPS: [Step; 6] = [
     Step::Flood(1.2),
@@ -25,9 +28,13 @@ const STEPS: [Step; 6] = [
     Step::Polish,
 ];
 
-/// How many steps of such a search have been taken.
+/// How far such a search has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Preplan(usize);
+pub(crate) struct Preplan {
+    pub(super) steps: usize,
+    /// Whether each update looks for a better sidestep, in place of the `STEPS`.
+    pub(super) is_among_flights: bool,
+}
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -48,11 +55,11 @@ impl Preplan {
     pub const LEAST_WORK: u64 = LEAST_WORK;
 
     pub fn is_done(self) -> bool {
-        self.0 >= STEPS.len()
+        self.steps >= if self.is_among_flights { SIDESTEPS } else { STEPS.len() }
     }
 
     pub(super) fn finish(&mut self) {
-        self.0 = STEPS.len();
+        self.steps = SIDESTEPS.max(STEPS.len());
     }
 
     /// Improves on `best`, which has been evaluated.
@@ -66,6 +73,9 @@ impl Preplan {
         let is_urgent = |it: &Candidate| {
             it.rollout.harm.damage() > 0.0 || it.rollout.risk_cost > evaluator.near_miss
         };
+        if self.is_among_flights {
+            return if is_urgent(best) { self.steps += 1 } else { self.finish() };
+        }
         while !self.is_done() && !tools.sliced.fell_short() {
             if !is_urgent(best) {
                 return self.finish();
@@ -73,7 +83,7 @@ impl Preplan {
             if evaluator.meter.left() < LEAST_WORK / 2 {
                 return tools.sliced.pause();
             }
-            self.0 += usize::from(tools.take_step(STEPS[self.0], evaluator, best));
+            self.steps += usize::from(tools.take_step(STEPS[self.steps], evaluator, best));
         }
     }
 }

@@ -45,19 +45,37 @@ impl Refiner {
 
     /// Improves all but the last `tail` waypoints of a route, and evaluates it.
     pub fn refine(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
+        self.straighten(evaluator, best, tail, &TOLERANCES, TIDINESS);
+        self.drop_corners(evaluator, best, tail);
+        self.polish(evaluator, best, tail);
+    }
+
+    /// Only straightens a route whose timing is close. Whatever the meter says, it tries the route as
+    /// it is.
+    pub fn tidy(&mut self, evaluator: &RouteEvaluator, best: &mut Candidate, tail: usize) {
+        self.straighten(evaluator, best, tail, &[0.05, 0.5, f32::INFINITY], 0.0);
+    }
+
+    /// Tries each tolerance, until the risk cost is below what is `good_enough`.
+    fn straighten(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        best: &mut Candidate,
+        tail: usize,
+        tolerances: &[f32],
+        good_enough: f32,
+    ) {
         self.steps.clone_from(&best.route.points);
         best.rollout.score = f32::INFINITY;
-        for tolerance in TOLERANCES {
+        for &tolerance in tolerances {
             straighten(evaluator, &self.steps, tail, tolerance, &mut self.other.route.points);
             if best.rollout.score.is_infinite() || self.other.route != best.route {
                 self.adopt(evaluator, best, -TIDINESS);
             }
-            if best.rollout.risk_cost < TIDINESS || evaluator.meter.is_at_limit() {
+            if best.rollout.risk_cost < good_enough || evaluator.meter.is_at_limit() {
                 break;
             }
         }
-        self.drop_corners(evaluator, best, tail);
-        self.polish(evaluator, best, tail);
     }
 
     /// Takes `self.other` if it scores at most `allowance` worse.

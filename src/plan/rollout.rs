@@ -44,6 +44,8 @@ pub(crate) struct RouteEvaluator<'a> {
     pub body: Mover,
     /// Seconds that the narrowest near miss is worth.
     pub near_miss: f32,
+    /// The most damage that it takes to get past what hurts by the second.
+    pub crossing_damage: f32,
     /// Nothing is dangerous later than this.
     pub horizon: f32,
     /// Seconds added for ending at a place, if the route is an escape.
@@ -404,13 +406,21 @@ mod tests {
                 ..Mover::new(start, random.random_range(1.0..7.0), random.random_range(4.0..40.0))
             };
             let late = random.random_range(-1.0..1.0);
-            let known = [PerceivedThreat { threat, weight: 1.0, late, margin: 0.3, caution: 0.0 }];
+            let known = [PerceivedThreat {
+                threat,
+                weight: 1.0,
+                late,
+                margin: 0.3,
+                caution: 0.0,
+                role: Default::default(),
+            }];
             let view =
                 DangerView::new(&map, &terrain, random.random_range(0.0..6.0), Subject::new(0.3));
             let evaluator = RouteEvaluator {
                 view: view.knowing(&known, false),
                 body,
                 near_miss: 1.0,
+                crossing_damage: 0.0,
                 horizon: 8.0,
                 refuge_cost: None,
                 doors: None,

@@ -1,9 +1,10 @@
 //! The searches behind one plan. When its allowance runs out, they resume in a later update.
 
 use educe::Educe;
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::crossing::{Aim, Crossing, Tried, Trip};
 use super::flood::Flood;
 use super::search::{SearchGoal, TimedSearch};
 use super::{Mover, ROOM, Route, RouteEvaluator, Waypoint};
@@ -14,6 +15,9 @@ use crate::util::math2d::Bounds;
 /// Steps in eight directions, which also keep wide of corners, are up to about this much longer than
 /// straight legs.
 const GRID_EXCESS: f32 = 1.13;
+
+/// A crossing goes on while its goal moves by less than this, in meters.
+const SAME_GOAL: f32 = 3.0;
 
 /// The searches that a plan may need, in the order in which it makes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +58,7 @@ struct Ended {
 pub(crate) struct SlicedSearch {
     search: TimedSearch,
     pub(super) flood: Flood,
+    crossing: Crossing,
     /// Of the search that is unfinished.
     paused: Option<SearchStart>,
     /// For each [`Stage`].
@@ -69,6 +74,7 @@ impl SlicedSearch {
         let mut sliced = Self::default();
         sliced.search.reserve();
         sliced.flood.reserve();
+        sliced.crossing.reserve();
         sliced.ended.iter_mut().for_each(|it| it.route.points.reserve(ROOM));
         sliced
     }
@@ -94,10 +100,12 @@ impl SlicedSearch {
 
     /// Ends an agent's planning for this update, and returns whether a search is left to resume.
     pub fn end_request(&mut self) -> bool {
-        let is_paused = self.paused.is_some() || self.flood.has_begun();
+        let is_paused =
+            self.paused.is_some() || self.flood.has_begun() || self.crossing.has_begun();
         let unfinished = std::mem::take(&mut self.short) && is_paused;
         if !unfinished {
             self.flood.clear();
+            self.crossing.clear();
             self.paused = None;
             self.ended.iter_mut().for_each(|it| it.start = None);
         }
@@ -114,6 +122,7 @@ impl SlicedSearch {
         let is_on = |it: &Waypoint| ground.overlaps(Bounds::around(it.position.xz(), 0.0));
         self.search.has_reached(ground)
             || self.flood.has_reached(ground)
+            || self.crossing.has_reached(ground)
             || ended.any(|it| it.route.points.iter().any(is_on))
     }
 
@@ -123,6 +132,7 @@ impl SlicedSearch {
         starts.flatten().all(|it| it.body.check().is_ok())
             && self.ended.iter().all(|it| it.route.is_valid())
             && self.flood.is_valid()
+            && self.crossing.relink()
             && self.search.relink(grid, cells)
     }
 
@@ -133,6 +143,49 @@ impl SlicedSearch {
         self.short |=
             !self.flood.run(evaluator, stride, meter.spent().saturating_add(meter.left()));
         !self.short
+    }
+
+    /// Searches on for a way to `goal`, whose shortest is `length` meters, over ground that is swept.
+    /// Writes each way that it finds, and goes on until `roll_out` says that one will do. Returns whether it
+    /// has ended.
+    pub(super) fn cross(
+        &mut self,
+        evaluator: &RouteEvaluator,
+        (goal, length): (Vec3, f32),
+        route: &mut Route,
+        mut roll_out: impl FnMut(&mut Route) -> Tried,
+    ) -> bool {
+        let (crossing, now) = (&mut self.crossing, evaluator.view.now());
+        self.short |= evaluator.meter.allows_nothing();
+        if self.short {
+            return false;
+        }
+        if !crossing.has_begun() || crossing.trip.goal.distance(goal) > SAME_GOAL {
+            crossing.clear();
+            crossing.trip = Trip { time: now, start: evaluator.body.position, goal, length };
+            crossing.begin(evaluator, Aim::Unhurt);
+        }
+        let then = &RouteEvaluator { view: evaluator.view.at(crossing.trip.time), ..*evaluator };
+        let age = (now - crossing.trip.time) as f32;
+        while let Some(found) = crossing.run(then, route) {
+            if found {
+                route.points.iter_mut().for_each(|it| it.leave = (it.leave - age).max(0.0));
+                route.points[0].position = evaluator.body.position;
+            }
+            let next = match found.then(|| roll_out(route)) {
+                Some(Tried::WillDo) => None,
+                Some(Tried::HitAt(place)) => crossing.next_after_hit(place),
+                Some(Tried::Dear) => Some(Aim::LeastHarm).filter(|&it| it != crossing.aim),
+                None => crossing.next_aim(),
+            };
+            let Some(next) = next else {
+                crossing.clear();
+                return true;
+            };
+            crossing.begin(then, next);
+        }
+        self.short = true;
+        false
     }
 
     /// Writes the best route over anchors so far, and returns the goal that it leads to.

@@ -34,6 +34,9 @@ pub enum Falloff {
 }
 
 impl Blast {
+    /// For a projectile that has none.
+    pub const NONE: Self = Self { radius: 0.01, damage: 0.0, falloff: Falloff::Linear };
+
     /// A blast with linear falloff; `radius` is in meters.
     pub fn new(radius: f32, damage: f32) -> Self {
         Self { radius, damage, falloff: Falloff::Linear }

@@ -12,10 +12,14 @@ use super::{
 use crate::util::text;
 use crate::{Error, Result};
 
-const SHIPPED: [(&str, &str); 3] = [
+const SHIPPED: [(&str, &str); 7] = [
     ("frag", include_str!("../../behaviors/threats/frag.ron")),
     ("canister", include_str!("../../behaviors/threats/canister.ron")),
     ("truck", include_str!("../../behaviors/threats/truck.ron")),
+    ("rocket", include_str!("../../behaviors/threats/rocket.ron")),
+    ("arrow", include_str!("../../behaviors/threats/arrow.ron")),
+    ("fireball", include_str!("../../behaviors/threats/fireball.ron")),
+    ("boulder", include_str!("../../behaviors/threats/boulder.ron")),
 ];
 
 /// A kind of projectile or of vehicle: all about it but where it is and how it moves now.
@@ -35,7 +39,10 @@ pub struct ThreatKind {
 #[serde(deny_unknown_fields)]
 struct ProjectileKind {
     fuse: Fuse,
-    blast: Blast,
+    #[serde(default)]
+    blast: Option<Blast>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    touch_damage: Option<f32>,
     #[serde(default)]
     lifetime: Option<f32>,
     #[serde(default, skip_serializing_if = "PhysicsFile::is_empty")]
@@ -70,7 +77,7 @@ impl ThreatKind {
             .map(|(_, text)| text)
     }
 
-    /// A kind that is built into the library: `frag`, `canister` or `truck`.
+    /// A kind that is built into the library: see [`Self::shipped_names`].
     pub fn shipped(name: &str) -> Result<Self> {
         Self::parse(Self::shipped_text(name).ok_or_else(|| {
             let names = Self::shipped_names().collect::<Vec<_>>().join(", ");
@@ -114,13 +121,18 @@ impl ThreatKind {
 
     /// A projectile of this kind, just launched. Units are meters and m/s.
     pub fn projectile(&self, from: Vec3, velocity: Vec3) -> Result<Projectile> {
-        let ProjectileKind { fuse, blast, lifetime, physics } = (self.projectile.clone())
-            .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
+        let ProjectileKind { fuse, blast, touch_damage, lifetime, physics } =
+            (self.projectile.clone())
+                .ok_or_else(|| Error::invalid("kind", "is a vehicle, not a projectile"))?;
+        if blast.is_none() && touch_damage.is_none() {
+            return Err(Error::invalid("blast", "is missing: state it, or a `touch_damage`"));
+        }
+        let (blast, touch_damage) = (blast.unwrap_or(Blast::NONE), touch_damage.unwrap_or(0.0));
         let usual = Projectile::grenade(from, velocity, 0.0, blast.radius);
         let tags = self.tags.clone();
         let physics = physics.resolve(self.version);
         let lifetime = lifetime.unwrap_or(usual.lifetime);
-        let projectile = Projectile { fuse, blast, tags, physics, lifetime, ..usual };
+        let projectile = Projectile { fuse, blast, tags, physics, lifetime, touch_damage, ..usual };
         projectile.check().map(|()| projectile)
     }
 
@@ -149,8 +161,10 @@ impl ThreatKind {
 impl From<&Projectile> for ThreatKind {
     fn from(projectile: &Projectile) -> Self {
         let Projectile { fuse, blast, lifetime, ref physics, ref tags, .. } = *projectile;
-        let kind =
-            ProjectileKind { fuse, blast, lifetime: Some(lifetime), physics: physics.into() };
+        let touch_damage = Some(projectile.touch_damage).filter(|&it| it != 0.0);
+        let blast = Some(blast).filter(|&it| it != Blast::NONE || touch_damage.is_none());
+        let (lifetime, physics) = (Some(lifetime), physics.into());
+        let kind = ProjectileKind { fuse, blast, touch_damage, lifetime, physics };
         Self { version: FILE_VERSION, tags: tags.clone(), projectile: Some(kind), vehicle: None }
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use educe::Educe;
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::ThreatId;
 use crate::util::broadphase::Broadphase;
 use crate::util::ids::Id;
-use crate::util::math2d::Bounds;
+use crate::util::math2d::{self, Bounds};
+use crate::{AgentId, ThreatId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ThreatInfo {
@@ -17,15 +17,51 @@ pub(crate) struct ThreatInfo {
     pub position: Vec3,
     /// The ground that its windows lie on.
     pub bounds: Bounds,
+    /// For a flight with no blast, whose `bounds` are mostly far from it.
+    pub lane: Option<Lane>,
     pub born_at: f64,
     pub stamped_at: f64,
     /// Whether its hazard is a moving body, and how fast that gets, in m/s.
     pub is_vehicle: bool,
     pub top_speed: f32,
     pub has_fuse: bool,
+    pub has_blast: bool,
     pub team: Option<u32>,
+    pub owner: Option<AgentId>,
+    /// The agent that it would go off on.
+    pub strikes: Option<AgentId>,
     /// `None` if it has none, which spares counting references to nothing.
     pub(super) tags: Option<Arc<[String]>>,
+}
+
+/// The ground that a flight has yet to pass over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lane {
+    from: Vec2,
+    to: Vec2,
+    /// How far it strays from that line, in meters.
+    width: f32,
+    /// Until it has passed `from`, and `to`.
+    seconds: [f32; 2],
+}
+
+impl Lane {
+    /// The rest of a whole flight's lane, for one that is at `position` with `seconds` to go.
+    pub(super) fn new((start, to, width): (Vec2, Vec2, f32), position: Vec3, seconds: f32) -> Self {
+        const STRAIGHT: f32 = 0.5;
+        match width < STRAIGHT {
+            true => Self { from: position.xz(), to, width, seconds: [0.0, seconds] },
+            false => Self { from: start, to, width, seconds: [seconds; 2] },
+        }
+    }
+
+    /// Meters by which it passes a body that makes for it at `speed` m/s.
+    #[inline]
+    pub fn gap(&self, feet: Vec3, speed: f32) -> f32 {
+        let share = math2d::closest_share(self.from, self.to, feet.xz());
+        let seconds = self.seconds[0] + (self.seconds[1] - self.seconds[0]) * share;
+        self.from.lerp(self.to, share).distance(feet.xz()) - self.width - speed * seconds
+    }
 }
 
 impl ThreatInfo {

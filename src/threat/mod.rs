@@ -1,8 +1,10 @@
 //! Threats: each kind has a file, in which it follows the game's observations, forecasts, and
 //! gives a hazard for the danger map.
 
+mod drift;
 mod fixed;
 mod horizon;
+mod impact;
 mod info;
 mod lessons;
 mod model;
@@ -19,6 +21,7 @@ mod watches;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use impact::BodyInTheWay;
 pub(crate) use info::{ThreatIndex, ThreatInfo};
 pub use lessons::Learned;
 pub(crate) use lessons::Lessons;
@@ -30,9 +33,9 @@ pub(crate) use solids::Solids;
 pub(crate) use tracker::{Tracker, Wait};
 pub(crate) use watches::Watches;
 
-use crate::Result;
-use crate::danger::{Area, Hazard};
+use crate::danger::{Area, Hazard, LineOfFire, MovingArea};
 use crate::nav::Grid;
+use crate::{AgentId, Result};
 use model::{ThreatDefinition, ThreatModel};
 
 // Saves hold the names on the left, so those never change.
@@ -44,12 +47,13 @@ model::kinds! {
 }
 
 /// Anything that can hurt: a [`Projectile`](crate::predict::Projectile), a
-/// [`Vehicle`](crate::predict::Vehicle), an [`Area`], or the game's own forecast as a [`Hazard`].
+/// [`Vehicle`](crate::predict::Vehicle), an [`Area`], a [`LineOfFire`], or the game's own forecast as a [`Hazard`].
 /// Each converts into this, and so does a harmless [`Prop`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Threat {
     pub(crate) definition: Definition,
     pub(crate) team: Option<u32>,
+    pub(crate) owner: Option<AgentId>,
     pub(crate) tags: Vec<String>,
 }
 
@@ -65,6 +69,13 @@ impl Threat {
         Self { team: Some(team), ..self }
     }
 
+    /// The same threat, caused by an agent, and of that agent's team unless it is given another. Its
+    /// owner avoids only its blast, and not its vehicle, its flight, its area or its line of fire.
+    #[must_use]
+    pub fn with_owner(self, owner: AgentId) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
     /// The same threat with one more tag, by which profiles may weigh it.
     #[must_use]
     pub fn with_tag(mut self, tag: impl Into<String>) -> Self {
@@ -76,5 +87,17 @@ impl Threat {
 impl From<Area> for Threat {
     fn from(area: Area) -> Self {
         Hazard::from(area).into()
+    }
+}
+
+impl From<MovingArea> for Threat {
+    fn from(area: MovingArea) -> Self {
+        Hazard::from(area).into()
+    }
+}
+
+impl From<LineOfFire> for Threat {
+    fn from(line: LineOfFire) -> Self {
+        Hazard::from(line).into()
     }
 }

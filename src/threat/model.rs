@@ -170,7 +170,7 @@ macro_rules! kinds {
         $(impl From<$definition> for Threat {
             fn from(mut definition: $definition) -> Self {
                 let tags = definition.take_tags();
-                Self { definition: Definition::$name(definition), team: None, tags }
+                Self { definition: Definition::$name(definition), team: None, owner: None, tags }
             }
         })*
     };

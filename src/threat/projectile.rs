@@ -1,4 +1,4 @@
-//! Follows a projectile, and gives the blast that it is forecast to end in.
+//! Follows a projectile, and gives its flight and the blast that it is forecast to end in.
 
 use std::f32::consts::{PI, TAU};
 
@@ -6,6 +6,7 @@ use educe::Educe;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::impact::ImpactWatch;
 use super::lessons::KindId;
 use super::model::{ThreatDefinition, ThreatModel, TrackContext};
 use super::motion::Motion;
@@ -15,8 +16,8 @@ use crate::danger::Hazard;
 use crate::debug::{Meaning, Shape};
 use crate::nav::Grid;
 use crate::predict::{
-    BodyShape, Estimator, Explosion, MAX_SECONDS, Mover, Physics, Projectile, ProjectileForecast,
-    ProjectileState, Sighting, ThreatKind,
+    BodyShape, Estimator, Explosion, Fuse, MAX_SECONDS, Mover, Physics, Projectile,
+    ProjectileForecast, ProjectileState, Sighting, ThreatKind,
 };
 use crate::util::math2d::Bounds;
 use crate::util::work::{self, Meter};
@@ -36,6 +37,9 @@ const SPREAD_CHANGE: f32 = 0.25;
 const USUAL_MARGIN: f32 = 4.5;
 /// And this much further while the physics are not known.
 const USUAL_DOUBT: f32 = 8.0;
+/// The keys of a usual forecast, and of one that flies straight.
+const USUAL_KEYS: usize = 256;
+const STRAIGHT_KEYS: usize = 16;
 /// The spread is drawn with this many corners.
 const ELLIPSE_CORNERS: u16 = 24;
 
@@ -81,8 +85,8 @@ pub(crate) struct ProjectileModel {
     pub forecast: ProjectileForecast,
     /// The ground that its body is forecast to pass over.
     ground: Bounds,
-    /// Whether a vehicle or a prop has changed what its forecast would be.
-    is_disturbed: bool,
+    /// Whether a vehicle, a prop or a body has changed what its forecast would be.
+    pub(super) is_disturbed: bool,
     /// The latest observation.
     pub sighting: Option<Sighting>,
     pub since: Option<f64>,
@@ -93,6 +97,7 @@ pub(crate) struct ProjectileModel {
     /// The blast that is on the map, and when it goes off.
     stamped: Option<(Explosion, f64)>,
     fuse: FuseState,
+    pub(super) impact: ImpactWatch,
 }
 
 impl ThreatDefinition for Projectile {
@@ -122,6 +127,7 @@ impl ThreatDefinition for Projectile {
             estimator: Box::new(Estimator::projectile()),
             stamped: None,
             fuse: FuseState::Burning,
+            impact: ImpactWatch::default(),
         }
     }
 
@@ -242,10 +248,13 @@ impl ProjectileModel {
 
         let drift = missed + error.length() * left.clamp(0.0, 1.0);
         let spread = self.forecast.explosion().map_or(0.0, |explosion| explosion.spread);
+        // A flight must be right all along, where its spread may be far less than at its end.
+        let is_off = self.projectile.damage_in_flight() > 0.0
+            && drift > tolerance(self.forecast.spread_at(age + left.clamp(0.0, 1.0)));
         let fuse_differs = self.projectile.fuse.seconds().is_some()
             && fuse.is_some_and(|fuse| (fuse - left).abs() > FUSE_TOLERANCE);
         let spread_shrinks = age >= REFRESH && spread > TOLERANCE / SPREAD_CHANGE;
-        drift > tolerance(spread) || fuse_differs || spread_shrinks || left < 0.0
+        is_off || drift > tolerance(spread) || fuse_differs || spread_shrinks || left < 0.0
     }
 }
 
@@ -266,6 +275,7 @@ impl ThreatModel for ProjectileModel {
         let burns =
             |seen: Motion| fuse.is_none() || seen.fuse.is_some_and(|it| it > FUSE_TOLERANCE);
         if left < 0.0 && !seen.is_some_and(burns) {
+            let seen = seen.filter(|_| self.projectile.blast.damage > 0.0);
             return self.observe_overdue(now, -left, seen, stale).then_some(0.0);
         }
         if !matches!(self.fuse, FuseState::Burning) {
@@ -346,12 +356,12 @@ impl ThreatModel for ProjectileModel {
             }
             (old, new) => old.is_none() && new.is_none(),
         };
-        if alike && !stale {
+        if alike && !stale && self.projectile.damage_in_flight() == 0.0 {
             return None;
         }
         self.stamped = new;
-        let blast = |it| Hazard::explosion(&it, self.projectile.blast);
-        *hazard = self.forecast.explosion().map(blast).unwrap_or_default();
+        let on_body = self.impact.first.map(|it| (it.position, self.age(it.time).max(0.0)));
+        hazard.set_projectile(&self.projectile, &self.forecast, on_body);
         self.since
     }
 
@@ -363,14 +373,24 @@ impl ThreatModel for ProjectileModel {
         self.forecast.shift(by);
         self.ground = self.forecast.ground().widened(self.physics.outer_radius());
         self.estimator.shift(by);
+        self.impact.first.iter_mut().for_each(|it| it.position += by);
         if let FuseState::Overdue { stamped: Some(place), .. } = &mut self.fuse {
             *place += by;
         }
         self.stamped.iter_mut().for_each(|(explosion, _)| explosion.position += by);
     }
 
-    fn reserve(&mut self, _: f32, _: &mut Hazard, _: &mut Hazard) -> f32 {
-        self.forecast.reserve();
+    fn reserve(&mut self, _: f32, next: &mut Hazard, on_map: &mut Hazard) -> f32 {
+        let is_straight =
+            self.physics.gravity == Vec3::ZERO && self.projectile.fuse == Fuse::Impact;
+        let keys = if is_straight { STRAIGHT_KEYS } else { USUAL_KEYS };
+        self.forecast.reserve_keys(keys);
+        if self.projectile.damage_in_flight() > 0.0 {
+            [next, on_map].into_iter().for_each(|hazard| hazard.reserve_flight(keys));
+        }
+        if self.projectile.blast.damage == 0.0 {
+            return 0.0;
+        }
         let margin = USUAL_MARGIN + USUAL_DOUBT * self.physics.uncertainty.min(1.0);
         PI * (self.projectile.blast.radius + margin).powi(2)
     }
@@ -396,7 +416,9 @@ impl ThreatModel for ProjectileModel {
         for bounce in self.forecast.bounces().iter().filter(|it| it.time >= self.age(now)) {
             draw(Shape::Circle { meaning: Meaning::Bounce, center: bounce.position, radius: 0.0 });
         }
-        if let Some(explosion) = self.forecast.explosion() {
+        if let Some(explosion) =
+            self.forecast.explosion().filter(|_| self.projectile.blast.damage > 0.0)
+        {
             let Explosion { position: center, direction, spread_along, spread_across, .. } =
                 explosion;
             draw(Shape::Circle {
@@ -416,8 +438,10 @@ impl ThreatModel for ProjectileModel {
     }
 
     fn retune(&mut self, kind: &ThreatKind) -> Result<()> {
-        let Projectile { blast, physics, .. } = kind.projectile(Vec3::ZERO, Vec3::ZERO)?;
+        let Projectile { blast, physics, touch_damage, .. } =
+            kind.projectile(Vec3::ZERO, Vec3::ZERO)?;
         self.projectile.blast = blast;
+        self.projectile.touch_damage = touch_damage;
         self.physics.clone_from(&physics);
         self.projectile.physics = physics;
         self.kind = None;

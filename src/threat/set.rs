@@ -3,6 +3,7 @@
 use educe::Educe;
 use glam::Vec3;
 
+use super::impact::BodyInTheWay;
 use super::info::ThreatIndex;
 use super::model::TrackContext;
 use super::tracker::Tracker;
@@ -157,6 +158,27 @@ impl Threats {
         tracker.commit(id, &mut self.map, now);
         self.solids.renew(id, tracker);
         tracker.pending = pending;
+    }
+
+    /// Looks for the first body in the way of each projectile that would go off on it. `bodies` gives
+    /// those on some ground.
+    pub fn watch_impacts<B: Iterator<Item = BodyInTheWay>>(
+        &mut self,
+        now: f64,
+        bodies: impl Fn(Bounds) -> B,
+    ) {
+        for threat in self.index.iter().filter(|it| it.has_blast && !it.has_fuse) {
+            if let Ok(Tracker { model: Some(Model::Projectile(model)), .. }) =
+                self.trackers.get_mut(threat.id)
+                && model.projectile.goes_off_on_bodies()
+                && model.impact.is_due(now)
+                && let Some(flight) = self.map.hazard(threat.id)
+            {
+                let others = bodies(threat.bounds)
+                    .filter(|it| it.agent.is_none() || it.agent != threat.owner);
+                model.is_disturbed |= model.impact.look(flight, now, others);
+            }
+        }
     }
 
     pub fn reindex(&mut self, now: f64) {

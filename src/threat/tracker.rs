@@ -6,16 +6,16 @@ use std::sync::Arc;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use super::info::ThreatInfo;
+use super::info::{Lane, ThreatInfo};
 use super::model::TrackContext;
 use super::motion::Motion;
 use super::standing::Standing;
 use super::{Model, Threat};
-use crate::ThreatId;
 use crate::danger::{Coverage, DangerMap, Stamp, Stamper, Stamping};
 use crate::nav::{Grid, Obstacle};
 use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
+use crate::{AgentId, ThreatId};
 
 /// The work that a threat's first forecast and stamp are expected to take.
 const FIRST_COST: u32 = 250_000;
@@ -52,6 +52,7 @@ pub(crate) struct Tracker {
     /// What the next update has yet to take in.
     pub pending: Option<Motion>,
     pub team: Option<u32>,
+    pub owner: Option<AgentId>,
     pub tags: Option<Arc<[String]>>,
     /// Its first update.
     pub born_at: Option<f64>,
@@ -80,6 +81,7 @@ impl Tracker {
             model: None,
             pending: None,
             team: None,
+            owner: None,
             tags: None,
             born_at: None,
             active_at: time,
@@ -101,8 +103,12 @@ impl Tracker {
     }
 
     /// Takes a new definition, and stays the threat that agents already know.
-    pub fn define(&mut self, Threat { definition, team, tags }: Threat) {
-        self.model = Some(definition.into_model());
+    pub fn define(&mut self, Threat { definition, team, owner, tags }: Threat) {
+        let old = self.model.replace(definition.into_model());
+        if let (Some(Model::Fixed(old)), Some(Model::Fixed(new))) = (&old, &mut self.model) {
+            new.succeed(old);
+        }
+        self.owner = owner;
         self.pending = None;
         self.team = team;
         self.tags = (!tags.is_empty()).then(|| tags.into());
@@ -173,12 +179,19 @@ impl Tracker {
     pub(super) fn info(&self, id: ThreatId, map: &DangerMap, now: f64) -> Option<ThreatInfo> {
         let model = self.model.as_ref()?;
         let (hazard, start) = map.hazard(id)?;
-        if map.time_left(id, now)? < 0.0 || map.bounds(id).is_empty() {
+        let seconds = map.time_left(id, now)?;
+        if seconds < 0.0 || map.bounds(id).is_empty() {
             return None;
         }
+        let position = model.get().position().or_else(|| hazard.source((now - start) as f32))?;
+        let impact = if let Model::Projectile(it) = model { it.impact.first } else { None };
         Some(ThreatInfo {
             id,
-            position: model.get().position().or_else(|| hazard.source((now - start) as f32))?,
+            position,
+            lane: map.lane(id).map(|lane| Lane::new(lane, position, seconds)),
+            owner: self.owner,
+            strikes: impact.and_then(|it| it.agent),
+            has_blast: hazard.has_blast(),
             bounds: map.bounds(id),
             born_at: self.born_at?,
             stamped_at: self.stamped_at?,

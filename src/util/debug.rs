@@ -22,6 +22,15 @@ pub enum Shape<'a> {
         /// The damage that a body there would take.
         damage: f32,
     },
+    /// A square of floor that passes an agent's position query.
+    Score {
+        /// The square's center, on the floor.
+        center: Vec3,
+        /// The length of its side.
+        size: f32,
+        /// Its share of the best score there is, up to 1.
+        score: f32,
+    },
     /// A line through points.
     Line {
         /// What the line shows.
@@ -81,4 +90,14 @@ pub enum Meaning {
     Obstacle,
     /// What an agent guesses that it has run into.
     Blockage,
+    /// The cone of a line of fire while it fires.
+    Fire,
+    /// The same while it does not, or that of a line of sight.
+    Aim,
+    /// The position that an agent takes or holds.
+    Position,
+    /// A point that it hides from there.
+    Enemy,
+    /// A point that it keeps in sight from there.
+    Target,
 }

@@ -67,6 +67,12 @@ pub(crate) fn closest_share(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     }
 }
 
+/// The distance from `point` to the segment from `a` to `b`.
+#[inline]
+pub(crate) fn segment_distance(a: Vec2, b: Vec2, point: Vec2) -> f32 {
+    a.lerp(b, closest_share(a, b, point)).distance(point)
+}
+
 /// The distance to a rectangle around the origin; negative inside it.
 pub(crate) fn rectangle_distance(point: Vec2, half_size: Vec2) -> f32 {
     let beyond = point.abs() - half_size;

@@ -3,6 +3,7 @@
 pub mod broadphase;
 pub mod check;
 pub mod coordinates;
+pub mod curve;
 pub mod debug;
 pub mod error;
 pub mod ids;

@@ -12,7 +12,7 @@ use super::pool::WorkerPool;
 use super::profiles::StepInputs;
 use super::stimuli::StimulusQueue;
 use crate::agent::{
-    AgentContext, AgentState, Claims, Crowd, Neighbor, Observation, Outbox, Ticket,
+    AgentContext, AgentState, Claims, Crowd, Neighbor, Observation, Outbox, Situation, Ticket,
 };
 use crate::behavior::Agent;
 use crate::util::ids::{Batch, Id, Slots};
@@ -164,7 +164,7 @@ impl Agents {
             let BatchOutput { active, awake, claimants, moved, tickets, out } = output;
             awake.clear();
             claimants.clear();
-            list_active(batch.reborrow(), seen, bodies, stimuli, now, active);
+            list_active(batch.reborrow(), seen, bodies, stimuli, &inputs.world, active);
             for_each_listed(batch, active, |id, AgentSlot { agent, active }| {
                 let Some(profile) = inputs.profiles.find(agent.state.profile) else { return };
                 let is_due = agent.is_due(&profile.agent, inputs.world.terrain.grid(), now);
@@ -294,9 +294,10 @@ fn list_active(
     observations: &mut [Option<Observation>],
     bodies: &mut [Neighbor],
     stimuli: &StimulusQueue,
-    now: f64,
+    world: &Situation,
     list: &mut Vec<AgentId>,
 ) {
+    let now = world.now;
     list.clear();
     for (id, slot) in batch.all() {
         prefetch::fetch_ahead(slot, Slots::<AgentId, AgentSlot>::STRIDE);
@@ -321,7 +322,7 @@ fn list_active(
         } else if state.body.stop_if_unobserved(now) {
             state.wake.soon();
         }
-        stimuli.deliver(state, now);
+        stimuli.deliver(state, world);
         let wake = &state.wake;
         if slot.active || wake.is_time(now) || has_moved && wake.is_due(&state.body, false, now) {
             list.push(id);

@@ -45,14 +45,14 @@ impl World {
     /// been observed for ten seconds, removes itself; a vehicle is never over.
     pub fn add_threat(&mut self, threat: impl Into<Threat>) -> Result<ThreatId> {
         check::count("threats", self.threats.trackers.len() + 1, Self::MAX_THREATS)?;
-        let id = self.threats.add(threat.into(), self.terrain.grid(), self.now)?;
+        let id = self.threats.add(self.with_team(threat.into())?, self.terrain.grid(), self.now)?;
         self.reserve();
         Ok(id)
     }
 
     /// Replaces a threat's definition or forecast. Agents that have noticed it need not react again.
     pub fn replace_threat(&mut self, id: ThreatId, threat: impl Into<Threat>) -> Result<()> {
-        self.threats.replace(id, threat.into(), self.terrain.grid())
+        self.threats.replace(id, self.with_team(threat.into())?, self.terrain.grid())
     }
 
     /// Gives a live threat the blast, physics, body and handling of a kind. Its motion, its burning
@@ -218,6 +218,13 @@ impl World {
     pub fn set_player_seen(&mut self, agent: AgentId, seen: bool) -> Result<()> {
         self.state_mut(agent)?.overrides.player_hidden = !seen;
         Ok(())
+    }
+
+    /// Gives a threat of no team that of its owner.
+    fn with_team(&self, mut threat: Threat) -> Result<Threat> {
+        let owner = threat.owner.map(|owner| self.agents.get(owner)).transpose()?;
+        threat.team = threat.team.or(owner.map(|it| it.state.team));
+        Ok(threat)
     }
 
     fn state_mut(&mut self, agent: AgentId) -> Result<&mut AgentState> {

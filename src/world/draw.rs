@@ -3,12 +3,18 @@
 use glam::Vec3;
 
 use super::agents::Agents;
+use super::profiles::LoadedProfile;
 use super::thing::Thing;
+use crate::ProfileId;
 use crate::agent::{Behavior, Situation};
 use crate::behavior::Agent;
+use crate::danger::DangerView;
 use crate::debug::{Meaning, Shape};
 use crate::nav::Obstacle;
+use crate::plan::Mover;
+use crate::position::{PositionFinder, Question};
 use crate::threat::Threats;
+use crate::util::ids::Slots;
 use crate::util::math2d;
 
 /// Danger is drawn for a body of this radius, in meters.
@@ -20,6 +26,7 @@ pub(super) fn shapes(
     world: &Situation,
     threats: &Threats,
     agents: &Agents,
+    profiles: &Slots<ProfileId, LoadedProfile>,
     draw: &mut dyn FnMut(Thing, Shape),
 ) {
     for id in world.threats.iter().map(|threat| threat.id) {
@@ -43,8 +50,26 @@ pub(super) fn shapes(
         }
     }
     for (id, agent) in agents.iter() {
-        route(agent, world.now, &mut |shape| draw(id.into(), shape));
+        let draw = &mut |shape: Shape| draw(id.into(), shape);
+        route(agent, world.now, draw);
+        let asked = agent.tasks.take_position.asked.as_ref().map(|it| &it.question);
+        if let Some((question, profile)) =
+            agent.state.order.question().or(asked).zip(profiles.find(agent.state.profile))
+        {
+            let view = agent.state.heeded_danger(&profile.agent, world);
+            scores(question, &view, &agent.state.mover(&profile.agent), draw);
+        }
     }
+}
+
+/// The points and the heat map of a position query, as they are from where it was asked.
+fn scores(question: &Question, view: &DangerView, body: &Mover, draw: &mut dyn FnMut(Shape)) {
+    let Question { query, points, start } = question;
+    for (meaning, list) in [(Meaning::Enemy, &points.from), (Meaning::Target, &points.sees)] {
+        list.iter().for_each(|&center| draw(Shape::Circle { meaning, center, radius: 0.0 }));
+    }
+    // What a world has taken is in range.
+    PositionFinder::heat_map(view, &Mover { position: *start, ..*body }, query, points, draw).ok();
 }
 
 fn footprint(meaning: Meaning, it: &Obstacle) -> Shape<'static> {
@@ -63,6 +88,8 @@ fn route(agent: &Agent, now: f64, draw: &mut dyn FnMut(Shape)) {
     }
     let meaning = if agent.evade.refuge().is_some() {
         Meaning::Refuge
+    } else if agent.task.is_chosen(Behavior::TakePosition) {
+        Meaning::Position
     } else if agent.task.is_chosen(Behavior::InterceptPlayer) {
         Meaning::Meeting
     } else {

@@ -14,6 +14,7 @@ mod scheduler;
 mod settings;
 mod spare;
 mod stimuli;
+mod tactics;
 mod thing;
 mod track;
 mod update;

@@ -70,8 +70,12 @@ impl World {
 
     /// Why an agent did or did not react to a threat.
     pub fn explain(&self, agent: AgentId, threat: ThreatId) -> Explanation {
+        let has_blast = self.threats.map.hazard(threat).is_some_and(|it| it.0.has_blast());
         match (self.agents.get(agent), self.threats.trackers.get(threat)) {
             (Ok(_), Ok(tracker)) if tracker.is_deferred() => Explanation::bare(Reason::Deferred),
+            (Ok(_), Ok(tracker)) if tracker.owner == Some(agent) && !has_blast => {
+                Explanation::bare(Reason::Own)
+            }
             (Ok(agent), Ok(tracker)) => {
                 let physics_unknown =
                     matches!(&tracker.model, Some(Model::Projectile(it)) if it.is_a_guess());
@@ -139,7 +143,7 @@ impl World {
     /// Passes on shapes that show the danger, the forecasts and the routes, each with the thing
     /// that it belongs to. It is meant for debugging, and takes far longer than an update.
     pub fn debug_shapes(&self, mut draw: impl FnMut(Thing, Shape<'_>)) {
-        draw::shapes(&self.situation(), &self.threats, &self.agents, &mut draw);
+        draw::shapes(&self.situation(), &self.threats, &self.agents, &self.profiles, &mut draw);
     }
 
     /// Whether an id still names something. A threat that can be explained counts.

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::ThreatId;
-use crate::agent::{AgentState, Shout};
+use crate::agent::{AgentState, Shout, Situation};
 use crate::util::broadphase::Broadphase;
 use crate::util::math2d::Bounds;
 
@@ -50,15 +50,15 @@ impl StimulusQueue {
     }
 
     #[inline(always)]
-    pub fn deliver(&self, agent: &mut AgentState, now: f64) {
+    pub fn deliver(&self, agent: &mut AgentState, world: &Situation) {
         if self.pending.is_empty() {
             return;
         }
         if agent.wake.range() <= USUAL_RANGE {
             let place = agent.body.position.xz();
-            self.broadphase.visit_point(place, |index| self.pending[index].deliver(agent, now));
+            self.broadphase.visit_point(place, |index| self.pending[index].deliver(agent, world));
         } else {
-            self.pending.iter().for_each(|stimulus| stimulus.deliver(agent, now));
+            self.pending.iter().for_each(|stimulus| stimulus.deliver(agent, world));
         }
     }
 
@@ -76,16 +76,16 @@ impl StimulusQueue {
 
 impl Stimulus {
     #[inline]
-    fn deliver(&self, agent: &mut AgentState, now: f64) {
+    fn deliver(&self, agent: &mut AgentState, world: &Situation) {
         match *self {
             Self::Stamp(threat, ground) => {
                 if agent.wake.ground.overlaps(ground) {
-                    agent.stamp_changed(threat, ground, now);
+                    agent.stamp_changed(threat, ground, world);
                 }
             }
             Self::Shout(Shout { threat, team, position, range, .. }) => {
                 if agent.team == team && agent.body.position.distance(position) <= range {
-                    agent.notice(threat, now);
+                    agent.notice(threat, world.now);
                 }
             }
         }

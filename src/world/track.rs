@@ -4,14 +4,22 @@
 use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
+use glam::{Vec3, Vec3Swizzles};
 
+use super::agents::Agents;
 use super::budget::{Accounts, Stats, units};
 use super::pool::WorkerPool;
+use super::profiles::LoadedProfile;
 use super::stimuli::{Stimulus, StimulusQueue};
-use crate::ThreatId;
+use crate::agent::{BodyState, Player};
+use crate::danger::Subject;
 use crate::nav::Terrain;
-use crate::threat::{Threats, TrackContext, Wait};
+use crate::plan::Guesser;
+use crate::threat::{BodyInTheWay, Threats, TrackContext, Wait};
+use crate::util::ids::Slots;
+use crate::util::math2d::Bounds;
 use crate::util::work::Meter;
+use crate::{PlayerId, ProfileId, ThreatId};
 
 /// Threats are handed to threads this many at a time.
 const BATCH: usize = 256;
@@ -70,6 +78,27 @@ impl ForecastQueue {
         threats.expire(now);
         threats.reindex(now);
     }
+}
+
+/// The agents and the players on some ground.
+pub(super) fn bodies_on<'a>(
+    ground: Bounds,
+    agents: &'a Agents,
+    profiles: &'a Slots<ProfileId, LoadedProfile>,
+    players: &'a Slots<PlayerId, Player>,
+) -> impl Iterator<Item = BodyInTheWay> + use<'a> {
+    let is_on = move |place: Vec3| ground.overlaps(Bounds::around(place.xz(), 0.0));
+    let near = agents.iter().filter(move |it| is_on(it.1.state.body.position));
+    let agents = near.filter_map(|(id, agent)| {
+        let BodyState { position, velocity, .. } = agent.state.body;
+        let body = &profiles.find(agent.state.profile)?.agent.body;
+        let size = Subject { height: body.height, ..Subject::new(body.radius) };
+        Some(BodyInTheWay { agent: Some(id), position, velocity, size })
+    });
+    agents.chain(players.iter().map(|it| it.1).filter(move |it| is_on(it.position)).map(|it| {
+        let size = Subject::new(Guesser::PLAYER_RADIUS);
+        BodyInTheWay { agent: None, position: it.position, velocity: it.velocity, size }
+    }))
 }
 
 type Waiting = [(Wait, ThreatId)];

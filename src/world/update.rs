@@ -3,6 +3,7 @@
 use super::World;
 use super::budget::{Stats, units};
 use super::profiles::StepInputs;
+use super::track::bodies_on;
 use crate::Result;
 use crate::agent::Situation;
 use crate::threat::Threats;
@@ -46,6 +47,7 @@ impl World {
             player.track(now, self.learning);
             threats.solids.carriers.push(player.as_carrier());
         }
+        threats.watch_impacts(now, |ground| bodies_on(ground, agents, &self.profiles, players));
         self.forecast_queue.track(threats, (terrain, now), pool, stimuli, accounts, stats);
         agents.obstacles_changed(&mut stimuli.obstacles);
         let (map, obstacles) = (&threats.map, &threats.obstacles);

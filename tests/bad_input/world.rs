@@ -1,5 +1,8 @@
 use sidestep::behavior::{Context, CustomBehavior, Proposal};
+use sidestep::danger::{Bursts, LineOfFire};
 use sidestep::glam::Vec3;
+use sidestep::position::{Points, PositionQuery};
+use sidestep::predict::Projectile;
 use sidestep::{
     AgentId, Behavior, Budget, Motion, PlayerId, Profile, ProfileId, Settings, Thing, Threat,
     ThreatId, World,
@@ -44,8 +47,36 @@ fn motion(dice: &mut Dice) -> Motion {
     }
 }
 
+fn query(dice: &mut Dice) -> PositionQuery {
+    PositionQuery::shipped(dice.pick(&["cover", "flank", "retreat"])).unwrap()
+}
+
+fn points(dice: &mut Dice) -> Points {
+    Points::new(&dice.list(2, Dice::place), &dice.list(2, Dice::place))
+}
+
+fn line(dice: &mut Dice) -> LineOfFire {
+    let (cone, range) = (dice.number(0.0..3.0), dice.number(1.0..30.0));
+    let line = LineOfFire::new(dice.place(), dice.vector(1.0), cone, range, dice.number(0.0..99.0));
+    match dice.below(4) {
+        0 => line.sweeping(dice.number(-2.0..2.0), dice.number(0.0..3.0)),
+        1 => line.in_bursts(Bursts::new(dice.number(0.0..2.0), dice.number(0.0..2.0))),
+        2 => line.turning(dice.number(-2.0..2.0)),
+        _ => line.during(dice.number(0.0..1.0), dice.number(1.0..9.0)),
+    }
+}
+
 fn threat(dice: &mut Dice) -> Threat {
-    let threat = match dice.below(4) {
+    let threat = match dice.below(7) {
+        4 => Threat::new(line(dice)),
+        5 => {
+            let area = dice.area().moving(dice.vector(3.0)).turning(dice.number(-2.0..2.0));
+            Threat::new(area.growing(dice.number(-1.0..3.0)).for_seconds(dice.number(0.0..9.0)))
+        }
+        6 => {
+            let (radius, damage) = (dice.number(0.0..1.0), dice.number(0.0..99.0));
+            Threat::new(Projectile::shot(dice.place(), dice.vector(20.0), radius, damage))
+        }
         0 => Threat::new(predict::projectile(dice)),
         1 => Threat::new(predict::vehicle(dice)),
         2 => Threat::new(sidestep::Prop::new(dice.place(), dice.number(-4.0..4.0), dice.size())),
@@ -80,7 +111,7 @@ impl Game {
         let thing = dice.pick(&[Thing::from(agent), agent.into(), player.into(), id.into()]);
         let profile = dice.pick(&self.profiles);
         let behavior = dice.pick(&[Behavior::Dodge, Behavior::FleeVehicle, Behavior::Travel]);
-        let result = match dice.below(44) {
+        let result = match dice.below(47) {
             0 | 1 => world.add_agent(profile, dice.place()).map(|id| agents.push(id)),
             2 => world.add_player(dice.place()).map(|id| players.push(id)),
             3..6 => world.add_threat(threat(dice)).map(|id| threats.push(id)),
@@ -107,6 +138,9 @@ impl Game {
                 world.set_budget(dice.pick(&[0, 1, 500, 100_000, u32::MAX].map(Budget::new)));
                 Ok(())
             }
+            32 => world.take_position(agent, &query(dice), &points(dice)),
+            33 => world.ask_positions(agent, &query(dice), &points(dice)),
+            34 => world.friend_in_line(agent, &line(dice), dice.number(0.0..3.0)).map(drop),
             25..31 => world.observe(thing, motion(dice)),
             _ => world.update(dice.number(0.0..0.1)),
         };

@@ -3,10 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use sidestep::behavior::{Context, Proposal};
+use sidestep::danger::LineOfFire;
 use sidestep::glam::{Vec3, vec3};
 use sidestep::internal::SettingInfo;
 use sidestep::level::Level;
 use sidestep::nav::{GridSettings, Terrain};
+use sidestep::position::{Points, PositionQuery};
 use sidestep::predict::{Handling, Projectile};
 use sidestep::{Action, AgentId, Motion, Profile, Settings, Threat, World};
 
@@ -177,6 +179,23 @@ fn bodies(scene: &mut Scene) {
     }
 }
 
+/// One hides from an enemy who moves, and one is sent across a line of fire.
+fn fire(scene: &mut Scene) {
+    let [hider, walker] = [(18.0, 19.0), (3.0, 25.0)].map(|(x, z)| scene.add(x, z));
+    scene.threaten(LineOfFire::new(vec3(-5.0, 1.4, 22.0), Vec3::X, 0.03, 60.0, 20.0));
+    scene.game.world.go_to(walker, at(3.0, 19.0)).unwrap();
+    let cover = PositionQuery::shipped("cover").unwrap();
+    for enemy in [vec3(5.0, 90.0, 13.0), vec3(5.0, 1.6, 13.0), vec3(25.0, 1.6, 13.0)] {
+        scene.game.world.take_position(hider, &cover, &Points::new(&[enemy], &[])).unwrap();
+        scene.run(0.7);
+        scene.spell("called", 0.7);
+    }
+    scene.run(1.0);
+    let place = scene.game.npc().position;
+    scene.threaten(Projectile::grenade(place + vec3(0.3, 0.05, -1.0), Vec3::ZERO, 1.5, 2.5));
+    scene.run(1.5);
+}
+
 /// Values to try in place of a setting's own.
 fn others(setting: &SettingInfo) -> Vec<String> {
     let written = match setting.path.rsplit('.').next().unwrap() {
@@ -198,7 +217,7 @@ fn others(setting: &SettingInfo) -> Vec<String> {
 fn every_setting_changes_what_some_agent_does() {
     let mut usual = Vec::new();
     for profile in TEMPERS.map(|ron| Profile::parse(ron).unwrap()) {
-        for script in [grenades, near_things, vehicles, orders, ledges, bodies] {
+        for script in [grenades, near_things, vehicles, orders, ledges, bodies, fire] {
             let trace = Scene::play(script, &profile);
             assert!(trace == Scene::play(script, &profile), "a scene must repeat to be compared");
             usual.push((profile.clone(), script, trace));

@@ -1,6 +1,7 @@
 //! The danger map and the planners, without a world.
 
 mod brute_force;
+mod motion;
 mod queries;
 mod routes;
 mod shapes;

@@ -1,6 +1,6 @@
 //! A hazard's serialized form is kept in saves, recordings and games' own files.
 
-use sidestep::danger::{Area, AreaShape, Hazard};
+use sidestep::danger::{Area, AreaShape, Bursts, Hazard, LineOfFire};
 use sidestep::glam::{Vec3, vec2, vec3};
 use sidestep::level::Empty;
 use sidestep::predict::{Blast, Projectile, VehicleBox, VehiclePose};
@@ -20,6 +20,8 @@ fn hazards() -> Vec<Hazard> {
         .unwrap();
     (explosion.direction, explosion.spread_along, explosion.spread_across) = (Vec3::X, 2.0, 0.5);
     let scattered = Hazard::explosion(&explosion, Blast::new(4.0, 100.0));
+    let mut rocket = Projectile::rocket(place, Vec3::X, 4.0);
+    rocket.lifetime = 0.25;
     vec![
         Hazard::default(),
         Hazard::blast(place, 1.5, Blast::new(4.0, 100.0), 0.25),
@@ -32,11 +34,21 @@ fn hazards() -> Vec<Hazard> {
             .into(),
         scattered,
         Hazard::sweep(&[tilted], &[], 80.0),
+        Area::lingering(AreaShape::Ring { radius: 3.0, width: 1.0 }, place, 8.0, 10.0)
+            .moving(Vec3::X)
+            .turning(0.5)
+            .growing(2.0)
+            .into(),
+        LineOfFire::new(place, Vec3::Z, 0.25, 30.0, 40.0)
+            .sweeping(0.5, 1.0)
+            .in_bursts(Bursts::new(2.0, 1.0))
+            .into(),
+        Hazard::projectile(&rocket, &rocket.forecast(&Empty).unwrap()),
     ]
 }
 
 /// For each of [`hazards`], its postcard bytes and its RON text. Add to these; never change them.
-const STORED: [(&str, &str); 9] = [
+const STORED: [(&str, &str); 12] = [
     ("00", "Hazard(Harmless)"),
     (
         "010000803f00000040000040400000c03f000080400000c842000000803e",
@@ -87,6 +99,31 @@ const STORED: [(&str, &str); 9] = [
          0000003f",
         "Hazard(Tilted((Sweep(frames: [Frame(time: 0.0, position: Vec3(1.0, 2.0, 3.0), forward: \
          Vec2(0.0, 1.0), spread: Vec2(0.0, 0.0))], boxes: [], damage: 80.0), [Vec2(0.25, 0.5)])))",
+    ),
+    (
+        "0904000040400000803f0000803f000000400000404000000000000000400000000000000041000020410101\
+         0000803f00000000000000000000003f0000004000000041",
+        "Hazard(Moving(MovingArea(area: Area(shape: Ring(radius: 3.0, width: 1.0), position: \
+         Vec3(1.0, 2.0, 3.0), heading: 0.0, height: 2.0, from: 0.0, until: 8.0, damage: 10.0, \
+         lingers: true, stopped_by_walls: true), velocity: Vec3(1.0, 0.0, 0.0), turn_rate: 0.5, \
+         growth: 2.0, seconds: 8.0)))",
+    ),
+    (
+        "080000803f000000400000404000000000000000000000803e000000f0410000204200000000000000000024\
+         744901000000400000803f010000803f000000000000003f0024744901000000000000803f",
+        "Hazard(Fire(LineOfFire(muzzle: Vec3(1.0, 2.0, 3.0), heading: 0.0, pitch: 0.0, cone: \
+         0.25, vertical_cone: None, range: 30.0, damage_per_second: 40.0, cost_per_second: 0.0, \
+         from: 0.0, until: 1000000.0, bursts: Some(Bursts(seconds: 2.0, pause: 1.0, count: 1, \
+         reload: 1.0, elapsed: 0.0)), turn_rate: 0.5, turns_for: 1000000.0, sweep: Some((0.0, \
+         1.0)))))",
+    ),
+    (
+        "0703000000000000803f00000040000040406f12033c8988883c2222823f00000040000040405758033c0000\
+         803e0000a03f0000004000004040022b073ccdcc4c3d0000c8420000",
+        "Hazard(Flight(Flight(points: [FlightPoint(time: 0.0, position: Vec3(1.0, 2.0, 3.0), \
+         spread: 0.008), FlightPoint(time: 0.016666668, position: Vec3(1.0166667, 2.0, 3.0), \
+         spread: 0.008016667), FlightPoint(time: 0.25, position: Vec3(1.25, 2.0, 3.0), spread: \
+         0.00825)], radius: 0.05, damage: 100.0, end: None, on_body: None)))",
     ),
 ];
 

@@ -3,3 +3,4 @@
 mod fit;
 mod fixtures;
 mod scene;
+mod tactics;

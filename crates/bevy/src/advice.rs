@@ -93,7 +93,12 @@ fn subject(kind: EventKind) -> Option<Thing> {
         | EventKind::DodgeEnded(threat)
         | EventKind::Trapped(threat) => Some(threat.into()),
         EventKind::PlayerReached(player) | EventKind::GaveUp(player) => Some(player.into()),
-        EventKind::Arrived | EventKind::Blocked => None,
+        EventKind::Arrived
+        | EventKind::Blocked
+        | EventKind::PositionTaken
+        | EventKind::PositionLost
+        | EventKind::NoPosition
+        | EventKind::PositionsFound => None,
         _ => unmapped(kind),
     }
 }

@@ -72,6 +72,10 @@ fn draw(sidestep: Res<Sidestep>, mut gizmos: Gizmos<SidestepGizmos>) {
         Shape::Footprint { meaning, center, half_size, heading } => {
             gizmos.linestrip(rectangle(center, half_size, heading), color(meaning));
         }
+        Shape::Score { center, size, score } => {
+            let half_size = sidestep::glam::Vec2::splat(size * score / 2.0);
+            gizmos.linestrip(rectangle(center, half_size, 0.0), color(Meaning::Position));
+        }
         Shape::Danger { .. } => {}
         _ => unmapped(shape),
     });
@@ -94,11 +98,11 @@ fn color(meaning: Meaning) -> Srgba {
     match meaning {
         Meaning::Arc | Meaning::Bounce | Meaning::Sweep => css::ORANGE,
         Meaning::Blast => css::CRIMSON,
-        Meaning::PlayerForecast | Meaning::Meeting => css::VIOLET,
+        Meaning::PlayerForecast | Meaning::Meeting | Meaning::Target => css::VIOLET,
         Meaning::Route | Meaning::Wait | Meaning::Destination => css::DEEP_SKY_BLUE,
-        Meaning::Refuge => css::LIME,
-        Meaning::Blockage => css::TOMATO,
-        Meaning::Spread | Meaning::Obstacle => css::SILVER,
+        Meaning::Refuge | Meaning::Position => css::LIME,
+        Meaning::Blockage | Meaning::Fire | Meaning::Enemy => css::TOMATO,
+        Meaning::Spread | Meaning::Obstacle | Meaning::Aim => css::SILVER,
         _ => unmapped(meaning),
     }
 }

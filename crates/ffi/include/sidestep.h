@@ -105,6 +105,8 @@ enum SidestepBehavior
   SIDESTEP_BEHAVIOR_CUSTOM = 5,
   // It makes way for another agent, and then goes back to where it stood.
   SIDESTEP_BEHAVIOR_STEP_ASIDE = 6,
+  // It goes to the position that a query chose, or holds it.
+  SIDESTEP_BEHAVIOR_TAKE_POSITION = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -192,6 +194,14 @@ enum SidestepEventKind
   SIDESTEP_EVENT_KIND_ARRIVED = 7,
   // Something is in its way, and it found no way round. It keeps its order, and tries again.
   SIDESTEP_EVENT_KIND_BLOCKED = 8,
+  // It got to the position that it was ordered to take.
+  SIDESTEP_EVENT_KIND_POSITION_TAKEN = 9,
+  // Its position no longer does, and it looks for another.
+  SIDESTEP_EVENT_KIND_POSITION_LOST = 10,
+  // No place passes the query of its order.
+  SIDESTEP_EVENT_KIND_NO_POSITION = 11,
+  // A position query has been answered.
+  SIDESTEP_EVENT_KIND_POSITIONS_FOUND = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -256,6 +266,18 @@ enum SidestepMeaning
   SIDESTEP_MEANING_OBSTACLE = 12,
   // What an agent guesses that it has run into.
   SIDESTEP_MEANING_BLOCKAGE = 13,
+  // The cone of a line of fire while it fires.
+  SIDESTEP_MEANING_FIRE = 14,
+  // The same while it does not, or that of a line of sight.
+  SIDESTEP_MEANING_AIM = 15,
+  // The position that an agent takes or holds.
+  SIDESTEP_MEANING_POSITION = 16,
+  // A point that it hides from there.
+  SIDESTEP_MEANING_ENEMY = 17,
+  // A point that it keeps in sight from there.
+  SIDESTEP_MEANING_TARGET = 18,
+  // A square of floor that passes an agent's position query. The better it is, the larger.
+  SIDESTEP_MEANING_SCORE = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -55,6 +55,8 @@ pub enum SidestepBehavior {
     Custom = 5,
     /// It makes way for another agent, and then goes back to where it stood.
     StepAside = 6,
+    /// It goes to the position that a query chose, or holds it.
+    TakePosition = 7,
 }
 
 /// How an agent's planning ended.
@@ -153,6 +155,7 @@ impl SidestepAdvice {
                 Behavior::Travel => SidestepBehavior::Travel,
                 Behavior::Custom(_) => SidestepBehavior::Custom,
                 Behavior::StepAside => SidestepBehavior::StepAside,
+                Behavior::TakePosition => SidestepBehavior::TakePosition,
                 _ => unmapped(advice.behavior),
             },
             outcome: match advice.outcome {
@@ -207,6 +210,14 @@ pub enum SidestepEventKind {
     Arrived = 7,
     /// Something is in its way, and it found no way round. It keeps its order, and tries again.
     Blocked = 8,
+    /// It got to the position that it was ordered to take.
+    PositionTaken = 9,
+    /// Its position no longer does, and it looks for another.
+    PositionLost = 10,
+    /// No place passes the query of its order.
+    NoPosition = 11,
+    /// A position query has been answered.
+    PositionsFound = 12,
 }
 
 /// Something that happened in the last update, for animation and voice lines.
@@ -236,6 +247,10 @@ impl SidestepEvent {
             EventKind::GaveUp(id) => (SidestepEventKind::GaveUp, id.pack()),
             EventKind::Arrived => (SidestepEventKind::Arrived, 0),
             EventKind::Blocked => (SidestepEventKind::Blocked, 0),
+            EventKind::PositionTaken => (SidestepEventKind::PositionTaken, 0),
+            EventKind::PositionLost => (SidestepEventKind::PositionLost, 0),
+            EventKind::NoPosition => (SidestepEventKind::NoPosition, 0),
+            EventKind::PositionsFound => (SidestepEventKind::PositionsFound, 0),
             _ => unmapped(event.kind),
         };
         Self { size: 0, kind, agent: event.agent.pack(), about }

@@ -56,6 +56,18 @@ pub enum SidestepMeaning {
     Obstacle = 12,
     /// What an agent guesses that it has run into.
     Blockage = 13,
+    /// The cone of a line of fire while it fires.
+    Fire = 14,
+    /// The same while it does not, or that of a line of sight.
+    Aim = 15,
+    /// The position that an agent takes or holds.
+    Position = 16,
+    /// A point that it hides from there.
+    Enemy = 17,
+    /// A point that it keeps in sight from there.
+    Target = 18,
+    /// A square of floor that passes an agent's position query. The better it is, the larger.
+    Score = 19,
 }
 
 /// Something that the library believes or intends.
@@ -94,6 +106,7 @@ growing!(SidestepShape, 72);
 fn meaning_of(shape: &Shape) -> SidestepMeaning {
     let meaning = match shape {
         Shape::Danger { .. } => return SidestepMeaning::Danger,
+        Shape::Score { .. } => return SidestepMeaning::Score,
         Shape::Line { meaning, .. }
         | Shape::Circle { meaning, .. }
         | Shape::Footprint { meaning, .. } => meaning,
@@ -113,6 +126,11 @@ fn meaning_of(shape: &Shape) -> SidestepMeaning {
         Meaning::Meeting => SidestepMeaning::Meeting,
         Meaning::Obstacle => SidestepMeaning::Obstacle,
         Meaning::Blockage => SidestepMeaning::Blockage,
+        Meaning::Fire => SidestepMeaning::Fire,
+        Meaning::Aim => SidestepMeaning::Aim,
+        Meaning::Position => SidestepMeaning::Position,
+        Meaning::Enemy => SidestepMeaning::Enemy,
+        Meaning::Target => SidestepMeaning::Target,
         _ => unmapped(meaning),
     }
 }
@@ -134,6 +152,9 @@ fn flatten(game: Coordinates, thing: SidestepId, shape: Shape, list: &mut List<S
         Shape::Danger { center, size, from, until, damage } => {
             let square = flat(SidestepShapeKind::Rectangle, center, size, size, 0.0);
             list.push(SidestepShape { from, until, damage, ..square });
+        }
+        Shape::Score { center, size, score } => {
+            list.push(flat(SidestepShapeKind::Rectangle, center, size * score, size * score, 0.0));
         }
         Shape::Circle { center, radius, .. } => {
             list.push(flat(SidestepShapeKind::Circle, center, 2.0 * radius, 2.0 * radius, 0.0));

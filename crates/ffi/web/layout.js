@@ -7,17 +7,19 @@ export const enums = /** @type {const} */ ({
   Winding: ["usual", "clockwise", "counterclockwise"],
   AreaShape: ["circle", "box", "cone", "line"],
   Action: ["none", "run", "wait", "hold", "crouch", "freeze", "move", "link"],
-  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom", "stepAside"],
+  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom", "stepAside", "takePosition"],
   Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred", "uncertain", "blocked"],
   PathAnswer: ["none", "go", "wait", "detour"],
   EventKind: [
     "threatNoticed", "shouted", "dodgeBegun", "dodgeEnded", "trapped", "playerReached", "gaveUp",
     "arrived", "blocked",
+    "positionTaken", "positionLost", "noPosition", "positionsFound",
   ],
   ShapeKind: ["segment", "circle", "rectangle"],
   Meaning: [
     "danger", "arc", "bounce", "blast", "spread", "sweep", "playerForecast", "route", "wait",
     "refuge", "destination", "meeting", "obstacle", "blockage",
+    "fire", "aim", "position", "enemy", "target", "score",
   ],
 });
 

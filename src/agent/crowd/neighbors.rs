@@ -62,6 +62,7 @@ pub(crate) struct Neighbor {
     pub velocity: Vec2,
     pub radius: f32,
     pub height: f32,
+    pub team: u32,
     pub manner: Manner,
     pub signal: Signal,
 }
@@ -277,6 +278,21 @@ impl Neighbors {
         self.agents.visit(center, range, |slot, body| consider(Who::Agent(slot), body));
         self.players.visit(center, range, |slot, body| consider(Who::Player(slot), body));
         found.into_iter().filter_map(|(_, who)| Some((who, self.get(who)?))).collect()
+    }
+
+    /// Visits the feet of the others of an agent's team who stand within about `range` meters of a place.
+    pub fn visit_team(
+        &self,
+        (slot, team): (u32, u32),
+        place: Vec3,
+        range: f32,
+        mut each: impl FnMut(Vec3),
+    ) {
+        self.agents.visit(place.xz(), range, |other, body| {
+            if other != slot && body.team == team && body.is_standing() {
+                each(body.position);
+            }
+        });
     }
 }
 

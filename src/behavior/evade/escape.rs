@@ -27,16 +27,21 @@ pub(super) fn to_refuge(
     scratch: &mut Scratch,
 ) -> Outcome {
     let Scratch { planner, best, other, .. } = scratch;
-    let outcome = planner.escape(evaluator, &mut best.route, &mut best.rollout);
-    let Some(old) = old.filter(|old| old.ahead().iter().all(|it| it.via == Via::Walk)) else {
+    let old = old.filter(|old| old.ahead().iter().all(|it| it.via == Via::Walk));
+    if let Some(old) = old {
+        let start = Waypoint::at(evaluator.body.position);
+        let ahead = old.ahead_from(evaluator.view.now());
+        // One that has not been begun starts where the body is.
+        let unbegun = usize::from(
+            old.cursor.next == 0 && old.ahead().first().is_some_and(|it| it.leave == 0.0),
+        );
+        other.route.set([start].into_iter().chain(ahead.skip(unbegun)));
+    }
+    let earlier = old.map(|_| &other.route);
+    let outcome = planner.escape(evaluator, earlier, &mut best.route, &mut best.rollout);
+    if old.is_none() {
         return outcome;
-    };
-    let start = Waypoint::at(evaluator.body.position);
-    let ahead = old.ahead_from(evaluator.view.now());
-    // One that has not been begun starts where the body is.
-    let unbegun =
-        usize::from(old.cursor.next == 0 && old.ahead().first().is_some_and(|it| it.leave == 0.0));
-    other.route.set([start].into_iter().chain(ahead.skip(unbegun)));
+    }
     planner.mend(evaluator, &mut other.route, &mut other.rollout);
     if other.rollout.score >= best.rollout.score {
         return outcome;
@@ -137,6 +142,7 @@ pub(super) fn with_move<'a>(
             Mover { position, velocity: Vec3::ZERO, reaction: step.seconds(), ..evaluator.body };
         planner.escape(
             &RouteEvaluator { body, ..*evaluator },
+            None,
             &mut other.route,
             &mut other.rollout,
         );

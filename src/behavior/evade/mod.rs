@@ -448,12 +448,22 @@ impl Evade {
                 plan.outcome = outcome_of(in_force);
             }
         }
-        reasons::note_plan(agent, cause.threat, intent, in_force, plan.outcome, context.now());
+        let most = context.agent.settings.planning.crossing_damage;
+        let crosses = plan.kind.rejoins() && in_force.harm.is_crossing(most);
+        reasons::note_plan(
+            agent,
+            cause.threat,
+            intent,
+            in_force,
+            (plan.outcome, crosses),
+            context.now(),
+        );
         if plan.status == PlanStatus::Final {
             if plan.outcome == Outcome::LeastHarm && agent.progress.is_stuck() {
                 context.found_no_way(agent);
             }
-            let was_trapped = std::mem::replace(trapped, plan.outcome == Outcome::LeastHarm);
+            let was_trapped =
+                std::mem::replace(trapped, plan.outcome == Outcome::LeastHarm && !crosses);
             let hit = in_force.harm.encounters.iter().find(|met| met.damage > 0.0);
             if let Some(met) = hit.filter(|_| *trapped && !was_trapped) {
                 context.tell(EventKind::Trapped(met.threat));
@@ -495,6 +505,7 @@ impl Evade {
             threat: Some(cause.threat),
             urgency: 1.0 - time_left.clamp(0.0, 1.0),
             posture,
+            faces: None,
             game_path: follows_game_path.then_some(path_use),
         })
     }

@@ -85,7 +85,7 @@ impl Evade {
             let evaluator = RouteEvaluator {
                 view,
                 body: plain.body.after(plain.grid(), view.radius(), wait),
-                horizon: view.heeded().map(|(_, left)| left).fold(0.0, f32::max),
+                horizon: view.horizon(),
                 refuge_cost: Some(&refuge_cost),
                 ..plain
             };

@@ -13,13 +13,14 @@ const GRACE: f64 = 0.3;
 /// It has got to a place when it is this near, in meters.
 const THERE: f32 = 0.3;
 
-/// Notes how a plan against `cause` deals with the threats that it, or carrying on, would meet.
+/// Notes how a plan against `cause` deals with the threats that it, or carrying on, would meet. One that
+/// `crosses` takes its damage by choice.
 pub(super) fn note_plan(
     agent: &mut AgentState,
     cause: ThreatId,
     intent: &Rollout,
     plan: &Rollout,
-    outcome: Outcome,
+    (outcome, crosses): (Outcome, bool),
     now: f64,
 ) {
     let hits =
@@ -38,7 +39,7 @@ pub(super) fn note_plan(
         known.reason = if outcome == Outcome::OffGrid {
             Reason::OffGrid
         } else if hits(met.threat) {
-            Reason::Trapped
+            if crosses { Reason::Crossing } else { Reason::Trapped }
         } else {
             Reason::Avoiding
         };

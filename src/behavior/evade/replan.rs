@@ -6,10 +6,11 @@ use super::alarm::Alarm;
 use super::evasion::{Plan, PlanKind, PlanStatus};
 use super::settings::{EvadeSettings, Move};
 use super::{escape, refuge};
-use crate::agent::{AgentState, Lack, PathFollower, Peril, PlanRequest, Quirk};
+use crate::agent::{AgentState, Lack, PathFollower, Peril, PlanRequest, Planning, Quirk};
 use crate::behavior::context::{Candidate, ThinkContext};
 use crate::behavior::task::TaskState;
 use crate::plan::{COMFORTABLE, Effort, Outcome, Rollout, RouteEvaluator, Via, outcome_of};
+use crate::position::Judge;
 
 /// An unsafe plan gives way to one that is better by even this many seconds.
 pub(super) const ANY_BETTER: f32 = 0.1;
@@ -92,6 +93,10 @@ impl Replan {
         let rules = settings.of(self.alarm.behavior);
         let refuge_cost = refuge::cost_of(rules, agent, self.alarm.met.threat, context);
         let plain = context.evaluator(agent);
+        let judge = agent.order.question().map(|question| Judge::new(&plain, question, &[]));
+        let in_the_open =
+            |place| judge.as_ref().map_or(0.0, |it| settings.keep_cover * it.exposure(place));
+        let refuge_cost = |place| refuge_cost(place) + in_the_open(place);
         // A plan that serves is given up only for one that is better without a search.
         let serves = self.health == Some(Health::Safe)
             && in_force.risk_cost < COMFORTABLE
@@ -101,6 +106,11 @@ impl Replan {
         let scratch = &mut *context.scratch;
 
         let (mut kind, mut outcome) = if task.has_path() {
+            if judge.is_some() {
+                evaluator.refuge_cost = Some(&in_the_open);
+                in_force.score +=
+                    old.and_then(|it| it.1.route.destination()).map_or(0.0, in_the_open);
+            }
             escape::detour(&evaluator, &task.base_path, scratch)
         } else {
             evaluator.refuge_cost = Some(&refuge_cost);
@@ -132,8 +142,8 @@ impl Replan {
         let commits =
             || scratch.best.route.points.iter().any(|it| matches!(it.via, Via::Move { .. }));
         let premature = unfinished && (outcome == Outcome::Deferred || commits());
-        let stickiness = context.agent.settings.planning.stickiness;
-        let beats = |old| self.beats(kind, &scratch.best, old, in_force, stickiness);
+        let planning = &context.agent.settings.planning;
+        let beats = |old| self.beats(kind, &scratch.best, old, in_force, planning);
         if premature || !old.is_none_or(beats) {
             return Made { better: None, unfinished };
         }
@@ -155,18 +165,23 @@ impl Replan {
         new: &Candidate,
         (old, old_path): (&Plan, &PathFollower),
         in_force: &Rollout,
-        stickiness: f32,
+        planning: &Planning,
     ) -> bool {
         let lead = match (old.status, self.health) {
             (PlanStatus::Outdated, _) => return true,
             (PlanStatus::Provisional, _) => 0.0,
             (PlanStatus::Final, Some(Health::Unsafe)) => ANY_BETTER,
-            (PlanStatus::Final, Some(Health::Safe) | None) => stickiness,
+            (PlanStatus::Final, Some(Health::Safe) | None) => planning.stickiness,
         };
+        let crosses = |it: &Rollout| it.harm.is_crossing(planning.crossing_damage);
         let goals = old_path.route.destination().zip(new.route.destination());
         match (old.kind.rejoins(), kind.rejoins()) {
-            (false, true) => new.rollout.harm.damage() <= in_force.harm.damage(),
-            (true, false) => new.rollout.harm.damage() < in_force.harm.damage(),
+            (false, true) => {
+                crosses(&new.rollout) || new.rollout.harm.damage() <= in_force.harm.damage()
+            }
+            (true, false) => {
+                !crosses(in_force) && new.rollout.harm.damage() < in_force.harm.damage()
+            }
             (true, true) if goals.is_none_or(|(a, b)| a.distance(b) > GOAL_MOVED) => true,
             (true, true) | (false, false) => new.rollout.score + lead < in_force.score,
         }

@@ -15,6 +15,8 @@ pub(crate) struct EvadeSettings<'a> {
     pub moves: &'a [Move],
     /// A detour has reached the end of its base path when it is this close, in meters.
     pub arrival: f32,
+    /// Seconds that a refuge costs if the points that its order hides from see it.
+    pub keep_cover: f32,
 }
 
 impl<'a> EvadeSettings<'a> {

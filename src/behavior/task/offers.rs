@@ -46,13 +46,23 @@ pub(crate) struct Offers<'a> {
     current: Option<ChosenTask>,
     pub(super) best: Option<ChosenTask>,
     pub(super) wants_next_round: bool,
-    /// The task that asked to plan, and for how many seconds it may be kept waiting.
-    pub(super) plan_request: Option<(Behavior, f32)>,
+    /// The latest time for the next round.
+    pub(super) next_round_at: f64,
+    /// The task that lacks a plan, if any does, and for how many seconds planning may be kept waiting.
+    pub(super) plan_request: Option<(Option<Behavior>, f32)>,
 }
 
 impl<'a> Offers<'a> {
     pub(super) fn new(settings: &'a AgentSettings, now: f64, current: Option<ChosenTask>) -> Self {
-        Self { settings, now, current, best: None, wants_next_round: false, plan_request: None }
+        Self {
+            settings,
+            now,
+            current,
+            best: None,
+            wants_next_round: false,
+            next_round_at: f64::INFINITY,
+            plan_request: None,
+        }
     }
 
     /// Enters a behavior, which competes as its `choice` says. `time_left` is what conditions and
@@ -93,8 +103,18 @@ impl<'a> Offers<'a> {
         self.wants_next_round = true;
     }
 
+    /// Has the tasks asked again no later than `time`.
+    pub fn ask_again_at(&mut self, time: f64) {
+        self.next_round_at = self.next_round_at.min(time);
+    }
+
     /// Has [`Task::plan`](super::Task::plan) called, within about `patience` seconds.
     pub fn request_plan(&mut self, behavior: Behavior, patience: f32) {
-        self.plan_request = Some((behavior, patience));
+        self.plan_request = Some((Some(behavior), patience));
+    }
+
+    /// The same for work that the agent can do without meanwhile.
+    pub fn request_work(&mut self, patience: f32) {
+        self.plan_request.get_or_insert((None, patience));
     }
 }

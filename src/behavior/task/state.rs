@@ -74,6 +74,7 @@ impl TaskState {
             Behavior::Travel => Purpose::Travel,
             Behavior::StepAside => Purpose::Aside,
             Behavior::InterceptPlayer
+            | Behavior::TakePosition
             | Behavior::Custom(_)
             | Behavior::Dodge
             | Behavior::FleeVehicle => Purpose::Post,
@@ -155,11 +156,14 @@ impl TaskState {
         agent.selector.considered.retain(|it| is_evasion(it.behavior));
         let mut offers = Offers::new(context.settings, now, self.chosen);
         propose(agent, &mut offers);
+        self.choose_at = self.choose_at.min(offers.next_round_at);
         if offers.wants_next_round {
             self.choose_within(agent, context.settings.planning.reconsider, now);
         }
         self.task_request = offers.plan_request.map(|(behavior, patience)| {
-            let lacks = (!self.has_path()).then_some(Lack { behavior, threat: None });
+            let lacks = behavior
+                .filter(|_| !self.has_path())
+                .map(|behavior| Lack { behavior, threat: None });
             PlanRequest::new(now, patience, lacks)
         });
         self.switch_to(agent, offers.best, now);

@@ -93,8 +93,13 @@ pub struct ProjectileForecast {
 impl ProjectileForecast {
     /// Makes room for a usual throw.
     pub(crate) fn reserve(&mut self) {
-        self.keys.reserve(256usize.saturating_sub(self.keys.len()));
-        self.bounces.reserve(32usize.saturating_sub(self.bounces.len()));
+        self.reserve_keys(256);
+    }
+
+    /// Makes room for so many keys, and for bounces to match.
+    pub(crate) fn reserve_keys(&mut self, keys: usize) {
+        self.keys.reserve(keys.saturating_sub(self.keys.len()));
+        self.bounces.reserve((keys / 8).saturating_sub(self.bounces.len()));
     }
 
     pub(super) fn clear(&mut self) {
@@ -126,6 +131,11 @@ impl ProjectileForecast {
     /// Points from the start to the end, in meters, that are close enough to draw as lines.
     pub fn arc(&self) -> impl ExactSizeIterator<Item = Vec3> + DoubleEndedIterator + Clone {
         self.keys.iter().map(|key| key.state.position)
+    }
+
+    /// The same points, each with its time before it and its spread after it.
+    pub(crate) fn timed_arc(&self) -> impl Iterator<Item = (f32, Vec3, f32)> {
+        self.keys.iter().map(|key| (key.time, key.state.position, key.spread))
     }
 
     /// The motion `time` seconds from the start. Times outside the forecast give its nearest end.

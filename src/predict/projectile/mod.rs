@@ -33,7 +33,7 @@ pub(crate) use learn::Watch;
 pub(crate) use movers::Mover;
 pub(crate) use riding::Moving;
 
-use super::{Blast, MAX_SECONDS, check_motion, check_seconds};
+use super::{Blast, MAX_DAMAGE, MAX_SECONDS, check_motion, check_seconds};
 use crate::Result;
 use crate::level::Collision;
 use crate::util::check;
@@ -101,6 +101,9 @@ pub struct Projectile {
     pub physics: Physics,
     /// The seconds after which a fuse that waits for contact is taken for a dud; 10 at first.
     pub lifetime: f32,
+    /// What it deals to a body that it flies or rolls into, beside any blast.
+    #[serde(default)]
+    pub touch_damage: f32,
 }
 
 impl Projectile {
@@ -116,16 +119,35 @@ impl Projectile {
             tags: Vec::new(),
             physics: Physics::default(),
             lifetime: LIFETIME,
+            touch_damage: 0.0,
         }
     }
 
-    /// A rocket of 100 damage that flies straight and goes off on impact.
+    /// A rocket of 100 damage that flies straight and goes off on impact, be it on a body.
     pub fn rocket(from: Vec3, velocity: Vec3, blast_radius: f32) -> Self {
         Self {
             fuse: Fuse::Impact,
             physics: Physics { gravity: Vec3::ZERO, ..Physics::exact() },
             ..Self::grenade(from, velocity, 0.0, blast_radius)
         }
+    }
+
+    /// A ball of `radius` meters that flies straight, and deals `damage` to the body that it meets.
+    /// For an arrow, give its physics gravity.
+    pub fn shot(from: Vec3, velocity: Vec3, radius: f32, damage: f32) -> Self {
+        let rocket = Self::rocket(from, velocity, Blast::NONE.radius);
+        let physics = Physics { radius, frozen: true, ..rocket.physics };
+        Self { blast: Blast::NONE, touch_damage: damage, physics, ..rocket }
+    }
+
+    /// Whether it goes off on a body that it meets.
+    pub(crate) fn goes_off_on_bodies(&self) -> bool {
+        self.fuse == Fuse::Impact && self.blast.damage > 0.0
+    }
+
+    /// All that a body in its way takes.
+    pub(crate) fn damage_in_flight(&self) -> f32 {
+        self.touch_damage + if self.goes_off_on_bodies() { self.blast.damage } else { 0.0 }
     }
 
     /// Follows the projectile until it goes off.
@@ -185,6 +207,7 @@ impl Projectile {
             check::vector("spin", self.spin, MAX_SPIN, "rad/s"),
             check::rotation("rotation", self.rotation).map(drop),
             check_seconds("lifetime", self.lifetime),
+            check::range("touch_damage", self.touch_damage, 0.0..=MAX_DAMAGE, ""),
             self.fuse.check(),
             self.blast.check(),
             self.physics.check(),

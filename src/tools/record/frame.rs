@@ -1,4 +1,5 @@
-//! What is kept of one moment. A change to these types needs a new version of the format.
+//! What is kept of one moment. A change to these types, but a new last variant, needs a new version of
+//! the format.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,8 @@ pub enum Look {
     Vehicle(Vec2),
     /// An area, or a forecast of the game's own.
     Area,
+    /// A line of fire or of sight. While it fires, its path is the outline of its cone.
+    Gun,
 }
 
 /// Something that happened to an agent. It reads as `text`, the name of `about`, then `why`.

@@ -197,7 +197,10 @@ fn note(event: &Event, time: f64) -> Option<Note> {
         EventKind::GaveUp(player) => ("gave up on", Some(player.into())),
         EventKind::Arrived => ("arrived", None),
         EventKind::Blocked => ("is blocked", None),
-        EventKind::DodgeEnded(_) => return None,
+        EventKind::PositionTaken => ("took its position", None),
+        EventKind::PositionLost => ("gave up its position", None),
+        EventKind::NoPosition => ("found no position", None),
+        EventKind::DodgeEnded(_) | EventKind::PositionsFound => return None,
     };
     let agent = event.agent.into();
     Some(Note { time, agent, text: text.to_owned(), about, damage: 0.0, why: None })

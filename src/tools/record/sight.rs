@@ -80,9 +80,11 @@ fn agent(
 fn threat(world: &World, threat: &ThreatInfo) -> Sighting {
     let mut seen = Sighting::new(threat.id, Look::Area, threat.position, 0.0);
     if let Some((forecast, age)) = world.projectile_forecast(threat.id) {
-        let due = forecast.explosion().map(|it| world.time() + f64::from(it.time - age));
-        let blast = world.situation().map.hazard(threat.id).map(|it| it.0);
-        let radius = blast.and_then(|it| Some(-it.gap(it.source(0.0)?)));
+        let due = forecast
+            .explosion()
+            .filter(|_| threat.has_blast)
+            .map(|it| world.time() + f64::from(it.time - age));
+        let radius = world.situation().map.hazard(threat.id).and_then(|it| it.0.blast_radius());
         seen.look = Look::Projectile(radius.unwrap_or(0.0), due);
         seen.path.extend(forecast.arc());
     } else if let Some((forecast, age)) = world.vehicle_forecast(threat.id) {
@@ -92,6 +94,13 @@ fn threat(world: &World, threat: &ThreatInfo) -> Sighting {
         seen.position = pose.position;
         seen.heading = pose.heading;
         seen.path.extend(forecast.poses().iter().filter(|it| it.time > age).map(|it| it.position));
+    } else if let Some((hazard, start)) = world.situation().map.hazard(threat.id)
+        && let Some(line) = hazard.line_of_fire()
+    {
+        let age = (world.time() - start) as f32;
+        seen.look = Look::Gun;
+        seen.heading = hazard.placement(age).map_or(0.0, |it| it.0.heading);
+        seen.path = Some(line.outline(age)).filter(|it| it.1).map(|it| it.0).unwrap_or_default();
     }
     seen
 }

@@ -4,6 +4,7 @@ use super::schema;
 use crate::agent::{self, KnownThreat, Order, PathFollower, Player};
 use crate::behavior::{Agent, Sighting};
 use crate::plan::Via;
+use crate::position::{Points, Question};
 use crate::threat::Tracker;
 use crate::util::ids::Id;
 use crate::{Motion, World};
@@ -59,6 +60,26 @@ pub(super) fn lessons(world: &World) -> schema::Lessons {
     }
 }
 
+pub(super) fn tactics(world: &World) -> schema::Tactics {
+    let asked = |(id, agent): (_, &Agent)| {
+        Some((id, question(&agent.tasks.take_position.asked.as_ref()?.question)))
+    };
+    schema::Tactics {
+        owners: world
+            .threats
+            .trackers
+            .iter()
+            .filter_map(|(id, it)| Some((id, it.owner?)))
+            .collect(),
+        asked: world.agents.iter().filter_map(asked).collect(),
+    }
+}
+
+fn question(Question { query, points, start }: &Question) -> schema::Question {
+    let Points { from, sees, friends } = points.clone();
+    schema::Question { query: text(query), from, sees, friends, start: *start }
+}
+
 /// Plain numbers and names always serialize.
 fn text(value: &impl serde::Serialize) -> String {
     ron::to_string(value).unwrap_or_default()
@@ -81,6 +102,7 @@ fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
                 schema::Order::Follow { points, speed, next }
             }
             Order::Chase(player) => schema::Order::Chase(player),
+            Order::TakePosition(it) => schema::Order::TakePosition(question(&it)),
         },
         speed_limit: state.overrides.speed_limit,
         busy_until: state.overrides.busy_until,

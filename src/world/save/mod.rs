@@ -34,8 +34,12 @@ impl World {
     ///
     /// What a game loads is left out: the level, the profiles, the behaviors' code and the budget.
     pub fn save(&self) -> Result<Vec<u8>> {
-        let body = postcard::to_allocvec(&(capture::durable(self), capture::lessons(self)))
-            .and_then(|body| exact::write(self, body));
+        let body = postcard::to_allocvec(&(
+            capture::durable(self),
+            capture::lessons(self),
+            capture::tactics(self),
+        ))
+        .and_then(|body| exact::write(self, body));
         let body =
             body.map_err(|error| Error::invalid("world", format!("cannot be saved: {error}")))?;
         let (bytes, checksum) = file::seal(&body);
@@ -65,7 +69,7 @@ impl World {
 
     fn restore_from(
         &mut self,
-        SaveFile { checksum, durable, lessons, exact }: SaveFile,
+        SaveFile { checksum, durable, lessons, tactics, exact }: SaveFile,
         any_level: bool,
     ) -> Result<()> {
         let mut differences = Vec::new();
@@ -91,7 +95,8 @@ impl World {
             fit::level(&durable, &self.terrain, &terrain, any_level, &mut differences)?;
         }
 
-        let mut things = things.map_or_else(|| rebuild::things(&durable, &lessons), Ok)?;
+        let mut things =
+            things.map_or_else(|| rebuild::things(&durable, &lessons, &tactics), Ok)?;
         for (_, slot) in things.agents.iter_mut() {
             let profile = &mut slot.agent.state.profile;
             *profile = *profiles.get(&profile.index()).ok_or_else(damaged)?;

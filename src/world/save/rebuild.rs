@@ -6,9 +6,10 @@ use super::exact::Things;
 use super::file::damaged;
 use super::schema;
 use crate::agent::{AgentState, GamePath, KnownThreat, Order, Overrides, Player, Shout};
-use crate::behavior::{Agent, Sighting};
+use crate::behavior::{Agent, Inquiry, Sighting};
 use crate::nav::TerrainEdits;
 use crate::plan::{Cursor, Via, Waypoint};
+use crate::position::{Points, Question};
 use crate::predict::{Calibration, Learner, Projectile, Vehicle};
 use crate::threat::{Lessons, Solids, Tracker, Watches};
 use crate::util::ids::{Id, Slots};
@@ -25,13 +26,17 @@ pub(super) fn edits(saved: &schema::Edits) -> TerrainEdits {
 }
 
 /// Each agent's profile is left as its place among the save's.
-pub(super) fn things(saved: &schema::Durable, learned: &schema::Lessons) -> Result<Things> {
+pub(super) fn things(
+    saved: &schema::Durable,
+    learned: &schema::Lessons,
+    tactics: &schema::Tactics,
+) -> Result<Things> {
     let scales: BTreeMap<_, _> = learned.players.iter().map(|it| (it.0.index(), it.1)).collect();
-    Ok(Things {
+    let mut things = Things {
         lessons: lessons(learned)?,
         watches: Watches::default(),
         solids: Solids::default(),
-        agents: Slots::from_table(&saved.agents, |_, it| Ok(AgentSlot::new(agent(it, saved.now))))?,
+        agents: Slots::from_table(&saved.agents, |_, it| agent(it, saved.now).map(AgentSlot::new))?,
         players: Slots::from_table(&saved.players, |id, it| {
             let schema::Body { position, velocity, observed_at, pending } = it.body;
             let mut player =
@@ -43,10 +48,23 @@ pub(super) fn things(saved: &schema::Durable, learned: &schema::Lessons) -> Resu
             Ok(player)
         })?,
         trackers: Slots::from_table(&saved.threats, |_, it| threat(it))?,
-    })
+    };
+    for &(threat, owner) in &tactics.owners {
+        things.trackers.get_mut(threat).map_err(|_| damaged())?.owner = Some(owner);
+    }
+    for (agent, asked) in &tactics.asked {
+        let slot = things.agents.get_mut(*agent).map_err(|_| damaged())?;
+        slot.agent.tasks.take_position.asked = Some(Box::new(Inquiry::new(question(asked)?)));
+    }
+    Ok(things)
 }
 
-fn agent(saved: &schema::Agent, now: f64) -> Agent {
+fn question(saved: &schema::Question) -> Result<Question> {
+    let points = Points { friends: saved.friends.clone(), ..Points::new(&saved.from, &saved.sees) };
+    Ok(Question { query: parse(&saved.query)?, points, start: saved.start })
+}
+
+fn agent(saved: &schema::Agent, now: f64) -> Result<Agent> {
     let profile = ProfileId::from_bits(saved.profile as u64);
     let mut agent = Agent::new(AgentState::new(profile, saved.body.position, saved.seed));
     let state = &mut agent.state;
@@ -62,6 +80,7 @@ fn agent(saved: &schema::Agent, now: f64) -> Agent {
             Order::Follow(GamePath { points: points.clone(), speed, next })
         }
         schema::Order::Chase(player) => Order::Chase(player),
+        schema::Order::TakePosition(ref it) => Order::TakePosition(Box::new(question(it)?)),
     };
     state.overrides = Overrides {
         speed_limit: saved.speed_limit,
@@ -96,7 +115,7 @@ fn agent(saved: &schema::Agent, now: f64) -> Agent {
         path.cursor = Cursor { next: 1, crossing: Some(0.0) };
         path.start = began_at;
     }
-    agent
+    Ok(agent)
 }
 
 fn known_threat(saved: &schema::Knowledge) -> KnownThreat {
@@ -118,7 +137,12 @@ fn threat(saved: &schema::Threat) -> Result<Tracker> {
     let mut tracker = Tracker::removed(saved.active_at);
     if let Some(text) = &saved.definition {
         let definition = parse(text)?;
-        tracker.define(Threat { definition, team: saved.team, tags: saved.tags.clone() });
+        tracker.define(Threat {
+            definition,
+            team: saved.team,
+            owner: None,
+            tags: saved.tags.clone(),
+        });
     }
     tracker.born_at = saved.born_at;
     tracker.pending = saved.pending.map(motion);
@@ -127,7 +151,10 @@ fn threat(saved: &schema::Threat) -> Result<Tracker> {
 
 fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     ron::from_str(text).map_err(|error| {
-        Error::invalid("save", format!("has a threat that this build cannot read: {}", error.code))
+        Error::invalid(
+            "save",
+            format!("has a threat or a query that this build cannot read: {}", error.code),
+        )
     })
 }
 

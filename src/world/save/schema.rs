@@ -1,4 +1,4 @@
-//! The durable part of a save, version 3: all that a later build needs in order to go on.
+//! The durable part of a save, version 4: all that a later build needs in order to go on.
 //!
 //! It is written in postcard's format, which stores fields and variants by position. So any change
 //! here, but a new last variant, takes a new version and a migration. It names no private type of
@@ -41,6 +41,25 @@ pub struct Lessons {
     pub vehicles: Vec<(String, f32)>,
     /// The factor on each player's spread.
     pub players: Vec<(PlayerId, f32)>,
+}
+
+/// It follows [`Lessons`]. Versions 1 to 3 have none.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tactics {
+    /// Each threat that has an owner.
+    pub owners: Vec<(ThreatId, AgentId)>,
+    /// The last position query that the game asked for each agent.
+    pub asked: Vec<(AgentId, Question)>,
+}
+
+/// A position query in RON, with all that it is asked about.
+#[derive(Serialize, Deserialize)]
+pub struct Question {
+    pub query: String,
+    pub from: Vec<Vec3>,
+    pub sees: Vec<Vec3>,
+    pub friends: Vec<Vec3>,
+    pub start: Vec3,
 }
 
 /// Enough of the level to know it again.
@@ -130,6 +149,7 @@ pub enum Order {
     GoTo(Vec3),
     Follow { points: Vec<Vec3>, speed: f32, next: usize },
     Chase(PlayerId),
+    TakePosition(Question),
 }
 
 /// What an agent knows of one threat.

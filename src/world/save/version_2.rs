@@ -78,6 +78,6 @@ fn projectile(old: Projectile) -> predict::Projectile {
             Integrator::Rapier { hz, spin_cap } => predict::Physics::rapier(hz, spin_cap),
         }
     };
-    let rotation = glam::Quat::IDENTITY;
-    predict::Projectile { position, velocity, spin, rotation, fuse, blast, tags, physics, lifetime }
+    let usual = predict::Projectile::grenade(position, velocity, 0.0, blast.radius);
+    predict::Projectile { spin, fuse, blast, tags, physics, lifetime, ..usual }
 }

@@ -1,14 +1,18 @@
-//! Threat kinds and tunings.
+//! Threat kinds, tunings and position queries.
 #![no_main]
 
 use sidestep::glam::Vec3;
 use sidestep::internal::text;
+use sidestep::position::PositionQuery;
 use sidestep::predict::{ThreatKind, Tuning};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| read(bytes));
 
 fn read(bytes: &[u8]) {
     let Ok(ron) = text::decode(bytes) else { return };
+    if let Ok(query) = PositionQuery::parse(&ron).map_err(|it| it.to_string()) {
+        query.within(5.0).unwrap();
+    }
     if let Ok(tuning) = Tuning::parse(&ron) {
         assert_eq!(Tuning::parse(&tuning.to_ron()), Ok(tuning));
     }

@@ -20,7 +20,7 @@ namespace Sidestep
     public enum AgentAction { None, Run, Wait, Hold, Crouch, Freeze, Move, Link }
 
     /// <summary>Why an agent moves.</summary>
-    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom, StepAside }
+    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom, StepAside, TakePosition }
 
     /// <summary>How an agent's planning ended.</summary>
     public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred, Uncertain, Blocked }
@@ -29,13 +29,13 @@ namespace Sidestep
     public enum PathAnswer { None, Go, Wait, Detour }
 
     /// <summary>What happened to an agent.</summary>
-    public enum EventKind { ThreatNoticed, Shouted, DodgeBegun, DodgeEnded, Trapped, PlayerReached, GaveUp, Arrived, Blocked }
+    public enum EventKind { ThreatNoticed, Shouted, DodgeBegun, DodgeEnded, Trapped, PlayerReached, GaveUp, Arrived, Blocked, PositionTaken, PositionLost, NoPosition, PositionsFound }
 
     /// <summary>What to draw.</summary>
     public enum ShapeKind { Segment, Circle, Rectangle }
 
     /// <summary>What a <see cref="DebugShape"/> stands for.</summary>
-    public enum Meaning { Danger, Arc, Bounce, Blast, Spread, Sweep, PlayerForecast, Route, Wait, Refuge, Destination, Meeting, Obstacle, Blockage }
+    public enum Meaning { Danger, Arc, Bounce, Blast, Spread, Sweep, PlayerForecast, Route, Wait, Refuge, Destination, Meeting, Obstacle, Blockage, Fire, Aim, Position, Enemy, Target, Score }
 
     [System.Flags]
     internal enum Given { Velocity = 1, Rotation = 2, Spin = 4, Fuse = 8 }
