@@ -1,10 +1,11 @@
-//! `sidestep check`: validates profiles, scenarios and threat kinds.
+//! `sidestep check`: validates profiles, scenarios, threat kinds and position queries.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use sidestep::internal::Lineage;
 use sidestep::internal::text;
+use sidestep::position::PositionQuery;
 use sidestep::predict::ThreatKind;
 
 use super::document::{Document, Kind};
@@ -41,6 +42,10 @@ fn check(path: &Path, resolved: bool) -> Result<()> {
         Kind::Threat => {
             ThreatKind::parse(&document.text).map_err(|error| error.in_file(path))?;
             "threat kind"
+        }
+        Kind::Query => {
+            PositionQuery::parse(&document.text).map_err(|error| error.in_file(path))?;
+            "position query"
         }
         Kind::Profile => {
             Lineage::load(path)?.warnings().iter().for_each(output::warn);

@@ -15,6 +15,8 @@ pub enum Demo {
     Street,
     /// Two floors: a bridge shields those on it from what happens below.
     Floors,
+    /// A squad crosses a street under a sweeping gun, and takes cover beyond it.
+    Gunfire,
 }
 
 impl Demo {
@@ -25,6 +27,9 @@ impl Demo {
             }
             Self::Floors => {
                 ("floors", "sidestep-demo-floors.html", include_str!("../../demos/floors.ron"))
+            }
+            Self::Gunfire => {
+                ("gunfire", "sidestep-demo-gunfire.html", include_str!("../../demos/gunfire.ron"))
             }
         };
         options.replay.get_or_insert_with(|| page.into());

@@ -19,6 +19,7 @@ pub(crate) enum Kind {
     Profile,
     Scenario,
     Threat,
+    Query,
 }
 
 /// A file's text, which may differ from what is on disk.
@@ -42,9 +43,11 @@ impl<'a> Document<'a> {
         let outline = Outline::new(&self.text);
         let name = outline.get("").unwrap_or_default().split('(').next().unwrap_or_default();
         let has = |fields: &[&str]| fields.iter().any(|field| outline.get(field).is_some());
-        match text::nearest(name.trim(), ["Profile", "Scenario", "ThreatKind"]) {
+        match text::nearest(name.trim(), ["Profile", "Scenario", "ThreatKind", "PositionQuery"]) {
             Some("Scenario") => Kind::Scenario,
             Some("ThreatKind") => Kind::Threat,
+            Some("PositionQuery") => Kind::Query,
+            None if has(&["within", "when", "curves"]) => Kind::Query,
             None if has(&["seconds", "level", "agents"]) => Kind::Scenario,
             None if has(&["projectile", "vehicle"]) => Kind::Threat,
             _ => Kind::Profile,
@@ -119,6 +122,8 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
             "agent" => named("agents"),
             "grenade" => named("grenades"),
             "vehicle" => named("vehicles"),
+            "shot" => named("shots"),
+            "gun" => named("guns"),
             "player" => named("players"),
             "box" => rest.parse::<usize>().ok().map(|n| format!("level[0][{}]", n.max(1) - 1)),
             "link" => rest.parse::<usize>().ok().map(|n| format!("links[{}]", n.max(1) - 1)),
@@ -132,7 +137,7 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
     let field = message.split('`').nth(1).filter(|_| !message.contains("there is no profile"));
     let Some(thing) = thing else { return field.into_iter().map(str::to_owned).collect() };
     let fields = field.map_or(vec!["extends", "profile"], |field| vec![field]);
-    let within = |field| [format!("{thing}.{field}"), format!("{thing}.does.{field}")];
+    let within = |field| ["", "does.", "take_cover."].map(|part| format!("{thing}.{part}{field}"));
     let mut paths: Vec<_> = fields.iter().flat_map(within).collect();
     paths.push(thing);
     paths

@@ -48,7 +48,7 @@ pub enum Command {
         #[command(flatten)]
         options: run::Options,
     },
-    /// Validate profiles, scenarios and threat kinds.
+    /// Validate profiles, scenarios, threat kinds and position queries.
     Check {
         /// RON files of any of these.
         #[arg(required = true, value_name = "FILE")]

@@ -15,7 +15,7 @@ pub(super) fn print_resolved(document: &Document<'_>) -> Result<()> {
         Kind::Profile => output::print(&table(&Lineage::load(document.path)?)?),
         Kind::Scenario => (document.scene()?.script().profiles.keys())
             .try_for_each(|name| output::print(&table(&document.lineage(name, &text::read)?)?)),
-        Kind::Threat => Ok(()),
+        Kind::Threat | Kind::Query => Ok(()),
     }
 }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use sidestep::glam::{Quat, Vec3};
 use sidestep::predict::{Falloff, Projectile};
 
-use super::physics::{BallPhysics, Body, Car, DT, FULL_DAMAGE, RATE, Solids, Stance, tick_at};
+use super::physics::{
+    BallPhysics, Body, Car, DT, FULL_DAMAGE, LiveGun, LiveShot, RATE, Solids, Stance, tick_at,
+};
 use super::scenario::{Grenade, Kinds, Thing};
 use crate::unmapped::unmapped;
 
@@ -24,6 +26,10 @@ pub struct State {
     pub grenades: Vec<Option<LiveGrenade>>,
     /// `None` before a vehicle starts.
     pub vehicles: Vec<Option<Car>>,
+    /// `None` before a shot is fired and after the tick on which it ends.
+    pub shots: Vec<Option<LiveShot>>,
+    /// `None` before a gun starts and once it has ended.
+    pub guns: Vec<Option<LiveGun>>,
     /// What kind of threat each is, as a game would know.
     pub kinds: Arc<Kinds>,
 }
@@ -53,10 +59,13 @@ impl State {
         let players = self.players.iter().zip(0..).map(|(it, n)| (Thing::Player(n), it.position));
         let vehicles = self.vehicles.iter().zip(0..);
         let grenades = self.grenades.iter().zip(0..);
+        let (shots, guns) = (self.shots.iter().zip(0..), self.guns.iter().zip(0..));
         agents
             .chain(players)
             .chain(vehicles.filter_map(|(it, n)| Some((Thing::Vehicle(n), it.as_ref()?.position))))
             .chain(grenades.filter_map(|(it, n)| Some((Thing::Grenade(n), it.as_ref()?.position))))
+            .chain(shots.filter_map(|(it, n)| Some((Thing::Shot(n), it.as_ref()?.position))))
+            .chain(guns.filter_map(|(it, n)| Some((Thing::Gun(n), it.as_ref()?.muzzle))))
     }
 }
 

@@ -6,6 +6,7 @@ mod cases;
 mod command;
 mod crowds;
 mod drawing;
+mod fire;
 mod kinds;
 mod ledges;
 mod refusals;

@@ -2,7 +2,7 @@
 
 import { css } from "./replay.js";
 
-/** @import { ColorName, Figure, Floor, Moment, Pose, Replay } from "./replay.js" */
+/** @import { ColorName, Figure, Floor, Moment, Point, Pose, Replay } from "./replay.js" */
 
 /** Room shown around the action, in meters. */
 const MARGIN = 8;
@@ -31,6 +31,11 @@ const STYLES = {
   destination: ["route", 0.95, 2, false],
   obstacle: ["vehicle", 0.9, 1.5, false],
   blockage: ["hurt", 0.9, 1.5, true],
+  fire: ["gun", 0.95, 2, false],
+  aim: ["gun", 0.5, 1, true],
+  position: ["route", 0.95, 2, false],
+  enemy: ["gun", 0.95, 2, false],
+  target: ["player", 0.9, 2, false],
 };
 
 export class MapView {
@@ -148,6 +153,7 @@ export class MapView {
     pen.textAlign = "center";
     const pixel = plan.pixel * this.camera.scale;
     pen.drawImage(this.paintFloor(moment), ...this.place(...plan.origin), plan.columns * pixel, plan.rows * pixel);
+    this.drawHeat(moment);
     this.drawDanger(moment);
     for (let index = things.length - 1; index >= 0; index--) this.drawTrail(index, moment);
     for (const [shown, hidden, figure] of figures) {
@@ -160,16 +166,28 @@ export class MapView {
   drawDanger(moment) {
     const { danger, danger_seconds } = this.palette;
     const last = danger.length - 1;
+    for (const [, , center, size, from, , damage] of this.replay.danger(moment)) {
+      const left = Math.max(0, from - moment.tick) / this.replay.data.rate;
+      const color = danger[Math.min(last, Math.round((left / danger_seconds) * last))];
+      this.square(center, size, color, 0.22 + 0.4 * Math.min(1, damage / 100));
+    }
+  }
+
+  /** @param {Moment} moment */
+  drawHeat(moment) {
+    for (const [, , , center, size, tenths] of this.replay.heat(moment)) {
+      this.square(center, size, this.palette.route, 0.05 + 0.045 * tenths);
+    }
+  }
+
+  /** @type {(center: Point, size: number, color: number, opacity: number) => void} In centimeters. */
+  square([x, , z], size, color, opacity) {
     // Squares end on whole pixels, so that neighbors leave no seam.
     const snap = (/** @type {number} */ value) => Math.round(value * devicePixelRatio) / devicePixelRatio;
-    for (const [, , [x, , z], size, from, , damage] of this.replay.danger(moment)) {
-      const left = Math.max(0, from - moment.tick) / this.replay.data.rate;
-      const [west, north] = this.place((x - size / 2) / 100, (z - size / 2) / 100).map(snap);
-      const [east, south] = this.place((x + size / 2) / 100, (z + size / 2) / 100).map(snap);
-      this.pen.fillStyle = css(danger[Math.min(last, Math.round((left / danger_seconds) * last))]);
-      this.pen.globalAlpha = 0.22 + 0.4 * Math.min(1, damage / 100);
-      this.pen.fillRect(west, north, east - west, south - north);
-    }
+    const [west, north] = this.place((x - size / 2) / 100, (z - size / 2) / 100).map(snap);
+    const [east, south] = this.place((x + size / 2) / 100, (z + size / 2) / 100).map(snap);
+    Object.assign(this.pen, { fillStyle: css(color), globalAlpha: opacity });
+    this.pen.fillRect(west, north, east - west, south - north);
   }
 
   /** @type {(figure: Figure, moment: Moment) => void} */
@@ -180,6 +198,7 @@ export class MapView {
     const pixels = points.map(([x, , z]) => this.place(x / 100, z / 100));
     if (pixels.length === 1) this.circle(pixels[0], Math.max(4, (radius / 100) * this.camera.scale));
     else this.line(pixels);
+    if (meaning === "fire") this.fill(color, 0.35);
     this.stroke(color, aside ? opacity * 0.35 : opacity, width, dashed);
   }
 
@@ -192,7 +211,7 @@ export class MapView {
     const pose = this.replay.pose(index, moment.tick);
     if (!pose) return;
     const [age, span] = [moment.tick - first, 3 * this.replay.data.rate];
-    const end = { agent: age, player: age, vehicle: age + span, grenade: Infinity }[kind];
+    const end = { agent: age, player: age, vehicle: age + span, grenade: Infinity, shot: age, gun: age }[kind];
     const [start, last] = this.replay.stretch(index, moment.tick);
     const poses = this.replay.tracks[index].slice(Math.max(start - first, age - span), Math.min(end, last - first) + 1);
     this.line(poses.map(({ x, z }) => this.place(x, z)));
@@ -231,11 +250,12 @@ export class MapView {
       this.stroke("panel", opacity, 2);
       reach = Math.abs(across * Math.sin(pose.heading)) + Math.abs(along * Math.cos(pose.heading));
     } else {
+      const isBall = kind === "grenade" || kind === "shot";
       if (kind === "grenade") reach = MIN_BODY - 1;
       this.circle([0, 0], reach);
       this.stroke("panel", opacity, 3);
       this.fill(color, opacity);
-      if (kind !== "grenade") {
+      if (!isBall) {
         this.line([[0, 0], [0, reach + 3]]);
         this.stroke(color, opacity, 3);
       }
@@ -247,7 +267,7 @@ export class MapView {
       this.stroke("text", 1, 1.5);
     }
     const uncrowded = this.replay.data.things.length <= CROWD || scale >= NAMING_SCALE;
-    if (index === moment.chosen || (uncrowded && opacity === 1)) {
+    if (index === moment.chosen || (uncrowded && opacity === 1 && kind !== "shot")) {
       const fuse = blast === Infinity ? "" : ` ${((blast - moment.tick) / this.replay.data.rate).toFixed(1)} s`;
       pen.beginPath();
       this.stroke("panel", 1, 3);

@@ -5,7 +5,7 @@
  * @typedef {{x: number, y: number, z: number, heading: number}} Pose In meters and radians.
  * @typedef {object} Thing
  * @property {string} name
- * @property {"agent" | "player" | "vehicle" | "grenade"} kind
+ * @property {"agent" | "player" | "vehicle" | "grenade" | "shot" | "gun"} kind
  * @property {[number, number]} half_size In meters.
  * @property {number} first
  * @property {number[]} steps Changes of x, y, z and heading, tick after tick.
@@ -15,12 +15,13 @@
  * @typedef {{owner: number, meaning: string, points: Point[], radius: number}} Figure
  * @typedef {[shown: number, hidden: number, center: Point, size: number,
  *   from: number, until: number, damage: number]} Patch
+ * @typedef {[shown: number, hidden: number, agent: number, center: Point, size: number, tenths: number]} Heat
  * @typedef {{tick: number, kind: string, thing: number | null, text: string, damage: number}} Happening
  * @typedef {[tick: number, runs: [start: number, length: number, value: number][]]} Change
  * @typedef {{height: number, bottom: number, runs: number[], changes: Change[]}} Floor
  * @typedef {{origin: [number, number], pixel: number, columns: number, rows: number, floors: Floor[]}} Plan
  * @typedef {"panel" | "text" | "agent" | "hurt" | "player" | "vehicle" | "grenade" | "forecast"
- *   | "route"} ColorName
+ *   | "route" | "shot" | "gun"} ColorName
  * @typedef {object} Data
  * @property {string} title
  * @property {string} policy
@@ -33,6 +34,7 @@
  * @property {Thing[]} things
  * @property {[shown: number, hidden: number, figure: Figure][]} figures
  * @property {Patch[]} danger
+ * @property {Heat[]} heat
  * @property {Happening[]} events
  * @property {string[]} texts
  * @property {string[]} failed
@@ -151,6 +153,22 @@ export class Replay {
       }
     }
     return soonest.values();
+  }
+
+  /**
+   * The squares on view of the chosen agent's heat map. With nobody chosen, the best of all agents'.
+   * @param {Moment} moment
+   */
+  heat({ tick, floor, chosen }) {
+    /** @type {Map<string, Heat>} */
+    const best = new Map();
+    for (const square of this.data.heat) {
+      const [shown, hidden, agent, [x, y, z], , tenths] = square;
+      if (shown > tick) break;
+      if (hidden <= tick || agent !== (chosen ?? agent) || this.floorAt(y / 100, tick) !== floor) continue;
+      if (tenths >= (best.get(`${x} ${z}`)?.[5] ?? 0)) best.set(`${x} ${z}`, square);
+    }
+    return best.values();
   }
 
   /** @param {number} tick */

@@ -3,7 +3,7 @@
 use rapier3d::parry::bounding_volume::Aabb;
 use sidestep::glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::constants::{CHEST, CROUCHED_CHEST};
+use super::constants::{CHEST, CROUCHED_CHEST, HEAD};
 use super::solids::{Ground, Solid, Solids};
 use super::{GRAVITY, MIN_FLATNESS};
 
@@ -118,6 +118,29 @@ impl Body {
     pub fn chest(&self, stance: Stance) -> Vec3 {
         let chest = if stance == Stance::Crouched { CROUCHED_CHEST } else { CHEST };
         self.position + Vec3::Y * chest * (self.build.height / BODY_HEIGHT)
+    }
+
+    /// How tall it is in a stance.
+    pub fn height(&self, stance: Stance) -> f32 {
+        self.build.height * if stance == Stance::Crouched { 0.5 } else { 1.0 }
+    }
+
+    /// The point that it sees from, and that a gun may hit beside its chest.
+    pub fn head(&self, stance: Stance) -> Vec3 {
+        self.position + Vec3::Y * (HEAD * self.height(stance) / BODY_HEIGHT)
+    }
+
+    /// The same body, put elsewhere with no regard for walls.
+    #[must_use]
+    pub fn at(mut self, feet: Vec3) -> Self {
+        self.position = feet;
+        self
+    }
+
+    /// A player's capsule.
+    pub fn of_player(feet: Vec3) -> Self {
+        let build = Build::new(0.3, 0.0, 0.0);
+        Self { build, position: feet, velocity: Vec3::ZERO, footing: Footing::Ground(feet.y) }
     }
 
     /// Meters from a point to the capsule's skin; zero inside it.

@@ -14,6 +14,8 @@ pub(crate) const MIN_FLATNESS: f32 = 0.642;
 pub(crate) const CHEST: f32 = 1.0;
 /// The same on a crouching body.
 pub(crate) const CROUCHED_CHEST: f32 = 0.5;
+/// The height of its head, in meters. It crouches to half of that.
+pub(crate) const HEAD: f32 = 1.65;
 /// A time this little after a tick is that tick, written with an `f32`'s rounding. In ticks.
 const TICK_TOLERANCE: f64 = 0.01;
 

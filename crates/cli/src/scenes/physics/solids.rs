@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::{self, PointQuery, Ray, RayCast, RayIntersection};
-use rapier3d::parry::shape::{Cuboid, Shape, SharedShape, TriMeshFlags, Triangle};
+use rapier3d::parry::query::{self, PointQuery, Ray, RayCast, RayIntersection, ShapeCastOptions};
+use rapier3d::parry::shape::{Ball, Cuboid, Shape, SharedShape, TriMeshFlags, Triangle};
 use sidestep::glam::{IVec2, Vec3};
 use sidestep::level::{Tile, TileMap};
 
@@ -149,6 +149,15 @@ impl Solids {
         from == to || self.cast(&Ray::new(from, to - from), 1.0).is_none()
     }
 
+    /// The share of a `step` after which a ball meets the level.
+    pub fn sweep(&self, from: Vec3, step: Vec3, radius: f32) -> Option<f32> {
+        let region = Aabb::new(from.min(from + step) - radius, from.max(from + step) + radius);
+        let hits = self.near(&region).filter_map(|(_, solid)| {
+            solid.with_shape(|at, shape| cast_ball(from, step, radius, at, shape))
+        });
+        hits.reduce(f32::min)
+    }
+
     /// The first surface at most `depth` meters under `from`.
     pub fn ground(&self, from: Vec3, depth: f32) -> Option<Ground> {
         let ray = Ray::new(from, Vec3::NEG_Y);
@@ -179,6 +188,20 @@ impl Solids {
         self.near(&cuboid.aabb(pose))
             .any(|(_, solid)| solid.meets(pose, cuboid) && solid.with_shape(sideways))
     }
+}
+
+/// The share of a `step` after which a ball meets a shape.
+pub(super) fn cast_ball(
+    from: Vec3,
+    step: Vec3,
+    radius: f32,
+    at: &Pose,
+    shape: &dyn Shape,
+) -> Option<f32> {
+    let (start, options) =
+        (Pose::from_translation(from), ShapeCastOptions::with_max_time_of_impact(1.0));
+    let hit = query::cast_shapes(&start, step, &Ball::new(radius), at, Vec3::ZERO, shape, options);
+    Some(hit.ok()??.time_of_impact)
 }
 
 /// Covers the wanted tiles with blocks, each grown as far as it goes. They overlap, since a ball

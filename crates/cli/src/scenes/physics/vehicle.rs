@@ -8,7 +8,7 @@ use sidestep::glam::{DVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::MIN_FLATNESS;
 use super::body::Body;
-use super::solids::Solids;
+use super::solids::{Solids, cast_ball};
 
 /// The farthest that any corner moves between two looks for walls and bodies, in meters.
 const STRIDE: f32 = 0.05;
@@ -155,6 +155,13 @@ impl Car {
         !self.is_moving()
             && !shape.contains_point(&pose, blast)
             && shape.intersects_ray(&pose, &Ray::new(blast, point - blast), 1.0)
+    }
+
+    /// The share of its `step` after which a ball meets it, if it stands and did not fire that.
+    pub fn stops(&self, from: Vec3, step: Vec3, radius: f32) -> Option<f32> {
+        let (pose, shape) = (self.pose(), Cuboid::new(self.size / 2.0));
+        let is_solid = (!self.is_moving() || self.solid) && !shape.contains_point(&pose, from);
+        is_solid.then(|| cast_ball(from, step, radius, &pose, &shape))?
     }
 
     /// Meters from the center to a corner of the footprint.

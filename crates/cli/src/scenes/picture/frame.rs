@@ -8,7 +8,7 @@ use sidestep::glam::{IVec3, IVec4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use crate::canvas::{Canvas, Ink, TEXT, circle, line};
 use crate::scenes::physics::{FULL_DAMAGE, RATE};
 use crate::scenes::replay::{
-    EventKind, Figure, Kind, Mark, PALETTE, Patch, Recording, Track, meters, outline,
+    EventKind, Figure, Heat, Kind, Mark, PALETTE, Patch, Recording, Track, meters, outline,
 };
 
 /// The height of the bars over and under the map, in pixels.
@@ -66,6 +66,7 @@ impl<'a> Painter<'a> {
 
     pub fn frame(&self, tick: u32) -> Canvas {
         let mut canvas = self.ground.clone();
+        self.heat(&mut canvas, tick);
         self.danger(&mut canvas, tick);
         for Mark(shown, hidden, figure) in &self.recording.marks.figures {
             if (*shown..*hidden).contains(&tick) {
@@ -85,6 +86,22 @@ impl<'a> Painter<'a> {
 
     fn is_here(&self, point: IVec3) -> bool {
         self.recording.plan.floor_at(meters(point).y) == self.floor
+    }
+
+    fn heat(&self, canvas: &mut Canvas, tick: u32) {
+        // Each square shows the best score that any agent gives it.
+        let mut best = BTreeMap::new();
+        for &Heat(shown, hidden, _, center, size, tenths) in &self.recording.marks.heat {
+            if (shown..hidden).contains(&tick) && self.is_here(center) {
+                let known = best.entry((center.x, center.z, size)).or_insert(tenths);
+                *known = tenths.max(*known);
+            }
+        }
+        for ((x, z, size), tenths) in best {
+            let (center, half) = (meters(IVec3::new(x, 0, z)), size as f32 / 200.0);
+            let ink = Ink(PALETTE.route, 0.05 + 0.045 * f32::from(tenths));
+            canvas.rectangle(self.place(center - half), self.place(center + half), ink);
+        }
     }
 
     fn danger(&self, canvas: &mut Canvas, tick: u32) {
@@ -114,8 +131,14 @@ impl<'a> Painter<'a> {
             return;
         }
         let (ink, width, dashed) = match figure.meaning {
-            "route" | "wait" | "refuge" | "destination" => (Ink(PALETTE.route, 0.95), 2.0, false),
-            "player" | "meeting" => (Ink(PALETTE.player, 0.9), 1.5, figure.points.len() > 1),
+            "route" | "wait" | "refuge" | "destination" | "position" => {
+                (Ink(PALETTE.route, 0.95), 2.0, false)
+            }
+            "player" | "meeting" | "target" => {
+                (Ink(PALETTE.player, 0.9), 1.5, figure.points.len() > 1)
+            }
+            "fire" | "enemy" => (Ink(PALETTE.gun, 0.95), 2.0, false),
+            "aim" => (Ink(PALETTE.gun, 0.5), 1.0, true),
             "obstacle" => (Ink(PALETTE.vehicle, 0.9), 1.5, false),
             "blockage" => (Ink(PALETTE.hurt, 0.9), 1.5, true),
             "spread" | "sweep" => (Ink(PALETTE.forecast, 0.45), 1.0, true),
@@ -128,6 +151,9 @@ impl<'a> Painter<'a> {
             ),
             _ => line(figure.points.iter().map(|&point| self.place(meters(point)))),
         };
+        if figure.meaning == "fire" {
+            canvas.fill(path.clone(), Ink(PALETTE.gun, 0.35));
+        }
         canvas.stroke(path, ink, width, dashed);
     }
 
@@ -149,8 +175,10 @@ impl<'a> Painter<'a> {
             Kind::Player => PALETTE.player,
             Kind::Vehicle => PALETTE.vehicle,
             Kind::Grenade => PALETTE.grenade,
+            Kind::Shot => PALETTE.shot,
+            Kind::Gun => PALETTE.gun,
         };
-        if gone >= FLASH {
+        if gone >= if matches!(thing.kind, Kind::Shot | Kind::Gun) { 1 } else { FLASH } {
             return;
         }
         // What is on another floor shows faintly.
@@ -175,7 +203,7 @@ impl<'a> Painter<'a> {
                 canvas.stroke(circle(at, radius), Ink(color, fade), 2.0, false);
                 return;
             }
-            Kind::Grenade => {
+            Kind::Grenade | Kind::Shot => {
                 canvas.fill(circle(at, MIN_BODY + 1.0), dark);
                 canvas.fill(circle(at, MIN_BODY - 0.5), ink);
                 MIN_BODY
@@ -189,14 +217,14 @@ impl<'a> Painter<'a> {
                 canvas.stroke(line([wing(-1.0), nose, wing(1.0)]), dark, 2.0, false);
                 corners.iter().fold(0.0, |reach, corner| (at.y - corner.y).max(reach))
             }
-            Kind::Agent | Kind::Player => {
+            Kind::Agent | Kind::Player | Kind::Gun => {
                 canvas.fill(circle(at, radius + 1.5), dark);
                 canvas.fill(circle(at, radius), ink);
                 canvas.stroke(line([at, at + ahead * (radius + 3.0)]), ink, 2.5, false);
                 radius
             }
         };
-        if here && self.recording.things.len() <= MAX_NAMED {
+        if here && thing.kind != Kind::Shot && self.recording.things.len() <= MAX_NAMED {
             let start = at - Vec2::new(canvas.text_width(&thing.name) / 2.0, reach + TEXT * 0.75);
             canvas.text(&thing.name, start + 1.0, dark);
             canvas.text(&thing.name, start, ink);

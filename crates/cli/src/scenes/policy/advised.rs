@@ -7,13 +7,14 @@ use anyhow::Result;
 use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 use sidestep::nav::Link;
+use sidestep::position::Points;
 use sidestep::{
     Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Prop, Reason, Settings,
     Thing as Owner, Threat, ThreatId, World,
 };
 
 use super::{Doing, Note, Policy, threats};
-use crate::scenes::physics::{DT, Reported, Stage, Stance};
+use crate::scenes::physics::{DT, Reported, Solids, Stage, Stance};
 use crate::scenes::scenario::{Actor, Order, Thing};
 use crate::scenes::state::State;
 use crate::unmapped::unmapped;
@@ -28,7 +29,8 @@ pub struct Advised {
     /// When each agent last had an outcome other than `Safe`.
     warned_at: Vec<f64>,
     players: Vec<PlayerId>,
-    /// The live grenades and vehicles.
+    solids: Arc<Solids>,
+    /// The live threats.
     threats: HashMap<Thing, ThreatId>,
     things: HashMap<Owner, Thing>,
 }
@@ -48,6 +50,9 @@ impl Advised {
             let id = world.add_agent(profile, actor.body.position)?;
             world.observe(id, Motion::at(actor.body.position).with_heading(actor.heading))?;
             world.set_team(id, actor.team)?;
+            if let Some((cover, query)) = &actor.cover {
+                world.take_position(id, query, &Points::new(&cover.from, &cover.sees))?;
+            }
             agents.push((id, actor.order));
             things.insert(id.into(), Thing::Agent(index));
         }
@@ -60,6 +65,7 @@ impl Advised {
             conditions,
             warned_at,
             players: Vec::new(),
+            solids: Arc::clone(&stage.solids),
             threats: HashMap::new(),
             things,
         })
@@ -84,7 +90,7 @@ impl Advised {
         }
         for &(agent, order) in &self.agents {
             match order {
-                Order::Stand => {}
+                Order::Stand | Order::TakeCover => {}
                 Order::GoTo(goal) => self.world.go_to(agent, goal)?,
                 Order::Chase(player) => self.world.chase(agent, self.players[player])?,
             }
@@ -137,8 +143,8 @@ impl Advised {
                     .with_rotation(it.rotation)
                     .with_fuse(it.fuse);
                 self.report(thing, motion, it.team, || threats::projectile_of(it, kind).into())?;
-            } else if let Some(id) = self.threats.remove(&thing) {
-                self.world.remove(id)?;
+            } else {
+                self.forget(thing)?;
             }
         }
         for (index, car) in state.vehicles.iter().enumerate() {
@@ -156,7 +162,42 @@ impl Advised {
             };
             self.report(Thing::Vehicle(index), motion, it.team, describe)?;
         }
+        self.report_fire(state)
+    }
+
+    fn report_fire(&mut self, state: &State) -> Result<()> {
+        let solids = Arc::clone(&self.solids);
+        for (index, shot) in state.shots.iter().enumerate() {
+            let Some(it) = shot else { continue };
+            if it.is_spent {
+                self.forget(Thing::Shot(index))?;
+                continue;
+            }
+            let owner = it.owner.map(|owner| self.agents[owner].0);
+            let describe =
+                || owner.into_iter().fold(threats::shot_of(it, &solids).into(), Threat::with_owner);
+            self.report(Thing::Shot(index), Motion::new(it.position, it.velocity), None, describe)?;
+        }
+        for (index, gun) in state.guns.iter().enumerate() {
+            let Some(it) = gun else {
+                self.forget(Thing::Gun(index))?;
+                continue;
+            };
+            let owner = it.owner.map(|owner| self.agents[owner].0);
+            let describe =
+                || owner.into_iter().fold(threats::line_of(it).into(), Threat::with_owner);
+            self.report(
+                Thing::Gun(index),
+                Motion::at(it.muzzle).with_heading(it.heading()),
+                None,
+                describe,
+            )?;
+        }
         Ok(())
+    }
+
+    fn forget(&mut self, threat: Thing) -> Result<()> {
+        Ok(self.threats.remove(&threat).map_or(Ok(()), |id| self.world.remove(id))?)
     }
 
     fn thing(&self, id: impl Into<Owner>) -> Option<Thing> {
@@ -233,8 +274,9 @@ impl Policy for Advised {
             Behavior::FleeVehicle => ("fleeing", threat),
             Behavior::InterceptPlayer | Behavior::Travel => match order {
                 Order::Chase(player) => ("intercepting", Some(Thing::Player(player))),
-                Order::Stand | Order::GoTo(_) => ("going to its goal", None),
+                Order::Stand | Order::GoTo(_) | Order::TakeCover => ("going to its goal", None),
             },
+            Behavior::TakePosition => ("taking its position", None),
             Behavior::StepAside => ("stepping aside", None),
             Behavior::Custom(_) => ("running a custom behavior", threat),
             _ => unmapped(advice.behavior),
@@ -242,7 +284,7 @@ impl Policy for Advised {
         let how = match advice.action {
             Action::Wait => "Waits for its moment",
             Action::Hold => "Stays where it is",
-            Action::Crouch => "Crouches behind cover",
+            Action::Crouch => "Crouches",
             Action::Freeze => "Frozen with fright",
             Action::Move(_) => "Makes one of its moves",
             Action::Run => "Follows its route",
@@ -260,7 +302,13 @@ impl Policy for Advised {
             _ => unmapped(advice.outcome),
         };
         let delay = self.world.delay(id).map(|it| format!("; {it}")).unwrap_or_default();
-        Doing { action: action.to_owned(), about, detail: format!("{how}{outlook}{delay}.") }
+        let position =
+            self.world.position_of(id).map(|it| format!(" Its position {it}.")).unwrap_or_default();
+        Doing {
+            action: action.to_owned(),
+            about,
+            detail: format!("{how}{outlook}{delay}.{position}"),
+        }
     }
 
     fn notes(&self) -> Vec<Note> {
@@ -273,7 +321,12 @@ impl Policy for Advised {
                 EventKind::Trapped(threat) => ("is trapped by", self.thing(threat)),
                 EventKind::GaveUp(player) => ("gave up on", self.thing(player)),
                 EventKind::Blocked => ("is blocked", None),
-                EventKind::PlayerReached(_) | EventKind::Arrived => return None,
+                EventKind::PositionLost => ("gave up its position", None),
+                EventKind::NoPosition => ("found no position", None),
+                EventKind::PlayerReached(_)
+                | EventKind::Arrived
+                | EventKind::PositionTaken
+                | EventKind::PositionsFound => return None,
                 _ => unmapped(event.kind),
             };
             let Thing::Agent(agent) = self.thing(event.agent)? else { return None };

@@ -46,7 +46,7 @@ pub trait Policy {
         Stance::Upright
     }
 
-    /// Why an agent did or did not react to a live grenade or vehicle.
+    /// Why an agent did or did not react to a live threat.
     fn explain(&self, _agent: usize, _threat: Thing) -> Option<String> {
         None
     }

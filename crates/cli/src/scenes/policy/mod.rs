@@ -13,7 +13,7 @@ pub use advised::Advised;
 pub use follower::Follower;
 pub use heedless::Heedless;
 pub use interface::{Doing, Note, Policy};
-pub use threats::{projectile, projectile_of, vehicle, vehicle_of};
+pub use threats::{line_of, projectile, projectile_of, shot_of, vehicle, vehicle_of};
 
 use super::scenario::Scene;
 use baseline::{Baseline, Dijkstra, Steer};

@@ -1,8 +1,10 @@
 //! Describes the simulator's threats to the library, with their physics, as a game would.
 
-use sidestep::predict::{Fuse, Handling, Physics, Projectile, Vehicle};
+use sidestep::danger::{Bursts, LineOfFire};
+use sidestep::glam::Vec3;
+use sidestep::predict::{Fuse, Handling, MAX_SECONDS, Physics, Projectile, Vehicle};
 
-use crate::scenes::physics::{BallPhysics, Car, FULL_DAMAGE, RATE};
+use crate::scenes::physics::{BallPhysics, Car, DT, FULL_DAMAGE, LiveGun, LiveShot, RATE, Solids};
 use crate::scenes::state::LiveGrenade;
 use crate::unmapped::unmapped;
 
@@ -33,6 +35,7 @@ pub fn projectile_of(grenade: &LiveGrenade, kind: Option<&Projectile>) -> Projec
         _ => unmapped(kind.fuse),
     }
     let played = Physics::rapier(RATE as f32, kind.physics.spin_limit.is_some());
+    projectile.touch_damage = kind.touch_damage;
     projectile.tags.clone_from(&kind.tags);
     projectile.physics.clone_from(&kind.physics);
     projectile.physics.integrator = played.integrator;
@@ -58,4 +61,27 @@ pub fn vehicle_of(car: &Car, kind: Option<&Vehicle>) -> Vehicle {
     vehicle.damage = kind.map_or(FULL_DAMAGE, |kind| kind.damage);
     vehicle.tags = kind.map(|kind| kind.tags.clone()).unwrap_or_default();
     vehicle
+}
+
+/// A shot as it is now.
+pub fn shot_of(shot: &LiveShot, solids: &Solids) -> Projectile {
+    let mut projectile = Projectile::shot(shot.position, shot.velocity, shot.radius, shot.damage);
+    projectile.lifetime = shot.lifetime(solids).clamp(0.0, MAX_SECONDS);
+    projectile
+}
+
+/// A gun on its first tick.
+pub fn line_of(gun: &LiveGun) -> LineOfFire {
+    let (sin, cos) = gun.first_heading.sin_cos();
+    let line = LineOfFire::new(
+        gun.muzzle,
+        Vec3::new(sin, 0.0, cos),
+        gun.cone,
+        gun.range,
+        gun.damage_per_second,
+    );
+    let mut line = line.during(0.0, gun.ticks as f32 * DT).turning(gun.turn_rate);
+    line.bursts =
+        gun.bursts.map(|(burst, pause)| Bursts::new(burst as f32 * DT, pause as f32 * DT));
+    gun.sweep.into_iter().fold(line, |line, arc| line.sweeping(gun.turn_rate, arc))
 }

@@ -36,15 +36,23 @@ pub(crate) struct Mark(pub u32, pub u32, pub Figure);
 #[derive(Serialize)]
 pub(crate) struct Patch(pub u32, pub u32, pub IVec3, pub i32, pub i32, pub i32, pub i32);
 
+/// A square of a heat map: the ticks for which it shows, the index of its agent, its center and side in
+/// centimeters, and its score in tenths.
+#[derive(Serialize)]
+pub(crate) struct Heat(pub u32, pub u32, pub usize, pub IVec3, pub i32, pub u8);
+
 #[derive(Default, Serialize)]
 pub(crate) struct Marks {
     pub figures: Vec<Mark>,
     pub danger: Vec<Patch>,
+    pub heat: Vec<Heat>,
     /// Where the shapes of the last sample are in the lists above.
     #[serde(skip)]
     shown_figures: HashMap<Figure, usize>,
     #[serde(skip)]
     shown_danger: HashMap<(usize, IVec3), Vec<usize>>,
+    #[serde(skip)]
+    shown_heat: HashMap<(usize, IVec3, u8), usize>,
 }
 
 impl Marks {
@@ -67,6 +75,22 @@ impl Marks {
                     damage.ceil() as i32,
                 );
                 return self.add_danger(owner, patch);
+            }
+            Shape::Score { center, size, score } => {
+                let (center, tenths) = (centimeters(center), (score * 10.0).round() as u8);
+                let index = *self.shown_heat.entry((owner, center, tenths)).or_insert_with(|| {
+                    self.heat.push(Heat(
+                        tick,
+                        next,
+                        owner,
+                        center,
+                        (size * 100.0).round() as i32,
+                        tenths,
+                    ));
+                    self.heat.len() - 1
+                });
+                self.heat[index].1 = next;
+                return;
             }
             Shape::Line { meaning, points } => (meaning, points.to_vec(), 0.0),
             Shape::Circle { meaning, center, radius } => (meaning, vec![center], radius),
@@ -106,6 +130,7 @@ impl Marks {
     /// Ends the sample taken on `tick`, and forgets the shapes that were not in it.
     pub fn close(&mut self, tick: u32) {
         self.shown_figures.retain(|_, index| self.figures[*index].1 > tick);
+        self.shown_heat.retain(|_, index| self.heat[*index].1 > tick);
         self.shown_danger.retain(|_, shown| {
             shown.retain(|&index| self.danger[index].1 > tick);
             !shown.is_empty()
@@ -128,6 +153,11 @@ fn name(meaning: Meaning) -> Option<&'static str> {
         Meaning::Meeting => "meeting",
         Meaning::Obstacle => "obstacle",
         Meaning::Blockage => "blockage",
+        Meaning::Fire => "fire",
+        Meaning::Aim => "aim",
+        Meaning::Position => "position",
+        Meaning::Enemy => "enemy",
+        Meaning::Target => "target",
         _ => return None,
     })
 }

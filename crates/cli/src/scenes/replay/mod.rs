@@ -15,7 +15,7 @@ mod track;
 
 pub(crate) use game::{fits_one_page, interruptions};
 pub(crate) use geometry::{meters, outline};
-pub(crate) use marks::{Figure, Mark, Patch};
+pub(crate) use marks::{Figure, Heat, Mark, Patch};
 pub(crate) use palette::{PALETTE, Palette};
 pub(crate) use plan::Plan;
 pub(crate) use recording::EventKind;

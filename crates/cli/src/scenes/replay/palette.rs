@@ -16,6 +16,8 @@ pub(crate) struct Palette {
     pub player: u32,
     pub vehicle: u32,
     pub grenade: u32,
+    pub shot: u32,
+    pub gun: u32,
     pub forecast: u32,
     pub route: u32,
 }
@@ -34,6 +36,8 @@ pub(crate) const PALETTE: Palette = Palette {
     player: 0xd79bff,
     vehicle: 0xdfe5ee,
     grenade: 0xffffff,
+    shot: 0xffffff,
+    gun: 0xff9d8a,
     forecast: 0xffe08a,
     route: 0x5cf0b4,
 };

@@ -1,12 +1,13 @@
 //! Records a simulated scene, tick by tick.
 
+use sidestep::debug::{Meaning, Shape};
 use sidestep::glam::{Vec2, Vec3};
 
 use super::geometry::centimeters;
 use super::plan::Plan;
 use super::recording::{Event, EventKind, Recording};
 use super::track::{Kind, Track, push_change};
-use crate::scenes::physics::tick_at;
+use crate::scenes::physics::{LiveGun, Solids, tick_at};
 use crate::scenes::policy::Policy;
 use crate::scenes::scenario::{Order, Scene, Thing};
 use crate::scenes::sim::Outcome;
@@ -47,6 +48,10 @@ impl Recording {
                     Vec2::splat(script.grenades[n].blast_radius),
                     script.grenades[n].start,
                 ),
+                Thing::Shot(n) => {
+                    (Kind::Shot, Vec2::splat(script.shots[n].radius), script.shots[n].start)
+                }
+                Thing::Gun(n) => (Kind::Gun, Vec2::splat(0.3), script.guns[n].start),
             };
             Track::new(script.name(thing).to_owned(), kind, half_size, tick_at(start))
         };
@@ -64,9 +69,23 @@ impl Recording {
         let tick = state.tick;
         let every = self.sample_ticks();
         if tick.is_multiple_of(every) {
-            policy.shapes(&mut |owner, shape| {
+            let mut add = |owner, shape: Shape| {
                 self.marks.add(self.indices[&owner], shape, tick, tick + every)
+            };
+            // A gun's true cone is drawn, whatever the policy.
+            policy.shapes(&mut |owner, shape| {
+                if !matches!((owner, shape), (Thing::Gun(_), Shape::Line { .. })) {
+                    add(owner, shape);
+                }
             });
+            for (index, gun) in state.guns.iter().enumerate() {
+                let Some(gun) = gun else { continue };
+                let meaning = if gun.fires() { Meaning::Fire } else { Meaning::Aim };
+                add(
+                    Thing::Gun(index),
+                    Shape::Line { meaning, points: &cone(gun, &scene.stage().solids) },
+                );
+            }
             self.marks.close(tick);
         }
     }
@@ -85,7 +104,8 @@ impl Recording {
                 Thing::Agent(n) => facing(state.agents[n].velocity, scene.agents()[n].heading),
                 Thing::Player(n) => facing(state.players[n].velocity, 0.0),
                 Thing::Vehicle(n) => state.vehicles[n].map_or(0.0, |car| car.heading),
-                Thing::Grenade(_) => 0.0,
+                Thing::Gun(n) => state.guns[n].map_or(0.0, |gun| gun.heading()),
+                Thing::Grenade(_) | Thing::Shot(_) => 0.0,
             };
             poses.push(centimeters(position).extend(heading.to_degrees().round() as i32));
         }
@@ -122,6 +142,7 @@ impl Recording {
                         self.about("caught".to_owned(), Some(Thing::Player(player)))
                     }
                     Order::Stand | Order::GoTo(_) => "arrived".to_owned(),
+                    Order::TakeCover => "took cover".to_owned(),
                 };
                 self.event(tick_at(time), EventKind::Done, Thing::Agent(n), text, 0.0);
             }
@@ -145,7 +166,7 @@ impl Recording {
 
     fn sample_reasons(&mut self, state: &State, policy: &dyn Policy) {
         let is_threat =
-            |(thing, _): &(Thing, Vec3)| matches!(thing, Thing::Grenade(_) | Thing::Vehicle(_));
+            |(thing, _): &(Thing, Vec3)| !matches!(thing, Thing::Agent(_) | Thing::Player(_));
         let mut threats: Vec<_> = state.positions().filter(is_threat).collect();
         for (agent, body) in state.agents.iter().enumerate() {
             threats.sort_by(|a, b| {
@@ -172,4 +193,15 @@ impl Recording {
     fn event(&mut self, tick: u32, kind: EventKind, thing: Thing, text: String, damage: f32) {
         self.events.push(Event { tick, kind, thing: Some(self.indices[&thing]), text, damage });
     }
+}
+
+/// The outline of a gun's cone, level with its muzzle and cut short by walls.
+fn cone(gun: &LiveGun, solids: &Solids) -> Vec<Vec3> {
+    let rays = (gun.cone.to_degrees() / 1.5).ceil().max(1.0);
+    let rim = (0..=rays as u32).map(|ray| {
+        let (sin, cos) = (gun.heading() + gun.cone * (ray as f32 / rays - 0.5)).sin_cos();
+        let way = Vec3::new(sin, 0.0, cos) * gun.range;
+        gun.muzzle + way * solids.sweep(gun.muzzle, way, 0.0).unwrap_or(1.0)
+    });
+    [gun.muzzle].into_iter().chain(rim).chain([gun.muzzle]).collect()
 }

@@ -45,6 +45,8 @@ pub(crate) enum Kind {
     Player,
     Vehicle,
     Grenade,
+    Shot,
+    Gun,
 }
 
 pub(super) fn push_change<T: PartialEq>(changes: &mut Vec<(u32, T)>, tick: u32, value: T) {

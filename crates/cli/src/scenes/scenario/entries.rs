@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 
+use super::cover::TakeCover;
 use crate::scenes::physics::{Car, Reported, tick_at};
 
 /// An NPC.
@@ -28,13 +29,25 @@ pub struct Agent {
     /// The name of a player to catch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chase: Option<String>,
+    /// Cover to take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub take_cover: Option<TakeCover>,
 }
 
 impl Agent {
     /// An agent of the profile `reference` with no order.
     pub fn new(name: impl Into<String>, at: Vec3) -> Self {
         let name = name.into();
-        Self { name, at, profile: reference(), heading_deg: 0.0, team: 0, go_to: None, chase: None }
+        Self {
+            name,
+            at,
+            profile: reference(),
+            heading_deg: 0.0,
+            team: 0,
+            go_to: None,
+            chase: None,
+            take_cover: None,
+        }
     }
 }
 
@@ -160,6 +173,8 @@ pub enum Expect {
     Arrives(String, f32),
     /// It comes within 1 m of its player by this time.
     Catches(String, f32),
+    /// It has the cover and the sight of its `take_cover` from this time to the end.
+    TakesCover(String, f32),
 }
 
 fn reference() -> String {

@@ -137,7 +137,9 @@ impl Event {
         let (Thing::Agent(index)
         | Thing::Player(index)
         | Thing::Vehicle(index)
-        | Thing::Grenade(index)) = thing;
+        | Thing::Grenade(index)
+        | Thing::Shot(index)
+        | Thing::Gun(index)) = thing;
         Ok(ScheduledEvent { tick: tick_at(self.time), index, target, action: self.does.clone() })
     }
 }

@@ -15,7 +15,7 @@ use sidestep::internal::{ProfileFile, text};
 use super::faults::{self, Faults};
 use super::kinds::{self, WrittenGrenade, WrittenVehicle};
 use super::level::{LevelSource, WrittenLink};
-use super::{Agent, Event, Expect, Player, Scene, Script, limits, profiles, validate};
+use super::{Agent, Event, Expect, Gun, Player, Scene, Script, Shot, limits, profiles, validate};
 use crate::scenes::physics::{BODY_HEIGHT, BallPhysics, Bodies};
 
 #[derive(Deserialize)]
@@ -41,6 +41,10 @@ struct Scenario {
     #[serde(default)]
     vehicles: Vec<WrittenVehicle>,
     #[serde(default)]
+    shots: Vec<Shot>,
+    #[serde(default)]
+    guns: Vec<Gun>,
+    #[serde(default)]
     players: Vec<Player>,
     #[serde(default)]
     events: Vec<Event>,
@@ -64,11 +68,28 @@ impl Scene {
     }
 
     fn build(file: Scenario, folder: &Path) -> Result<Self> {
-        let Scenario { seconds, physics, bodies, agents, players, events, expect, .. } = file;
+        let Scenario {
+            seconds,
+            physics,
+            bodies,
+            mut agents,
+            shots,
+            guns,
+            players,
+            events,
+            expect,
+            ..
+        } = file;
         let mut faults = Faults::default();
         let profiles = profiles::gather(&file.profiles, &agents, folder, &mut faults);
-        let (grenades, vehicles, kinds) =
+        let (grenades, vehicles, mut kinds) =
             kinds::resolve(file.grenades, file.vehicles, folder, &mut faults);
+        for Agent { name, take_cover, .. } in &mut agents {
+            let file = take_cover
+                .as_mut()
+                .map(|it| it.load(folder).with_context(|| format!("agent {name:?}")));
+            kinds.files.extend(file.and_then(|it| faults.keep(it)).flatten());
+        }
         let script = Script {
             seconds,
             physics,
@@ -78,6 +99,8 @@ impl Scene {
             agents,
             grenades,
             vehicles,
+            shots,
+            guns,
             players,
             events,
             expect,

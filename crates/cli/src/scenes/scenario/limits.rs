@@ -11,6 +11,7 @@ pub(super) const MAX_THINGS: usize = 20_000;
 /// Things × ticks. This many take minutes to run and gigabytes to trace.
 pub(super) const MAX_STEPS: usize = 50_000_000;
 pub(super) const MAX_PATH_POINTS: usize = 10_000;
+pub(super) const MAX_COVER_POINTS: usize = 16;
 pub(super) const MAX_NAME_LETTERS: usize = 100;
 /// In meters. An `f32` resolves only 8 mm out here.
 const MAX_COORDINATE: f32 = 100_000.0;

@@ -1,9 +1,11 @@
 //! Scenarios: a level, who is in it, what is thrown and driven at them, and what must hold.
 
+mod cover;
 mod entries;
 mod event;
 pub(super) mod faults;
 mod file;
+mod fire;
 mod kinds;
 mod level;
 mod limits;
@@ -14,8 +16,10 @@ mod thing;
 mod validate;
 mod warnings;
 
+pub use cover::TakeCover;
 pub use entries::{Agent, Expect, Grenade, Player, Vehicle};
 pub use event::{Action, Event, ScheduledEvent};
+pub use fire::{Gun, Shot};
 pub use kinds::Kinds;
 pub use scene::{Actor, Order, Scene};
 pub use script::Script;

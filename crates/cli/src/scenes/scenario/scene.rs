@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use sidestep::Profile;
 use sidestep::glam::Vec3;
+use sidestep::position::PositionQuery;
 
 use super::faults::Faults;
-use super::{Agent, Expect, ScheduledEvent, Script, Thing, validate};
+use super::{Agent, Expect, ScheduledEvent, Script, TakeCover, Thing, validate};
 use crate::scenes::physics::{Body, Build, Stage};
 
 /// What an agent has been told to do.
@@ -20,6 +21,8 @@ pub enum Order {
     GoTo(Vec3),
     /// Catch the player with this index.
     Chase(usize),
+    /// Take its actor's `cover`.
+    TakeCover,
 }
 
 /// An agent with its names looked up and its body placed.
@@ -35,9 +38,18 @@ pub struct Actor {
     pub team: u32,
     /// Its order.
     pub order: Order,
+    /// The cover that it is to take, and the query that chooses it.
+    pub cover: Option<(TakeCover, PositionQuery)>,
 }
 
 impl Actor {
+    /// Its order for a policy that cannot choose cover, which goes to the nearest.
+    pub fn plain_order(&self, stage: &Stage) -> Order {
+        let nearest =
+            |it: &(TakeCover, _)| it.0.nearest(stage, &self.body).map_or(Order::Stand, Order::GoTo);
+        self.cover.as_ref().map_or(self.order, nearest)
+    }
+
     /// The reaction time in its profile, in seconds.
     pub fn reaction(&self) -> f32 {
         let setting = self.profile.settings().into_iter().find(|it| it.path == "senses.reaction");
@@ -129,7 +141,10 @@ fn actor(
             Some(&Thing::Player(player)) => Order::Chase(player),
             _ => return Err(anyhow!("`chase` names {name:?}, but no player has that name")),
         },
+        (None, None) if it.take_cover.is_some() => Order::TakeCover,
         (None, None) => Order::Stand,
     };
-    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order })
+    let with_query = |it: &TakeCover| anyhow::Ok((it.clone(), it.query().context("`take_cover`")?));
+    let cover = it.take_cover.as_ref().map(with_query).transpose()?;
+    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order, cover })
 }

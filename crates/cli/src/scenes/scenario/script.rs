@@ -11,7 +11,7 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use sidestep::Profile;
 
-use super::{Agent, Event, Expect, Grenade, Kinds, Player, Thing, Vehicle};
+use super::{Agent, Event, Expect, Grenade, Gun, Kinds, Player, Shot, Thing, Vehicle};
 use crate::scenes::physics::{BallPhysics, Bodies};
 
 /// Everything in a scenario but its level.
@@ -33,6 +33,10 @@ pub struct Script {
     pub grenades: Vec<Grenade>,
     /// The drives.
     pub vehicles: Vec<Vehicle>,
+    /// The shots.
+    pub shots: Vec<Shot>,
+    /// The guns.
+    pub guns: Vec<Gun>,
     /// The players.
     pub players: Vec<Player>,
     /// What happens on the way.
@@ -42,13 +46,15 @@ pub struct Script {
 }
 
 impl Script {
-    /// Every agent, player, vehicle and grenade, in that order.
+    /// Every agent, player, vehicle, grenade, shot and gun, in that order.
     pub fn things(&self) -> impl Iterator<Item = Thing> {
         (0..self.agents.len())
             .map(Thing::Agent)
             .chain((0..self.players.len()).map(Thing::Player))
             .chain((0..self.vehicles.len()).map(Thing::Vehicle))
             .chain((0..self.grenades.len()).map(Thing::Grenade))
+            .chain((0..self.shots.len()).map(Thing::Shot))
+            .chain((0..self.guns.len()).map(Thing::Gun))
     }
 
     /// The name of a thing in this script.
@@ -58,7 +64,15 @@ impl Script {
             Thing::Player(index) => &self.players[index].name,
             Thing::Vehicle(index) => &self.vehicles[index].name,
             Thing::Grenade(index) => &self.grenades[index].name,
+            Thing::Shot(index) => &self.shots[index].name,
+            Thing::Gun(index) => &self.guns[index].name,
         }
+    }
+
+    /// The index of the agent that a threat names as its owner.
+    pub fn owner(&self, name: &Option<String>) -> Option<usize> {
+        let name = name.as_ref()?;
+        self.agents.iter().position(|agent| agent.name == *name)
     }
 
     /// A scenario that plays this script bit for bit, on the level written as `level`.
@@ -71,6 +85,8 @@ impl Script {
         list(&mut text, "agents", &self.agents)?;
         list(&mut text, "grenades", &self.grenades)?;
         list(&mut text, "vehicles", &self.vehicles)?;
+        list(&mut text, "shots", &self.shots)?;
+        list(&mut text, "guns", &self.guns)?;
         list(&mut text, "players", &self.players)?;
         list(&mut text, "events", &self.events)?;
         list(&mut text, "expect", &self.expect)?;

@@ -11,4 +11,8 @@ pub enum Thing {
     Vehicle(usize),
     /// A grenade.
     Grenade(usize),
+    /// A shot.
+    Shot(usize),
+    /// A gun.
+    Gun(usize),
 }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use sidestep::glam::Vec3;
 
 use super::faults::Faults;
 use super::limits::{
-    HEADINGS, MAX_EVENTS, MAX_NAME_LETTERS, MAX_PATH_POINTS, MAX_SECONDS, MAX_SPEED, MAX_STEPS,
-    MAX_THINGS, MAX_THROW, MAX_TURN, count, position, range,
+    HEADINGS, MAX_COVER_POINTS, MAX_EVENTS, MAX_NAME_LETTERS, MAX_PATH_POINTS, MAX_SECONDS,
+    MAX_SPEED, MAX_STEPS, MAX_THINGS, MAX_THROW, MAX_TURN, count, position, range,
 };
-use super::{Agent, Expect, Grenade, Player, Script, Thing, Vehicle};
+use super::{Agent, Expect, Grenade, Gun, Player, Script, Shot, Thing, Vehicle};
 use crate::scenes::physics::tick_at;
 
 /// Checks every name and number that needs no level to be checked.
@@ -28,7 +29,7 @@ pub(super) fn script(script: &Script, faults: &mut Faults) {
     ));
     faults.keep(range("physics.friction", script.physics.friction, 0.0..=10.0, "times the load"));
     faults.keep(count("events", script.events.len(), MAX_EVENTS));
-    faults.keep(count("agents, players, vehicles and grenades", things, MAX_THINGS));
+    faults.keep(count("agents, players and threats", things, MAX_THINGS));
     let mut names = HashMap::new();
     for thing in script.things() {
         let name = script.name(thing);
@@ -37,6 +38,8 @@ pub(super) fn script(script: &Script, faults: &mut Faults) {
             Thing::Player(index) => ("player", player(&script.players[index])),
             Thing::Vehicle(index) => ("vehicle", vehicle(&script.vehicles[index])),
             Thing::Grenade(index) => ("grenade", grenade(&script.grenades[index])),
+            Thing::Shot(index) => ("shot", shot(&script.shots[index], script)),
+            Thing::Gun(index) => ("gun", gun(&script.guns[index], script)),
         };
         let unique = require(
             names.insert(name, thing).is_none(),
@@ -71,7 +74,22 @@ fn check_name(name: &str) -> Result<()> {
 }
 
 fn agent(it: &Agent) -> Vec<Result<()>> {
-    vec![
+    let cover = it.take_cover.iter().flat_map(|cover| {
+        let points = |field, list: &[Vec3]| {
+            count(&format!("points in `{field}`"), list.len(), MAX_COVER_POINTS)?;
+            list.iter().try_for_each(|&point| position(field, point))
+        };
+        [
+            require(
+                it.go_to.is_none() && it.chase.is_none(),
+                "it has `take_cover` and another order; keep one",
+            ),
+            points("from", &cover.from),
+            points("sees", &cover.sees),
+            range("within", cover.within, 0.0..=100_000.0, "m"),
+        ]
+    });
+    let own = [
         require(
             it.go_to.is_none() || it.chase.is_none(),
             "it has both `go_to` and `chase`; keep one",
@@ -79,6 +97,41 @@ fn agent(it: &Agent) -> Vec<Result<()>> {
         position("at", it.at),
         position("go_to", it.go_to.unwrap_or_default()),
         range("heading_deg", it.heading_deg, HEADINGS, "degrees"),
+    ];
+    own.into_iter().chain(cover).collect()
+}
+
+fn owner(name: &Option<String>, script: &Script) -> Result<()> {
+    let unknown = name.as_ref().filter(|_| script.owner(name).is_none());
+    unknown
+        .map_or(Ok(()), |name| Err(anyhow!("`owner` names {name:?}, but no agent has that name")))
+}
+
+fn shot(it: &Shot, script: &Script) -> Vec<Result<()>> {
+    vec![
+        position("at", it.at),
+        range("velocity", it.velocity.length(), 0.1..=5000.0, "m/s"),
+        range("start", it.start, 0.0..=MAX_SECONDS, "s"),
+        range("radius", it.radius, 0.0..=10.0, "m"),
+        range("damage", it.damage, 0.0..=1e6, "points"),
+        owner(&it.owner, script),
+    ]
+}
+
+fn gun(it: &Gun, script: &Script) -> Vec<Result<()>> {
+    let (burst, pause) = it.bursts.unwrap_or((1.0, 1.0));
+    vec![
+        position("at", it.at),
+        range("heading_deg", it.heading_deg, HEADINGS, "degrees"),
+        range("cone_deg", it.cone_deg, 0.0..=360.0, "degrees"),
+        range("range", it.range, 0.0..=500.0, "m"),
+        range("damage_per_second", it.damage_per_second, 0.0..=1e6, "points"),
+        range("start", it.start, 0.0..=MAX_SECONDS, "s"),
+        range("seconds", it.seconds, 0.0..=100_000.0, "s"),
+        range("turn_deg_per_s", it.turn_deg_per_s, -MAX_TURN..=MAX_TURN, "degrees a second"),
+        range("sweep_deg", it.sweep_deg.unwrap_or(1.0), 0.1..=360.0, "degrees"),
+        [burst, pause].into_iter().try_for_each(|it| range("bursts", it, 0.0..=MAX_SECONDS, "s")),
+        owner(&it.owner, script),
     ]
 }
 
@@ -124,7 +177,8 @@ pub(super) fn expectation(
     | Expect::HurtAtMost(name, _)
     | Expect::StaysPut(name)
     | Expect::Arrives(name, _)
-    | Expect::Catches(name, _)) = it;
+    | Expect::Catches(name, _)
+    | Expect::TakesCover(name, _)) = it;
     let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
         return Err(anyhow!("no agent is named {name:?}"));
     };
@@ -136,6 +190,10 @@ pub(super) fn expectation(
         }
         Expect::Arrives(_, by) => {
             ensure!(script.agents[agent].go_to.is_some(), "that agent has no `go_to`");
+            deadline(by)?;
+        }
+        Expect::TakesCover(_, by) => {
+            ensure!(script.agents[agent].take_cover.is_some(), "that agent has no `take_cover`");
             deadline(by)?;
         }
         Expect::Catches(_, by) => {

@@ -62,6 +62,13 @@ impl Scene {
             warn(it.car().is_in_wall(&stage.solids), "vehicle", &it.name, "starts stuck in a wall");
             warn(tick_at(it.start) > last, "vehicle", &it.name, "starts after the end");
         }
+        let shots = script.shots.iter().map(|it| ("shot", &it.name, it.at, it.start));
+        for (kind, name, at, start) in
+            shots.chain(script.guns.iter().map(|it| ("gun", &it.name, it.at, it.start)))
+        {
+            warn(stage.solids.contains(at), kind, name, "starts inside a wall or the ground");
+            warn(tick_at(start) > last, kind, name, "starts after the end");
+        }
         for it in &script.players {
             let open = |leg: &[Vec3]| stage.solids.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y);
             warn(!it.path.windows(2).all(open), "player", &it.name, "runs through a wall");

@@ -7,6 +7,7 @@ mod driver;
 mod evader;
 mod events;
 mod outcome;
+mod strikes;
 
 use anyhow::{Context, Result};
 use sidestep::glam::{Vec3, Vec3Swizzles};
@@ -18,6 +19,7 @@ use super::policy::Policy;
 use super::scenario::{Scene, Thing};
 use super::state::{LiveGrenade, Runner, State};
 use events::Events;
+use strikes::Strikes;
 
 /// Runs a scene to its end.
 pub fn run(scene: &Scene, policy: &mut dyn Policy) -> Result<Outcome> {
@@ -45,7 +47,7 @@ pub fn run_until(
     loop {
         sim.follow_script();
         sim.explode(policy);
-        sim.outcome.measure(scene, &sim.state);
+        sim.outcome.measure(scene, &sim.state, policy);
         wanted.fill(Vec3::ZERO);
         let time = sim.state.time();
         policy.decide(&sim.state, &mut wanted).with_context(|| format!("at {time:.2} s"))?;
@@ -64,6 +66,8 @@ struct Sim<'a> {
     state: State,
     /// One for each live grenade.
     balls: Vec<Option<Ball>>,
+    /// Where a body has set each off, if one has.
+    set_off: Vec<Option<Vec3>>,
     /// Where each agent was a tick ago.
     before: Vec<Vec3>,
     contacts: Contacts,
@@ -81,6 +85,8 @@ impl<'a> Sim<'a> {
             players: Vec::new(),
             grenades: vec![None; script.grenades.len()],
             vehicles: vec![None; script.vehicles.len()],
+            shots: vec![None; script.shots.len()],
+            guns: vec![None; script.guns.len()],
             kinds: script.kinds.clone(),
         };
         let balls = script.grenades.iter().map(|_| None).collect();
@@ -92,6 +98,7 @@ impl<'a> Sim<'a> {
             contacts: Contacts::new(script.bodies, solids, &state.agents),
             state,
             balls,
+            set_off: vec![None; script.grenades.len()],
             before: Vec::new(),
             events: Events::new(scene),
             outcome,
@@ -119,19 +126,23 @@ impl<'a> Sim<'a> {
                     .set_spin(it.spin);
             }
         }
+        strikes::follow_script(script, &mut self.state);
         self.events.happen(&mut self.state, &mut self.balls);
         let slots = self.balls.iter_mut().zip(&mut self.state.grenades);
         for (index, (it, (ball, seen))) in script.grenades.iter().zip(slots).enumerate() {
             let mut ticks = it.last_tick().saturating_sub(tick);
             if let Some(fuse) = kind(index).map(|it| it.fuse).filter(|it| it.seconds().is_none()) {
-                if ball.as_ref().is_some_and(|ball| ball.has_tripped(fuse)) {
+                if ball
+                    .as_ref()
+                    .is_some_and(|ball| ball.has_tripped(fuse) || self.set_off[index].is_some())
+                {
                     ticks = 0;
                 } else if ticks == 0 {
                     *ball = None;
                 }
             }
             *seen = ball.as_ref().map(|ball| LiveGrenade {
-                position: ball.position(),
+                position: self.set_off[index].unwrap_or(ball.position()),
                 velocity: ball.velocity(),
                 spin: ball.spin(),
                 rotation: ball.rotation(),
@@ -149,8 +160,13 @@ impl<'a> Sim<'a> {
             for (agent, body) in self.state.agents.iter().enumerate() {
                 let stance = policy.stance(agent);
                 if let Some(damage) = self.state.blast_damage(&grenade, body, stance, self.solids) {
-                    let by = Some(Thing::Grenade(index));
-                    self.outcome.hurt(agent, by, damage, self.state.time(), policy);
+                    self.outcome.add(
+                        agent,
+                        Thing::Grenade(index),
+                        damage,
+                        self.state.time(),
+                        policy,
+                    );
                 }
             }
         }
@@ -175,10 +191,19 @@ impl<'a> Sim<'a> {
             let kind = kinds.grenades.get(&index);
             kind.is_some_and(|it| ball.has_tripped(it.fuse) && it.fuse.seconds().is_some())
         };
+        let (solids, before) = (self.solids, &self.before[..]);
+        let mut strikes = Strikes { solids, before, policy, outcome: &mut self.outcome };
+        strikes.move_shots(&mut self.state);
+        strikes.fire_guns(&self.state);
         for (index, ball) in self.balls.iter_mut().enumerate() {
             if let Some(ball) = ball.as_mut().filter(|ball| !is_stuck(index, ball)) {
+                let from = ball.position();
                 ball.heed(&self.state.vehicles);
                 ball.step(self.solids);
+                let way = (from, ball.position() - from);
+                let kind = kinds.grenades.get(&index);
+                self.set_off[index] =
+                    kind.and_then(|it| strikes.by_grenade(&self.state, index, it, way));
             }
         }
         for (index, car) in self.state.vehicles.iter_mut().enumerate() {

@@ -16,9 +16,9 @@ const CAUGHT: f32 = 1.0;
 pub struct Hurt {
     /// In seconds.
     pub time: f32,
-    /// The grenade or vehicle; `None` for a fall.
+    /// The threat; `None` for a fall.
     pub by: Option<Thing>,
-    /// Up to 100, or to what the threat's kind deals.
+    /// All that this cause dealt.
     pub damage: f32,
     /// The policy's account of what the agent made of that threat.
     pub why: Option<String>,
@@ -33,7 +33,7 @@ pub struct AgentOutcome {
     pub hurts: Vec<Hurt>,
     /// The farthest that it was from its start, in meters.
     pub strayed: f32,
-    /// When it first reached its goal or caught its player, in seconds.
+    /// When it first reached its goal or caught its player, or last took its cover, in seconds.
     pub done_at: Option<f32>,
     /// How often it touched another agent or a standing vehicle as it moved.
     pub contacts: u32,
@@ -89,9 +89,24 @@ impl Outcome {
         }
     }
 
-    pub(super) fn measure(&mut self, scene: &Scene, state: &State) {
-        for ((outcome, agent), body) in
-            self.agents.iter_mut().zip(scene.agents()).zip(&state.agents)
+    /// Records a hit, or adds its damage to the earlier one of the same threat.
+    pub(super) fn add(
+        &mut self,
+        agent: usize,
+        by: Thing,
+        damage: f32,
+        time: f32,
+        policy: &dyn Policy,
+    ) {
+        match self.agents[agent].hurts.iter_mut().find(|hurt| hurt.by == Some(by)) {
+            Some(hurt) => hurt.damage += damage,
+            None => self.hurt(agent, Some(by), damage, time, policy),
+        }
+    }
+
+    pub(super) fn measure(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
+        for (index, ((outcome, agent), body)) in
+            self.agents.iter_mut().zip(scene.agents()).zip(&state.agents).enumerate()
         {
             let gap = |to: Vec3| body.position.distance(to);
             outcome.strayed = outcome.strayed.max(gap(agent.body.position));
@@ -99,9 +114,21 @@ impl Outcome {
                 Order::Stand => false,
                 Order::GoTo(goal) => gap(goal) <= NEAR,
                 Order::Chase(player) => gap(state.players[player].position) <= CAUGHT,
+                Order::TakeCover => agent.cover.as_ref().is_some_and(|(cover, _)| {
+                    let solids = &scene.stage().solids;
+                    cover.is_met(
+                        agent.body.position,
+                        body,
+                        policy.stance(index),
+                        solids,
+                        &state.vehicles,
+                    )
+                }),
             };
             if done {
                 outcome.done_at.get_or_insert(state.time());
+            } else if agent.order == Order::TakeCover {
+                outcome.done_at = None;
             }
         }
     }
@@ -125,6 +152,7 @@ impl Outcome {
                 }
                 Expect::Arrives(_, by) => late(by, "arrived"),
                 Expect::Catches(_, by) => late(by, "caught its player"),
+                Expect::TakesCover(_, by) => late(by, "was in cover for good"),
             };
             instead.map(|instead| format!("{expect:?}: {instead}"))
         };

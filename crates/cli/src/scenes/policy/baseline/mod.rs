@@ -43,7 +43,7 @@ impl<A: Avoid> Baseline<A> {
     pub fn new(stage: &Stage, agents: &[Actor]) -> Self {
         let agent_state = |agent: &Actor| AgentState {
             avoid: A::default(),
-            order: agent.order,
+            order: agent.plain_order(stage),
             reaction: tick_at(agent.reaction()),
             avoiding: false,
         };
@@ -67,7 +67,7 @@ impl<A: Avoid> Policy for Baseline<A> {
             zones.clear();
             zones.extend(self.tracker.known(tick, agent_state.reaction));
             let goal = match agent_state.order {
-                Order::Stand => None,
+                Order::Stand | Order::TakeCover => None,
                 Order::GoTo(goal) => Some(goal),
                 Order::Chase(player) => Some(state.players[player].position),
             };

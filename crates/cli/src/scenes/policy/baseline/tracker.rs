@@ -15,7 +15,7 @@ use crate::scenes::state::State;
 const REFRESH: u32 = 6;
 /// A change of velocity within one tick that is a kick, a bounce or a crash, in m/s.
 const VELOCITY_JUMP: f32 = 1.0;
-/// How far ahead vehicles are forecast, in seconds. The profile `reference` looks as far.
+/// How far ahead vehicles, shots and guns are forecast, in seconds. The profile `reference` looks as far.
 const LOOK_AHEAD: f32 = 3.0;
 
 struct TrackedThreat {
@@ -54,6 +54,26 @@ impl ThreatTracker {
                     let told = vehicle_of(car, state.kinds.vehicles.get(&index));
                     *zone = Some(Zone::lane(&told.forecast(level, LOOK_AHEAD)?, car.size));
                 }
+            }
+        }
+        for (index, shot) in state.shots.iter().enumerate() {
+            let Some(shot) = shot.filter(|it| !it.is_spent) else {
+                self.threats.remove(&Thing::Shot(index));
+                continue;
+            };
+            if let Some(zone) = self.stale(Thing::Shot(index), state.tick, (shot.velocity, 0.0)) {
+                *zone = Some(Zone::shot(&shot, LOOK_AHEAD, level));
+            }
+        }
+        for (index, gun) in state.guns.iter().enumerate() {
+            let Some(gun) = gun else {
+                self.threats.remove(&Thing::Gun(index));
+                continue;
+            };
+            if let Some(zone) =
+                self.stale(Thing::Gun(index), state.tick, (Vec3::ZERO, gun.turn_rate))
+            {
+                *zone = Some(Zone::cone(gun, LOOK_AHEAD));
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use sidestep::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use sidestep::level::Collision;
 use sidestep::predict::{Explosion, VehicleForecast};
 
-use crate::scenes::physics::{BODY_HEIGHT, CHEST};
+use crate::scenes::physics::{BODY_HEIGHT, CHEST, HEAD, LiveGun, LiveShot, tick_at};
 
 /// Room kept from every zone, in meters. The profile `reference` keeps as much.
 const MARGIN: f32 = 0.6;
@@ -25,8 +25,31 @@ pub struct Footprint {
 }
 
 pub enum Zone {
-    Blast { center: Vec3, radius: f32, margin: f32, time: f32 },
-    Lane { footprints: Vec<Footprint>, size: Vec3, low: Vec2, high: Vec2 },
+    Blast {
+        center: Vec3,
+        radius: f32,
+        margin: f32,
+        time: f32,
+    },
+    Lane {
+        footprints: Vec<Footprint>,
+        size: Vec3,
+        low: Vec2,
+        high: Vec2,
+    },
+    Shot {
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+        seconds: f32,
+    },
+    /// All that a gun sweeps: `half` radians to either side of a level unit vector.
+    Cone {
+        muzzle: Vec3,
+        aim: Vec2,
+        half: f32,
+        range: f32,
+    },
 }
 
 /// What a zone means for a body at one place.
@@ -59,6 +82,27 @@ impl Zone {
         Self::Lane { footprints, size, low, high }
     }
 
+    pub fn shot(shot: &LiveShot, seconds: f32, level: &dyn Collision) -> Self {
+        let LiveShot { position: from, velocity, radius, .. } = *shot;
+        let seconds = seconds
+            * level.sweep(from, from + velocity * seconds, radius).map_or(1.0, |it| it.fraction);
+        Self::Shot { from, to: from + velocity * seconds, radius, seconds }
+    }
+
+    pub fn cone(gun: &LiveGun, seconds: f32) -> Self {
+        let ages = gun.age..(gun.age + tick_at(seconds)).min(gun.ticks);
+        let headings = ages.map(|age| LiveGun { age, ..*gun }.heading());
+        let (low, high) =
+            headings.fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let aim = low.midpoint(high).sin_cos().into();
+        Self::Cone {
+            muzzle: gun.muzzle,
+            aim,
+            half: (high - low + gun.cone) / 2.0,
+            range: gun.range,
+        }
+    }
+
     /// How a body of this radius is exposed at `feet`, if it is in the zone or its margin.
     pub fn exposure(&self, feet: Vec3, body: f32, level: &dyn Collision) -> Option<Exposure> {
         match self {
@@ -79,6 +123,38 @@ impl Zone {
                 // The edge of a shadow needs a margin too.
                 let danger = danger.min(WARY / 2.0);
                 (sees(body) || sees(-body)).then_some(Exposure { danger, out, time })
+            }
+            &Self::Shot { from, to, radius, seconds } => {
+                let way = (to - from).xz();
+                let share =
+                    ((feet - from).xz().dot(way) / way.length_squared().max(1e-6)).clamp(0.0, 1.0);
+                let offset = feet - from.lerp(to, share);
+                let spare = offset.xz().length() - body - radius;
+                let out = offset
+                    .with_y(0.0)
+                    .normalize_or(Vec3::new(way.y, 0.0, -way.x).normalize_or(Vec3::X));
+                let is_level = (-radius..BODY_HEIGHT + radius).contains(&-offset.y);
+                let danger = grade(spare, MARGIN, body + radius);
+                (is_level && spare < MARGIN).then_some(Exposure {
+                    danger,
+                    out,
+                    time: seconds * share,
+                })
+            }
+            &Self::Cone { muzzle, aim, half, range } => {
+                let offset = (feet - muzzle).xz();
+                let off = aim.perp_dot(offset).atan2(aim.dot(offset));
+                let beside = (off.abs() - half).clamp(-1.5, 1.5).sin() * offset.length();
+                let spare = beside.max(offset.length() - range) - body;
+                let out = offset.perp().normalize_or_zero() * off.signum();
+                let is_seen =
+                    || [CHEST, HEAD].iter().any(|&up| level.sight(muzzle, feet + Vec3::Y * up));
+                let danger = grade(spare, MARGIN, range);
+                (spare < MARGIN && is_seen()).then_some(Exposure {
+                    danger,
+                    out: Vec3::new(out.x, 0.0, out.y),
+                    time: 0.0,
+                })
             }
             Self::Lane { footprints, size, low, high } => {
                 if (feet.xz() + body).cmplt(*low).any() || (feet.xz() - body).cmpgt(*high).any() {
@@ -111,6 +187,10 @@ impl Zone {
             &Self::Blast { center, radius, .. } => {
                 draw(Shape::Circle { meaning: Meaning::Blast, center, radius });
             }
+            &Self::Shot { from, to, .. } => {
+                draw(Shape::Line { meaning: Meaning::Arc, points: &[from, to] })
+            }
+            Self::Cone { .. } => {}
             Self::Lane { footprints, .. } => {
                 let points: Vec<Vec3> = footprints.iter().map(|it| it.center).collect();
                 draw(Shape::Line { meaning: Meaning::Sweep, points: &points });

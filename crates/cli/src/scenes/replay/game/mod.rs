@@ -130,7 +130,8 @@ impl Builder<'_> {
         let meaning = match self.replay.things[track].kind {
             Kind::Agent | Kind::Player => Meaning::Route,
             Kind::Vehicle => Meaning::Sweep,
-            Kind::Grenade => Meaning::Arc,
+            Kind::Grenade | Kind::Shot => Meaning::Arc,
+            Kind::Gun => Meaning::Fire,
         };
         self.replay.marks.add(track, Shape::Line { meaning, points: &seen.path }, tick, end);
         if let (Look::Projectile(radius, Some(_)), Some(&center)) = (seen.look, seen.path.last()) {
@@ -269,6 +270,7 @@ fn appearance(thing: Thing, look: Look) -> (Kind, &'static str, Vec2) {
         Look::Vehicle(half_size) => (Kind::Vehicle, "vehicle", half_size),
         Look::Projectile(radius, _) => (Kind::Grenade, "projectile", Vec2::splat(radius)),
         Look::Area => (Kind::Grenade, "area", Vec2::splat(AREA_MARK)),
+        Look::Gun => (Kind::Gun, "gun", Vec2::splat(AREA_MARK)),
         _ => (Kind::Grenade, "thing", Vec2::splat(AREA_MARK)),
     }
 }

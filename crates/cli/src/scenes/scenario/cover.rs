@@ -1,0 +1,93 @@
+//! The order `take_cover`, and the simulator's own judgment of it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use sidestep::glam::Vec3;
+use sidestep::position::PositionQuery;
+
+use crate::scenes::physics::{Body, Car, Solids, Stage, Stance, is_in_sight};
+
+/// The farthest that the library looks, in meters.
+const FARTHEST: f32 = 100.0;
+/// A body comes to rest up to this many meters from its place.
+const STOPPING_ERROR: f32 = 0.05;
+
+/// Go to a place that is hidden from some points and has others in sight, and stay there.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct TakeCover {
+    /// None of these may see its chest or its head.
+    pub from: Vec<Vec3>,
+    /// Its head must be in sight of all of these.
+    #[serde(default)]
+    pub sees: Vec<Vec3>,
+    /// The farthest that the place may be from its start, in meters.
+    pub within: f32,
+    /// The position query that chooses: a shipped name or a path. By default it is `cover`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    /// That query, if it has been read from a file.
+    #[serde(skip)]
+    loaded: Option<PositionQuery>,
+}
+
+impl TakeCover {
+    /// With the query `cover`.
+    pub fn new(from: &[Vec3], sees: &[Vec3], within: f32) -> Self {
+        Self { from: from.to_vec(), sees: sees.to_vec(), within, query: None, loaded: None }
+    }
+
+    /// Reads its query if that is a file, whose path it returns.
+    pub(super) fn load(&mut self, folder: &Path) -> Result<Option<PathBuf>> {
+        let Some(name) = &self.query else { return Ok(None) };
+        let path = folder.join(name.replace('\\', "/"));
+        let file = [path.with_added_extension("ron"), path].into_iter().find(|it| it.is_file());
+        let file = file.filter(|_| PositionQuery::shipped_names().all(|shipped| shipped != name));
+        self.loaded = file.as_ref().map(PositionQuery::load).transpose()?;
+        Ok(file)
+    }
+
+    /// Its query, for places within its reach.
+    pub fn query(&self) -> Result<PositionQuery> {
+        let shipped = || PositionQuery::shipped(self.query.as_deref().unwrap_or("cover"));
+        let query = self.loaded.clone().map_or_else(shipped, Ok)?;
+        Ok(query.within((self.within - STOPPING_ERROR).clamp(0.0, FARTHEST))?)
+    }
+
+    /// Whether a body that began at `start` has the cover and the sight that it was ordered to.
+    pub fn is_met(
+        &self,
+        start: Vec3,
+        body: &Body,
+        stance: Stance,
+        solids: &Solids,
+        cars: &[Option<Car>],
+    ) -> bool {
+        body.position.distance(start) <= self.within
+            && self.sees.iter().all(|&it| is_in_sight(it, body.head(stance), solids, cars))
+            && !self.from.iter().any(|&it| body.is_seen(stance, it, solids, cars))
+    }
+
+    /// The nearest place that will do for a body that stands, found by testing every cell.
+    pub fn nearest(&self, stage: &Stage, body: &Body) -> Option<Vec3> {
+        let (start, Body { build, .. }) = (body.position, body);
+        let grid = stage.terrain.grid();
+        let to_corner = Vec3::new(-0.5, 0.0, -0.5) * grid.cell_size();
+        let roomy =
+            grid.cells().filter(|it| it.clearance >= build.radius).map(|it| it.center + to_corner);
+        let mut places: Vec<Vec3> = roomy.filter(|it| it.distance(start) <= self.within).collect();
+        // The grid promises no order.
+        places.sort_by_key(|it| (it.distance(start).to_bits(), it.to_array().map(f32::to_bits)));
+        let on_ground = places.into_iter().filter_map(|place| {
+            Some(place.with_y(
+                stage.solids.ground(place + Vec3::Y * build.step, 2.0 * build.step)?.height,
+            ))
+        });
+        on_ground.into_iter().find(|&place| {
+            self.is_met(start, &body.at(place), Stance::Upright, &stage.solids, &[])
+                && stage.terrain.reachable(start, place, build.radius) == Ok(true)
+        })
+    }
+}
