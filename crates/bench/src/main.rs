@@ -9,6 +9,7 @@ mod recast;
 mod report;
 mod route;
 mod survive;
+mod tactics;
 mod trials;
 
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ enum Name {
     Survive,
     Intercept,
     Crowd,
+    Tactics,
     Frame,
 }
 
@@ -42,6 +44,8 @@ struct Options {
     trials: trials::Flags,
     #[command(flatten)]
     crowd: crowd::Flags,
+    #[command(flatten)]
+    tactics: tactics::Flags,
     #[command(flatten)]
     frame: frame::Flags,
 }
@@ -62,6 +66,7 @@ fn main() -> std::process::ExitCode {
         Name::Survive => survive::run(&options, &mut report),
         Name::Intercept => intercept::run(&options, &mut report),
         Name::Crowd => crowd::run(&options, &mut report),
+        Name::Tactics => tactics::run(&options, &mut report),
         Name::Frame => frame::run(&options, &mut report),
     };
     sidestep_cli::exit_code(result.and_then(|()| report.finish()))

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use sidestep::glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
-use sidestep_cli::scenes::physics::{Body, Car, DT, Solids, Stance};
+use sidestep_cli::scenes::physics::{Body, Car, DT, LiveShot, Solids, Stance};
 use sidestep_cli::scenes::policy::Policy;
 use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim::{self, Outcome};
@@ -15,13 +15,16 @@ const GRAZE: f32 = 0.002;
 /// A vehicle farther than this beyond its corners touches no body within a tick, in meters.
 const OUT_OF_REACH: f32 = 2.0;
 
-/// Every tick of a scene in which the agents ignored the threats.
+/// Every tick of a scene in which the agents ignored the threats. A shot ends on a body, so a scene
+/// with shots is rehearsed with nobody in it.
 pub struct Future {
     pub states: Vec<State>,
     pub outcome: Outcome,
     pub gas: Option<Gas>,
     /// Each explosion, with its tick.
     blasts: Vec<(usize, LiveGrenade)>,
+    /// Each shot as it is fired, with that tick and the ticks for which it flies.
+    shots: Vec<(usize, LiveShot, f32)>,
     /// The vehicles that are tested.
     vehicles: Vec<usize>,
 }
@@ -36,7 +39,15 @@ impl Future {
             states.push(state.clone());
             Ok(())
         })?;
+        let flight = |index: usize| {
+            let mut flown =
+                states.iter().enumerate().filter_map(|(tick, it)| Some((tick, it.shots[index]?)));
+            let (tick, shot) = flown.next()?;
+            let end = flown.next_back().map_or(shot.position, |it| it.1.position);
+            Some((tick, shot, end.distance(shot.position) / shot.velocity.length() / DT))
+        };
         Ok(Self {
+            shots: (0..scene.script().shots.len()).filter_map(flight).collect(),
             states,
             outcome,
             gas: None,
@@ -61,6 +72,7 @@ impl Future {
     /// Whether a body is hurt as it moves from `before` on the tick that ends at `tick`.
     pub fn hurts(&self, solids: &Solids, tick: usize, before: Vec3, body: &Body) -> bool {
         body.has_fallen()
+            || self.is_shot((tick - 1, tick), before, body)
             || self.gas.is_some_and(|gas| gas.hurts(body, tick))
             || self
                 .blasts
@@ -75,6 +87,7 @@ impl Future {
             (tick + 1..=self.last_tick()).any(|at| self.runs_over(vehicle, at, body.position, body))
         };
         !self.blasts.iter().any(|(at, it)| *at > tick && self.is_blasted(solids, *at, it, body))
+            && !self.is_shot((tick, self.last_tick()), body.position, body)
             && !self.vehicles.iter().any(struck)
             && !self.gas.is_some_and(|gas| gas.holds(body))
     }
@@ -87,6 +100,16 @@ impl Future {
             Some(place.distance(it.position) + run - it.blast_radius)
         };
         self.blasts.iter().filter_map(slack).fold(f32::MAX, f32::min)
+    }
+
+    /// Whether a shot meets a body that comes from `before` between two ticks.
+    fn is_shot(&self, (first, last): (usize, usize), before: Vec3, body: &Body) -> bool {
+        self.shots.iter().any(|&(fired, shot, ticks)| {
+            let [from, until] =
+                [first, last].map(|tick| (tick as f32 - fired as f32).clamp(0.0, ticks) * DT);
+            let way = (shot.position + shot.velocity * from, shot.velocity * (until - from));
+            from < until && body.struck(before, Stance::Upright, way, shot.radius).is_some()
+        })
     }
 
     fn is_blasted(&self, solids: &Solids, tick: usize, grenade: &LiveGrenade, body: &Body) -> bool {

@@ -2,13 +2,13 @@
 
 mod dither;
 mod draw;
-mod future;
+pub mod future;
 mod gas;
 mod oracle;
 mod street;
 #[cfg(test)]
 mod tests;
-mod trial;
+pub mod trial;
 mod varied;
 
 use anyhow::Result;

@@ -1,4 +1,4 @@
-//! What `survive`, `intercept` and `crowd` share: maps, seeded scenes on all cores, and their statistics.
+//! What `survive`, `intercept`, `crowd` and `tactics` share: maps, seeded scenes on all cores, and their statistics.
 
 mod dice;
 mod failures;
@@ -17,9 +17,9 @@ pub use failures::Failure;
 pub use maps::Map;
 pub use share::{Share, gap_closed};
 
-/// The flags of `survive`, `intercept` and `crowd`.
+/// The flags of `survive`, `intercept`, `crowd` and `tactics`.
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "survive, intercept and crowd")]
+#[command(next_help_heading = "survive, intercept, crowd and tactics")]
 pub struct Flags {
     /// Scenes in a row, split evenly over the maps.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
