@@ -193,11 +193,15 @@ fn spin_limit(it: &mut Constants, draw: &mut Proposer) {
     // An engine may exceed its limit in the tick of a bounce, but not in flight.
     let flights = draw.spans.of(Sort::Flight).iter().filter(|span| span.has_spin);
     let spins = flights.map(|span| span.end.spin.length());
-    let fastest = quantile::<{ Spans::PLACES }>(spins, 1.0).filter(|&spin| spin > LEAST_SPIN);
+    // The very fastest may yet be a stray.
+    let share = draw.between(0.9, 1.1).min(1.0);
+    let fastest = quantile::<{ Spans::PLACES }>(spins, share).filter(|&spin| spin > LEAST_SPIN);
     let stepped = it.spin_limit.map(|limit| draw.stepped(limit, LEAST_SPIN, 10_000.0));
     let preset = Physics::preset(draw.pick(&Engine::RECORDED)).spin_limit;
     let measured = fastest.map_or(stepped, |spin| Some(rounded(spin, 10.0).min(10_000.0)));
-    it.spin_limit = draw.pick(&[measured, measured, stepped, preset, None]);
+    // rapier's is 45° a step.
+    let by_step = it.integrator.hz().map(|hz| hz * std::f32::consts::FRAC_PI_4);
+    it.spin_limit = draw.pick(&[measured, measured, by_step, stepped, preset, None]);
 }
 
 fn size(it: &mut Constants, draw: &mut Proposer) {
