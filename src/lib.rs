@@ -4,7 +4,8 @@
 //! add [`Threat`]s. Each frame, report what moved, update, and read each agent's [`Advice`].
 //!
 //! The layers under it work alone too: [`predict`] forecasts, [`danger`] says where and when a place
-//! is unsafe, [`plan`] finds timed routes and interceptions, and [`position`] chooses where to stand.
+//! is unsafe, [`plan`] finds timed routes and interceptions, [`position`] chooses where to stand, and
+//! [`throw`] plans throws.
 //!
 //! Units are meters, seconds and radians, right-handed with Y up. [`Coordinates`] converts a
 //! game's own.
@@ -14,12 +15,14 @@
 mod agent;
 pub mod behavior;
 pub mod danger;
+mod hunt;
 pub mod level;
 pub mod nav;
 pub mod plan;
 pub mod position;
 pub mod predict;
 mod threat;
+pub mod throw;
 mod tools;
 mod util;
 mod world;
@@ -61,4 +64,5 @@ struct Crowds;
 
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/fire.md"), include_str!("../docs/positions.md"))]
+#[doc = concat!(include_str!("../docs/throws.md"), include_str!("../docs/hunting.md"))]
 struct Tactics;

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 /// From the bottom up: each layer's modules, and the names that the crate's root takes from them.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 13] = [
     &["level"],
     &["nav"],
     &["predict"],
     &["danger"],
     &["plan", "Outcome"],
     &["position"],
+    &["throw"],
+    &["hunt"],
     &["threat", "Learned", "Motion", "Prop", "Threat"],
     &[
         "agent",

@@ -26,6 +26,8 @@ pub enum Behavior {
     StepAside,
     /// Going to the position that a query chose, or holding it.
     TakePosition,
+    /// Standing to throw a grenade.
+    Throw,
 }
 
 impl Behavior {
@@ -38,6 +40,7 @@ impl Behavior {
             Self::Travel => "traveling",
             Self::StepAside => "stepping aside",
             Self::TakePosition => "taking a position",
+            Self::Throw => "throwing",
             Self::Custom(_) => "acting as the game says",
         }
     }
@@ -132,7 +135,7 @@ pub enum EventKind {
     Trapped(ThreatId),
     /// It came within reach of the player it chases.
     PlayerReached(PlayerId),
-    /// It dropped its chase: it could not meet the player, forgot them, or they were removed.
+    /// It dropped its chase or its throw: it could not meet the player, forgot them, or they were removed.
     GaveUp(PlayerId),
     /// It got to the end of its `go_to` or `follow` order, which is now done.
     Arrived,
@@ -146,4 +149,23 @@ pub enum EventKind {
     NoPosition,
     /// [`World::positions`](crate::World::positions) has the answer to the game's question.
     PositionsFound,
+    /// It has a throw at a player, and the fuse burns. [`World::throw_of`](crate::World::throw_of) has it.
+    ThrowBegun(PlayerId),
+    /// The grenade leaves its hand, so the game is to launch it. The order is now done.
+    Threw(PlayerId),
+    /// It has no throw, and [`World::throw_of`](crate::World::throw_of) says why. It keeps the order, and
+    /// tries again.
+    NoThrow(PlayerId),
+    /// It has lost the player that it chases, and begins to search.
+    PlayerLost(PlayerId),
+    /// It or its team has sensed them again.
+    PlayerFound(PlayerId),
+    /// It holds an exit while a teammate searches behind it.
+    GuardsExit(PlayerId),
+    /// It goes to lie in wait for a player.
+    AmbushSet(PlayerId),
+    /// It comes out.
+    AmbushSprung(PlayerId),
+    /// It gives the ambush up: they are late, or have gone another way.
+    AmbushDropped(PlayerId),
 }

@@ -9,7 +9,7 @@ use super::player::Player;
 use super::settings::AgentSettings;
 use crate::danger::{DangerMap, DangerView, Subject};
 use crate::nav::{ObstacleSet, Obstacles, Terrain};
-use crate::threat::ThreatIndex;
+use crate::threat::{Lessons, ThreatIndex};
 use crate::util::ids::Slots;
 use crate::{AgentId, PlayerId, ThreatId};
 
@@ -20,6 +20,7 @@ pub(crate) struct Situation<'a> {
     pub obstacles: &'a ObstacleSet,
     pub map: &'a DangerMap,
     pub threats: &'a ThreatIndex,
+    pub lessons: &'a Lessons,
     pub players: &'a Slots<PlayerId, Player>,
     pub now: f64,
     /// The length of the frame to steer for, in seconds.

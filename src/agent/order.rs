@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::advice::Behavior;
 use crate::nav::Grid;
 use crate::position::Question;
+use crate::predict::Projectile;
+use crate::throw::ThrowRequest;
 use crate::util::{check, math2d};
 use crate::{Error, PlayerId, Result};
 
@@ -27,11 +29,32 @@ pub(crate) enum Order {
     Follow(GamePath),
     Chase(PlayerId),
     TakePosition(Box<Question>),
+    Throw(Box<Attack>),
+}
+
+/// A grenade to throw, and at whom.
+#[derive(Educe, Debug, PartialEq, Serialize, Deserialize)]
+#[educe(Clone)]
+pub(crate) struct Attack {
+    pub player: PlayerId,
+    /// At the origin, and at rest.
+    pub grenade: Projectile,
+    pub max_speed: f32,
 }
 
 impl Order {
     pub fn player(&self) -> Option<PlayerId> {
         if let Self::Chase(player) = *self { Some(player) } else { None }
+    }
+
+    /// The player that it chases or throws at.
+    pub fn target(&self) -> Option<PlayerId> {
+        self.player().or(self.attack().map(|it| it.player))
+    }
+
+    #[inline]
+    pub fn attack(&self) -> Option<&Attack> {
+        if let Self::Throw(attack) = self { Some(attack) } else { None }
     }
 
     #[inline]
@@ -44,6 +67,7 @@ impl Order {
         match self {
             Self::None | Self::Chase(_) => true,
             Self::TakePosition(question) => question.check().is_ok(),
+            Self::Throw(it) => ThrowRequest::check_arm(&it.grenade, it.max_speed).is_ok(),
             Self::GoTo(place) => check::position("", *place).is_ok(),
             Self::Follow(path) => {
                 path.next < path.points.len() && GamePath::new(&path.points, path.speed).is_ok()
@@ -53,7 +77,7 @@ impl Order {
 
     pub fn shift(&mut self, by: Vec3) {
         match self {
-            Self::None | Self::Chase(_) => {}
+            Self::None | Self::Chase(_) | Self::Throw(_) => {}
             Self::TakePosition(question) => question.shift(by),
             Self::GoTo(place) => *place += by,
             Self::Follow(path) => path.points.iter_mut().for_each(|point| *point += by),

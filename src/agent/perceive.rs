@@ -7,6 +7,7 @@ use super::body::BodyState;
 use super::context::{AgentContext, Outbox, Shout};
 use super::explain::Reason;
 use super::order::Order;
+use super::player::Player;
 use super::settings::{AgentSettings, Perception, Senses, Wariness};
 use super::state::{AgentState, Draw, Quirk};
 use super::wake::{ALERT_PERIOD, CALM_PERIOD, LANE_VIEW, Wake, has_come};
@@ -63,13 +64,19 @@ pub(crate) fn behavior_against(threat: &ThreatInfo) -> Behavior {
     if threat.is_vehicle { Behavior::FleeVehicle } else { Behavior::Dodge }
 }
 
+/// Whether an agent knows where a player is now.
+pub(crate) fn senses_player(agent: &AgentState, context: AgentContext, player: &Player) -> bool {
+    let chest = player.position + Vec3::Y * Subject::USUAL_HEIGHT * Subject::CHEST;
+    let is_running = player.sighting(context.world.now).is_running();
+    match context.settings.senses.perception {
+        Perception::All => true,
+        Perception::Senses => senses_point(&agent.body, context, chest, is_running),
+        Perception::Game => !agent.overrides.player_hidden,
+    }
+}
+
 /// Whether a body sees a point or, if the point is `noisy`, hears it.
-pub(crate) fn senses_point(
-    body: &BodyState,
-    context: AgentContext,
-    point: Vec3,
-    noisy: bool,
-) -> bool {
+fn senses_point(body: &BodyState, context: AgentContext, point: Vec3, noisy: bool) -> bool {
     let senses = &context.settings.senses;
     let world = context.world;
     let eye = body.position + Vec3::Y * context.settings.body.height * Subject::HEAD;

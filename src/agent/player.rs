@@ -7,16 +7,20 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::body::AT_REST;
-use crate::PlayerId;
+use crate::hunt::{Hunt, Sighting};
 use crate::level::Empty;
+use crate::nav::Terrain;
 use crate::plan::{Guesser, Squad};
-use crate::predict::{Calibration, Character, Checks, Estimator, VehiclePose};
+use crate::predict::{Calibration, Character, CharacterForecast, Checks, Estimator, VehiclePose};
 use crate::threat::Motion;
 use crate::util::ids::Id;
 use crate::util::random;
+use crate::{PlayerId, Result};
 
 /// The spread is learned only while they are faster than this, in m/s.
 const UNDER_WAY: f32 = 0.5;
+/// A guess of their routes holds for so many seconds.
+const FRESH_GUESS: f32 = 0.5;
 
 #[derive(Educe, Serialize, Deserialize)]
 #[educe(Clone)]
@@ -59,14 +63,20 @@ pub(crate) struct Target {
     pub guesser: Guesser,
     pub guessed_at: Option<f64>,
     pub squad: Squad,
+    /// One for each team that searches, lies in wait or throws.
+    pub hunts: Vec<Hunt>,
 }
 
 impl Player {
     /// `seed` is the world's.
     pub fn new(position: Vec3, seed: u64, id: PlayerId, now: f64) -> Self {
         let seed = random::mix(!seed, id.key().bits());
-        let target =
-            Target { guesser: Guesser::new(seed), guessed_at: None, squad: Squad::default() };
+        let target = Target {
+            guesser: Guesser::new(seed),
+            guessed_at: None,
+            squad: Squad::default(),
+            hunts: Vec::new(),
+        };
         Self {
             position,
             velocity: Vec3::ZERO,
@@ -81,6 +91,11 @@ impl Player {
 
     pub fn target(&self) -> MutexGuard<'_, Target> {
         self.target.lock()
+    }
+
+    /// Where they truly are.
+    pub fn sighting(&self, now: f64) -> Sighting {
+        Sighting { position: self.position, velocity: self.velocity, time: now }
     }
 
     /// Takes in the game's observation, and `learns` from it how far they stray from forecasts.
@@ -126,6 +141,16 @@ impl Player {
         character
     }
 
+    pub fn forecast(&self, terrain: &Terrain, now: f64, seconds: f32) -> Result<CharacterForecast> {
+        let (character, target) = (self.as_character(), self.target());
+        let age = target.guessed_at.map(|then| (now - then) as f32).filter(|&it| it <= FRESH_GUESS);
+        match age.zip(target.guesser.known_course()) {
+            Some((age, course)) => character
+                .forecast_along(|time| course.ground_at(terrain.grid(), age + time), seconds),
+            None => character.forecast(terrain.collision(), seconds),
+        }
+    }
+
     /// As one who runs on with a grenade. A faded forecast would leave those ahead unwarned.
     pub fn as_carrier(&self) -> Character {
         let mut character = self.as_character();
@@ -135,7 +160,10 @@ impl Player {
 
     /// Whether a player that was read from a save can be chased.
     pub fn is_valid(&self) -> bool {
+        let target = self.target();
         (self.position + self.velocity).is_finite()
+            && target.guesser.habits.is_valid()
+            && target.hunts.iter().all(Hunt::is_valid)
             && self.pending.is_none_or(|motion| motion.checked().is_ok())
     }
 
@@ -147,5 +175,6 @@ impl Player {
         let mut target = self.target();
         target.guesser.shift(by);
         target.squad.shift(by);
+        target.hunts.iter_mut().for_each(|hunt| hunt.shift(by));
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Activity {
     pub posture: Posture,
     /// The point that it faces once it stands.
     pub faces: Option<Vec3>,
+    /// Whether it faces that as it runs too, if its body can.
+    pub strafes: bool,
     /// `None` unless the game walks it along a path of the game's own.
     pub game_path: Option<PathUse>,
 }
@@ -58,6 +60,7 @@ impl Activity {
             urgency: 0.0,
             posture: Posture::Upright,
             faces: None,
+            strafes: false,
             game_path: None,
         }
     }
@@ -108,7 +111,8 @@ pub(crate) fn advise(
         }
         Steering::Walk(_) | Steering::Arrived => Action::Hold,
     };
-    if let Some(point) = activity.faces.filter(|_| moving == Action::Hold) {
+    let is_free = moving == Action::Hold || activity.strafes && body.turn_rate.is_none();
+    if let Some(point) = activity.faces.filter(|_| is_free) {
         let most = body.turn_rate.map_or(f32::MAX, |rate| rate * context.world.dt);
         let turn = math2d::turn(heading, math2d::quick_heading((point - body.position).xz()));
         heading = math2d::turn(0.0, heading + turn.clamp(-most, most));

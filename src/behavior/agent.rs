@@ -109,7 +109,7 @@ impl Agent {
     pub fn decide(&mut self, profile: &ProfileSettings, context: &mut ThinkContext) {
         let earlier = self.state.request.take();
         let now = context.now();
-        self.take_in_change();
+        self.take_in_change(context.agent);
         let in_link_or_move = self.path().cursor.crossing.is_some() || self.evade.is_in_move(now);
         let Self { state, task, evade, tasks, .. } = self;
         state.crowd.declined_until.take_if(|until| has_come(*until, now));
@@ -168,11 +168,7 @@ impl Agent {
 
         let evasion = evade.activity(profile.evade(), task.follows_game_path(state), now);
         let mut activity = evasion.or_else(|| task.activity(state));
-        if let Some(question) = state.order.question() {
-            let is_own = |it: &Activity| it.behavior == Behavior::TakePosition;
-            activity = activity
-                .map(|it| if is_own(&it) { tasks.take_position.pose(question, it) } else { it });
-        }
+        activity.iter_mut().for_each(|it| tasks.pose(state, it));
         if let Some(lack) = state.request.as_ref().and_then(|request| request.lacks) {
             let activity = activity.get_or_insert(Activity::calm(lack.behavior, Outcome::Deferred));
             activity.outcome = Outcome::Deferred;
@@ -184,10 +180,11 @@ impl Agent {
         agent::watch(state, context.agent);
     }
 
-    fn take_in_change(&mut self) {
+    fn take_in_change(&mut self, AgentContext { world, .. }: AgentContext) {
         let Some(change) = self.state.change.take() else { return };
         if change == Change::Order {
-            self.tasks.order_changed();
+            let player = self.state.order.target().and_then(|id| world.players.find(id));
+            self.tasks.order_changed(player.map(|it| it.sighting(world.now)));
             self.state.crowd.rest();
             self.state.progress.start_over();
         }
@@ -276,6 +273,8 @@ impl Agent {
             && self.task.base_path.is_valid()
             && self.evade.path.is_valid()
             && self.tasks.take_position.is_valid()
+            && self.tasks.intercept_player.is_valid()
+            && self.tasks.throw.is_valid()
     }
 
     pub fn shift(&mut self, by: Vec3) {

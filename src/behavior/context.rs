@@ -7,6 +7,7 @@ use crate::agent::{
     AgentContext, AgentState, Change, Claims, Crowd, EventKind, Outbox, USUAL_IN_VIEW,
 };
 use crate::danger::PerceivedThreat;
+use crate::hunt::LeadFinder;
 use crate::plan::{Course, Effort, Interceptor, Planner, ROOM, Rollout, Route, RouteEvaluator};
 use crate::util::work::Meter;
 
@@ -72,6 +73,7 @@ impl<'a> ThinkContext<'a> {
 pub(crate) struct Scratch {
     pub planner: Planner,
     pub interceptor: Interceptor,
+    pub leads: LeadFinder,
     pub course: Course,
     /// The rest of a base path, from where the agent is.
     pub onward: Route,

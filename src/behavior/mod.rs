@@ -12,17 +12,18 @@ pub(crate) mod profile;
 mod registry;
 mod step_aside;
 mod task;
+mod throw;
 mod travel;
 
 pub use crate::agent::{
     Action, Advice, Behavior, Body, Considered, Delay, Event, EventKind, Explanation, PathAnswer,
     Reason, Standing,
 };
+pub use crate::hunt::Role;
 pub(crate) use agent::Agent;
 pub(crate) use context::{Scratch, ThinkContext};
 pub(crate) use custom::CustomBehaviors;
 pub use custom::{Context, CustomBehavior};
-pub(crate) use intercept::Sighting;
 pub(crate) use position::Inquiry;
 pub use profile::Profile;
 pub use task::Proposal;
@@ -36,6 +37,8 @@ registry::tasks! {
     intercept_player: intercept::Intercept,
     /// How it takes and holds the position that it is ordered to.
     take_position: position::TakePosition,
+    /// How it throws the grenade that it is ordered to.
+    throw: throw::Throwing,
     /// How it makes way for others while it is idle.
     step_aside: step_aside::StepAside,
     /// The game's own behaviors, by name.

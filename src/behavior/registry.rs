@@ -98,8 +98,13 @@ macro_rules! tasks {
                 $(self.$name.check_progress(&profile.$name, agent, context, task, evading);)*
             }
 
-            fn order_changed(&mut self) {
-                $(self.$name.order_changed();)*
+            #[inline]
+            fn pose(&self, agent: &AgentState, activity: &mut common::Activity) {
+                $(self.$name.pose(agent, activity);)*
+            }
+
+            fn order_changed(&mut self, told: Option<$crate::hunt::Sighting>) {
+                $(self.$name.order_changed(told);)*
             }
 
             fn shift(&mut self, by: glam::Vec3) {

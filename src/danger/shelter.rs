@@ -137,10 +137,9 @@ impl Exposure<'_, '_> {
 
     /// The same from someone who aims, and so hits whatever shows.
     pub fn shelter_from_aim(&self, still: bool) -> Shelter {
-        match self.shelter(still) {
-            Shelter::Chest if !self.hides(self.body.height * Subject::HEAD) => Shelter::None,
-            shelter => shelter,
-        }
+        let shelter = self.shelter(still);
+        let shows_head = shelter == Shelter::Chest && !self.hides(self.body.height * Subject::HEAD);
+        if shows_head { Shelter::None } else { shelter }
     }
 
     fn chest(&self) -> Vec3 {

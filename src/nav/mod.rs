@@ -15,6 +15,7 @@ mod line;
 mod link;
 mod obstacle;
 mod part;
+mod places;
 mod portals;
 mod report;
 mod route;
@@ -51,3 +52,4 @@ pub use walker::Walker;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/levels.md")]
 struct Manual;
+pub(crate) use places::{Places, Walk};

@@ -43,7 +43,7 @@ impl Course {
         Self { points: points.into(), speed, weight: 1.0 }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.points.is_empty() {
             return Err(Error::invalid("course.points", "is empty: it starts where the player is"));
         }
@@ -54,7 +54,7 @@ impl Course {
     }
 
     /// Seconds until the player is at the end.
-    pub(super) fn duration(&self) -> f32 {
+    pub(crate) fn duration(&self) -> f32 {
         if self.speed > 0.0 { way::length(&self.points) / self.speed } else { 0.0 }
     }
 
@@ -77,8 +77,13 @@ impl Course {
         self.leg_at(time).1
     }
 
-    /// The same on the ground, which a leg from a floor onto stairs does not follow.
-    pub(super) fn ground_at(&self, grid: &Grid, time: f32) -> Vec3 {
+    /// Its point that is nearest to `feet`, with the index of the corner after that.
+    pub(crate) fn nearest(&self, feet: Vec3) -> Option<(usize, Vec3)> {
+        way::nearest(&self.points, feet)
+    }
+
+    /// Where they are on the ground, which a leg from a floor onto stairs does not follow.
+    pub(crate) fn ground_at(&self, grid: &Grid, time: f32) -> Vec3 {
         let (start, point) = self.leg_at(time);
         let from = if start.y == point.y { None } else { grid.cell_at(start) };
         match from.map(|cell| grid.walk(cell, start.xz(), point.xz(), 0.0)) {

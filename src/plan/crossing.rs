@@ -9,26 +9,21 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 use educe::Educe;
-use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Route, RouteEvaluator, Waypoint};
-use crate::util::math2d::{self, Bounds};
-use crate::util::{check, work};
+use crate::nav::{Places, Walk};
+use crate::util::math2d::Bounds;
 
-/// Places lie this many meters apart, and there are at most so many.
+/// Places lie this many meters apart, and few searches have more than so many.
 const STRIDE: f32 = 0.75;
-const MAX_PLACES: usize = 10_000;
 const USUAL_PLACES: usize = 2500;
 /// A way is at most about this many meters longer than the shortest.
 const LONGEST_DETOUR: f32 = 48.0;
 /// It sets off within this many seconds, and within so many for a way with room to spare, at first.
 const LONGEST_WAIT: f32 = 60.0;
 const SHORT_WAIT: f32 = 14.0;
-/// Floors are looked for from this many meters above the last, and those this far apart differ.
-const KNEE: f32 = 0.45;
-const STORY: f32 = 1.0;
 /// A body that is in danger now has this many seconds to leave.
 const GRACE: f32 = 0.25;
 /// Of ways that arrive together the shorter is taken: a second of walking costs this much more.
@@ -40,10 +35,13 @@ const AVERAGED: f32 = 10.0;
 const MAX_HITS: usize = 5;
 const NEAR_HIT: f32 = 1.2;
 const MORE_SPARE: (f32, f32) = (0.1, 0.06);
+/// A wait is moved back by up to so many meters, to places that are safe for so many seconds longer.
+const STAND_BACK: f32 = 2.5;
+const STILL_SAFE: f32 = 0.5;
+/// A second within so many meters of someone who stands costs so many.
+const TAKEN: (f32, f32) = (0.7, 4.0);
 const NONE: u32 = u32::MAX;
 const STEP_WORK: u64 = 150;
-const AROUND: [[i32; 2]; 8] =
-    [[0, 1], [1, 1], [-1, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [0, -1]];
 
 /// What is looked for, in the order in which it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,14 +66,9 @@ impl Aim {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Place {
-    at: IVec2,
-    feet: Vec3,
-    /// Meters to the nearest wall.
-    room: f32,
-    /// Those around it, once they are known.
-    around: Option<[u32; 8]>,
+/// When a place is safe.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Timetable {
     /// Its first gap and how many it has, once they are known.
     gaps: Option<(u32, u32)>,
     /// Seconds that a second here costs.
@@ -125,9 +118,8 @@ pub(super) struct Crossing {
     /// Where the ways that this aim has found turned out to be hit. It keeps more room there.
     pub hits: ArrayVec<Vec3, MAX_HITS>,
     /// Empty unless it has begun.
-    places: Vec<Place>,
-    #[serde(skip)]
-    numbers: FxHashMap<IVec3, u32>,
+    places: Places,
+    timetables: Vec<Timetable>,
     gaps: Vec<Gap>,
     open: BinaryHeap<Reverse<(u32, u32)>>,
     #[serde(skip)]
@@ -137,7 +129,7 @@ pub(super) struct Crossing {
 impl Crossing {
     pub fn reserve(&mut self) {
         self.places.reserve(USUAL_PLACES);
-        self.numbers.reserve(USUAL_PLACES);
+        self.timetables.reserve(USUAL_PLACES);
         self.gaps.reserve(4 * USUAL_PLACES);
         self.open.reserve(2 * USUAL_PLACES);
         self.spans.reserve(64);
@@ -150,29 +142,20 @@ impl Crossing {
     pub fn clear(&mut self) {
         self.places.clear();
         self.hits.clear();
-        self.numbers.clear();
         self.gaps.clear();
         self.open.clear();
     }
 
     pub fn has_reached(&self, ground: Bounds) -> bool {
-        self.places.iter().any(|it| ground.overlaps(Bounds::around(it.feet.xz(), STRIDE)))
+        self.places.touch(ground)
     }
 
-    /// Finds its places again after a restore, and returns whether it can go on.
-    pub fn relink(&mut self) -> bool {
-        self.numbers.clear();
-        self.numbers.extend(
-            self.places.iter().zip(0..).map(|(it, number)| (key(it.at, it.feet.y), number)),
-        );
+    /// Whether one that was read from a save can go on.
+    pub fn is_valid(&self) -> bool {
         let (places, gaps) = (self.places.len() as u32, self.gaps.len() as u32);
-        let is_sound = |it: &Place| {
-            check::position("", it.feet).is_ok()
-                && it.at.abs().max_element() <= MAX_PLACES as i32
-                && it.around.into_iter().flatten().all(|other| other < places || other == NONE)
-                && it.gaps.is_none_or(|(first, count)| first.saturating_add(count) <= gaps)
-        };
-        self.places.iter().all(is_sound)
+        let mut known = self.timetables.iter().filter_map(|it| it.gaps);
+        self.places.is_valid()
+            && known.all(|(first, count)| first.saturating_add(count) <= gaps)
             && self.gaps.iter().all(|it| it.place < places)
             && self.open.iter().all(|it| it.0.1 < gaps)
     }
@@ -184,9 +167,11 @@ impl Crossing {
         }
         self.gaps.clear();
         self.open.clear();
-        self.places.iter_mut().for_each(|it| it.gaps = None);
+        self.timetables.clear();
         if !self.has_begun() {
-            self.add_place(evaluator, IVec2::ZERO, self.trip.start);
+            // The lattice lies along the trip, so that a straight run is one of its lines.
+            let forward = (self.trip.goal - self.trip.start).xz().normalize_or(Vec2::X);
+            self.places.begin(walk(evaluator), self.trip.start, forward * STRIDE);
         }
         let (first, count) = self.gaps_of(evaluator, 0);
         let now = self.gaps[first as usize..][..count as usize].iter().find(|it| it.from <= 0.0);
@@ -234,7 +219,7 @@ impl Crossing {
             if feet.distance(self.trip.goal) < 1.5 * STRIDE
                 && floor.can_walk(feet, self.trip.goal, radius * 0.9)
             {
-                self.write(index, route);
+                self.write(index, evaluator.body.speed, route);
                 return Some(true);
             }
             self.expand(evaluator, index);
@@ -254,9 +239,10 @@ impl Crossing {
         let came = came.map_or(body.velocity.xz(), |it| it.xz().normalize_or_zero() * body.speed);
         let start_up = body.speed / (2.0 * body.acceleration);
         let latest = if self.aim == Aim::Unhurt { SHORT_WAIT } else { LONGEST_WAIT };
-        for next in self.around(evaluator, gap.place).into_iter().filter(|&it| it != NONE) {
+        for next in self.around(evaluator, gap.place) {
             let (first, count) = self.gaps_of(evaluator, next);
-            let Place { feet, toll, .. } = self.places[next as usize];
+            let (feet, toll) =
+                (self.places[next as usize].feet, self.timetables[next as usize].toll);
             let (way, length) = (feet - from).xz().normalize_and_length();
             let walk = length / body.speed;
             let turning = came.distance_squared(way * body.speed) / body.speed.powi(2) * start_up;
@@ -286,76 +272,34 @@ impl Crossing {
         }
     }
 
-    /// The places that can be walked to from one.
-    fn around(&mut self, evaluator: &RouteEvaluator, number: u32) -> [u32; 8] {
-        let from = self.places[number as usize];
-        let radius = evaluator.view.radius();
-        let around = from.around.unwrap_or_else(|| {
-            AROUND.map(|step| {
-                let next = self.place_at(evaluator, from.at + IVec2::from(step), from.feet.y);
-                let can_walk = |&next: &u32| {
-                    let to = &self.places[next as usize];
-                    let is_open = from.room + to.room >= from.feet.distance(to.feet) + 2.0 * radius
-                        && from.feet.y == to.feet.y;
-                    evaluator.meter.add(if is_open { 0 } else { work::RAY });
-                    is_open || evaluator.view.floor().can_walk(from.feet, to.feet, radius)
-                };
-                next.filter(can_walk).unwrap_or(NONE)
-            })
-        });
-        self.places[number as usize].around = Some(around);
-        around
-    }
-
-    /// The place at a point of the lattice, on the floor at about some height.
-    fn place_at(&mut self, evaluator: &RouteEvaluator, at: IVec2, height: f32) -> Option<u32> {
+    /// The places that can be walked to from one, within the longest detour.
+    fn around(&mut self, evaluator: &RouteEvaluator, number: u32) -> ArrayVec<u32, 8> {
         let Trip { start, goal, length, .. } = self.trip;
-        let (grid, radius) = (evaluator.grid(), evaluator.view.radius());
-        // The lattice lies along the trip, so that a straight run is one of its lines.
-        let forward = (goal - start).xz().normalize_or(Vec2::X);
-        let point = start.xz() + math2d::placed_along(at.as_vec2() * STRIDE, forward);
-        evaluator.meter.add(2 * STEP_WORK);
-        if point.distance(start.xz()) + point.distance(goal.xz()) > length + LONGEST_DETOUR {
-            return None;
-        }
-        let over = math2d::lift(point, height + KNEE);
-        let mut feet = over.with_y(grid.floor_at(over).unwrap_or(height));
-        if let Some(&known) = self.numbers.get(&key(at, feet.y)) {
-            return Some(known);
-        }
-        if evaluator.view.floor().room_at(feet, radius) < radius {
-            // A door may lie between the points.
-            evaluator.meter.add(2 * work::RAY);
-            feet = grid.anchor(grid.nearest(feet, radius, |_| true)?);
-            (feet.xz().distance(point) < 0.75 * STRIDE).then_some(())?;
-        }
-        let known = self.numbers.get(&key(at, feet.y)).copied();
-        known.or_else(|| {
-            (self.places.len() < MAX_PLACES).then(|| self.add_place(evaluator, at, feet))
-        })
-    }
-
-    fn add_place(&mut self, evaluator: &RouteEvaluator, at: IVec2, feet: Vec3) -> u32 {
-        evaluator.meter.add(work::HOP);
-        let room = evaluator.view.floor().room_at(feet, 2.0 * STRIDE + evaluator.view.radius());
-        self.numbers.insert(key(at, feet.y), self.places.len() as u32);
-        self.places.push(Place { at, feet, room, around: None, gaps: None, toll: 0.0 });
-        self.places.len() as u32 - 1
+        let is_near =
+            |it: Vec2| it.distance(start.xz()) + it.distance(goal.xz()) <= length + LONGEST_DETOUR;
+        self.places.around(walk(evaluator), number, is_near).collect()
     }
 
     /// The first gap of a place, and how many it has. They are in order of time.
     fn gaps_of(&mut self, evaluator: &RouteEvaluator, number: u32) -> (u32, u32) {
-        let Self { places, gaps, spans, aim, hits, .. } = self;
-        let place = &mut places[number as usize];
+        let Self { places, timetables, gaps, spans, aim, hits, .. } = self;
+        timetables.resize(places.len(), Timetable::default());
+        let (feet, place) = (places[number as usize].feet, &mut timetables[number as usize]);
         if let Some(known) = place.gaps {
             return known;
         }
-        let hits = hits.iter().filter(|it| it.distance(place.feet) < NEAR_HIT).count() as f32;
+        let hits = hits.iter().filter(|it| it.distance(feet) < NEAR_HIT).count() as f32;
         let (meters, seconds) = aim.spare();
         let (meters, seconds) = (meters + hits * MORE_SPARE.0, seconds + hits * MORE_SPARE.1);
         spans.clear();
-        place.toll = evaluator.grid().footing_at(place.feet).map_or(0.0, |it| it.1 - 1.0);
-        evaluator.view.unsafe_spans(place.feet, meters, |span| match aim {
+        place.toll = evaluator.grid().footing_at(feet).map_or(0.0, |it| it.1 - 1.0);
+        let mut make_way = |other: Vec2| {
+            let is_taken =
+                other != evaluator.body.position.xz() && other.distance(feet.xz()) < TAKEN.0;
+            place.toll += if is_taken { TAKEN.1 } else { 0.0 };
+        };
+        evaluator.bystanders.inspect(|it| it.visit_standing(feet, TAKEN.0, &mut make_way));
+        evaluator.view.unsafe_spans(feet, meters, |span| match aim {
             Aim::LeastHarm => {
                 place.toll +=
                     span.cost * (span.until.min(AVERAGED) - span.from.max(0.0)).max(0.0) / AVERAGED
@@ -385,21 +329,30 @@ impl Crossing {
         *place.gaps.insert((first, gaps.len() as u32 - first))
     }
 
-    fn write(&self, end: u32, route: &mut Route) {
+    /// The search waits at the very edge of danger, where all who cross would meet and jostle. So waits
+    /// are moved back along the way, as far as that is safe.
+    fn write(&self, end: u32, speed: f32, route: &mut Route) {
         let back = std::iter::successors(self.gaps.get(end as usize), |it| {
             self.gaps.get(it.parent as usize)
         });
-        let mut leave = 0.0;
+        let (mut leave, mut moved) = (0.0, 0.0);
         route.set(back.take(self.gaps.len()).map(|gap| {
-            Waypoint::waiting(
-                self.places[gap.place as usize].feet,
-                std::mem::replace(&mut leave, gap.leave),
-            )
+            let feet = self.places[gap.place as usize].feet;
+            let own = std::mem::replace(&mut leave, gap.leave);
+            let is_safe =
+                |it: &&Gap| own > 0.0 && it.until > own + STILL_SAFE && moved < STAND_BACK;
+            let Some(before) = self.gaps.get(gap.parent as usize).filter(is_safe) else {
+                moved = 0.0;
+                return Waypoint::waiting(feet, own);
+            };
+            let meters = self.places[before.place as usize].feet.distance(feet);
+            (leave, moved) = (leave.max(own - meters / speed), moved + meters);
+            Waypoint::at(feet)
         }));
         route.points.reverse();
     }
 }
 
-fn key(at: IVec2, height: f32) -> IVec3 {
-    at.extend((height / STORY).round() as i32)
+fn walk<'a>(evaluator: &RouteEvaluator<'a>) -> Walk<'a> {
+    Walk { floor: evaluator.view.floor(), radius: evaluator.view.radius(), meter: evaluator.meter }
 }

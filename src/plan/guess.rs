@@ -5,9 +5,10 @@
 //! work that is left goes into drawing the least likely goals again.
 
 use educe::Educe;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::habits::Habits;
 use super::{Course, way};
 use crate::Result;
 use crate::nav::{RoutePoint, Router, Terrain, Walker};
@@ -30,6 +31,12 @@ const AIM: f32 = 0.12;
 /// The shares of belief that go to running straight on, and to the goals that the game names.
 const STRAIGHT_SHARE: f32 = 0.25;
 const NAMED_SHARE: f32 = 0.75;
+/// The share that routes which the player has taken before take from all those.
+const HABIT_SHARE: f32 = 0.9;
+/// Running straight on has up to this share with a player who keeps changing their mind, since that
+/// loses least when they do. Such changes fade over so many meters run.
+const STRAIGHT_IF_FICKLE: f32 = 0.6;
+const TURN_MEMORY: f32 = 100.0;
 /// How far ahead running straight on is followed, in seconds.
 pub(crate) const STRAIGHT_SECONDS: f32 = 8.0;
 /// A move longer than this between guesses is a teleport or a lost trail, in meters.
@@ -101,7 +108,10 @@ pub struct Guesser {
     named: Vec<Vec3>,
     /// The named goals, then the drawn ones.
     goals: Vec<Option<Goal>>,
-    /// Running straight on, then one for each goal.
+    pub(crate) habits: Habits,
+    /// How often the player has changed their mind of late.
+    turns: f32,
+    /// Running straight on, then one for each goal, and one for each habit.
     courses: Vec<Course>,
     /// The player's places at recent guesses, oldest first.
     trail: Vec<Vec3>,
@@ -140,6 +150,24 @@ impl Guesser {
         Ok(())
     }
 
+    /// Tells of a route that the player has taken, in straight legs. The latest twelve are kept.
+    pub fn add_route(&mut self, route: &[Vec3]) -> Result<()> {
+        self.habits.add(route)
+    }
+
+    /// Whether a course leads to a named goal, or along a route that was taken before.
+    pub(crate) fn is_known(&self, course: usize) -> bool {
+        (1..=self.named.len()).contains(&course) || course > self.named.len() + DRAWN_GOALS
+    }
+
+    /// The likeliest of those courses, if they hold most of the belief.
+    pub(crate) fn known_course(&self) -> Option<&Course> {
+        let known =
+            self.courses().iter().enumerate().filter(|it| self.is_known(it.0)).map(|it| it.1);
+        let is_sure = known.clone().map(|it| it.weight).sum::<f32>() >= 0.5;
+        known.max_by(|a, b| a.weight.total_cmp(&b.weight)).filter(|_| is_sure)
+    }
+
     /// What [`Self::set_goals`] was given.
     pub(crate) fn goals(&self) -> &[Vec3] {
         &self.named
@@ -167,7 +195,7 @@ impl Guesser {
         let run = self.remember(position);
         let allowed = if self.goals.is_empty() { FIRST_WORK } else { WORK };
         self.goals.resize(self.named.len() + DRAWN_GOALS, None);
-        self.courses.resize_with(self.goals.len() + 1, Course::default);
+        self.courses.resize_with(1 + self.goals.len() + self.habits.len(), Course::default);
         let lines =
             self.courses[0].set_straight(terrain.grid(), position, velocity, STRAIGHT_SECONDS);
         self.work = lines * Router::LINE_WORK;
@@ -182,7 +210,9 @@ impl Guesser {
         } else {
             self.goals.clear();
         }
+        self.turns *= (-run / TURN_MEMORY).exp();
         self.weigh(&step);
+        self.weigh_habits(&step);
         Ok(&self.courses)
     }
 
@@ -191,6 +221,7 @@ impl Guesser {
         let best = self.goals.iter().flatten().map(|goal| goal.misfit).reduce(f32::min);
         let surprised = best.is_some_and(|misfit| misfit > SURPRISE);
         if surprised {
+            self.turns += 1.0;
             self.trail.drain(..self.trail.len() - 1);
             for goal in self.goals.iter_mut().flatten() {
                 goal.misfit -= std::mem::take(&mut goal.detour).max(0.0);
@@ -199,8 +230,21 @@ impl Guesser {
         surprised
     }
 
+    fn weigh_habits(&mut self, step: &Step) {
+        let (others, habits) = self.courses.split_at_mut(1 + self.named.len() + DRAWN_GOALS);
+        self.work += self.habits.continue_from(&self.trail, step.direction, habits) as u32 / 16;
+        let belief = habits.iter().map(|it| it.weight).fold(0.0, f32::max).sqrt() * HABIT_SHARE;
+        let sum = habits.iter().map(|it| it.weight).sum::<f32>().max(f32::MIN_POSITIVE);
+        for course in habits {
+            (course.speed, course.weight) = (step.speed, course.weight / sum * belief);
+        }
+        others.iter_mut().for_each(|course| course.weight *= 1.0 - belief);
+    }
+
     fn weigh(&mut self, step: &Step) {
-        for (index, course) in self.courses[1..].iter_mut().enumerate() {
+        let goals = self.named.len() + DRAWN_GOALS;
+        let straight = STRAIGHT_IF_FICKLE.lerp(STRAIGHT_SHARE, (-self.turns / 2.0).exp());
+        for (index, course) in self.courses[1..=goals].iter_mut().enumerate() {
             let goal = self.goals.get(index).copied().flatten();
             if goal.is_none() {
                 course.points.clear();
@@ -210,24 +254,28 @@ impl Guesser {
             course.weight =
                 goal.map_or(0.0, |goal| (-goal.misfit / DETOUR_SCALE).exp() + MIN_LIKELIHOOD);
         }
-        let (named, drawn) = self.courses[1..].split_at_mut(self.named.len());
+        let (named, drawn) = self.courses[1..=goals].split_at_mut(self.named.len());
         let belief = named.iter().map(|course| course.weight).fold(0.0, f32::max).min(1.0).sqrt()
             * NAMED_SHARE;
         let rest = 1.0 - belief;
-        let drawn = (drawn, rest * (1.0 - STRAIGHT_SHARE), WELL_EXPLAINED);
+        let drawn = (drawn, rest * (1.0 - straight), WELL_EXPLAINED);
         for (group, share, least) in [(named, belief, f32::MIN_POSITIVE), drawn] {
             let sum = group.iter().map(|course| course.weight).sum::<f32>().max(least);
             group.iter_mut().for_each(|course| course.weight = course.weight / sum * share);
         }
-        self.courses[0].weight = rest * STRAIGHT_SHARE;
+        self.courses[0].weight = rest * straight;
+    }
+
+    pub(crate) fn forget_trail(&mut self) {
+        self.trail.clear();
+        self.goals.clear();
     }
 
     /// Extends the trail, and returns the meters run since the last guess.
     fn remember(&mut self, position: Vec3) -> f32 {
         let run = self.trail.last().map_or(0.0, |last| last.xz().distance(position.xz()));
         if run > LOST_TRAIL {
-            self.trail.clear();
-            self.goals.clear();
+            self.forget_trail();
         }
         if run > 0.0 || self.trail.is_empty() {
             self.trail.push(position);
@@ -376,6 +424,7 @@ impl Guesser {
     }
 
     pub(crate) fn shift(&mut self, by: Vec3) {
+        self.habits.shift(by);
         let goals = self.goals.iter_mut().flatten().map(|goal| &mut goal.position);
         let corners = self.courses.iter_mut().flat_map(|course| &mut course.points);
         let places = self.named.iter_mut().chain(&mut self.trail);

@@ -133,9 +133,20 @@ impl Interceptor {
         to: Vec3,
         walker: Walker,
     ) -> Vec2 {
+        way::direction(from, self.way(terrain, from, to, walker).iter().map(|it| it.position))
+    }
+
+    /// About the shortest way to a place. It is empty if there is none.
+    pub(crate) fn way(
+        &mut self,
+        terrain: &Terrain,
+        from: Vec3,
+        to: Vec3,
+        walker: Walker,
+    ) -> &[RoutePoint] {
         self.router.sketch(terrain, from, to, walker, &mut self.corners);
         self.work += self.router.work();
-        way::direction(from, self.corners.iter().map(|corner| corner.position))
+        &self.corners
     }
 
     /// A meeting on one course within `seconds`, if there is one.

@@ -10,6 +10,7 @@ mod far;
 mod flood;
 mod follow;
 mod guess;
+mod habits;
 mod hunter;
 mod intercept;
 mod label;

@@ -132,7 +132,7 @@ impl SlicedSearch {
         starts.flatten().all(|it| it.body.check().is_ok())
             && self.ended.iter().all(|it| it.route.is_valid())
             && self.flood.is_valid()
-            && self.crossing.relink()
+            && self.crossing.is_valid()
             && self.search.relink(grid, cells)
     }
 

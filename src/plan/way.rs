@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::route::via_of;
 use crate::nav::{RoutePoint, Terrain};
+use crate::util::math2d;
 
 /// How many of a route's first corners a [`CachedPath`] remembers.
 const BENDS: usize = 4;
@@ -46,6 +47,13 @@ pub(super) fn direction(from: Vec3, corners: impl IntoIterator<Item = Vec3>) -> 
 /// The level length of straight legs, in meters.
 pub(super) fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].xz().distance(leg[1].xz())).sum()
+}
+
+/// The point of straight legs that is nearest to `place`, with the index of the corner after it.
+pub(super) fn nearest(points: &[Vec3], place: Vec3) -> Option<(usize, Vec3)> {
+    let on_leg = |[a, b]: &[Vec3; 2]| a.lerp(*b, math2d::closest_share(a.xz(), b.xz(), place.xz()));
+    let distance = |it: &(usize, Vec3)| it.1.distance_squared(place);
+    (1..).zip(points.array_windows().map(on_leg)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 /// The length of a route in meters, where a link counts for what could be run in its time.

@@ -168,6 +168,22 @@ impl Character {
         Ok(())
     }
 
+    /// A forecast along a route that it is known to take, which gives its place at each time.
+    pub(crate) fn forecast_along(
+        &self,
+        place_at: impl Fn(f32) -> Vec3,
+        seconds: f32,
+    ) -> Result<CharacterForecast> {
+        check_seconds("seconds", seconds)?;
+        let steps = (seconds / STEP_SECONDS).ceil().max(1.0);
+        let points = (0..=steps as usize).map(|step| {
+            let time = seconds * (step as f32 / steps);
+            let position = if step == 0 { self.position } else { place_at(time) };
+            CharacterPoint { time, position, spread: self.gait.wander * time }
+        });
+        Ok(CharacterForecast { points: points.collect() })
+    }
+
     /// Visits each point of its forecast, with the velocity on the way there.
     pub(crate) fn follow(
         &self,

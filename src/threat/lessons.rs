@@ -73,7 +73,18 @@ pub(super) fn learned_mut<T, L>(kinds: &mut [Kind<T, L>], id: Option<KindId>) ->
     kinds.iter_mut().rfind(|kind| Some(kind.id) == id).map(|kind| &mut kind.learned)
 }
 
+fn is_of_kind(first: &Projectile, physics: &Physics, tags: &[String]) -> bool {
+    first.tags == tags && first.physics == Physics { wind: first.physics.wind, ..physics.clone() }
+}
+
 impl Lessons {
+    /// Gives a projectile that is yet to be thrown what has been learned of its kind.
+    pub fn teach(&self, it: &mut Projectile) {
+        let kind =
+            self.projectiles.iter().rfind(|kind| is_of_kind(&kind.told, &it.physics, &it.tags));
+        kind.inspect(|kind| kind.learned.teach(&mut it.physics));
+    }
+
     /// The kind of a projectile. A new one starts with what `learner` gives.
     pub fn projectile_kind(
         &mut self,
@@ -81,13 +92,7 @@ impl Lessons {
         tags: &[String],
         learner: impl FnOnce() -> Learner,
     ) -> KindId {
-        let windless = |physics: &Physics| {
-            let mut physics = physics.clone();
-            physics.wind = Vec3::ZERO;
-            physics
-        };
-        let physics = windless(&told.physics);
-        let is_it = |it: &Projectile| it.tags == tags && windless(&it.physics) == physics;
+        let is_it = |it: &Projectile| is_of_kind(it, &told.physics, tags);
         let make = || (Projectile { tags: tags.to_vec(), ..told.clone() }, learner());
         find_or_add(&mut self.projectiles, &mut self.last_id, is_it, make)
     }

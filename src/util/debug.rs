@@ -22,7 +22,7 @@ pub enum Shape<'a> {
         /// The damage that a body there would take.
         damage: f32,
     },
-    /// A square of floor that passes an agent's position query.
+    /// A square of floor that passes an agent's position query, or where a lost player may be.
     Score {
         /// The square's center, on the floor.
         center: Vec3,

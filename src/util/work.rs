@@ -106,6 +106,12 @@ impl Meter {
         self.spent() >= self.limit
     }
 
+    /// Whether the job has used some share of its limit.
+    #[inline]
+    pub fn has_used(&self, share: f32) -> bool {
+        self.spent() as f32 >= self.limit as f32 * share
+    }
+
     pub fn is_out(&self) -> bool {
         self.left() == 0
     }

@@ -10,6 +10,7 @@ use crate::agent::{Behavior, Situation};
 use crate::behavior::Agent;
 use crate::danger::DangerView;
 use crate::debug::{Meaning, Shape};
+use crate::hunt::{Role, Whereabouts};
 use crate::nav::Obstacle;
 use crate::plan::Mover;
 use crate::position::{PositionFinder, Question};
@@ -48,10 +49,25 @@ pub(super) fn shapes(
                 );
             }
         }
+        let target = player.target();
+        let maps = target.hunts.iter().filter_map(|it| it.map_in_use(world.now));
+        let places: Vec<_> = maps.flat_map(Whereabouts::shares).collect();
+        drop(target);
+        let most = places.iter().map(|it| it.1).fold(0.0, f32::max);
+        for (center, share) in places {
+            draw(
+                id.into(),
+                Shape::Score { center, size: Whereabouts::STRIDE, score: (share / most).sqrt() },
+            );
+        }
     }
     for (id, agent) in agents.iter() {
         let draw = &mut |shape: Shape| draw(id.into(), shape);
         route(agent, world.now, draw);
+        if let Some(ambush) = agent.tasks.intercept_player.ambush() {
+            draw(Shape::Circle { meaning: Meaning::Meeting, center: ambush.strike, radius: 0.0 });
+        }
+        cooked_throw(agent, world, draw);
         let asked = agent.tasks.take_position.asked.as_ref().map(|it| &it.question);
         if let Some((question, profile)) =
             agent.state.order.question().or(asked).zip(profiles.find(agent.state.profile))
@@ -72,6 +88,23 @@ fn scores(question: &Question, view: &DangerView, body: &Mover, draw: &mut dyn F
     PositionFinder::heat_map(view, &Mover { position: *start, ..*body }, query, points, draw).ok();
 }
 
+/// Where a grenade that is still in the hand will go.
+fn cooked_throw(agent: &Agent, world: &Situation, draw: &mut dyn FnMut(Shape)) {
+    let throwing = &agent.tasks.throw;
+    let attack = agent.state.order.attack().filter(|_| throwing.released_at().is_some());
+    let Some((attack, Ok(throw))) = attack.zip(throwing.answer) else { return };
+    let mut grenade = throw.launch(&attack.grenade);
+    world.lessons.teach(&mut grenade);
+    let arc: Vec<Vec3> =
+        grenade.forecast(world.terrain.collision()).unwrap_or_default().arc().collect();
+    draw(Shape::Line { meaning: Meaning::Arc, points: &arc });
+    draw(Shape::Circle {
+        meaning: Meaning::Blast,
+        center: throw.blast_at,
+        radius: grenade.blast.radius,
+    });
+}
+
 fn footprint(meaning: Meaning, it: &Obstacle) -> Shape<'static> {
     let heading = math2d::heading(it.forward);
     Shape::Footprint { meaning, center: it.base, half_size: it.half_size, heading }
@@ -88,9 +121,13 @@ fn route(agent: &Agent, now: f64, draw: &mut dyn FnMut(Shape)) {
     }
     let meaning = if agent.evade.refuge().is_some() {
         Meaning::Refuge
-    } else if agent.task.is_chosen(Behavior::TakePosition) {
+    } else if agent.task.is_chosen(Behavior::TakePosition)
+        || agent.tasks.intercept_player.role() == Role::Ambushing
+    {
         Meaning::Position
-    } else if agent.task.is_chosen(Behavior::InterceptPlayer) {
+    } else if agent.task.is_chosen(Behavior::InterceptPlayer)
+        && agent.tasks.intercept_player.role() == Role::Chasing
+    {
         Meaning::Meeting
     } else {
         Meaning::Destination

@@ -6,6 +6,7 @@ mod agents;
 mod budget;
 mod calls;
 mod draw;
+mod hunting;
 mod pool;
 mod profiles;
 mod queries;

@@ -121,8 +121,9 @@ impl World {
     }
 
     /// Where a player is expected within `seconds`, with the spread that has been learned of them.
+    /// While hunters are sure that they head for a named goal or keep to a habit, it follows that route.
     pub fn player_forecast(&self, player: PlayerId, seconds: f32) -> Result<CharacterForecast> {
-        self.players.get(player)?.as_character().forecast(self.terrain.collision(), seconds)
+        self.players.get(player)?.forecast(&self.terrain, self.now, seconds)
     }
 
     /// What has been learned of each kind of projectile and vehicle.
@@ -162,6 +163,7 @@ impl World {
             obstacles: &threats.obstacles,
             map: &threats.map,
             threats: &threats.index,
+            lessons: &threats.lessons,
             players,
             now: *now,
             dt: 0.0,

@@ -122,7 +122,7 @@ impl Scheduler {
             PlanRequest { .. } => Stage::Quick,
         };
         let position = agent.state.body.position.xz();
-        let player = agent.state.order.player();
+        let player = agent.state.order.target();
         self.queues[stage as usize].push(Queued { agent: id, request, position, player });
     }
 

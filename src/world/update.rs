@@ -52,8 +52,16 @@ impl World {
         agents.obstacles_changed(&mut stimuli.obstacles);
         let (map, obstacles) = (&threats.map, &threats.obstacles);
         let dt = dt.min(LONGEST_STEP);
-        let world =
-            Situation { terrain, obstacles, map, threats: &threats.index, players, now, dt };
+        let world = Situation {
+            terrain,
+            obstacles,
+            map,
+            threats: &threats.index,
+            lessons: &threats.lessons,
+            players,
+            now,
+            dt,
+        };
         let inputs = &StepInputs { world, profiles: &self.profiles, customs: &self.customs };
 
         // Perceive: what each agent knows.

@@ -111,7 +111,7 @@ impl Game {
         let thing = dice.pick(&[Thing::from(agent), agent.into(), player.into(), id.into()]);
         let profile = dice.pick(&self.profiles);
         let behavior = dice.pick(&[Behavior::Dodge, Behavior::FleeVehicle, Behavior::Travel]);
-        let result = match dice.below(47) {
+        let result = match dice.below(50) {
             0 | 1 => world.add_agent(profile, dice.place()).map(|id| agents.push(id)),
             2 => world.add_player(dice.place()).map(|id| players.push(id)),
             3..6 => world.add_threat(threat(dice)).map(|id| threats.push(id)),
@@ -141,6 +141,17 @@ impl Game {
             32 => world.take_position(agent, &query(dice), &points(dice)),
             33 => world.ask_positions(agent, &query(dice), &points(dice)),
             34 => world.friend_in_line(agent, &line(dice), dice.number(0.0..3.0)).map(drop),
+            35 => {
+                let grenade = Projectile::grenade(
+                    Vec3::ZERO,
+                    dice.place(),
+                    dice.number(0.0..4.0),
+                    dice.number(1.0..6.0),
+                );
+                world.throw_at(agent, player, &grenade, dice.number(1.0..20.0))
+            }
+            36 => world.report_noise(player, dice.pick(&[0, 1]), dice.place()),
+            37 => world.add_player_route(player, &dice.list(4, Dice::place)),
             25..31 => world.observe(thing, motion(dice)),
             _ => world.update(dice.number(0.0..0.1)),
         };

@@ -15,5 +15,7 @@ mod obstacles;
 mod orders;
 mod positions;
 mod profiles;
+mod searches;
 mod senses;
 mod settings;
+mod throws;

@@ -20,10 +20,12 @@ const TEMPERS: [&str; 3] = [
     r#"(
         senses: (perception: Senses, sight_cone_deg: 90, hearing_range: 5, shout_range: 20),
         character: (freeze_chance: 0.5),
+        intercept_player: (search: (enabled: true), ambush: (enabled: true)),
     )"#,
     r#"(
         dodge: (distance: 1, choice: (curves: [(input: Fact("calm"), points: [(0, 1), (1, 0.1)])])),
         flee_vehicle: (distance: 1, choice: (curves: [(input: Fact("calm"), points: [(0, 1), (1, 0.1)])])),
+        take_position: (review: 3),
         custom: {"rally": (choice: (priority: 2.5, when: [Above(Fact("called"), 0)]))},
     )"#,
 ];
@@ -191,9 +193,65 @@ fn fire(scene: &mut Scene) {
         scene.spell("called", 0.7);
     }
     scene.run(1.0);
-    let place = scene.game.npc().position;
-    scene.threaten(Projectile::grenade(place + vec3(0.3, 0.05, -1.0), Vec3::ZERO, 1.5, 2.5));
-    scene.run(1.5);
+    for (x, z) in [(0.3, -1.0), (-0.5, 0.5), (0.0, -0.6), (-0.8, -0.4)] {
+        let place = scene.game.npc().position + vec3(x, 0.05, z);
+        scene.threaten(Projectile::grenade(place, Vec3::ZERO, 1.5, 2.5));
+        scene.run(2.5);
+    }
+}
+
+/// Two throw again and again at one player behind the wall. At first a friend is in the way. Others throw once.
+fn throws(scene: &mut Scene) {
+    let throwers = [(4.0, 12.0), (5.0, 15.0)].map(|(x, z)| scene.add(x, z));
+    let player = scene.game.add_player(at(17.0, 16.5), Vec3::ZERO);
+    scene.add(17.0, 17.2);
+    let frag = Projectile::grenade(Vec3::ZERO, Vec3::ZERO, 4.0, 4.0);
+    let others = [
+        (4.0, 3.0, 13.0, 9.0),
+        (22.0, 25.0, 28.0, 24.0),
+        (24.0, 10.0, 33.0, 15.0),
+        (20.0, 3.0, 29.0, 8.0),
+    ];
+    let others = others.map(|(x, z, to_x, to_z)| {
+        let (id, target) = (scene.add(x, z), scene.game.add_player(at(to_x, to_z), Vec3::ZERO));
+        scene
+            .game
+            .world
+            .throw_at(id, target, &Projectile::grenade(Vec3::ZERO, Vec3::ZERO, 2.5, 4.0), 11.0)
+            .unwrap();
+        id
+    });
+    for round in 0..12 {
+        if round == 1 {
+            scene.game.npcs[2].position = at(3.0, 28.0);
+        }
+        for id in throwers {
+            scene.game.world.throw_at(id, player, &frag, 15.0).unwrap();
+        }
+        for id in throwers.into_iter().chain(others) {
+            let throw = scene.game.world.throw_of(id).and_then(Result::ok);
+            scene.trace.push((throw.map_or(Vec3::ZERO, |it| it.velocity), None));
+        }
+        scene.spell("called", 0.25);
+    }
+}
+
+/// One is ahead of a player who makes for the wall's end, vanishes, and then runs one route twice.
+fn hunts(scene: &mut Scene) {
+    let player = scene.game.add_player(at(2.0, 6.8), Vec3::X * 4.0);
+    scene.game.world.set_player_goals(player, &[at(30.0, 6.8), at(2.0, 28.0)]).unwrap();
+    let hunter = scene.add(17.0, 14.0);
+    scene.game.world.chase(hunter, player).unwrap();
+    scene.run(1.0);
+    scene.game.players[0] = (player, vec3(35.0, -0.9, 24.0), Vec3::ZERO);
+    scene.run(7.0);
+    for _ in 0..2 {
+        scene.game.npcs[0].position = at(30.0, 10.0);
+        scene.game.players[0] = (player, at(18.0, 3.0), Vec3::Z * 6.0);
+        scene.run(1.5);
+        scene.game.players[0].2 = Vec3::X * 6.0;
+        scene.run(1.0);
+    }
 }
 
 /// Values to try in place of a setting's own.
@@ -217,7 +275,8 @@ fn others(setting: &SettingInfo) -> Vec<String> {
 fn every_setting_changes_what_some_agent_does() {
     let mut usual = Vec::new();
     for profile in TEMPERS.map(|ron| Profile::parse(ron).unwrap()) {
-        for script in [grenades, near_things, vehicles, orders, ledges, bodies, fire] {
+        for script in [grenades, near_things, vehicles, orders, ledges, bodies, fire, throws, hunts]
+        {
             let trace = Scene::play(script, &profile);
             assert!(trace == Scene::play(script, &profile), "a scene must repeat to be compared");
             usual.push((profile.clone(), script, trace));

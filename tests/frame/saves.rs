@@ -175,7 +175,7 @@ fn a_bad_save_is_named_and_changes_nothing() {
     };
     for (bytes, cause) in [
         (Vec::new(), "not a Sidestep save"),
-        (changed(14), "has version 260"),
+        (changed(14), "has version 261"),
         (changed(save.len() / 2), "damaged"),
         (save[..save.len() - 1].to_vec(), "cut short"),
     ] {

@@ -2,5 +2,6 @@
 
 mod fit;
 mod fixtures;
+mod hunts;
 mod scene;
 mod tactics;

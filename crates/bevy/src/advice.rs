@@ -92,7 +92,17 @@ fn subject(kind: EventKind) -> Option<Thing> {
         | EventKind::DodgeBegun(threat)
         | EventKind::DodgeEnded(threat)
         | EventKind::Trapped(threat) => Some(threat.into()),
-        EventKind::PlayerReached(player) | EventKind::GaveUp(player) => Some(player.into()),
+        EventKind::PlayerReached(player)
+        | EventKind::GaveUp(player)
+        | EventKind::ThrowBegun(player)
+        | EventKind::Threw(player)
+        | EventKind::NoThrow(player)
+        | EventKind::PlayerLost(player)
+        | EventKind::PlayerFound(player)
+        | EventKind::GuardsExit(player)
+        | EventKind::AmbushSet(player)
+        | EventKind::AmbushSprung(player)
+        | EventKind::AmbushDropped(player) => Some(player.into()),
         EventKind::Arrived
         | EventKind::Blocked
         | EventKind::PositionTaken

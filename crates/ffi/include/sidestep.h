@@ -107,6 +107,8 @@ enum SidestepBehavior
   SIDESTEP_BEHAVIOR_STEP_ASIDE = 6,
   // It goes to the position that a query chose, or holds it.
   SIDESTEP_BEHAVIOR_TAKE_POSITION = 7,
+  // It stands to throw a grenade.
+  SIDESTEP_BEHAVIOR_THROW = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -202,6 +204,24 @@ enum SidestepEventKind
   SIDESTEP_EVENT_KIND_NO_POSITION = 11,
   // A position query has been answered.
   SIDESTEP_EVENT_KIND_POSITIONS_FOUND = 12,
+  // It has a throw at a player, and the fuse burns.
+  SIDESTEP_EVENT_KIND_THROW_BEGUN = 13,
+  // The grenade leaves its hand.
+  SIDESTEP_EVENT_KIND_THREW = 14,
+  // It has no throw. It keeps the order, and tries again.
+  SIDESTEP_EVENT_KIND_NO_THROW = 15,
+  // It has lost the player that it chases, and begins to search.
+  SIDESTEP_EVENT_KIND_PLAYER_LOST = 16,
+  // It or its team has sensed them again.
+  SIDESTEP_EVENT_KIND_PLAYER_FOUND = 17,
+  // It holds an exit while a teammate searches behind it.
+  SIDESTEP_EVENT_KIND_GUARDS_EXIT = 18,
+  // It goes to lie in wait for a player.
+  SIDESTEP_EVENT_KIND_AMBUSH_SET = 19,
+  // It comes out.
+  SIDESTEP_EVENT_KIND_AMBUSH_SPRUNG = 20,
+  // It gives the ambush up.
+  SIDESTEP_EVENT_KIND_AMBUSH_DROPPED = 21,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -276,7 +296,7 @@ enum SidestepMeaning
   SIDESTEP_MEANING_ENEMY = 17,
   // A point that it keeps in sight from there.
   SIDESTEP_MEANING_TARGET = 18,
-  // A square of floor that passes an agent's position query. The better it is, the larger.
+  // A square of floor that passes an agent's position query, or may hold a lost player. A better one is larger.
   SIDESTEP_MEANING_SCORE = 19,
 };
 #ifndef __cplusplus

@@ -57,6 +57,8 @@ pub enum SidestepBehavior {
     StepAside = 6,
     /// It goes to the position that a query chose, or holds it.
     TakePosition = 7,
+    /// It stands to throw a grenade.
+    Throw = 8,
 }
 
 /// How an agent's planning ended.
@@ -156,6 +158,7 @@ impl SidestepAdvice {
                 Behavior::Custom(_) => SidestepBehavior::Custom,
                 Behavior::StepAside => SidestepBehavior::StepAside,
                 Behavior::TakePosition => SidestepBehavior::TakePosition,
+                Behavior::Throw => SidestepBehavior::Throw,
                 _ => unmapped(advice.behavior),
             },
             outcome: match advice.outcome {
@@ -218,6 +221,24 @@ pub enum SidestepEventKind {
     NoPosition = 11,
     /// A position query has been answered.
     PositionsFound = 12,
+    /// It has a throw at a player, and the fuse burns.
+    ThrowBegun = 13,
+    /// The grenade leaves its hand.
+    Threw = 14,
+    /// It has no throw. It keeps the order, and tries again.
+    NoThrow = 15,
+    /// It has lost the player that it chases, and begins to search.
+    PlayerLost = 16,
+    /// It or its team has sensed them again.
+    PlayerFound = 17,
+    /// It holds an exit while a teammate searches behind it.
+    GuardsExit = 18,
+    /// It goes to lie in wait for a player.
+    AmbushSet = 19,
+    /// It comes out.
+    AmbushSprung = 20,
+    /// It gives the ambush up.
+    AmbushDropped = 21,
 }
 
 /// Something that happened in the last update, for animation and voice lines.
@@ -251,6 +272,15 @@ impl SidestepEvent {
             EventKind::PositionLost => (SidestepEventKind::PositionLost, 0),
             EventKind::NoPosition => (SidestepEventKind::NoPosition, 0),
             EventKind::PositionsFound => (SidestepEventKind::PositionsFound, 0),
+            EventKind::ThrowBegun(id) => (SidestepEventKind::ThrowBegun, id.pack()),
+            EventKind::Threw(id) => (SidestepEventKind::Threw, id.pack()),
+            EventKind::NoThrow(id) => (SidestepEventKind::NoThrow, id.pack()),
+            EventKind::PlayerLost(id) => (SidestepEventKind::PlayerLost, id.pack()),
+            EventKind::PlayerFound(id) => (SidestepEventKind::PlayerFound, id.pack()),
+            EventKind::GuardsExit(id) => (SidestepEventKind::GuardsExit, id.pack()),
+            EventKind::AmbushSet(id) => (SidestepEventKind::AmbushSet, id.pack()),
+            EventKind::AmbushSprung(id) => (SidestepEventKind::AmbushSprung, id.pack()),
+            EventKind::AmbushDropped(id) => (SidestepEventKind::AmbushDropped, id.pack()),
             _ => unmapped(event.kind),
         };
         Self { size: 0, kind, agent: event.agent.pack(), about }

@@ -66,7 +66,7 @@ pub enum SidestepMeaning {
     Enemy = 17,
     /// A point that it keeps in sight from there.
     Target = 18,
-    /// A square of floor that passes an agent's position query. The better it is, the larger.
+    /// A square of floor that passes an agent's position query, or may hold a lost player. A better one is larger.
     Score = 19,
 }
 

@@ -7,13 +7,15 @@ export const enums = /** @type {const} */ ({
   Winding: ["usual", "clockwise", "counterclockwise"],
   AreaShape: ["circle", "box", "cone", "line"],
   Action: ["none", "run", "wait", "hold", "crouch", "freeze", "move", "link"],
-  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom", "stepAside", "takePosition"],
+  Behavior: ["none", "dodge", "fleeVehicle", "interceptPlayer", "travel", "custom", "stepAside", "takePosition", "throw"],
   Outcome: ["none", "safe", "leastHarm", "noRoute", "offGrid", "deferred", "uncertain", "blocked"],
   PathAnswer: ["none", "go", "wait", "detour"],
   EventKind: [
     "threatNoticed", "shouted", "dodgeBegun", "dodgeEnded", "trapped", "playerReached", "gaveUp",
     "arrived", "blocked",
     "positionTaken", "positionLost", "noPosition", "positionsFound",
+    "throwBegun", "threw", "noThrow", "playerLost", "playerFound",
+    "guardsExit", "ambushSet", "ambushSprung", "ambushDropped",
   ],
   ShapeKind: ["segment", "circle", "rectangle"],
   Meaning: [

@@ -280,17 +280,17 @@ impl Neighbors {
         found.into_iter().filter_map(|(_, who)| Some((who, self.get(who)?))).collect()
     }
 
-    /// Visits the feet of the others of an agent's team who stand within about `range` meters of a place.
+    /// Visits the others of an agent's team within about `range` meters of a place.
     pub fn visit_team(
         &self,
         (slot, team): (u32, u32),
         place: Vec3,
         range: f32,
-        mut each: impl FnMut(Vec3),
+        mut each: impl FnMut(&Neighbor),
     ) {
         self.agents.visit(place.xz(), range, |other, body| {
-            if other != slot && body.team == team && body.is_standing() {
-                each(body.position);
+            if other != slot && body.team == team {
+                each(body);
             }
         });
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::ThreatId;
 use crate::agent::{ALERT_PERIOD, Behavior, Planning, has_come};
 use crate::danger::Harm;
-use crate::plan::Outcome;
+use crate::plan::{Outcome, Preplan};
 
 /// It lasts from `DodgeBegun` to `DodgeEnded`, through any number of plans and threats.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -161,4 +161,14 @@ impl Evasion {
     pub fn note_threatened(&mut self, now: f64) {
         self.linger.iter_mut().for_each(|linger| linger.threatened_at = now);
     }
+}
+
+/// A search during the reaction time. Its route is the evasion's path, which is otherwise unused until then.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Reaction {
+    /// The update in which the agent will act.
+    pub ends_at: f64,
+    /// How many threats it had noticed when the search began.
+    pub threats: usize,
+    pub search: Preplan,
 }

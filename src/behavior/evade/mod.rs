@@ -28,9 +28,8 @@ use crate::agent::{
 use crate::danger::Leg;
 use crate::plan::{Door, Outcome, Waypoint, outcome_of};
 use alarm::Alarm;
-use evasion::{Cause, Evasion, Linger, Phase, Plan, PlanKind, PlanStatus};
+use evasion::{Cause, Evasion, Linger, Phase, Plan, PlanKind, PlanStatus, Reaction};
 use moves::MoveCooldowns;
-use reaction::Reaction;
 use replan::{ANY_BETTER, Health, Replan, Rollouts};
 
 /// A plan has become unsafe when its risk cost has risen by this many seconds.
@@ -506,6 +505,7 @@ impl Evade {
             urgency: 1.0 - time_left.clamp(0.0, 1.0),
             posture,
             faces: None,
+            strafes: false,
             game_path: follows_game_path.then_some(path_use),
         })
     }

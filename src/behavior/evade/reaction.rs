@@ -2,8 +2,8 @@
 //! work to spare. It moves no sooner for that.
 
 use glam::Vec3Swizzles;
-use serde::{Deserialize, Serialize};
 
+use super::evasion::Reaction;
 use super::settings::EvadeSettings;
 use super::{Evade, refuge};
 use crate::agent::{AgentContext, AgentState, Behavior, PathFollower, has_come, reacting_to};
@@ -16,16 +16,6 @@ const SEVERAL: usize = 3;
 const NEAR: f32 = 4.0;
 /// The route is of no use to a body that sets off further than this from its start, in meters.
 const SAME_PLACE: f32 = 0.2;
-
-/// Its route is the evasion's path, which is otherwise unused until then.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Reaction {
-    /// The update in which the agent will act.
-    ends_at: f64,
-    /// How many threats it had noticed when the search began.
-    threats: usize,
-    search: Preplan,
-}
 
 impl Evade {
     /// Begins or ends the search of an agent that has no base path and is not evading.

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Sighting;
 use crate::agent::AgentState;
 use crate::behavior::context::ThinkContext;
+use crate::hunt::Sighting;
 use crate::plan::STANDING;
 use crate::util::work;
 

@@ -1,22 +1,24 @@
 //! Finds the places that a hunter may head for.
 
 use glam::{Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::settings::InterceptSettings;
 use crate::agent::{AgentContext, AgentState, Target, has_come};
 use crate::behavior::context::{Scratch, ThinkContext};
 use crate::behavior::task::Proposal;
+use crate::hunt::Sighting;
 use crate::nav::{Router, Walker};
-use crate::plan::{Course, Hunter, Intercept, STANDING, STRAIGHT_SECONDS};
+use crate::plan::{Course, Guesser, Hunter, Intercept, Interceptor, STRAIGHT_SECONDS};
 use crate::util::work;
 
 /// A player who is out of sight is taken to have run on for this long, in seconds.
-pub(super) const RUN_ON: f32 = 1.5;
+pub(crate) const RUN_ON: f32 = 1.5;
 /// A meeting this soon with a player who runs straight on is taken without guessing, in seconds.
 const SURE: f32 = 1.5;
 /// A player's routes are guessed again when the last guess is this old, in seconds.
 const GUESS_PERIOD: f64 = 0.25;
+/// How they ran before a gap of so many seconds tells nothing.
+const COLD_TRAIL: f64 = 5.0;
 /// The work that the hunters of one player share, for one aim each.
 const SQUAD_WORK: u32 = 4000;
 /// How far from a hunter a chokepoint may be, and how wide, in meters.
@@ -26,22 +28,8 @@ const CHOKEPOINT_WIDTH: f32 = 4.0;
 const BESIDE: f32 = 0.8;
 const PACING: f32 = 1.0;
 
-/// Where a player was at some time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Sighting {
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub time: f64,
-}
-
-impl Sighting {
-    pub(super) fn is_running(&self) -> bool {
-        self.velocity.xz().length() >= STANDING
-    }
-}
-
 /// Sets the scratch's course to that of a player who runs straight on.
-pub(super) fn straight_course<'a>(
+pub(crate) fn straight_course<'a>(
     context: &'a mut ThinkContext,
     player: &Sighting,
     seconds: f32,
@@ -51,6 +39,54 @@ pub(super) fn straight_course<'a>(
     let lines = course.set_straight(grid, player.position, player.velocity, seconds);
     context.meter.add(u64::from(lines * Router::LINE_WORK) * work::ROUTE_NODE);
     course
+}
+
+pub(super) fn hunter(
+    settings: &InterceptSettings,
+    agent: &AgentState,
+    context: &ThinkContext,
+) -> Hunter {
+    let speed = agent.mover(context.agent.settings).speed;
+    Hunter {
+        position: agent.body.position,
+        velocity: agent.body.velocity,
+        walker: Walker { speed, ..context.agent.settings.body.walker() },
+        reach: settings.reach,
+        look_ahead: settings.look_ahead,
+        late: 0.0,
+    }
+}
+
+/// Guesses the player's routes again if that is due, and returns the age of the guess in seconds.
+pub(super) fn guess(
+    interceptor: &mut Interceptor,
+    context: AgentContext,
+    player: &Sighting,
+    target: &mut Target,
+) -> f32 {
+    let (terrain, now) = (context.world.terrain, context.world.now);
+    if target.guessed_at.is_some_and(|then| now - then > COLD_TRAIL) {
+        target.guesser.forget_trail();
+    }
+    if target.guessed_at.is_none_or(|then| has_come(then + GUESS_PERIOD, now))
+        && interceptor.guess(&mut target.guesser, terrain, player.position, player.velocity).is_ok()
+    {
+        target.guessed_at = Some(now);
+    }
+    target.guessed_at.map_or(0.0, |then| (now - then) as f32)
+}
+
+/// Adds a sighting to the player's habits.
+pub(super) fn learn(context: &mut ThinkContext, player: &Sighting, target: &mut Target) {
+    let (terrain, interceptor) = (context.agent.world.terrain, &mut context.scratch.interceptor);
+    let walker = Walker::new(Guesser::PLAYER_RADIUS, player.velocity.length().clamp(1.0, 10.0));
+    target.guesser.habits.note(player.position, player.time, |[from, to], run| {
+        let corners = interceptor.way(terrain, from, to, walker);
+        run.extend(
+            corners.iter().take(corners.len().saturating_sub(1)).skip(1).map(|it| it.position),
+        );
+    });
+    context.meter.add(u64::from(interceptor.take_work()) * work::ROUTE_NODE);
 }
 
 /// Where to meet a player who is in sight, for the hunter that has `slot` in the target's squad.
@@ -65,15 +101,7 @@ pub(super) fn find(
 ) -> (Option<Intercept>, bool) {
     let terrain = context.agent.world.terrain;
     let now = context.now();
-    let speed = agent.mover(context.agent.settings).speed;
-    let hunter = Hunter {
-        position: agent.body.position,
-        velocity: agent.body.velocity,
-        walker: Walker { speed, ..context.agent.settings.body.walker() },
-        reach: settings.reach,
-        look_ahead: settings.look_ahead,
-        late: 0.0,
-    };
+    let hunter = hunter(settings, agent, context);
     let guesses = settings.guess_routes && player.is_running();
     straight_course(context, player, if guesses { RUN_ON.max(SURE) } else { STRAIGHT_SECONDS });
     let Scratch { interceptor, course, .. } = &mut *context.scratch;
@@ -84,14 +112,7 @@ pub(super) fn find(
     };
     let mut meeting = straight;
     if guesses && straight.is_none() {
-        if target.guessed_at.is_none_or(|then| has_come(then + GUESS_PERIOD, now))
-            && interceptor
-                .guess(&mut target.guesser, terrain, player.position, player.velocity)
-                .is_ok()
-        {
-            target.guessed_at = Some(now);
-        }
-        let late = target.guessed_at.map_or(0.0, |then| (now - then) as f32);
+        let late = guess(interceptor, context.agent, player, target);
         let allowed = SQUAD_WORK / target.squad.size(now).max(1) as u32;
         let courses = target.guesser.courses();
         let coverage = target.squad.share(slot, now, courses, &mut interceptor.shares);

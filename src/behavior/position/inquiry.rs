@@ -76,6 +76,8 @@ pub(super) fn with_judge<T>(
     friends.clear();
     context.claims.visit_team((id, agent.team), question.start, range, |it| friends.push(it));
     let slot = (id.index() as u32, agent.team);
-    context.crowd.neighbors.visit_team(slot, question.start, range, |it| friends.push(it));
+    context.crowd.neighbors.visit_team(slot, question.start, range, |it| {
+        friends.extend(it.is_standing().then_some(it.position));
+    });
     work(&Judge::new(&evaluator, question, friends), planner)
 }

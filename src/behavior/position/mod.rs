@@ -12,6 +12,7 @@ pub(crate) use inquiry::Inquiry;
 use super::context::ThinkContext;
 use super::task::{Offers, Proposal, Task, TaskState};
 use crate::agent::{Activity, AgentState, Behavior, Choice, EventKind, Posture, has_come, section};
+use crate::hunt::Sighting;
 use crate::position::{Position, Question};
 
 /// A position is given up when its score has fallen below this share of its best.
@@ -76,13 +77,6 @@ impl TakePosition {
     /// That place, as its query scored it.
     pub fn position(&self) -> Option<&Position> {
         self.own.as_ref()?.answer()?.first().filter(|_| self.post.is_some())
-    }
-
-    /// How it holds itself while it follows the order.
-    pub fn pose(&self, question: &Question, activity: Activity) -> Activity {
-        let posture =
-            if self.post.is_some_and(|it| it.crouches) { Posture::Low } else { activity.posture };
-        Activity { posture, faces: question.points.focus(), ..activity }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -222,7 +216,17 @@ impl Task for TakePosition {
         }
     }
 
-    fn order_changed(&mut self) {
+    #[inline]
+    fn pose(&self, agent: &AgentState, activity: &mut Activity) {
+        if activity.behavior == Behavior::TakePosition {
+            activity.faces = agent.order.question().and_then(|it| it.points.focus());
+            if self.post.is_some_and(|it| it.crouches) {
+                activity.posture = Posture::Low;
+            }
+        }
+    }
+
+    fn order_changed(&mut self, _: Option<Sighting>) {
         (self.post, self.is_searching, self.is_at_a_loss, self.due) = Default::default();
     }
 

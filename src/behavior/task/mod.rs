@@ -12,7 +12,8 @@ pub(crate) use state::TaskState;
 
 use super::context::ThinkContext;
 use crate::agent::schema::Setting;
-use crate::agent::{AgentState, Choice};
+use crate::agent::{Activity, AgentState, Choice};
+use crate::hunt::Sighting;
 
 /// One agent's state for one task. Only `choice` and `propose` are required.
 pub(crate) trait Task {
@@ -56,8 +57,12 @@ pub(crate) trait Task {
     ) {
     }
 
-    /// Forgets what belonged to the last order.
-    fn order_changed(&mut self) {}
+    /// In the steer step, says how the agent holds itself if the activity is this task's.
+    #[inline]
+    fn pose(&self, _agent: &AgentState, _activity: &mut Activity) {}
+
+    /// Forgets what belonged to the last order. One about a player has `told` where they are.
+    fn order_changed(&mut self, _told: Option<Sighting>) {}
 
     /// Moves every place that it remembers, when the origin shifts.
     fn shift(&mut self, _by: Vec3) {}

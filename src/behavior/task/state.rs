@@ -75,6 +75,7 @@ impl TaskState {
             Behavior::StepAside => Purpose::Aside,
             Behavior::InterceptPlayer
             | Behavior::TakePosition
+            | Behavior::Throw
             | Behavior::Custom(_)
             | Behavior::Dodge
             | Behavior::FleeVehicle => Purpose::Post,

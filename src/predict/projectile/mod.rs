@@ -164,6 +164,20 @@ impl Projectile {
         Ok(())
     }
 
+    /// Forecasts a throw of one that has been checked, after `cook` seconds of its fuse. Returns the work.
+    pub(crate) fn forecast_throw(
+        &self,
+        level: &dyn Collision,
+        velocity: Vec3,
+        cook: f32,
+        out: &mut ProjectileForecast,
+    ) -> u64 {
+        let mut launch = self.launch(&self.physics);
+        launch.state.velocity = velocity;
+        launch.seconds -= cook;
+        trace::run(&launch, level, &[], out)
+    }
+
     fn launch<'a>(&self, physics: &'a Physics) -> trace::Launch<'a> {
         let seconds = self.fuse.seconds().unwrap_or(self.lifetime);
         trace::Launch { state: self.state(), fuse: self.fuse, seconds, physics }

@@ -200,7 +200,17 @@ fn note(event: &Event, time: f64) -> Option<Note> {
         EventKind::PositionTaken => ("took its position", None),
         EventKind::PositionLost => ("gave up its position", None),
         EventKind::NoPosition => ("found no position", None),
-        EventKind::DodgeEnded(_) | EventKind::PositionsFound => return None,
+        EventKind::Threw(player) => ("threw a grenade at", Some(player.into())),
+        EventKind::NoThrow(player) => ("has no throw at", Some(player.into())),
+        EventKind::PlayerLost(player) => ("lost", Some(player.into())),
+        EventKind::PlayerFound(player) => ("found", Some(player.into())),
+        EventKind::GuardsExit(player) => ("guards an exit against", Some(player.into())),
+        EventKind::AmbushSet(player) => ("lies in wait for", Some(player.into())),
+        EventKind::AmbushSprung(player) => ("sprang at", Some(player.into())),
+        EventKind::AmbushDropped(player) => ("stopped waiting for", Some(player.into())),
+        EventKind::DodgeEnded(_) | EventKind::PositionsFound | EventKind::ThrowBegun(_) => {
+            return None;
+        }
     };
     let agent = event.agent.into();
     Some(Note { time, agent, text: text.to_owned(), about, damage: 0.0, why: None })

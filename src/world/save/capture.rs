@@ -2,7 +2,8 @@
 
 use super::schema;
 use crate::agent::{self, KnownThreat, Order, PathFollower, Player};
-use crate::behavior::{Agent, Sighting};
+use crate::behavior::Agent;
+use crate::hunt::Sighting;
 use crate::plan::Via;
 use crate::position::{Points, Question};
 use crate::threat::Tracker;
@@ -75,6 +76,28 @@ pub(super) fn tactics(world: &World) -> schema::Tactics {
     }
 }
 
+pub(super) fn hunts(world: &World) -> schema::Hunts {
+    let mut hunts = schema::Hunts::default();
+    for (id, player) in world.players.iter() {
+        let target = player.target();
+        hunts.routes.extend(target.guesser.habits.routes().map(|it| (id, it.clone())));
+        hunts.teams.extend(
+            target.hunts.iter().map(|it| (id, it.team, it.last_seen.map(sighting), it.threw_at)),
+        );
+    }
+    for (id, agent) in world.agents.iter().filter(|it| !it.1.state.has_new_order()) {
+        let throwing = &agent.tasks.throw;
+        hunts.throwers.extend(throwing.last_seen.map(|it| (id, sighting(it))));
+        let cooking = throwing.answer.and_then(Result::ok).zip(throwing.released_at());
+        hunts.cooking.extend(cooking.map(|(throw, until)| (id, text(&throw), until)));
+    }
+    hunts
+}
+
+fn sighting(Sighting { position, velocity, time }: Sighting) -> schema::Sighting {
+    (position, velocity, time)
+}
+
 fn question(Question { query, points, start }: &Question) -> schema::Question {
     let Points { from, sees, friends } = points.clone();
     schema::Question { query: text(query), from, sees, friends, start: *start }
@@ -103,6 +126,7 @@ fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
             }
             Order::Chase(player) => schema::Order::Chase(player),
             Order::TakePosition(it) => schema::Order::TakePosition(question(&it)),
+            Order::Throw(it) => schema::Order::Throw(it.player, text(&it.grenade), it.max_speed),
         },
         speed_limit: state.overrides.speed_limit,
         busy_until: state.overrides.busy_until,
@@ -116,10 +140,7 @@ fn agent(agent: &Agent, pending: Option<Motion>) -> schema::Agent {
         aware_since: state.perception.since,
         knowledge: state.perception.known.iter().map(knowledge).collect(),
         chase: schema::Chase {
-            last_seen: chase
-                .last_seen
-                .filter(|_| !state.has_new_order())
-                .map(|Sighting { position, velocity, time }| (position, velocity, time)),
+            last_seen: chase.last_seen.filter(|_| !state.has_new_order()).map(sighting),
             hidden: state.overrides.player_hidden,
             in_reach: chase.in_reach && !state.has_new_order(),
         },

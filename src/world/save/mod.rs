@@ -38,6 +38,7 @@ impl World {
             capture::durable(self),
             capture::lessons(self),
             capture::tactics(self),
+            capture::hunts(self),
         ))
         .and_then(|body| exact::write(self, body));
         let body =
@@ -69,7 +70,7 @@ impl World {
 
     fn restore_from(
         &mut self,
-        SaveFile { checksum, durable, lessons, tactics, exact }: SaveFile,
+        SaveFile { checksum, durable, lessons, tactics, hunts, exact }: SaveFile,
         any_level: bool,
     ) -> Result<()> {
         let mut differences = Vec::new();
@@ -96,7 +97,7 @@ impl World {
         }
 
         let mut things =
-            things.map_or_else(|| rebuild::things(&durable, &lessons, &tactics), Ok)?;
+            things.map_or_else(|| rebuild::things(&durable, &lessons, &tactics, &hunts), Ok)?;
         for (_, slot) in things.agents.iter_mut() {
             let profile = &mut slot.agent.state.profile;
             *profile = *profiles.get(&profile.index()).ok_or_else(damaged)?;

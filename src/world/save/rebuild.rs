@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::exact::Things;
 use super::file::damaged;
 use super::schema;
-use crate::agent::{AgentState, GamePath, KnownThreat, Order, Overrides, Player, Shout};
-use crate::behavior::{Agent, Inquiry, Sighting};
+use crate::agent::{AgentState, Attack, GamePath, KnownThreat, Order, Overrides, Player, Shout};
+use crate::behavior::{Agent, Inquiry};
+use crate::hunt::{Hunt, Sighting};
 use crate::nav::TerrainEdits;
 use crate::plan::{Cursor, Via, Waypoint};
 use crate::position::{Points, Question};
@@ -30,6 +31,7 @@ pub(super) fn things(
     saved: &schema::Durable,
     learned: &schema::Lessons,
     tactics: &schema::Tactics,
+    hunts: &schema::Hunts,
 ) -> Result<Things> {
     let scales: BTreeMap<_, _> = learned.players.iter().map(|it| (it.0.index(), it.1)).collect();
     let mut things = Things {
@@ -56,7 +58,31 @@ pub(super) fn things(
         let slot = things.agents.get_mut(*agent).map_err(|_| damaged())?;
         slot.agent.tasks.take_position.asked = Some(Box::new(Inquiry::new(question(asked)?)));
     }
+    resume_hunts(&mut things, hunts).map_err(|_| damaged())?;
     Ok(things)
+}
+
+/// Searches start over from their last sightings, and ambushes are set anew.
+fn resume_hunts(things: &mut Things, saved: &schema::Hunts) -> Result<()> {
+    for (player, route) in &saved.routes {
+        things.players.get(*player)?.target().guesser.add_route(route)?;
+    }
+    for &(player, team, last_seen, threw_at) in &saved.teams {
+        let hunts = &mut things.players.get(player)?.target().hunts;
+        let hunt = Hunt::of(hunts, team);
+        (hunt.last_seen, hunt.threw_at) = (last_seen.map(sighting), threw_at);
+    }
+    for &(agent, seen) in &saved.throwers {
+        things.agents.get_mut(agent)?.agent.tasks.throw.last_seen = Some(sighting(seen));
+    }
+    for (agent, throw, until) in &saved.cooking {
+        things.agents.get_mut(*agent)?.agent.tasks.throw.cook(parse(throw)?, *until);
+    }
+    Ok(())
+}
+
+fn sighting((position, velocity, time): schema::Sighting) -> Sighting {
+    Sighting { position, velocity, time }
 }
 
 fn question(saved: &schema::Question) -> Result<Question> {
@@ -81,6 +107,9 @@ fn agent(saved: &schema::Agent, now: f64) -> Result<Agent> {
         }
         schema::Order::Chase(player) => Order::Chase(player),
         schema::Order::TakePosition(ref it) => Order::TakePosition(Box::new(question(it)?)),
+        schema::Order::Throw(player, ref grenade, max_speed) => {
+            Order::Throw(Box::new(Attack { player, grenade: parse(grenade)?, max_speed }))
+        }
     };
     state.overrides = Overrides {
         speed_limit: saved.speed_limit,
@@ -94,11 +123,7 @@ fn agent(saved: &schema::Agent, now: f64) -> Result<Agent> {
     state.selector.cooling.clone_from(&saved.cooldowns);
     state.action_id = saved.action_id;
     state.reconsider();
-    chase.last_seen = saved.chase.last_seen.map(|(position, velocity, time)| Sighting {
-        position,
-        velocity,
-        time,
-    });
+    chase.last_seen = saved.chase.last_seen.map(sighting);
     chase.in_reach = saved.chase.in_reach;
     agent.evade.moves.ready_at.clone_from(&saved.moves_ready_at);
     saved.task.inspect(|&behavior| agent.task.carry_on(behavior, saved.body.position));

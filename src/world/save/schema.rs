@@ -1,4 +1,4 @@
-//! The durable part of a save, version 4: all that a later build needs in order to go on.
+//! The durable part of a save, version 5: all that a later build needs in order to go on.
 //!
 //! It is written in postcard's format, which stores fields and variants by position. So any change
 //! here, but a new last variant, takes a new version and a migration. It names no private type of
@@ -51,6 +51,22 @@ pub struct Tactics {
     /// The last position query that the game asked for each agent.
     pub asked: Vec<(AgentId, Question)>,
 }
+
+/// It follows [`Tactics`]. Versions 1 to 4 have none.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hunts {
+    /// The routes that each player has taken, the oldest first.
+    pub routes: Vec<(PlayerId, Vec<Vec3>)>,
+    /// For a player and a team: what it last sensed of them, and when it last threw at them.
+    pub teams: Vec<(PlayerId, u32, Option<Sighting>, Option<f64>)>,
+    /// What each agent with an order to throw last sensed.
+    pub throwers: Vec<(AgentId, Sighting)>,
+    /// The `Throw`, in RON, of each agent whose fuse burns, and when it lets go.
+    pub cooking: Vec<(AgentId, String, f64)>,
+}
+
+/// A player's position and velocity, and when that was.
+pub type Sighting = (Vec3, Vec3, f64);
 
 /// A position query in RON, with all that it is asked about.
 #[derive(Serialize, Deserialize)]
@@ -147,9 +163,15 @@ pub struct Observation {
 pub enum Order {
     None,
     GoTo(Vec3),
-    Follow { points: Vec<Vec3>, speed: f32, next: usize },
+    Follow {
+        points: Vec<Vec3>,
+        speed: f32,
+        next: usize,
+    },
     Chase(PlayerId),
     TakePosition(Question),
+    /// At whom, the `Projectile` in RON, and the fastest throw.
+    Throw(PlayerId, String, f32),
 }
 
 /// What an agent knows of one threat.
@@ -169,8 +191,7 @@ pub struct Knowledge {
 /// What an agent knows of the player that it chases.
 #[derive(Serialize, Deserialize)]
 pub struct Chase {
-    /// Their position and velocity, and when that was.
-    pub last_seen: Option<(Vec3, Vec3, f64)>,
+    pub last_seen: Option<Sighting>,
     pub hidden: bool,
     pub in_reach: bool,
 }

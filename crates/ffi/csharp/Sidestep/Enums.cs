@@ -20,7 +20,7 @@ namespace Sidestep
     public enum AgentAction { None, Run, Wait, Hold, Crouch, Freeze, Move, Link }
 
     /// <summary>Why an agent moves.</summary>
-    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom, StepAside, TakePosition }
+    public enum Behavior { None, Dodge, FleeVehicle, InterceptPlayer, Travel, Custom, StepAside, TakePosition, Throw }
 
     /// <summary>How an agent's planning ended.</summary>
     public enum Outcome { None, Safe, LeastHarm, NoRoute, OffGrid, Deferred, Uncertain, Blocked }
@@ -29,7 +29,7 @@ namespace Sidestep
     public enum PathAnswer { None, Go, Wait, Detour }
 
     /// <summary>What happened to an agent.</summary>
-    public enum EventKind { ThreatNoticed, Shouted, DodgeBegun, DodgeEnded, Trapped, PlayerReached, GaveUp, Arrived, Blocked, PositionTaken, PositionLost, NoPosition, PositionsFound }
+    public enum EventKind { ThreatNoticed, Shouted, DodgeBegun, DodgeEnded, Trapped, PlayerReached, GaveUp, Arrived, Blocked, PositionTaken, PositionLost, NoPosition, PositionsFound, ThrowBegun, Threw, NoThrow, PlayerLost, PlayerFound, GuardsExit, AmbushSet, AmbushSprung, AmbushDropped }
 
     /// <summary>What to draw.</summary>
     public enum ShapeKind { Segment, Circle, Rectangle }
