@@ -17,6 +17,8 @@ pub enum Demo {
     Floors,
     /// A squad crosses a street under a sweeping gun, and takes cover beyond it.
     Gunfire,
+    /// Hunters flush a player out of cover, search for another, and ambush a third.
+    Hunt,
 }
 
 impl Demo {
@@ -31,6 +33,7 @@ impl Demo {
             Self::Gunfire => {
                 ("gunfire", "sidestep-demo-gunfire.html", include_str!("../../demos/gunfire.ron"))
             }
+            Self::Hunt => ("hunt", "sidestep-demo-hunt.html", include_str!("../../demos/hunt.ron")),
         };
         options.replay.get_or_insert_with(|| page.into());
         run::run(Path::new(name), &Scene::parse(text, Path::new(name))?, &options)

@@ -137,7 +137,10 @@ fn paths(outline: &Outline, message: &str) -> Vec<String> {
     let field = message.split('`').nth(1).filter(|_| !message.contains("there is no profile"));
     let Some(thing) = thing else { return field.into_iter().map(str::to_owned).collect() };
     let fields = field.map_or(vec!["extends", "profile"], |field| vec![field]);
-    let within = |field| ["", "does.", "take_cover."].map(|part| format!("{thing}.{part}{field}"));
+    let within = |field| {
+        ["", "does.", "take_cover.", "throw_at.", "eyes."]
+            .map(|part| format!("{thing}.{part}{field}"))
+    };
     let mut paths: Vec<_> = fields.iter().flat_map(within).collect();
     paths.push(thing);
     paths

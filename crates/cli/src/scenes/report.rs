@@ -21,6 +21,7 @@ pub(super) struct Report<'a> {
     seconds: f32,
     damage: f32,
     agents: Vec<AgentReport<'a>>,
+    players: Vec<PlayerReport<'a>>,
     grenades: Vec<GrenadeReport<'a>>,
     expectations: usize,
     failed: &'a [String],
@@ -33,6 +34,12 @@ struct AgentReport<'a> {
     arrived_at: Option<f32>,
     caught_at: Option<f32>,
     hurts: Vec<HurtReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct PlayerReport<'a> {
+    name: &'a str,
+    damage: f32,
 }
 
 #[derive(Serialize)]
@@ -70,7 +77,7 @@ impl<'a> Report<'a> {
                 hurts: hurts.collect(),
             }
         });
-        let grenades = script.grenades.iter().zip(&outcome.explosions).zip(0..).map(
+        let grenades = outcome.grenades.iter().zip(&outcome.explosions).zip(0..).map(
             |((it, &exploded_at), index)| GrenadeReport {
                 name: &it.name,
                 first_prediction: first_prediction(scene, index, it),
@@ -83,6 +90,15 @@ impl<'a> Report<'a> {
             seconds: script.seconds,
             damage: outcome.damage(),
             agents: agents.collect(),
+            players: script
+                .players
+                .iter()
+                .enumerate()
+                .map(|(index, it)| PlayerReport {
+                    name: &it.name,
+                    damage: outcome.damage_to_player(index),
+                })
+                .collect(),
             grenades: grenades.collect(),
             expectations: script.expect.len(),
             failed: &outcome.failed,
@@ -126,6 +142,9 @@ impl fmt::Display for Report<'_> {
         write!(f, "{seconds} s, policy {policy}: {unhurt} of {all} unhurt, {damage:.1} damage")?;
         for agent in agents.iter().filter(|agent| all <= MAX_LISTED || !agent.hurts.is_empty()) {
             write!(f, "\n{agent}")?;
+        }
+        for PlayerReport { name, damage } in self.players.iter().filter(|it| it.damage > 0.0) {
+            write!(f, "\n  {name}: {damage:.1} damage")?;
         }
         for grenade in self.grenades.iter().filter(|_| self.grenades.len() <= MAX_LISTED) {
             if let Some((guess, truth)) = grenade.first_prediction.zip(grenade.exploded_at) {

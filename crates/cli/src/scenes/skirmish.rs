@@ -50,7 +50,7 @@ impl Skirmish {
         for index in 0..self.agents {
             script.agents.push(dice.until("an agent", |dice| dice.agent(index, &path))?);
         }
-        script.players.push(Player { name: "player".to_owned(), speed: 4.5, path });
+        script.players.push(Player::new("player", 4.5, path));
         // A rehearsal without threats shows where to aim.
         let rehearsal = Scene::new(stage, script.clone())?;
         let mut places: Vec<Vec<Vec3>> = Vec::new();

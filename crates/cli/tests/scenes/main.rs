@@ -7,6 +7,7 @@ mod command;
 mod crowds;
 mod drawing;
 mod fire;
+mod hunts;
 mod kinds;
 mod ledges;
 mod refusals;

@@ -175,8 +175,9 @@ export class MapView {
 
   /** @param {Moment} moment */
   drawHeat(moment) {
-    for (const [, , , center, size, tenths] of this.replay.heat(moment)) {
-      this.square(center, size, this.palette.route, 0.05 + 0.045 * tenths);
+    for (const [, , owner, center, size, tenths] of this.replay.heat(moment)) {
+      const color = this.replay.data.things[owner].kind === "player" ? "player" : "route";
+      this.square(center, size, this.palette[color], 0.05 + 0.045 * tenths);
     }
   }
 

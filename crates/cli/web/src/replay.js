@@ -15,7 +15,7 @@
  * @typedef {{owner: number, meaning: string, points: Point[], radius: number}} Figure
  * @typedef {[shown: number, hidden: number, center: Point, size: number,
  *   from: number, until: number, damage: number]} Patch
- * @typedef {[shown: number, hidden: number, agent: number, center: Point, size: number, tenths: number]} Heat
+ * @typedef {[shown: number, hidden: number, owner: number, center: Point, size: number, tenths: number]} Heat
  * @typedef {{tick: number, kind: string, thing: number | null, text: string, damage: number}} Happening
  * @typedef {[tick: number, runs: [start: number, length: number, value: number][]]} Change
  * @typedef {{height: number, bottom: number, runs: number[], changes: Change[]}} Floor
@@ -157,15 +157,17 @@ export class Replay {
 
   /**
    * The squares on view of the chosen agent's heat map. With nobody chosen, the best of all agents'.
+   * Where a lost player may be is always shown.
    * @param {Moment} moment
    */
   heat({ tick, floor, chosen }) {
     /** @type {Map<string, Heat>} */
     const best = new Map();
     for (const square of this.data.heat) {
-      const [shown, hidden, agent, [x, y, z], , tenths] = square;
+      const [shown, hidden, owner, [x, y, z], , tenths] = square;
       if (shown > tick) break;
-      if (hidden <= tick || agent !== (chosen ?? agent) || this.floorAt(y / 100, tick) !== floor) continue;
+      const isWanted = owner === (chosen ?? owner) || this.data.things[owner].kind === "player";
+      if (hidden <= tick || !isWanted || this.floorAt(y / 100, tick) !== floor) continue;
       if (tenths >= (best.get(`${x} ${z}`)?.[5] ?? 0)) best.set(`${x} ${z}`, square);
     }
     return best.values();

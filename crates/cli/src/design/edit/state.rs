@@ -29,7 +29,9 @@ struct State<'a> {
 pub(super) fn to_json(bench: &Workbench) -> Result<String> {
     let script = bench.shown.scene.script();
     let agents = script.agents.iter().map(|it| (&it.name, it.at));
-    let starts = agents.chain(script.grenades.iter().map(|it| (&it.name, it.at)));
+    let starts = agents.chain(
+        script.grenades.iter().filter(|it| it.thrower.is_none()).map(|it| (&it.name, it.at)),
+    );
     Ok(serde_json::to_string(&State {
         revision: bench.revision,
         unsaved: bench.edits.len(),

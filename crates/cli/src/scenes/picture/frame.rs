@@ -91,15 +91,25 @@ impl<'a> Painter<'a> {
     fn heat(&self, canvas: &mut Canvas, tick: u32) {
         // Each square shows the best score that any agent gives it.
         let mut best = BTreeMap::new();
-        for &Heat(shown, hidden, _, center, size, tenths) in &self.recording.marks.heat {
+        for &Heat(shown, hidden, owner, center, size, tenths) in &self.recording.marks.heat {
             if (shown..hidden).contains(&tick) && self.is_here(center) {
-                let known = best.entry((center.x, center.z, size)).or_insert(tenths);
+                let known = best
+                    .entry((
+                        center.x,
+                        center.z,
+                        size,
+                        self.recording.things[owner].kind == Kind::Player,
+                    ))
+                    .or_insert(tenths);
                 *known = tenths.max(*known);
             }
         }
-        for ((x, z, size), tenths) in best {
+        for ((x, z, size, is_player), tenths) in best {
             let (center, half) = (meters(IVec3::new(x, 0, z)), size as f32 / 200.0);
-            let ink = Ink(PALETTE.route, 0.05 + 0.045 * f32::from(tenths));
+            let ink = Ink(
+                if is_player { PALETTE.player } else { PALETTE.route },
+                0.05 + 0.045 * f32::from(tenths),
+            );
             canvas.rectangle(self.place(center - half), self.place(center + half), ink);
         }
     }

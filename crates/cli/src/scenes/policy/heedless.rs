@@ -62,7 +62,7 @@ impl Policy for Heedless {
     fn decide(&mut self, state: &State, wanted: &mut [Vec3]) -> Result<()> {
         for ((walk, body), wanted) in self.walks.iter_mut().zip(&state.agents).zip(wanted) {
             let goal = match walk.order {
-                Order::Stand | Order::TakeCover => continue,
+                Order::Stand | Order::TakeCover | Order::Throw(_) => continue,
                 Order::GoTo(goal) => goal,
                 Order::Chase(player) => state.players[player].position,
             };
@@ -93,9 +93,11 @@ impl Policy for Heedless {
         let (action, about) = match walk.order {
             Order::Chase(player) if walk.moving => ("chasing", Some(Thing::Player(player))),
             Order::GoTo(_) if walk.moving => ("going to its goal", None),
-            Order::Stand | Order::GoTo(_) | Order::Chase(_) | Order::TakeCover => {
-                ("standing", None)
-            }
+            Order::Stand
+            | Order::GoTo(_)
+            | Order::Chase(_)
+            | Order::TakeCover
+            | Order::Throw(_) => ("standing", None),
         };
         Doing { action: action.to_owned(), about, detail: String::new() }
     }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
+use sidestep::throw::Throw;
 
 use crate::scenes::physics::Stance;
 use crate::scenes::scenario::Thing;
@@ -44,6 +45,16 @@ pub trait Policy {
     /// How an agent holds itself.
     fn stance(&self, _agent: usize) -> Stance {
         Stance::Upright
+    }
+
+    /// Where an agent looks, in radians, unless that is the way that it last ran.
+    fn heading(&self, _agent: usize) -> Option<f32> {
+        None
+    }
+
+    /// The throw of an agent that let go of its grenade in the last `decide`.
+    fn throw(&self, _agent: usize) -> Option<Throw> {
+        None
     }
 
     /// Why an agent did or did not react to a live threat.

@@ -5,6 +5,7 @@ use sidestep::glam::Vec3;
 use sidestep::predict::{Fuse, Handling, MAX_SECONDS, Physics, Projectile, Vehicle};
 
 use crate::scenes::physics::{BallPhysics, Car, DT, FULL_DAMAGE, LiveGun, LiveShot, RATE, Solids};
+use crate::scenes::scenario::ThrowAt;
 use crate::scenes::state::LiveGrenade;
 use crate::unmapped::unmapped;
 
@@ -44,6 +45,13 @@ pub fn projectile_of(grenade: &LiveGrenade, kind: Option<&Projectile>) -> Projec
     projectile.physics.rolling_resistance = 0.0;
     projectile.physics.materials.clear();
     projectile
+}
+
+/// The grenade of an order to throw.
+pub(super) fn grenade_of(order: &ThrowAt) -> Projectile {
+    let mut grenade = Projectile::grenade(Vec3::ZERO, Vec3::ZERO, order.fuse, order.blast_radius);
+    grenade.physics = BallPhysics::default().into();
+    grenade
 }
 
 /// A vehicle of no kind, as it is now. It holds its speed and turn.

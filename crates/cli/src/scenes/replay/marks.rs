@@ -36,7 +36,7 @@ pub(crate) struct Mark(pub u32, pub u32, pub Figure);
 #[derive(Serialize)]
 pub(crate) struct Patch(pub u32, pub u32, pub IVec3, pub i32, pub i32, pub i32, pub i32);
 
-/// A square of a heat map: the ticks for which it shows, the index of its agent, its center and side in
+/// A square of a heat map: the ticks for which it shows, the index of its agent or player, its center and side in
 /// centimeters, and its score in tenths.
 #[derive(Serialize)]
 pub(crate) struct Heat(pub u32, pub u32, pub usize, pub IVec3, pub i32, pub u8);

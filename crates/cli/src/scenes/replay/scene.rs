@@ -53,7 +53,12 @@ impl Recording {
                 }
                 Thing::Gun(n) => (Kind::Gun, Vec2::splat(0.3), script.guns[n].start),
             };
-            Track::new(script.name(thing).to_owned(), kind, half_size, tick_at(start))
+            Track::new(
+                script.name(thing).to_owned(),
+                kind,
+                half_size,
+                tick_at(start).min(tick_at(script.seconds) + 1),
+            )
         };
         Self {
             last_tick: tick_at(script.seconds),
@@ -94,14 +99,18 @@ impl Recording {
     pub(crate) fn sketch(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
         let tick = state.tick;
         for (thing, position) in state.positions() {
-            let poses = &mut self.things[self.indices[&thing]].poses;
+            let Track { first, poses, .. } = &mut self.things[self.indices[&thing]];
+            // Until an agent throws its grenade, nobody knows when that begins.
+            *first = tick.min(*first);
             let facing = |velocity: Vec3, at_first: f32| match poses.last() {
                 _ if velocity.with_y(0.0).length() > TURNING_SPEED => velocity.x.atan2(velocity.z),
                 Some(last) => (last.w as f32).to_radians(),
                 None => at_first,
             };
             let heading = match thing {
-                Thing::Agent(n) => facing(state.agents[n].velocity, scene.agents()[n].heading),
+                Thing::Agent(n) => policy
+                    .heading(n)
+                    .unwrap_or_else(|| facing(state.agents[n].velocity, scene.agents()[n].heading)),
                 Thing::Player(n) => facing(state.players[n].velocity, 0.0),
                 Thing::Vehicle(n) => state.vehicles[n].map_or(0.0, |car| car.heading),
                 Thing::Gun(n) => state.guns[n].map_or(0.0, |gun| gun.heading()),
@@ -129,19 +138,22 @@ impl Recording {
             let tick = track.first + track.poses.len() as u32 - 1;
             self.event(tick, EventKind::Blast, Thing::Grenade(n), "exploded".to_owned(), 0.0);
         }
-        for (n, agent) in outcome.agents.iter().enumerate() {
-            for hurt in &agent.hurts {
+        let of_agents = outcome.agents.iter().zip(0..).map(|(it, n)| (Thing::Agent(n), &it.hurts));
+        for (victim, hurts) in of_agents.chain((0..).map(Thing::Player).zip(&outcome.players)) {
+            for hurt in hurts {
                 let cause = hurt.by.map_or("a fall", |threat| scene.script().name(threat));
                 let why = hurt.why.as_ref().map_or_else(String::new, |why| format!(": {why}"));
                 let text = format!("took {:.1} from {cause}{why}", hurt.damage);
-                self.event(tick_at(hurt.time), EventKind::Hurt, Thing::Agent(n), text, hurt.damage);
+                self.event(tick_at(hurt.time), EventKind::Hurt, victim, text, hurt.damage);
             }
+        }
+        for (n, agent) in outcome.agents.iter().enumerate() {
             if let Some(time) = agent.done_at {
                 let text = match scene.agents()[n].order {
                     Order::Chase(player) => {
                         self.about("caught".to_owned(), Some(Thing::Player(player)))
                     }
-                    Order::Stand | Order::GoTo(_) => "arrived".to_owned(),
+                    Order::Stand | Order::GoTo(_) | Order::Throw(_) => "arrived".to_owned(),
                     Order::TakeCover => "took cover".to_owned(),
                 };
                 self.event(tick_at(time), EventKind::Done, Thing::Agent(n), text, 0.0);

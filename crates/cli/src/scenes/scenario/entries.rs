@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 
 use super::cover::TakeCover;
+use super::throw::ThrowAt;
 use crate::scenes::physics::{Car, Reported, tick_at};
 
 /// An NPC.
@@ -32,6 +33,9 @@ pub struct Agent {
     /// Cover to take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub take_cover: Option<TakeCover>,
+    /// A grenade to throw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub throw_at: Option<ThrowAt>,
 }
 
 impl Agent {
@@ -47,12 +51,26 @@ impl Agent {
             go_to: None,
             chase: None,
             take_cover: None,
+            throw_at: None,
         }
+    }
+
+    /// The grenade that it is to throw, given its own index. That has no start until it is thrown.
+    pub(super) fn grenade(&self, index: usize) -> Option<Grenade> {
+        let ThrowAt { fuse, blast_radius, .. } = *self.throw_at.as_ref()?;
+        let grenade =
+            Grenade::new(format!("{}_grenade", self.name), self.at, Vec3::ZERO, fuse, blast_radius);
+        Some(Grenade {
+            start: f32::INFINITY,
+            team: Some(self.team),
+            thrower: Some(index),
+            ..grenade
+        })
     }
 }
 
 /// A throw.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Grenade {
     /// Unique in the scenario.
     pub name: String,
@@ -71,6 +89,9 @@ pub struct Grenade {
     /// The team that it belongs to, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u32>,
+    /// The index of the agent whose `throw_at` it stands for. A scene adds those after all others.
+    #[serde(skip)]
+    pub thrower: Option<usize>,
 }
 
 impl Grenade {
@@ -83,7 +104,17 @@ impl Grenade {
         blast_radius: f32,
     ) -> Self {
         let name = name.into();
-        Self { name, at, fuse, blast_radius, start: 0.0, velocity, spin: Vec3::ZERO, team: None }
+        Self {
+            name,
+            at,
+            fuse,
+            blast_radius,
+            start: 0.0,
+            velocity,
+            spin: Vec3::ZERO,
+            team: None,
+            thrower: None,
+        }
     }
 
     /// The tick on which its fuse runs out.
@@ -158,6 +189,37 @@ pub struct Player {
     pub speed: f32,
     /// The corners of straight legs. The player stands still at the last.
     pub path: Vec<Vec3>,
+    /// What they notice, once an event has them dodge or flee.
+    #[serde(default)]
+    pub eyes: Eyes,
+    /// Places that the library is told they may head for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<Vec3>,
+}
+
+impl Player {
+    /// One with the usual eyes, of whose goals nothing is told.
+    pub fn new(name: impl Into<String>, speed: f32, path: Vec<Vec3>) -> Self {
+        Self { name: name.into(), speed, path, eyes: Eyes::default(), goals: Vec::new() }
+    }
+}
+
+/// What a player sees, and how soon they act on it. They look the way that they last ran.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Eyes {
+    /// In meters.
+    pub range: f32,
+    /// The whole width of their view.
+    pub cone_deg: f32,
+    /// In seconds.
+    pub reaction: f32,
+}
+
+impl Default for Eyes {
+    fn default() -> Self {
+        Self { range: 40.0, cone_deg: 120.0, reaction: 0.35 }
+    }
 }
 
 /// Something that must hold for the agent it names.
@@ -175,6 +237,8 @@ pub enum Expect {
     Catches(String, f32),
     /// It has the cover and the sight of its `take_cover` from this time to the end.
     TakesCover(String, f32),
+    /// The grenade of its `throw_at` deals at least this much to its target.
+    Deals(String, f32),
 }
 
 fn reference() -> String {

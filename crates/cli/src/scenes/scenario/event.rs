@@ -73,6 +73,18 @@ pub enum Action {
         /// Agents farther than this are ignored.
         distance: f32,
     },
+    /// From now on a player runs from grenades that come near.
+    Dodge,
+    /// From now on a player runs from any agent that they see.
+    Flee {
+        /// For how long after they last saw one.
+        seconds: f32,
+    },
+    /// A player makes for the nearest place that no agent has in sight, and stays there.
+    Hide {
+        /// The farthest that it may be.
+        within: f32,
+    },
 }
 
 /// An event with its names looked up.
@@ -132,6 +144,13 @@ impl Event {
             (&Action::Evade { distance }, Thing::Player(_)) => {
                 range("distance", distance, 0.1..=100.0, "m")?;
             }
+            (Action::Dodge, Thing::Player(_)) => {}
+            (&Action::Flee { seconds }, Thing::Player(_)) => {
+                range("seconds", seconds, 0.0..=MAX_SECONDS, "s")?;
+            }
+            (&Action::Hide { within }, Thing::Player(_)) => {
+                range("within", within, 0.0..=100.0, "m")?;
+            }
             (action, _) => bail!("that happens only to {}, which {who:?} is not", action.subject()),
         }
         let (Thing::Agent(index)
@@ -150,7 +169,7 @@ impl Action {
             Self::Kick { .. } => "a grenade",
             Self::Swerve { .. } | Self::ChangeSpeed { .. } | Self::SteerAt { .. } => "a vehicle",
             Self::Stun { .. } | Self::Slow { .. } | Self::Lag { .. } => "an agent",
-            Self::Evade { .. } => "a player",
+            Self::Evade { .. } | Self::Dodge | Self::Flee { .. } | Self::Hide { .. } => "a player",
         }
     }
 }

@@ -117,7 +117,7 @@ impl KindResolver<'_> {
         // After a fault, harmless numbers let the other checks go on.
         let numbers = faults.keep(complete().with_context(|| format!("grenade {name:?}")));
         let (fuse, blast_radius) = numbers.unwrap_or((1.0, 1.0));
-        Grenade { name, at, fuse, blast_radius, start, velocity, spin, team }
+        Grenade { thrower: None, name, at, fuse, blast_radius, start, velocity, spin, team }
     }
 
     fn vehicle(&mut self, index: usize, it: WrittenVehicle, faults: &mut Faults) -> Vehicle {

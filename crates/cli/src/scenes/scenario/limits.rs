@@ -21,6 +21,7 @@ pub(super) const MAX_THROW: f32 = 400.0;
 pub(super) const MAX_SPEED: f32 = 200.0;
 /// In degrees a second.
 pub(super) const MAX_TURN: f32 = 720.0;
+pub(super) const MAX_GOALS: usize = 256;
 pub(super) const MAX_EVENTS: usize = 100_000;
 pub(super) const HEADINGS: RangeInclusive<f32> = -3600.0..=3600.0;
 

@@ -13,14 +13,16 @@ mod profiles;
 mod scene;
 mod script;
 mod thing;
+mod throw;
 mod validate;
 mod warnings;
 
 pub use cover::TakeCover;
-pub use entries::{Agent, Expect, Grenade, Player, Vehicle};
+pub use entries::{Agent, Expect, Eyes, Grenade, Player, Vehicle};
 pub use event::{Action, Event, ScheduledEvent};
 pub use fire::{Gun, Shot};
 pub use kinds::Kinds;
 pub use scene::{Actor, Order, Scene};
 pub use script::Script;
 pub use thing::Thing;
+pub use throw::ThrowAt;

@@ -9,7 +9,7 @@ use sidestep::glam::Vec3;
 use sidestep::position::PositionQuery;
 
 use super::faults::Faults;
-use super::{Agent, Expect, ScheduledEvent, Script, TakeCover, Thing, validate};
+use super::{Agent, Expect, ScheduledEvent, Script, TakeCover, Thing, ThrowAt, validate};
 use crate::scenes::physics::{Body, Build, Stage};
 
 /// What an agent has been told to do.
@@ -23,6 +23,8 @@ pub enum Order {
     Chase(usize),
     /// Take its actor's `cover`.
     TakeCover,
+    /// Throw its actor's grenade at the player with this index.
+    Throw(usize),
 }
 
 /// An agent with its names looked up and its body placed.
@@ -40,6 +42,10 @@ pub struct Actor {
     pub order: Order,
     /// The cover that it is to take, and the query that chooses it.
     pub cover: Option<(TakeCover, PositionQuery)>,
+    /// The grenade that it is to throw.
+    pub throw: Option<ThrowAt>,
+    /// The places that it is told its player may head for.
+    pub player_goals: Vec<Vec3>,
 }
 
 impl Actor {
@@ -72,6 +78,7 @@ impl Scene {
     /// Checks a script against a stage, which is shared and not copied.
     pub fn new(stage: &Stage, mut script: Script) -> Result<Self> {
         let mut faults = Faults::default();
+        script.arm_throwers();
         validate::script(&script, &mut faults);
         faults.finish()?;
         for Agent { name, profile, .. } in &script.agents {
@@ -135,16 +142,32 @@ fn actor(
     let build = Build { step, ..usual }.with_height(body.height);
     let body = Body::place(&stage.solids, build, it.at)
         .ok_or_else(|| anyhow!("`at` {} is inside a wall, or too tight for its body", it.at))?;
-    let order = match (it.go_to, &it.chase) {
-        (Some(goal), _) => Order::GoTo(goal),
-        (None, Some(name)) => match names.get(name.as_str()) {
-            Some(&Thing::Player(player)) => Order::Chase(player),
-            _ => return Err(anyhow!("`chase` names {name:?}, but no player has that name")),
-        },
-        (None, None) if it.take_cover.is_some() => Order::TakeCover,
-        (None, None) => Order::Stand,
+    let player = |field: &str, name: &str| match names.get(name) {
+        Some(&Thing::Player(player)) => Ok(player),
+        _ => Err(anyhow!("`{field}` names {name:?}, but no player has that name")),
+    };
+    let order = match (it.go_to, &it.chase, &it.throw_at) {
+        (Some(goal), ..) => Order::GoTo(goal),
+        (_, Some(name), _) => Order::Chase(player("chase", name)?),
+        (.., Some(throw)) => Order::Throw(player("target", &throw.target)?),
+        _ if it.take_cover.is_some() => Order::TakeCover,
+        _ => Order::Stand,
+    };
+    let player_goals = if let Order::Chase(player) = order {
+        script.players[player].goals.clone()
+    } else {
+        Vec::new()
     };
     let with_query = |it: &TakeCover| anyhow::Ok((it.clone(), it.query().context("`take_cover`")?));
     let cover = it.take_cover.as_ref().map(with_query).transpose()?;
-    Ok(Actor { body, heading: it.heading_deg.to_radians(), profile, team: it.team, order, cover })
+    Ok(Actor {
+        body,
+        heading: it.heading_deg.to_radians(),
+        profile,
+        team: it.team,
+        order,
+        cover,
+        throw: it.throw_at.clone(),
+        player_goals,
+    })
 }

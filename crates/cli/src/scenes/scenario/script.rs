@@ -69,6 +69,18 @@ impl Script {
         }
     }
 
+    /// Adds the grenades that agents are to throw, in place of any that it has.
+    pub(super) fn arm_throwers(&mut self) {
+        self.grenades.retain(|it| it.thrower.is_none());
+        self.grenades
+            .extend(self.agents.iter().enumerate().filter_map(|(index, it)| it.grenade(index)));
+    }
+
+    /// The index of the grenade that an agent is to throw.
+    pub fn grenade_of(&self, agent: usize) -> Option<usize> {
+        self.grenades.iter().position(|it| it.thrower == Some(agent))
+    }
+
     /// The index of the agent that a threat names as its owner.
     pub fn owner(&self, name: &Option<String>) -> Option<usize> {
         let name = name.as_ref()?;
@@ -83,7 +95,8 @@ impl Script {
         writeln!(text, "    physics: {},", line(&self.physics)?)?;
         writeln!(text, "    bodies: {:?},", self.bodies)?;
         list(&mut text, "agents", &self.agents)?;
-        list(&mut text, "grenades", &self.grenades)?;
+        let scripted: Vec<_> = self.grenades.iter().filter(|it| it.thrower.is_none()).collect();
+        list(&mut text, "grenades", &scripted)?;
         list(&mut text, "vehicles", &self.vehicles)?;
         list(&mut text, "shots", &self.shots)?;
         list(&mut text, "guns", &self.guns)?;

@@ -7,10 +7,10 @@ use sidestep::glam::Vec3;
 
 use super::faults::Faults;
 use super::limits::{
-    HEADINGS, MAX_COVER_POINTS, MAX_EVENTS, MAX_NAME_LETTERS, MAX_PATH_POINTS, MAX_SECONDS,
-    MAX_SPEED, MAX_STEPS, MAX_THINGS, MAX_THROW, MAX_TURN, count, position, range,
+    HEADINGS, MAX_COVER_POINTS, MAX_EVENTS, MAX_GOALS, MAX_NAME_LETTERS, MAX_PATH_POINTS,
+    MAX_SECONDS, MAX_SPEED, MAX_STEPS, MAX_THINGS, MAX_THROW, MAX_TURN, count, position, range,
 };
-use super::{Agent, Expect, Grenade, Gun, Player, Script, Shot, Thing, Vehicle};
+use super::{Agent, Expect, Grenade, Gun, Player, Script, Shot, Thing, ThrowAt, Vehicle};
 use crate::scenes::physics::tick_at;
 
 /// Checks every name and number that needs no level to be checked.
@@ -98,7 +98,14 @@ fn agent(it: &Agent) -> Vec<Result<()>> {
         position("go_to", it.go_to.unwrap_or_default()),
         range("heading_deg", it.heading_deg, HEADINGS, "degrees"),
     ];
-    own.into_iter().chain(cover).collect()
+    let is_alone = it.go_to.is_none() && it.chase.is_none() && it.take_cover.is_none();
+    let alone =
+        require(is_alone || it.throw_at.is_none(), "it has `throw_at` and another order; keep one");
+    own.into_iter()
+        .chain(cover)
+        .chain([alone])
+        .chain(it.throw_at.iter().flat_map(ThrowAt::checks))
+        .collect()
 }
 
 fn owner(name: &Option<String>, script: &Script) -> Result<()> {
@@ -136,6 +143,9 @@ fn gun(it: &Gun, script: &Script) -> Vec<Result<()>> {
 }
 
 fn grenade(it: &Grenade) -> Vec<Result<()>> {
+    if it.thrower.is_some() {
+        return Vec::new();
+    }
     vec![
         position("at", it.at),
         range("fuse", it.fuse, 0.0..=MAX_SECONDS, "s"),
@@ -164,6 +174,11 @@ fn player(it: &Player) -> Vec<Result<()>> {
         require(!it.path.is_empty(), "`path` is empty; it needs at least the place to stand"),
         count("points in `path`", it.path.len(), MAX_PATH_POINTS),
         it.path.iter().try_for_each(|&point| position("path", point)),
+        count("points in `goals`", it.goals.len(), MAX_GOALS),
+        it.goals.iter().try_for_each(|&point| position("goals", point)),
+        range("range", it.eyes.range, 0.0..=1000.0, "m"),
+        range("cone_deg", it.eyes.cone_deg, 0.0..=360.0, "degrees"),
+        range("reaction", it.eyes.reaction, 0.0..=MAX_SECONDS, "s"),
     ]
 }
 
@@ -178,6 +193,7 @@ pub(super) fn expectation(
     | Expect::StaysPut(name)
     | Expect::Arrives(name, _)
     | Expect::Catches(name, _)
+    | Expect::Deals(name, _)
     | Expect::TakesCover(name, _)) = it;
     let Some(&Thing::Agent(agent)) = names.get(name.as_str()) else {
         return Err(anyhow!("no agent is named {name:?}"));
@@ -195,6 +211,10 @@ pub(super) fn expectation(
         Expect::TakesCover(_, by) => {
             ensure!(script.agents[agent].take_cover.is_some(), "that agent has no `take_cover`");
             deadline(by)?;
+        }
+        Expect::Deals(_, least) => {
+            ensure!(script.agents[agent].throw_at.is_some(), "that agent has no `throw_at`");
+            ensure!(least.is_finite() && least >= 0.0, "the damage must be 0 or more, not {least}");
         }
         Expect::Catches(_, by) => {
             ensure!(script.agents[agent].chase.is_some(), "that agent has no `chase`");

@@ -39,7 +39,7 @@ impl Scene {
                 );
             }
         }
-        for (index, it) in script.grenades.iter().enumerate() {
+        for (index, it) in script.grenades.iter().enumerate().filter(|it| it.1.thrower.is_none()) {
             let kind = script.kinds.grenades.get(&index);
             for field in kind.into_iter().flat_map(|kind| Ball::ignored(&kind.physics)) {
                 let warning = format!("is of a kind whose `{field}` the simulator leaves out");
@@ -73,8 +73,11 @@ impl Scene {
             let open = |leg: &[Vec3]| stage.solids.is_clear(leg[0] + Vec3::Y, leg[1] + Vec3::Y);
             warn(!it.path.windows(2).all(open), "player", &it.name, "runs through a wall");
         }
-        let grenades =
-            script.grenades.iter().map(|it| (&it.name, tick_at(it.start)..it.last_tick()));
+        let grenades = script
+            .grenades
+            .iter()
+            .filter(|it| it.thrower.is_none())
+            .map(|it| (&it.name, tick_at(it.start)..it.last_tick()));
         let vehicles = script.vehicles.iter().map(|it| (&it.name, tick_at(it.start)..u32::MAX));
         let lives: HashMap<_, _> = grenades.chain(vehicles).collect();
         for it in &script.events {

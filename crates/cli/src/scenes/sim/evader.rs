@@ -1,4 +1,4 @@
-//! A player who makes for a goal and veers from agents on the way.
+//! A player who has left their path. They make for a goal, and may veer from agents on the way.
 
 use sidestep::glam::Vec3;
 use sidestep::nav::{RoutePoint, Router, Walker};
@@ -21,9 +21,11 @@ const ARRIVED: f32 = 0.5;
 
 pub(super) struct Evader {
     body: Body,
-    goal: Vec3,
+    pub goal: Vec3,
     /// Agents farther than this are ignored, in meters.
-    distance: f32,
+    pub distance: f32,
+    /// Where they ran on the last tick in place of the goal.
+    refuge: Option<Vec3>,
     router: Router,
     route: Vec<RoutePoint>,
     follower: Follower,
@@ -32,25 +34,32 @@ pub(super) struct Evader {
 
 impl Evader {
     /// Takes over from a player on a path. Returns `None` if that path has led into a wall.
-    pub fn new(stage: &Stage, from: Runner, speed: f32, goal: Vec3, distance: f32) -> Option<Self> {
+    pub fn new(stage: &Stage, from: Runner, speed: f32, goal: Vec3) -> Option<Self> {
         let build = Build::new(RADIUS, speed, ACCELERATION);
         let mut body = Body::place(&stage.solids, build, from.position)?;
         body.velocity = from.velocity.with_y(0.0);
         let (router, route, follower) = Default::default();
-        Some(Self { body, goal, distance, router, route, follower, ticks: 0 })
+        Some(Self { body, goal, distance: 0.0, refuge: None, router, route, follower, ticks: 0 })
     }
 
     pub fn runner(&self) -> Runner {
         Runner { position: self.body.position, velocity: self.body.velocity }
     }
 
-    /// Moves on by one tick.
-    pub fn step(&mut self, stage: &Stage, agents: &[Body]) {
+    /// Moves on by one tick, to a `refuge` if there is one.
+    pub fn step(&mut self, stage: &Stage, agents: &[Body], refuge: Option<Vec3>) {
+        let is_new = std::mem::replace(&mut self.refuge, refuge) != refuge;
         let here = self.body.position;
         let speed = self.body.build.speed;
-        if self.ticks.is_multiple_of(REROUTE) {
+        if is_new || self.ticks.is_multiple_of(REROUTE) {
             let walker = Walker::new(RADIUS, speed);
-            let found = self.router.find(&stage.terrain, here, self.goal, walker, &mut self.route);
+            let found = self.router.find(
+                &stage.terrain,
+                here,
+                refuge.unwrap_or(self.goal),
+                walker,
+                &mut self.route,
+            );
             // With no new route, the old one is still the best guess.
             if found.is_ok() && !self.route.is_empty() {
                 self.follower.follow(self.route.iter().map(|point| point.position));

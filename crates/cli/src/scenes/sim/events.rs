@@ -6,8 +6,9 @@ use sidestep::glam::Vec3;
 
 use super::driver::Driver;
 use super::evader::Evader;
-use crate::scenes::physics::{Ball, DT, tick_at};
-use crate::scenes::scenario::{Action, Scene, ScheduledEvent};
+use super::reflexes::Reflexes;
+use crate::scenes::physics::{Ball, Body, DT, Stance, tick_at};
+use crate::scenes::scenario::{Action, Scene, ScheduledEvent, TakeCover};
 use crate::scenes::state::State;
 
 /// What an agent wanted on recent ticks and has yet to act on.
@@ -25,6 +26,7 @@ pub(super) struct Events<'a> {
     schedule: &'a [ScheduledEvent],
     drivers: Vec<Driver>,
     evaders: Vec<Option<Evader>>,
+    reflexes: Vec<Reflexes>,
     lag_buffers: Vec<LagBuffer>,
     /// The tick on which each agent can move again.
     stunned_until: Vec<u32>,
@@ -38,6 +40,7 @@ impl<'a> Events<'a> {
             schedule: scene.schedule(),
             drivers: vec![Driver::default(); script.vehicles.len()],
             evaders: script.players.iter().map(|_| None).collect(),
+            reflexes: script.players.iter().map(|_| Reflexes::default()).collect(),
             lag_buffers: vec![LagBuffer::default(); script.agents.len()],
             stunned_until: vec![0; script.agents.len()],
         }
@@ -45,10 +48,18 @@ impl<'a> Events<'a> {
 
     /// Changes this tick's state before any policy sees it.
     pub fn happen(&mut self, state: &mut State, balls: &mut [Option<Ball>]) {
-        for (evader, runner) in self.evaders.iter_mut().zip(&mut state.players) {
+        for index in 0..state.players.len() {
+            let (stage, eyes) = (self.scene.stage(), self.scene.script().players[index].eyes);
+            let runner = self.evaders[index].as_ref().map_or(state.players[index], Evader::runner);
+            let refuge = self.reflexes[index].refuge(stage, state, (runner, eyes));
+            let evader = if refuge.is_some() {
+                self.leave_path(index, state)
+            } else {
+                self.evaders[index].as_mut()
+            };
             if let Some(evader) = evader {
-                evader.step(self.scene.stage(), &state.agents);
-                *runner = evader.runner();
+                evader.step(stage, &state.agents, refuge);
+                state.players[index] = evader.runner();
             }
         }
         while let [scheduled, later @ ..] = self.schedule
@@ -95,13 +106,33 @@ impl<'a> Events<'a> {
             }
             Action::Lag { seconds } => self.lag_buffers[index].ticks = tick_at(seconds) as usize,
             Action::Evade { distance } => {
-                let player = &self.scene.script().players[index];
-                let from = state.players[index];
-                let goal = player.path.last().copied().unwrap_or(from.position);
-                self.evaders[index] =
-                    Evader::new(self.scene.stage(), from, player.speed, goal, distance);
+                self.leave_path(index, state).into_iter().for_each(|it| it.distance = distance);
+            }
+            Action::Dodge => self.reflexes[index].dodges = true,
+            Action::Flee { seconds } => self.reflexes[index].flees = Some(seconds),
+            Action::Hide { within } => {
+                let eyes: Vec<Vec3> =
+                    state.agents.iter().map(|it| it.head(Stance::Upright)).collect();
+                let body = Body::of_player(state.players[index].position);
+                let place = TakeCover::new(&eyes, &[], within).nearest(self.scene.stage(), &body);
+                if let Some((place, evader)) =
+                    place.and_then(|it| Some((it, self.leave_path(index, state)?)))
+                {
+                    evader.goal = place;
+                }
             }
         }
+    }
+
+    /// Has a player make for the end of their path by themselves, unless they are inside a wall.
+    fn leave_path(&mut self, index: usize, state: &State) -> Option<&mut Evader> {
+        let (player, from) = (&self.scene.script().players[index], state.players[index]);
+        let goal = player.path.last().copied().unwrap_or(from.position);
+        let evader = &mut self.evaders[index];
+        if evader.is_none() {
+            *evader = Evader::new(self.scene.stage(), from, player.speed, goal);
+        }
+        evader.as_mut()
     }
 
     /// Turns what the policy wants into what lagging and stunned agents do.

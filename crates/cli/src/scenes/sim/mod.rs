@@ -7,6 +7,7 @@ mod driver;
 mod evader;
 mod events;
 mod outcome;
+mod reflexes;
 mod strikes;
 
 use anyhow::{Context, Result};
@@ -14,7 +15,7 @@ use sidestep::glam::{Vec3, Vec3Swizzles};
 
 pub use outcome::{AgentOutcome, Hurt, Outcome};
 
-use super::physics::{Ball, Contacts, DT, FULL_DAMAGE, Solids, tick_at};
+use super::physics::{Ball, Body, Contacts, DT, FULL_DAMAGE, Solids, Stance, tick_at};
 use super::policy::Policy;
 use super::scenario::{Scene, Thing};
 use super::state::{LiveGrenade, Runner, State};
@@ -57,6 +58,7 @@ pub fn run_until(
         }
         sim.events.apply_lag_and_stun(&sim.state, &mut wanted);
         sim.advance(&wanted, policy);
+        sim.take_throws(policy);
     }
 }
 
@@ -119,7 +121,7 @@ impl<'a> Sim<'a> {
             }
         }
         let kind = |index| script.kinds.grenades.get(&index);
-        for (index, (it, ball)) in script.grenades.iter().zip(&mut self.balls).enumerate() {
+        for (index, (it, ball)) in self.outcome.grenades.iter().zip(&mut self.balls).enumerate() {
             if tick_at(it.start) == tick {
                 let physics = kind(index).map_or(script.physics.into(), |it| it.physics.clone());
                 ball.insert(Ball::throw_with(physics, self.solids, it.at, it.velocity))
@@ -129,7 +131,7 @@ impl<'a> Sim<'a> {
         strikes::follow_script(script, &mut self.state);
         self.events.happen(&mut self.state, &mut self.balls);
         let slots = self.balls.iter_mut().zip(&mut self.state.grenades);
-        for (index, (it, (ball, seen))) in script.grenades.iter().zip(slots).enumerate() {
+        for (index, (it, (ball, seen))) in self.outcome.grenades.iter().zip(slots).enumerate() {
             let mut ticks = it.last_tick().saturating_sub(tick);
             if let Some(fuse) = kind(index).map(|it| it.fuse).filter(|it| it.seconds().is_none()) {
                 if ball
@@ -152,11 +154,37 @@ impl<'a> Sim<'a> {
         }
     }
 
+    /// Starts the grenades that agents have just let go of.
+    fn take_throws(&mut self, policy: &dyn Policy) {
+        for it in self.outcome.grenades.iter_mut().filter(|it| it.start == f32::INFINITY) {
+            let Some((agent, throw)) =
+                it.thrower.and_then(|agent| Some((agent, policy.throw(agent)?)))
+            else {
+                continue;
+            };
+            let hand = self.state.agents[agent].position.with_y(throw.from.y);
+            (it.at, it.velocity, it.start) = (hand, throw.velocity, self.state.time());
+            it.fuse -= throw.cook;
+        }
+    }
+
     fn explode(&mut self, policy: &dyn Policy) {
         for (index, grenade) in self.state.grenades.iter().enumerate() {
             let Some(grenade) = grenade.filter(LiveGrenade::is_exploding) else { continue };
             self.balls[index] = None;
             self.outcome.explosions[index] = Some(grenade.position);
+            for (hurts, player) in self.outcome.players.iter_mut().zip(&self.state.players) {
+                let body = Body::of_player(player.position);
+                let damage = self.state.blast_damage(&grenade, &body, Stance::Upright, self.solids);
+                let (time, by) = (self.state.time(), Some(Thing::Grenade(index)));
+                hurts.extend(damage.map(|damage| Hurt {
+                    time,
+                    by,
+                    damage,
+                    why: None,
+                    unwarned: false,
+                }));
+            }
             for (agent, body) in self.state.agents.iter().enumerate() {
                 let stance = policy.stance(agent);
                 if let Some(damage) = self.state.blast_damage(&grenade, body, stance, self.solids) {

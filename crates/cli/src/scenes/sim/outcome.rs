@@ -3,7 +3,7 @@
 use sidestep::glam::Vec3;
 
 use crate::scenes::policy::Policy;
-use crate::scenes::scenario::{Expect, Order, Scene, Thing};
+use crate::scenes::scenario::{Expect, Grenade, Order, Scene, Thing};
 use crate::scenes::state::State;
 
 /// An agent this near its start has stayed put, and this near its goal has arrived, in meters.
@@ -52,6 +52,10 @@ impl AgentOutcome {
 pub struct Outcome {
     /// One for each agent.
     pub agents: Vec<AgentOutcome>,
+    /// The blasts that hurt each player.
+    pub players: Vec<Vec<Hurt>>,
+    /// The grenades, with the throws that agents made. One that was never thrown has an endless start.
+    pub grenades: Vec<Grenade>,
     /// Where each grenade exploded, if it did.
     pub explosions: Vec<Option<Vec3>>,
     /// The expectations that did not hold, each with what happened instead.
@@ -62,6 +66,8 @@ impl Outcome {
     pub(super) fn new(scene: &Scene) -> Self {
         Self {
             agents: vec![AgentOutcome::default(); scene.agents().len()],
+            players: vec![Vec::new(); scene.script().players.len()],
+            grenades: scene.script().grenades.clone(),
             explosions: vec![None; scene.script().grenades.len()],
             failed: Vec::new(),
         }
@@ -70,6 +76,11 @@ impl Outcome {
     /// The damage of all agents together.
     pub fn damage(&self) -> f32 {
         self.agents.iter().fold(0.0, |sum, agent| sum + agent.damage())
+    }
+
+    /// The damage that a player took.
+    pub fn damage_to_player(&self, player: usize) -> f32 {
+        self.players[player].iter().fold(0.0, |sum, hurt| sum + hurt.damage)
     }
 
     /// Records a hit, unless the same cause has hurt this agent before.
@@ -111,7 +122,7 @@ impl Outcome {
             let gap = |to: Vec3| body.position.distance(to);
             outcome.strayed = outcome.strayed.max(gap(agent.body.position));
             let done = match agent.order {
-                Order::Stand => false,
+                Order::Stand | Order::Throw(_) => false,
                 Order::GoTo(goal) => gap(goal) <= NEAR,
                 Order::Chase(player) => gap(state.players[player].position) <= CAUGHT,
                 Order::TakeCover => agent.cover.as_ref().is_some_and(|(cover, _)| {
@@ -134,8 +145,8 @@ impl Outcome {
     }
 
     pub(super) fn check_expectations(&mut self, scene: &Scene) {
-        let failure = |(expect, agent): (&Expect, usize)| {
-            let agent = &self.agents[agent];
+        let failure = |(expect, index): (&Expect, usize)| {
+            let agent = &self.agents[index];
             let damage = |most| {
                 (agent.damage() > most).then(|| format!("took {:.1} damage", agent.damage()))
             };
@@ -152,6 +163,15 @@ impl Outcome {
                 }
                 Expect::Arrives(_, by) => late(by, "arrived"),
                 Expect::Catches(_, by) => late(by, "caught its player"),
+                Expect::Deals(_, least) => {
+                    let Order::Throw(player) = scene.agents()[index].order else { return None };
+                    let own = scene.script().grenade_of(index).map(Thing::Grenade);
+                    let dealt = self.players[player]
+                        .iter()
+                        .find(|it| it.by == own)
+                        .map_or(0.0, |it| it.damage);
+                    (dealt < least).then(|| format!("dealt {dealt:.1} damage"))
+                }
                 Expect::TakesCover(_, by) => late(by, "was in cover for good"),
             };
             instead.map(|instead| format!("{expect:?}: {instead}"))

@@ -67,7 +67,7 @@ impl<A: Avoid> Policy for Baseline<A> {
             zones.clear();
             zones.extend(self.tracker.known(tick, agent_state.reaction));
             let goal = match agent_state.order {
-                Order::Stand | Order::TakeCover => None,
+                Order::Stand | Order::TakeCover | Order::Throw(_) => None,
                 Order::GoTo(goal) => Some(goal),
                 Order::Chase(player) => Some(state.players[player].position),
             };

@@ -1,5 +1,7 @@
 //! The policy `sidestep`: tells a [`World`] what a game would know, and takes its advice.
 
+mod words;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -8,9 +10,10 @@ use sidestep::debug::Shape;
 use sidestep::glam::Vec3;
 use sidestep::nav::Link;
 use sidestep::position::Points;
+use sidestep::throw::Throw;
 use sidestep::{
-    Action, AgentId, Behavior, Event, EventKind, Motion, Outcome, PlayerId, Prop, Reason, Settings,
-    Thing as Owner, Threat, ThreatId, World,
+    Action, AgentId, EventKind, Motion, Outcome, PlayerId, Prop, Reason, Settings, Thing as Owner,
+    Threat, ThreatId, World,
 };
 
 use super::{Doing, Note, Policy, threats};
@@ -24,6 +27,7 @@ pub struct Advised {
     world: World,
     update: fn(&mut World, f32) -> sidestep::Result<()>,
     agents: Vec<(AgentId, Order)>,
+    actors: Vec<Actor>,
     /// For each agent, the seconds of stun left and the top speed, as of the last tick.
     conditions: Vec<(f32, f32)>,
     /// When each agent last had an outcome other than `Safe`.
@@ -62,6 +66,7 @@ impl Advised {
             world,
             update: World::update,
             agents,
+            actors: actors.to_vec(),
             conditions,
             warned_at,
             players: Vec::new(),
@@ -69,6 +74,19 @@ impl Advised {
             threats: HashMap::new(),
             things,
         })
+    }
+
+    /// Readies it for another scene with the same agents and players, some `seconds` later. The world
+    /// keeps what it has learned.
+    pub fn start_over(&mut self, actors: &[Actor], seconds: f32) -> Result<()> {
+        self.agents.iter().try_for_each(|it| self.world.cancel_order(it.0))?;
+        self.world.update(seconds)?;
+        for (&(id, _), actor) in self.agents.iter().zip(actors) {
+            let motion = Motion::new(actor.body.position, Vec3::ZERO).with_heading(actor.heading);
+            self.world.observe(id, motion)?;
+        }
+        actors.clone_into(&mut self.actors);
+        Ok(())
     }
 
     /// Tells of a threat that is not in the scene, and that the caller judges.
@@ -83,16 +101,28 @@ impl Advised {
 
     /// Adds the players and gives the orders, on the first tick.
     fn begin(&mut self, state: &State) -> Result<()> {
-        for (index, player) in state.players.iter().enumerate() {
+        for (index, player) in state.players.iter().enumerate().skip(self.players.len()) {
             let id = self.world.add_player(player.position)?;
             self.players.push(id);
             self.things.insert(id.into(), Thing::Player(index));
         }
-        for &(agent, order) in &self.agents {
+        for (&(agent, order), actor) in self.agents.iter().zip(&self.actors) {
             match order {
                 Order::Stand | Order::TakeCover => {}
                 Order::GoTo(goal) => self.world.go_to(agent, goal)?,
-                Order::Chase(player) => self.world.chase(agent, self.players[player])?,
+                Order::Chase(player) => {
+                    self.world.set_player_goals(self.players[player], &actor.player_goals)?;
+                    self.world.chase(agent, self.players[player])?;
+                }
+                Order::Throw(player) => {
+                    let Some(it) = &actor.throw else { continue };
+                    self.world.throw_at(
+                        agent,
+                        self.players[player],
+                        &threats::grenade_of(it),
+                        it.max_speed,
+                    )?;
+                }
             }
         }
         Ok(())
@@ -237,6 +267,19 @@ impl Policy for Advised {
         Ok(())
     }
 
+    fn heading(&self, agent: usize) -> Option<f32> {
+        self.world.advice(self.agents[agent].0).map(|it| it.heading)
+    }
+
+    fn throw(&self, agent: usize) -> Option<Throw> {
+        let id = self.agents[agent].0;
+        self.world
+            .events()
+            .iter()
+            .find(|it| it.agent == id && matches!(it.kind, EventKind::Threw(_)))?;
+        self.world.throw_of(id)?.ok()
+    }
+
     fn explain(&self, agent: usize, threat: Thing) -> Option<String> {
         Some(self.world.explain(self.agents[agent].0, *self.threats.get(&threat)?).to_string())
     }
@@ -264,75 +307,11 @@ impl Policy for Advised {
     }
 
     fn doing(&self, agent: usize) -> Doing {
-        let (id, order) = self.agents[agent];
-        let Some(advice) = self.world.advice(id) else {
-            return Doing { action: "standing".to_owned(), ..Doing::default() };
-        };
-        let threat = advice.threat.and_then(|threat| self.thing(threat));
-        let (action, about) = match advice.behavior {
-            Behavior::Dodge => ("dodging", threat),
-            Behavior::FleeVehicle => ("fleeing", threat),
-            Behavior::InterceptPlayer | Behavior::Travel => match order {
-                Order::Chase(player) => ("intercepting", Some(Thing::Player(player))),
-                Order::Stand | Order::GoTo(_) | Order::TakeCover => ("going to its goal", None),
-            },
-            Behavior::TakePosition => ("taking its position", None),
-            Behavior::StepAside => ("stepping aside", None),
-            Behavior::Custom(_) => ("running a custom behavior", threat),
-            _ => unmapped(advice.behavior),
-        };
-        let how = match advice.action {
-            Action::Wait => "Waits for its moment",
-            Action::Hold => "Stays where it is",
-            Action::Crouch => "Crouches",
-            Action::Freeze => "Frozen with fright",
-            Action::Move(_) => "Makes one of its moves",
-            Action::Run => "Follows its route",
-            Action::Link(_) => "Takes a drop, a climb or a link",
-            _ => unmapped(advice.action),
-        };
-        let outlook = match advice.outcome {
-            Outcome::LeastHarm => "; no way is safe, so it takes the least harm",
-            Outcome::NoRoute if advice.action != Action::Freeze => {
-                "; no safe way leads to its goal"
-            }
-            Outcome::Uncertain => "; no way is sure, since a forecast may be off",
-            Outcome::OffGrid => "; it or its goal is off the grid",
-            Outcome::Safe | Outcome::NoRoute | Outcome::Deferred | Outcome::Blocked => "",
-            _ => unmapped(advice.outcome),
-        };
-        let delay = self.world.delay(id).map(|it| format!("; {it}")).unwrap_or_default();
-        let position =
-            self.world.position_of(id).map(|it| format!(" Its position {it}.")).unwrap_or_default();
-        Doing {
-            action: action.to_owned(),
-            about,
-            detail: format!("{how}{outlook}{delay}.{position}"),
-        }
+        self.describe(agent)
     }
 
     fn notes(&self) -> Vec<Note> {
-        let note = |event: &Event| {
-            let (text, about) = match event.kind {
-                EventKind::ThreatNoticed(threat) => ("noticed", self.thing(threat)),
-                EventKind::Shouted(threat) => ("warned of", self.thing(threat)),
-                EventKind::DodgeBegun(threat) => ("began to evade", self.thing(threat)),
-                EventKind::DodgeEnded(_) => ("stopped evading", None),
-                EventKind::Trapped(threat) => ("is trapped by", self.thing(threat)),
-                EventKind::GaveUp(player) => ("gave up on", self.thing(player)),
-                EventKind::Blocked => ("is blocked", None),
-                EventKind::PositionLost => ("gave up its position", None),
-                EventKind::NoPosition => ("found no position", None),
-                EventKind::PlayerReached(_)
-                | EventKind::Arrived
-                | EventKind::PositionTaken
-                | EventKind::PositionsFound => return None,
-                _ => unmapped(event.kind),
-            };
-            let Thing::Agent(agent) = self.thing(event.agent)? else { return None };
-            Some(Note { agent, text: text.to_owned(), about })
-        };
-        self.world.events().iter().filter_map(note).collect()
+        self.world.events().iter().filter_map(|it| self.note(it)).collect()
     }
 
     fn shapes(&self, draw: &mut dyn FnMut(Thing, Shape<'_>)) {
