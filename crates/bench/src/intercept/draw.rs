@@ -14,13 +14,15 @@ use crate::trials::Dice;
 /// The body of the profile `reference`, in meters and m/s. Players have the same.
 const RADIUS: f32 = 0.3;
 pub const SPEED: f32 = 4.5;
+/// That of the profile `hunter`, and of the players that it hunts.
+pub const HUNTER_SPEED: f32 = 5.5;
 /// The length of the shortest way to a goal, in meters.
-const RUN: Range<f32> = 25.0..60.0;
+pub const RUN: Range<f32> = 25.0..60.0;
 /// The length of the way to a second goal, and the share of the first run after which it is chosen.
 const SECOND_RUN: Range<f32> = 15.0..40.0;
 const MIDWAY: Range<f32> = 0.3..0.7;
 /// The length of the shortest way from a hunter to the player at the start, in meters.
-const HEAD_START: Range<f32> = 10.0..40.0;
+pub const HEAD_START: Range<f32> = 10.0..40.0;
 /// A wary player veers from hunters this near, in meters, and has this many times as long to arrive.
 const WARY: f32 = 8.0;
 const DETOURS: f32 = 2.0;
@@ -52,10 +54,7 @@ fn script(dice: &mut Dice<'_>, router: &mut Router, hunters: usize, run: Run) ->
     let start = dice.anywhere()?;
     let mut path = trip(dice, router, start, RUN)?;
     if run == Run::Fickle {
-        let gone = length(&path) * dice.between(MIDWAY);
-        let turn = Runner::along(&path, 1.0, gone).position;
-        path.truncate((1..=path.len()).take_while(|&n| length(&path[..n]) < gone).count());
-        path.extend(trip(dice, router, turn, SECOND_RUN)?);
+        path = turn_midway(dice, router, path)?;
     }
     let mut script = Script { seconds: length(&path) / SPEED, ..Script::default() };
     if run == Run::Wary {
@@ -70,12 +69,25 @@ fn script(dice: &mut Dice<'_>, router: &mut Router, hunters: usize, run: Run) ->
     if let [hunter] = &script.agents[..] {
         script.expect.push(Expect::Catches(hunter.name.clone(), script.seconds));
     }
-    script.players.push(Player { name: "player".to_owned(), speed: SPEED, path });
+    script.players.push(Player::new("player", SPEED, path));
     Some(script)
 }
 
+/// The first part of a path, and from there the way to another goal.
+pub fn turn_midway(
+    dice: &mut Dice<'_>,
+    router: &mut Router,
+    mut path: Vec<Vec3>,
+) -> Option<Vec<Vec3>> {
+    let gone = length(&path) * dice.between(MIDWAY);
+    let turn = Runner::along(&path, 1.0, gone).position;
+    path.truncate((1..=path.len()).take_while(|&n| length(&path[..n]) < gone).count());
+    path.extend(trip(dice, router, turn, SECOND_RUN)?);
+    Some(path)
+}
+
 /// The shortest way to a random place on any floor, of a length within `lengths`.
-fn trip(
+pub fn trip(
     dice: &mut Dice<'_>,
     router: &mut Router,
     from: Vec3,

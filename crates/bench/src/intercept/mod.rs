@@ -1,7 +1,8 @@
 //! The benchmark `intercept`.
 
-mod draw;
+pub mod draw;
 mod oracle;
+mod sensed;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use draw::Run;
 /// Scenes in a row unless the command line says. The first is judged map by map, and has more.
 const SCENES: usize = 1000;
 const SCENES_OF_ONE: usize = 2000;
+const SENSED_SCENES: usize = 500;
 /// A hunter that aims at where the player's present velocity leads, and guesses no routes.
 const LEADING: &str = r#"(extends: "reference", intercept_player: (guess_routes: false))"#;
 /// A player this near the goal has got away, in meters.
@@ -35,6 +37,10 @@ enum Row {
     Three,
     Fickle,
     Wary,
+    Ambush,
+    Driven,
+    Habit,
+    Unsettled,
 }
 
 /// Who caught the player before they arrived.
@@ -51,9 +57,35 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let flags = &options.trials;
     let leading = Arc::new(Profile::parse(LEADING)?);
     let rows = flags.rows::<Row>()?;
-    let maps = Map::chosen(options, report)?;
+    let all_maps = Map::with_meshes(options, report)?;
+    let setup = &sensed::Setup {
+        maps: &all_maps,
+        flags,
+        seed: options.seed,
+        scenes: flags.scenes(SENSED_SCENES),
+    };
+    let is_usual = |map: &&Map| flags.names_maps() || Map::MESHES.iter().all(|it| it.0 != map.name);
+    let maps = &all_maps[..all_maps.iter().take_while(is_usual).count()];
     for row in rows {
         let (hunters, run, title) = match row {
+            Row::Ambush | Row::Driven => {
+                let who = if row == Row::Ambush { "a hunter ahead" } else { "one more behind" };
+                report.section(&format!(
+                    "{}: {who}, and a player who flees any in sight",
+                    name_of(&row)
+                ));
+                sensed::ambush(setup, row == Row::Driven, report)?;
+                continue;
+            }
+            Row::Habit | Row::Unsettled => {
+                let who = if row == Row::Habit { "keeps to" } else { "turns off" };
+                report.section(&format!(
+                    "{}: a hunter, and a player who {who} one of three routes",
+                    name_of(&row)
+                ));
+                sensed::habit(setup, row == Row::Unsettled, report)?;
+                continue;
+            }
             Row::One => (1, Run::Direct, "a hunter, and a player as fast with a hidden goal"),
             Row::Three => (3, Run::Direct, "three hunters, and the same kind of player"),
             Row::Fickle => (1, Run::Fickle, "a hunter, and a player who changes goal midway"),
@@ -62,7 +94,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let name = name_of(&row);
         let scenes = flags.scenes(if row == Row::One { SCENES_OF_ONE } else { SCENES });
         report.section(&format!("{name}: {title}"));
-        let results = Results::gather(&maps, (options.seed, &name), scenes, |dice| {
+        let results = Results::gather(maps, (options.seed, &name), scenes, |dice| {
             Trial::run(&draw::chase(dice, hunters, run)?, &leading, row, flags, dice)
         })?;
         check_targets(row, &results, report);
@@ -146,6 +178,7 @@ fn check_targets(row: Row, results: &Results<'_, Trial>, report: &mut Report) {
             }
         }
         Row::Three => closes("gap closed on all maps", results.all(), 90.0, report),
+        Row::Ambush | Row::Driven | Row::Habit | Row::Unsettled => {}
         Row::Fickle | Row::Wary => {
             ours.beats(none, "catches, against `none`", report);
             ours.beats(leading, "catches, against leading by velocity", report);

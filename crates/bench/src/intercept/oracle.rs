@@ -8,7 +8,7 @@ use sidestep_cli::scenes::scenario::Scene;
 use sidestep_cli::scenes::sim;
 use sidestep_cli::scenes::state::{Runner, State};
 
-use super::draw::{SPEED, length, route};
+use super::draw::{length, route};
 
 /// Seconds between the points of the player's path at which a meeting is tried.
 const STEP: f32 = 0.2;
@@ -22,15 +22,16 @@ const LATE: f32 = 3.0;
 /// end is tried first, and earlier points only while the hunter would be nearly in time.
 pub fn catch(scene: &Scene) -> Result<Option<Vec<Vec3>>> {
     let script = scene.script();
+    let speed = script.players[0].speed;
     let mut router = Router::default();
     for (hunter, actor) in scene.agents().iter().enumerate() {
         for step in 0..(script.seconds / STEP) as u32 {
             let time = script.seconds - step as f32 * STEP;
-            let meeting = Runner::along(&script.players[0].path, SPEED, time).position;
+            let meeting = Runner::along(&script.players[0].path, speed, time).position;
             let Some(way) = route(scene.stage(), &mut router, actor.body.position, meeting) else {
                 continue;
             };
-            if length(&way) > time * SPEED + LATE {
+            if length(&way) > time * speed + LATE {
                 break;
             }
             let mut follower = Follower::default();

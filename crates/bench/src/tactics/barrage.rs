@@ -141,7 +141,7 @@ pub(super) fn play(bench: &Bench, map: &Map, report: &mut Report) -> Result<()> 
 }
 
 pub(super) fn count(bench: &Bench, report: &mut Report) -> Result<()> {
-    const MAPS: [(&str, &str); 2] = [("Berlin", "grids/Berlin_0_256.map"), super::MESHES[1]];
+    const MAPS: [(&str, &str); 2] = [("Berlin", "grids/Berlin_0_256.map"), Map::MESHES[1]];
     for (name, file) in MAPS {
         let Some(path) = bench.options.data(file, report) else { continue };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

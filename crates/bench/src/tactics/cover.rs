@@ -13,8 +13,8 @@ use sidestep_cli::scenes::policy::PolicyName;
 use sidestep_cli::scenes::scenario::{Agent, Scene, Script, TakeCover};
 use sidestep_cli::scenes::sim;
 
-use super::{Bench, CHEST, Counted, HEAD, MESHES, vantage};
-use crate::trials::{Dice, Failure, Results};
+use super::{Bench, CHEST, Counted, HEAD, vantage};
+use crate::trials::{Dice, Failure, Map, Results};
 use crate::{Report, callgrind};
 
 const WITHIN: f32 = 15.0;
@@ -165,7 +165,7 @@ pub(super) fn ask_all(bench: &Bench, scans: bool) -> Result<()> {
 }
 
 pub(super) fn count(bench: &Bench, report: &mut Report) -> Result<()> {
-    let Some(path) = bench.options.data(MESHES[1].1, report) else { return Ok(()) };
+    let Some(path) = bench.options.data(Map::MESHES[1].1, report) else { return Ok(()) };
     let count = |function, counted, scenes| {
         let arguments = bench.arguments(counted, &path.to_string_lossy(), scenes);
         let calls =

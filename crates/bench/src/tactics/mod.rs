@@ -1,9 +1,12 @@
-//! The benchmark `tactics`: shots, lines of fire and the choice of cover, against brute force.
+//! The benchmark `tactics`: shots, lines of fire, cover, throws and searches, against brute force.
 
 mod barrage;
 mod cover;
 mod crossing;
 mod lattice;
+mod search;
+mod sweeper;
+mod throws;
 mod volley;
 
 use anyhow::Result;
@@ -14,7 +17,6 @@ use crate::trials::{Dice, Map, name_of};
 use crate::{Options, Report};
 
 const SCENES: usize = 500;
-const MESHES: [(&str, &str); 2] = [("dungeon", "levels/dungeon.obj"), ("zdm2", "levels/zdm2.glb")];
 /// The height of a chest and of a head, in meters.
 const CHEST: f32 = 1.0;
 const HEAD: f32 = 1.65;
@@ -27,6 +29,11 @@ enum Row {
     Cover,
     Query,
     Barrage,
+    Throw,
+    Moving,
+    Planning,
+    Search,
+    Heels,
 }
 
 /// What is counted under callgrind.
@@ -34,6 +41,7 @@ enum Row {
 enum Counted {
     Queries,
     Scans,
+    Throws,
     Barrage,
 }
 
@@ -56,15 +64,11 @@ struct Bench<'a> {
 
 pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     let rows = options.trials.rows::<Row>()?;
-    let mut maps = Map::chosen(options, report)?;
-    for (name, file) in MESHES.into_iter().filter(|_| !options.trials.names_maps()) {
-        maps.extend(
-            options.data(file, report).map(|path| Map::from_file(name, &path)).transpose()?,
-        );
-    }
+    let maps = Map::with_meshes(options, report)?;
     let bench = Bench { options, maps, scenes: options.trials.scenes(SCENES) };
     match options.tactics.only {
         Some(Counted::Barrage) => return barrage::play(&bench, &bench.maps[0], report),
+        Some(Counted::Throws) => return throws::plan_all(&bench),
         Some(counted) => return cover::ask_all(&bench, counted == Counted::Scans),
         None => {}
     }
@@ -79,6 +83,13 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             }
             Row::Query => ("that query on zdm2.glb, under callgrind", cover::count),
             Row::Barrage => ("200 agents and 500 shots in flight, under callgrind", barrage::count),
+            Row::Throw => ("a throw at a still target behind cover", throws::at_hidden),
+            Row::Moving => ("a throw at a target who runs or dodges", throws::at_moving),
+            Row::Planning => ("planning such a throw, under callgrind", throws::count),
+            Row::Search => {
+                ("two hunters, and a player who has broken sight and hides", search::held_up)
+            }
+            Row::Heels => ("the same, with the hunters at their heels", search::at_heels),
         };
         report.section(&format!("{}: {title}", name_of(&row)));
         measure(&bench, report)?;

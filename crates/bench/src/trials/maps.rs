@@ -30,6 +30,9 @@ pub struct Map {
 }
 
 impl Map {
+    pub const MESHES: [(&str, &str); 2] =
+        [("dungeon", "levels/dungeon.obj"), ("zdm2", "levels/zdm2.glb")];
+
     /// Prepares a level from the text of a scenario's `level`.
     pub fn new(name: &str, source: &str) -> Result<Self> {
         let empty = format!("Scenario(seconds: 0, level: {source})");
@@ -52,6 +55,17 @@ impl Map {
         let path = std::path::absolute(path)?;
         let tile = if path.extension().is_some_and(|it| it == "map") { ", tile: 1" } else { "" };
         Self::new(name, &format!("File(path: {:?}{tile})", path.to_string_lossy()))
+    }
+
+    /// Like [`Self::chosen`], with two meshes more unless maps were asked for.
+    pub fn with_meshes(options: &Options, report: &mut Report) -> Result<Vec<Self>> {
+        let mut maps = Self::chosen(options, report)?;
+        for (name, file) in Self::MESHES.into_iter().filter(|_| !options.trials.names_maps()) {
+            maps.extend(
+                options.data(file, report).map(|path| Self::from_file(name, &path)).transpose()?,
+            );
+        }
+        Ok(maps)
     }
 
     /// The maps that were asked for, or all that are present.
