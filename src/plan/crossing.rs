@@ -335,12 +335,15 @@ impl Crossing {
         let back = std::iter::successors(self.gaps.get(end as usize), |it| {
             self.gaps.get(it.parent as usize)
         });
+        // A narrow way has no time to spare for that.
+        let has_room = self.aim == Aim::Unhurt && self.hits.is_empty();
+        let stand_back = if has_room { STAND_BACK } else { 0.0 };
         let (mut leave, mut moved) = (0.0, 0.0);
         route.set(back.take(self.gaps.len()).map(|gap| {
             let feet = self.places[gap.place as usize].feet;
             let own = std::mem::replace(&mut leave, gap.leave);
             let is_safe =
-                |it: &&Gap| own > 0.0 && it.until > own + STILL_SAFE && moved < STAND_BACK;
+                |it: &&Gap| own > 0.0 && it.until > own + STILL_SAFE && moved < stand_back;
             let Some(before) = self.gaps.get(gap.parent as usize).filter(is_safe) else {
                 moved = 0.0;
                 return Waypoint::waiting(feet, own);
