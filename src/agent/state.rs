@@ -262,10 +262,15 @@ impl AgentState {
         let deferred = lacks.is_some_and(|lack| lack.threat == Some(threat));
         let blocked =
             self.is_stopped() && matches!(known.reason, Reason::Avoiding | Reason::Trapped);
+        // Its reaction is no longer timed once a threat is out of view.
+        let has_passed = known.reason == Reason::StillReacting
+            && self.perception.in_view.iter().all(|it| it.threat != threat);
         Explanation {
             physics_unknown: false,
             reason: if deferred {
                 Reason::Deferred
+            } else if has_passed {
+                Reason::OutOfReach
             } else if blocked {
                 Reason::Blocked
             } else {

@@ -139,3 +139,19 @@ fn threats_are_weighed_by_team_tag_and_speed() {
     );
     assert!(!moves("", truck(at(18.5, 20.0), 0.0).into()), "a parked truck");
 }
+
+#[test]
+fn it_is_not_still_reacting_to_a_threat_that_has_left() {
+    let mut game = Game::field();
+    let agent = game.add("senses: (reaction: 1)", at(2.0, 2.0));
+    let world = &mut game.world;
+    let frag = world.add_threat(grenade(3.0, 2.0, 9.0)).unwrap();
+    for (feet, frames, reason) in [(2.0, 6, Reason::StillReacting), (38.0, 120, Reason::OutOfReach)]
+    {
+        for _ in 0..frames {
+            world.observe(agent, sidestep::Motion::at(at(feet, feet))).unwrap();
+            world.update(DT).unwrap();
+        }
+        assert_eq!(world.explain(agent, frag).reason, reason);
+    }
+}
