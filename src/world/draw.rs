@@ -54,7 +54,10 @@ pub(super) fn shapes(
         let places: Vec<_> = maps.flat_map(Whereabouts::shares).collect();
         drop(target);
         let most = places.iter().map(|it| it.1).fold(0.0, f32::max);
-        for (center, share) in places {
+        for (feet, share) in places {
+            // Places near walls lie off the lattice, and their squares would overlap.
+            let center =
+                (((feet / Whereabouts::STRIDE).floor() + 0.5) * Whereabouts::STRIDE).with_y(feet.y);
             draw(
                 id.into(),
                 Shape::Score { center, size: Whereabouts::STRIDE, score: (share / most).sqrt() },
