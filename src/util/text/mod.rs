@@ -2,6 +2,7 @@
 
 mod faults;
 mod outline;
+mod rewrite;
 mod tokens;
 
 use std::fs::File;

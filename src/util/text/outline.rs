@@ -1,11 +1,11 @@
-//! Finds values in RON text by their paths, and changes them in place.
+//! Finds values in RON text by their paths.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::MAX_DEPTH;
-use super::tokens::{Token, string_length, tokens, with_plain_backslashes};
-use crate::{Error, Place, Result};
+use super::tokens::{Token, tokens, with_plain_backslashes};
+use crate::Place;
 
 /// Values past a longer path are not found, in bytes. Each value holds a copy of its path.
 const MAX_PATH: usize = 512;
@@ -23,21 +23,28 @@ const MAX_VALUES: usize = 1 << 19;
 /// ```
 #[derive(Debug)]
 pub struct Outline<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     /// Each comes before those inside it.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     /// The first node of each path.
     indices: HashMap<String, usize>,
 }
 
 #[derive(Debug)]
-struct Node {
-    path: String,
-    value: Range<usize>,
+pub(super) struct Node {
+    pub path: String,
+    pub value: Range<usize>,
     /// Just past its opening bracket, if it has both brackets.
-    inside: Option<usize>,
-    /// Its last entry, key included.
-    last: Option<Range<usize>>,
+    pub inside: Option<usize>,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    /// The index of its value.
+    pub node: usize,
+    /// Its key included.
+    pub span: Range<usize>,
 }
 
 impl<'a> Outline<'a> {
@@ -58,48 +65,14 @@ impl<'a> Outline<'a> {
         self.node(path).map(|node| Place::of(self.text, node.value.start))
     }
 
-    /// The text with one value replaced by `value`, which is RON. A field or key that is absent is
-    /// added. Every other byte stays as it is.
-    pub fn set(&self, path: &str, value: &str) -> Result<String> {
-        let mut text = self.text.to_owned();
-        if let Some(node) = self.node(path) {
-            text.replace_range(node.value.clone(), value);
-            return Ok(text);
-        }
-        let refused = || Error::invalid(path, "has no place in this text");
-        let holds = |node: &&Node| {
-            let rest = path.strip_prefix(&node.path);
-            node.path.is_empty() || rest.is_some_and(|rest| rest.starts_with(['.', '[']))
-        };
-        let parent = self.nodes.iter().rfind(holds).ok_or_else(refused)?;
-        let inside = parent.inside.ok_or_else(refused)?;
-        let entry = entry(&path[parent.path.len()..], value).ok_or_else(refused)?;
-        let close = parent.value.end - 1;
-        let end = parent.last.as_ref().map_or(inside, |last| last.end);
-        let line = line_start(self.text, close);
-        if line > end && self.text[line..close].trim().is_empty() {
-            let indent = match &parent.last {
-                Some(last) => self.indent(last.start).to_owned(),
-                None => format!("{}    ", self.indent(close)),
-            };
-            let ending = if self.text[..line].ends_with("\r\n") { "\r\n" } else { "\n" };
-            text.insert_str(line, &format!("{indent}{entry},{ending}"));
-            if parent.last.is_some() && tokens(&self.text[end..close]).next().is_none() {
-                text.insert(end, ',');
-            }
-        } else {
-            text.insert_str(end, &if parent.last.is_some() { format!(", {entry}") } else { entry });
-        }
-        Ok(text)
+    /// The path of each entry of a list, tuple, struct or map, in the order of the text.
+    pub fn entries(&self, path: &str) -> impl Iterator<Item = &str> {
+        let entries = self.node(path).into_iter().flat_map(|node| &node.entries);
+        entries.map(|entry| self.nodes[entry.node].path.as_str())
     }
 
-    fn node(&self, path: &str) -> Option<&Node> {
+    pub(super) fn node(&self, path: &str) -> Option<&Node> {
         self.indices.get(path).map(|&index| &self.nodes[index])
-    }
-
-    fn indent(&self, at: usize) -> &str {
-        let line = &self.text[line_start(self.text, at)..at];
-        &line[..line.len() - line.trim_start().len()]
     }
 
     /// Takes one value off the front of `rest`, and returns where it ends.
@@ -114,7 +87,8 @@ impl<'a> Outline<'a> {
         }
         let index = self.nodes.len();
         self.indices.entry(path.clone()).or_insert(index);
-        self.nodes.push(Node { path: path.clone(), value: first.span(), inside: None, last: None });
+        let entries = Vec::new();
+        self.nodes.push(Node { path: path.clone(), value: first.span(), inside: None, entries });
         if !open.opens() {
             return Some(first.span().end);
         }
@@ -134,7 +108,9 @@ impl<'a> Outline<'a> {
                     Some(Err(_)) => format!("{path}.{}", start.text),
                 };
             *rest = &rest[if keyed { 2 } else { 0 }..];
-            self.nodes[index].last = Some(start.start..self.read(rest, inner, depth + 1)?);
+            let node = self.nodes.len();
+            let span = start.start..self.read(rest, inner, depth + 1)?;
+            self.nodes[index].entries.push(Entry { node, span });
             count += 1;
         }
         let close = rest.split_off_first()?.span().end;
@@ -143,33 +119,4 @@ impl<'a> Outline<'a> {
         node.inside = Some(open.span().end);
         Some(close)
     }
-}
-
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |at| at + 1)
-}
-
-/// Writes `.a["b"].c` as `a: {"b": (c: value)}`.
-fn entry(mut path: &str, value: &str) -> Option<String> {
-    let mut text = String::new();
-    let mut closing = Vec::new();
-    while !path.is_empty() {
-        let (key, rest, brackets) = if path.starts_with("[\"") {
-            let (key, rest) = path[1..].split_at(string_length(&path[1..]));
-            (key, rest.strip_prefix(']')?, ('{', '}'))
-        } else {
-            let path = path.strip_prefix('.').unwrap_or(path);
-            let (key, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
-            (Some(key).filter(|key| !key.is_empty())?, rest, ('(', ')'))
-        };
-        if !text.is_empty() {
-            text.push(brackets.0);
-            closing.push(brackets.1);
-        }
-        text.extend([key, ": "]);
-        path = rest;
-    }
-    text.push_str(value);
-    text.extend(closing.into_iter().rev());
-    Some(text)
 }
