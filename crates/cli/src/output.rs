@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
 /// Reads the path of a file to write, so that a missing folder is found before a long run.
 pub fn destination(text: &str) -> Result<PathBuf> {
@@ -36,6 +37,25 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (file, path) = write_beside(path, bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Writes several files. None is replaced until all have been written, so a full disk changes none.
+pub fn write_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+    let failed = |path: &Path| format!("cannot write {}", path.display());
+    interrupt::hold(|| {
+        let write = |(path, bytes)| write_beside(path, bytes).with_context(|| failed(path));
+        for (file, path) in files.into_iter().map(write).collect::<Result<Vec<_>>>()? {
+            file.persist(&path).with_context(|| failed(&path))?;
+        }
+        Ok(())
+    })
+}
+
+/// A temporary file with these bytes, and the path that it is to take.
+fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
     // A link stays a link.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     // `File::create_new` gives the permissions of any other file, not a temporary's.
@@ -46,8 +66,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Some file systems tell of a full disk only now.
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok((file, path))
 }
 
 /// Prints a line to standard output. A reader that has left, such as `head`, is no error.

@@ -132,6 +132,20 @@ impl Recording {
         }
     }
 
+    /// Passes on the level's triangles in each of these frames, with its index. There are none of a level
+    /// that is lost, or of the game's own physics.
+    pub fn triangles(
+        &self,
+        frames: impl IntoIterator<Item = usize>,
+        mut draw: impl FnMut(usize, Vec<[Vec3; 3]>),
+    ) {
+        let mut rebuild = Rebuild::default();
+        for index in frames.into_iter().filter(|&index| index < self.sources.len()) {
+            let terrain = rebuild.terrain(&self.data, &self.sources[index]);
+            draw(index, terrain.into_iter().flat_map(|it| it.triangles()).collect());
+        }
+    }
+
     /// Passes on the danger squares of every `stride`th frame within `times`, with that frame's
     /// index and their threat. There are none if the game used its own collision queries.
     pub fn danger(

@@ -19,8 +19,20 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Serve a scenario's replay with a slider for each setting.
-    Edit(edit::Options),
+    /// Build a scenario and tune its profiles in a browser.
+    Edit {
+        /// The scenario's RON file.
+        scenario: PathBuf,
+        #[command(flatten)]
+        options: edit::Options,
+    },
+    /// Take the player's part in a browser: run, hide, throw and drive at the agents.
+    Play {
+        /// The scenario's RON file [default: sidestep-arena.ron, which is written if it is absent].
+        scenario: Option<PathBuf>,
+        #[command(flatten)]
+        options: edit::Options,
+    },
     /// Measure survival and catch rates over many seeds and placements.
     Tune(tune::Options),
     /// Turn a game's recording into a replay page.
@@ -32,7 +44,8 @@ impl Command {
     pub fn run(self) -> anyhow::Result<crate::Status> {
         match self {
             Self::New { folder } => new::run(&folder),
-            Self::Edit(options) => edit::run(&options),
+            Self::Edit { scenario, options } => edit::edit(&scenario, &options),
+            Self::Play { scenario, options } => edit::play(scenario.as_deref(), &options),
             Self::Tune(options) => tune::run(&options),
             Self::View(options) => view::run(&options),
         }

@@ -8,7 +8,7 @@ use sidestep::Error;
 use sidestep::internal::text::{self, Outline};
 use sidestep::internal::{Lineage, ProfileFile};
 
-use super::scenario::{Scene, faults};
+use super::scenario::{Baked, Read, Scene, faults};
 
 /// Finding a line reads the whole file, so only this many warnings get theirs.
 const MAX_LOCATED: usize = 20;
@@ -55,15 +55,16 @@ impl<'a> Document<'a> {
     }
 
     pub fn scene(&self) -> Result<Scene> {
-        Scene::parse(&self.text, self.path).map_err(|error| self.locate(error))
+        self.scene_with(&text::read, &mut Baked::default())
+    }
+
+    /// See [`Scene::parse_with`].
+    pub fn scene_with(&self, read: Read, baked: &mut Baked) -> Result<Scene> {
+        Scene::parse_with(&self.text, self.path, read, baked).map_err(|error| self.locate(error))
     }
 
     /// The profile that a name means in this scenario. `read` gives the text of each file.
-    pub fn lineage(
-        &self,
-        name: &str,
-        read: &dyn Fn(&Path) -> sidestep::Result<String>,
-    ) -> Result<Lineage> {
+    pub fn lineage(&self, name: &str, read: Read) -> Result<Lineage> {
         let written = Outline::new(&self.text).get("profiles").unwrap_or("{}");
         let local: BTreeMap<String, ProfileFile> = text::parse_ron(written)?;
         Ok(Lineage::find(name, self.folder(), &local, read)?)

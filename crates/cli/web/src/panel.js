@@ -1,106 +1,98 @@
-// The text around the map: the summary, the agents, the chosen one's reasons, and the events.
+// The text around the views: the summary, the search for things, and the chosen one's reasons.
 
-import { css, valueAt } from "./replay.js";
+import { button, byId, element, inputById } from "./dom.js";
+import { valueAt } from "./replay.js";
+import { follow, follows, moment, replay, reveal, show, watchers } from "./viewer.js";
 
-/** @import { Moment, Replay } from "./replay.js" */
+/** @import { Replay } from "./replay.js" */
 
-/** With more events than this, minor ones are listed only for the chosen agent. */
-const MAX_EVENTS = 80;
 /** Speed is measured over this many ticks, since places are rounded to centimeters. */
 const SPEED_TICKS = 6;
+/** The most names that are listed. */
+const MAX_NAMES = 300;
 
-/** @param {string} id */
-export function byId(id) {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`the page has no #${id}`);
-  return found;
+/** The run that the summary is of. @type {Replay | undefined} */
+let summarized;
+/** The things that have buttons, and their names as one text. */
+let listed = { names: "", things: /** @type {number[]} */ ([]) };
+
+function summarize() {
+  const { title, policy, failed } = replay.data;
+  summarized = replay;
+  document.title = `${title} · Sidestep`;
+  byId("title").textContent = title;
+  const source = policy ? `policy ${policy}` : "recorded in the game";
+  byId("summary").textContent = `${source} · ${replay.unhurt()} of ${replay.agents.length} unhurt at the end`;
+  byId("failed").replaceChildren(...failed.map((text) => element("li", `Failed: ${text}`)));
+  listThings();
 }
 
-/** @type {(tag: string, ...content: (string | Node)[]) => HTMLElement} Strings stay plain text. */
-export function element(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
-  return made;
+/** Lists the agents, or all things whose names hold the search. Buttons are kept while they fit. */
+function listThings() {
+  const { things } = replay.data;
+  const wanted = inputById("search").value.trim().toLowerCase();
+  const isWanted = (/** @type {number} */ index) =>
+    wanted ? things[index].name.toLowerCase().includes(wanted) : index < replay.agents.length;
+  const found = [...things.keys()].filter(isWanted).slice(0, MAX_NAMES);
+  const names = JSON.stringify([wanted, found.map((index) => [index, things[index].name])]);
+  if (names === listed.names) return;
+  listed = { names, things: found };
+  const buttons = found.map((index) => button(() => reveal(index), things[index].name));
+  byId("agents").replaceChildren(...(buttons.length > 0 || !wanted ? buttons : ["Nothing has that name."]));
 }
 
-export class Panel {
-  /**
-   * @param {Replay} replay
-   * @param {(agent: number) => void} choose
-   * @param {(tick: number) => void} seek
-   */
-  constructor(replay, choose, seek) {
-    this.replay = replay;
-    const { title, policy, palette, failed, events, things, last_tick } = replay.data;
-    for (const [name, color] of Object.entries(palette)) {
-      if (Number.isInteger(color)) document.body.style.setProperty(`--${name}`, css(Number(color)));
-    }
-    byId("ramp").style.background = `linear-gradient(to right, ${palette.danger.map(css).join()})`;
-    byId("horizon").textContent = `in ${palette.danger_seconds} s`;
-    document.title = `${title} · Sidestep`;
-    byId("title").textContent = title;
-    const source = policy ? `policy ${policy}` : "recorded in the game";
-    byId("summary").textContent = `${source} · ${replay.unhurt()} of ${replay.agents.length} unhurt at the end`;
-    byId("failed").replaceChildren(...failed.map((text) => element("li", `Failed: ${text}`)));
-    for (const id of ["agents", "events", "pins"]) byId(id).replaceChildren();
-    this.buttons = replay.agents.map(({ name }, agent) => {
-      const button = byId("agents").appendChild(element("button", name));
-      button.addEventListener("click", () => choose(agent));
-      return button;
-    });
-    this.rows = events.map((event) => {
-      const text = event.thing === null ? event.text : `${things[event.thing].name} ${event.text}`;
-      const row = element("button", element("span", replay.clock(event.tick)), element("span", text));
-      const pin = element("i");
-      row.addEventListener("click", () => seek(event.tick));
-      pin.title = text;
-      pin.style.left = `${(100 * event.tick) / Math.max(1, last_tick)}%`;
-      row.dataset.kind = pin.dataset.kind = event.kind;
-      byId("events").append(row);
-      byId("pins").append(pin);
-      return { event, row, pin };
-    });
+/** @type {(thing: number, tick: number) => void} */
+function describe(thing, tick) {
+  const { things, texts, rate } = replay.data;
+  const { name, kind, doing, reasons } = things[thing];
+  const blows = replay.blowsUpTo(thing, tick);
+  const ticks = Math.min(tick - replay.stretch(thing, tick)[0], SPEED_TICKS);
+  const [now, before] = [replay.pose(thing, tick)?.at, replay.pose(thing, tick - ticks)?.at];
+  byId("name").textContent = name;
+  byId("follow").ariaPressed = String(follows);
+  const lines = blows.map((blow) => element("li", `At ${replay.clock(blow.tick)} it ${blow.text}`));
+  byId("blows").replaceChildren(...lines.reverse());
+  if (!now || !before) {
+    for (const id of ["facts", "reasons"]) byId(id).replaceChildren();
+    byId("doing").textContent = "Not in the game at this time.";
+    return;
   }
-
-  /** @param {Moment} moment */
-  show({ tick, chosen }) {
-    this.buttons.forEach((button, agent) => {
-      button.setAttribute("aria-pressed", String(agent === chosen));
-      button.classList.toggle("hurt", this.replay.damage(agent, tick) > 0);
-    });
-    const few = this.rows.length <= MAX_EVENTS;
-    for (const { event, row, pin } of this.rows) {
-      const concernsAll = event.kind === "blast" || event.kind === "cut";
-      const listed = chosen === undefined ? few || event.kind !== "note" : event.thing === chosen || concernsAll;
-      row.hidden = pin.hidden = !listed;
-      row.classList.toggle("later", event.tick > tick);
-    }
-    byId("chosen").hidden = chosen === undefined;
-    byId("hint").hidden = chosen !== undefined;
-    if (chosen !== undefined) this.describe(chosen, tick);
-  }
-
-  /** @type {(agent: number, tick: number) => void} */
-  describe(agent, tick) {
-    const { things, texts, rate } = this.replay.data;
-    const { name, doing, reasons } = things[agent];
-    const ticks = Math.min(tick - this.replay.stretch(agent, tick)[0], SPEED_TICKS);
-    const [now, before] = [this.replay.pose(agent, tick), this.replay.pose(agent, tick - ticks)];
-    byId("name").textContent = name;
-    if (!now || !before) {
-      for (const id of ["facts", "reasons"]) byId(id).replaceChildren();
-      byId("doing").textContent = "Not in the game at this time.";
-      return;
-    }
-    const speed = (Math.hypot(now.x - before.x, now.z - before.z) * rate) / Math.max(1, ticks);
-    const place = [now.x, now.y, now.z].map((value) => value.toFixed(1)).join(", ");
-    const damage = this.replay.damage(agent, tick).toFixed(1);
-    byId("doing").textContent = texts[valueAt(doing, tick) ?? -1] ?? "";
-    byId("facts").textContent = `(${place}) · ${speed.toFixed(1)} m/s · ${damage} damage`;
-    const rows = (valueAt(reasons, tick) ?? []).flatMap(([threat, text]) => [
-      element("dt", things[threat].name),
-      element("dd", texts[text]),
-    ]);
-    byId("reasons").replaceChildren(...rows);
-  }
+  const speed = (Math.hypot(now[0] - before[0], now[2] - before[2]) * rate) / Math.max(1, ticks);
+  const damage = kind === "agent" || kind === "player" ? ` · ${replay.damage(thing, tick).toFixed(1)} damage` : "";
+  // On the tick of a blow its threat is gone, and with it what the agent was doing about it.
+  const acted = blows.at(-1)?.tick === tick ? Math.max(0, tick - 1) : tick;
+  byId("doing").textContent = texts[valueAt(doing, acted) ?? -1] ?? kind;
+  byId("facts").textContent = `(${now.map((value) => value.toFixed(1)).join(", ")}) · ${speed.toFixed(1)} m/s${damage}`;
+  const rows = (valueAt(reasons, acted) ?? []).flatMap(([threat, text]) => [
+    element("dt", things[threat].name),
+    element("dd", texts[text]),
+  ]);
+  byId("reasons").replaceChildren(...rows);
 }
+
+export function toggleFollow() {
+  follow(!follows);
+  show();
+}
+
+watchers.push(() => {
+  const { tick, chosen } = moment;
+  if (summarized !== replay) summarize();
+  byId("agents").querySelectorAll("button").forEach((node, at) => {
+    node.ariaPressed = String(listed.things[at] === chosen);
+    node.classList.toggle("hurt", replay.damage(listed.things[at], tick) > 0);
+  });
+  byId("chosen").hidden = chosen === undefined;
+  byId("hint").hidden = chosen !== undefined;
+  if (chosen !== undefined) describe(chosen, tick);
+});
+byId("follow").addEventListener("click", toggleFollow);
+byId("search").addEventListener("input", () => {
+  listThings();
+  show();
+});
+byId("search").addEventListener("keydown", ({ key }) => {
+  if (key !== "Enter" || listed.things.length === 0) return;
+  reveal(replay.named(inputById("search").value.trim()) ?? listed.things[0]);
+  byId("search").blur();
+});

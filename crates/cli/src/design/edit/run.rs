@@ -1,26 +1,23 @@
 //! One run of the edited scene. Its outcome comes at once, and its slow shapes a moment later.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
 use anyhow::{Result, ensure};
-use sidestep::internal::Lineage;
 
-use super::draft::{Draft, Edit};
 use crate::scenes::policy::{Policy, PolicyName};
-use crate::scenes::replay::Recording;
+use crate::scenes::replay::{Plan, Recording};
 use crate::scenes::scenario::Scene;
 use crate::scenes::sim;
 use crate::scenes::state::State;
 
-const POLICY: PolicyName = PolicyName::Sidestep;
+pub(super) const POLICY: PolicyName = PolicyName::Sidestep;
 
 pub(super) struct Run {
     pub scene: Scene,
-    pub profiles: BTreeMap<String, Lineage>,
-    pub warnings: Vec<String>,
+    /// Rises whenever the level is another.
+    pub level: u64,
     pub replay: Recording,
     /// Whether the replay still lacks its shapes.
     pub is_sketch: bool,
@@ -30,16 +27,16 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn new(draft: &Draft, edits: &[Edit], seed: u64) -> Result<Self> {
-        let (document, profiles) = draft.profiles(edits)?;
-        let scene = draft.scene(edits, &profiles)?;
-        let title = crate::design::title(document.path);
-        let blank = Recording::on(draft.plan.clone(), &title, POLICY.as_str(), &scene);
-        let replay = record(blank, &scene, seed, Recording::sketch, &AtomicBool::new(false))?;
-        let first_line = |warning: &String| warning.lines().take(1).collect();
-        let warnings =
-            document.warnings(&scene, profiles.values()).iter().map(first_line).collect();
-        Ok(Self { scene, profiles, warnings, replay, is_sketch: true, seed, painter: None })
+    /// It shares the plan of an `earlier` run on the same level.
+    pub fn new(title: &str, scene: &Scene, seed: u64, earlier: Option<&Self>) -> Result<Self> {
+        let same =
+            earlier.filter(|it| Arc::ptr_eq(&it.scene.stage().solids, &scene.stage().solids));
+        let plan =
+            same.map_or_else(|| Plan::new(scene.stage()).into(), |it| Arc::clone(&it.replay.plan));
+        let level = earlier.map_or(0, |it| it.level) + u64::from(same.is_none());
+        let blank = Recording::on(plan, title, POLICY.as_str(), scene);
+        let replay = record(blank, scene, seed, Recording::sketch, &AtomicBool::new(false))?;
+        Ok(Self { scene: scene.clone(), level, replay, is_sketch: true, seed, painter: None })
     }
 
     /// Gets on with the shapes, and returns whether they have just arrived.

@@ -6,12 +6,10 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use sidestep::internal::text::{self, Outline};
 
-use crate::output;
-
 const MIXED_ENDINGS: &str = "its line endings are mixed; save it with one kind first";
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Saved(Vec<u8>);
+pub(super) struct Saved(pub Vec<u8>);
 
 impl Saved {
     pub fn read(path: &Path) -> sidestep::Result<Self> {
@@ -22,14 +20,18 @@ impl Saved {
         text::read_bytes(path).map(Self)
     }
 
-    /// The file with one value set, as by [`Outline::set`]. Refuses if any other byte would change.
-    pub fn with_value(&self, path: &str, value: &str) -> Result<Self> {
+    /// The file with the value at `path` changed by `rewrite`. Refuses if any other byte would change.
+    pub fn rewritten(
+        &self,
+        path: &str,
+        rewrite: impl Fn(&Outline) -> sidestep::Result<String>,
+    ) -> Result<Self> {
         let (text, encoding, _) = UTF_8.decode(&self.0);
         // An outline knows only lines that end in `\n` or `\r\n`.
         let ending = if text.contains('\r') && !text.contains('\n') { "\r" } else { "\n" };
-        let edited = Outline::new(&text.replace(ending, "\n")).set(path, value);
+        let edited = rewrite(&Outline::new(&text.replace(ending, "\n")));
         let edited = edited.map(|it| it.replace('\n', ending));
-        let intended = Outline::new(&self.decode()?).set(path, value)?;
+        let intended = rewrite(&Outline::new(&self.decode()?))?;
         ensure!(
             self.encode(&text, encoding).as_ref() == Some(self),
             "it is damaged {} text; save it as UTF-8 first",
@@ -52,10 +54,6 @@ impl Saved {
         ensure!(Self::read(path)? == *self, "{} was changed elsewhere", path.display());
         ensure!(!path.metadata()?.permissions().readonly(), "{} is read-only", path.display());
         Ok(())
-    }
-
-    pub fn write(&self, path: &Path) -> Result<()> {
-        output::write_file(path, &self.0)
     }
 
     /// An edit of this file's text as bytes, with the file's mark. Each U+FFFD turns back into the
@@ -86,6 +84,12 @@ impl Saved {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    impl Saved {
+        fn with_value(&self, path: &str, value: &str) -> Result<Self> {
+            self.rewritten(path, |it| it.set(path, value))
+        }
+    }
 
     /// Turns text into a file's bytes.
     type Encoder = fn(&str) -> Vec<u8>;

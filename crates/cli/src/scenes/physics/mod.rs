@@ -17,6 +17,7 @@ pub use constants::{DT, FULL_DAMAGE, GRAVITY, RATE, tick_at};
 pub use contacts::{Bodies, Contacts, slide_alone};
 pub use fire::{LiveGun, LiveShot, is_in_sight};
 pub use grenade::{Ball, BallPhysics};
+pub(crate) use solids::Solid;
 pub use solids::{Ground, Solids};
 pub use stage::Stage;
 pub use vehicle::{Car, Reported};

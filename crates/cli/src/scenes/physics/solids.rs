@@ -124,6 +124,10 @@ impl Solids {
         self.tree.root_aabb()
     }
 
+    pub(crate) fn parts(&self) -> &[Solid] {
+        &self.parts
+    }
+
     pub(crate) fn mesh(&self) -> Option<&SharedShape> {
         self.mesh.as_ref()
     }

@@ -6,10 +6,17 @@ use anyhow::Result;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::shape::SharedShape;
+use sidestep::glam::{Vec2, Vec3};
 use sidestep::level::{Level, TileMap};
 use sidestep::nav::{GridSettings, Terrain};
 
+use super::MIN_FLATNESS;
 use super::solids::Solids;
+
+/// A point this far over the ground is clear of it, in meters.
+const SKIN: f32 = 0.05;
+/// Ground lies within so many meters of the height of its cell.
+const STEP: f32 = 0.5;
 
 /// One level twice over: as the simulator collides with it and as the library sees it.
 /// Clones share both.
@@ -57,5 +64,26 @@ impl Stage {
             (Pose::from_translation(block.center()), SharedShape::cuboid(half.x, half.y, half.z))
         }))?;
         Self::new(Solids::from_blocks(blocks), level, settings)
+    }
+
+    /// The heights over a spot at which there is ground that agents can use, highest first.
+    pub fn floors_at(&self, spot: Vec2) -> Vec<f32> {
+        let (grid, bounds) = (self.terrain.grid(), self.solids.bounds());
+        let at = |height| Vec3::new(spot.x, height, spot.y);
+        let is_usable = |&height: &f32| {
+            // The grid stops a cell short of walls and ledges.
+            let around = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+            let mut cells = around
+                .iter()
+                .filter_map(|side| grid.cell_under(at(height) + side * grid.cell_size()));
+            cells.any(|it| (it.center.y - height).abs() <= STEP)
+                && !self.solids.contains(at(height + SKIN))
+        };
+        let column = Aabb::new(at(bounds.mins.y), at(bounds.maxs.y));
+        let tops = self.solids.tops(&column).filter(|top| top.flatness >= MIN_FLATNESS);
+        let mut heights: Vec<f32> = tops.map(|top| top.height).filter(is_usable).collect();
+        heights.sort_by(|a, b| b.total_cmp(a));
+        heights.dedup_by(|below, above| *above - *below < self.terrain.settings().height - SKIN);
+        heights
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Painter<'a> {
     }
 
     fn is_here(&self, point: IVec3) -> bool {
-        self.recording.plan.floor_at(meters(point).y) == self.floor
+        self.recording.plan.floor_under(meters(point)) == self.floor
     }
 
     fn heat(&self, canvas: &mut Canvas, tick: u32) {

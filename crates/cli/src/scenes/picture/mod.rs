@@ -60,7 +60,7 @@ pub fn draw(
 fn busiest_floor(recording: &Recording) -> usize {
     let mut visits = vec![0_usize; recording.plan.floors.len()];
     for pose in recording.things.iter().flat_map(|thing| &thing.poses) {
-        visits[recording.plan.floor_at(meters(pose.xyz()).y)] += 1;
+        visits[recording.plan.floor_under(meters(pose.xyz()))] += 1;
     }
     (0..visits.len()).rev().max_by_key(|&floor| visits[floor]).unwrap_or(0)
 }

@@ -127,6 +127,13 @@ impl Marks {
         }
     }
 
+    /// Begins a sample that may come sooner than the last one said.
+    pub fn open(&mut self, tick: u32) {
+        self.shown_figures.values().for_each(|&index| self.figures[index].1 = tick);
+        self.shown_heat.values().for_each(|&index| self.heat[index].1 = tick);
+        self.shown_danger.values().flatten().for_each(|&index| self.danger[index].1 = tick);
+    }
+
     /// Ends the sample taken on `tick`, and forgets the shapes that were not in it.
     pub fn close(&mut self, tick: u32) {
         self.shown_figures.retain(|_, index| self.figures[*index].1 > tick);

@@ -1,8 +1,6 @@
 //! A recording of one run: what happened, and what the policy believed. The page and the pictures
 //! are both drawn from it.
 
-// The library's enums are open, so a match needs a last arm. This objects once that hides a variant.
-
 mod game;
 mod geometry;
 mod marks;
@@ -10,7 +8,10 @@ mod page;
 mod palette;
 mod plan;
 mod recording;
+mod sampling;
 mod scene;
+mod scenery;
+mod stories;
 mod track;
 
 pub(crate) use game::{fits_one_page, interruptions};

@@ -1,13 +1,16 @@
 //! The level from above, as one raster for each floor.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use rapier3d::parry::bounding_volume::Aabb;
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use sidestep::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use sidestep::level::{Tile, TileMap};
 
-use crate::scenes::physics::{BODY_HEIGHT, MIN_FLATNESS, Solids, Stage};
+use super::scenery::Scenery;
+use super::stories::{Stories, Story};
+use crate::scenes::physics::{BODY_HEIGHT, Solids, Stage};
 
 /// Most pixels along one side of a mesh's plan.
 const MAX_PIXELS: f32 = 480.0;
@@ -15,18 +18,8 @@ const MAX_PIXELS: f32 = 480.0;
 const MAX_CELLS: f32 = 2048.0;
 /// The finest pixel, in meters.
 const MIN_PIXEL: f32 = 0.125;
-/// Floors lie at least this far apart, in meters.
-const STORY: f32 = 2.5;
-/// A floor's picture reaches this far below its usual height, in meters.
-const DIP: f32 = 1.0;
-/// A height with less of the walkable area than this is a ledge or a crate, not a floor.
-const MIN_FLOOR_SHARE: f32 = 0.03;
-/// Heights are counted in bands this tall, in meters.
-const BAND: f32 = 0.25;
 /// Anything lower than this is a step, not a wall, in meters.
 const KNEE: f32 = 0.6;
-/// The search for the next surface down starts this far under the last, in meters.
-const SKIN: f32 = 0.05;
 
 /// What a pixel shows: an index into the palette's `ground`.
 const VOID: u8 = 0;
@@ -52,7 +45,7 @@ pub(crate) struct Floor {
 }
 
 impl Floor {
-    fn new(height: f32, bottom: f32, pixels: Vec<u8>) -> Self {
+    fn new(Story { height, bottom }: Story, pixels: Vec<u8>) -> Self {
         Self { height, bottom, pixels, changes: Vec::new() }
     }
 
@@ -79,8 +72,7 @@ impl Floor {
 pub(super) struct Extent {
     cell_size: f32,
     corners: Option<(Vec2, Vec2)>,
-    /// The most cells that each band of heights has had.
-    bands: BTreeMap<i32, usize>,
+    stories: Stories,
 }
 
 impl Extent {
@@ -90,10 +82,15 @@ impl Extent {
             let (low, high) = self.corners.unwrap_or((at, at));
             self.corners = Some((low.min(at), high.max(at)));
         }
-        for (band, count) in count_bands(centers.iter().map(|center| center.y)) {
-            let most = self.bands.entry(band).or_default();
-            *most = count.max(*most);
+        let mut columns: HashMap<IVec2, Vec<f32>> = HashMap::new();
+        for center in centers {
+            // Twice over, since a center may lie on a whole or a half cell.
+            columns
+                .entry((center.xz() * 2.0 / cell_size).round().as_ivec2())
+                .or_default()
+                .push(center.y);
         }
+        self.stories.add(columns.values());
     }
 }
 
@@ -107,11 +104,17 @@ pub(crate) struct Plan {
     pub columns: usize,
     pub rows: usize,
     pub floors: Vec<Floor>,
+    pub(super) scenery: Scenery,
 }
 
 impl Plan {
     pub fn new(stage: &Stage) -> Self {
-        stage.tiles.as_deref().map_or_else(|| Self::survey(stage), Self::from_tiles)
+        let plan = stage.tiles.as_deref().map_or_else(|| Self::survey(stage), Self::from_tiles);
+        Self { scenery: Scenery::of(&stage.solids), ..plan }
+    }
+
+    fn empty(origin: Vec2, pixel: f32, columns: usize, rows: usize) -> Self {
+        Self { origin, pixel, columns, rows, floors: Vec::new(), scenery: Scenery::default() }
     }
 
     /// A plan with no floor yet, with room for all the cells that were measured.
@@ -123,9 +126,9 @@ impl Plan {
         let origin = low - 1.5 * pixel;
         let last = ((high - origin) / pixel).min(Vec2::splat(MAX_CELLS + 2.0)).as_uvec2();
         let [columns, rows] = (last + 2).to_array().map(|it| it as usize);
-        let floor = |height| Floor::new(height, height - DIP, vec![WALL; columns * rows]);
-        let floors = floor_heights(&extent.bands).into_iter().map(floor).collect();
-        Self { origin, pixel, columns, rows, floors }
+        let floor = |story| Floor::new(story, vec![WALL; columns * rows]);
+        let floors = extent.stories.all().into_iter().map(floor).collect();
+        Self { floors, ..Self::empty(origin, pixel, columns, rows) }
     }
 
     /// Each floor's pixels for these walkable cells. All else is drawn as wall.
@@ -148,6 +151,18 @@ impl Plan {
         self.floors.iter().rposition(|floor| floor.bottom <= height).unwrap_or(0)
     }
 
+    /// The floor of the ground under a point, however high it flies.
+    pub fn floor_under(&self, point: Vec3) -> usize {
+        let spot = ((point.xz() - self.origin) / self.pixel).floor().as_ivec2();
+        let own = self.floor_at(point.y);
+        let is_inside =
+            (0..self.columns as i32).contains(&spot.x) && (0..self.rows as i32).contains(&spot.y);
+        let has_ground = |floor: &Floor| {
+            is_inside && floor.pixels[spot.y as usize * self.columns + spot.x as usize] != BELOW
+        };
+        self.floors[..=own].iter().rposition(has_ground).unwrap_or(own)
+    }
+
     /// Width and depth, in meters.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.columns as f32, self.rows as f32) * self.pixel
@@ -162,14 +177,14 @@ impl Plan {
         let pixel = tiles.size();
         let columns = tiles.columns();
         let rows = tiles.rows();
-        let mut plan = Self { origin: Vec2::ZERO, pixel, columns, rows, floors: Vec::new() };
+        let mut plan = Self::empty(Vec2::ZERO, pixel, columns, rows);
         let pixels = plan.spots().map(|at| match tiles.get(at) {
             Tile::Floor => FLOOR,
             Tile::Wall => WALL,
             Tile::Pit => VOID,
             _ => WALL,
         });
-        plan.floors.push(Floor::new(0.0, -DIP, pixels.collect()));
+        plan.floors.push(Floor::new(Story::at(0.0), pixels.collect()));
         plan
     }
 
@@ -179,17 +194,22 @@ impl Plan {
         let size = bounds.extents().xz();
         let pixel = (size.max_element() / MAX_PIXELS).max(MIN_PIXEL);
         let [columns, rows] = (size / pixel).ceil().max(Vec2::ONE).to_array().map(|n| n as usize);
-        let mut plan = Self { origin, pixel, columns, rows, floors: Vec::new() };
+        let mut plan = Self::empty(origin, pixel, columns, rows);
         let spots: Vec<Vec2> =
             plan.spots().map(|at| origin + (at.as_vec2() + 0.5) * pixel).collect();
-        let surfaces: Vec<Vec<f32>> = spots.iter().map(|&spot| walkable(stage, spot)).collect();
-        let heights = floor_heights(&count_bands(surfaces.iter().flatten().copied()));
-        for (index, &height) in heights.iter().enumerate() {
-            let bottom = if index == 0 { bounds.mins.y - DIP } else { height - DIP };
-            let top = heights.get(index + 1).map_or(f32::MAX, |above| above - DIP);
-            let pixels = spots.iter().zip(&surfaces).map(|(&spot, surfaces)| {
+        let surfaces: Vec<Vec<f32>> = spots.par_iter().map(|&spot| stage.floors_at(spot)).collect();
+        let mut stories = Stories::default();
+        stories.add(&surfaces);
+        let stories = stories.all();
+        for (index, &Story { height, bottom }) in stories.iter().enumerate() {
+            let bottom = if index == 0 { Story::at(bounds.mins.y).bottom } else { bottom };
+            let top = stories.get(index + 1).map_or(f32::MAX, |above| above.bottom);
+            let pixels = spots.par_iter().zip(&surfaces).map(|(&spot, surfaces)| {
                 let surface = surfaces.iter().copied().find(|&surface| surface < top);
-                let own = surface.filter(|&surface| surface >= bottom);
+                // A ramp that rises into the next floor is no wall.
+                let ramp =
+                    surfaces.iter().copied().rfind(|it| (top..height + BODY_HEIGHT).contains(it));
+                let own = surface.filter(|&surface| surface >= bottom).or(ramp);
                 match own {
                     _ if is_wall(&stage.solids, spot, own.unwrap_or(height), pixel) => WALL,
                     Some(own) => shade(own - height),
@@ -197,7 +217,7 @@ impl Plan {
                     None => VOID,
                 }
             });
-            plan.floors.push(Floor::new(height, bottom, pixels.collect()));
+            plan.floors.push(Floor::new(Story { height, bottom }, pixels.collect()));
         }
         plan
     }
@@ -208,63 +228,11 @@ fn shade(rise: f32) -> u8 {
     FLOOR + (rise / SHADE_STEP).round().clamp(0.0, SHADES) as u8
 }
 
-/// The heights over a spot at which there is ground that agents can use, highest first.
-fn walkable(stage: &Stage, spot: Vec2) -> Vec<f32> {
-    let solids = &stage.solids;
-    let bounds = stage.solids.bounds();
-    let column = Aabb::new(
-        Vec3::new(spot.x, bounds.mins.y, spot.y),
-        Vec3::new(spot.x, bounds.maxs.y, spot.y),
-    );
-    let mut heights: Vec<f32> = solids
-        .tops(&column)
-        .filter(|top| top.flatness >= MIN_FLATNESS)
-        .map(|top| top.height)
-        .collect();
-    heights.sort_by(|a, b| b.total_cmp(a));
-    heights.dedup_by(|below, above| *above - *below < SKIN);
-    let reach = stage.terrain.grid().cell_size();
-    heights.retain(|&height| {
-        let feet = Vec3::new(spot.x, height, spot.y);
-        // The grid stops a cell short of walls and ledges.
-        let around = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
-        !solids.contains(feet + Vec3::Y * SKIN)
-            && around
-                .iter()
-                .any(|&side| stage.terrain.grid().clearance_at(feet + side * reach).is_some())
-    });
-    heights
-}
-
 fn is_wall(solids: &Solids, spot: Vec2, ground: f32, pixel: f32) -> bool {
     // Slightly narrow, so that a wall on a pixel's edge does not spill into its neighbor.
     let half = Vec3::new(pixel * 0.499, (BODY_HEIGHT - KNEE) / 2.0, pixel * 0.499);
     solids
         .overlaps(&Aabb::from_half_extents(Vec3::new(spot.x, ground + KNEE + half.y, spot.y), half))
-}
-
-fn count_bands(surfaces: impl Iterator<Item = f32>) -> BTreeMap<i32, usize> {
-    let mut counts = BTreeMap::new();
-    for height in surfaces {
-        *counts.entry((height / BAND).round() as i32).or_default() += 1;
-    }
-    counts
-}
-
-/// The most common heights that lie a story apart, lowest first. There is always one.
-fn floor_heights(counts: &BTreeMap<i32, usize>) -> Vec<f32> {
-    let least = counts.values().sum::<usize>() as f32 * MIN_FLOOR_SHARE;
-    let mut bands: Vec<_> =
-        counts.iter().map(|(&band, &count)| (band as f32 * BAND, count)).collect();
-    bands.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let mut heights = vec![bands.first().map_or(0.0, |band| band.0)];
-    for (height, count) in bands {
-        if count as f32 >= least && heights.iter().all(|other| (other - height).abs() >= STORY) {
-            heights.push(height);
-        }
-    }
-    heights.sort_by(f32::total_cmp);
-    heights
 }
 
 /// Writes each run of equal pixels as its value and its length.

@@ -1,12 +1,14 @@
 //! The data that the page and the pictures are drawn from.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::marks::Marks;
 use super::palette::{PALETTE, Palette};
 use super::plan::Plan;
+use super::sampling::Sampling;
 use super::track::Track;
 use crate::scenes::physics::RATE;
 use crate::scenes::scenario::Thing;
@@ -43,10 +45,12 @@ pub struct Recording {
     pub(super) clocks: Vec<(u32, f64)>,
     pub(crate) last_tick: u32,
     pub(super) palette: Palette,
-    pub(crate) plan: Plan,
+    /// It is large and seldom changes, so it is sent apart from the rest.
+    #[serde(skip)]
+    pub(crate) plan: Arc<Plan>,
     /// The plan of each later level, and its first tick.
     pub(super) later_plans: Vec<(u32, Plan)>,
-    /// In the order of `Script::things`.
+    /// Agents come first.
     pub(crate) things: Vec<Track>,
     #[serde(flatten)]
     pub(crate) marks: Marks,
@@ -56,11 +60,13 @@ pub struct Recording {
     #[serde(skip)]
     pub(super) text_indices: HashMap<String, usize>,
     #[serde(skip)]
-    pub(super) indices: HashMap<Thing, usize>,
+    pub(crate) indices: HashMap<Thing, usize>,
+    #[serde(skip)]
+    pub(super) sampling: Sampling,
 }
 
 impl Recording {
-    pub(super) fn empty(title: &str, policy: &str, plan: Plan) -> Self {
+    pub(super) fn empty(title: &str, policy: &str, plan: Arc<Plan>) -> Self {
         Self {
             title: title.to_owned(),
             policy: policy.to_owned(),
@@ -77,6 +83,7 @@ impl Recording {
             failed: Vec::new(),
             text_indices: HashMap::new(),
             indices: HashMap::new(),
+            sampling: Sampling::default(),
         }
     }
 

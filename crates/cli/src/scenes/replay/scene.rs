@@ -1,102 +1,129 @@
 //! Records a simulated scene, tick by tick.
 
+use std::sync::Arc;
+
 use sidestep::debug::{Meaning, Shape};
-use sidestep::glam::{Vec2, Vec3};
+use sidestep::glam::{Vec3, Vec3Swizzles};
 
 use super::geometry::centimeters;
 use super::plan::Plan;
 use super::recording::{Event, EventKind, Recording};
+use super::sampling::{Due, Sampling};
 use super::track::{Kind, Track, push_change};
-use crate::scenes::physics::{LiveGun, Solids, tick_at};
+use crate::scenes::physics::{BODY_HEIGHT, LiveGun, Solids, Stance, tick_at};
 use crate::scenes::policy::Policy;
 use crate::scenes::scenario::{Order, Scene, Thing};
-use crate::scenes::sim::Outcome;
+use crate::scenes::sim::{Outcome, Sim};
 use crate::scenes::state::State;
 
-/// Ticks between two samples of the policy's shapes and states.
-const SAMPLE_TICKS: u32 = 4;
-/// Longer runs are sampled more sparsely, to keep to this many samples.
-const MAX_SAMPLES: u32 = 600;
-/// Reasons are long and change slowly, so only every so many samples has them.
-const SAMPLES_PER_REASON: u32 = 4;
 /// An agent's reasons are kept for this many of the threats nearest to it.
 const MAX_REASONS: usize = 3;
 /// An agent slower than this keeps facing as it did, in m/s.
 const TURNING_SPEED: f32 = 0.2;
+/// A run that is being played remembers so many ticks of each track, and of its notes.
+const TRAIL: usize = 60;
+const NOTES: u32 = 300;
 
 impl Recording {
     /// Starts an empty recording of a scene.
     pub fn new(title: &str, policy: &str, scene: &Scene) -> Self {
-        Self::on(Plan::new(scene.stage()), title, policy, scene)
+        Self::on(Plan::new(scene.stage()).into(), title, policy, scene)
     }
 
     /// The same, with the plan of the scene's level already drawn.
-    pub(crate) fn on(plan: Plan, title: &str, policy: &str, scene: &Scene) -> Self {
-        let script = scene.script();
-        let track = |thing| {
-            let (kind, half_size, start) = match thing {
-                Thing::Agent(n) => {
-                    (Kind::Agent, Vec2::splat(scene.agents()[n].body.build.radius), 0.0)
-                }
-                Thing::Player(_) => (Kind::Player, Vec2::splat(0.3), 0.0),
-                Thing::Vehicle(n) => {
-                    let it = &script.vehicles[n];
-                    (Kind::Vehicle, Vec2::new(it.size.x, it.size.z) / 2.0, it.start)
-                }
-                Thing::Grenade(n) => (
-                    Kind::Grenade,
-                    Vec2::splat(script.grenades[n].blast_radius),
-                    script.grenades[n].start,
-                ),
-                Thing::Shot(n) => {
-                    (Kind::Shot, Vec2::splat(script.shots[n].radius), script.shots[n].start)
-                }
-                Thing::Gun(n) => (Kind::Gun, Vec2::splat(0.3), script.guns[n].start),
-            };
-            Track::new(
-                script.name(thing).to_owned(),
-                kind,
-                half_size,
-                tick_at(start).min(tick_at(script.seconds) + 1),
-            )
-        };
-        Self {
-            last_tick: tick_at(script.seconds),
-            things: script.things().map(track).collect(),
-            indices: script.things().zip(0..).collect(),
+    pub(crate) fn on(plan: Arc<Plan>, title: &str, policy: &str, scene: &Scene) -> Self {
+        let last_tick = tick_at(scene.script().seconds);
+        let mut blank = Self {
+            last_tick,
+            sampling: Sampling::new(last_tick),
             ..Self::empty(title, policy, plan)
+        };
+        blank.add_tracks(scene);
+        blank
+    }
+
+    /// Begins a track for each thing that has none.
+    pub(crate) fn add_tracks(&mut self, scene: &Scene) {
+        for thing in scene.script().things() {
+            self.indices.entry(thing).or_insert_with(|| {
+                self.things.push(track(scene, thing));
+                self.things.len() - 1
+            });
         }
     }
 
     /// Records one tick.
     pub fn add(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
-        self.sketch(scene, state, policy);
-        let tick = state.tick;
-        let every = self.sample_ticks();
-        if tick.is_multiple_of(every) {
-            let mut add = |owner, shape: Shape| {
-                self.marks.add(self.indices[&owner], shape, tick, tick + every)
-            };
-            // A gun's true cone is drawn, whatever the policy.
-            policy.shapes(&mut |owner, shape| {
-                if !matches!((owner, shape), (Thing::Gun(_), Shape::Line { .. })) {
-                    add(owner, shape);
-                }
-            });
-            for (index, gun) in state.guns.iter().enumerate() {
-                let Some(gun) = gun else { continue };
-                let meaning = if gun.fires() { Meaning::Fire } else { Meaning::Aim };
-                add(
-                    Thing::Gun(index),
-                    Shape::Line { meaning, points: &cone(gun, &scene.stage().solids) },
-                );
-            }
-            self.marks.close(tick);
+        if self.add_all_but_shapes(scene, state, policy) != Due::Nothing {
+            self.sample_shapes(scene, state, policy);
         }
     }
 
     /// Records all of one tick but the policy's shapes, which take longer than the run itself.
     pub(crate) fn sketch(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
+        self.add_all_but_shapes(scene, state, policy);
+    }
+
+    /// For a run that is being played: forgets all but the last moments, and samples this one.
+    pub(crate) fn show_present(&mut self, sim: &Sim, policy: &dyn Policy) {
+        let (scene, state) = (sim.scene(), sim.state());
+        for (&thing, &index) in &self.indices {
+            let it = &mut self.things[index];
+            let old = it.poses.len().saturating_sub(TRAIL);
+            it.poses.drain(..old);
+            let (first, poses) = (it.first + old as u32, std::mem::take(&mut it.poses));
+            let crouches = it.crouches.pop().into_iter().collect();
+            *it = Track { first, poses, crouches, ..track(scene, thing) };
+        }
+        self.last_tick = state.tick;
+        (self.marks, self.texts, self.text_indices) = Default::default();
+        self.events.retain(|it| it.kind == EventKind::Note && it.tick + NOTES > state.tick);
+        self.sample_doing(state, policy);
+        self.sample_reasons(state, policy);
+        self.sample_shapes(scene, state, policy);
+        self.finish(scene, sim.outcome());
+    }
+
+    fn add_all_but_shapes(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) -> Due {
+        let has_notes = self.add_poses_and_notes(scene, state, policy);
+        let due = self.sampling.next(state, has_notes);
+        if due != Due::Nothing {
+            self.sample_doing(state, policy);
+        }
+        if due == Due::ShapesAndReasons {
+            self.sample_reasons(state, policy);
+        }
+        due
+    }
+
+    fn sample_shapes(&mut self, scene: &Scene, state: &State, policy: &dyn Policy) {
+        let (tick, next) = (state.tick, state.tick + self.sampling.sparsest);
+        self.marks.open(tick);
+        let mut add = |owner, shape: Shape| self.marks.add(self.indices[&owner], shape, tick, next);
+        // A gun's true cone is drawn, whatever the policy.
+        policy.shapes(&mut |owner, shape| {
+            if !matches!((owner, shape), (Thing::Gun(_), Shape::Line { .. })) {
+                add(owner, shape);
+            }
+        });
+        for (index, gun) in state.guns.iter().enumerate() {
+            let Some(gun) = gun else { continue };
+            let meaning = if gun.fires() { Meaning::Fire } else { Meaning::Aim };
+            add(
+                Thing::Gun(index),
+                Shape::Line { meaning, points: &cone(gun, &scene.stage().solids) },
+            );
+        }
+        self.marks.close(tick);
+    }
+
+    /// Returns whether there were notes.
+    pub(crate) fn add_poses_and_notes(
+        &mut self,
+        scene: &Scene,
+        state: &State,
+        policy: &dyn Policy,
+    ) -> bool {
         let tick = state.tick;
         for (thing, position) in state.positions() {
             let Track { first, poses, .. } = &mut self.things[self.indices[&thing]];
@@ -118,17 +145,15 @@ impl Recording {
             };
             poses.push(centimeters(position).extend(heading.to_degrees().round() as i32));
         }
+        for (agent, track) in self.things[..state.agents.len()].iter_mut().enumerate() {
+            push_change(&mut track.crouches, tick, policy.stance(agent) == Stance::Crouched);
+        }
+        let before = self.events.len();
         for note in policy.notes() {
             let text = self.about(note.text, note.about);
             self.event(tick, EventKind::Note, Thing::Agent(note.agent), text, 0.0);
         }
-        let every = self.sample_ticks();
-        if tick.is_multiple_of(every) {
-            self.sample_doing(state, policy);
-        }
-        if tick.is_multiple_of(every * SAMPLES_PER_REASON) {
-            self.sample_reasons(state, policy);
-        }
+        self.events.len() > before
     }
 
     /// Adds how the run ended.
@@ -161,10 +186,6 @@ impl Recording {
         }
         self.events.sort_by_key(|event| event.tick);
         self.failed.clone_from(&outcome.failed);
-    }
-
-    fn sample_ticks(&self) -> u32 {
-        SAMPLE_TICKS.max(self.last_tick / MAX_SAMPLES)
     }
 
     fn sample_doing(&mut self, state: &State, policy: &dyn Policy) {
@@ -204,6 +225,29 @@ impl Recording {
 
     fn event(&mut self, tick: u32, kind: EventKind, thing: Thing, text: String, damage: f32) {
         self.events.push(Event { tick, kind, thing: Some(self.indices[&thing]), text, damage });
+    }
+}
+
+fn track(scene: &Scene, thing: Thing) -> Track {
+    let script = scene.script();
+    let round = |radius, height| Vec3::new(2.0 * radius, height, 2.0 * radius);
+    let (kind, size, start) = match thing {
+        Thing::Agent(n) => {
+            let build = scene.agents()[n].body.build;
+            (Kind::Agent, round(build.radius, build.height), 0.0)
+        }
+        Thing::Player(_) => (Kind::Player, round(0.3, BODY_HEIGHT), 0.0),
+        Thing::Vehicle(n) => (Kind::Vehicle, script.vehicles[n].size, script.vehicles[n].start),
+        Thing::Grenade(n) => {
+            (Kind::Grenade, round(script.grenades[n].blast_radius, 0.0), script.grenades[n].start)
+        }
+        Thing::Shot(n) => (Kind::Shot, round(script.shots[n].radius, 0.0), script.shots[n].start),
+        Thing::Gun(n) => (Kind::Gun, round(0.3, 0.0), script.guns[n].start),
+    };
+    let first = tick_at(start).min(tick_at(script.seconds) + 1);
+    Track {
+        height: size.y,
+        ..Track::new(script.name(thing).to_owned(), kind, size.xz() / 2.0, first)
     }
 }
 

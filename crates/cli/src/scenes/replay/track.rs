@@ -3,6 +3,8 @@
 use serde::{Serialize, Serializer};
 use sidestep::glam::{IVec4, Vec2};
 
+use crate::scenes::physics::BODY_HEIGHT;
+
 /// Where one thing was on each tick of its life.
 #[derive(Serialize)]
 pub(crate) struct Track {
@@ -10,6 +12,8 @@ pub(crate) struct Track {
     pub kind: Kind,
     /// Half a vehicle's width and length, or twice over the radius of a body or blast, in meters.
     pub half_size: Vec2,
+    /// Of a body or a vehicle, in meters.
+    pub(super) height: f32,
     /// Its first tick.
     pub first: u32,
     /// x, y and z in centimeters, and the heading in degrees.
@@ -17,6 +21,8 @@ pub(crate) struct Track {
     pub poses: Vec<IVec4>,
     /// It is absent from the first tick to just before the second. Equal ticks mark a jump.
     pub(super) gaps: Vec<(u32, u32)>,
+    /// Each tick on which an agent crouches, or stops to.
+    pub(super) crouches: Vec<(u32, bool)>,
     /// Each change of what an agent does: the tick, and the index of the text.
     pub(super) doing: Vec<(u32, usize)>,
     /// Each change of an agent's reasons: the tick, and each threat with the index of the text.
@@ -29,7 +35,9 @@ impl Track {
             name,
             kind,
             half_size,
+            height: BODY_HEIGHT,
             first,
+            crouches: vec![],
             poses: vec![],
             gaps: vec![],
             doing: vec![],

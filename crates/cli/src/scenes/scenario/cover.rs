@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sidestep::glam::Vec3;
 use sidestep::position::PositionQuery;
 
+use super::Read;
 use crate::scenes::physics::{Body, Car, Solids, Stage, Stance, is_in_sight};
 
 /// The farthest that the library looks, in meters.
@@ -28,9 +29,9 @@ pub struct TakeCover {
     /// The position query that chooses: a shipped name or a path. By default it is `cover`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub query: Option<String>,
-    /// That query, if it has been read from a file.
+    /// That query and its file, if it has been read from one.
     #[serde(skip)]
-    loaded: Option<PositionQuery>,
+    loaded: Option<(PathBuf, PositionQuery)>,
 }
 
 impl TakeCover {
@@ -39,20 +40,32 @@ impl TakeCover {
         Self { from: from.to_vec(), sees: sees.to_vec(), within, query: None, loaded: None }
     }
 
-    /// Reads its query if that is a file, whose path it returns.
-    pub(super) fn load(&mut self, folder: &Path) -> Result<Option<PathBuf>> {
-        let Some(name) = &self.query else { return Ok(None) };
+    /// Reads its query if that is a file.
+    pub(super) fn load(&mut self, folder: &Path, read: Read) -> Result<()> {
+        let is_shipped = |name: &&String| PositionQuery::shipped_names().any(|it| it == *name);
+        let Some(name) = self.query.as_ref().filter(|name| !is_shipped(name)) else {
+            return Ok(());
+        };
         let path = folder.join(name.replace('\\', "/"));
-        let file = [path.with_added_extension("ron"), path].into_iter().find(|it| it.is_file());
-        let file = file.filter(|_| PositionQuery::shipped_names().all(|shipped| shipped != name));
-        self.loaded = file.as_ref().map(PositionQuery::load).transpose()?;
-        Ok(file)
+        // An editor may have a file that is not yet saved.
+        let exists = |it: &PathBuf| it.is_file() || read(it).is_ok();
+        if let Some(file) = [path.with_added_extension("ron"), path].into_iter().find(exists) {
+            let query =
+                PositionQuery::parse(&read(&file)?).map_err(|error| error.in_file(&file))?;
+            self.loaded = Some((file, query));
+        }
+        Ok(())
+    }
+
+    /// The file of its query, unless that is a shipped one.
+    pub fn file(&self) -> Option<&Path> {
+        self.loaded.as_ref().map(|it| it.0.as_path())
     }
 
     /// Its query, for places within its reach.
     pub fn query(&self) -> Result<PositionQuery> {
         let shipped = || PositionQuery::shipped(self.query.as_deref().unwrap_or("cover"));
-        let query = self.loaded.clone().map_or_else(shipped, Ok)?;
+        let query = self.loaded.as_ref().map_or_else(shipped, |it| Ok(it.1.clone()))?;
         Ok(query.within((self.within - STOPPING_ERROR).clamp(0.0, FARTHEST))?)
     }
 

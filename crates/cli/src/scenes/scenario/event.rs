@@ -26,7 +26,7 @@ pub struct Event {
 }
 
 /// What an event does. Units are meters and seconds.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub enum Action {
     /// A grenade is sent off anew.
@@ -53,6 +53,13 @@ pub enum Action {
         /// The sharpest turn.
         turn_deg_per_s: f32,
     },
+    /// A driver holds the pedals and the wheel like this, even after a crash.
+    Drive {
+        /// The speed to reach and hold; negative reverses.
+        speed: f32,
+        /// Degrees by which the heading rises with each meter forward.
+        turn_deg_per_m: f32,
+    },
     /// An agent cannot move. The policy is told.
     Stun {
         /// For how long.
@@ -72,6 +79,16 @@ pub enum Action {
     Evade {
         /// Agents farther than this are ignored.
         distance: f32,
+    },
+    /// A player leaves their path or vehicle, and runs like this. Walls stop them.
+    Run {
+        /// It is held to their speed.
+        velocity: Vec3,
+    },
+    /// A player goes with a vehicle, until the next `Run`.
+    Ride {
+        /// The vehicle's name.
+        vehicle: String,
     },
     /// From now on a player runs from grenades that come near.
     Dodge,
@@ -94,7 +111,7 @@ pub struct ScheduledEvent {
     pub tick: u32,
     /// The index of its subject, among things of the kind that the action is for.
     pub index: usize,
-    /// The index of the agent that a driver steers at.
+    /// The index of the agent that a driver steers at, or of the vehicle that a player rides.
     pub target: Option<usize>,
     /// What happens.
     pub action: Action,
@@ -132,6 +149,19 @@ impl Event {
                 }
                 ensure!(target.is_some(), "no agent is named {agent:?}");
             }
+            (&Action::Drive { speed, turn_deg_per_m }, Thing::Vehicle(_)) => {
+                range("speed", speed, -MAX_SPEED..=MAX_SPEED, "m/s")?;
+                range("turn_deg_per_m", turn_deg_per_m, -90.0..=90.0, "degrees a meter")?;
+            }
+            (Action::Run { velocity }, Thing::Player(_)) => {
+                range("velocity", velocity.length(), 0.0..=MAX_SPEED, "m/s")?;
+            }
+            (Action::Ride { vehicle }, Thing::Player(_)) => {
+                if let Some(&Thing::Vehicle(index)) = names.get(vehicle.as_str()) {
+                    target = Some(index);
+                }
+                ensure!(target.is_some(), "no vehicle is named {vehicle:?}");
+            }
             (&Action::Stun { seconds }, Thing::Agent(_)) => {
                 range("seconds", seconds, 0.0..=MAX_SECONDS, "s")?;
             }
@@ -167,9 +197,17 @@ impl Action {
     fn subject(&self) -> &'static str {
         match self {
             Self::Kick { .. } => "a grenade",
-            Self::Swerve { .. } | Self::ChangeSpeed { .. } | Self::SteerAt { .. } => "a vehicle",
+            Self::Swerve { .. }
+            | Self::ChangeSpeed { .. }
+            | Self::SteerAt { .. }
+            | Self::Drive { .. } => "a vehicle",
             Self::Stun { .. } | Self::Slow { .. } | Self::Lag { .. } => "an agent",
-            Self::Evade { .. } | Self::Dodge | Self::Flee { .. } | Self::Hide { .. } => "a player",
+            Self::Evade { .. }
+            | Self::Run { .. }
+            | Self::Ride { .. }
+            | Self::Dodge
+            | Self::Flee { .. }
+            | Self::Hide { .. } => "a player",
         }
     }
 }

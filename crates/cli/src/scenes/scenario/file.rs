@@ -16,7 +16,17 @@ use super::faults::{self, Faults};
 use super::kinds::{self, WrittenGrenade, WrittenVehicle};
 use super::level::{LevelSource, WrittenLink};
 use super::{Agent, Event, Expect, Gun, Player, Scene, Script, Shot, limits, profiles, validate};
-use crate::scenes::physics::{BODY_HEIGHT, BallPhysics, Bodies};
+use crate::scenes::physics::{BODY_HEIGHT, BallPhysics, Bodies, Stage};
+
+/// Gives the text of a file.
+pub(crate) type Read<'a> = &'a dyn Fn(&Path) -> sidestep::Result<String>;
+
+/// A level, its links and the height of the tallest body.
+type Recipe = (LevelSource, Vec<WrittenLink>, Option<f32>);
+
+/// The level of the last scenario that was read, for the next to use if it asks for the same.
+#[derive(Clone, Default)]
+pub(crate) struct Baked(Option<(Recipe, Stage)>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,14 +70,24 @@ impl Scene {
 
     /// Reads a scenario's text as if it were the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        Self::parse_with(text, path, &text::read, &mut Baked::default())
+    }
+
+    /// The same for an editor. `read` gives the text of each profile and position query.
+    pub(crate) fn parse_with(
+        text: &str,
+        path: &Path,
+        read: Read,
+        baked: &mut Baked,
+    ) -> Result<Self> {
         let file = text::parse_ron(text).map_err(|error| error.in_file(path))?;
-        Self::build(file, path.parent().unwrap_or(Path::new(""))).map_err(|error| {
+        Self::build(file, path.parent().unwrap_or(Path::new("")), read, baked).map_err(|error| {
             let faults = Error::all(faults::split(&error));
             faults.map_or(error, |it| it.in_file(path).into())
         })
     }
 
-    fn build(file: Scenario, folder: &Path) -> Result<Self> {
+    fn build(file: Scenario, folder: &Path, read: Read, baked: &mut Baked) -> Result<Self> {
         let Scenario {
             seconds,
             physics,
@@ -81,14 +101,13 @@ impl Scene {
             ..
         } = file;
         let mut faults = Faults::default();
-        let profiles = profiles::gather(&file.profiles, &agents, folder, &mut faults);
-        let (grenades, vehicles, mut kinds) =
+        let profiles = profiles::gather(&file.profiles, &agents, folder, read, &mut faults);
+        let (grenades, vehicles, kinds) =
             kinds::resolve(file.grenades, file.vehicles, folder, &mut faults);
         for Agent { name, take_cover, .. } in &mut agents {
-            let file = take_cover
-                .as_mut()
-                .map(|it| it.load(folder).with_context(|| format!("agent {name:?}")));
-            kinds.files.extend(file.and_then(|it| faults.keep(it)).flatten());
+            if let Some(cover) = take_cover {
+                faults.keep(cover.load(folder, read).with_context(|| format!("agent {name:?}")));
+            }
         }
         let script = Script {
             seconds,
@@ -110,17 +129,24 @@ impl Scene {
             script.profiles.get(&agent.profile).map_or(BODY_HEIGHT, |it| it.body().height)
         };
         let tallest = script.agents.iter().map(height).reduce(f32::max);
-        let mut stage = faults.keep(file.level.prepare(folder, tallest).context("`level`"));
-        if let Some(stage) = &mut stage
-            && faults.keep(limits::count("links", file.links.len(), limits::MAX_THINGS)).is_some()
-        {
-            for (link, number) in file.links.iter().zip(1..) {
-                faults.keep_all(|| format!("link {number}"), [link.add_to(stage)]);
-            }
-        }
+        let recipe = (file.level, file.links, tallest);
+        let stage = match &baked.0 {
+            Some((same, stage)) if *same == recipe => Some(stage.clone()),
+            _ => bake(&recipe, folder, &mut faults),
+        };
         faults.finish()?;
-        Self::new(&stage.context("there is no level")?, script)
+        let stage = stage.context("there is no level")?;
+        Self::new(&baked.0.insert((recipe, stage)).1, script)
     }
+}
+
+fn bake((level, links, tallest): &Recipe, folder: &Path, faults: &mut Faults) -> Option<Stage> {
+    let mut stage = faults.keep(level.clone().prepare(folder, *tallest).context("`level`"))?;
+    faults.keep(limits::count("links", links.len(), limits::MAX_THINGS))?;
+    for (link, number) in links.iter().zip(1..) {
+        faults.keep_all(|| format!("link {number}"), [link.add_to(&mut stage)]);
+    }
+    Some(stage)
 }
 
 fn first_version() -> u32 {

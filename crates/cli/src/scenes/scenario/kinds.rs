@@ -61,7 +61,7 @@ pub struct Kinds {
     pub grenades: BTreeMap<usize, Projectile>,
     /// Of vehicles.
     pub vehicles: BTreeMap<usize, predict::Vehicle>,
-    /// The files that they, and position queries, were read from.
+    /// The files that they were read from.
     pub files: Vec<PathBuf>,
 }
 

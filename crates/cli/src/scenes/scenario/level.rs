@@ -17,7 +17,7 @@ use crate::scenes::physics::Stage;
 /// The highest step that stairs are cut into, in meters.
 const RISER: f32 = 0.2;
 
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Level")]
 pub(super) enum LevelSource {
     Tiles {
@@ -46,7 +46,7 @@ pub(super) enum LevelSource {
     Boxes(Vec<Block>),
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Box")]
 pub(super) struct Block {
     min: Vec3,
@@ -55,7 +55,7 @@ pub(super) struct Block {
     stairs: Option<Toward>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Toward {
     PlusX,
     MinusX,
@@ -64,7 +64,7 @@ enum Toward {
 }
 
 /// A ladder, a jump or a lift.
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Link")]
 pub(super) struct WrittenLink {
     from: Vec3,

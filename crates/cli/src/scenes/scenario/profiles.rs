@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use sidestep::Profile;
-use sidestep::internal::{Lineage, ProfileFile, text};
+use sidestep::internal::{Lineage, ProfileFile};
 
 use super::faults::Faults;
-use super::{Agent, limits};
+use super::{Agent, Read, limits};
 
 /// Each takes milliseconds to merge.
 const MAX_PROFILES: usize = 256;
@@ -19,6 +19,7 @@ pub(super) fn gather(
     local: &BTreeMap<String, ProfileFile>,
     agents: &[Agent],
     folder: &Path,
+    read: Read,
     faults: &mut Faults,
 ) -> BTreeMap<String, Arc<Profile>> {
     let written = local.keys().map(|name| (name, "profile", name));
@@ -30,7 +31,7 @@ pub(super) fn gather(
         return found;
     }
     for (name, kind, user) in wanted {
-        let profile = Lineage::find(name, folder, local, &text::read)
+        let profile = Lineage::find(name, folder, local, read)
             .map(|found| found.profile)
             .with_context(|| format!("{kind} {user:?}"));
         found.extend(faults.keep(profile).map(|it| (name.clone(), Arc::new(it))));

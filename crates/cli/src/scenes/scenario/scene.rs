@@ -9,7 +9,10 @@ use sidestep::glam::Vec3;
 use sidestep::position::PositionQuery;
 
 use super::faults::Faults;
-use super::{Agent, Expect, ScheduledEvent, Script, TakeCover, Thing, ThrowAt, validate};
+use super::{
+    Agent, Event, Expect, Grenade, ScheduledEvent, Script, TakeCover, Thing, ThrowAt, Vehicle,
+    validate,
+};
 use crate::scenes::physics::{Body, Build, Stage};
 
 /// What an agent has been told to do.
@@ -121,6 +124,32 @@ impl Scene {
     /// The events, in the order in which they happen. A policy must not see these.
     pub fn schedule(&self) -> &[ScheduledEvent] {
         &self.schedule
+    }
+
+    /// Adds a throw to a scene that is being played.
+    pub(crate) fn add_grenade(&mut self, grenade: Grenade) {
+        self.script.grenades.push(grenade);
+    }
+
+    /// The same for a drive.
+    pub(crate) fn add_vehicle(&mut self, vehicle: Vehicle) {
+        self.script.vehicles.push(vehicle);
+    }
+
+    /// The same for an event, which comes after all others of its tick.
+    pub(crate) fn add_event(&mut self, event: Event) -> Result<()> {
+        let names = self.script.things().map(|thing| (self.script.name(thing), thing)).collect();
+        let scheduled = event.resolve(&names)?;
+        self.schedule
+            .insert(self.schedule.partition_point(|it| it.tick <= scheduled.tick), scheduled);
+        self.script.events.push(event);
+        Ok(())
+    }
+
+    /// Gives an agent the profile of another, and the body that goes with it.
+    pub(crate) fn retune(&mut self, agent: usize, like: &Actor) {
+        self.agents[agent].profile = Arc::clone(&like.profile);
+        self.agents[agent].body.build = like.body.build;
     }
 
     /// Each expectation, with the index of its agent.

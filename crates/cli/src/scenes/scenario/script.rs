@@ -1,6 +1,6 @@
 //! What happens in a scenario, and how it is written back as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -69,6 +69,15 @@ impl Script {
         }
     }
 
+    /// A word and a number that nothing is named.
+    pub fn free_name(&self, word: &str) -> String {
+        let taken: HashSet<&str> = self.things().map(|thing| self.name(thing)).collect();
+        (1..)
+            .map(|n| format!("{word} {n}"))
+            .find(|it| !taken.contains(it.as_str()))
+            .unwrap_or_default()
+    }
+
     /// Adds the grenades that agents are to throw, in place of any that it has.
     pub(super) fn arm_throwers(&mut self) {
         self.grenades.retain(|it| it.thrower.is_none());
@@ -108,7 +117,8 @@ impl Script {
     }
 }
 
-fn line(value: &impl Serialize) -> Result<String> {
+/// An entry of a list, as RON on one line.
+pub(crate) fn line(value: &impl Serialize) -> Result<String> {
     let options = Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     Ok(options.to_string_pretty(value, PrettyConfig::new().depth_limit(0))?)
 }

@@ -6,6 +6,7 @@ use sidestep::glam::Vec3;
 
 use super::driver::Driver;
 use super::evader::Evader;
+use super::pilot::Pilot;
 use super::reflexes::Reflexes;
 use crate::scenes::physics::{Ball, Body, DT, Stance, tick_at};
 use crate::scenes::scenario::{Action, Scene, ScheduledEvent, TakeCover};
@@ -20,25 +21,25 @@ struct LagBuffer {
     last: Vec3,
 }
 
-pub(super) struct Events<'a> {
-    scene: &'a Scene,
-    /// Those still to come, in order.
-    schedule: &'a [ScheduledEvent],
+pub(super) struct Events {
+    /// How many of the scene's events have happened.
+    past: usize,
     drivers: Vec<Driver>,
     evaders: Vec<Option<Evader>>,
+    pilots: Vec<Option<Pilot>>,
     reflexes: Vec<Reflexes>,
     lag_buffers: Vec<LagBuffer>,
     /// The tick on which each agent can move again.
     stunned_until: Vec<u32>,
 }
 
-impl<'a> Events<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
+impl Events {
+    pub fn new(scene: &Scene) -> Self {
         let script = scene.script();
         Self {
-            scene,
-            schedule: scene.schedule(),
-            drivers: vec![Driver::default(); script.vehicles.len()],
+            past: 0,
+            drivers: Vec::new(),
+            pilots: vec![None; script.players.len()],
             evaders: script.players.iter().map(|_| None).collect(),
             reflexes: script.players.iter().map(|_| Reflexes::default()).collect(),
             lag_buffers: vec![LagBuffer::default(); script.agents.len()],
@@ -47,13 +48,21 @@ impl<'a> Events<'a> {
     }
 
     /// Changes this tick's state before any policy sees it.
-    pub fn happen(&mut self, state: &mut State, balls: &mut [Option<Ball>]) {
+    pub fn happen(&mut self, scene: &Scene, state: &mut State, balls: &mut [Option<Ball>]) {
+        self.drivers.resize(state.vehicles.len(), Driver::default());
         for index in 0..state.players.len() {
-            let (stage, eyes) = (self.scene.stage(), self.scene.script().players[index].eyes);
+            let pilot = self.pilots[index].as_mut();
+            if let Some(runner) =
+                pilot.and_then(|it| it.step(&scene.stage().solids, &state.vehicles))
+            {
+                state.players[index] = runner;
+                continue;
+            }
+            let (stage, eyes) = (scene.stage(), scene.script().players[index].eyes);
             let runner = self.evaders[index].as_ref().map_or(state.players[index], Evader::runner);
             let refuge = self.reflexes[index].refuge(stage, state, (runner, eyes));
             let evader = if refuge.is_some() {
-                self.leave_path(index, state)
+                self.leave_path(scene, index, state)
             } else {
                 self.evaders[index].as_mut()
             };
@@ -62,11 +71,11 @@ impl<'a> Events<'a> {
                 state.players[index] = evader.runner();
             }
         }
-        while let [scheduled, later @ ..] = self.schedule
-            && scheduled.tick == state.tick
+        while let Some(scheduled) =
+            scene.schedule().get(self.past).filter(|it| it.tick == state.tick)
         {
-            self.schedule = later;
-            self.begin(scheduled, state, balls);
+            self.past += 1;
+            self.begin(scene, scheduled, state, balls);
         }
         for (driver, car) in self.drivers.iter_mut().zip(&mut state.vehicles) {
             if let Some(car) = car {
@@ -78,7 +87,13 @@ impl<'a> Events<'a> {
         }
     }
 
-    fn begin(&mut self, scheduled: &ScheduledEvent, state: &mut State, balls: &mut [Option<Ball>]) {
+    fn begin(
+        &mut self,
+        scene: &Scene,
+        scheduled: &ScheduledEvent,
+        state: &mut State,
+        balls: &mut [Option<Ball>],
+    ) {
         let index = scheduled.index;
         match scheduled.action {
             Action::Kick { velocity } => {
@@ -88,6 +103,7 @@ impl<'a> Events<'a> {
             }
             Action::Swerve { turn_deg_per_s } => {
                 self.drivers[index].target = None;
+                self.drivers[index].wheel = None;
                 if let Some(car) = state.vehicles[index].as_mut().filter(|car| car.is_moving()) {
                     car.turn_rate = turn_deg_per_s.to_radians();
                 }
@@ -99,14 +115,33 @@ impl<'a> Events<'a> {
                 self.drivers[index].target =
                     scheduled.target.map(|it| (it, turn_deg_per_s.to_radians()));
             }
+            Action::Drive { speed, turn_deg_per_m } => {
+                let driver = &mut self.drivers[index];
+                driver.throttle = Some((speed, Driver::ACCELERATION));
+                driver.wheel = Some(turn_deg_per_m.to_radians());
+                driver.target = None;
+            }
+            Action::Run { velocity } => {
+                let (from, speed) = (state.players[index], scene.script().players[index].speed);
+                let pilot = &mut self.pilots[index];
+                if let Some(Pilot::Running(_, wanted)) = pilot {
+                    *wanted = velocity;
+                } else if let Some(new) =
+                    Pilot::take_over(&scene.stage().solids, from, speed, velocity)
+                {
+                    *pilot = Some(new);
+                }
+            }
+            Action::Ride { .. } => self.pilots[index] = scheduled.target.map(Pilot::Riding),
             Action::Stun { seconds } => self.stunned_until[index] = state.tick + tick_at(seconds),
             Action::Slow { speed } => {
-                state.agents[index].build.speed =
-                    speed.min(self.scene.agents()[index].body.build.speed);
+                state.agents[index].build.speed = speed.min(scene.agents()[index].body.build.speed);
             }
             Action::Lag { seconds } => self.lag_buffers[index].ticks = tick_at(seconds) as usize,
             Action::Evade { distance } => {
-                self.leave_path(index, state).into_iter().for_each(|it| it.distance = distance);
+                self.leave_path(scene, index, state)
+                    .into_iter()
+                    .for_each(|it| it.distance = distance);
             }
             Action::Dodge => self.reflexes[index].dodges = true,
             Action::Flee { seconds } => self.reflexes[index].flees = Some(seconds),
@@ -114,9 +149,9 @@ impl<'a> Events<'a> {
                 let eyes: Vec<Vec3> =
                     state.agents.iter().map(|it| it.head(Stance::Upright)).collect();
                 let body = Body::of_player(state.players[index].position);
-                let place = TakeCover::new(&eyes, &[], within).nearest(self.scene.stage(), &body);
+                let place = TakeCover::new(&eyes, &[], within).nearest(scene.stage(), &body);
                 if let Some((place, evader)) =
-                    place.and_then(|it| Some((it, self.leave_path(index, state)?)))
+                    place.and_then(|it| Some((it, self.leave_path(scene, index, state)?)))
                 {
                     evader.goal = place;
                 }
@@ -125,12 +160,12 @@ impl<'a> Events<'a> {
     }
 
     /// Has a player make for the end of their path by themselves, unless they are inside a wall.
-    fn leave_path(&mut self, index: usize, state: &State) -> Option<&mut Evader> {
-        let (player, from) = (&self.scene.script().players[index], state.players[index]);
+    fn leave_path(&mut self, scene: &Scene, index: usize, state: &State) -> Option<&mut Evader> {
+        let (player, from) = (&scene.script().players[index], state.players[index]);
         let goal = player.path.last().copied().unwrap_or(from.position);
         let evader = &mut self.evaders[index];
-        if evader.is_none() {
-            *evader = Evader::new(self.scene.stage(), from, player.speed, goal);
+        if self.pilots[index].take().is_some() || evader.is_none() {
+            *evader = Evader::new(scene.stage(), from, player.speed, goal);
         }
         evader.as_mut()
     }

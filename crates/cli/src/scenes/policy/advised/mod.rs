@@ -12,8 +12,8 @@ use sidestep::nav::Link;
 use sidestep::position::Points;
 use sidestep::throw::Throw;
 use sidestep::{
-    Action, AgentId, EventKind, Motion, Outcome, PlayerId, Prop, Reason, Settings, Thing as Owner,
-    Threat, ThreatId, World,
+    Action, AgentId, EventKind, Motion, Outcome, PlayerId, Profile, ProfileId, Prop, Reason,
+    Settings, Thing as Owner, Threat, ThreatId, World,
 };
 
 use super::{Doing, Note, Policy, threats};
@@ -32,6 +32,9 @@ pub struct Advised {
     conditions: Vec<(f32, f32)>,
     /// When each agent last had an outcome other than `Safe`.
     warned_at: Vec<f64>,
+    /// Whether each agent was moving on the last tick.
+    is_moving: Vec<bool>,
+    profiles: Vec<ProfileId>,
     players: Vec<PlayerId>,
     solids: Arc<Solids>,
     /// The live threats.
@@ -69,6 +72,8 @@ impl Advised {
             actors: actors.to_vec(),
             conditions,
             warned_at,
+            is_moving: Vec::new(),
+            profiles: actors.iter().map(|actor| profiles[&Arc::as_ptr(&actor.profile)]).collect(),
             players: Vec::new(),
             solids: Arc::clone(&stage.solids),
             threats: HashMap::new(),
@@ -87,6 +92,11 @@ impl Advised {
         }
         actors.clone_into(&mut self.actors);
         Ok(())
+    }
+
+    /// Replaces an agent's profile, for all who share it.
+    pub fn retune(&mut self, agent: usize, profile: Profile) -> Result<()> {
+        Ok(self.world.replace_profile(self.profiles[agent], profile)?)
     }
 
     /// Tells of a threat that is not in the scene, and that the caller judges.
@@ -252,6 +262,8 @@ impl Policy for Advised {
         for (&id, player) in self.players.iter().zip(&state.players) {
             self.world.observe(id, Motion::new(player.position, player.velocity))?;
         }
+        self.is_moving.clear();
+        self.is_moving.extend(state.agents.iter().map(|it| it.velocity != Vec3::ZERO));
         self.report_conditions(state)?;
         self.report_threats(state)?;
         (self.update)(&mut self.world, if state.tick == 0 { 0.0 } else { DT })?;

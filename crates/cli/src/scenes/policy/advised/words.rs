@@ -12,7 +12,9 @@ impl Advised {
     pub(super) fn describe(&self, agent: usize) -> Doing {
         let (id, order) = self.agents[agent];
         let Some(advice) = self.world.advice(id) else {
-            return Doing { action: "standing".to_owned(), ..Doing::default() };
+            let is_moving = self.is_moving.get(agent) == Some(&true);
+            let action = if is_moving { "coming to a stop" } else { "standing" };
+            return Doing { action: action.to_owned(), ..Doing::default() };
         };
         let threat = advice.threat.and_then(|threat| self.thing(threat));
         let (action, about) = match advice.behavior {

@@ -53,5 +53,8 @@ fn plan(timeline: &Timeline, frames: &[usize]) -> Plan {
         }
         before = after;
     });
+    timeline.game.triangles(frames.iter().copied(), |index, triangles| {
+        plan.scenery.change(timeline.tick(index), &triangles);
+    });
     plan
 }

@@ -44,7 +44,7 @@ impl Recording {
             "too much happens for one page; ask for fewer `--seconds`"
         );
         let mut plans = levels::plans(&timeline)?;
-        let mut replay = Self::empty(title, "", plans.remove(0).1);
+        let mut replay = Self::empty(title, "", plans.remove(0).1.into());
         replay.later_plans = plans;
         replay.last_tick = timeline.tick(timeline.shown.end - 1);
         let mut builder = Builder { replay, timeline, lives, last_seen: HashMap::new() };
