@@ -42,11 +42,11 @@ pub use util::ids::{AgentId, PlayerId, ProfileId, ThreatId};
 pub use world::{Budget, RestoreReport, Settings, Snapshot, Stats, Thing, World};
 pub use {glam, parry3d};
 
-/// For the command and the Bevy plugin, which name this exact version. Any release may change it.
+/// For the command, the C interface and the Bevy plugin, which name this exact version. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::behavior::profile::{Lineage, Origin, ProfileFile, SettingInfo};
-    pub use crate::util::text;
+    pub use crate::util::{portable, text};
 }
 
 /// Compiles and runs the manual's examples as tests.

@@ -13,8 +13,8 @@ use super::spot::Spot;
 use super::subject::Subject;
 use crate::Result;
 use crate::predict::MAX_DAMAGE;
-use crate::util::check;
 use crate::util::math2d::{self, Bounds};
+use crate::util::{check, portable};
 
 /// On a slope or a stair, feet may be this far above or below the area's ground, in meters.
 const UNEVEN: f32 = 0.3;
@@ -179,9 +179,9 @@ impl Area {
     pub(super) fn radius(&self) -> f32 {
         match self.shape {
             AreaShape::Circle { radius: reach } | AreaShape::Cone { range: reach, .. } => reach,
-            AreaShape::Box { width, length } => width.hypot(length) / 2.0,
+            AreaShape::Box { width, length } => portable::hypot(width, length) / 2.0,
             AreaShape::Ring { radius, width } => radius + width / 2.0,
-            AreaShape::Line { width, length } => (width / 2.0).hypot(length),
+            AreaShape::Line { width, length } => portable::hypot(width / 2.0, length),
         }
     }
 }

@@ -13,6 +13,7 @@ use super::spot::Spot;
 use super::subject::Subject;
 use crate::Result;
 use crate::util::math2d::{self, Bounds};
+use crate::util::portable;
 
 /// The most spells that one question goes through.
 const MAX_SPELLS: usize = 64;
@@ -50,7 +51,7 @@ impl LineOfFire {
 
     /// Meters to the cone from a place that is `off` radians from its aim; negative inside it.
     fn distance(&self, off: f32, distance: f32) -> f32 {
-        let beside = (off - self.cone / 2.0).clamp(-FRAC_PI_2, FRAC_PI_2).sin() * distance;
+        let beside = portable::sin((off - self.cone / 2.0).clamp(-FRAC_PI_2, FRAC_PI_2)) * distance;
         beside.max(distance - self.range)
     }
 
@@ -65,7 +66,8 @@ impl LineOfFire {
     /// Passes on each length's near end, its far end and its half width, for half a cone of `half`.
     fn lengths(&self, half: f32) -> impl Iterator<Item = (f32, f32, f32)> {
         let at = |index: u8| self.range * f32::from(index) / f32::from(LENGTHS);
-        (0..LENGTHS).map(move |index| (at(index), at(index + 1), at(index + 1) * half.tan()))
+        (0..LENGTHS)
+            .map(move |index| (at(index), at(index + 1), at(index + 1) * portable::tan(half)))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::MAX_TIME;
 use crate::predict::MAX_DAMAGE;
-use crate::util::{check, math2d};
+use crate::util::{check, math2d, portable};
 use crate::{Error, Result};
 
 /// The longest line of fire, in meters.
@@ -136,7 +136,7 @@ impl LineOfFire {
         Self {
             muzzle,
             heading: math2d::heading(aim.xz()),
-            pitch: aim.y.atan2(aim.xz().length()),
+            pitch: portable::atan2(aim.y, aim.xz().length()),
             cone,
             vertical_cone: None,
             range,

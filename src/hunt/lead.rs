@@ -11,6 +11,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::team::{Member, Role};
 use super::whereabouts::Whereabouts;
 use crate::nav::Walk;
+use crate::util::portable;
 
 /// Belief counts e times less for each so many meters of the way to it.
 const PATIENCE: f32 = 12.0;
@@ -140,7 +141,7 @@ impl LeadFinder {
                     it.role == Role::Searching && meters < branch.meters + TAKEN.0
                 };
                 let share = if others.clone().any(is_first) { TAKEN.1 } else { 1.0 };
-                branch.worth += belief * share * (-branch.meters / PATIENCE).exp();
+                branch.worth += belief * share * portable::exp(-branch.meters / PATIENCE);
                 branch.belief += belief;
             }
             // Ground that the front has yet to cross leads on.

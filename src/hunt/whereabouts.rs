@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::danger::{Sightlines, Subject};
 use crate::nav::{Places, Walk};
-use crate::util::math2d;
 use crate::util::work::Meter;
+use crate::util::{math2d, portable};
 
 /// Places lie this many meters apart.
 const STRIDE: f32 = 1.0;
@@ -142,7 +142,7 @@ impl Whereabouts {
             spot.ahead = TURNS_BACK + (1.0 - TURNS_BACK) * (1.0 + along) / 2.0;
         }
         let hiding = if place.room < BY_A_WALL.0 { BY_A_WALL.1 } else { 1.0 };
-        spot.first = spot.ahead * hiding * (-run.min(LONGEST_RUN) / USUAL_RUN).exp();
+        spot.first = spot.ahead * hiding * portable::exp(-run.min(LONGEST_RUN) / USUAL_RUN);
         spot.belief = spot.first;
         let Spot { arrival, ahead, .. } = *spot;
         if run > LONGEST_RUN {
@@ -190,7 +190,7 @@ impl Whereabouts {
     /// Clears the places where an eye would see a player's chest, until three quarters of the meter's
     /// limit are used.
     pub fn look(&mut self, eye: Eye, rays: &Sightlines, meter: &Meter) {
-        let (forward, least) = (math2d::direction(eye.heading), (eye.cone / 2.0).cos());
+        let (forward, least) = (math2d::direction(eye.heading), portable::cos(eye.cone / 2.0));
         let count = self.spots.len();
         let first = std::mem::take(&mut self.next_look).min(count);
         for (done, number) in (first..count).chain(0..first).enumerate() {

@@ -1,10 +1,12 @@
 //! The convex pieces that every level is broken into.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::shape::{Cuboid, Shape, SharedShape, Triangle};
 use parry3d::transformation::try_convex_hull;
+
+use crate::util::portable;
 
 /// How many points stand in for a round shape. They miss a ball's surface by 2 % of its radius.
 const HULL_POINTS: u32 = 256;
@@ -63,7 +65,14 @@ impl Piece {
 
     pub fn bounds(&self) -> Aabb {
         let (pose, shape) = self.shape();
-        shape.compute_aabb(&pose)
+        let turned = shape.as_support_map().filter(|_| pose.rotation != Quat::IDENTITY);
+        let Some(turned) = turned else { return shape.compute_aabb(&pose) };
+        // parry's own box round a turned shape is not the same on every processor.
+        let farthest = |way: Vec3| {
+            let local = portable::rotate(pose.rotation.conjugate(), way);
+            portable::to_world(&pose, turned.local_support_point(local))
+        };
+        Aabb::from_points(Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(farthest))
     }
 
     /// The surface, counterclockwise seen from outside.
@@ -73,7 +82,7 @@ impl Piece {
             Solid::Cuboid(pose, cuboid) => (pose, cuboid.to_trimesh()),
             Solid::Convex(pose, shape) => (pose, hull(shape.as_ref())),
         };
-        let corner = |index: u32| pose.transform_point(corners[index as usize]);
+        let corner = |index: u32| portable::to_world(pose, corners[index as usize]);
         faces.iter().map(|face| face.map(corner)).collect()
     }
 }
@@ -82,7 +91,7 @@ impl Piece {
 pub(super) fn hull_of(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let each = || points.iter().copied();
     let extents = each().reduce(Vec3::max)? - each().reduce(Vec3::min)?;
-    let size = extents.max(Vec3::splat(1e-3)).map(|it| it.log2().round().exp2());
+    let size = extents.max(Vec3::splat(1e-3)).map(|it| libm::exp2f(libm::log2f(it).round()));
     let (corners, faces) =
         try_convex_hull(&points.iter().map(|it| it / size).collect::<Vec<_>>()).ok()?;
     Some((corners.iter().map(|it| it * size).collect(), faces))
@@ -97,7 +106,7 @@ pub(super) fn hull(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let golden_angle = std::f32::consts::PI * (3.0 - 5f32.sqrt());
         let point = |index: u32| {
             let y = 1.0 - 2.0 * index as f32 / (HULL_POINTS - 1) as f32;
-            let around = glam::Vec2::from_angle(golden_angle * index as f32) * (1.0 - y * y).sqrt();
+            let around = portable::from_angle(golden_angle * index as f32) * (1.0 - y * y).sqrt();
             support.local_support_point(Vec3::new(around.x, y, around.y))
         };
         hull_of(&(0..HULL_POINTS).map(point).collect::<Vec<_>>())

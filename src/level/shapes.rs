@@ -7,7 +7,7 @@ use parry3d::shape::{SharedShape, Triangle, TypedShape};
 
 use super::shells::Shells;
 use super::{Level, MAX_PIECES, Piece, Solid};
-use crate::util::check;
+use crate::util::{check, portable};
 use crate::{Error, Result};
 
 impl Level {
@@ -48,9 +48,9 @@ pub(super) fn split(
     check::position(name, pose.translation)?;
     pose.rotation = check::rotation(name, pose.rotation)?;
     let mut add = |triangle: Triangle| {
-        let triangle = triangle.transformed(&pose);
-        triangle.vertices().iter().try_for_each(|&corner| check::position(name, corner))?;
-        out.push(Piece::new(Solid::Triangle(triangle)));
+        let corners = triangle.vertices().map(|corner| portable::to_world(&pose, corner));
+        corners.into_iter().try_for_each(|corner| check::position(name, corner))?;
+        out.push(Piece::triangle(corners));
         Ok(())
     };
     match shape.as_typed_shape() {
@@ -58,10 +58,11 @@ pub(super) fn split(
         TypedShape::TriMesh(mesh) => mesh.triangles().try_for_each(add),
         // Ball casts against a heightfield itself miss hits.
         TypedShape::HeightField(field) => field.triangles().try_for_each(add),
-        TypedShape::Compound(parts) => parts
-            .shapes()
-            .iter()
-            .try_for_each(|(local, part)| split(name, pose * *local, part, out)),
+        TypedShape::Compound(parts) => parts.shapes().iter().try_for_each(|(local, part)| {
+            let place = portable::to_world(&pose, local.translation);
+            let rotation = portable::product(pose.rotation, local.rotation);
+            split(name, Pose::from_parts(place, rotation), part, out)
+        }),
         TypedShape::HalfSpace(_) => Err(Error::invalid(name, "has no bounds; use a large cuboid")),
         typed if shape.is_convex() => {
             check_sizes(name, &typed)?;

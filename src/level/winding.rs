@@ -8,7 +8,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::shells::Shells;
 use super::{Collision, Level, Piece, leaves_in};
-use crate::util::math2d;
+use crate::util::{math2d, portable};
 
 /// So many upright lines through the level vote.
 const LINES: usize = 512;
@@ -109,7 +109,7 @@ impl Level {
         let sees_back = |ray: &u8| {
             // Off the axes, along which levels are drawn.
             let way = math2d::lift(
-                Vec2::from_angle((f32::from(*ray) + 0.3) * TAU / f32::from(RAYS)),
+                portable::from_angle((f32::from(*ray) + 0.3) * TAU / f32::from(RAYS)),
                 0.0,
             );
             let hit = self.sweep(point, point + way * RAY_LENGTH, 0.0).and_then(|hit| hit.piece);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::way;
 use crate::nav::Grid;
-use crate::util::{check, math2d};
+use crate::util::{check, math2d, portable};
 use crate::{Error, Result};
 
 /// Most corners in a course.
@@ -134,7 +134,7 @@ impl Course {
             }
             let turns =
                 GLANCES.into_iter().flat_map(|turn| [turn, -turn]).take_while(|_| left > SLIDE);
-            let mut slides = turns.map(|turn| Vec2::from_angle(turn).rotate(ahead) * SLIDE);
+            let mut slides = turns.map(|turn| portable::from_angle(turn).rotate(ahead) * SLIDE);
             let slide = slides.find_map(|way| {
                 let (end, share) = walk(cell, at, way);
                 (share == 1.0).then_some((end, way))

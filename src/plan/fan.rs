@@ -7,7 +7,7 @@ use super::search::EFFORT;
 use super::{Candidate, RouteEvaluator, Waypoint, ledge};
 use crate::danger::{Encounter, Leg};
 use crate::nav::CellId;
-use crate::util::{math2d, work};
+use crate::util::{math2d, portable, work};
 
 /// How closely the ground around a body is looked at.
 struct Fan {
@@ -101,7 +101,7 @@ fn try_rays(fan: &Fan, evaluator: &RouteEvaluator, best: &mut Candidate, other: 
         }
         // Straight away from the danger first, so that the other rays are cut short.
         let turn = index.div_ceil(2) as f32 * if index % 2 == 0 { 1.0 } else { -1.0 };
-        let way = away.rotate(Vec2::from_angle(turn * std::f32::consts::TAU / fan.rays as f32));
+        let way = away.rotate(portable::from_angle(turn * std::f32::consts::TAU / fan.rays as f32));
         *refuge = follow(fan, looker, cell, from, way, bound + SLACK);
         bound = bound.min(refuge.cost);
     }

@@ -10,7 +10,7 @@ use super::plain::PlainRouter;
 use super::search::MAX_AREA;
 use super::{COMFORTABLE, Candidate, Route, RouteEvaluator, fan};
 use crate::util::math2d::Bounds;
-use crate::util::work;
+use crate::util::{portable, work};
 
 const RAYS: usize = 32;
 /// Each ray is this many on from the last, so that the first few already point all around.
@@ -37,7 +37,7 @@ pub(super) fn escape(
     // Half of the work that is left goes to looking, and the rest to routes.
     let enough = meter.spent().saturating_add(meter.left() / 2);
     let rays = (0..RAYS).take_while(|&ray| ray < FEWEST_RAYS || meter.spent() < enough);
-    let ways = rays.map(|ray| Vec2::from_angle((ray * SKIP) as f32 * TAU / RAYS as f32));
+    let ways = rays.map(|ray| portable::from_angle((ray * SKIP) as f32 * TAU / RAYS as f32));
     let mut places: ArrayVec<_, RAYS> =
         ways.filter_map(|way| first_safe_place(evaluator, way, ground)).collect();
     let distance = |place: &Vec3| place.distance(body.position);

@@ -14,7 +14,7 @@ use super::label::RiskCost;
 use super::{Mover, Route, RouteEvaluator, Waypoint};
 use crate::danger::Leg;
 use crate::util::math2d::Bounds;
-use crate::util::{check, math2d, work};
+use crate::util::{check, math2d, portable, work};
 
 /// The turns that a running body tries, in sixteenths of a circle. One at rest tries `HEADINGS`.
 const TURNS: [u8; 12] = [0, 1, 2, 3, 4, 6, 8, 10, 12, 13, 14, 15];
@@ -188,7 +188,7 @@ impl Flood {
     /// loses nothing at the edge of what can be reached.
     fn list_moves(&mut self, evaluator: &RouteEvaluator, layer: Range<usize>, seconds: f32) {
         let body = &evaluator.body;
-        let way = |step: u8| Vec2::from_angle(TAU * f32::from(step) / f32::from(HEADINGS));
+        let way = |step: u8| portable::from_angle(TAU * f32::from(step) / f32::from(HEADINGS));
         let all_around: [Vec2; HEADINGS as usize] = std::array::from_fn(|step| way(step as u8));
         let turns = TURNS.map(|turn| all_around[2 * usize::from(turn)]);
         for parent in layer {

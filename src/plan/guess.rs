@@ -12,7 +12,7 @@ use super::habits::Habits;
 use super::{Course, way};
 use crate::Result;
 use crate::nav::{RoutePoint, Router, Terrain, Walker};
-use crate::util::{check, random};
+use crate::util::{check, portable, random};
 
 const DRAWN_GOALS: usize = 32;
 /// How many courses there are while the game names no goals.
@@ -95,7 +95,7 @@ impl Step {
     fn swerve(&self, toward: Vec2) -> f32 {
         // The chord stands in for the angle. The long tail forgives a player who strafes or weaves.
         let miss = self.direction.distance_squared(toward) / (AIM * AIM);
-        DETOUR_SCALE * miss.ln_1p()
+        DETOUR_SCALE * portable::ln_1p(miss)
     }
 }
 
@@ -210,7 +210,7 @@ impl Guesser {
         } else {
             self.goals.clear();
         }
-        self.turns *= (-run / TURN_MEMORY).exp();
+        self.turns *= portable::exp(-run / TURN_MEMORY);
         self.weigh(&step);
         self.weigh_habits(&step);
         Ok(&self.courses)
@@ -243,7 +243,7 @@ impl Guesser {
 
     fn weigh(&mut self, step: &Step) {
         let goals = self.named.len() + DRAWN_GOALS;
-        let straight = STRAIGHT_IF_FICKLE.lerp(STRAIGHT_SHARE, (-self.turns / 2.0).exp());
+        let straight = STRAIGHT_IF_FICKLE.lerp(STRAIGHT_SHARE, portable::exp(-self.turns / 2.0));
         for (index, course) in self.courses[1..=goals].iter_mut().enumerate() {
             let goal = self.goals.get(index).copied().flatten();
             if goal.is_none() {
@@ -251,8 +251,8 @@ impl Guesser {
                 course.points.push(step.position);
             }
             course.speed = step.speed;
-            course.weight =
-                goal.map_or(0.0, |goal| (-goal.misfit / DETOUR_SCALE).exp() + MIN_LIKELIHOOD);
+            course.weight = goal
+                .map_or(0.0, |goal| portable::exp(-goal.misfit / DETOUR_SCALE) + MIN_LIKELIHOOD);
         }
         let (named, drawn) = self.courses[1..=goals].split_at_mut(self.named.len());
         let belief = named.iter().map(|course| course.weight).fold(0.0, f32::max).min(1.0).sqrt()
@@ -324,7 +324,7 @@ impl Guesser {
         let distance = way::length(points);
         let toward = way::direction(here, points.iter().copied());
         let wasted = step.run + distance - goal.distance;
-        let detour = (goal.detour * (-step.run / MEMORY).exp() + wasted).min(MAX_DETOUR);
+        let detour = (goal.detour * portable::exp(-step.run / MEMORY) + wasted).min(MAX_DETOUR);
         let misfit = detour.max(0.0) + step.swerve(toward);
         let is_there = is_drawn && distance < GOAL_RANGE.0 / 2.0;
         (!is_there).then_some(Goal { distance, detour, misfit, ..goal })
@@ -401,7 +401,7 @@ impl Guesser {
             let distance = GOAL_RANGE.0 + (GOAL_RANGE.1 - GOAL_RANGE.0) * reach;
             let side = 2.0 * turn - 1.0;
             let angle = std::f32::consts::PI * side * (1.0 - AHEAD * (1.0 - side.abs()));
-            let way = Vec2::from_angle(angle).rotate(step.direction);
+            let way = portable::from_angle(angle).rotate(step.direction);
             let column = grid.column_at(step.position.xz() + way * distance);
             let floors = grid.cells_in(column).count();
             let cell = grid.cells_in(column).nth((floor * floors as f32) as usize)?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Course, way};
 use crate::Result;
-use crate::util::check;
+use crate::util::{check, portable};
 
 /// It keeps so many routes, the latest, each of at most so many points.
 const MAX_ROUTES: usize = 12;
@@ -114,7 +114,8 @@ impl Habits {
             let along = (route[next] - route[next - 1]).xz().normalize_or_zero().dot(direction);
             course.points.extend(&route[next..]);
             if way::length(&course.points) > GAP {
-                course.weight = along.max(0.0).powi(4) * (-(off(&here) + mean) / OFF_ROUTE).exp();
+                course.weight =
+                    along.max(0.0).powi(4) * portable::exp(-(off(&here) + mean) / OFF_ROUTE);
             }
         }
         points

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Course;
 use crate::nav::Walker;
+use crate::util::portable;
 
 /// Seconds of head start that a hunter wants, for getting going and for braking.
 const HEAD_START: f32 = 0.03;
@@ -121,7 +122,7 @@ impl Hunter {
 fn catch_chance(slack: f32) -> f32 {
     // The faint long tail still points the way when every course looks lost, and is never 0.
     let scaled = slack / SLACK_SCALE;
-    1.0 / (1.0 + (-scaled).exp()) + 0.01 * scaled / (1.0 + scaled.abs()) + 0.010_001
+    1.0 / (1.0 + portable::exp(-scaled)) + 0.01 * scaled / (1.0 + scaled.abs()) + 0.010_001
 }
 
 /// The chance left on a course once the hunter has set off toward `offer`.

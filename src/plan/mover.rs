@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::nav::{Grid, Walker};
-use crate::util::{check, math2d};
+use crate::util::{check, math2d, portable};
 
 /// A turning body may swing this far even where it has no room, so that it gets going, in meters.
 const LEAST_SWING: f32 = 0.02;
@@ -123,7 +123,7 @@ impl Mover {
         let turn = math2d::turn(self.heading, math2d::heading(wanted));
         let turned = turn.clamp(-rate * dt, rate * dt);
         let heading = math2d::turn(0.0, self.heading + turned);
-        let aligned = (turn - turned).cos().max(0.0);
+        let aligned = portable::cos(turn - turned).max(0.0);
         let mut speed = wanted.length() * aligned.powi(3);
         if aligned < 1.0 {
             let room = grid.clearance_at(self.position).map_or(0.0, |it| (it - radius).max(0.0));

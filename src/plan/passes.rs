@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::danger::Pass;
+use crate::util::portable;
 
 /// The most passes that are measured. The latest are left out.
 const MAX_PASSES: usize = 128;
@@ -110,6 +111,6 @@ impl Passes {
             let hit = Vec4::select(gap.cmplt(Vec4::ZERO), Vec4::splat(HIT), Vec4::ZERO);
             intrusion * intrusion * near_miss + narrow * (HIT / 10.0) + hit
         });
-        costs.sum::<Vec4>().element_sum()
+        portable::sum(costs.sum())
     }
 }

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Candidate, ROOM, RouteEvaluator, Via, Waypoint};
-use crate::util::{math2d, random, work};
+use crate::util::{math2d, portable, random, work};
 
 /// How far straight legs may stray from the steps, in meters: boldest first.
 const TOLERANCES: [f32; 4] = [f32::INFINITY, 0.9, 0.4, 0.1];
@@ -174,7 +174,9 @@ impl Nudge {
             [0, 1, 2, 3].map(|part| random::unit(seed, 4 * number + part));
         Self {
             index: 1 + (place * movable as f32) as usize,
-            by: math2d::direction(heading * TAU) * NUDGES.0 * (NUDGES.1 / NUDGES.0).powf(length),
+            by: math2d::direction(heading * TAU)
+                * NUDGES.0
+                * portable::pow(NUDGES.1 / NUDGES.0, length),
             changes_time: kind < TIME_SHARE,
         }
     }

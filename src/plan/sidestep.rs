@@ -10,7 +10,7 @@ use glam::{FloatExt, Vec2, Vec3Swizzles};
 
 use super::passes::{HIT, Passes};
 use super::{COMFORTABLE, Candidate, Cursor, ROOM, Route, RouteEvaluator, Steering, Waypoint};
-use crate::util::{math2d, random, work};
+use crate::util::{math2d, portable, random, work};
 
 /// Flights within this many meters are heeded, and it keeps this much further inside.
 const RANGE: f32 = 6.0;
@@ -209,7 +209,7 @@ impl Sidestepper {
 
     fn try_single_steps(&mut self, evaluator: &RouteEvaluator) {
         let body = &evaluator.body;
-        let turn = Vec2::from_angle(TAU / HEADINGS as f32);
+        let turn = portable::from_angle(TAU / HEADINGS as f32);
         // Straight across the first flight is likeliest to do.
         let mut way = self.passes.all[0].velocity.perp().normalize_or(Vec2::X);
         for length in LENGTHS {

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::danger::{Leg, Sightlines, Subject};
 use crate::plan::RouteEvaluator;
 use crate::util::curve::Condition;
-use crate::util::{check, work};
+use crate::util::{check, portable, work};
 
 /// The true floor is looked for this far above and below a cell's, in meters.
 const FLOOR_ERROR: f32 = 0.45;
@@ -149,7 +149,7 @@ impl<'a> Judge<'a> {
         let focus = self.question.points.focus().filter(|_| self.reads(Term::FlankAngle));
         if let Some(focus) = focus.map(Vec3::xz).filter(|it| it.distance(center) > radius) {
             let angle = self.flank_angle(focus, center);
-            let error = (radius / focus.distance(center)).asin().to_degrees();
+            let error = portable::asin(radius / focus.distance(center)).to_degrees();
             known[Term::FlankAngle] = ((angle - error).max(0.0), (angle + error).min(180.0));
         }
         self.set_least_walk(
@@ -161,7 +161,7 @@ impl<'a> Judge<'a> {
 
     fn flank_angle(&self, focus: Vec2, place: Vec2) -> f32 {
         let (a, b) = (self.question.start.xz() - focus, place - focus);
-        a.perp_dot(b).abs().atan2(a.dot(b)).to_degrees()
+        portable::atan2(a.perp_dot(b).abs(), a.dot(b)).to_degrees()
     }
 
     pub(super) fn set_least_walk(&self, known: &mut Ranges, meters: f32) {

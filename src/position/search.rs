@@ -138,7 +138,7 @@ impl PositionSearch {
         let (known, doubt) = match node {
             Node::Block(block, _) => {
                 let (center, radius) = lattice.circle(block);
-                (judge.around(center, radius), FINER.powi(block.fineness.into()))
+                (judge.around(center, radius), (0..block.fineness).map(|_| FINER).product::<f32>())
             }
             Node::Seen(place) | Node::Close(place, _) => (place.known, 1.0),
         };

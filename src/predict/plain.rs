@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use super::{MAX_ACCELERATION, check_motion, check_seconds};
 use crate::Result;
 use crate::level::Collision;
-use crate::util::check;
+use crate::util::{check, portable};
 
 /// Most rounds in one stepped forecast.
 const MAX_ROUNDS: usize = 1 << 16;
@@ -22,7 +22,7 @@ pub fn character(position: Vec3, velocity: Vec3, acceleration: Vec3, seconds: f3
 
 /// Turns `rotation` by the angle |ω|·t about ω, the `spin` in world space.
 pub fn rotation(rotation: Quat, spin: Vec3, seconds: f32) -> Quat {
-    Quat::from_scaled_axis(spin * seconds) * rotation
+    portable::product(portable::from_scaled_axis(spin * seconds), rotation)
 }
 
 /// A point that falls and bounces, without size, friction or spin.
@@ -101,12 +101,12 @@ pub fn vehicle(
     check_seconds("seconds", seconds)?;
     check::range("rounds", rounds as f32, 1.0..=MAX_ROUNDS as f32, "")?;
     let mut facing = check::rotation("rotation", rotation)?;
-    let speed = velocity.length().copysign(velocity.dot(facing * Vec3::Z));
+    let speed = velocity.length().copysign(velocity.dot(portable::rotate(facing, Vec3::Z)));
     let step = seconds / rounds as f32;
     for _ in 0..rounds {
         position += velocity * step;
-        facing = self::rotation(facing, spin, step).normalize();
-        velocity = facing * Vec3::Z * speed;
+        facing = portable::unit_rotation(self::rotation(facing, spin, step));
+        velocity = portable::rotate(facing, Vec3::Z) * speed;
     }
     Ok((position, facing))
 }

@@ -11,8 +11,8 @@ use crate::Result;
 use crate::danger::{Drift, Hazard, Placement};
 use crate::debug::{Meaning, Shape};
 use crate::nav::Grid;
-use crate::util::math2d;
 use crate::util::work::Meter;
+use crate::util::{math2d, portable};
 
 /// An observation that moves no edge by this many meters, now or within a second, changes nothing.
 const TOLERANCE: f32 = 0.1;
@@ -113,11 +113,11 @@ impl FixedModel {
 
 /// It points along its +Z.
 fn placed(expected: Placement, seen: Motion) -> Placement {
-    let aim = seen.rotation.map(|rotation| rotation * Vec3::Z);
+    let aim = seen.rotation.map(|rotation| portable::rotate(rotation, Vec3::Z));
     Placement {
         position: seen.position,
         heading: aim.map_or(expected.heading, |aim| math2d::heading(aim.xz())),
-        pitch: aim.map_or(expected.pitch, |aim| aim.y.atan2(aim.xz().length())),
+        pitch: aim.map_or(expected.pitch, |aim| portable::atan2(aim.y, aim.xz().length())),
         size: expected.size,
     }
 }

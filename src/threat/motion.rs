@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::predict::MAX_SECONDS;
-use crate::util::check;
+use crate::util::{check, portable};
 use crate::{Coordinates, Result};
 
 /// Where a thing is and how it moves. What is left out is estimated from earlier observations.
@@ -50,7 +50,7 @@ impl Motion {
     /// With the rotation that turns +Z to `heading` radians: a quarter turn is +X.
     #[must_use]
     pub fn with_heading(self, heading: f32) -> Self {
-        self.with_rotation(Quat::from_rotation_y(heading))
+        self.with_rotation(portable::about_y(heading))
     }
 
     /// With an angular velocity in world space, in rad/s.
@@ -132,6 +132,8 @@ impl Motion {
 
     /// The heading of a body whose nose is along `forward`.
     pub(crate) fn heading(&self, forward: Vec3) -> Option<f32> {
-        self.rotation.map(|rotation| rotation * forward).map(|nose| nose.x.atan2(nose.z))
+        self.rotation
+            .map(|rotation| portable::rotate(rotation, forward))
+            .map(|nose| portable::atan2(nose.x, nose.z))
     }
 }

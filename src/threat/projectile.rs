@@ -20,6 +20,7 @@ use crate::predict::{
     ProjectileForecast, ProjectileState, Sighting, ThreatKind,
 };
 use crate::util::math2d::Bounds;
+use crate::util::portable;
 use crate::util::work::{self, Meter};
 
 /// An observation that would move the blast by less than this changes nothing, in meters.
@@ -427,7 +428,8 @@ impl ThreatModel for ProjectileModel {
                 radius: self.projectile.blast.radius,
             });
             let on_ellipse = |corner: u16| {
-                let (sin, cos) = (TAU * f32::from(corner) / f32::from(ELLIPSE_CORNERS)).sin_cos();
+                let (sin, cos) =
+                    portable::sin_cos(TAU * f32::from(corner) / f32::from(ELLIPSE_CORNERS));
                 center
                     + direction * (spread_along * cos)
                     + direction.cross(Vec3::Y) * (spread_across * sin)

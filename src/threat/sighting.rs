@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::motion::Motion;
 use crate::predict::Sighting;
+use crate::util::portable;
 
 /// Observations tell a spin if they are so many seconds apart. Over longer, a body may
 /// have turned the other way round.
@@ -21,9 +22,9 @@ pub(super) fn after(last: Option<&Sighting>, seen: &Motion, now: f64) -> Option<
         let turned = rotation
             .zip(last.rotation)
             .filter(|(new, old)| new != old)
-            .map(|(new, old)| new * old.conjugate());
+            .map(|(new, old)| portable::product(new, old.conjugate()));
         let shortest = turned.map(|it| if it.w < 0.0 { -it } else { it });
-        spin = spin.or(shortest.map(|it| it.to_scaled_axis() / seconds));
+        spin = spin.or(shortest.map(|it| portable::to_scaled_axis(it) / seconds));
     }
     if let Some(last) = last.filter(|_| seconds >= *APART.start()) {
         // Engines give no velocity for a body that is the child of another.

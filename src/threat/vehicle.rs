@@ -19,8 +19,8 @@ use crate::predict::{
     Checks, Estimator, Mover, ThreatKind, Vehicle, VehicleBox, VehicleForecast, VehiclePose,
     is_flip,
 };
-use crate::util::math2d;
 use crate::util::work::Meter;
+use crate::util::{math2d, portable};
 
 /// An observation that would move the vehicle by less than this within [`LOOK`] seconds changes
 /// nothing, in meters.
@@ -364,5 +364,5 @@ impl VehicleModel {
 
 /// A vehicle's rotation, turned about the vertical to a heading.
 fn turned_to(vehicle: &Vehicle, heading: f32) -> Quat {
-    Quat::from_rotation_y(math2d::turn(vehicle.heading(), heading)) * vehicle.rotation
+    portable::product(portable::about_y(math2d::turn(vehicle.heading(), heading)), vehicle.rotation)
 }

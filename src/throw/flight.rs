@@ -1,10 +1,11 @@
 //! Where a throw ends: by a true forecast, or by a sketch that takes a tenth of the work.
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::level::Collision;
 use crate::predict::{BounceLaw, Fuse, Physics, Projectile, ProjectileForecast};
+use crate::util::portable;
 use crate::util::work::{self, Meter};
 
 /// A sketch flies, and rolls, in straight steps of so many seconds, and takes at most so many.
@@ -33,7 +34,7 @@ pub(super) struct Launch {
 impl Launch {
     /// Turned about the vertical by some radians, and with its speed scaled.
     pub fn varied(self, turn: f32, scale: f32) -> Self {
-        Self { velocity: Quat::from_rotation_y(turn) * self.velocity * scale, ..self }
+        Self { velocity: portable::rotate(portable::about_y(turn), self.velocity) * scale, ..self }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::danger::Sightlines;
 use crate::nav::{Floor, Obstacles, Terrain};
 use crate::predict::ProjectileForecast;
 use crate::util::work::{self, Meter};
-use crate::util::{math2d, random};
+use crate::util::{math2d, portable, random};
 
 /// The usual arcs: their elevations in radians. Two that burst in the air come before them.
 const ELEVATIONS: [f32; 7] = [0.55, 1.0, 0.2, 1.25, 0.8, -0.1, -0.4];
@@ -227,7 +227,10 @@ impl Progress {
         let (offset, gravity) =
             (flights.near - request.grenade.position, request.grenade.physics.gravity);
         let toward = |elevation: f32| {
-            math2d::lift(offset.xz().normalize_or_zero() * elevation.cos(), elevation.sin())
+            math2d::lift(
+                offset.xz().normalize_or_zero() * portable::cos(elevation),
+                portable::sin(elevation),
+            )
         };
         let bursting = |cook: f32| {
             let time = (request.fuse() - cook).max(0.1);
@@ -239,7 +242,8 @@ impl Progress {
             (..USUAL_TRIALS, _) => {
                 let elevation = ELEVATIONS[self.trials as usize - 2];
                 let range = offset.xz().length() * IN_THE_AIR;
-                let speed = (gravity.length() * range / (2.0 * elevation).sin().max(0.5)).sqrt();
+                let speed =
+                    (gravity.length() * range / portable::sin(2.0 * elevation).max(0.5)).sqrt();
                 Launch { velocity: toward(elevation) * speed, cook: request.longest_cook() }
             }
             (_, Some((nearest, _))) if draw(0) < 0.3 => {
@@ -343,8 +347,10 @@ fn corrected(launch: Launch, landing: &Landing, error: Vec3) -> Launch {
     let mirror = if landing.walls.is_multiple_of(2) { 1.0 } else { -1.0 };
     let turn = (mirror * error.xz().perp_dot(landing.direction) / length).clamp(-0.4, 0.4);
     // A throw's length grows a little slower than the square of its speed.
-    launch
-        .varied(turn, (1.0 + error.xz().dot(landing.direction) / length).clamp(0.4, 2.5).powf(0.65))
+    launch.varied(
+        turn,
+        portable::pow((1.0 + error.xz().dot(landing.direction) / length).clamp(0.4, 2.5), 0.65),
+    )
 }
 
 fn style(velocity: Vec3, landing: &Landing) -> Style {

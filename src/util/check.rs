@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 
+use crate::util::portable;
 use crate::{Error, Result};
 
 /// Farthest coordinate, in meters. An `f32` resolves only 8 mm out here.
@@ -54,8 +55,8 @@ pub(crate) fn position(name: &str, value: Vec3) -> Result<()> {
 
 /// Returns the rotation normalized, since engines let theirs drift.
 pub(crate) fn rotation(name: &str, value: Quat) -> Result<Quat> {
-    if (0.5..=2.0).contains(&value.length_squared()) {
-        return Ok(value.normalize());
+    if (0.5..=2.0).contains(&portable::rotation_length_squared(value)) {
+        return Ok(portable::unit_rotation(value));
     }
     Err(Error::invalid(name, format!("must be a unit quaternion, not {value}")))
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Quat, Vec3};
 
-use crate::util::{check, math2d};
+use crate::util::{check, math2d, portable};
 use crate::{Error, Result};
 
 /// A game's axes, unit of length, forward direction and winding.
@@ -73,7 +73,7 @@ impl Coordinates {
             let problem = format!("must be a level direction, whose {up} is 0, not {axis}");
             return Err(Error::invalid("forward", problem));
         }
-        Ok(Self { forward: nose.x.atan2(nose.z), ..self })
+        Ok(Self { forward: portable::atan2(nose.x, nose.z), ..self })
     }
 
     /// The same, for triangles whose corners run clockwise on the screen when seen from outside, or
@@ -116,12 +116,12 @@ impl Coordinates {
     /// Converts a body's rotation. The result turns +Z to where the body faces.
     pub fn rotation_in(self, rotation: Quat) -> Quat {
         let Vec3 { x, y, z } = self.spin_in(rotation.xyz());
-        Quat::from_xyzw(x, y, z, rotation.w) * Quat::from_rotation_y(self.forward)
+        portable::product(Quat::from_xyzw(x, y, z, rotation.w), portable::about_y(self.forward))
     }
 
     /// Undoes [`Self::rotation_in`].
     pub fn rotation_out(self, rotation: Quat) -> Quat {
-        let rotation = rotation * Quat::from_rotation_y(-self.forward);
+        let rotation = portable::product(rotation, portable::about_y(-self.forward));
         let Vec3 { x, y, z } = self.spin_out(rotation.xyz());
         Quat::from_xyzw(x, y, z, rotation.w)
     }

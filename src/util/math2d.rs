@@ -5,13 +5,15 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use super::portable;
+
 /// The unit vector of a heading: 0 is +Z and a quarter turn is +X.
 pub(crate) fn direction(heading: f32) -> Vec2 {
-    heading.sin_cos().into()
+    portable::sin_cos(heading).into()
 }
 
 pub(crate) fn heading(direction: Vec2) -> f32 {
-    direction.x.atan2(direction.y)
+    portable::atan2(direction.x, direction.y)
 }
 
 /// The same to a millionth of a radian, in a quarter of the time.

@@ -9,6 +9,7 @@ pub mod error;
 pub mod ids;
 pub mod math2d;
 pub mod pause;
+pub mod portable;
 pub mod prefetch;
 pub mod random;
 pub mod ring;

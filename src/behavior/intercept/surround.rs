@@ -8,7 +8,7 @@ use crate::agent::{AgentState, Neighbor, Who};
 use crate::behavior::context::ThinkContext;
 use crate::plan::STANDING;
 use crate::util::ids::Id;
-use crate::util::{math2d, work};
+use crate::util::{math2d, portable, work};
 
 /// The places that are tried on each ring around the player, and the rings.
 const PLACES: u8 = 32;
@@ -50,11 +50,11 @@ pub(super) fn place(
 
     let floor = agent.progress.floor(context.agent.world);
     let first = WITHIN_REACH * reach;
-    let even = 2.0 * (first * (PI / squad.max(2) as f32).sin() - radius);
+    let even = 2.0 * (first * portable::sin(PI / squad.max(2) as f32) - radius);
     let on_ring = |ring: u8| {
         let size = first + f32::from(ring) * (2.0 * radius + ELBOW_ROOM);
         let weigh = |step: u8| {
-            let way = Vec2::from_angle(TAU * f32::from(step) / f32::from(PLACES));
+            let way = portable::from_angle(TAU * f32::from(step) / f32::from(PLACES));
             let place = player + math2d::lift(way * size, 0.0);
             // One that is still coming will stop where it meets the first ring.
             let gap = |it: &Neighbor| {
@@ -74,7 +74,8 @@ pub(super) fn place(
     // To the far side, it goes round the others' backs.
     let from = (here - player).xz().normalize_or(Vec2::X);
     let turn = from.angle_to((place - player).xz());
-    let outside = Vec2::from_angle(turn.clamp(-ROUND, ROUND)).rotate(from) * (first + 3.0 * radius);
+    let outside =
+        portable::from_angle(turn.clamp(-ROUND, ROUND)).rotate(from) * (first + 3.0 * radius);
     let outside = player + math2d::lift(outside, 0.0);
     Some(if turn.abs() > ROUND && floor.can_walk(player, outside, radius) {
         outside

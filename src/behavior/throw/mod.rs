@@ -3,7 +3,7 @@
 mod settings;
 
 use educe::Educe;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::context::ThinkContext;
@@ -17,7 +17,7 @@ use crate::hunt::{Hunt, Sighting};
 use crate::plan::{Course, STANDING, STRAIGHT_SECONDS};
 use crate::throw::{Dodge, NoThrow, Throw, ThrowRequest, ThrowSearch};
 use crate::util::ids::Id;
-use crate::util::random;
+use crate::util::{portable, random};
 use settings::ThrowSettings;
 
 /// How long planning may wait for more urgent work, in seconds.
@@ -220,7 +220,10 @@ impl Throwing {
             None => {}
             Some(Ok(throw)) => {
                 let draw = |part| random::signed(random::mix(agent.seed, now.to_bits()), part);
-                let turned = Quat::from_rotation_y(request.aim_error * draw(0)) * throw.velocity;
+                let turned = portable::rotate(
+                    portable::about_y(request.aim_error * draw(0)),
+                    throw.velocity,
+                );
                 let velocity = (turned * (1.0 + request.speed_error * draw(1)))
                     .clamp_length_max(attack.max_speed);
                 self.cook(Throw { velocity, ..throw }, now + f64::from(throw.cook));

@@ -6,6 +6,7 @@ use parry3d::query::Ray;
 use parry3d::shape::Shape;
 
 use super::{Cast, Touch};
+use crate::util::portable;
 
 /// A ball this near has touched, in meters: about what parry's nearest points resolve.
 const TOUCHING: f32 = 2e-5;
@@ -15,7 +16,8 @@ const LEAVING: f32 = 1e-3;
 const MAX_ROUNDS: usize = 24;
 
 pub(super) fn cast(cast: &Cast, pose: &Pose, shape: &dyn Shape) -> Option<Touch> {
-    let ray = Ray::new(cast.from.into(), cast.step.into()).inverse_transform_by(pose);
+    let step = portable::rotate(pose.rotation.conjugate(), cast.step.into());
+    let ray = Ray::new(portable::to_local(pose, cast.from.into()), step);
     let touch = if cast.radius == 0.0 {
         let hit = shape.cast_local_ray_and_get_normal(&ray, 1.0, true)?;
         // parry reports a hit for a ray that only leaves the surface.
@@ -27,7 +29,7 @@ pub(super) fn cast(cast: &Cast, pose: &Pose, shape: &dyn Shape) -> Option<Touch>
     } else {
         ball(&Cast { from: ray.origin.into(), step: ray.dir.into(), ..*cast }, shape)?
     };
-    Some(Touch { normal: pose.rotation * touch.normal, ..touch })
+    Some(Touch { normal: portable::rotate(pose.rotation, touch.normal), ..touch })
 }
 
 /// Newton's method on the distance, which is convex along the cast and so is never overshot.

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3A};
 use parry3d::math::Pose;
 
 use super::{BOUNDS_SLACK, Cast, Touch, reach_origin};
+use crate::util::portable;
 
 #[inline]
 pub(super) fn cast(cast: &Cast, pose: &Pose, half: Vec3A) -> Option<Touch> {
@@ -12,8 +13,15 @@ pub(super) fn cast(cast: &Cast, pose: &Pose, half: Vec3A) -> Option<Touch> {
         return centered(&Cast { from, ..*cast }, half);
     }
     let back = pose.rotation.conjugate();
-    let touch = centered(&Cast { from: back * from, step: back * cast.step, ..*cast }, half)?;
-    Some(Touch { normal: pose.rotation * touch.normal, ..touch })
+    let touch = centered(
+        &Cast {
+            from: portable::rotate(back, from),
+            step: portable::rotate(back, cast.step),
+            ..*cast
+        },
+        half,
+    )?;
+    Some(Touch { normal: portable::rotate(pose.rotation, touch.normal), ..touch })
 }
 
 pub(super) fn centered(cast: &Cast, half: Vec3A) -> Option<Touch> {

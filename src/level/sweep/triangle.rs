@@ -4,6 +4,7 @@ use glam::Vec3A;
 use parry3d::shape::Triangle;
 
 use super::{Cast, Touch, reach_origin};
+use crate::util::portable;
 
 /// The corners as seen from the cast's start, which keeps digits far from the origin.
 fn corners(cast: &Cast, triangle: &Triangle) -> [Vec3A; 3] {
@@ -14,11 +15,14 @@ fn corners(cast: &Cast, triangle: &Triangle) -> [Vec3A; 3] {
 pub(super) fn ray(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
     let [a, b, c] = corners(cast, triangle);
     // Two triangles get exactly opposite numbers for the edge they share, so no ray slips between.
-    let sides = Vec3A::from([b.cross(c), c.cross(a), a.cross(b)].map(|side| side.dot(cast.step)));
+    let sides = Vec3A::from(
+        [portable::cross(b, c), portable::cross(c, a), portable::cross(a, b)]
+            .map(|side| side.dot(cast.step)),
+    );
     if sides.cmplt(Vec3A::ZERO).any() && sides.cmpgt(Vec3A::ZERO).any() {
         return None;
     }
-    let normal = (b - a).cross(c - a);
+    let normal = portable::cross(b - a, c - a);
     let closing = normal.dot(cast.step);
     let when = normal.dot(a) / closing;
     (when > 0.0).then(|| Touch { when, normal: normal * -closing.signum() })
@@ -28,11 +32,11 @@ pub(super) fn ball(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
     let Cast { step, radius, .. } = *cast;
     let [a, b, c] = corners(cast, triangle);
     let edges = [(a, b - a), (b, c - b), (c, a - c)];
-    let face = (b - a).cross(c - a);
+    let face = portable::cross(b - a, c - a);
     if stays_beyond(cast, a, face) || stays_beyond(cast, a, -face) {
         return None;
     }
-    if edges.iter().any(|&(start, edge)| stays_beyond(cast, start, edge.cross(face))) {
+    if edges.iter().any(|&(start, edge)| stays_beyond(cast, start, portable::cross(edge, face))) {
         return None;
     }
     // A triangle with no area has only edges.
@@ -45,7 +49,8 @@ pub(super) fn ball(cast: &Cast, triangle: &Triangle) -> Option<Touch> {
         }
         let when = if height > radius { (height - radius) / closing } else { 0.0 };
         let center = step * when;
-        if edges.iter().all(|&(start, edge)| edge.cross(center - start).dot(face) >= 0.0) {
+        if edges.iter().all(|&(start, edge)| portable::cross(edge, center - start).dot(face) >= 0.0)
+        {
             let when = if height > radius { when } else { height - radius };
             return (closing > 0.0).then_some(Touch { when, normal });
         }

@@ -25,10 +25,10 @@ use super::scenery::{Placed, Role};
 use super::threads::Threads;
 use super::{Grid, GridSettings, advice};
 use crate::level::TileMap;
-use crate::util::check;
 use crate::util::math2d::rectangle;
 use crate::util::pause::{at_once, pause};
 use crate::util::work::{self, Meter};
+use crate::util::{check, portable};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 pub use survey::Omission;
@@ -94,7 +94,7 @@ impl Recipe {
     /// The greatest difference in height between cells that are joined. A cell at the floor's edge
     /// has the height of another of its corners, hence two cells of slope.
     pub fn climb(&self) -> f32 {
-        self.settings.step + 2.0 * self.cell_size * self.settings.slope.tan()
+        self.settings.step + 2.0 * self.cell_size * portable::tan(self.settings.slope)
     }
 
     pub fn empty_grid(&self) -> Grid {

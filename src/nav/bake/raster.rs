@@ -11,9 +11,9 @@ use crate::level::{Solid, TileMap};
 use crate::nav::chunk::CHUNK;
 use crate::nav::grid::{larger, smaller};
 use crate::nav::scenery::{Placed, Role};
-use crate::util::check;
 use crate::util::pause::{Step, pause};
 use crate::util::work::{self, Meter};
+use crate::util::{check, portable};
 
 /// Most fragments in one block: some 600 surfaces over every anchor.
 const MAX_FRAGMENTS: usize = 1 << 24;
@@ -150,7 +150,7 @@ impl<'a> FragmentGrid<'a> {
             let point = (point.as_dvec3() + placed.origin) / DVec3::new(cell, 1.0, cell);
             (point - DVec3::new(first.x, 0.0, first.y)).as_vec3()
         };
-        let flattest = (self.recipe.settings.slope + SLOPE_TOLERANCE).cos();
+        let flattest = portable::cos(self.recipe.settings.slope + SLOPE_TOLERANCE);
         let inset = if let Role::Navmesh(inset) = placed.role { Some(inset) } else { None };
         let mut step = Step::new(meter);
         for piece in placed.level.pieces_in(self.recipe.surroundings(block, placed.origin)) {

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::nav::{Grid, Terrain, Walker};
-use crate::util::math2d;
 use crate::util::work::{self, Meter};
+use crate::util::{math2d, portable};
 
 /// Places on a ring around the goal, and the rings, are a cell apart, or this share of its radius.
 const SPACING: f32 = 0.1;
@@ -36,7 +36,8 @@ impl Terrain {
             let count = (TAU * ring / spacing) as u32 + 1;
             meter.add(u64::from(count) * work::WINDOW);
             for index in 0..count {
-                let point = goal.xz() + Vec2::from_angle(TAU * index as f32 / count as f32) * ring;
+                let point =
+                    goal.xz() + portable::from_angle(TAU * index as f32 / count as f32) * ring;
                 for cell in grid.cells_in(grid.column_at(point + grid.cell_size() / 2.0)) {
                     let distance = grid.anchor(cell).distance(goal);
                     if distance < best.0

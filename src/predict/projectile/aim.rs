@@ -7,7 +7,7 @@ use super::laws::Laws;
 use super::{Fuse, Projectile, ProjectileState};
 use crate::Result;
 use crate::level::Collision;
-use crate::util::check;
+use crate::util::{check, portable};
 
 /// Flight times that are tried, in equal ratios, before the search closes in.
 const SAMPLES: usize = 48;
@@ -112,7 +112,8 @@ impl Problem {
             return None;
         }
         let time = |index: usize| {
-            (shortest * (longest / shortest).powf(index as f32 / (SAMPLES - 1) as f32)).min(longest)
+            (shortest * portable::pow(longest / shortest, index as f32 / (SAMPLES - 1) as f32))
+                .min(longest)
         };
         let needs: [f32; SAMPLES] = std::array::from_fn(|index| self.need(time(index)));
         let enough = |need: &f32| *need <= self.speed;

@@ -7,6 +7,7 @@ use super::flight::Motion;
 use super::laws::Laws;
 use super::shape::MAX_POINTS;
 use super::{Material, ProjectileState};
+use crate::util::portable;
 
 /// Three planes fix a ball.
 pub(super) const MAX_PLANES: usize = 3;
@@ -139,7 +140,8 @@ impl Body {
         let weight = -laws.gravity.dot(plane.normal) * laws.tick;
         let points = laws.hull.lowest_points(self.motion.rotation, plane.normal);
         for (slot, &arm) in points.iter().enumerate() {
-            let speed = plane.parting(&self.motion) + self.motion.spin.cross(arm).dot(plane.normal);
+            let speed = plane.parting(&self.motion)
+                + portable::cross(self.motion.spin, arm).dot(plane.normal);
             plane.last.pushed[slot] =
                 plane.height + arm.dot(plane.normal) <= leeway && speed.abs() <= weight;
         }

@@ -2,10 +2,11 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{Mat3A, Quat, Vec3A, Vec4};
+use glam::{Mat3, Mat3A, Quat, Vec3A, Vec4};
 
 use super::ProjectileState;
 use super::laws::{Laws, SUBSTEPS, Solver};
+use crate::util::portable;
 
 /// Bullet turns a body by at most this many radians in a step, roughly.
 const BULLET_MAX_TURN: f32 = FRAC_PI_4;
@@ -29,7 +30,7 @@ pub(super) struct Motion {
 impl Motion {
     pub fn new(state: &ProjectileState) -> Self {
         let ProjectileState { velocity, spin, rotation, .. } = *state;
-        let rotation = rotation.normalize();
+        let rotation = portable::unit_rotation(rotation);
         Self { moved: Vec3A::ZERO, velocity: velocity.into(), spin: spin.into(), rotation }
     }
 
@@ -75,7 +76,7 @@ impl Motion {
         self.velocity = laws.dragged(self.velocity + laws.gravity * laws.tick);
         self.spin = laws.limited(self.spin * laws.spin_kept);
         if laws.solver == Solver::Bullet && !laws.hull.is_ball() {
-            self.spin = self.rotation * implicit_gyroscopic(laws, self.own_spin());
+            self.spin = portable::rotate(self.rotation, implicit_gyroscopic(laws, self.own_spin()));
         }
     }
 
@@ -83,7 +84,10 @@ impl Motion {
     #[inline]
     pub fn turn(&mut self, laws: &Laws, seconds: f32) {
         if !laws.hull.is_ball() {
-            self.rotation = (turning(laws, self.spin * seconds) * self.rotation).normalize();
+            self.rotation = portable::unit_rotation(portable::product(
+                turning(laws, self.spin * seconds),
+                self.rotation,
+            ));
         }
     }
 
@@ -91,19 +95,19 @@ impl Motion {
     #[inline]
     pub fn wobble(&mut self, laws: &Laws, seconds: f32) {
         if !laws.hull.is_ball() {
-            self.spin = self.rotation * gyroscopic(laws, self.own_spin(), seconds);
+            self.spin = portable::rotate(self.rotation, gyroscopic(laws, self.own_spin(), seconds));
         }
     }
 
     /// Takes its place and rotation back to a `share` of the way from `start`.
     pub fn go_back(&mut self, start: &Self, share: f32) {
         self.moved = start.moved.lerp(self.moved, share);
-        self.rotation = start.rotation.lerp(self.rotation, share);
+        self.rotation = portable::blend(start.rotation, self.rotation, share);
     }
 
     /// The spin in the body's own frame.
     fn own_spin(&self) -> Vec3A {
-        self.rotation.conjugate() * self.spin
+        portable::rotate(self.rotation.conjugate(), self.spin)
     }
 
     fn tumble(&mut self, laws: &Laws) {
@@ -125,10 +129,11 @@ impl Motion {
         let mut spin = self.own_spin();
         for _ in 0..substeps {
             spin = laws.limited(gyroscopic(laws, spin, seconds));
-            self.rotation *= turning(laws, spin * seconds).normalize();
+            let turn = portable::unit_rotation(turning(laws, spin * seconds));
+            self.rotation = portable::product(self.rotation, turn);
         }
-        self.rotation = self.rotation.normalize();
-        self.spin = self.rotation * spin * laws.spin_kept;
+        self.rotation = portable::unit_rotation(self.rotation);
+        self.spin = portable::rotate(self.rotation, spin) * laws.spin_kept;
     }
 }
 
@@ -153,7 +158,7 @@ pub(super) fn turning(laws: &Laws, angle: Vec3A) -> Quat {
 #[inline]
 fn gyroscopic(laws: &Laws, spin: Vec3A, seconds: f32) -> Vec3A {
     let momentum = laws.hull.inertia * spin;
-    let stepped = momentum - spin.cross(momentum) * seconds;
+    let stepped = momentum - portable::cross(spin, momentum) * seconds;
     let kept = momentum.length_squared() / stepped.length_squared();
     if kept.is_finite() { stepped * laws.inverse_inertia * kept.sqrt() } else { spin }
 }
@@ -163,10 +168,12 @@ fn implicit_gyroscopic(laws: &Laws, spin: Vec3A) -> Vec3A {
     let inertia = laws.hull.inertia / laws.hull.inertia.max_element();
     let momentum = inertia * spin;
     let [x, y, z] = Vec3A::AXES.map(|axis| {
-        inertia * axis + (spin.cross(inertia * axis) - momentum.cross(axis)) * laws.tick
+        inertia * axis
+            + (portable::cross(spin, inertia * axis) - portable::cross(momentum, axis)) * laws.tick
     });
-    let stepped = |inverse: Mat3A| spin - inverse * spin.cross(momentum) * laws.tick;
-    let stepped = Mat3A::from_cols(x, y, z).try_inverse().map_or(spin, stepped);
+    let stepped =
+        |inverse: Mat3| spin - Mat3A::from(inverse) * portable::cross(spin, momentum) * laws.tick;
+    let stepped = Mat3::from_cols(x.into(), y.into(), z.into()).try_inverse().map_or(spin, stepped);
     // One step of Newton's method may overshoot at spins that no game has.
     stepped.clamp_length_max(2.0 * spin.length())
 }

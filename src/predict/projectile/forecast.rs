@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::spread::SpreadParts;
 use crate::predict::timeline;
 use crate::util::math2d::Bounds;
+use crate::util::portable;
 
 /// A projectile's motion at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -191,6 +192,14 @@ fn turned(before: &Key, after: &Key, share: f32) -> Quat {
         return a.rotation;
     }
     let seconds = after.time - before.time;
-    let forward = Quat::from_scaled_axis(a.spin * (share * seconds)) * a.rotation;
-    forward.lerp(Quat::from_scaled_axis(b.spin * ((share - 1.0) * seconds)) * b.rotation, share)
+    let forward =
+        portable::product(portable::from_scaled_axis(a.spin * (share * seconds)), a.rotation);
+    portable::blend(
+        forward,
+        portable::product(
+            portable::from_scaled_axis(b.spin * ((share - 1.0) * seconds)),
+            b.rotation,
+        ),
+        share,
+    )
 }

@@ -4,6 +4,7 @@ use glam::{Mat3A, Quat, Vec3A};
 
 use super::shape::Hull;
 use super::{BodyShape, BounceLaw, Integrator, Physics};
+use crate::util::portable;
 
 /// rapier and Havok cut a step into this many.
 pub(super) const SUBSTEPS: u32 = 4;
@@ -74,7 +75,7 @@ impl Laws {
         let kept = |rate: f32| match solver {
             Solver::Rapier => 1.0 / (1.0 + rate * tick),
             Solver::PhysX | Solver::Jolt => (1.0 - rate * tick).max(0.0),
-            Solver::Exact | Solver::Havok | Solver::Bullet => (-rate * tick).exp(),
+            Solver::Exact | Solver::Havok | Solver::Bullet => portable::exp(-rate * tick),
         };
         let scaled = physics.bounce == BounceLaw::Scaled;
         let shape = if scaled { BodyShape::Ball } else { physics.shape };

@@ -10,6 +10,7 @@ use super::forecast::{Footing, Key};
 use crate::level::{Hit, sweep_box};
 use crate::predict::{ProjectileState, VehicleBox, VehicleForecast, VehiclePose};
 use crate::util::math2d::Bounds;
+use crate::util::portable;
 use crate::util::work::{self, Meter};
 
 /// A mover is taken to go straight for up to this many seconds.
@@ -92,13 +93,13 @@ impl MoverView<'_> {
 
     /// A place of the world in its own frame.
     pub fn local(&self, place: Vec3, time: f32) -> Vec3 {
-        self.pose(time).inverse_transform_point(place)
+        portable::to_local(&self.pose(time), place)
     }
 
     /// The velocity of a point that is fixed to it.
     pub fn velocity(&self, local: Vec3, time: f32) -> Vec3 {
         let (linear, turn_rate) = self.forecast.rates_at(self.age + time + MOMENT / 2.0);
-        linear + (Vec3::Y * turn_rate).cross(self.pose(time).rotation * local)
+        linear + (Vec3::Y * turn_rate).cross(portable::rotate(self.pose(time).rotation, local))
     }
 
     /// The meters from a point of its frame to its nearest box; 0 inside one.
@@ -127,7 +128,10 @@ impl MoverView<'_> {
             let fraction = (part as f32 + hit.fraction) / parts;
             let then = time + seconds * fraction;
             let velocity = self.velocity(start.lerp(end, hit.fraction), then);
-            Some((Hit::new(fraction, self.pose(then).rotation * hit.normal), velocity.into()))
+            Some((
+                Hit::new(fraction, portable::rotate(self.pose(then).rotation, hit.normal)),
+                velocity.into(),
+            ))
         })
     }
 
@@ -163,17 +167,17 @@ impl MoverView<'_> {
     pub(super) fn carry(&self, forecast: &mut ProjectileForecast, end: f32) {
         let Some(&Key { time: start, state, .. }) = forecast.keys.last() else { return };
         let local = self.local(state.position, start);
-        let turned = self.pose(start).rotation.conjugate() * state.rotation;
+        let turned = portable::product(self.pose(start).rotation.conjugate(), state.rotation);
         let times = self.forecast.poses().iter().map(|pose| pose.time - self.age);
         let between = times.filter(|&time| time > start && time < end);
         forecast.keys.extend([start].into_iter().chain(between).chain([end.max(start)]).map(
             |time| {
                 let pose = self.pose(time);
                 let state = ProjectileState {
-                    position: pose.transform_point(local),
+                    position: portable::to_world(&pose, local),
                     velocity: self.velocity(local, time),
                     spin: Vec3::ZERO,
-                    rotation: pose.rotation * turned,
+                    rotation: portable::product(pose.rotation, turned),
                 };
                 let VehiclePose { spread_across, spread_along, .. } =
                     self.forecast.pose_at(self.age + time);

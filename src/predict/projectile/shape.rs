@@ -5,7 +5,7 @@ use glam::{Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::util::check;
+use crate::util::{check, portable};
 
 /// Longest side of a body, in meters.
 const MAX_SIZE: f32 = 20.0;
@@ -158,7 +158,7 @@ impl Hull {
     /// How far it reaches from its center toward a plane with this normal, in meters.
     #[inline]
     pub fn extent(&self, rotation: Quat, normal: Vec3A) -> f32 {
-        let local = || rotation.conjugate() * normal;
+        let local = || portable::rotate(rotation.conjugate(), normal);
         match self.form {
             Form::Ball => self.inner,
             Form::Capsule(tip) => self.inner + local().dot(tip).abs(),
@@ -179,24 +179,24 @@ impl Hull {
         match self.form {
             Form::Ball => points.push(under),
             Form::Capsule(tip) => {
-                let tip = rotation * tip;
+                let tip = portable::rotate(rotation, tip);
                 points.extend([under + tip, under - tip]);
             }
             Form::Cylinder { axis, half, radius } => {
-                let up = rotation * axis;
+                let up = portable::rotate(rotation, axis);
                 let down = (-normal).reject_from_normalized(up).try_normalize();
                 let rim = down.unwrap_or_else(|| up.any_orthonormal_vector()) * radius;
                 let cap = up * half;
                 // Two more points on the lower cap make a tripod, on which it can stand.
                 let back = cap * -up.dot(normal).signum() - rim / 2.0;
-                let side = up.cross(rim) * 0.75f32.sqrt();
+                let side = portable::cross(up, rim) * 0.75f32.sqrt();
                 points.extend([rim + cap, rim - cap, back + side, back - side]);
             }
             Form::Box(half) => {
-                let local = rotation.conjugate() * normal;
+                let local = portable::rotate(rotation.conjugate(), normal);
                 let face = local.abs().max_position();
-                let [down, a, b] =
-                    [0, 1, 2].map(|turn| rotation * (Vec3A::AXES[(face + turn) % 3] * half));
+                let [down, a, b] = [0, 1, 2]
+                    .map(|turn| portable::rotate(rotation, Vec3A::AXES[(face + turn) % 3] * half));
                 let middle = down * -local[face].signum();
                 points.extend([a + b, -a - b, a - b, b - a].map(|corner| middle + corner));
             }

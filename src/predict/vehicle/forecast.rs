@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::VehicleBox;
 use crate::predict::timeline;
+use crate::util::portable;
 
 /// A vehicle's place at one moment.
 ///
@@ -36,12 +37,13 @@ impl VehiclePose {
 
     /// Turns the frame of its boxes into the world's: by its heading, and tilted to its slope.
     pub fn rotation(&self) -> Quat {
-        let level = Quat::from_rotation_y(self.heading);
+        let level = portable::about_y(self.heading);
         if self.slope == Vec2::ZERO {
             return level;
         }
         let up = Vec3::new(-self.slope.x, 1.0, -self.slope.y).normalize_or(Vec3::Y);
-        level * Quat::from_rotation_arc(Vec3::Y, up)
+        let tilt = Quat::from_xyzw(up.z, 0.0, -up.x, 1.0 + up.y);
+        portable::product(level, portable::unit_rotation(tilt))
     }
 
     pub(super) fn lerp(&self, other: &Self, share: f32) -> Self {

@@ -17,8 +17,8 @@ pub use path::PathPoint;
 
 use super::{Estimate, MAX_ACCELERATION, MAX_DAMAGE, check_motion, check_seconds, facing};
 use crate::level::Collision;
-use crate::util::check;
 use crate::util::work::{self, Meter};
+use crate::util::{check, portable};
 use crate::{Error, Result};
 
 /// Most boxes in one vehicle.
@@ -96,7 +96,7 @@ impl Vehicle {
     pub fn new(position: Vec3, heading: f32, speed: f32, size: Vec3) -> Self {
         Self {
             position,
-            rotation: Quat::from_rotation_y(heading),
+            rotation: portable::about_y(heading),
             forward: Vec3::Z,
             velocity: facing(heading) * speed,
             turn_rate: 0.0,
@@ -112,14 +112,14 @@ impl Vehicle {
 
     /// Where its nose points, in radians: zero is +Z and a quarter turn is +X.
     pub fn heading(&self) -> f32 {
-        let nose = self.rotation * self.forward;
-        nose.x.atan2(nose.z)
+        let nose = portable::rotate(self.rotation, self.forward);
+        portable::atan2(nose.x, nose.z)
     }
 
     /// Turns it about the vertical until its nose points along `heading`, in radians.
     pub fn face(&mut self, heading: f32) {
-        let turn = Quat::from_rotation_y(heading - self.heading());
-        self.rotation = (turn * self.rotation).normalize();
+        let turn = portable::about_y(heading - self.heading());
+        self.rotation = portable::unit_rotation(portable::product(turn, self.rotation));
     }
 
     /// Takes its position and motion from an [`Estimator`](super::Estimator).

@@ -9,6 +9,7 @@ use super::ground::STEP_HEIGHT;
 use super::{VehicleBox, VehiclePose};
 use crate::level::{Collision, Hit};
 use crate::predict::{GROUND_NORMAL_Y, facing};
+use crate::util::portable;
 use crate::util::work::{self, Meter};
 
 /// The rays are at most this many meters apart, across and up, unless that takes over so many gaps.
@@ -87,7 +88,8 @@ impl Walls<'_> {
         let frames = [from, to].map(|pose| (pose.position, pose.rotation()));
         let points = self.boxes.iter().flat_map(move |part| leading_points(part, way));
         points.filter_map(move |(point, is_corner)| {
-            let [start, end] = frames.map(|(position, rotation)| position + rotation * point);
+            let [start, end] =
+                frames.map(|(position, rotation)| position + portable::rotate(rotation, point));
             let way = end - start;
             let hit = self.cast(start, way).filter(|hit| hit.fraction > 0.0)?;
             let squareness = -hit.normal.dot(way.normalize_or_zero());

@@ -7,8 +7,8 @@ use super::super::laws;
 use super::constants::{Constants, rounded};
 use super::span::{Sort, Span, Spans};
 use crate::predict::{BodyAxis, BodyShape, BounceLaw, Engine, Integrator, Physics};
-use crate::util::random;
 use crate::util::ring::quantile;
+use crate::util::{portable, random};
 
 /// The step rates that games use.
 const RATES: [f32; 10] = [20.0, 30.0, 50.0, 60.0, 64.0, 72.0, 90.0, 100.0, 120.0, 240.0];
@@ -111,7 +111,7 @@ impl Proposer<'_> {
     fn lower_bound(&mut self, measure: impl Fn(Vec3, f32) -> Option<f32>) -> Option<f32> {
         let measures = self.spans.iter().filter_map(|span| {
             let face = span.faces.0.iter().min_by(|a, b| a.height.total_cmp(&b.height))?;
-            measure(span.start.rotation.conjugate() * face.normal, face.height)
+            measure(portable::rotate(span.start.rotation.conjugate(), face.normal), face.height)
         });
         let share = self.between(0.03, 0.4);
         quantile::<{ Spans::PLACES }>(measures, share).map(sized)

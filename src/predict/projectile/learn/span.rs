@@ -12,6 +12,7 @@ use super::super::body::MAX_PLANES;
 use super::super::trace::{self, Launch};
 use crate::level::{Collision, Hit};
 use crate::predict::{Fuse, Physics, ProjectileForecast, ProjectileState};
+use crate::util::portable;
 use crate::util::ring::Ring;
 use crate::util::work::Meter;
 
@@ -91,7 +92,7 @@ impl Span {
         let square = state.velocity.distance_squared(self.end.velocity)
             + state.position.distance_squared(self.end.position) / self.seconds.powi(2)
             + state.spin.distance_squared(self.end.spin) * lever * lever;
-        (square / (FAIR_ERROR * FAIR_ERROR)).min(f32::MAX).ln_1p()
+        portable::ln_1p((square / (FAIR_ERROR * FAIR_ERROR)).min(f32::MAX))
     }
 }
 

@@ -11,6 +11,7 @@ use super::constants::{Constants, rounded};
 use super::search::Bench;
 use crate::level::Collision;
 use crate::predict::{Fuse, HELD, Physics, ProjectileState};
+use crate::util::portable;
 use crate::util::ring::{Ring, quantile};
 
 /// The trials that are kept, and the fewest that size a spread.
@@ -113,7 +114,8 @@ impl Trials {
             return;
         }
         let scores = |which: usize| self.all.iter().filter_map(move |it| it.1[which]);
-        let loss = |which| scores(which).map(|it| (it.error / FAIR_ERROR).ln_1p()).sum::<f32>();
+        let loss =
+            |which| scores(which).map(|it| portable::ln_1p(it.error / FAIR_ERROR)).sum::<f32>();
         self.favor_told = loss(1) < loss(0);
         let which = usize::from(self.favor_told);
         constants[which].set_in(physics);

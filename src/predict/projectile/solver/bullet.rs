@@ -9,6 +9,7 @@ use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::super::shape::MAX_POINTS;
 use super::contact::{Friction, Manifold, Manifolds, Point, Row, gather_within_reach};
+use crate::util::portable;
 
 const PASSES: usize = 10;
 /// The ball that is swept, as a share of the inner radius. Bullet leaves it to the game.
@@ -35,7 +36,7 @@ pub(super) fn step(body: &mut Body, laws: &Laws) {
     let mut frictions = ArrayVec::<ArrayVec<Friction, MAX_POINTS>, { MAX_PLANES + 1 }>::new();
     for Manifold { plane, points, .. } in manifolds.iter().chain(&predicted) {
         let friction = |point: &Point| {
-            let slip = motion.velocity - plane.velocity + motion.spin.cross(point.arm);
+            let slip = motion.velocity - plane.velocity + portable::cross(motion.spin, point.arm);
             Friction::new(plane, point.arm, slip, inverse_inertia)
         };
         frictions.push(points.iter().map(friction).collect());

@@ -9,6 +9,7 @@ use super::super::body::{Body, LastTick, MAX_PLANES, Plane};
 use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::super::shape::MAX_POINTS;
+use crate::util::portable;
 
 /// One direction in which an impulse acts on one point of the body.
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ pub(super) struct Row {
 impl Row {
     #[inline]
     pub fn new(axis: Vec3A, arm: Vec3A, surface: Vec3A, inverse_inertia: &Mat3A) -> Self {
-        let lever = arm.cross(axis);
+        let lever = portable::cross(arm, axis);
         let turn = *inverse_inertia * lever;
         let mass = (1.0 + turn.dot(lever)).recip();
         Self { axis, lever, turn, mass, surface: surface.dot(axis), impulse: 0.0 }
@@ -91,11 +92,11 @@ impl Friction {
     pub fn new(plane: &Plane, arm: Vec3A, along: Vec3A, inverse_inertia: &Mat3A) -> Self {
         let along = along.reject_from_normalized(plane.normal);
         let first = if along.length_squared() > 1e-6 {
-            along.normalize()
+            along / along.length()
         } else {
             plane.normal.any_orthonormal_vector()
         };
-        let axes = [first, plane.normal.cross(first)];
+        let axes = [first, portable::cross(plane.normal, first)];
         Self(axes.map(|axis| Row::new(axis, arm, plane.velocity, inverse_inertia)))
     }
 

@@ -8,6 +8,7 @@ use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::contact::{Anchor, Manifolds, PatchFriction, gather};
 use super::{Impact, Tick, lifts};
+use crate::util::portable;
 
 /// Passes over the contacts, each of which can undo another.
 const PASSES: usize = 8;
@@ -58,7 +59,8 @@ fn approach(laws: &Laws, motion: &Motion, plane: &Plane) -> f32 {
     let points = laws.hull.lowest_points(motion.rotation, plane.normal);
     let height = |point: &Vec3A| point.dot(plane.normal);
     let nearest = points.into_iter().min_by(|a, b| height(a).total_cmp(&height(b)));
-    -plane.parting(motion) - motion.spin.cross(nearest.unwrap_or_default()).dot(plane.normal)
+    -plane.parting(motion)
+        - portable::cross(motion.spin, nearest.unwrap_or_default()).dot(plane.normal)
 }
 
 /// Bounces off a plane, or settles onto it if the impact is too soft for that.

@@ -8,6 +8,7 @@ use super::super::body::{Body, MAX_PLANES, Plane};
 use super::super::flight::{Motion, turning};
 use super::super::laws::{Laws, SUBSTEPS};
 use super::contact::{Anchor, Manifold, Manifolds, PatchFriction, gather};
+use crate::util::portable;
 
 /// The share of a depth that a step undoes.
 const CORRECTION: f32 = 0.05;
@@ -73,7 +74,10 @@ pub(super) fn step(body: &mut Body, laws: &Laws) {
     motion.turn(laws, laws.tick);
     let bounced = manifolds.iter().any(|it| it.plane.last.rebounds.iter().any(|&it| it > 0.0));
     if !bounced || last_spin.length_squared() <= mean_spin.length_squared() {
-        motion.spin = turning(laws, mean_spin * laws.tick).normalize() * last_spin;
+        motion.spin = portable::rotate(
+            portable::unit_rotation(turning(laws, mean_spin * laws.tick)),
+            last_spin,
+        );
     }
     motion.velocity = laws.dragged(motion.velocity);
     motion.spin *= laws.spin_kept;

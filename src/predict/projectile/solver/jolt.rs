@@ -8,6 +8,7 @@ use super::super::flight::Motion;
 use super::super::laws::Laws;
 use super::super::shape::MAX_POINTS;
 use super::contact::{Friction, Manifold, Manifolds, Row, gather_within_reach};
+use crate::util::portable;
 
 const PASSES: usize = 10;
 /// A body is cast if it moves this share of its inner radius in a step, and may sink by the second.
@@ -90,7 +91,7 @@ fn cast(body: &mut Body, laws: &Laws, start: &Motion) {
     let inverse_inertia = &laws.inverse_inertia_at(motion.rotation);
     let mut normal = Row::new(plane.normal, points[slot], plane.velocity, inverse_inertia);
     let approach = -normal.speed(motion);
-    let slip = motion.velocity - plane.velocity + motion.spin.cross(points[slot]);
+    let slip = motion.velocity - plane.velocity + portable::cross(motion.spin, points[slot]);
     let bounces = approach > laws.bounce_threshold;
     normal.push(motion, if bounces { plane.material.restitution * approach } else { 0.0 });
     let Friction([mut along, _]) = Friction::new(plane, points[slot], slip, inverse_inertia);

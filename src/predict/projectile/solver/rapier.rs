@@ -10,6 +10,7 @@ use super::super::laws::{Laws, SUBSTEPS};
 use super::contact::{Anchor, Manifold, Manifolds, PatchFriction, Point, gather};
 use super::rapier_ball;
 use super::spring::Spring;
+use crate::util::portable;
 
 /// Its sweeps stop a body this many meters inside what it hits.
 const SLOP: f32 = 0.005;
@@ -102,9 +103,12 @@ fn substeps(
 
         motion.spin = laws.limited(motion.spin);
         motion.moved += motion.velocity * seconds;
-        turned = (turning(laws, motion.spin * seconds) * turned).normalize();
+        turned = portable::unit_rotation(portable::product(
+            turning(laws, motion.spin * seconds),
+            turned,
+        ));
         if !laws.hull.is_ball() {
-            motion.rotation = turned * start.rotation;
+            motion.rotation = portable::product(turned, start.rotation);
         }
 
         for (manifold, friction) in manifolds.iter_mut().zip(frictions.iter_mut()) {
@@ -112,7 +116,7 @@ fn substeps(
             let elapsed = substep as f32 * seconds;
             let risen = plane.height_after(motion.moved - start.moved, elapsed) - plane.height;
             // A contact point is fixed to the body, even to a ball, and turns with it.
-            let tilt = turned.conjugate() * plane.normal - plane.normal;
+            let tilt = portable::rotate(turned.conjugate(), plane.normal) - plane.normal;
             for point in &mut manifold.points {
                 point.target = point.gap + risen + tilt.dot(point.arm);
                 point.normal.push(motion, -point.target.max(0.0) * spring.rate);
@@ -121,7 +125,7 @@ fn substeps(
             friction.brake(motion, manifold);
         }
     }
-    motion.rotation = motion.rotation.normalize();
+    motion.rotation = portable::unit_rotation(motion.rotation);
 }
 
 /// Each substep begins with the impulses of the one before.

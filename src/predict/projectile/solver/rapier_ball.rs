@@ -9,6 +9,7 @@ use super::super::body::{LastTick, Plane};
 use super::super::flight::{Motion, turning};
 use super::super::laws::{Laws, SUBSTEPS};
 use super::spring::Spring;
+use crate::util::portable;
 
 /// Solves the contact, which rapier sees, and moves the ball.
 #[inline]
@@ -37,24 +38,24 @@ pub(super) fn step(motion: &mut Motion, plane: &mut Plane, laws: &Laws) {
     for _ in 0..SUBSTEPS {
         // Friction starts from that of the substep before.
         slide += drift + grip;
-        spin = laws.limited(spin + grip.cross(normal) * twirl);
+        spin = laws.limited(spin + portable::cross(grip, normal) * twirl);
         let unpushed = rise + fall;
         risen += (unpushed + spring.impulse(gap, |speed| speed - unpushed)) * seconds;
         slid += slide * seconds;
-        turned = turning(laws, spin * seconds) * turned;
+        turned = portable::product(turning(laws, spin * seconds), turned);
 
         // The contact point is fixed to the ball, and turns away with it.
-        let tilt =
-            2.0 * turned.xyz().cross(normal.into()).length_squared() / turned.length_squared();
+        let tilt = 2.0 * turned.xyz().cross(normal.into()).length_squared()
+            / portable::rotation_length_squared(turned);
         gap = first_gap + risen + lever * tilt;
         load = (-gap.max(0.0) * spring.rate - unpushed).max(0.0);
         rise = unpushed + load;
         pushed |= load > 0.0;
-        let slip = slide + normal.cross(spin) * lever;
+        let slip = slide + portable::cross(normal, spin) * lever;
         let change = (grip - slip * mass).clamp_length_max(material.friction * load) - grip;
         grip += change;
         slide += change;
-        spin += change.cross(normal) * twirl;
+        spin += portable::cross(change, normal) * twirl;
     }
     if pushed && !last.pushed[0] && material.restitution > 0.0 && approach > laws.bounce_threshold {
         let more = (material.restitution * approach - rise).max(-load);

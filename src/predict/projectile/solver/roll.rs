@@ -6,6 +6,7 @@ use glam::Vec3A;
 use super::super::body::Body;
 use super::super::laws::{Laws, Solver};
 use super::{rapier, remembered_share};
+use crate::util::portable;
 
 /// A ball lies on a plane if it is no further above it than this, in meters, and leaves it no
 /// faster than this, in m/s.
@@ -41,10 +42,10 @@ pub(super) fn step(body: &mut Body, laws: &Laws) -> bool {
         spin -= resistance(laws, normal, velocity, spin, weight);
     }
     let turning = laws.inverse_inertia.x * lever;
-    let slip = velocity + normal.cross(spin) * lever;
+    let slip = velocity + portable::cross(normal, spin) * lever;
     let grip = (slip / -(1.0 + turning * lever)).clamp_length_max(plane.material.friction * weight);
     velocity += grip;
-    spin += grip.cross(normal) * turning;
+    spin += portable::cross(grip, normal) * turning;
 
     motion.moved += (before.midpoint(velocity) + plane.velocity) * laws.tick
         + (velocity - before) * laws.head_start;
@@ -70,6 +71,6 @@ pub(super) fn resistance(
 ) -> Vec3A {
     let radius = laws.hull.inner;
     let turning = laws.inverse_inertia.max_element() * radius;
-    let rolling = spin + normal.cross(velocity) * turning;
+    let rolling = spin + portable::cross(normal, velocity) * turning;
     rolling.clamp_length_max(laws.rolling_resistance * weight * (radius.recip() + turning))
 }
