@@ -24,6 +24,18 @@ pub(super) const MAX_SHIFT: f64 = (1 << 28) as f64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CostId(pub(super) u64);
 
+impl CostId {
+    /// The id as a number, for a script or another language.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`Self::to_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct CostArea {
     pub area: Aabb,

@@ -23,6 +23,16 @@ impl LinkId {
     /// Set in the ids of the drops and climbs that the library finds, and in no other.
     pub(super) const LEDGE: u64 = 1 << 63;
 
+    /// The id as a number, for a script or another language.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`Self::to_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// Whether it is a drop or a climb that the library found, and not a link that the game added.
     pub fn is_ledge(self) -> bool {
         self.0 & Self::LEDGE != 0

@@ -7,7 +7,8 @@
 //           an array, only the first needs its size. Later versions add fields only at the end.
 // Batches   Every good entry takes effect. The status and the error tell of the first bad one.
 // Lists     A call fills at most `capacity` entries and sets `*count` to how many there are. If that
-//           is more, it returns SIDESTEP_STATUS_MORE.
+//           is more, it returns SIDESTEP_STATUS_MORE. A text is the list of its bytes and its final
+//           zero, and ends in one even if it is cut short.
 // Units     Lengths, axes and rotations are the game's, as given in SidestepSettings. Times are in
 //           seconds and angles in radians. A yaw is a turn about the game's up axis.
 // Enums     Later versions may add values, so give every switch a default.
@@ -21,6 +22,9 @@
 
 // The budget with which nothing is ever deferred.
 #define SIDESTEP_UNLIMITED 4294967295
+
+// How many snapshots a world keeps.
+#define SIDESTEP_SNAPSHOTS 1024
 
 // The team of a threat that belongs to none.
 #define SIDESTEP_NO_TEAM 4294967295
@@ -93,7 +97,7 @@ enum SidestepBehavior
  {
   // There is no advice.
   SIDESTEP_BEHAVIOR_NONE = 0,
-  // It avoids a blast or an area.
+  // It avoids a blast, a shot, a line of fire or an area.
   SIDESTEP_BEHAVIOR_DODGE = 1,
   // It avoids a vehicle.
   SIDESTEP_BEHAVIOR_FLEE_VEHICLE = 2,
@@ -101,7 +105,7 @@ enum SidestepBehavior
   SIDESTEP_BEHAVIOR_INTERCEPT_PLAYER = 3,
   // It carries out sidestep_go_to or sidestep_follow.
   SIDESTEP_BEHAVIOR_TRAVEL = 4,
-  // A behavior that a game added through the Rust interface.
+  // It goes where sidestep_propose said.
   SIDESTEP_BEHAVIOR_CUSTOM = 5,
   // It makes way for another agent, and then goes back to where it stood.
   SIDESTEP_BEHAVIOR_STEP_ASIDE = 6,
@@ -231,6 +235,58 @@ typedef uint32_t SidestepEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an agent does about the player that it chases.
+enum SidestepRole
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It chases nobody.
+  SIDESTEP_ROLE_NONE = 0,
+  // It runs to cut them off.
+  SIDESTEP_ROLE_CHASING = 1,
+  // It has lost them, and looks where they may be.
+  SIDESTEP_ROLE_SEARCHING = 2,
+  // It holds the way out of a place that a teammate searches.
+  SIDESTEP_ROLE_GUARDING = 3,
+  // It goes to a hiding place beside their route, or waits there.
+  SIDESTEP_ROLE_AMBUSHING = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SidestepRole SidestepRole;
+#else
+typedef uint32_t SidestepRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What keeps an agent from following its route.
+enum SidestepDelay
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Nothing does.
+  SIDESTEP_DELAY_NONE = 0,
+  // It swerves, slows or backs off for another body.
+  SIDESTEP_DELAY_GIVING_WAY = 1,
+  // It waits while others come through a place where only one fits.
+  SIDESTEP_DELAY_TAKING_TURNS = 2,
+  // Other bodies keep it from getting on.
+  SIDESTEP_DELAY_HELD_UP = 3,
+  // It has run into something, and tries another way.
+  SIDESTEP_DELAY_STUCK = 4,
+  // It knows of no way past what is in its way.
+  SIDESTEP_DELAY_BLOCKED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SidestepDelay SidestepDelay;
+#else
+typedef uint32_t SidestepDelay;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What to draw.
 enum SidestepShapeKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -304,6 +360,54 @@ enum SidestepMeaning
 typedef enum SidestepMeaning SidestepMeaning;
 #else
 typedef uint32_t SidestepMeaning;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether there is a throw, or why not.
+enum SidestepThrowAnswer
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // None has been planned yet.
+  SIDESTEP_THROW_ANSWER_NONE = 0,
+  // There is one.
+  SIDESTEP_THROW_ANSWER_FOUND = 1,
+  // The arm does not throw that far.
+  SIDESTEP_THROW_ANSWER_OUT_OF_RANGE = 2,
+  // No throw that was tried gets the blast near enough.
+  SIDESTEP_THROW_ANSWER_BLOCKED = 3,
+  // Those that do would endanger the thrower or a friend.
+  SIDESTEP_THROW_ANSWER_FRIENDS = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SidestepThrowAnswer SidestepThrowAnswer;
+#else
+typedef uint32_t SidestepThrowAnswer;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a grenade gets there.
+enum SidestepThrowStyle
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // On a low arc.
+  SIDESTEP_THROW_STYLE_DIRECT = 0,
+  // Steeper than 40 degrees.
+  SIDESTEP_THROW_STYLE_LOBBED = 1,
+  // Off a wall.
+  SIDESTEP_THROW_STYLE_BANKED = 2,
+  // Downward, and along the ground.
+  SIDESTEP_THROW_STYLE_ROLLED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SidestepThrowStyle SidestepThrowStyle;
+#else
+typedef uint32_t SidestepThrowStyle;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -390,6 +494,8 @@ enum SidestepAreaShape
   SIDESTEP_AREA_SHAPE_CONE = 2,
   // Runs ahead from the position, `width` by `length`.
   SIDESTEP_AREA_SHAPE_LINE = 3,
+  // A band `width` wide around the position, whose middle is `length` away.
+  SIDESTEP_AREA_SHAPE_RING = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -417,6 +523,27 @@ enum SidestepTile
 typedef enum SidestepTile SidestepTile;
 #else
 typedef uint32_t SidestepTile;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a streamed mesh is for.
+enum SidestepPartKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It is walked on and collided with.
+  SIDESTEP_PART_KIND_LEVEL = 0,
+  // A tile of the game's own navmesh, which is walked on whatever its slope, and not collided with.
+  SIDESTEP_PART_KIND_NAVMESH = 1,
+  // It is collided with and not walked on, to go with such tiles.
+  SIDESTEP_PART_KIND_COLLISION = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SidestepPartKind SidestepPartKind;
+#else
+typedef uint32_t SidestepPartKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -466,19 +593,52 @@ typedef struct {
   float action_age;
   // For SIDESTEP_ACTION_MOVE, the move's place in the profile's list.
   uint32_t move_index;
+  // For SIDESTEP_ACTION_LINK, the link.
+  SidestepId link;
+  // For SIDESTEP_BEHAVIOR_CUSTOM, the behavior.
+  SidestepId custom;
 } SidestepAdvice;
 
-// Something that happened in the last update, for animation and voice lines.
+// 0 for no. Any other number is yes, and the library writes 1.
+typedef uint32_t SidestepBool;
+
+// A shape on the ground that hurts: fire, gas or a telegraphed attack.
 typedef struct {
   // The struct's sizeof.
   uint32_t size;
-  // What happened.
-  SidestepEventKind kind;
-  // To whom.
-  SidestepId agent;
-  // The threat or the player, or 0.
-  SidestepId about;
-} SidestepEvent;
+  // A SidestepAreaShape.
+  uint32_t shape;
+  // On the ground.
+  SidestepVec3 position;
+  // Where it points.
+  float yaw;
+  // Along where it points.
+  float length;
+  // Across where it points.
+  float width;
+  // A cone's whole opening.
+  float angle;
+  // How far up it reaches; 0 means 2 m.
+  float height;
+  // Seconds until it hurts.
+  float delay;
+  // Seconds that it lasts; 0 for one strike.
+  float duration;
+  // Dealt once by a strike, or else each second.
+  float damage;
+  // Not 0 if walls do not stop it.
+  SidestepBool through_walls;
+  // How it moves. If this and the next two are 0, they are estimated from what is observed.
+  SidestepVec3 velocity;
+  // How fast its yaw rises.
+  float turn_rate;
+  // How fast its edge moves outward once it hurts.
+  float growth;
+  // Seconds until it stays as it then is; 0 for never.
+  float moves_for;
+  // The agent that causes it and does not avoid it, or 0.
+  SidestepId owner;
+} SidestepArea;
 
 // What the last update did. Work is in the budget's units.
 typedef struct {
@@ -525,6 +685,133 @@ typedef struct {
   // Decides every random draw.
   uint64_t seed;
 } SidestepSettings;
+
+// Something that happened in the last update, for animation and voice lines.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // What happened.
+  SidestepEventKind kind;
+  // To whom.
+  SidestepId agent;
+  // The threat or the player, or 0.
+  SidestepId about;
+} SidestepEvent;
+
+// A gun's cone, or that of eyes. Observe it with the muzzle's position and rotation.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // Where it comes from.
+  SidestepVec3 muzzle;
+  // Where it points.
+  SidestepVec3 aim;
+  // Its whole width seen from above.
+  float cone;
+  // Its whole width seen from the side. With 0 it is aimed up or down at whoever is there.
+  float vertical_cone;
+  // How far it reaches over the ground.
+  float range;
+  // What it deals while it fires.
+  float damage_per_second;
+  // The seconds of detour that a second in it is worth, damage aside.
+  float cost_per_second;
+  // Seconds until it opens fire.
+  float delay;
+  // Seconds that it then lasts; 0 for until it is removed.
+  float duration;
+  // Seconds that each burst lasts; 0 if it never pauses.
+  float burst;
+  // Seconds between bursts.
+  float pause;
+  // Bursts until it reloads; 0 if it never does.
+  uint32_t magazine;
+  // Seconds that reloading takes.
+  float reload;
+  // How fast its yaw rises.
+  float turn_rate;
+  // The whole arc about `aim` at whose ends it turns back; 0 if it turns on.
+  float sweep;
+  // The agent that fires it and does not avoid it, or 0.
+  SidestepId owner;
+} SidestepLineOfFire;
+
+// A place where a lost player may be.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // On the floor.
+  SidestepVec3 place;
+  // Its share of the belief.
+  float share;
+} SidestepBelief;
+
+// A drop, a jump or a ladder.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // Where the feet leave the floor.
+  SidestepVec3 start;
+  // Where they land.
+  SidestepVec3 end;
+  // Seconds from one end to the other.
+  float duration;
+  // Not 0 if it may also be taken from `end` to `start`.
+  SidestepBool both_ways;
+  // The widest body that may take it; 0 means 0.5 m.
+  float max_radius;
+} SidestepLink;
+
+// The first contact of a sweep.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // How much of the sweep was free, from 0 to 1.
+  float fraction;
+  // The surface's normal, pointing at the ball.
+  SidestepVec3 normal;
+  // The surface that a threat kind's `materials` name, up to 65,535; 0 is the usual one.
+  uint32_t surface;
+} SidestepHit;
+
+// Moves a ball's center from `start` to `end` through the game's level, and returns whether it filled
+// in `hit`. A `radius` of 0 casts a ray. A ball that starts in contact is stopped only if it moves
+// further in. It is asked on the thread of the call that needs it, and cannot call any world.
+typedef SidestepBool (*SidestepSweep)(void *user,
+                                      const SidestepVec3 *start,
+                                      const SidestepVec3 *end,
+                                      float radius,
+                                      SidestepHit *hit);
+
+// A place that passes a position query.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // 1 if there is one. If 0, so are the other fields.
+  SidestepBool found;
+  // Where the feet are.
+  SidestepVec3 place;
+  // The product of the query's curves.
+  float score;
+  // 1 if the body must crouch there to have its cover.
+  SidestepBool crouches;
+  // Seconds until the body is there.
+  float arrival;
+} SidestepPosition;
+
+// A corner of a route.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // Where the feet are.
+  SidestepVec3 position;
+  // A body that is here sooner waits until so many seconds have passed.
+  float leave;
+  // The fastest that it walks toward this corner.
+  float speed;
+  // The link by which it goes on from here, or 0.
+  SidestepId link;
+} SidestepWaypoint;
 
 // A threat that reaches a body, or comes within the room that it wants.
 typedef struct {
@@ -573,7 +860,7 @@ typedef struct {
   // The struct's sizeof.
   uint32_t size;
   // 1 if it goes off. If 0, so are the next three fields.
-  uint32_t explodes;
+  SidestepBool explodes;
   // Where it goes off.
   SidestepVec3 position;
   // Seconds until then.
@@ -605,14 +892,26 @@ typedef struct {
   // The struct's sizeof.
   uint32_t size;
   // 1 if the hunter has a way there. If 0, so are the other fields.
-  uint32_t found;
+  SidestepBool found;
   // 1 if the hunter is there first. If 0, this is where it comes closest.
-  uint32_t in_time;
+  SidestepBool in_time;
   // The place.
   SidestepVec3 position;
   // Seconds until the target is there.
   float time;
 } SidestepIntercept;
+
+// Where a thing is expected at some time.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // Seconds from now.
+  float time;
+  // A player's feet, a projectile's center, or the middle of a vehicle's footprint.
+  SidestepVec3 position;
+  // The distance from `position` that holds the truth 90 % of the time.
+  float spread;
+} SidestepForecastPoint;
 
 // Something that the library believes or intends.
 typedef struct {
@@ -644,33 +943,53 @@ typedef struct {
   uint32_t reserved;
 } SidestepShape;
 
-// A shape on the ground that hurts: fire, gas or a telegraphed attack.
+// How to launch a grenade.
 typedef struct {
   // The struct's sizeof.
   uint32_t size;
-  // A SidestepAreaShape.
-  uint32_t shape;
-  // On the ground.
-  SidestepVec3 position;
-  // Where it points.
-  float yaw;
-  // Along where it points.
-  float length;
-  // Across where it points.
-  float width;
-  // A cone's whole opening.
-  float angle;
-  // How far up it reaches; 0 means 2 m.
-  float height;
-  // Seconds until it hurts.
-  float delay;
-  // Seconds that it lasts; 0 for one strike.
-  float duration;
-  // Dealt once by a strike, or else each second.
+  // Unless one was found, the other fields are 0.
+  SidestepThrowAnswer answer;
+  // How it gets there.
+  SidestepThrowStyle style;
+  // Where it leaves the hand.
+  SidestepVec3 from;
+  // At that moment.
+  SidestepVec3 velocity;
+  // Seconds for which it is held first, with its fuse burning.
+  float cook;
+  // Where it is forecast to go off.
+  SidestepVec3 blast_at;
+  // The damage that is expected, if the target does not dodge.
   float damage;
-  // Not 0 if walls do not stop it.
-  uint32_t through_walls;
-} SidestepArea;
+} SidestepThrow;
+
+// A throw to plan.
+typedef struct {
+  // The struct's sizeof.
+  uint32_t size;
+  // Where the grenade is let go.
+  SidestepVec3 hand;
+  // The fastest throw.
+  float max_speed;
+  // The target's feet.
+  SidestepVec3 target;
+  // The target is taken to keep it.
+  SidestepVec3 target_velocity;
+  // The longest that a timed fuse may burn in the hand.
+  float cook;
+  // By what angle the arm may be off.
+  float aim_error;
+  // By what share its speed may be off.
+  float speed_error;
+  // The least share of the blast's damage that is worth a throw; 0 means 0.2.
+  float min_damage;
+  // Seconds until a target who dodges sets off.
+  float dodge_reaction;
+  // How fast they then run; 0 if they do not dodge.
+  float dodge_speed;
+  // Not 0 to drive the target out into the thrower's sight.
+  SidestepBool flush;
+} SidestepThrowRequest;
 
 #ifdef __cplusplus
 extern "C" {
@@ -682,20 +1001,26 @@ SidestepStatus sidestep_advice(SidestepWorld *world,
                                size_t count,
                                SidestepAdvice *advice);
 
-// Lists what happened in the last update.
-SidestepStatus sidestep_events(SidestepWorld *world,
-                               SidestepEvent *events,
-                               size_t capacity,
-                               size_t *count);
+// Reads the `tag` of the entry `index` of an agent's `moves`.
+SidestepStatus sidestep_move_tag(SidestepWorld *world,
+                                 SidestepId agent,
+                                 uint32_t index,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *count);
 
-// Says in a sentence why an agent did or did not react to a threat. It lists the bytes of the text
-// with its final zero, and ends a text that is cut short with one too.
-SidestepStatus sidestep_explain(SidestepWorld *world,
-                                SidestepId agent,
-                                SidestepId threat,
-                                char *text,
-                                size_t capacity,
-                                size_t *count);
+// Adds a batch of areas as threats. A bad entry gets the id 0. `team` may be SIDESTEP_NO_TEAM.
+SidestepStatus sidestep_add_areas(SidestepWorld *world,
+                                  uint32_t team,
+                                  const SidestepArea *areas,
+                                  size_t count,
+                                  SidestepId *ids);
+
+// Gives a live threat another area, which agents need not notice anew. `team` may be SIDESTEP_NO_TEAM.
+SidestepStatus sidestep_replace_area(SidestepWorld *world,
+                                     SidestepId threat,
+                                     uint32_t team,
+                                     const SidestepArea *area);
 
 // Sets the work that each update may spend on forecasting, stamping and planning, in units of about
 // 1,000 instructions. The most urgent goes first, and the rest waits for a later update.
@@ -734,16 +1059,35 @@ SidestepStatus sidestep_world_to_baked(SidestepWorld *world,
                                        size_t capacity,
                                        size_t *count);
 
-// Adds a closed door, or a wall that can break. The grid within 3 m is baked again in this call.
-SidestepStatus sidestep_add_obstacle(SidestepWorld *world,
-                                     const SidestepVec3 *vertices,
-                                     size_t vertex_count,
-                                     const uint32_t *indices,
-                                     size_t index_count,
-                                     SidestepId *obstacle);
+// Makes a world with no ground yet, for a level that is streamed in parts. `settings` may be NULL.
+SidestepStatus sidestep_world_empty(const SidestepSettings *settings, SidestepWorld **world);
 
-// Removes an obstacle. The grid within 3 m is baked again in this call.
-SidestepStatus sidestep_remove_obstacle(SidestepWorld *world, SidestepId obstacle);
+// Adds a behavior of the game's own, for the profiles that list `name` under `custom`.
+SidestepStatus sidestep_add_behavior(SidestepWorld *world, const char *name, SidestepId *custom);
+
+// Says where such a behavior would have an agent go and stay, at a `pace` from 0.05 to 1 of its top
+// speed. It competes as the profile says, from the agent's next choice until it is withdrawn.
+SidestepStatus sidestep_propose(SidestepWorld *world,
+                                SidestepId agent,
+                                SidestepId custom,
+                                const SidestepVec3 *destination,
+                                float pace);
+
+// Takes back what sidestep_propose said.
+SidestepStatus sidestep_withdraw(SidestepWorld *world, SidestepId agent, SidestepId custom);
+
+// Reads one of such a behavior's `settings` in an agent's profile.
+SidestepStatus sidestep_custom_setting(SidestepWorld *world,
+                                       SidestepId agent,
+                                       SidestepId custom,
+                                       const char *name,
+                                       float *value);
+
+// Lists what happened in the last update.
+SidestepStatus sidestep_events(SidestepWorld *world,
+                               SidestepEvent *events,
+                               size_t capacity,
+                               size_t *count);
 
 // Loads a profile from the RON `text` of the file `name`, or a shipped one if `text` is NULL.
 // Its `extends` may name a shipped profile or a file that was loaded before; the disk is not read.
@@ -755,24 +1099,111 @@ SidestepStatus sidestep_load_profile(SidestepWorld *world,
                                      const char *text,
                                      SidestepId *id);
 
-// Loads a kind of projectile or vehicle from the RON `text` of the file `name`, or "frag" or "truck"
+// Loads a kind of projectile or vehicle from the RON `text` of the file `name`, or a shipped one
 // if `text` is NULL. Loading a name again keeps its id, and changes the threats added from then on.
 SidestepStatus sidestep_load_threat_kind(SidestepWorld *world,
                                          const char *name,
                                          const char *text,
                                          SidestepId *id);
 
+// Loads a position query from the RON `text` of the file `name`, or "cover", "flank" or "retreat" if
+// `text` is NULL. Loading a name again keeps its id, and changes the orders given from then on.
+SidestepStatus sidestep_load_position_query(SidestepWorld *world,
+                                            const char *name,
+                                            const char *text,
+                                            SidestepId *id);
+
+// Adds a line of fire as a threat. `team` may be SIDESTEP_NO_TEAM.
+SidestepStatus sidestep_add_line_of_fire(SidestepWorld *world,
+                                         uint32_t team,
+                                         const SidestepLineOfFire *line,
+                                         SidestepId *threat);
+
+// Gives a live threat another line, which agents need not notice anew. `team` may be SIDESTEP_NO_TEAM.
+SidestepStatus sidestep_replace_line_of_fire(SidestepWorld *world,
+                                             SidestepId threat,
+                                             uint32_t team,
+                                             const SidestepLineOfFire *line);
+
+// Finds the first of a shooter's team who would be hit if it fired along a line for the next `seconds`,
+// or 0.
+SidestepStatus sidestep_friend_in_line(SidestepWorld *world,
+                                       SidestepId shooter,
+                                       const SidestepLineOfFire *line,
+                                       float seconds,
+                                       SidestepId *teammate);
+
+// Reads what an agent does about the player that it chases.
+SidestepStatus sidestep_role_of(SidestepWorld *world, SidestepId agent, SidestepRole *role);
+
+// Lists where a team takes a lost player to be, as places a meter apart. It is empty while none of the
+// team searches.
+SidestepStatus sidestep_whereabouts(SidestepWorld *world,
+                                    SidestepId player,
+                                    uint32_t team,
+                                    SidestepBelief *beliefs,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Tells a team that a player has given themselves away at a place. Its search starts over from there.
+SidestepStatus sidestep_report_noise(SidestepWorld *world,
+                                     SidestepId player,
+                                     uint32_t team,
+                                     const SidestepVec3 *place);
+
+// Tells of a route that a player has taken before. The latest twelve are kept.
+SidestepStatus sidestep_add_player_route(SidestepWorld *world,
+                                         SidestepId player,
+                                         const SidestepVec3 *route,
+                                         size_t count);
+
+// Lists the corners of one of those routes, where `index` 0 is the oldest. It is empty past the last.
+SidestepStatus sidestep_player_route(SidestepWorld *world,
+                                     SidestepId player,
+                                     uint32_t index,
+                                     SidestepVec3 *route,
+                                     size_t capacity,
+                                     size_t *count);
+
 // Stops learning physics and spreads if `learning` is 0, or else resumes. What has been learned
 // stays in use.
-SidestepStatus sidestep_set_learning(SidestepWorld *world, uint32_t learning);
+SidestepStatus sidestep_set_learning(SidestepWorld *world, SidestepBool learning);
 
-// Lists the text of a threat kind's file, with what has been learned of a live threat's kind. It
-// ends in a zero, which is counted.
+// Lists the text of a threat kind's file, with what has been learned of a live threat's kind.
 SidestepStatus sidestep_learned_kind(SidestepWorld *world,
                                      SidestepId threat,
                                      char *text,
                                      size_t capacity,
                                      size_t *count);
+
+// Adds a link. `tag` may be NULL, or the game's name for the move.
+SidestepStatus sidestep_add_link(SidestepWorld *world,
+                                 const SidestepLink *link,
+                                 const char *tag,
+                                 SidestepId *id);
+
+// Removes a link.
+SidestepStatus sidestep_remove_link(SidestepWorld *world, SidestepId id);
+
+// Reads a link that was added, or a ledge that the library found.
+SidestepStatus sidestep_link(SidestepWorld *world, SidestepId id, SidestepLink *link);
+
+// Reads the tag of a link. That of a ledge is "drop" or "climb".
+SidestepStatus sidestep_link_tag(SidestepWorld *world,
+                                 SidestepId id,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Makes the floor in the box between two corners count `cost` times its length, from 1 to 32.
+SidestepStatus sidestep_add_cost(SidestepWorld *world,
+                                 const SidestepVec3 *corner,
+                                 const SidestepVec3 *opposite,
+                                 float cost,
+                                 SidestepId *id);
+
+// Takes back what sidestep_add_cost did.
+SidestepStatus sidestep_remove_cost(SidestepWorld *world, SidestepId id);
 
 // Orders an agent to a place, by a route of the library's. Repeating it changes nothing.
 SidestepStatus sidestep_go_to(SidestepWorld *world, SidestepId agent, const SidestepVec3 *place);
@@ -814,16 +1245,126 @@ SidestepStatus sidestep_set_fact(SidestepWorld *world,
 SidestepStatus sidestep_set_noticed(SidestepWorld *world,
                                     SidestepId agent,
                                     SidestepId threat,
-                                    uint32_t noticed);
+                                    SidestepBool noticed);
 
 // Says whether an agent with `perception: Game` sees the player that it chases.
-SidestepStatus sidestep_set_player_seen(SidestepWorld *world, SidestepId agent, uint32_t seen);
+SidestepStatus sidestep_set_player_seen(SidestepWorld *world, SidestepId agent, SidestepBool seen);
 
 // Names the places that a player is likely to head for, such as objectives and exits.
 SidestepStatus sidestep_set_player_goals(SidestepWorld *world,
                                          SidestepId player,
                                          const SidestepVec3 *goals,
                                          size_t count);
+
+// Puts an agent on a team, which hears its warnings and whose threats count as friendly.
+SidestepStatus sidestep_set_team(SidestepWorld *world, SidestepId agent, uint32_t team);
+
+// Switches one of an agent's behaviors off, or on again. `behavior` is a SidestepBehavior.
+SidestepStatus sidestep_set_enabled(SidestepWorld *world,
+                                    SidestepId agent,
+                                    uint32_t behavior,
+                                    SidestepBool enabled);
+
+// Adds a closed door, or a wall that can break. The grid within 3 m is baked again in this call.
+SidestepStatus sidestep_add_obstacle(SidestepWorld *world,
+                                     const SidestepVec3 *vertices,
+                                     size_t vertex_count,
+                                     const uint32_t *indices,
+                                     size_t index_count,
+                                     SidestepId *obstacle);
+
+// Removes an obstacle. The grid within 3 m is baked again in this call.
+SidestepStatus sidestep_remove_obstacle(SidestepWorld *world, SidestepId obstacle);
+
+// Adds an obstacle that is collided with at once, and baked under the budget over the next updates.
+SidestepStatus sidestep_queue_obstacle(SidestepWorld *world,
+                                       const SidestepVec3 *vertices,
+                                       size_t vertex_count,
+                                       const uint32_t *indices,
+                                       size_t index_count,
+                                       SidestepId *obstacle);
+
+// Bakes a mesh for sidestep_add_part. Other calls go on meanwhile, so make this one on another thread.
+// `kind` is a SidestepPartKind. `radius` is that of the agents that a navmesh was made for.
+SidestepStatus sidestep_bake_part(SidestepWorld *world,
+                                  const SidestepVec3 *vertices,
+                                  size_t vertex_count,
+                                  const uint32_t *indices,
+                                  size_t index_count,
+                                  uint32_t kind,
+                                  float radius,
+                                  SidestepId *baked);
+
+// Adds a part that was baked, under a new id. Only where it meets others is baked in this call.
+SidestepStatus sidestep_add_part(SidestepWorld *world, SidestepId baked, SidestepId *part);
+
+// Removes a part or an obstacle, or drops a part that was baked and not added. Where an obstacle
+// was is baked under the budget.
+SidestepStatus sidestep_remove_part(SidestepWorld *world, SidestepId part);
+
+// Says whether routes have yet to catch up with an obstacle.
+SidestepStatus sidestep_is_baking(SidestepWorld *world, SidestepBool *baking);
+
+// Bakes all that waits in this call.
+SidestepStatus sidestep_finish_baking(SidestepWorld *world);
+
+// Moves the world's origin to the point `by`: what was at p is now at p - by. Every id stays valid.
+SidestepStatus sidestep_shift_origin(SidestepWorld *world, const SidestepVec3 *by);
+
+// Makes a world with no ground yet, whose bounces and sight lines the game's physics answers. Add the
+// navmesh as parts. `sweep` and `user` are kept until the world is freed. `settings` may be NULL.
+SidestepStatus sidestep_world_with_physics(const SidestepSettings *settings,
+                                           SidestepSweep sweep,
+                                           void *user,
+                                           SidestepWorld **world);
+
+// Orders an agent to take and hold the best position of a query, hidden from the eyes of `enemies` and
+// in sight of `targets`. Repeat it as those move: the agent keeps its position while that does.
+SidestepStatus sidestep_take_position(SidestepWorld *world,
+                                      SidestepId agent,
+                                      SidestepId query,
+                                      const SidestepVec3 *enemies,
+                                      size_t enemy_count,
+                                      const SidestepVec3 *targets,
+                                      size_t target_count);
+
+// Reads the position that an agent goes to or holds.
+SidestepStatus sidestep_position_of(SidestepWorld *world,
+                                    SidestepId agent,
+                                    SidestepPosition *position);
+
+// Asks for an agent's best positions, and leaves its order as it is. The event POSITIONS_FOUND tells
+// when sidestep_positions has them.
+SidestepStatus sidestep_ask_positions(SidestepWorld *world,
+                                      SidestepId agent,
+                                      SidestepId query,
+                                      const SidestepVec3 *enemies,
+                                      size_t enemy_count,
+                                      const SidestepVec3 *targets,
+                                      size_t target_count);
+
+// Lists the answer to sidestep_ask_positions, the best first.
+SidestepStatus sidestep_positions(SidestepWorld *world,
+                                  SidestepId agent,
+                                  SidestepPosition *positions,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Lists the timed route to the entry `index` of sidestep_positions.
+SidestepStatus sidestep_position_route(SidestepWorld *world,
+                                       SidestepId agent,
+                                       uint32_t index,
+                                       SidestepWaypoint *route,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Says how the entry `index` of sidestep_positions scores, term by term, in meters.
+SidestepStatus sidestep_explain_position(SidestepWorld *world,
+                                         SidestepId agent,
+                                         uint32_t index,
+                                         char *text,
+                                         size_t capacity,
+                                         size_t *count);
 
 // Finds the worst danger to a body that stands at each of a batch of places between two times, in
 // seconds from now. `until` may be infinite.
@@ -867,8 +1408,20 @@ SidestepStatus sidestep_plan_intercept(SidestepWorld *world,
                                        size_t capacity,
                                        size_t *count);
 
+// Says in a sentence why an agent did or did not react to a threat.
+SidestepStatus sidestep_explain(SidestepWorld *world,
+                                SidestepId agent,
+                                SidestepId threat,
+                                char *text,
+                                size_t capacity,
+                                size_t *count);
+
+// Reads what keeps an agent from following its route.
+SidestepStatus sidestep_delay(SidestepWorld *world, SidestepId agent, SidestepDelay *delay);
+
 // Begins a recording for `sidestep view`, of at most `max_bytes` (4 KiB to 1 GiB). A file that is
-// full, or is there already, is kept as NAME.previous.EXTENSION.
+// full, or is there already, is kept as NAME.previous.EXTENSION. With a NULL `path` it is kept in
+// memory, for sidestep_recording.
 SidestepStatus sidestep_record_start(SidestepWorld *world, const char *path, size_t max_bytes);
 
 // Records the last update. With no recording begun, this and the next two calls do nothing.
@@ -886,6 +1439,48 @@ SidestepStatus sidestep_record_hurt(SidestepWorld *world,
 // Ends the recording. So does freeing the world.
 SidestepStatus sidestep_record_stop(SidestepWorld *world);
 
+// Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.
+SidestepStatus sidestep_recording(SidestepWorld *world,
+                                  SidestepBool previous,
+                                  uint8_t *bytes,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Lists the corners of an agent's route that are still ahead.
+SidestepStatus sidestep_waypoints(SidestepWorld *world,
+                                  SidestepId agent,
+                                  SidestepWaypoint *route,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Finds the cheapest route for a body of some `radius` and `speed`, whatever the danger. The list is
+// empty if there is none.
+SidestepStatus sidestep_find_route(SidestepWorld *world,
+                                   const SidestepVec3 *start,
+                                   const SidestepVec3 *goal,
+                                   float radius,
+                                   float speed,
+                                   SidestepWaypoint *route,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Lists where a player is expected within `seconds`.
+SidestepStatus sidestep_player_forecast(SidestepWorld *world,
+                                        SidestepId player,
+                                        float seconds,
+                                        SidestepForecastPoint *points,
+                                        size_t capacity,
+                                        size_t *count);
+
+// Lists where a projectile or a vehicle is expected within `seconds`, from 0 to 60, or until it goes
+// off. The list is empty for any other threat, and until the first forecast.
+SidestepStatus sidestep_threat_forecast(SidestepWorld *world,
+                                        SidestepId threat,
+                                        float seconds,
+                                        SidestepForecastPoint *points,
+                                        size_t capacity,
+                                        size_t *count);
+
 // Lists versioned bytes that hold all that changes while the world runs: agents, players, threats,
 // plans and obstacles. The level, the profiles, the threat kinds and the budget are left out.
 SidestepStatus sidestep_save(SidestepWorld *world, uint8_t *bytes, size_t capacity, size_t *count);
@@ -899,12 +1494,29 @@ SidestepStatus sidestep_restore_on_any_level(SidestepWorld *world,
                                              const uint8_t *bytes,
                                              size_t byte_count);
 
+// Reads what differs from when the last restored save was written, a line for each. If the text is
+// empty, the world goes on bit for bit.
+SidestepStatus sidestep_restore_report(SidestepWorld *world,
+                                       char *text,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Keeps this moment in a `slot` below SIDESTEP_SNAPSHOTS, for rollback. It is far cheaper than a save.
+SidestepStatus sidestep_snapshot(SidestepWorld *world,
+                                 uint32_t slot);
+
+// Goes on, bit for bit, from the moment in a `slot`, which keeps it.
+SidestepStatus sidestep_roll_back(SidestepWorld *world, uint32_t slot);
+
 // Frees a world and all that is in it. NULL is allowed, and does nothing.
 SidestepStatus sidestep_world_free(SidestepWorld *world);
 
 // Moves the clock on by `dt` seconds, which may be 0, and renews all advice. Whatever was added,
 // observed or ordered since the last update describes this moment.
 SidestepStatus sidestep_update(SidestepWorld *world, float dt);
+
+// Reads the sum of all updates' `dt`, in seconds.
+SidestepStatus sidestep_time(SidestepWorld *world, double *time);
 
 // Lists shapes that show the danger, the forecasts and the routes. It takes far longer than an update.
 SidestepStatus sidestep_debug_shapes(SidestepWorld *world,
@@ -932,7 +1544,8 @@ SidestepStatus sidestep_add_players(SidestepWorld *world,
                                     size_t count,
                                     SidestepId *ids);
 
-// Adds a batch of projectiles or vehicles of one kind. A bad entry gets the id 0.
+// Adds a batch of projectiles or vehicles of one kind. A bad entry gets the id 0. `team` may be
+// SIDESTEP_NO_TEAM.
 //
 // A threat that is not observed follows its forecast. Remove a vehicle when it is gone; other
 // threats remove themselves ten seconds after they are over and were last observed.
@@ -943,12 +1556,44 @@ SidestepStatus sidestep_add_threats(SidestepWorld *world,
                                     size_t count,
                                     SidestepId *ids);
 
-// Adds a batch of areas as threats. A bad entry gets the id 0.
-SidestepStatus sidestep_add_areas(SidestepWorld *world,
-                                  uint32_t team,
-                                  const SidestepArea *areas,
-                                  size_t count,
-                                  SidestepId *ids);
+// Adds a projectile or a vehicle that an agent causes. It is of that agent's team, and the agent avoids
+// only its blast.
+SidestepStatus sidestep_add_owned_threat(SidestepWorld *world,
+                                         SidestepId kind,
+                                         SidestepId owner,
+                                         const SidestepMotion *motion,
+                                         SidestepId *threat);
+
+// Adds a vehicle that will drive through the corners of a `path` at `speed` and stop at the last,
+// whatever stands in its way. `team` may be SIDESTEP_NO_TEAM.
+SidestepStatus sidestep_add_vehicle_on_path(SidestepWorld *world,
+                                            SidestepId kind,
+                                            uint32_t team,
+                                            const SidestepMotion *motion,
+                                            const SidestepVec3 *path,
+                                            size_t path_count,
+                                            float speed,
+                                            SidestepId *threat);
+
+// Adds a crate or a barrel that is pushed about. Agents walk round it and shelter behind it, and nothing
+// is baked. `position` is the middle of its bottom, and its `length` points along `yaw`. Observe and
+// remove it as a threat.
+SidestepStatus sidestep_add_prop(SidestepWorld *world,
+                                 const SidestepVec3 *position,
+                                 float yaw,
+                                 float width,
+                                 float height,
+                                 float length,
+                                 SidestepId *prop);
+
+// Gives a live threat the blast, physics and body of a kind. Its motion and its burning fuse stay.
+SidestepStatus sidestep_retune(SidestepWorld *world, SidestepId threat, SidestepId kind);
+
+// Lists all agents, then all players, then all threats, as after loading a game.
+SidestepStatus sidestep_things(SidestepWorld *world,
+                               SidestepId *ids,
+                               size_t capacity,
+                               size_t *count);
 
 // Reports how a batch of agents, players and threats move.
 SidestepStatus sidestep_observe(SidestepWorld *world,
@@ -958,6 +1603,25 @@ SidestepStatus sidestep_observe(SidestepWorld *world,
 
 // Removes a batch of agents, players and threats.
 SidestepStatus sidestep_remove(SidestepWorld *world, const SidestepId *ids, size_t count);
+
+// Orders an agent to throw one grenade of a kind at a player, as soon as it has a good throw of at most
+// `max_speed`. On the event THREW, launch it as sidestep_throw_of says.
+SidestepStatus sidestep_throw_at(SidestepWorld *world,
+                                 SidestepId agent,
+                                 SidestepId player,
+                                 SidestepId kind,
+                                 float max_speed);
+
+// Reads an agent's latest throw, with its arm's error, or why it has none.
+SidestepStatus sidestep_throw_of(SidestepWorld *world, SidestepId agent, SidestepThrow *launch);
+
+// Plans a throw in this call, with no agent. The blast spares the thrower and the feet of `friends`.
+SidestepStatus sidestep_plan_throw(SidestepWorld *world,
+                                   SidestepId kind,
+                                   const SidestepThrowRequest *request,
+                                   const SidestepVec3 *friends,
+                                   size_t friend_count,
+                                   SidestepThrow *launch);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,15 +1,13 @@
-//! What the library tells the game: advice, events and reasons.
+//! How each agent should move.
 
 use std::ffi::c_char;
 
-use sidestep::{
-    Action, Advice, AgentId, Behavior, Event, EventKind, Outcome, PathAnswer, ThreatId,
-};
+use sidestep::{Action, Advice, AgentId, Behavior, Outcome, PathAnswer};
 
-use crate::ids::{Id, SidestepId};
-use crate::memory::{self, Output, growing, terminated};
+use crate::ids::{CustomId, Id, SidestepId};
+use crate::memory::{self, Output, give_text, growing};
 use crate::session::{Session, SidestepWorld, with};
-use crate::status::{SidestepStatus, batch};
+use crate::status::{Fault, SidestepStatus, batch};
 use crate::unmapped::unmapped;
 use crate::values::SidestepVec3;
 
@@ -43,7 +41,7 @@ pub enum SidestepBehavior {
     /// There is no advice.
     #[default]
     None = 0,
-    /// It avoids a blast or an area.
+    /// It avoids a blast, a shot, a line of fire or an area.
     Dodge = 1,
     /// It avoids a vehicle.
     FleeVehicle = 2,
@@ -51,7 +49,7 @@ pub enum SidestepBehavior {
     InterceptPlayer = 3,
     /// It carries out sidestep_go_to or sidestep_follow.
     Travel = 4,
-    /// A behavior that a game added through the Rust interface.
+    /// It goes where sidestep_propose said.
     Custom = 5,
     /// It makes way for another agent, and then goes back to where it stood.
     StepAside = 6,
@@ -133,6 +131,10 @@ pub struct SidestepAdvice {
     pub action_age: f32,
     /// For SIDESTEP_ACTION_MOVE, the move's place in the profile's list.
     pub move_index: u32,
+    /// For SIDESTEP_ACTION_LINK, the link.
+    pub link: SidestepId,
+    /// For SIDESTEP_BEHAVIOR_CUSTOM, the behavior.
+    pub custom: SidestepId,
 }
 growing!(SidestepAdvice, 88);
 
@@ -187,103 +189,13 @@ impl SidestepAdvice {
             urgency: advice.urgency,
             action_age: (world.time() - advice.action_start) as f32,
             move_index: if let Action::Move(index) = advice.action { index as u32 } else { 0 },
+            link: if let Action::Link(link) = advice.action { link.pack() } else { 0 },
+            custom: if let Behavior::Custom(index) = advice.behavior {
+                CustomId(index.into()).pack()
+            } else {
+                0
+            },
         }
-    }
-}
-
-/// What happened to an agent.
-#[repr(u32)]
-#[derive(Clone, Copy)]
-pub enum SidestepEventKind {
-    /// It noticed a threat, and acts after its reaction time.
-    ThreatNoticed = 0,
-    /// It warned its team of a threat.
-    Shouted = 1,
-    /// It began to avoid a threat of any kind.
-    DodgeBegun = 2,
-    /// It stopped avoiding threats.
-    DodgeEnded = 3,
-    /// It found no way to stay unhurt.
-    Trapped = 4,
-    /// It came within reach of the player that it chases.
-    PlayerReached = 5,
-    /// It dropped its chase.
-    GaveUp = 6,
-    /// It got to the end of sidestep_go_to or sidestep_follow.
-    Arrived = 7,
-    /// Something is in its way, and it found no way round. It keeps its order, and tries again.
-    Blocked = 8,
-    /// It got to the position that it was ordered to take.
-    PositionTaken = 9,
-    /// Its position no longer does, and it looks for another.
-    PositionLost = 10,
-    /// No place passes the query of its order.
-    NoPosition = 11,
-    /// A position query has been answered.
-    PositionsFound = 12,
-    /// It has a throw at a player, and the fuse burns.
-    ThrowBegun = 13,
-    /// The grenade leaves its hand.
-    Threw = 14,
-    /// It has no throw. It keeps the order, and tries again.
-    NoThrow = 15,
-    /// It has lost the player that it chases, and begins to search.
-    PlayerLost = 16,
-    /// It or its team has sensed them again.
-    PlayerFound = 17,
-    /// It holds an exit while a teammate searches behind it.
-    GuardsExit = 18,
-    /// It goes to lie in wait for a player.
-    AmbushSet = 19,
-    /// It comes out.
-    AmbushSprung = 20,
-    /// It gives the ambush up.
-    AmbushDropped = 21,
-}
-
-/// Something that happened in the last update, for animation and voice lines.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct SidestepEvent {
-    /// The struct's sizeof.
-    pub size: u32,
-    /// What happened.
-    pub kind: SidestepEventKind,
-    /// To whom.
-    pub agent: SidestepId,
-    /// The threat or the player, or 0.
-    pub about: SidestepId,
-}
-growing!(SidestepEvent, 24);
-
-impl SidestepEvent {
-    fn outward(event: &Event) -> Self {
-        let (kind, about) = match event.kind {
-            EventKind::ThreatNoticed(id) => (SidestepEventKind::ThreatNoticed, id.pack()),
-            EventKind::Shouted(id) => (SidestepEventKind::Shouted, id.pack()),
-            EventKind::DodgeBegun(id) => (SidestepEventKind::DodgeBegun, id.pack()),
-            EventKind::DodgeEnded(id) => (SidestepEventKind::DodgeEnded, id.pack()),
-            EventKind::Trapped(id) => (SidestepEventKind::Trapped, id.pack()),
-            EventKind::PlayerReached(id) => (SidestepEventKind::PlayerReached, id.pack()),
-            EventKind::GaveUp(id) => (SidestepEventKind::GaveUp, id.pack()),
-            EventKind::Arrived => (SidestepEventKind::Arrived, 0),
-            EventKind::Blocked => (SidestepEventKind::Blocked, 0),
-            EventKind::PositionTaken => (SidestepEventKind::PositionTaken, 0),
-            EventKind::PositionLost => (SidestepEventKind::PositionLost, 0),
-            EventKind::NoPosition => (SidestepEventKind::NoPosition, 0),
-            EventKind::PositionsFound => (SidestepEventKind::PositionsFound, 0),
-            EventKind::ThrowBegun(id) => (SidestepEventKind::ThrowBegun, id.pack()),
-            EventKind::Threw(id) => (SidestepEventKind::Threw, id.pack()),
-            EventKind::NoThrow(id) => (SidestepEventKind::NoThrow, id.pack()),
-            EventKind::PlayerLost(id) => (SidestepEventKind::PlayerLost, id.pack()),
-            EventKind::PlayerFound(id) => (SidestepEventKind::PlayerFound, id.pack()),
-            EventKind::GuardsExit(id) => (SidestepEventKind::GuardsExit, id.pack()),
-            EventKind::AmbushSet(id) => (SidestepEventKind::AmbushSet, id.pack()),
-            EventKind::AmbushSprung(id) => (SidestepEventKind::AmbushSprung, id.pack()),
-            EventKind::AmbushDropped(id) => (SidestepEventKind::AmbushDropped, id.pack()),
-            _ => unmapped(event.kind),
-        };
-        Self { size: 0, kind, agent: event.agent.pack(), about }
     }
 }
 
@@ -313,36 +225,22 @@ pub unsafe extern "C" fn sidestep_advice(
     })
 }
 
-/// Lists what happened in the last update.
+/// Reads the `tag` of the entry `index` of an agent's `moves`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sidestep_events(
-    world: *mut SidestepWorld,
-    events: *mut SidestepEvent,
-    capacity: usize,
-    count: *mut usize,
-) -> SidestepStatus {
-    with(world, |session| {
-        // SAFETY: the rule for pointers.
-        let list = unsafe { Output::growing("events", events, capacity)?.counted(count)? };
-        list.fill(session.world.events().iter().map(SidestepEvent::outward))
-    })
-}
-
-/// Says in a sentence why an agent did or did not react to a threat. It lists the bytes of the text
-/// with its final zero, and ends a text that is cut short with one too.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sidestep_explain(
+pub unsafe extern "C" fn sidestep_move_tag(
     world: *mut SidestepWorld,
     agent: SidestepId,
-    threat: SidestepId,
+    index: u32,
     text: *mut c_char,
     capacity: usize,
     count: *mut usize,
 ) -> SidestepStatus {
     with(world, |session| {
+        let tag = || {
+            let tag = session.world.profile_of(AgentId::unpack(agent)?)?.move_tag(index as usize);
+            tag.map(str::to_owned).ok_or_else(|| Fault::invalid("index", "is past its last move"))
+        };
         // SAFETY: the rule for pointers.
-        let list = unsafe { Output::plain("text", text.cast::<u8>(), capacity)?.counted(count)? };
-        let why = session.world.explain(AgentId::unpack(agent)?, ThreatId::unpack(threat)?);
-        list.fill(terminated(why.to_string(), capacity))
+        unsafe { give_text((text, capacity, count), tag) }
     })
 }

@@ -1,10 +1,9 @@
-//! Making a world from a level, and changing that level.
+//! Making a world from a level.
 
 use sidestep::level::{Level, Tile, TileMap};
-use sidestep::nav::{GridSettings, PartId, Terrain};
+use sidestep::nav::{GridSettings, Terrain};
 use sidestep::{Coordinates, Settings, World};
 
-use crate::ids::{Id, SidestepId};
 use crate::memory::{self, Input, Output, growing};
 use crate::session::{self, SidestepWorld, with};
 use crate::status::{Fault, Result, SidestepStatus, guard};
@@ -120,7 +119,7 @@ impl SidestepSettings {
     }
 }
 
-unsafe fn create(
+pub(crate) unsafe fn create(
     settings: *const SidestepSettings,
     world: *mut *mut SidestepWorld,
     terrain: impl FnOnce(Coordinates, &GridSettings) -> Result<Terrain>,
@@ -140,7 +139,7 @@ unsafe fn create(
     })
 }
 
-unsafe fn mesh(
+pub(crate) unsafe fn mesh(
     game: Coordinates,
     (vertices, vertex_count): (*const SidestepVec3, usize),
     (indices, index_count): (*const u32, usize),
@@ -235,47 +234,12 @@ pub unsafe extern "C" fn sidestep_world_to_baked(
     })
 }
 
-/// Adds a closed door, or a wall that can break. The grid within 3 m is baked again in this call.
+/// Makes a world with no ground yet, for a level that is streamed in parts. `settings` may be NULL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sidestep_add_obstacle(
-    world: *mut SidestepWorld,
-    vertices: *const SidestepVec3,
-    vertex_count: usize,
-    indices: *const u32,
-    index_count: usize,
-    obstacle: *mut SidestepId,
+pub unsafe extern "C" fn sidestep_world_empty(
+    settings: *const SidestepSettings,
+    world: *mut *mut SidestepWorld,
 ) -> SidestepStatus {
-    with(world, |session| {
-        // SAFETY: the rule for pointers.
-        let (mut out, shape) = unsafe {
-            let shape = mesh(session.game, (vertices, vertex_count), (indices, index_count))?;
-            (Output::plain("obstacle", obstacle, 1)?, shape)
-        };
-        out.set(0, edit_at_once(&mut session.world, |terrain| terrain.add_obstacle(shape))?.pack());
-        Ok(())
-    })
-}
-
-/// Removes an obstacle. The grid within 3 m is baked again in this call.
-#[unsafe(no_mangle)]
-pub extern "C" fn sidestep_remove_obstacle(
-    world: *mut SidestepWorld,
-    obstacle: SidestepId,
-) -> SidestepStatus {
-    with(world, |session| {
-        let obstacle = PartId::unpack(obstacle)?;
-        Ok(edit_at_once(&mut session.world, |terrain| terrain.remove_part(obstacle))?)
-    })
-}
-
-/// These callers have no `finish_baking`, so an edit is baked in its call.
-fn edit_at_once<T>(
-    world: &mut sidestep::World,
-    edit: impl FnOnce(&mut sidestep::nav::Terrain) -> T,
-) -> T {
-    world.edit_terrain(|terrain| {
-        let result = edit(terrain);
-        terrain.finish_baking();
-        result
-    })
+    // SAFETY: the rule for pointers.
+    unsafe { create(settings, world, |_, grid| Ok(Terrain::empty(grid)?)) }
 }

@@ -1,14 +1,15 @@
-//! Profiles and threat kinds, from texts that the game has read itself.
+//! Profiles, threat kinds and position queries, from texts that the game has read itself.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::path::{Component, Path, PathBuf};
 
+use sidestep::position::PositionQuery;
 use sidestep::predict::ThreatKind;
 use sidestep::{Profile, ProfileId, World};
 
-use crate::ids::{Id, KindId, SidestepId, not_a};
+use crate::ids::{Id, KindId, QueryId, SidestepId, not_a};
 use crate::memory::{self, Output};
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{Result, SidestepStatus};
@@ -17,6 +18,7 @@ use crate::status::{Result, SidestepStatus};
 pub(crate) struct Files {
     profiles: BTreeMap<PathBuf, Loaded>,
     kinds: Vec<(PathBuf, ThreatKind)>,
+    queries: Vec<(PathBuf, PositionQuery)>,
 }
 
 struct Loaded {
@@ -43,25 +45,34 @@ fn key(name: &str) -> PathBuf {
     key
 }
 
+/// Reads a text, or finds a shipped file, and returns its place in a list. A name keeps its place.
+fn keep<T>(
+    list: &mut Vec<(PathBuf, T)>,
+    (name, text): (&str, Option<&str>),
+    [parse, shipped]: [fn(&str) -> sidestep::Result<T>; 2],
+) -> Result<usize> {
+    let path = key(name);
+    let read = match text {
+        Some(text) => parse(text).map_err(|error| error.in_file(&path))?,
+        None => shipped(name)?,
+    };
+    let index = list.iter().position(|(known, _)| *known == path);
+    match index {
+        Some(index) => list[index].1 = read,
+        None => list.push((path, read)),
+    }
+    Ok(index.unwrap_or(list.len() - 1))
+}
+
 impl Files {
     pub fn kind(&self, id: SidestepId) -> Result<&ThreatKind> {
-        let index = usize::try_from(KindId::unpack(id)?.0).ok();
-        let found = index.and_then(|index| self.kinds.get(index));
+        let found = self.kinds.get(KindId::unpack(id)?.0);
         found.map(|(_, kind)| kind).ok_or_else(|| not_a("a threat kind", id))
     }
 
-    fn load_kind(&mut self, name: &str, text: Option<&str>) -> Result<KindId> {
-        let path = key(name);
-        let kind = match text {
-            Some(text) => ThreatKind::parse(text).map_err(|error| error.in_file(&path))?,
-            None => ThreatKind::shipped(name)?,
-        };
-        let index = self.kinds.iter().position(|(known, _)| *known == path);
-        match index {
-            Some(index) => self.kinds[index].1 = kind,
-            None => self.kinds.push((path, kind)),
-        }
-        Ok(KindId(index.unwrap_or(self.kinds.len() - 1) as u64))
+    pub fn query(&self, id: SidestepId) -> Result<&PositionQuery> {
+        let found = self.queries.get(QueryId::unpack(id)?.0);
+        found.map(|(_, query)| query).ok_or_else(|| not_a("a position query", id))
     }
 
     fn load_profile(
@@ -114,7 +125,7 @@ unsafe fn load(
     with(world, |session| {
         // SAFETY: the rule for pointers.
         let (name, text, mut out) = unsafe {
-            let text = (!text.is_null()).then(|| memory::text("text", text)).transpose()?;
+            let text = memory::optional_text("text", text)?;
             (memory::text("name", name)?, text, Output::plain("id", id, 1)?)
         };
         out.set(0, load(session, name, text)?);
@@ -142,7 +153,7 @@ pub unsafe extern "C" fn sidestep_load_profile(
     }
 }
 
-/// Loads a kind of projectile or vehicle from the RON `text` of the file `name`, or "frag" or "truck"
+/// Loads a kind of projectile or vehicle from the RON `text` of the file `name`, or a shipped one
 /// if `text` is NULL. Loading a name again keeps its id, and changes the threats added from then on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sidestep_load_threat_kind(
@@ -154,7 +165,26 @@ pub unsafe extern "C" fn sidestep_load_threat_kind(
     // SAFETY: the rule for pointers.
     unsafe {
         load(world, (name, text), id, |session, name, text| {
-            session.files.load_kind(name, text).map(Id::pack)
+            let read = [ThreatKind::parse, ThreatKind::shipped];
+            Ok(KindId(keep(&mut session.files.kinds, (name, text), read)?).pack())
+        })
+    }
+}
+
+/// Loads a position query from the RON `text` of the file `name`, or "cover", "flank" or "retreat" if
+/// `text` is NULL. Loading a name again keeps its id, and changes the orders given from then on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_load_position_query(
+    world: *mut SidestepWorld,
+    name: *const c_char,
+    text: *const c_char,
+    id: *mut SidestepId,
+) -> SidestepStatus {
+    // SAFETY: the rule for pointers.
+    unsafe {
+        load(world, (name, text), id, |session, name, text| {
+            let read = [PositionQuery::parse, PositionQuery::shipped];
+            Ok(QueryId(keep(&mut session.files.queries, (name, text), read)?).pack())
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The library's ids as numbers, each marked with what it names.
 
-use sidestep::nav::PartId;
+use sidestep::nav::{CostId, LinkId, PartId};
 use sidestep::{AgentId, PlayerId, ProfileId, Thing, ThreatId};
 
 use crate::status::{Fault, Result, SidestepStatus};
@@ -18,19 +18,25 @@ pub(crate) trait Id: Sized {
     fn unpack(id: SidestepId) -> Result<Self>;
 }
 
-/// A threat kind's place in the session's list.
-#[derive(Clone, Copy)]
-pub(crate) struct KindId(pub u64);
+/// Ids that are places in one of the session's lists.
+macro_rules! places {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy)]
+        pub(crate) struct $name(pub usize);
 
-impl KindId {
-    fn to_bits(self) -> u64 {
-        self.0
-    }
+        impl $name {
+            fn to_bits(self) -> u64 {
+                self.0 as u64
+            }
 
-    fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
+            fn from_bits(bits: u64) -> Self {
+                Self(bits.try_into().unwrap_or(usize::MAX))
+            }
+        }
+    )*};
 }
+
+places!(KindId, QueryId, CustomId, BakedId);
 
 pub(crate) fn not_a(what: &str, id: SidestepId) -> Fault {
     Fault::new(SidestepStatus::Unknown, format!("{id:#x} is not the id of {what}"))
@@ -57,7 +63,26 @@ marks! {
     ThreatId = 3, "a threat";
     ProfileId = 4, "a profile";
     KindId = 5, "a threat kind";
-    PartId = 6, "an obstacle";
+    PartId = 6, "an obstacle or a part";
+    CostId = 8, "a cost";
+    QueryId = 9, "a position query";
+    CustomId = 10, "a custom behavior";
+    BakedId = 11, "a baked part that is yet to be added";
+}
+
+/// The ledges that the library finds use every bit of their ids, and set the top one.
+impl Id for LinkId {
+    fn pack(self) -> SidestepId {
+        self.to_bits() | if self.is_ledge() { 0 } else { 7 << MARK_SHIFT }
+    }
+
+    fn unpack(id: SidestepId) -> Result<Self> {
+        match id >> MARK_SHIFT {
+            7 => Ok(Self::from_bits(id ^ 7 << MARK_SHIFT)),
+            128.. => Ok(Self::from_bits(id)),
+            _ => Err(not_a("a link", id)),
+        }
+    }
 }
 
 impl Id for Thing {

@@ -3,7 +3,11 @@
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 
+use sidestep::Coordinates;
+use sidestep::glam::Vec3;
+
 use crate::status::{Fault, Result, SidestepStatus};
+use crate::values::SidestepVec3;
 
 /// A larger `size` is taken for a struct that was never filled in.
 const MAX_SIZE: usize = 4096;
@@ -68,6 +72,38 @@ pub(crate) unsafe fn text<'a>(name: &str, first: *const c_char) -> Result<&'a st
     // SAFETY: it is not null, so it ends in a zero.
     let text = unsafe { CStr::from_ptr(first) }.to_str();
     text.map_err(|error| Fault::invalid(name, format!("is not UTF-8: {error}")))
+}
+
+/// A text that may be null.
+pub(crate) unsafe fn optional_text<'a>(
+    name: &str,
+    first: *const c_char,
+) -> Result<Option<&'a str>> {
+    // SAFETY: the rule for pointers.
+    (!first.is_null()).then(|| unsafe { text(name, first) }).transpose()
+}
+
+/// One of the game's vectors, as the library's.
+pub(crate) unsafe fn vector(
+    name: &str,
+    it: *const SidestepVec3,
+    game: Coordinates,
+) -> Result<Vec3> {
+    // SAFETY: the rule for pointers.
+    Ok(unsafe { slice(name, it, 1)? }[0].inward(game))
+}
+
+/// Converts the caller's points into `scratch`.
+pub(crate) unsafe fn points<'a>(
+    (name, points, count): (&str, *const SidestepVec3, usize),
+    game: Coordinates,
+    scratch: &'a mut Vec<Vec3>,
+) -> Result<&'a [Vec3]> {
+    // SAFETY: the rule for pointers.
+    let points = unsafe { slice(name, points, count)? };
+    scratch.clear();
+    scratch.extend(points.iter().map(|point| point.inward(game)));
+    Ok(scratch)
 }
 
 /// The caller's structs, which may be older or newer than ours. `T` must be made of plain numbers.
@@ -193,14 +229,30 @@ impl<T: Copy> List<T> {
     }
 }
 
-/// Text for a buffer of `capacity` bytes, which ends in a zero even if it is cut short.
-pub(crate) fn terminated(text: String, capacity: usize) -> Vec<u8> {
-    let mut bytes = text.into_bytes();
+/// Writes one result.
+pub(crate) unsafe fn give<T: Copy>(
+    name: &str,
+    out: *mut T,
+    value: impl FnOnce() -> Result<T>,
+) -> Result {
+    // SAFETY: the rule for pointers.
+    let mut out = unsafe { Output::plain(name, out, 1)? };
+    value().map(|value| out.set(0, value))
+}
+
+/// Lists the bytes of a text with its final zero. One that is cut short ends in a zero too.
+pub(crate) unsafe fn give_text(
+    (text, capacity, count): (*mut c_char, usize, *mut usize),
+    value: impl FnOnce() -> Result<String>,
+) -> Result {
+    // SAFETY: the rule for pointers.
+    let list = unsafe { Output::plain("text", text.cast::<u8>(), capacity)?.counted(count)? };
+    let mut bytes = value()?.into_bytes();
     bytes.push(0);
     if let Some(last) = bytes.get_mut(capacity.wrapping_sub(1)) {
         *last = 0;
     }
-    bytes
+    list.fill(bytes)
 }
 
 #[cfg(test)]

@@ -2,27 +2,14 @@
 
 use std::ffi::c_char;
 
-use sidestep::glam::Vec3;
-use sidestep::{AgentId, Coordinates, PlayerId, ProfileId, ThreatId};
+use sidestep::{AgentId, Behavior, PlayerId, ProfileId, ThreatId};
 
+use crate::advice::SidestepBehavior;
 use crate::ids::{Id, SidestepId};
 use crate::memory;
 use crate::session::{Session, SidestepWorld, with};
-use crate::status::{Result, SidestepStatus};
-use crate::values::SidestepVec3;
-
-/// Converts the caller's points into `scratch`.
-pub(crate) unsafe fn points_in<'a>(
-    (name, points, count): (&str, *const SidestepVec3, usize),
-    game: Coordinates,
-    scratch: &'a mut Vec<Vec3>,
-) -> Result<&'a [Vec3]> {
-    // SAFETY: the rule for pointers.
-    let points = unsafe { memory::slice(name, points, count)? };
-    scratch.clear();
-    scratch.extend(points.iter().map(|point| point.inward(game)));
-    Ok(scratch)
-}
+use crate::status::{Fault, SidestepStatus};
+use crate::values::{SidestepBool, SidestepVec3, choose};
 
 /// Orders an agent to a place, by a route of the library's. Repeating it changes nothing.
 #[unsafe(no_mangle)]
@@ -33,8 +20,8 @@ pub unsafe extern "C" fn sidestep_go_to(
 ) -> SidestepStatus {
     with(world, |Session { world, game, .. }| {
         // SAFETY: the rule for pointers.
-        let place = unsafe { memory::slice("place", place, 1)? }[0];
-        Ok(world.go_to(AgentId::unpack(agent)?, place.inward(*game))?)
+        let place = unsafe { memory::vector("place", place, *game)? };
+        Ok(world.go_to(AgentId::unpack(agent)?, place)?)
     })
 }
 
@@ -50,7 +37,7 @@ pub unsafe extern "C" fn sidestep_follow(
 ) -> SidestepStatus {
     with(world, |Session { world, game, scratch, .. }| {
         // SAFETY: the rule for pointers.
-        let path = unsafe { points_in(("path", path, count), *game, &mut scratch.points)? };
+        let path = unsafe { memory::points(("path", path, count), *game, &mut scratch.points)? };
         Ok(world.follow(AgentId::unpack(agent)?, path, game.length_in(speed))?)
     })
 }
@@ -137,7 +124,7 @@ pub extern "C" fn sidestep_set_noticed(
     world: *mut SidestepWorld,
     agent: SidestepId,
     threat: SidestepId,
-    noticed: u32,
+    noticed: SidestepBool,
 ) -> SidestepStatus {
     with(world, |Session { world, .. }| {
         let agent = AgentId::unpack(agent)?;
@@ -151,7 +138,7 @@ pub extern "C" fn sidestep_set_noticed(
 pub extern "C" fn sidestep_set_player_seen(
     world: *mut SidestepWorld,
     agent: SidestepId,
-    seen: u32,
+    seen: SidestepBool,
 ) -> SidestepStatus {
     with(world, |it| Ok(it.world.set_player_seen(AgentId::unpack(agent)?, seen != 0)?))
 }
@@ -166,7 +153,43 @@ pub unsafe extern "C" fn sidestep_set_player_goals(
 ) -> SidestepStatus {
     with(world, |Session { world, game, scratch, .. }| {
         // SAFETY: the rule for pointers.
-        let goals = unsafe { points_in(("goals", goals, count), *game, &mut scratch.points)? };
+        let goals = unsafe { memory::points(("goals", goals, count), *game, &mut scratch.points)? };
         Ok(world.set_player_goals(PlayerId::unpack(player)?, goals)?)
+    })
+}
+
+/// Puts an agent on a team, which hears its warnings and whose threats count as friendly.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_set_team(
+    world: *mut SidestepWorld,
+    agent: SidestepId,
+    team: u32,
+) -> SidestepStatus {
+    with(world, |it| Ok(it.world.set_team(AgentId::unpack(agent)?, team)?))
+}
+
+/// Switches one of an agent's behaviors off, or on again. `behavior` is a SidestepBehavior.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_set_enabled(
+    world: *mut SidestepWorld,
+    agent: SidestepId,
+    behavior: u32,
+    enabled: SidestepBool,
+) -> SidestepStatus {
+    with(world, |session| {
+        let behavior = choose!("behavior", behavior, SidestepBehavior {
+            None => None,
+            Dodge => Some(Behavior::Dodge),
+            FleeVehicle => Some(Behavior::FleeVehicle),
+            InterceptPlayer => Some(Behavior::InterceptPlayer),
+            Travel => Some(Behavior::Travel),
+            Custom => None,
+            StepAside => Some(Behavior::StepAside),
+            TakePosition => Some(Behavior::TakePosition),
+            Throw => Some(Behavior::Throw),
+        })?;
+        let problem = "must be built in; sidestep_withdraw stops a custom one";
+        let behavior = behavior.ok_or_else(|| Fault::invalid("behavior", problem))?;
+        Ok(session.world.set_enabled(AgentId::unpack(agent)?, behavior, enabled != 0)?)
     })
 }

@@ -7,11 +7,10 @@ use sidestep::{AgentId, Coordinates, World};
 
 use crate::ids::{Id, SidestepId};
 use crate::memory::{self, Input, Output, growing};
-use crate::orders::points_in;
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{Result, SidestepStatus, batch};
 use crate::things::{SidestepMotion, projectile};
-use crate::values::SidestepVec3;
+use crate::values::{SidestepBool, SidestepVec3};
 
 /// A threat that reaches a body, or comes within the room that it wants.
 #[repr(C)]
@@ -93,7 +92,7 @@ pub unsafe extern "C" fn sidestep_danger_along(
     with(world, |Session { world, game, scratch, .. }| {
         // SAFETY: the rule for pointers.
         let (path, mut out) = unsafe {
-            let path = points_in(("path", path, count), *game, &mut scratch.points)?;
+            let path = memory::points(("path", path, count), *game, &mut scratch.points)?;
             (path, Output::growing("danger", danger, 1)?)
         };
         let view = view(world, agent, game.length_in(radius))?;
@@ -109,7 +108,7 @@ pub struct SidestepArc {
     /// The struct's sizeof.
     pub size: u32,
     /// 1 if it goes off. If 0, so are the next three fields.
-    pub explodes: u32,
+    pub explodes: SidestepBool,
     /// Where it goes off.
     pub position: SidestepVec3,
     /// Seconds until then.
@@ -180,9 +179,9 @@ pub struct SidestepIntercept {
     /// The struct's sizeof.
     pub size: u32,
     /// 1 if the hunter has a way there. If 0, so are the other fields.
-    pub found: u32,
+    pub found: SidestepBool,
     /// 1 if the hunter is there first. If 0, this is where it comes closest.
-    pub in_time: u32,
+    pub in_time: SidestepBool,
     /// The place.
     pub position: SidestepVec3,
     /// Seconds until the target is there.

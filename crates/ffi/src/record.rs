@@ -6,9 +6,10 @@ use sidestep::record::Recorder;
 use sidestep::{AgentId, Thing, ThreatId, World};
 
 use crate::ids::{Id, SidestepId};
-use crate::memory;
+use crate::memory::{self, Output};
 use crate::session::{Session, SidestepWorld, with};
-use crate::status::{Result, SidestepStatus};
+use crate::status::{Fault, Result, SidestepStatus};
+use crate::values::SidestepBool;
 
 /// A game makes the same calls whether or not it is recording.
 fn if_recording(
@@ -21,7 +22,8 @@ fn if_recording(
 }
 
 /// Begins a recording for `sidestep view`, of at most `max_bytes` (4 KiB to 1 GiB). A file that is
-/// full, or is there already, is kept as NAME.previous.EXTENSION.
+/// full, or is there already, is kept as NAME.previous.EXTENSION. With a NULL `path` it is kept in
+/// memory, for sidestep_recording.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sidestep_record_start(
     world: *mut SidestepWorld,
@@ -30,8 +32,11 @@ pub unsafe extern "C" fn sidestep_record_start(
 ) -> SidestepStatus {
     with(world, |session| {
         // SAFETY: the rule for pointers.
-        let path = unsafe { memory::text("path", path)? };
-        session.recorder = Some(Recorder::create(path, max_bytes)?);
+        let path = unsafe { memory::optional_text("path", path)? };
+        session.recorder = Some(match path {
+            Some(path) => Recorder::create(path, max_bytes)?,
+            None => Recorder::in_memory(max_bytes)?,
+        });
         Ok(())
     })
 }
@@ -75,5 +80,23 @@ pub extern "C" fn sidestep_record_stop(world: *mut SidestepWorld) -> SidestepSta
     with(world, |session| {
         session.recorder = None;
         Ok(())
+    })
+}
+
+/// Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_recording(
+    world: *mut SidestepWorld,
+    previous: SidestepBool,
+    bytes: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> SidestepStatus {
+    with(world, |session| {
+        // SAFETY: the rule for pointers.
+        let list = unsafe { Output::plain("bytes", bytes, capacity)?.counted(count)? };
+        let files = session.recorder.as_ref().and_then(Recorder::bytes);
+        let files = files.ok_or_else(|| Fault::invalid("world", "is not recording in memory"))?;
+        list.fill(files[usize::from(previous == 0)].iter().copied())
     })
 }

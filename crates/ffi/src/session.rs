@@ -1,16 +1,24 @@
 //! The worlds that are alive, and the handles that name them.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use sidestep::glam::Vec3;
+use sidestep::nav::{RoutePoint, Router};
 use sidestep::plan::{Interceptor, Route};
+use sidestep::position::Points;
 use sidestep::predict::ProjectileForecast;
 use sidestep::record::Recorder;
-use sidestep::{Coordinates, World};
+use sidestep::throw::ThrowPlanner;
+use sidestep::{AgentId, Coordinates, Snapshot, World};
 
+use crate::custom::Custom;
 use crate::files::Files;
+use crate::ids::{Id, SidestepId};
+use crate::memory::give;
+use crate::parts::BakedParts;
 use crate::status::{Fault, Result, SidestepStatus, guard};
 
 /// A level with its agents, players and threats. A pointer to one is only a name: it is refused
@@ -24,6 +32,17 @@ pub(crate) struct Session {
     pub files: Files,
     pub recorder: Option<Recorder>,
     pub scratch: Scratch,
+    pub customs: Vec<Custom>,
+    pub snapshots: Vec<Snapshot>,
+    pub baked: BakedParts,
+}
+
+impl Session {
+    /// An agent that has not been removed.
+    pub fn agent(&self, id: SidestepId) -> Result<AgentId> {
+        let agent = AgentId::unpack(id)?;
+        Ok(self.world.profile_of(agent).map(|_| agent)?)
+    }
 }
 
 /// Kept so that calls do not allocate it each time.
@@ -33,6 +52,10 @@ pub(crate) struct Scratch {
     pub forecast: ProjectileForecast,
     pub interceptor: Interceptor,
     pub route: Route,
+    pub query_points: Points,
+    pub router: Router,
+    pub corners: Vec<RoutePoint>,
+    pub thrower: ThrowPlanner,
 }
 
 static SESSIONS: RwLock<BTreeMap<usize, Arc<Mutex<Session>>>> = RwLock::new(BTreeMap::new());
@@ -41,8 +64,9 @@ pub(crate) fn open(world: World, game: Coordinates) -> *mut SidestepWorld {
     // Numbers are not used again, as addresses would be.
     static NEXT: AtomicUsize = AtomicUsize::new(1);
     let handle = NEXT.fetch_add(1, Ordering::Relaxed);
-    let (files, recorder, scratch) = Default::default();
-    let session = Arc::new(Mutex::new(Session { world, game, files, recorder, scratch }));
+    let (files, recorder, scratch, customs, snapshots, baked) = Default::default();
+    let session = Session { world, game, files, recorder, scratch, customs, snapshots, baked };
+    let session = Arc::new(Mutex::new(session));
     SESSIONS.write().unwrap_or_else(PoisonError::into_inner).insert(handle, session);
     std::ptr::without_provenance_mut(handle)
 }
@@ -52,23 +76,32 @@ fn unknown(world: *mut SidestepWorld) -> Fault {
     Fault::new(SidestepStatus::Unknown, format!("`world` {problem}"))
 }
 
+thread_local! {
+    /// Whether the library is asking the game's physics, with a world locked.
+    pub(crate) static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Runs a call's body on its world.
 pub(crate) fn with(
     world: *mut SidestepWorld,
     body: impl FnOnce(&mut Session) -> Result,
 ) -> SidestepStatus {
-    guard(|| {
-        let found =
-            SESSIONS.read().unwrap_or_else(PoisonError::into_inner).get(&world.addr()).cloned();
-        let session = found.ok_or_else(|| unknown(world))?;
-        let mut session = session.lock().map_err(|_| {
-            Fault::new(
-                SidestepStatus::Panic,
-                "an earlier call met a bug in Sidestep; free this world",
-            )
-        })?;
-        body(&mut session)
-    })
+    guard(|| locked(world, body))
+}
+
+pub(crate) fn locked<T>(
+    world: *mut SidestepWorld,
+    body: impl FnOnce(&mut Session) -> Result<T>,
+) -> Result<T> {
+    if IN_CALLBACK.get() {
+        return Err(Fault::invalid("world", "cannot be called from within a SidestepSweep"));
+    }
+    let found = SESSIONS.read().unwrap_or_else(PoisonError::into_inner).get(&world.addr()).cloned();
+    let session = found.ok_or_else(|| unknown(world))?;
+    let mut session = session.lock().map_err(|_| {
+        Fault::new(SidestepStatus::Panic, "an earlier call met a bug in Sidestep; free this world")
+    })?;
+    body(&mut session)
 }
 
 /// Frees a world and all that is in it. NULL is allowed, and does nothing.
@@ -85,6 +118,16 @@ pub extern "C" fn sidestep_world_free(world: *mut SidestepWorld) -> SidestepStat
 #[unsafe(no_mangle)]
 pub extern "C" fn sidestep_update(world: *mut SidestepWorld, dt: f32) -> SidestepStatus {
     with(world, |session| Ok(session.world.update(dt)?))
+}
+
+/// Reads the sum of all updates' `dt`, in seconds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_time(
+    world: *mut SidestepWorld,
+    time: *mut f64,
+) -> SidestepStatus {
+    // SAFETY: the rule for pointers.
+    with(world, |it| unsafe { give("time", time, || Ok(it.world.time())) })
 }
 
 #[cfg(test)]

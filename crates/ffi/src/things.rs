@@ -1,16 +1,16 @@
 //! Adding, observing and removing agents, players and threats.
 
-use sidestep::danger::{Area, AreaShape};
 use sidestep::glam::{Quat, Vec3, Vec3Swizzles};
-use sidestep::predict::{Fuse, Projectile, ThreatKind, Vehicle};
-use sidestep::{Coordinates, Motion, ProfileId, Thing, Threat, World};
+use sidestep::internal::portable;
+use sidestep::predict::{Fuse, PathPoint, Projectile, ThreatKind, Vehicle};
+use sidestep::{AgentId, Coordinates, Motion, ProfileId, Prop, Thing, Threat, ThreatId};
 
 use crate::ids::{Id, SidestepId};
-use crate::memory::{self, Growing, Input, Output, growing};
+use crate::memory::{self, Growing, Input, Output, give, growing};
 use crate::session::{Session, SidestepWorld, with};
 use crate::status::{Fault, Result, SidestepStatus, batch};
 use crate::unmapped::unmapped;
-use crate::values::{SidestepQuat, SidestepVec3, choose};
+use crate::values::{SidestepQuat, SidestepVec3};
 
 /// The team of a threat that belongs to none.
 pub const SIDESTEP_NO_TEAM: u32 = 0xFFFF_FFFF;
@@ -64,74 +64,6 @@ impl SidestepMotion {
     }
 }
 
-/// The outline of a SidestepArea.
-#[repr(u32)]
-pub enum SidestepAreaShape {
-    /// Around the position, with `length` as its radius.
-    Circle = 0,
-    /// Around the position, `width` by `length`.
-    Box = 1,
-    /// Opens ahead of the position by `angle`, and reaches `length`.
-    Cone = 2,
-    /// Runs ahead from the position, `width` by `length`.
-    Line = 3,
-}
-
-/// A shape on the ground that hurts: fire, gas or a telegraphed attack.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct SidestepArea {
-    /// The struct's sizeof.
-    pub size: u32,
-    /// A SidestepAreaShape.
-    pub shape: u32,
-    /// On the ground.
-    pub position: SidestepVec3,
-    /// Where it points.
-    pub yaw: f32,
-    /// Along where it points.
-    pub length: f32,
-    /// Across where it points.
-    pub width: f32,
-    /// A cone's whole opening.
-    pub angle: f32,
-    /// How far up it reaches; 0 means 2 m.
-    pub height: f32,
-    /// Seconds until it hurts.
-    pub delay: f32,
-    /// Seconds that it lasts; 0 for one strike.
-    pub duration: f32,
-    /// Dealt once by a strike, or else each second.
-    pub damage: f32,
-    /// Not 0 if walls do not stop it.
-    pub through_walls: u32,
-}
-growing!(SidestepArea, 56);
-
-impl SidestepArea {
-    fn inward(self, game: Coordinates) -> Result<Area> {
-        let length = game.length_in(self.length);
-        let width = game.length_in(self.width);
-        let shape = choose!("shape", self.shape, SidestepAreaShape {
-            Circle => AreaShape::Circle { radius: length },
-            Box => AreaShape::Box { width, length },
-            Cone => AreaShape::Cone { range: length, angle: self.angle },
-            Line => AreaShape::Line { width, length },
-        })?;
-        let mut area = Area::strike(shape, self.position.inward(game), self.delay, self.damage)
-            .facing(game.heading_in(self.yaw));
-        if self.duration != 0.0 {
-            area.until = self.delay + self.duration;
-            area.lingers = true;
-        }
-        if self.height != 0.0 {
-            area.height = game.length_in(self.height);
-        }
-        area.stopped_by_walls = self.through_walls == 0;
-        Ok(area)
-    }
-}
-
 pub(crate) fn projectile(kind: &ThreatKind, motion: Motion) -> Result<Projectile> {
     let mut projectile = kind.projectile(motion.position, motion.velocity.unwrap_or_default())?;
     projectile.spin = motion.spin.unwrap_or_default();
@@ -150,20 +82,29 @@ fn vehicle(kind: &ThreatKind, motion: Motion, game: Coordinates) -> Result<Vehic
     let velocity = motion.velocity.unwrap_or_default();
     let unturned = game.rotation_in(Quat::IDENTITY) * Vec3::Z;
     let nose = velocity.xz().try_normalize().unwrap_or(unturned.xz());
-    let mut vehicle = kind.vehicle(motion.position, nose.x.atan2(nose.y), 0.0)?;
+    let mut vehicle = kind.vehicle(motion.position, portable::atan2(nose.x, nose.y), 0.0)?;
     vehicle.rotation = motion.rotation.unwrap_or(vehicle.rotation);
     vehicle.velocity = velocity;
     vehicle.turn_rate = motion.spin.unwrap_or_default().y;
     Ok(vehicle)
 }
 
-fn add_threat(world: &mut World, threat: Threat, team: u32) -> Result<Thing> {
+fn of_kind(kind: &ThreatKind, motion: Motion, game: Coordinates) -> Result<Threat> {
+    Ok(if kind.is_vehicle() {
+        vehicle(kind, motion, game)?.into()
+    } else {
+        projectile(kind, motion)?.into()
+    })
+}
+
+pub(crate) fn caused_by(threat: impl Into<Threat>, team: u32, owner: SidestepId) -> Result<Threat> {
+    let threat = threat.into();
     let threat = if team == SIDESTEP_NO_TEAM { threat } else { threat.with_team(team) };
-    Ok(world.add_threat(threat)?.into())
+    Ok(if owner == 0 { threat } else { threat.with_owner(AgentId::unpack(owner)?) })
 }
 
 /// Makes a thing of each entry. One that is refused gets the id 0.
-unsafe fn add<T: Growing>(
+pub(crate) unsafe fn add<T: Growing>(
     world: *mut SidestepWorld,
     (name, entries, count): (&'static str, *const T, usize),
     ids: *mut SidestepId,
@@ -220,7 +161,8 @@ pub unsafe extern "C" fn sidestep_add_players(
     unsafe { add(world, ("motions", motions, count), ids, make) }
 }
 
-/// Adds a batch of projectiles or vehicles of one kind. A bad entry gets the id 0.
+/// Adds a batch of projectiles or vehicles of one kind. A bad entry gets the id 0. `team` may be
+/// SIDESTEP_NO_TEAM.
 ///
 /// A threat that is not observed follows its forecast. Remove a vehicle when it is gone; other
 /// threats remove themselves ten seconds after they are over and were last observed.
@@ -234,33 +176,116 @@ pub unsafe extern "C" fn sidestep_add_threats(
     ids: *mut SidestepId,
 ) -> SidestepStatus {
     let make = |Session { world, game, files, .. }: &mut Session, motion: SidestepMotion| {
-        let kind = files.kind(kind)?;
-        let motion = motion.inward(*game)?;
-        let threat = if kind.is_vehicle() {
-            vehicle(kind, motion, *game)?.into()
-        } else {
-            projectile(kind, motion)?.into()
-        };
-        add_threat(world, threat, team)
+        let threat = of_kind(files.kind(kind)?, motion.inward(*game)?, *game)?;
+        Ok(world.add_threat(caused_by(threat, team, 0)?)?.into())
     };
     // SAFETY: the rule for pointers.
     unsafe { add(world, ("motions", motions, count), ids, make) }
 }
 
-/// Adds a batch of areas as threats. A bad entry gets the id 0.
+/// Adds a projectile or a vehicle that an agent causes. It is of that agent's team, and the agent avoids
+/// only its blast.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sidestep_add_areas(
+pub unsafe extern "C" fn sidestep_add_owned_threat(
     world: *mut SidestepWorld,
-    team: u32,
-    areas: *const SidestepArea,
-    count: usize,
-    ids: *mut SidestepId,
+    kind: SidestepId,
+    owner: SidestepId,
+    motion: *const SidestepMotion,
+    threat: *mut SidestepId,
 ) -> SidestepStatus {
-    let make = |Session { world, game, .. }: &mut Session, area: SidestepArea| {
-        add_threat(world, area.inward(*game)?.into(), team)
-    };
-    // SAFETY: the rule for pointers.
-    unsafe { add(world, ("areas", areas, count), ids, make) }
+    with(world, |Session { world, game, files, .. }| {
+        // SAFETY: the rule for pointers.
+        let motion = unsafe { Input::one("motion", motion)? }.inward(*game)?;
+        let owned = of_kind(files.kind(kind)?, motion, *game)?.with_owner(AgentId::unpack(owner)?);
+        // SAFETY: the rule for pointers.
+        unsafe { give("threat", threat, || Ok(world.add_threat(owned)?.pack())) }
+    })
+}
+
+/// Adds a vehicle that will drive through the corners of a `path` at `speed` and stop at the last,
+/// whatever stands in its way. `team` may be SIDESTEP_NO_TEAM.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_add_vehicle_on_path(
+    world: *mut SidestepWorld,
+    kind: SidestepId,
+    team: u32,
+    motion: *const SidestepMotion,
+    path: *const SidestepVec3,
+    path_count: usize,
+    speed: f32,
+    threat: *mut SidestepId,
+) -> SidestepStatus {
+    with(world, |Session { world, game, files, scratch, .. }| {
+        // SAFETY: the rule for pointers.
+        let (motion, path) = unsafe {
+            let path = memory::points(("path", path, path_count), *game, &mut scratch.points)?;
+            (Input::one("motion", motion)?, path)
+        };
+        if !(speed > 0.0 && speed.is_finite()) {
+            return Err(Fault::invalid("speed", format!("must be above 0, not {speed}")));
+        }
+        let mut vehicle = vehicle(files.kind(kind)?, motion.inward(*game)?, *game)?;
+        let (mut time, mut from) = (0.0, vehicle.position);
+        for &corner in path {
+            if corner != from {
+                time += from.distance(corner) / game.length_in(speed);
+                vehicle.path.push(PathPoint::new(time, corner));
+            }
+            from = corner;
+        }
+        let vehicle = caused_by(vehicle, team, 0)?;
+        // SAFETY: the rule for pointers.
+        unsafe { give("threat", threat, || Ok(world.add_threat(vehicle)?.pack())) }
+    })
+}
+
+/// Adds a crate or a barrel that is pushed about. Agents walk round it and shelter behind it, and nothing
+/// is baked. `position` is the middle of its bottom, and its `length` points along `yaw`. Observe and
+/// remove it as a threat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_add_prop(
+    world: *mut SidestepWorld,
+    position: *const SidestepVec3,
+    yaw: f32,
+    width: f32,
+    height: f32,
+    length: f32,
+    prop: *mut SidestepId,
+) -> SidestepStatus {
+    with(world, |Session { world, game, .. }| {
+        // SAFETY: the rule for pointers.
+        let position = unsafe { memory::vector("position", position, *game)? };
+        let size = Vec3::new(width, height, length) * game.length_in(1.0);
+        let made = Prop::new(position, game.heading_in(yaw), size);
+        // SAFETY: the rule for pointers.
+        unsafe { give("prop", prop, || Ok(world.add_threat(made)?.pack())) }
+    })
+}
+
+/// Gives a live threat the blast, physics and body of a kind. Its motion and its burning fuse stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn sidestep_retune(
+    world: *mut SidestepWorld,
+    threat: SidestepId,
+    kind: SidestepId,
+) -> SidestepStatus {
+    with(world, |it| Ok(it.world.retune(ThreatId::unpack(threat)?, it.files.kind(kind)?)?))
+}
+
+/// Lists all agents, then all players, then all threats, as after loading a game.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sidestep_things(
+    world: *mut SidestepWorld,
+    ids: *mut SidestepId,
+    capacity: usize,
+    count: *mut usize,
+) -> SidestepStatus {
+    with(world, |Session { world, .. }| {
+        // SAFETY: the rule for pointers.
+        let list = unsafe { Output::plain("ids", ids, capacity)?.counted(count)? };
+        let people = world.agents().map(Id::pack).chain(world.players().map(Id::pack));
+        list.fill(people.chain(world.threats().map(Id::pack)))
+    })
 }
 
 /// Reports how a batch of agents, players and threats move.
@@ -291,6 +316,12 @@ pub unsafe extern "C" fn sidestep_remove(
     with(world, |session| {
         // SAFETY: the rule for pointers.
         let ids = unsafe { memory::slice("ids", ids, count)? };
-        batch(count, |index| Ok(session.world.remove(Thing::unpack(ids[index])?)?))
+        batch(count, |index| {
+            let thing = Thing::unpack(ids[index])?;
+            if let Thing::Agent(agent) = thing {
+                session.customs.iter().for_each(|custom| _ = custom.proposals().remove(&agent));
+            }
+            Ok(session.world.remove(thing)?)
+        })
     })
 }

@@ -2,6 +2,10 @@
 
 use sidestep::Coordinates;
 use sidestep::glam::{Quat, Vec3};
+use sidestep::internal::portable;
+
+/// 0 for no. Any other number is yes, and the library writes 1.
+pub type SidestepBool = u32;
 
 /// A position, a velocity or a direction.
 #[repr(C)]
@@ -40,7 +44,8 @@ impl SidestepVec3 {
 
     /// The game's unit vector for a heading of the library's.
     pub(crate) fn facing(game: Coordinates, heading: f32) -> Self {
-        Self::outward(game, Vec3::new(heading.sin(), 0.0, heading.cos()) * game.length_in(1.0))
+        let (x, z) = portable::sin_cos(heading);
+        Self::outward(game, Vec3::new(x, 0.0, z) * game.length_in(1.0))
     }
 }
 
@@ -48,6 +53,16 @@ impl SidestepQuat {
     pub(crate) fn raw(self) -> Quat {
         Quat::from_xyzw(self.x, self.y, self.z, self.w)
     }
+}
+
+/// The library's turn rate for one about the game's up axis.
+pub(crate) fn turn_rate_in(game: Coordinates, rate: f32) -> f32 {
+    game.spin_in(game.vector_out(Vec3::Y).normalize() * rate).y
+}
+
+/// A field that is 0 was left out.
+pub(crate) fn given(value: f32) -> Option<f32> {
+    (value != 0.0).then_some(value)
 }
 
 /// Matches a number against an enum's values. Inputs are numbers, since C may pass any.

@@ -148,6 +148,11 @@ impl Profile {
         self.settings.moves.get(index).map(|step| step.tag.as_str())
     }
 
+    /// One of the `settings` of a behavior that is listed under `custom`.
+    pub fn custom_setting(&self, behavior: &str, name: &str) -> Option<f32> {
+        Some(self.settings.custom.get(behavior)?.settings.get(name)?.0)
+    }
+
     /// Every setting with its help, range and value.
     #[doc(hidden)]
     pub fn settings(&self) -> Vec<SettingInfo> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::frame::{Frame, Look, Note, Source};
 use super::sight;
 use super::terrain::Capture;
-use super::writer::Writer;
+use super::writer::{Sink, Writer};
 use crate::util::{check, text};
 use crate::{AgentId, Error, Event, EventKind, Result, Thing, ThreatId, World};
 
@@ -49,12 +49,27 @@ impl Recorder {
     /// Begins a file of at most `max_bytes`, from 4 KiB to 1 GiB. A file that is there already
     /// becomes the previous one, so that restarting a game does not erase its crash.
     pub fn create(path: impl AsRef<Path>, max_bytes: usize) -> Result<Self> {
+        Self::new(max_bytes, || Sink::on_disk(path.as_ref()))
+    }
+
+    /// The same where there are no files, as in a browser. [`Self::bytes`] has what they would hold.
+    pub fn in_memory(max_bytes: usize) -> Result<Self> {
+        Self::new(max_bytes, || Ok(Sink::Memory { previous: Vec::new(), latest: Vec::new() }))
+    }
+
+    /// The previous file and the latest of a recording [in memory](Self::in_memory). Either may be empty.
+    pub fn bytes(&self) -> Option<[&[u8]; 2]> {
+        let Some(Sink::Memory { previous, latest }) = &self.writer.file else { return None };
+        Some([previous, latest])
+    }
+
+    fn new(max_bytes: usize, sink: impl FnOnce() -> Result<Sink>) -> Result<Self> {
         if !(MIN_BYTES..=text::MAX_FILE_BYTES).contains(&max_bytes) {
             let problem = format!("must be from 4 KiB to 1 GiB, not {max_bytes} bytes");
             return Err(Error::invalid("max_bytes", problem));
         }
         Ok(Self {
-            writer: Writer::create(path.as_ref(), max_bytes)?,
+            writer: Writer::new(sink()?, max_bytes),
             terrain: Capture::default(),
             source: Source::default(),
             timeline: None,

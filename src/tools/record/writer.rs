@@ -18,11 +18,37 @@ const COPY_SHARE: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Writer {
-    path: PathBuf,
     limit: usize,
     /// `None` once a write has failed.
-    pub file: Option<File>,
+    pub file: Option<Sink>,
     contents: Contents,
+}
+
+/// Where the bytes go.
+#[derive(Debug)]
+pub(super) enum Sink {
+    Disk(PathBuf, File),
+    Memory { previous: Vec<u8>, latest: Vec<u8> },
+}
+
+impl Sink {
+    pub fn on_disk(path: &Path) -> Result<Self> {
+        Ok(Self::Disk(path.to_owned(), begin(path)?))
+    }
+
+    /// Sets what it holds aside, and begins anew.
+    fn next(self) -> Result<Self> {
+        match self {
+            Self::Disk(path, file) => {
+                // Windows does not rename an open file.
+                drop(file);
+                Self::on_disk(&path)
+            }
+            Self::Memory { latest, .. } => {
+                Ok(Self::Memory { previous: latest, latest: Vec::new() })
+            }
+        }
+    }
 }
 
 /// What the open file holds.
@@ -38,9 +64,8 @@ struct Contents {
 }
 
 impl Writer {
-    pub fn create(path: &Path, limit: usize) -> Result<Self> {
-        let file = Some(begin(path)?);
-        Ok(Self { path: path.to_owned(), limit, file, contents: Contents::default() })
+    pub fn new(sink: Sink, limit: usize) -> Self {
+        Self { limit, file: Some(sink), contents: Contents::default() }
     }
 
     /// Returns whether the frame fitted. If not, [`Self::rotate`] must follow.
@@ -52,19 +77,20 @@ impl Writer {
 
     /// Begins a new file with a frame.
     pub fn rotate(&mut self, frame: &Frame, source: Source, data: &[Data]) -> Result<()> {
-        // Windows does not rename an open file.
-        self.file = None;
         self.contents = Contents::default();
         let bytes = self.contents.add(frame, source, data)?;
         check::count("bytes for the level and one frame", bytes.len(), self.limit)?;
-        self.file = Some(begin(&self.path)?);
+        self.file = self.file.take().map(Sink::next).transpose()?;
         self.write(&bytes)
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let Some(mut file) = self.file.take() else { return Ok(()) };
-        file.write_all(bytes).map_err(|error| unwritable(&self.path, &error))?;
-        self.file = Some(file);
+        let Some(mut sink) = self.file.take() else { return Ok(()) };
+        match &mut sink {
+            Sink::Disk(path, file) => file.write_all(bytes).map_err(|it| unwritable(path, &it))?,
+            Sink::Memory { latest, .. } => latest.extend(bytes),
+        }
+        self.file = Some(sink);
         Ok(())
     }
 }

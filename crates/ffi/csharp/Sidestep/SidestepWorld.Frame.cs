@@ -1,31 +1,26 @@
+#nullable enable
 using System;
 using static System.Runtime.InteropServices.MemoryMarshal;
 using static Sidestep.Native;
 
 namespace Sidestep
 {
-    // Adding, observing and removing things, and reading what they should do.
+    // More comfortable forms of the calls in SidestepWorld.g.cs: for one thing, or with defaults.
     public sealed partial class SidestepWorld
     {
-        private AgentEvent[] events = new AgentEvent[256];
-
         /// <summary>Adds an agent. A team hears its members' warnings.</summary>
         public Id AddAgent(Id profile, in Observation body, uint team = 0)
         {
             Id id = default;
-            Check(sidestep_add_agents(handle, profile.Bits, team, body, 1, ref id));
+            AddAgents(profile, stackalloc[] { body }, CreateSpan(ref id, 1), team);
             return id;
         }
-
-        /// <summary>Adds agents, and fills <paramref name="ids"/>.</summary>
-        public void AddAgents(Id profile, ReadOnlySpan<Observation> bodies, Span<Id> ids, uint team = 0) =>
-            Check(sidestep_add_agents(handle, profile.Bits, team, GetReference(bodies), SameLength(bodies.Length, ids.Length), ref GetReference(ids)));
 
         /// <summary>Adds a player, for agents to chase.</summary>
         public Id AddPlayer(in Observation body)
         {
             Id id = default;
-            Check(sidestep_add_players(handle, body, 1, ref id));
+            AddPlayers(stackalloc[] { body }, CreateSpan(ref id, 1));
             return id;
         }
 
@@ -33,67 +28,42 @@ namespace Sidestep
         public Id AddThreat(Id kind, in Observation body, uint? team = null)
         {
             Id id = default;
-            Check(sidestep_add_threats(handle, kind.Bits, team ?? NoTeam, body, 1, ref id));
+            AddThreats(kind, stackalloc[] { body }, CreateSpan(ref id, 1), team);
             return id;
         }
-
-        /// <summary>Adds threats of one kind, and fills <paramref name="ids"/>.</summary>
-        public void AddThreats(Id kind, ReadOnlySpan<Observation> bodies, Span<Id> ids, uint? team = null) =>
-            Check(sidestep_add_threats(handle, kind.Bits, team ?? NoTeam, GetReference(bodies), SameLength(bodies.Length, ids.Length), ref GetReference(ids)));
 
         /// <summary>Adds fire, gas or a telegraphed attack as a threat.</summary>
         public Id AddArea(Area area, uint? team = null)
         {
             Id id = default;
-            Check(sidestep_add_areas(handle, team ?? NoTeam, Layout<Area>.Sized(ref area), 1, ref id));
+            AddAreas(CreateSpan(ref area, 1), CreateSpan(ref id, 1), team);
             return id;
         }
 
         /// <summary>Reports how an agent, a player or a threat moves.</summary>
-        public void Observe(Id thing, in Observation body) => Check(sidestep_observe(handle, thing, body, 1));
-
-        /// <summary>Reports how many things move, in one native call.</summary>
-        public void Observe(ReadOnlySpan<Id> things, ReadOnlySpan<Observation> bodies) =>
-            Check(sidestep_observe(handle, GetReference(things), GetReference(bodies), SameLength(things.Length, bodies.Length)));
+        public void Observe(Id thing, in Observation body) => Observe(CreateSpan(ref thing, 1), stackalloc[] { body });
 
         /// <summary>Removes an agent, a player or a threat.</summary>
-        public void Remove(Id thing) => Check(sidestep_remove(handle, thing, 1));
-
-        /// <summary>Removes many things, in one native call.</summary>
-        public void Remove(ReadOnlySpan<Id> things) => Check(sidestep_remove(handle, GetReference(things), (nuint)things.Length));
-
-        /// <summary>Moves the clock on by <paramref name="dt"/> seconds, and renews all advice.</summary>
-        public void Update(float dt) => Check(sidestep_update(handle, dt));
-
-        /// <summary>Sets the work that each update may do, in units of about 1,000 instructions. Null defers nothing.</summary>
-        public void SetBudget(uint? units) => Check(sidestep_set_budget(handle, units ?? uint.MaxValue));
-
-        /// <summary>What the last update did, and what it had to put off.</summary>
-        public Stats GetStats()
-        {
-            Stats stats = default;
-            Check(sidestep_stats(handle, ref Layout<Stats>.Sized(ref stats)));
-            return stats;
-        }
+        public void Remove(Id thing) => Remove(CreateSpan(ref thing, 1));
 
         /// <summary>How an agent should move now.</summary>
         public Advice GetAdvice(Id agent)
         {
             Advice advice = default;
-            Check(sidestep_advice(handle, agent, 1, ref Layout<Advice>.Sized(ref advice)));
+            GetAdvice(CreateSpan(ref agent, 1), CreateSpan(ref advice, 1));
             return advice;
         }
 
-        /// <summary>Fills <paramref name="advice"/> for many agents, in one native call.</summary>
-        public void GetAdvice(ReadOnlySpan<Id> agents, Span<Advice> advice) =>
-            Check(sidestep_advice(handle, GetReference(agents), SameLength(agents.Length, advice.Length), ref Layout<Advice>.First(advice)));
+        /// <summary>Sets the work that each update may do, in units of about 1,000 instructions. Null defers nothing.</summary>
+        public void SetBudget(uint? units) => Check(sidestep_set_budget(handle, units ?? uint.MaxValue));
 
-        /// <summary>What happened in the last update.</summary>
-        public ReadOnlySpan<AgentEvent> GetEvents()
-        {
-            nuint count;
-            while (Grew(sidestep_events(handle, ref Layout<AgentEvent>.First(events), (nuint)events.Length, out count), ref events, count)) { }
-            return events.AsSpan(0, (int)count);
-        }
+        /// <summary>Caps an agent's speed. Null lifts the cap.</summary>
+        public void LimitSpeed(Id agent, float? limit) => Check(sidestep_limit_speed(handle, agent.Bits, limit ?? float.PositiveInfinity));
+
+        /// <summary>Begins a recording for <c>sidestep view</c>. With no path it is kept in memory, for GetRecording.</summary>
+        public void StartRecording(string? path, int maxBytes = 16 << 20) => Check(sidestep_record_start(handle, path, Unsigned(maxBytes, nameof(maxBytes))));
+
+        /// <summary>Ends the recording.</summary>
+        public void StopRecording() => Check(sidestep_record_stop(handle));
     }
 }

@@ -28,10 +28,10 @@ namespace Sidestep
         public static string Version => Marshal.PtrToStringUTF8(sidestep_version());
 
         /// <summary>Bakes a world from a mesh, with three indices to a triangle.</summary>
-        public static SidestepWorld FromTriangles(WorldSettings settings, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) =>
+        public static SidestepWorld FromTriangles(WorldSettings settings, Vectors vertices, ReadOnlySpan<int> indices) =>
             new SidestepWorld(
                 sidestep_world_from_triangles(
-                    Layout<WorldSettings>.Sized(ref settings), GetReference(vertices), (nuint)vertices.Length,
+                    Layout<WorldSettings>.Sized(ref settings), GetReference(vertices.Span), (nuint)vertices.Length,
                     GetReference(indices), (nuint)indices.Length, out var made),
                 made);
 
@@ -39,7 +39,7 @@ namespace Sidestep
         public static SidestepWorld FromTiles(WorldSettings settings, ReadOnlySpan<TileKind> tiles, int columns, float tileSize) =>
             new SidestepWorld(
                 sidestep_world_from_tiles(
-                    Layout<WorldSettings>.Sized(ref settings), GetReference(tiles), (nuint)tiles.Length,
+                    Layout<WorldSettings>.Sized(ref settings), GetReference(Cast<TileKind, byte>(tiles)), (nuint)tiles.Length,
                     Unsigned(columns, nameof(columns)), tileSize, out var made),
                 made);
 
@@ -48,6 +48,10 @@ namespace Sidestep
             new SidestepWorld(
                 sidestep_world_from_baked(Layout<WorldSettings>.Sized(ref settings), GetReference(bytes), (nuint)bytes.Length, out var made),
                 made);
+
+        /// <summary>Makes a world with no ground yet, for a level that is streamed in parts.</summary>
+        public static SidestepWorld Empty(WorldSettings settings) =>
+            new SidestepWorld(sidestep_world_empty(Layout<WorldSettings>.Sized(ref settings), out var made), made);
 
         /// <summary>A baked file that holds the level, its grid and its obstacles.</summary>
         public byte[] ToBaked()
@@ -58,33 +62,6 @@ namespace Sidestep
             return bytes.AsSpan(0, (int)count).ToArray();
         }
 
-        /// <summary>Adds a closed door, or a wall that can break. The grid near it is baked again.</summary>
-        public Id AddObstacle(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices)
-        {
-            Check(sidestep_add_obstacle(handle, GetReference(vertices), (nuint)vertices.Length, GetReference(indices), (nuint)indices.Length, out var id));
-            return id;
-        }
-
-        /// <summary>Removes an obstacle. The grid near it is baked again.</summary>
-        public void RemoveObstacle(Id obstacle) => Check(sidestep_remove_obstacle(handle, obstacle.Bits));
-
-        /// <summary>
-        /// Loads a profile from the RON text of the file <paramref name="name"/>, or a shipped one if there is no text.
-        /// It may extend a file that was loaded before. Loading a name again keeps its id and changes its agents.
-        /// </summary>
-        public Id LoadProfile(string name, string? text = null)
-        {
-            Check(sidestep_load_profile(handle, name, text, out var id));
-            return id;
-        }
-
-        /// <summary>Loads a kind of projectile or vehicle from RON text, or "frag" or "truck" if there is none.</summary>
-        public Id LoadThreatKind(string name, string? text = null)
-        {
-            Check(sidestep_load_threat_kind(handle, name, text, out var id));
-            return id;
-        }
-
         /// <summary>All that changes while the world runs. The level, profiles, threat kinds and budget are left out.</summary>
         public ReadOnlySpan<byte> Save()
         {
@@ -93,18 +70,12 @@ namespace Sidestep
             return saved.AsSpan(0, (int)count);
         }
 
-        /// <summary>Goes on from a save, under its ids. It needs the save's level or a patch of it, and its profiles.</summary>
-        public void Restore(ReadOnlySpan<byte> bytes) => Check(sidestep_restore(handle, GetReference(bytes), (nuint)bytes.Length));
-
-        /// <summary>The same, for a level that has been rebuilt so much that it seems unrelated.</summary>
-        public void RestoreOnAnyLevel(ReadOnlySpan<byte> bytes) =>
-            Check(sidestep_restore_on_any_level(handle, GetReference(bytes), (nuint)bytes.Length));
-
         /// <summary>Frees the world, and ends its recording.</summary>
         public void Dispose() => handle.Dispose();
 
         private static void Check(Status status)
         {
+            ThrowWhatPhysicsThrew();
             if (status != Status.Ok)
             {
                 throw new SidestepException(status, Marshal.PtrToStringUTF8(sidestep_last_error()));

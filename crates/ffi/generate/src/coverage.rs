@@ -1,0 +1,29 @@
+//! Checks that each of a world's and a terrain's methods can be reached from C.
+
+use crate::{ffi, texts};
+
+/// Those that cannot, and why.
+const ONLY_IN_RUST: &[(&str, &str)] = &[];
+
+#[test]
+fn the_c_interface_has_every_call_of_the_library() {
+    let source = texts("src", |_| true).concat();
+    let items = std::fs::read_to_string(ffi().join("../../tests/interface/sidestep.txt")).unwrap();
+    let owners = ["World", "nav::Terrain", "nav::Baker", "record::Recorder"];
+    let methods: Vec<_> = (items.lines())
+        .flat_map(|line| owners.map(|it| line.strip_prefix(&format!("pub fn sidestep::{it}::"))))
+        .filter_map(|rest| rest?.split(['(', '<']).next())
+        .filter(|name| !["clone", "fmt", "drop"].contains(name))
+        .collect();
+    assert!(methods.len() > 100, "the list of public items has changed its form");
+    let is_called = |name: &str| {
+        [".@(", "::@(", "::@)", "::@,"].iter().any(|it| source.contains(&it.replace('@', name)))
+    };
+    let is_excused =
+        |name: &str| ONLY_IN_RUST.iter().any(|it| it.0.split(' ').any(|it| it == name));
+    let missing: Vec<_> = methods.iter().filter(|it| is_called(it) == is_excused(it)).collect();
+    assert!(
+        missing.is_empty(),
+        "each must be called in crates/ffi or excused, not both: {missing:?}"
+    );
+}
