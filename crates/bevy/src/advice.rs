@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use sidestep::glam::{Quat, Vec3};
-use sidestep::{Coordinates, EventKind, Thing};
+use sidestep::{Action, Coordinates, EventKind, Thing};
 
 use crate::unmapped::unmapped;
 use crate::{Order, Sidestep};
@@ -13,6 +13,7 @@ use crate::{Order, Sidestep};
 pub struct Advice {
     advice: Option<sidestep::Advice>,
     threat: Option<Entity>,
+    link: Option<Entity>,
 }
 
 impl Advice {
@@ -36,6 +37,11 @@ impl Advice {
     pub fn threat(&self) -> Option<Entity> {
         self.threat
     }
+
+    /// The [`NavLink`](crate::NavLink) that it takes.
+    pub fn link(&self) -> Option<Entity> {
+        self.link
+    }
 }
 
 /// Something that happened to an agent, for animation and voice lines. Read it with a
@@ -56,7 +62,12 @@ pub(crate) fn write(sidestep: Option<Res<Sidestep>>, mut all: Query<(Entity, &mu
         let fresh = sidestep.as_ref().and_then(|sidestep| {
             let advice = *sidestep.advice(sidestep.agent(entity)?)?;
             let threat = advice.threat.and_then(|threat| sidestep.entity(threat));
-            Some(Advice { advice: Some(advice), threat })
+            let link = if let Action::Link(id) = advice.action {
+                sidestep.links.iter().find(|(_, record)| record.id == id).map(|(link, _)| *link)
+            } else {
+                None
+            };
+            Some(Advice { advice: Some(advice), threat, link })
         });
         component.set_if_neq(fresh.unwrap_or_default());
     }
@@ -71,7 +82,7 @@ pub(crate) fn announce(
     for index in 0..sidestep.events().len() {
         let sidestep::Event { agent, kind, .. } = sidestep.events()[index];
         let Some(entity) = sidestep.entity(agent) else { continue };
-        if matches!(kind, EventKind::Arrived | EventKind::GaveUp(_)) {
+        if matches!(kind, EventKind::Arrived | EventKind::Threw(_) | EventKind::GaveUp(_)) {
             let done = sidestep.agents.get_mut(&entity).and_then(|record| record.order.take());
             // The game may have given the next order already.
             if orders.get(entity).ok() == done.as_ref() {

@@ -1,14 +1,14 @@
-//! NPCs and their orders.
+//! NPCs.
 
 use bevy_asset::{Assets, Handle};
-use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use sidestep::glam::Vec3;
+use sidestep::position::PositionQuery;
 use sidestep::{AgentId, ProfileId};
 
 use crate::body::Bodies;
-use crate::{Advice, ProfileAsset, Sidestep, players, refusal};
+use crate::sampling::{Sample, Sampler};
+use crate::{Advice, Order, PositionQueryAsset, ProfileAsset, Sidestep, orders};
 
 /// An NPC that gets [`Advice`], once its profile has loaded. The default has the shipped profile
 /// `reference`.
@@ -35,28 +35,11 @@ impl Agent {
     }
 }
 
-/// What an [`Agent`] is to do. Remove it to take the order back. The plugin removes it when the
-/// agent arrives or gives up. Inserting the same order again changes nothing.
-#[derive(Component, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Order {
-    /// Walk to a place, by a route of the library's.
-    GoTo(Vec3),
-    /// Cut off an entity that has a [`Player`](crate::Player).
-    Chase(#[entities] Entity),
-    /// The game walks the agent, and the advice's `path` answers go, wait or detour.
-    Follow {
-        /// The corners of the game's own path.
-        path: Vec<Vec3>,
-        /// In m/s.
-        speed: f32,
-    },
-}
-
 pub(crate) struct Record {
     pub id: AgentId,
     /// The order that the library has.
     pub order: Option<Order>,
+    query: Option<PositionQuery>,
     profile: ProfileId,
 }
 
@@ -64,7 +47,9 @@ pub(crate) fn observe(
     mut sidestep: ResMut<Sidestep>,
     all: Query<(Entity, &Agent, Option<Ref<Order>>)>,
     assets: Res<Assets<ProfileAsset>>,
+    queries: Res<Assets<PositionQueryAsset>>,
     bodies: Bodies,
+    mut sampler: ResMut<Sampler>,
 ) {
     let Sidestep { world, names, refusals, agents, players, profiles, .. } = &mut *sidestep;
     for (_, record) in agents.extract_if(|&entity, _| !all.contains(entity)) {
@@ -72,12 +57,14 @@ pub(crate) fn observe(
     }
     profiles.refresh(world, &assets, |id| agents.values().any(|record| record.profile == id));
     for (entity, agent, order) in &all {
-        let motion = bodies.motion(entity);
+        // The library carries an agent's old place forward only along a velocity that it is told.
+        let Sample { mut motion, frame_velocity, .. } = sampler.read(&bodies, entity);
+        motion.velocity = motion.velocity.or(frame_velocity);
         let profile = profiles.id(world, &assets, agent.profile.id());
         if let Some(profile) = profile.filter(|_| !agents.contains_key(&entity)) {
             let added = world.add_agent(profile, motion.position).map(|id| {
                 names.add(id, entity);
-                agents.insert(entity, Record { id, order: None, profile });
+                agents.insert(entity, Record { id, order: None, query: None, profile });
             });
             refusals.note(entity, added);
         }
@@ -87,33 +74,14 @@ pub(crate) fn observe(
             .and_then(|()| world.set_team(record.id, agent.team))
             .and_then(|()| world.observe(record.id, motion));
         refusals.note(entity, told);
-        // An agent may have declined its order, so it hears a repeat. A path would start over.
-        let repeated = order
-            .as_ref()
-            .is_some_and(|order| order.is_changed() && !matches!(**order, Order::Follow { .. }));
+        // An agent may have declined its order, so it hears a repeat.
+        let repeated = order.as_ref().is_some_and(|order| order.is_changed() && !order.restarts());
         let order = order.as_deref();
-        if repeated || record.order.as_ref() != order {
-            let given = give(world, record.id, order, players);
-            refusals.note(entity, given.map(|()| record.order = order.cloned()));
+        let query = order.and_then(Order::query).and_then(|it| queries.get(it)).map(|it| &it.0);
+        if repeated || record.order.as_ref() != order || record.query.as_ref() != query {
+            let given = orders::give(world, record.id, order, query, players);
+            let keep = |()| (record.order, record.query) = (order.cloned(), query.cloned());
+            refusals.note(entity, given.map(keep));
         }
-    }
-}
-
-fn give(
-    world: &mut sidestep::World,
-    agent: AgentId,
-    order: Option<&Order>,
-    players: &EntityHashMap<players::Record>,
-) -> sidestep::Result<()> {
-    match order {
-        None => world.cancel_order(agent),
-        Some(Order::GoTo(place)) => world.go_to(agent, *place),
-        Some(Order::Follow { path, speed }) => world.follow(agent, path, *speed),
-        Some(Order::Chase(entity)) => match players.get(entity) {
-            Some(player) => world.chase(agent, player.id),
-            None => {
-                Err(refusal::error(format!("it is to chase {entity}, which is not a `Player`")))
-            }
-        },
     }
 }

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_transform::components::Transform;
-use sidestep::glam::Vec3;
+use sidestep::glam::{Affine3A, Vec3};
 use sidestep::{Coordinates, Motion};
 
 /// An entity's velocity, which the game copies from its physics on each step. Without it, velocity
@@ -51,20 +51,35 @@ pub(crate) struct Bodies<'w, 's> {
 
 impl Bodies<'_, '_> {
     /// Where an entity is in the world. `GlobalTransform` would be a frame old in a fixed step.
-    pub fn place(&self, entity: Entity) -> Transform {
+    pub fn place(&self, entity: Entity) -> Affine3A {
+        let (parent, own) = self.frames(entity);
+        parent.map_or(own.compute_affine(), |parent| parent * own.compute_affine())
+    }
+
+    /// Where its parent is, if it has one, and its own `Transform`.
+    fn frames(&self, entity: Entity) -> (Option<Affine3A>, Transform) {
         let own = self.transforms.get(entity).ok();
-        std::iter::successors(own, |(_, child)| self.transforms.get((*child)?.parent()).ok())
-            .map(|(transform, _)| *transform)
-            .reduce(|below, above| above * below)
-            .unwrap_or_default()
+        let line =
+            std::iter::successors(own, |(_, child)| self.transforms.get((*child)?.parent()).ok());
+        // A `Transform` cannot hold the shear of a child that is turned in a stretched parent.
+        let parents = line.skip(1).map(|(transform, _)| transform.compute_affine());
+        (parents.reduce(|below, above| above * below), own.map(|it| *it.0).unwrap_or_default())
     }
 
     pub fn motion(&self, entity: Entity) -> Motion {
-        let place = self.place(entity);
+        let (parent, own) = self.frames(entity);
         let (velocity, foot, fuse) = self.extras.get(entity).unwrap_or_default();
-        let arm = foot.map_or(Vec3::ZERO, |foot| place.rotation * (place.scale * foot.0));
-        let rotation = Coordinates::BEVY.rotation_in(place.rotation);
-        let mut motion = Motion::at(place.translation + arm).with_rotation(rotation);
+        let mut origin = own.translation;
+        let mut arm = foot.map_or(Vec3::ZERO, |foot| own.rotation * (own.scale * foot.0));
+        let mut rotation = own.rotation;
+        if let Some(parent) = parent {
+            (origin, arm) = (parent.transform_point3(origin), parent.transform_vector3(arm));
+            let [forward, up] =
+                [Vec3::NEG_Z, Vec3::Y].map(|it| parent.transform_vector3(rotation * it));
+            rotation = Transform::default().looking_to(forward, up).rotation;
+        }
+        let mut motion =
+            Motion::at(origin + arm).with_rotation(Coordinates::BEVY.rotation_in(rotation));
         motion.spin = velocity.and_then(|velocity| velocity.angular);
         motion.velocity = velocity.map(|it| it.linear + motion.spin.unwrap_or_default().cross(arm));
         motion.fuse = fuse.map(|fuse| fuse.0);

@@ -1,8 +1,9 @@
 //! Runs [Sidestep](sidestep) in Bevy: NPCs dodge grenades, leave a vehicle's lane and cut players off.
 //!
-//! Add [`SidestepPlugin`], and insert a [`Sidestep`] resource with your level. Mark entities as an
-//! [`Agent`], [`Player`], [`Projectile`], [`Vehicle`], [`DangerArea`] or [`Obstacle`]. On each fixed
-//! step the plugin reads their `Transform`s, and writes each agent's [`Advice`]. It moves nothing.
+//! Add [`SidestepPlugin`], and mark your level's scene as a `LevelMesh` or insert a [`Sidestep`]
+//! resource. Mark entities as an [`Agent`], [`Player`], [`Projectile`], [`Vehicle`], [`DangerArea`],
+//! [`Muzzle`], [`Prop`], [`NavLink`] or [`Obstacle`]. On each fixed step the plugin reads their
+//! `Transform`s, and writes each agent's [`Advice`]. It moves nothing.
 //!
 //! Units are meters and seconds. Forward is −Z, as everywhere in Bevy.
 #![warn(missing_docs)]
@@ -15,31 +16,41 @@ mod assets;
 mod body;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "mesh")]
+mod level;
+mod links;
 mod obstacles;
+mod orders;
 mod players;
 mod profiles;
 mod refusal;
 mod resource;
+mod sampling;
+mod save;
 mod threats;
 mod unmapped;
 
-use bevy_app::{App, FixedPreUpdate, Plugin};
+use bevy_app::{App, FixedFirst, FixedLast, FixedPreUpdate, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::Time;
 
 pub use advice::{Advice, AgentEvent};
-pub use agents::{Agent, Order};
-pub use assets::{ProfileAsset, ThreatKindAsset};
+pub use agents::Agent;
+pub use assets::{PositionQueryAsset, ProfileAsset, ThreatKindAsset};
 pub use body::{FootOffset, FuseLeft, KnownVelocity};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{SidestepGizmos, SidestepGizmosPlugin};
+#[cfg(feature = "mesh")]
+pub use level::{LevelMesh, NotLevel};
+pub use links::NavLink;
 pub use obstacles::Obstacle;
+pub use orders::Order;
 pub use players::Player;
 pub use refusal::Refused;
 pub use resource::Sidestep;
 pub use sidestep;
-pub use threats::{DangerArea, Projectile, Vehicle};
+pub use threats::{DangerArea, Muzzle, Projectile, Prop, Vehicle};
 
 /// What most games need.
 pub mod prelude {
@@ -49,16 +60,19 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::SidestepGizmosPlugin;
     pub use crate::{
-        Advice, Agent, AgentEvent, DangerArea, FootOffset, FuseLeft, KnownVelocity, Obstacle,
-        Order, Player, ProfileAsset, Projectile, Sidestep, SidestepPlugin, SidestepSystems,
-        ThreatKindAsset, Vehicle,
+        Advice, Agent, AgentEvent, DangerArea, FootOffset, FuseLeft, KnownVelocity, Muzzle,
+        NavLink, Obstacle, Order, Player, PositionQueryAsset, ProfileAsset, Projectile, Prop,
+        Sidestep, SidestepPlugin, SidestepSystems, ThreatKindAsset, Vehicle,
     };
+    #[cfg(feature = "mesh")]
+    pub use crate::{LevelMesh, NotLevel};
 }
 
 /// Keeps the [`Sidestep`] resource in step with the entities. Add it after Bevy's `AssetPlugin`,
 /// which is one of the `DefaultPlugins`.
 ///
 /// By default it runs in `FixedPreUpdate`, so that every system in `FixedUpdate` sees fresh advice.
+/// Things may be moved there or once a frame.
 #[derive(Clone, Debug)]
 pub struct SidestepPlugin {
     schedule: InternedScheduleLabel,
@@ -94,16 +108,26 @@ impl Plugin for SidestepPlugin {
         use SidestepSystems::{Advise, Observe, Update};
         assets::register(app);
         let observe = (
+            #[cfg(feature = "mesh")]
+            level::observe,
             obstacles::observe,
+            links::observe,
+            players::observe,
+            agents::observe,
             threats::observe::<Projectile>,
             threats::observe::<Vehicle>,
             threats::observe::<DangerArea>,
-            players::observe,
-            agents::observe,
+            threats::observe::<Muzzle>,
+            threats::observe::<Prop>,
             refusal::report,
         );
         let has_level = || resource_exists::<Sidestep>;
-        app.add_message::<AgentEvent>()
+        #[cfg(feature = "mesh")]
+        app.add_systems(self.schedule, level::begin.run_if(not(has_level())).before(Observe));
+        app.init_resource::<sampling::Sampler>()
+            .add_systems(FixedFirst, sampling::begin_step.before(Observe))
+            .add_systems(FixedLast, sampling::end_step.after(Advise))
+            .add_message::<AgentEvent>()
             .add_message::<Refused>()
             .configure_sets(self.schedule, (Observe, Update, Advise).chain())
             .add_systems(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use sidestep::glam::Vec3;
+use sidestep::glam::{Affine3A, Vec3};
 use sidestep::level::Level;
 use sidestep::nav::PartId;
 use sidestep::parry3d::math::Pose;
@@ -19,62 +19,100 @@ const STRIDE: f32 = 0.25;
 const TRIFLE: f32 = 0.02;
 /// It has all but stopped if it moves less than this in a step, in meters.
 const STILL: f32 = 1e-4;
-/// A round shape that is scaled unevenly becomes a hull with this many sides.
+/// Scales that differ by less than this share are the same.
+const EVEN: f32 = 1e-5;
+/// parry asks how many sides a round shape gets, but uses none for an even scale.
 const SIDES: u32 = 16;
 
 /// A closed door, a crate or a wall that can break. It blocks walking, bounces and sight.
 ///
 /// The ground around it is baked again when it appears or goes, and as often as the budget allows
 /// while it moves. Use a
-/// [`Vehicle`](crate::Vehicle) for what moves all the time.
+/// [`Prop`](crate::Prop) for what moves all the time.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 pub struct Obstacle {
     shape: SharedShape,
+    scales: bool,
 }
 
 impl Obstacle {
-    /// A parry shape, such as a rapier collider's. The `Transform` places and scales it.
+    /// A parry shape of its final size, as a physics collider's is. The `Transform` only places it.
     pub fn new(shape: SharedShape) -> Self {
-        Self { shape }
+        Self { shape, scales: false }
     }
 
-    /// A box around the entity's origin, of this width, height and length in meters.
+    /// A shape that the `Transform` places and scales, as it would a mesh.
+    pub fn scaled(shape: SharedShape) -> Self {
+        Self { shape, scales: true }
+    }
+
+    /// Such a box around the entity's origin, of this width, height and length in meters.
     pub fn cuboid(size: Vec3) -> Self {
-        Self::new(SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0))
+        Self::scaled(SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0))
     }
 
-    fn level(&self, place: Transform) -> sidestep::Result<Level> {
-        let pose = Pose::from_parts(place.translation, place.rotation);
+    fn level(&self, place: Affine3A) -> sidestep::Result<Level> {
         // This checks the shape, which scaling would trust.
-        let plain = Level::from_shapes([(pose, self.shape.clone())])?;
-        if place.scale == Vec3::ONE {
-            return Ok(plain);
+        let plain = Level::from_shapes([(Pose::IDENTITY, self.shape.clone())])?;
+        if !place.matrix3.determinant().is_normal() {
+            return Err(refusal::error(
+                "its shape cannot be scaled to nothing, or by what is no number",
+            ));
         }
-        let usable = place.scale.is_finite() && place.scale.min_element() > 0.0;
-        let scaled = usable.then(|| self.shape.scale_dyn(place.scale, SIDES)).flatten();
-        let unscalable =
-            || refusal::error(format!("its shape cannot be scaled by {}", place.scale));
-        Level::from_shapes([(pose, SharedShape(scaled.ok_or_else(unscalable)?.into()))])
+        let (scale, rotation, translation) = place.to_scale_rotation_translation();
+        let even =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale.y), rotation, translation);
+        let shape = if !self.scales {
+            Some(self.shape.clone())
+        } else if place.abs_diff_eq(even, EVEN * scale.y) {
+            self.shape.scale_dyn(Vec3::splat(scale.y), SIDES).map(|it| SharedShape(it.into()))
+        } else {
+            None
+        };
+        match shape {
+            Some(shape) => {
+                Level::from_shapes([(Pose::from_parts(translation, rotation.normalize()), shape)])
+            }
+            None => level_of(placed(plain.triangles(), place).collect()),
+        }
     }
 
     /// At least as far as any point of it moves between two places, in meters.
-    fn travel(&self, from: Transform, to: Transform) -> f32 {
+    fn travel(&self, from: Affine3A, to: Affine3A) -> f32 {
         let bounds = self.shape.compute_local_aabb();
         let reach = bounds.mins.abs().max(bounds.maxs.abs());
-        let axes = Vec3::AXES.map(|axis| axis * reach);
-        let turned = |arm: Vec3| {
-            (from.rotation * (from.scale * arm)).distance(to.rotation * (to.scale * arm))
+        let arm = |place: Affine3A, arm: Vec3| {
+            let scaled = place.transform_vector3(arm);
+            if self.scales { scaled } else { scaled.normalize_or_zero() * arm.length() }
         };
-        from.translation.distance(to.translation) + axes.map(turned).iter().sum::<f32>()
+        let turned = Vec3::AXES.map(|axis| arm(from, axis * reach).distance(arm(to, axis * reach)));
+        from.translation.distance(to.translation) + turned.iter().sum::<f32>()
     }
 }
 
+/// Triangles in the world's space. In a mirror they still face outward.
+pub(crate) fn placed(
+    triangles: impl Iterator<Item = [Vec3; 3]>,
+    place: Affine3A,
+) -> impl Iterator<Item = [Vec3; 3]> {
+    let is_mirrored = place.matrix3.determinant() < 0.0;
+    triangles.map(move |[a, b, c]| {
+        if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| place.transform_point3(corner))
+    })
+}
+
+pub(crate) fn level_of(triangles: Vec<[Vec3; 3]>) -> sidestep::Result<Level> {
+    let faces: Vec<_> =
+        (0..triangles.len() as u32).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect();
+    Level::from_triangles(triangles.as_flattened(), &faces)
+}
+
 pub(crate) struct Record {
-    part: PartId,
-    shape: SharedShape,
-    baked_at: Transform,
-    seen_at: Transform,
+    pub part: PartId,
+    baked: Obstacle,
+    baked_at: Affine3A,
+    seen_at: Affine3A,
 }
 
 pub(crate) fn observe(
@@ -94,7 +132,8 @@ pub(crate) fn observe(
             let slack = if step < STILL { TRIFLE } else { STRIDE };
             // One that moves on would add edits faster than they are baked.
             let waits = was_baking && step >= STILL;
-            if Arc::ptr_eq(&record.shape.0, &obstacle.shape.0)
+            if Arc::ptr_eq(&record.baked.shape.0, &obstacle.shape.0)
+                && record.baked.scales == obstacle.scales
                 && (waits || obstacle.travel(record.baked_at, place) < slack)
             {
                 continue;
@@ -103,8 +142,8 @@ pub(crate) fn observe(
         let baked = obstacle.level(place).and_then(|level| {
             world.edit_terrain(|terrain| {
                 let part = terrain.add_obstacle(level)?;
-                let shape = obstacle.shape.clone();
-                let record = Record { part, shape, baked_at: place, seen_at: place };
+                let record =
+                    Record { part, baked: obstacle.clone(), baked_at: place, seen_at: place };
                 obstacles.insert(entity, record).map_or(Ok(()), |old| terrain.remove_part(old.part))
             })
         });

@@ -7,6 +7,7 @@ use sidestep::glam::Vec3;
 
 use crate::Sidestep;
 use crate::body::Bodies;
+use crate::sampling::{Sample, Sampler};
 
 /// Someone whom agents can be [ordered](crate::Order::Chase) to cut off.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
@@ -33,13 +34,14 @@ pub(crate) fn observe(
     mut sidestep: ResMut<Sidestep>,
     all: Query<(Entity, &Player)>,
     bodies: Bodies,
+    mut sampler: ResMut<Sampler>,
 ) {
     let Sidestep { world, names, refusals, players, .. } = &mut *sidestep;
     for (_, record) in players.extract_if(|&entity, _| !all.contains(entity)) {
         names.remove(world, record.id);
     }
     for (entity, player) in &all {
-        let motion = bodies.motion(entity);
+        let Sample { motion, is_new, .. } = sampler.read(&bodies, entity);
         if !players.contains_key(&entity) {
             let added = world.add_player(motion.position).map(|id| {
                 names.add(id, entity);
@@ -48,7 +50,10 @@ pub(crate) fn observe(
             refusals.note(entity, added);
         }
         let Some(Record { id, goals }) = players.get_mut(&entity) else { continue };
-        refusals.note(entity, world.observe(*id, motion));
+        refusals.note(
+            entity,
+            if is_new { world.observe(*id, motion) } else { motion.checked().map(drop) },
+        );
         if *goals != player.goals {
             let set = world.set_player_goals(*id, &player.goals);
             refusals.note(entity, set.map(|()| goals.clone_from(&player.goals)));

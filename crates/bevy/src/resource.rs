@@ -7,12 +7,13 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use sidestep::behavior::Explanation;
 use sidestep::level::Level;
+use sidestep::nav::PartId;
 use sidestep::{AgentId, PlayerId, Settings, Thing, ThreatId};
 
 use crate::profiles::Profiles;
 use crate::refusal::Refusals;
 use crate::unmapped::unmapped;
-use crate::{agents, obstacles, players, threats};
+use crate::{agents, links, obstacles, players, threats};
 
 /// A removed thing keeps its entity for as long as the library can explain it, in seconds.
 const REMEMBERED: f64 = 10.0;
@@ -32,6 +33,10 @@ pub struct Sidestep {
     pub(crate) players: EntityHashMap<players::Record>,
     pub(crate) threats: threats::Records,
     pub(crate) obstacles: EntityHashMap<obstacles::Record>,
+    pub(crate) links: EntityHashMap<links::Record>,
+    #[cfg(feature = "mesh")]
+    pub(crate) levels: crate::level::Records,
+    pub(crate) level_parts: EntityHashMap<PartId>,
 }
 
 impl Sidestep {
@@ -51,7 +56,7 @@ impl Sidestep {
         self.players.get(&entity).map(|record| record.id)
     }
 
-    /// The id of a projectile, vehicle or area, from the first step after its kind has loaded.
+    /// The id of a threat or a prop, from the first step after its kind has loaded.
     pub fn threat(&self, entity: Entity) -> Option<ThreatId> {
         self.threats.id(entity)
     }
@@ -78,7 +83,21 @@ impl Sidestep {
 impl From<sidestep::World> for Sidestep {
     fn from(world: sidestep::World) -> Self {
         let (names, profiles, refusals, agents, players, threats, obstacles) = Default::default();
-        Self { world, names, profiles, refusals, agents, players, threats, obstacles }
+        let (links, level_parts) = Default::default();
+        Self {
+            world,
+            names,
+            profiles,
+            refusals,
+            agents,
+            players,
+            threats,
+            obstacles,
+            links,
+            #[cfg(feature = "mesh")]
+            levels: Default::default(),
+            level_parts,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Profiles and threat kinds as assets.
+//! Profiles, threat kinds and position queries as assets.
 
 mod parents;
 mod profile;
@@ -12,6 +12,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use sidestep::Profile;
 use sidestep::internal::text;
+use sidestep::position::PositionQuery;
 use sidestep::predict::ThreatKind;
 
 use parents::Parents;
@@ -44,6 +45,17 @@ impl From<ThreatKind> for ThreatKindAsset {
     }
 }
 
+/// A position query, from a RON file or from a [`PositionQuery`]. A change reaches the orders that
+/// name it.
+#[derive(Asset, TypePath, Clone, Debug, PartialEq)]
+pub struct PositionQueryAsset(pub PositionQuery);
+
+impl From<PositionQuery> for PositionQueryAsset {
+    fn from(query: PositionQuery) -> Self {
+        Self(query)
+    }
+}
+
 pub(crate) fn register(app: &mut App) {
     let server = app.world().get_resource::<AssetServer>();
     let server = server.expect("add `SidestepPlugin` after `DefaultPlugins` or `AssetPlugin`");
@@ -51,6 +63,8 @@ pub(crate) fn register(app: &mut App) {
     let loader = ProfileLoader { notes: parents.as_ref().map(Parents::notes) };
     app.init_asset::<ProfileAsset>()
         .init_asset::<ThreatKindAsset>()
+        .init_asset::<PositionQueryAsset>()
+        .register_asset_loader(QueryLoader)
         .register_asset_loader(loader)
         .register_asset_loader(KindLoader);
     if let Some(parents) = parents {
@@ -68,26 +82,33 @@ async fn read_text(reader: &mut dyn Reader, context: &LoadContext<'_>) -> Result
     Ok(text::decode(&bytes).map_err(|error| error.in_file(context.path().path()))?)
 }
 
-#[derive(TypePath)]
-struct KindLoader;
+/// A typed load finds its loader by any file name; plain `ron` is left to the game.
+macro_rules! loader {
+    ($loader:ident, $asset:ty, $parse:path, $ending:literal) => {
+        #[derive(TypePath)]
+        struct $loader;
 
-impl AssetLoader for KindLoader {
-    type Asset = ThreatKindAsset;
-    type Settings = ();
-    type Error = BevyError;
+        impl AssetLoader for $loader {
+            type Asset = $asset;
+            type Settings = ();
+            type Error = BevyError;
 
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> Result<ThreatKindAsset> {
-        let kind = ThreatKind::parse(&read_text(reader, context).await?);
-        Ok(kind.map_err(|error| error.in_file(context.path().path()))?.into())
-    }
+            async fn load(
+                &self,
+                reader: &mut dyn Reader,
+                _: &(),
+                context: &mut LoadContext<'_>,
+            ) -> Result<$asset> {
+                let read = $parse(&read_text(reader, context).await?);
+                Ok(read.map_err(|error| error.in_file(context.path().path()))?.into())
+            }
 
-    // A typed load finds the loader by any file name; plain `ron` is left to the game.
-    fn extensions(&self) -> &[&str] {
-        &["threat.ron"]
-    }
+            fn extensions(&self) -> &[&str] {
+                &[$ending]
+            }
+        }
+    };
 }
+
+loader!(KindLoader, ThreatKindAsset, ThreatKind::parse, "threat.ron");
+loader!(QueryLoader, PositionQueryAsset, PositionQuery::parse, "query.ron");

@@ -1,6 +1,7 @@
 //! Keeps a world's threats in step with their entities.
 
-mod components;
+mod moving;
+mod placed;
 
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::entity::EntityHashMap;
@@ -8,9 +9,11 @@ use bevy_ecs::prelude::*;
 use sidestep::predict::ThreatKind;
 use sidestep::{Motion, Threat, ThreatId};
 
-pub use components::{DangerArea, Projectile, Vehicle};
+pub use moving::{Projectile, Vehicle};
+pub use placed::{DangerArea, Muzzle, Prop};
 
 use crate::body::Bodies;
+use crate::sampling::{Sample, Sampler};
 use crate::{Sidestep, ThreatKindAsset};
 
 /// `None` while a kind is loading.
@@ -20,7 +23,14 @@ type Defined = Option<sidestep::Result<Threat>>;
 pub(crate) trait Source: Component + Clone + PartialEq {
     fn records(all: &mut Records) -> &mut Table<Self>;
 
-    fn kind(&self) -> Option<&Handle<ThreatKindAsset>>;
+    /// Its team and its owner.
+    fn cause(&self) -> (Option<u32>, Option<Entity>) {
+        (None, None)
+    }
+
+    fn kind(&self) -> Option<&Handle<ThreatKindAsset>> {
+        None
+    }
 
     /// The threat as it is now, having waited `late` seconds for its kind. It completes `motion`.
     fn define(&self, kind: Option<&ThreatKind>, motion: &mut Motion, late: f32) -> Defined;
@@ -30,6 +40,8 @@ pub(crate) struct Record<T> {
     /// The threat, and the component that it was made from.
     made: Option<(ThreatId, T)>,
     kind: Option<ThreatKind>,
+    /// Whether it was made before its owner had joined.
+    lacks_owner: bool,
     /// The world's time when a component that is not yet in force was first seen.
     waiting_since: Option<f64>,
 }
@@ -41,6 +53,8 @@ pub(crate) struct Records {
     projectiles: Table<Projectile>,
     vehicles: Table<Vehicle>,
     areas: Table<DangerArea>,
+    muzzles: Table<Muzzle>,
+    props: Table<Prop>,
 }
 
 impl Records {
@@ -51,6 +65,25 @@ impl Records {
         find(&self.projectiles, entity)
             .or_else(|| find(&self.vehicles, entity))
             .or_else(|| find(&self.areas, entity))
+            .or_else(|| find(&self.muzzles, entity))
+            .or_else(|| find(&self.props, entity))
+    }
+
+    /// Gives each entity the id that `rename` finds for it. One that gets none joins afresh.
+    pub fn rebind(&mut self, mut rename: impl FnMut(Entity) -> Option<ThreatId>) {
+        fn each<T>(table: &mut Table<T>, rename: &mut impl FnMut(Entity) -> Option<ThreatId>) {
+            table.retain(|&entity, record| {
+                record
+                    .made
+                    .as_mut()
+                    .is_some_and(|made| rename(entity).map(|id| made.0 = id).is_some())
+            });
+        }
+        each(&mut self.projectiles, &mut rename);
+        each(&mut self.vehicles, &mut rename);
+        each(&mut self.areas, &mut rename);
+        each(&mut self.muzzles, &mut rename);
+        each(&mut self.props, &mut rename);
     }
 }
 
@@ -59,21 +92,32 @@ pub(crate) fn observe<T: Source>(
     all: Query<(Entity, &T)>,
     kinds: Res<Assets<ThreatKindAsset>>,
     bodies: Bodies,
+    mut sampler: ResMut<Sampler>,
 ) {
-    let Sidestep { world, names, refusals, threats, .. } = &mut *sidestep;
+    let Sidestep { world, names, refusals, threats, agents, .. } = &mut *sidestep;
     let table = T::records(threats);
     for (id, _) in table.extract_if(|&entity, _| !all.contains(entity)).filter_map(|it| it.1.made) {
         names.remove(world, id);
     }
     for (entity, source) in &all {
-        let mut motion = bodies.motion(entity);
+        let Sample { mut motion, is_new, .. } = sampler.read(&bodies, entity);
+        let (team, owner) = source.cause();
+        let agent = owner.and_then(|owner| agents.get(&owner)).map(|record| record.id);
         let kind = source.kind().and_then(|kind| kinds.get(kind)).map(|asset| &asset.0);
-        let record =
-            table.entry(entity).or_insert(Record { made: None, kind: None, waiting_since: None });
+        let record = table.entry(entity).or_insert(Record {
+            made: None,
+            kind: None,
+            lacks_owner: false,
+            waiting_since: None,
+        });
         let old = record.made.as_ref().map(|made| made.0);
-        if record.made.as_ref().is_none_or(|made| made.1 != *source) {
+        if record.made.as_ref().is_none_or(|made| made.1 != *source)
+            || record.lacks_owner && agent.is_some()
+        {
             let late = world.time() - *record.waiting_since.get_or_insert(world.time());
             if let Some(threat) = source.define(kind, &mut motion, late as f32) {
+                let threat = threat.map(|it| team.into_iter().fold(it, Threat::with_team));
+                let threat = threat.map(|it| agent.into_iter().fold(it, Threat::with_owner));
                 let id = threat.and_then(|threat| match old {
                     Some(id) => world.replace_threat(id, threat).map(|()| id),
                     None => world.add_threat(threat),
@@ -81,7 +125,9 @@ pub(crate) fn observe<T: Source>(
                 let made = id.map(|id| {
                     names.add(id, entity);
                     let made = Some((id, source.clone()));
-                    *record = Record { made, kind: kind.cloned(), waiting_since: None };
+                    let lacks_owner = owner.is_some() && agent.is_none();
+                    *record =
+                        Record { made, kind: kind.cloned(), lacks_owner, waiting_since: None };
                 });
                 refusals.note(entity, made);
             }
@@ -90,7 +136,10 @@ pub(crate) fn observe<T: Source>(
             refusals.note(entity, retuned.map(|()| record.kind = Some(kind.clone())));
         }
         if let Some((id, _)) = record.made {
-            refusals.note(entity, world.observe(id, motion));
+            refusals.note(
+                entity,
+                if is_new { world.observe(id, motion) } else { motion.checked().map(drop) },
+            );
         }
     }
 }

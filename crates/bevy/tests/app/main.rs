@@ -6,5 +6,9 @@ mod bodies;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "mesh")]
+mod level;
 mod lifecycle;
 mod obstacles;
+mod sampling;
+mod tactics;

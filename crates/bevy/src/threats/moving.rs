@@ -1,12 +1,11 @@
-//! The components that make an entity a threat.
+//! Projectiles and vehicles.
 
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use sidestep::danger::Area;
+use sidestep::Motion;
 use sidestep::glam::Vec3;
 use sidestep::predict::{self, ThreatKind};
-use sidestep::{Motion, Threat};
 
 use super::{Defined, Records, Source, Table};
 use crate::ThreatKindAsset;
@@ -45,12 +44,14 @@ pub struct Projectile {
     definition: Definition<predict::Projectile>,
     /// The team that threw it. Profiles say how they take their own team's threats.
     pub team: Option<u32>,
+    /// The agent that causes it. It is of that agent's team, and that agent avoids only its blast.
+    pub owner: Option<Entity>,
 }
 
 impl Projectile {
     /// A projectile of a kind that a designer wrote.
     pub fn new(kind: Handle<ThreatKindAsset>) -> Self {
-        Self { definition: Definition::Kind(kind), team: None }
+        Self { definition: Definition::Kind(kind), team: None, owner: None }
     }
 
     /// A timed grenade of 100 damage with the default physics. Units are seconds and meters.
@@ -63,17 +64,27 @@ impl Projectile {
     pub fn with_team(self, team: u32) -> Self {
         Self { team: Some(team), ..self }
     }
+
+    /// The same, caused by an agent.
+    #[must_use]
+    pub fn with_owner(self, owner: Entity) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
 }
 
 impl From<predict::Projectile> for Projectile {
     fn from(projectile: predict::Projectile) -> Self {
-        Self { definition: Definition::Own(projectile), team: None }
+        Self { definition: Definition::Own(projectile), team: None, owner: None }
     }
 }
 
 impl Source for Projectile {
     fn records(all: &mut Records) -> &mut Table<Self> {
         &mut all.projectiles
+    }
+
+    fn cause(&self) -> (Option<u32>, Option<Entity>) {
+        (self.team, self.owner)
     }
 
     fn kind(&self) -> Option<&Handle<ThreatKindAsset>> {
@@ -87,7 +98,7 @@ impl Source for Projectile {
             projectile.velocity = motion.velocity.unwrap_or(projectile.velocity);
             projectile.rotation = motion.rotation.unwrap_or_default();
             motion.fuse = motion.fuse.or(projectile.fuse.seconds().map(|fuse| fuse - late));
-            of_team(projectile, self.team)
+            projectile.into()
         }))
     }
 }
@@ -104,12 +115,14 @@ pub struct Vehicle {
     definition: Definition<predict::Vehicle>,
     /// The team that drives it.
     pub team: Option<u32>,
+    /// The agent that causes it. It is of that agent's team, and that agent avoids only its blast.
+    pub owner: Option<Entity>,
 }
 
 impl Vehicle {
     /// A vehicle of a kind that a designer wrote.
     pub fn new(kind: Handle<ThreatKindAsset>) -> Self {
-        Self { definition: Definition::Kind(kind), team: None }
+        Self { definition: Definition::Kind(kind), team: None, owner: None }
     }
 
     /// A box that deals 100 damage, of this width, height and length in meters, whatever the scale.
@@ -122,17 +135,27 @@ impl Vehicle {
     pub fn with_team(self, team: u32) -> Self {
         Self { team: Some(team), ..self }
     }
+
+    /// The same, caused by an agent.
+    #[must_use]
+    pub fn with_owner(self, owner: Entity) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
 }
 
 impl From<predict::Vehicle> for Vehicle {
     fn from(vehicle: predict::Vehicle) -> Self {
-        Self { definition: Definition::Own(vehicle), team: None }
+        Self { definition: Definition::Own(vehicle), team: None, owner: None }
     }
 }
 
 impl Source for Vehicle {
     fn records(all: &mut Records) -> &mut Table<Self> {
         &mut all.vehicles
+    }
+
+    fn cause(&self) -> (Option<u32>, Option<Entity>) {
+        (self.team, self.owner)
     }
 
     fn kind(&self) -> Option<&Handle<ThreatKindAsset>> {
@@ -146,53 +169,7 @@ impl Source for Vehicle {
             vehicle.forward = Vec3::Z;
             vehicle.rotation = motion.rotation.unwrap_or_default();
             vehicle.velocity = motion.velocity.unwrap_or(vehicle.velocity);
-            of_team(vehicle, self.team)
+            vehicle.into()
         }))
     }
-}
-
-/// Fire, gas or a telegraphed attack. It points along the `Transform`'s forward as that was when
-/// it began, and moves with the entity. Changing the component starts its times anew.
-#[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform)]
-#[non_exhaustive]
-pub struct DangerArea {
-    /// Its shape, times and damage. The `Transform` replaces its position and heading.
-    pub area: Area,
-    /// The team that caused it.
-    pub team: Option<u32>,
-}
-
-impl DangerArea {
-    /// An area of no team.
-    pub fn new(area: Area) -> Self {
-        Self { area, team: None }
-    }
-
-    /// The same area, caused by a team.
-    #[must_use]
-    pub fn with_team(self, team: u32) -> Self {
-        Self { team: Some(team), ..self }
-    }
-}
-
-impl Source for DangerArea {
-    fn records(all: &mut Records) -> &mut Table<Self> {
-        &mut all.areas
-    }
-
-    fn kind(&self) -> Option<&Handle<ThreatKindAsset>> {
-        None
-    }
-
-    fn define(&self, _: Option<&ThreatKind>, motion: &mut Motion, _: f32) -> Defined {
-        let ahead = motion.rotation.unwrap_or_default() * Vec3::Z;
-        let mut area = self.area.clone().facing(ahead.x.atan2(ahead.z));
-        area.position = motion.position;
-        Some(Ok(of_team(area, self.team)))
-    }
-}
-
-fn of_team(source: impl Into<Threat>, team: Option<u32>) -> Threat {
-    team.into_iter().fold(source.into(), Threat::with_team)
 }

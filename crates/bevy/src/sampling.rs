@@ -1,0 +1,99 @@
+//! Finds the moment that each entity's place describes.
+//!
+//! A game moves some things in fixed steps and others once a frame. Read in a fixed step, the latter
+//! seem to stall and leap, unless each place is given the time of the frame that set it.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time, Virtual};
+use sidestep::Motion;
+use sidestep::glam::{Affine3A, Vec3};
+
+use crate::body::Bodies;
+
+/// A move faster than this, in m/s, is a teleport.
+const FASTEST_WALK: f32 = 30.0;
+/// A frame may be long, but the library takes no observation that is older, in seconds.
+const OLDEST: f32 = 10.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct Sampler {
+    entities: EntityHashMap<Track>,
+    /// In a fixed step: when the last frame ended, and how long before this step's end that was.
+    last_frame: Option<(f64, f32)>,
+    /// What a new entity is taken to do, which is what the last one that moved did.
+    by_frame: bool,
+}
+
+struct Track {
+    /// Where it was when it was last read, and when the last fixed step ended.
+    read: Affine3A,
+    after_step: Affine3A,
+    by_frame: bool,
+    /// The last frame whose place was read, the feet then, and the velocity up to it.
+    frame: Option<(f64, Vec3)>,
+    velocity: Option<Vec3>,
+    is_in_use: bool,
+}
+
+pub(crate) struct Sample {
+    pub motion: Motion,
+    /// False if an earlier step has read the same frame.
+    pub is_new: bool,
+    /// Between the last two frames, for a thing that moves once a frame.
+    pub frame_velocity: Option<Vec3>,
+}
+
+impl Sampler {
+    pub fn read(&mut self, bodies: &Bodies, entity: Entity) -> Sample {
+        let mut sample =
+            Sample { motion: bodies.motion(entity), is_new: true, frame_velocity: None };
+        let Some((frame, age)) = self.last_frame else { return sample };
+        let place = bodies.place(entity);
+        let track = self.entities.entry(entity).or_insert(Track {
+            read: place,
+            after_step: place,
+            by_frame: self.by_frame,
+            frame: None,
+            velocity: None,
+            is_in_use: true,
+        });
+        if place != track.read {
+            track.by_frame = place != track.after_step;
+            self.by_frame = track.by_frame;
+        }
+        (track.read, track.is_in_use) = (place, true);
+        let feet = sample.motion.position;
+        sample.is_new = track.frame.is_none_or(|(last, _)| last != frame);
+        if sample.is_new {
+            let last = track.frame.replace((frame, feet));
+            let velocity = last.map(|(time, from)| (feet - from) / (frame - time) as f32);
+            track.velocity = velocity.filter(|it| it.length() < FASTEST_WALK);
+        }
+        if track.by_frame {
+            sample.motion.age = age;
+            sample.frame_velocity = track.velocity;
+        } else {
+            sample.is_new = true;
+        }
+        sample
+    }
+}
+
+pub(crate) fn begin_step(
+    mut sampler: ResMut<Sampler>,
+    fixed: Res<Time<Fixed>>,
+    frames: Res<Time<Virtual>>,
+) {
+    let frame = frames.elapsed().saturating_sub(frames.delta());
+    let age = fixed.elapsed().saturating_sub(frame).as_secs_f32();
+    sampler.last_frame = Some((frame.as_secs_f64(), age.min(OLDEST)));
+}
+
+pub(crate) fn end_step(mut sampler: ResMut<Sampler>, bodies: Bodies) {
+    sampler.last_frame = None;
+    sampler.entities.retain(|&entity, track| {
+        track.after_step = bodies.place(entity);
+        std::mem::take(&mut track.is_in_use)
+    });
+}
