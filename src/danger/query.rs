@@ -137,18 +137,27 @@ impl DangerView<'_> {
         self.danger_during(feet, time, time)
     }
 
-    /// The worst danger to a body that stands at `feet` between two times, in seconds from now.
+    /// The worst danger to a body that stands at `feet` between two times, in seconds from now. Its
+    /// time is when that threat first hurts.
     pub fn danger_during(&self, feet: Vec3, from: f32, until: f32) -> Result<Option<Danger>> {
         check::position("feet", feet)?;
         check::range("from", from, 0.0..=MAX_TIME, "s")?;
         check::range("until", until, from..=f32::INFINITY, "s")?;
         let stay = Leg::still(feet, from, until);
         let view = self.standing_at(feet);
-        let met = view.windows(feet).filter_map(|window| self.meet(&window, &stay));
+        let met = || {
+            view.windows(feet)
+                .filter_map(|window| self.meet(&window, &stay))
+                .filter(|it| !it.crouched)
+        };
         let worse = |a: &Encounter, b: &Encounter| {
             a.damage.total_cmp(&b.damage).then(b.closeness.total_cmp(&a.closeness))
         };
-        Ok(met.filter(|met| !met.crouched).max_by(worse).map(Danger::from))
+        let Some(mut worst) = met().max_by(worse) else { return Ok(None) };
+        // A gun that sweeps comes back, and its worst stretch may be a late one.
+        let hits = met().filter(|it| it.threat == worst.threat && it.damage > 0.0);
+        worst.time = hits.map(|it| it.time).fold(worst.time, f32::min);
+        Ok(Some(worst.into()))
     }
 
     /// Seconds until a body that stands at `feet` is in danger, or `None` if it never is.

@@ -1,4 +1,4 @@
-// Prints what main.rs does, from the WebAssembly module that is its first argument.
+// Prints what native.rs does, from the WebAssembly module that is its first argument.
 import { readFileSync } from "node:fs";
 
 const [module, ...seeds] = process.argv.slice(2);

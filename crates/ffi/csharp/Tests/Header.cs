@@ -15,6 +15,7 @@ internal static class Header
         ["Action"] = "AgentAction",
         ["Event"] = "AgentEvent",
         ["Motion"] = "Observation",
+        ["Position"] = "FoundPosition",
         ["Settings"] = "WorldSettings",
         ["Shape"] = "DebugShape",
         ["Tile"] = "TileKind",
@@ -71,7 +72,10 @@ internal static class Header
         string kind = parts[1].Value switch
         {
             "uint8_t" or "char" => "8 bits",
-            "uint32_t" => "32 bits",
+            "uint32_t" or "SidestepBool" => "32 bits",
+            "double" => Kind(typeof(double)),
+            "void" => "world",
+            "SidestepSweep" => "NativeSweep",
             "uint64_t" => "64 bits",
             "size_t" => Kind(typeof(UIntPtr)),
             "float" => Kind(typeof(float)),
@@ -89,6 +93,7 @@ internal static class Header
         { Name: "String" } => "8 bits*",
         { Name: "Int32" or "UInt32" } => "32 bits",
         { Name: "UInt64" or "Id" } => "64 bits",
+        // The imports have a world and a `void *` alike.
         { Name: "WorldHandle" or "IntPtr" } => "world*",
         _ => type.Name,
     };

@@ -23,15 +23,16 @@ internal static class Program
         Queries();
         Orders();
         BudgetAndSaves();
+        Capabilities.Check();
         Refusals();
         Console.WriteLine($"Sidestep {SidestepWorld.Version} passes on {System.Runtime.InteropServices.RuntimeInformation.FrameworkDescription}.");
     }
 
-    private static bool Near(Vector3 found, float x, float y, float z, float within = 0.02f) => Vector3.Distance(found, new(x, y, z)) <= within;
+    public static bool Near(Vector3 found, float x, float y, float z, float within = 0.02f) => Vector3.Distance(found, new(x, y, z)) <= within;
 
     private static SidestepWorld Yard() => SidestepWorld.FromTiles(new WorldSettings(Coordinates.Unity), new TileKind[36], 6, 4);
 
-    private static T Throws<T>(Action call, string words) where T : Exception
+    public static T Throws<T>(Action call, string words) where T : Exception
     {
         try
         {

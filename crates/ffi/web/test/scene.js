@@ -1,5 +1,7 @@
+// The first release's example, which must go on working as it is.
+
 import { readFile } from "node:fs/promises";
-import { World } from "./sidestep.js";
+import { World } from "../sidestep.js";
 
 // A 2D game of 32 pixels to the meter, 50 m by 30 m.
 const module = await WebAssembly.compile(await readFile(process.argv[2]));

@@ -1,45 +1,25 @@
-// Needs the path of sidestep_ffi.wasm in SIDESTEP_WASM.
-
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { enums, structs } from "./layout.js";
-import { World } from "./sidestep.js";
+import { World } from "../sidestep.js";
+import { at, module, wasm, yard } from "./yard.js";
 
-const wasm = process.env.SIDESTEP_WASM ?? assert.fail("set SIDESTEP_WASM");
-const module = await WebAssembly.compile(readFileSync(wasm));
-
-/** @param {string} name */
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
-/** @param {string} name */
-const plain = (name) => name.replaceAll("_", "").toLowerCase();
-const at = (x = 0, z = 0, y = 0) => ({ x, y, z });
-const yard = () =>
-  World.create(module, { vertices: [0, 0, 0, 0, 0, 40, 40, 0, 40, 40, 0, 0], indices: [0, 1, 2, 0, 2, 3] });
 
 test("the module asks its host for nothing: no clock, thread or file", () => {
   assert.deepEqual(WebAssembly.Module.imports(module), []);
 });
 
-test("the layouts are the header's", () => {
-  const header = readFileSync(beside("../include/sidestep.h"), "utf8").replace(/(\/\/|#).*/g, "");
-  for (const [name, values] of Object.entries(enums)) {
-    const body = header.match(`enum Sidestep${name}\\s[^}]*`)?.[0] ?? "";
-    const theirs = [...body.matchAll(/(\w+) = (\d+)/g)].map(([, key, value]) => plain(key) + value);
-    assert.deepEqual(values.map((value, index) => plain(`Sidestep${name}${value}${index}`)), theirs);
-  }
-  /** @param {string} type */
-  const kind = (type) =>
-    type in enums ? "u32" : ({ uint32_t: "u32", uint64_t: "u64", Id: "u64", float: "f32" })[type] ?? type;
-  for (const [name, fields] of Object.entries(structs)) {
-    const body = header.match(`[^{]*} Sidestep${name};`)?.[0] ?? "";
-    const theirs = [...body.matchAll(/(?:Sidestep)?(\w+) (\w+);/g)].map(([, type, key]) => [plain(key), kind(type)]);
-    const ours = Object.entries({ size: "u32", ...fields }).map(([key, type]) => [plain(key), kind(type)]);
-    assert.deepEqual(ours, theirs);
-  }
+test("a world has a method for each call that the module exports", async () => {
+  const world = await yard();
+  const camel = (name) => name.slice("sidestep_".length).replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  const calls = WebAssembly.Module.exports(module).map((it) => it.name).filter((it) => it.startsWith("sidestep_"));
+  assert.deepEqual(calls.map(camel).filter((name) => !(name in world)).sort(), [
+    "alloc", "free", "lastError", "version", "worldEmpty", "worldFree", "worldFromBaked", "worldFromTiles",
+    "worldFromTriangles", "worldWithPhysics",
+  ]);
 });
 
 test("in the scene, agents escape a grenade, leave a truck's lane and cut off a player", () => {
