@@ -21,15 +21,14 @@ pub(crate) struct Sampler {
     entities: EntityHashMap<Track>,
     /// In a fixed step: when the last frame ended, and how long before this step's end that was.
     last_frame: Option<(f64, f32)>,
-    /// What a new entity is taken to do, which is what the last one that moved did.
-    by_frame: bool,
 }
 
 struct Track {
     /// Where it was when it was last read, and when the last fixed step ended.
     read: Affine3A,
     after_step: Affine3A,
-    by_frame: bool,
+    /// Whether it last moved outside the fixed steps. `None` until it has moved.
+    by_frame: Option<bool>,
     /// The last frame whose place was read, the feet then, and the velocity up to it.
     frame: Option<(f64, Vec3)>,
     velocity: Option<Vec3>,
@@ -38,7 +37,7 @@ struct Track {
 
 pub(crate) struct Sample {
     pub motion: Motion,
-    /// False if an earlier step has read the same frame.
+    /// False if an earlier step has read the same frame, or its time is not known.
     pub is_new: bool,
     /// Between the last two frames, for a thing that moves once a frame.
     pub frame_velocity: Option<Vec3>,
@@ -53,28 +52,28 @@ impl Sampler {
         let track = self.entities.entry(entity).or_insert(Track {
             read: place,
             after_step: place,
-            by_frame: self.by_frame,
+            by_frame: None,
             frame: None,
             velocity: None,
             is_in_use: true,
         });
         if place != track.read {
-            track.by_frame = place != track.after_step;
-            self.by_frame = track.by_frame;
+            track.by_frame = Some(place != track.after_step);
         }
         (track.read, track.is_in_use) = (place, true);
         let feet = sample.motion.position;
         sample.is_new = track.frame.is_none_or(|(last, _)| last != frame);
+        let is_first = track.frame.is_none();
         if sample.is_new {
             let last = track.frame.replace((frame, feet));
             let velocity = last.map(|(time, from)| (feet - from) / (frame - time) as f32);
             track.velocity = velocity.filter(|it| it.length() < FASTEST_WALK);
         }
-        if track.by_frame {
-            sample.motion.age = age;
-            sample.frame_velocity = track.velocity;
-        } else {
-            sample.is_new = true;
+        match track.by_frame {
+            Some(true) => (sample.motion.age, sample.frame_velocity) = (age, track.velocity),
+            Some(false) => sample.is_new = true,
+            // A first place of unknown time would spoil the velocity that is estimated from it.
+            None => sample.is_new = sample.is_new && !is_first || sample.motion.velocity.is_some(),
         }
         sample
     }

@@ -58,5 +58,6 @@ fn parts_stream_in_and_out() {
     game.until(|game| has_floor(game, at(15.0, 5.0)));
     assert!(game.sidestep().terrain().reachable(at(5.0, 5.0), at(15.0, 5.0), 0.3).unwrap());
     game.edit(first).despawn();
-    assert!(!has_floor(game.steps(1), at(5.0, 5.0)) && has_floor(&game, at(15.0, 5.0)));
+    game.until(|game| !has_floor(game, at(5.0, 5.0)));
+    assert!(has_floor(&game, at(15.0, 5.0)));
 }

@@ -5,6 +5,7 @@ use bevy_sidestep::prelude::*;
 use bevy_transform::components::Transform;
 use sidestep::Outcome;
 use sidestep::glam::{Quat, Vec3, vec3};
+use sidestep::parry3d::math::Pose;
 use sidestep::parry3d::shape::SharedShape;
 
 use crate::game::{Game, SteadyVelocity, assert_near, at, field, tiles};
@@ -57,7 +58,7 @@ fn an_obstacle_follows_its_transform_and_its_shape() {
 #[test]
 fn a_shape_is_stretched_and_mirrored_as_its_mesh_would_be() {
     let slab = SharedShape::cuboid(0.5, 1.0, 1.5);
-    let lopsided = SharedShape::compound(vec![(Vec3::X.into(), slab.clone())]);
+    let lopsided = SharedShape::compound(vec![(Pose::translation(1.0, 0.0, 0.0), slab.clone())]);
     let turned = Transform::from_rotation(Quat::from_rotation_y(90f32.to_radians()));
     // The parent's scale, the child, and how far before the parent the ray meets it.
     for (scale, own, obstacle, near) in [

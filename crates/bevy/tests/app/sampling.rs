@@ -63,8 +63,12 @@ fn a_straight_truck_is_forecast_straight() {
 
 #[test]
 fn a_shell_is_forecast_to_land_where_it_does() {
-    for rate in RATES {
+    for (rate, is_told) in RATES.into_iter().flat_map(|rate| [(rate, true), (rate, false)]) {
         let mut game = game();
+        let tell = |mut bodies: Query<(&MovedByFrame, &mut KnownVelocity)>| {
+            bodies.iter_mut().for_each(|(body, mut known)| known.linear = body.0);
+        };
+        game.app.add_systems(Last, tell);
         // It rises and falls for a second each.
         let thrown = MovedByFrame(vec3(12.0, 9.81, 0.0), Vec3::NEG_Y * 9.81);
         let mut shell = sidestep::predict::Projectile::grenade(Vec3::ZERO, Vec3::ZERO, 9.0, 3.0);
@@ -72,8 +76,12 @@ fn a_shell_is_forecast_to_land_where_it_does() {
         shell.physics = sidestep::predict::Physics::exact();
         let shell =
             game.spawn((Projectile::from(shell), Transform::from_xyz(5.0, 0.05, 12.0), thrown));
-        play(&mut game, rate, 0.4, |_| {});
-        play(&mut game, rate, 1.2, |game| {
+        if is_told {
+            game.edit(shell).insert(KnownVelocity::new(vec3(12.0, 9.81, 0.0)));
+        }
+        // Bare places take a while to tell the velocity.
+        play(&mut game, rate, if is_told { 0.1 } else { 0.7 }, |_| {});
+        play(&mut game, rate, 1.0, |game| {
             let sidestep = game.sidestep();
             let (forecast, _) =
                 sidestep.projectile_forecast(sidestep.threat(shell).unwrap()).unwrap();

@@ -1,6 +1,5 @@
 //! Guns, positions, throws, links, props and saved games.
 
-use bevy_ecs::prelude::*;
 use bevy_sidestep::prelude::*;
 use bevy_transform::components::Transform;
 use sidestep::danger::{Area, AreaShape, LineOfFire, Subject};

@@ -61,7 +61,7 @@ fn danger_turns_from_blue_to_red_and_then_clears() {
 fn the_page_holds_an_unchanging_window_once_and_no_name_ends_its_data() {
     let page = record().page().unwrap();
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
-    let data: serde_json::Value =
+    let [data, _]: [serde_json::Value; 2] =
         serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     assert_eq!(data["things"][0]["name"], "</script>");
     let windows = data["danger"].as_array().unwrap();

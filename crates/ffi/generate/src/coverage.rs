@@ -3,7 +3,17 @@
 use crate::{ffi, texts};
 
 /// Those that cannot, and why.
-const ONLY_IN_RUST: &[(&str, &str)] = &[];
+const ONLY_IN_RUST: &[(&str, &str)] = &[
+    ("update_parallel new_parallel prepare_parallel", "they run on the game's rayon pool"),
+    ("prepare prepare_for", "loading a profile prepares its routes"),
+    ("load from_navmesh with_progress", "C passes bytes, and bakes parts on a thread of its own"),
+    ("learned reachable reachable_by", "learned_kind and find_route answer the same"),
+    ("links settings shifted", "they repeat what the game has said"),
+    (
+        "considered grid ledges navigation_bytes portals portals_near report report_with triangles",
+        "they are for tools, such as the command",
+    ),
+];
 
 #[test]
 fn the_c_interface_has_every_call_of_the_library() {

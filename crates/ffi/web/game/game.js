@@ -91,5 +91,5 @@ export async function createGame() {
     while (blasts[0]?.time < state.time - 0.4) blasts.shift();
   }
 
-  return { step, isExposed, player, car, guards, grenades, blasts, hurtAt, squad, score, state };
+  return { step, isExposed, free: physics.free, player, car, guards, grenades, blasts, hurtAt, squad, score, state };
 }

@@ -75,20 +75,22 @@ export function createPhysics() {
     return { body, motion, read };
   }
 
-  const level = addBody(levelShape(), new Vector3(), { mMotionType: Jolt.EMotionType_Static, mFriction: 0.6 }).body;
+  /** What blocks sight. */
+  const cover = [addBody(levelShape(), new Vector3(), { mMotionType: Jolt.EMotionType_Static, mFriction: 0.6 }).body];
   const [ray, hit] = [new Jolt.RRayCast(), new Jolt.CastRayAnyHitCollisionCollector()];
   const rays = new Jolt.RayCastSettings();
 
   return {
     /** @param {number} dt */
     step: (dt) => jolt.Step(dt, 1),
+    free: () => Jolt.destroy(jolt),
 
     /** @type {(from: Vector3, to: Vector3) => boolean} */
     sees(from, to) {
       ray.mOrigin = asPoint(from);
       ray.mDirection = asVector(to.clone().sub(from));
       hit.Reset();
-      level.GetTransformedShape().CastRay(ray, rays, hit, filters[3]);
+      for (const body of cover) body.GetTransformedShape().CastRay(ray, rays, hit, filters[3]);
       return !hit.HadHit();
     },
 
@@ -134,12 +136,14 @@ export function createPhysics() {
     },
 
     /**
-     * Four wheels on springs. Its origin is on the ground, and its nose is +Z.
+     * Four wheels on springs. Its origin is on the ground, and its nose is its own +Z.
      * @param {Vector3} position
      */
     addCar(position) {
-      const half = new Jolt.Vec3(CAR.width / 2, 0.3, CAR.length / 2);
-      const car = addBody(raised(new Jolt.BoxShapeSettings(half), 0.55), position, { mAllowSleeping: false });
+      const box = new Jolt.BoxShapeSettings(new Jolt.Vec3(CAR.width / 2, CAR.height / 2 - 0.1, CAR.length / 2));
+      const low = new Jolt.OffsetCenterOfMassShapeSettings(asVector({ x: 0, y: -0.5, z: 0 }), box);
+      const car = addBody(raised(low, CAR.height / 2 + 0.1), position, { mAllowSleeping: false, mRotation: new Jolt.Quat(0, 1, 0, 0) });
+      cover.push(car.body);
       car.body.GetMotionProperties().ScaleToMass(1200);
       const [made, engine] = [new Jolt.VehicleConstraintSettings(), new Jolt.WheeledVehicleControllerSettings()];
       for (const [x, z] of [[0.9, 1.5], [-0.9, 1.5], [0.9, -1.5], [-0.9, -1.5]]) {

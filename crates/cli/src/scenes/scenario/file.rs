@@ -15,11 +15,10 @@ use sidestep::internal::{ProfileFile, text};
 use super::faults::{self, Faults};
 use super::kinds::{self, WrittenGrenade, WrittenVehicle};
 use super::level::{LevelSource, WrittenLink};
-use super::{Agent, Event, Expect, Gun, Player, Scene, Script, Shot, limits, profiles, validate};
+use super::{
+    Agent, Event, Expect, Gun, Player, Read, Scene, Script, Shot, limits, profiles, validate,
+};
 use crate::scenes::physics::{BODY_HEIGHT, BallPhysics, Bodies, Stage};
-
-/// Gives the text of a file.
-pub(crate) type Read<'a> = &'a dyn Fn(&Path) -> sidestep::Result<String>;
 
 /// A level, its links and the height of the tallest body.
 type Recipe = (LevelSource, Vec<WrittenLink>, Option<f32>);

@@ -117,7 +117,9 @@ impl Game {
         assert_eq!(status, 0, "{said}");
         let page = std::fs::read_to_string(self.path().with_added_extension("html")).unwrap();
         let data = page.split("application/json\">").nth(1).unwrap().split("</script>").next();
-        (serde_json::from_str(data.unwrap()).unwrap(), said)
+        let [mut replay, plan]: [Value; 2] = serde_json::from_str(data.unwrap()).unwrap();
+        replay["plan"] = plan;
+        (replay, said)
     }
 }
 

@@ -46,7 +46,7 @@ fn the_page_says_why_an_agent_did_not_dodge() {
     assert_eq!(status, 0, "{said}");
     let page = std::fs::read_to_string(root.path().join("fight.sidestep.html")).unwrap();
     let data = page.split("application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
-    let data: Value = serde_json::from_str(data).unwrap();
+    let [data, _]: [Value; 2] = serde_json::from_str(data).unwrap();
     let events = data["events"].to_string();
     assert!(events.contains("took 70.0 from frag: it was still reacting"), "{events}");
     assert!(events.contains("exploded"), "{events}");

@@ -29,11 +29,14 @@ async function open(context, isPaused) {
 
 test("the keys and the mouse play it", async (context) => {
   const page = await open(context, false);
-  await page.mouse.click(480, 280);
-  await page.waitForFunction(() => game.squad.advice.some((it) => it.behavior === "dodge"));
+  await page.keyboard.down("Space");
+  await page.waitForFunction(() => game.squad.advice.some((it) => it.action === "crouch"));
+  // A low wall that a guard crouches behind.
+  await page.mouse.click(425, 195);
+  await page.waitForFunction(() => game.grenades[0]?.motion.velocity.z < 0);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   await page.keyboard.press("KeyE");
-  await page.keyboard.down("KeyS");
+  await page.keyboard.down("KeyW");
   await page.waitForFunction(() => game.state.isDriving && game.car.motion.position.z < 11);
 });
 
@@ -42,7 +45,7 @@ async function attack({ dodges, seed }) {
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const total = { grenades: 0, blasted: 0, runOver: 0 };
   for (let round = 0; round < 12; round++) {
-    const { step, squad, guards, car, grenades, score, state } = await createGame();
+    const { step, free, squad, guards, car, grenades, score, state } = await createGame();
     for (const agent of squad.agents) for (const behavior of ["dodge", "fleeVehicle"]) squad.world.setEnabled(agent, behavior, dodges);
     const pick = () => guards[Math.floor(random() * guards.length)].motion.position;
     const [idle, sky] = [{ right: 0, forward: 0, aim: pick() }, pick().clone().setZ(99)];
@@ -55,12 +58,13 @@ async function attack({ dodges, seed }) {
       }
     } else {
       step({ ...idle, enters: true });
-      // The car backs through the squad as it closes in.
+      // The car drives through the squad as it closes in.
       const right = (random() - 0.5) / 4;
-      while (state.time < 6) step({ ...idle, right, forward: state.time > 0.5 && car.motion.position.z > -5 ? -1 : 0 });
+      while (state.time < 6) step({ ...idle, right, forward: state.time > 0.5 && car.motion.position.z > -5 ? 1 : 0 });
     }
     total.blasted += score.blasted;
     total.runOver += score.runOver;
+    free();
   }
   return total;
 }
