@@ -55,11 +55,16 @@ pub(crate) struct Scene<'w, 's> {
     changed: Query<'w, 's, Entity, Changed<Mesh3d>>,
     parents: Query<'w, 's, &'static ChildOf>,
     children: Query<'w, 's, &'static Children>,
-    left_out: Query<'w, 's, (), LeftOut>,
+    left_out: Query<'w, 's, Entity, LeftOut>,
     assets: Option<Res<'w, Assets<Mesh>>>,
 }
 
 impl Scene<'_, '_> {
+    /// It changes when something is left out or let in.
+    fn sum_of_left_out(&self) -> u64 {
+        self.left_out.iter().fold(0, |sum, it| sum.wrapping_add(it.to_bits()))
+    }
+
     fn meshes_below(&self, root: Entity) -> Vec<Entity> {
         let (mut found, mut open) = (Vec::new(), vec![root]);
         while let Some(entity) = open.pop() {
@@ -131,17 +136,21 @@ pub(crate) fn observe(
     mut sidestep: ResMut<Sidestep>,
     roots: Query<Entity, With<LevelMesh>>,
     scene: Scene,
+    mut last_sum: Local<u64>,
     bodies: Bodies,
 ) {
     let Sidestep { world, refusals, levels, level_parts, .. } = &mut *sidestep;
     let has_ground = world.terrain().grid().cell_count() > 0;
+    // Walking through every scene on every step would cost too much.
+    let sum = scene.sum_of_left_out();
+    let is_regrouped = std::mem::replace(&mut *last_sum, sum) != sum;
     for (root, part) in level_parts.extract_if(|&root, _| !roots.contains(root)) {
         refusals.note(root, world.edit_terrain(|terrain| terrain.remove_part(part)));
     }
     levels.retain(|&root, record| {
-        roots.contains(root)
-            && record.place == bodies.place(root)
-            && record.meshes.iter().all(|&it| scene.meshes.contains(it))
+        let is_placed = roots.contains(root) && record.place == bodies.place(root);
+        let is_whole = record.meshes.iter().all(|&it| scene.meshes.contains(it));
+        is_placed && is_whole && !(is_regrouped && record.meshes != scene.meshes_below(root))
     });
     scene
         .changed

@@ -58,7 +58,10 @@ impl Sampler {
             is_in_use: true,
         });
         if place != track.read {
-            track.by_frame = Some(place != track.after_step);
+            // A body that walks in fixed steps may be turned by the mouse once a frame.
+            let has_walked = place.translation != track.read.translation;
+            let is_later = place.translation != track.after_step.translation;
+            track.by_frame = Some(if has_walked { is_later } else { place != track.after_step });
         }
         (track.read, track.is_in_use) = (place, true);
         let feet = sample.motion.position;

@@ -1,6 +1,7 @@
 //! Saved games, in which the game's own numbers stand for entities.
 
-use bevy_ecs::entity::EntityHashMap;
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use sidestep::Thing;
 use sidestep::nav::{LinkId, PartId};
@@ -9,18 +10,23 @@ use crate::resource::Names;
 use crate::{Sidestep, refusal};
 
 const VERSION: u8 = 1;
+/// Numbers for the component that a thing is made from. Those of threats follow.
+const AGENT: u8 = 0;
+const PLAYER: u8 = 1;
 
-/// The world's save, each thing that has an entity with that entity's key, the parts of level
-/// meshes likewise, and the obstacles and links that the plugin added.
-type Saved = (Vec<u8>, Vec<(u64, Thing)>, Vec<(u64, PartId)>, Vec<PartId>, Vec<LinkId>);
+/// The world's save, each thing that has an entity with that entity's key and its component, the
+/// parts of level meshes with their keys, and the obstacles and links that the plugin added.
+type Saved = (Vec<u8>, Vec<(u64, u8, Thing)>, Vec<(u64, PartId)>, Vec<PartId>, Vec<LinkId>);
 
 impl Sidestep {
     /// The [world's save](sidestep::World::save), and which entity is what in it. Entities differ from
     /// run to run, so `key` gives the number under which the game saves each.
     pub fn save_game(&self, mut key: impl FnMut(Entity) -> u64) -> sidestep::Result<Vec<u8>> {
-        let people = self.agents().map(Thing::from).chain(self.players().map(Thing::from));
-        let things = people.chain(self.threats().map(Thing::from));
-        let things = things.filter_map(|thing| Some((key(self.entity(thing)?), thing))).collect();
+        let agents = self.agents.iter().map(|(&entity, it)| (entity, AGENT, it.id.into()));
+        let players = self.players.iter().map(|(&entity, it)| (entity, PLAYER, it.id.into()));
+        let threats = self.threats.all().map(|(entity, number, id)| (entity, number, id.into()));
+        let things =
+            agents.chain(players).chain(threats).map(|it| (key(it.0), it.1, it.2)).collect();
         let saved: Saved = (
             self.world.save()?,
             things,
@@ -50,30 +56,33 @@ impl Sidestep {
         };
         self.world.restore(&world)?;
 
-        let saved: EntityHashMap<_> =
-            things.iter().filter_map(|&(key, thing)| Some((entity(key)?, thing))).collect();
+        let saved: BTreeMap<_, _> = things
+            .iter()
+            .filter_map(|&(key, number, thing)| Some(((entity(key)?, number), thing)))
+            .collect();
         let mut names = Names::default();
         self.agents.retain(|&entity, record| {
-            let Some(&Thing::Agent(id)) = saved.get(&entity) else { return false };
+            let Some(&Thing::Agent(id)) = saved.get(&(entity, AGENT)) else { return false };
             record.id = id;
             names.add(id, entity);
             true
         });
         self.players.retain(|&entity, record| {
-            let Some(&Thing::Player(id)) = saved.get(&entity) else { return false };
+            let Some(&Thing::Player(id)) = saved.get(&(entity, PLAYER)) else { return false };
             record.id = id;
             names.add(id, entity);
             true
         });
-        self.threats.rebind(|entity| {
-            let Some(&Thing::Threat(id)) = saved.get(&entity) else { return None };
+        self.threats.rebind(|entity, number| {
+            let Some(&Thing::Threat(id)) = saved.get(&(entity, number)) else { return None };
             names.add(id, entity);
             Some(id)
         });
         self.names = names;
-        for (_, thing) in things {
+        for (.., thing) in things {
             if self.entity(thing).is_none() {
-                self.world.remove(thing)?;
+                // The game may have removed it by its id.
+                self.world.remove(thing).ok();
             }
         }
 

@@ -612,9 +612,9 @@ typedef struct {
   SidestepVec3 position;
   // Where it points.
   float yaw;
-  // Along where it points.
+  // Along where it points, or the radius of a circle or a ring.
   float length;
-  // Across where it points.
+  // Across where it points, or a ring's band. A circle and a cone have none.
   float width;
   // A cone's whole opening.
   float angle;
@@ -1439,7 +1439,7 @@ SidestepStatus sidestep_record_hurt(SidestepWorld *world,
 // Ends the recording. So does freeing the world.
 SidestepStatus sidestep_record_stop(SidestepWorld *world);
 
-// Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.
+// Lists the bytes of the last recording in memory, as its file would hold them, or its `previous` file.
 SidestepStatus sidestep_recording(SidestepWorld *world,
                                   SidestepBool previous,
                                   uint8_t *bytes,

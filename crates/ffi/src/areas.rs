@@ -37,9 +37,9 @@ pub struct SidestepArea {
     pub position: SidestepVec3,
     /// Where it points.
     pub yaw: f32,
-    /// Along where it points.
+    /// Along where it points, or the radius of a circle or a ring.
     pub length: f32,
-    /// Across where it points.
+    /// Across where it points, or a ring's band. A circle and a cone have none.
     pub width: f32,
     /// A cone's whole opening.
     pub angle: f32,

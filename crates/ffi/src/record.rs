@@ -78,12 +78,13 @@ pub extern "C" fn sidestep_record_hurt(
 #[unsafe(no_mangle)]
 pub extern "C" fn sidestep_record_stop(world: *mut SidestepWorld) -> SidestepStatus {
     with(world, |session| {
-        session.recorder = None;
+        let files = session.recorder.take().and_then(|it| Some(it.bytes()?.map(<[u8]>::to_vec)));
+        session.recorded = files.or(session.recorded.take());
         Ok(())
     })
 }
 
-/// Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.
+/// Lists the bytes of the last recording in memory, as its file would hold them, or its `previous` file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sidestep_recording(
     world: *mut SidestepWorld,
@@ -95,7 +96,8 @@ pub unsafe extern "C" fn sidestep_recording(
     with(world, |session| {
         // SAFETY: the rule for pointers.
         let list = unsafe { Output::plain("bytes", bytes, capacity)?.counted(count)? };
-        let files = session.recorder.as_ref().and_then(Recorder::bytes);
+        let ended = session.recorded.as_ref().map(|files| files.each_ref().map(Vec::as_slice));
+        let files = session.recorder.as_ref().map_or(ended, Recorder::bytes);
         let files = files.ok_or_else(|| Fault::invalid("world", "is not recording in memory"))?;
         list.fill(files[usize::from(previous == 0)].iter().copied())
     })

@@ -31,6 +31,8 @@ pub(crate) struct Session {
     pub game: Coordinates,
     pub files: Files,
     pub recorder: Option<Recorder>,
+    /// The two files of the last recording in memory that has ended.
+    pub recorded: Option<[Vec<u8>; 2]>,
     pub scratch: Scratch,
     pub customs: Vec<Custom>,
     pub snapshots: Vec<Snapshot>,
@@ -64,8 +66,9 @@ pub(crate) fn open(world: World, game: Coordinates) -> *mut SidestepWorld {
     // Numbers are not used again, as addresses would be.
     static NEXT: AtomicUsize = AtomicUsize::new(1);
     let handle = NEXT.fetch_add(1, Ordering::Relaxed);
-    let (files, recorder, scratch, customs, snapshots, baked) = Default::default();
-    let session = Session { world, game, files, recorder, scratch, customs, snapshots, baked };
+    let (files, recorder, recorded, scratch, customs, snapshots, baked) = Default::default();
+    let session =
+        Session { world, game, files, recorder, recorded, scratch, customs, snapshots, baked };
     let session = Arc::new(Mutex::new(session));
     SESSIONS.write().unwrap_or_else(PoisonError::into_inner).insert(handle, session);
     std::ptr::without_provenance_mut(handle)

@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   { ignores: ["types", "game/dist"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
+  { rules: { eqeqeq: ["error", "always", { null: "ignore" }], "prefer-const": "error", "no-var": "error" } },
   // The wrapper must run in a browser too.
   { languageOptions: { globals: globals["shared-node-browser"] } },
   { files: ["game/**"], languageOptions: { globals: globals.browser } },

@@ -4,6 +4,8 @@ import { Bool, Bytes, Quat, Vec3, choice, f32, f64, id, u32, u64 } from "./nativ
 
 /** @import { Id, Layout, Native, Points, QuatLike, Vec3Like } from "./native.js" */
 
+const NO_TEAM = 0xffffffff;
+
 /**
  * What to animate.
  * @typedef {"none" | "run" | "wait" | "hold" | "crouch" | "freeze" | "move" | "link"} Action
@@ -171,22 +173,22 @@ export const AdviceLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.action !== undefined) Action.write(view, at + 4, value.action);
-    if (value.behavior !== undefined) Behavior.write(view, at + 8, value.behavior);
-    if (value.outcome !== undefined) Outcome.write(view, at + 12, value.outcome);
-    if (value.path !== undefined) PathAnswer.write(view, at + 16, value.path);
-    if (value.actionId !== undefined) u32.write(view, at + 20, value.actionId);
-    if (value.threat !== undefined) id.write(view, at + 24, value.threat);
-    if (value.velocity !== undefined) Vec3.write(view, at + 32, value.velocity);
-    if (value.destination !== undefined) Vec3.write(view, at + 44, value.destination);
-    if (value.facing !== undefined) Vec3.write(view, at + 56, value.facing);
-    if (value.yaw !== undefined) view.setFloat32(at + 68, value.yaw, true);
-    if (value.leaveIn !== undefined) view.setFloat32(at + 72, value.leaveIn, true);
-    if (value.urgency !== undefined) view.setFloat32(at + 76, value.urgency, true);
-    if (value.actionAge !== undefined) view.setFloat32(at + 80, value.actionAge, true);
-    if (value.moveIndex !== undefined) u32.write(view, at + 84, value.moveIndex);
-    if (value.link !== undefined) id.write(view, at + 88, value.link);
-    if (value.custom !== undefined) id.write(view, at + 96, value.custom);
+    if (value.action != null) Action.write(view, at + 4, value.action);
+    if (value.behavior != null) Behavior.write(view, at + 8, value.behavior);
+    if (value.outcome != null) Outcome.write(view, at + 12, value.outcome);
+    if (value.path != null) PathAnswer.write(view, at + 16, value.path);
+    if (value.actionId != null) u32.write(view, at + 20, value.actionId);
+    if (value.threat != null) id.write(view, at + 24, value.threat);
+    if (value.velocity != null) Vec3.write(view, at + 32, value.velocity);
+    if (value.destination != null) Vec3.write(view, at + 44, value.destination);
+    if (value.facing != null) Vec3.write(view, at + 56, value.facing);
+    if (value.yaw != null) view.setFloat32(at + 68, value.yaw, true);
+    if (value.leaveIn != null) view.setFloat32(at + 72, value.leaveIn, true);
+    if (value.urgency != null) view.setFloat32(at + 76, value.urgency, true);
+    if (value.actionAge != null) view.setFloat32(at + 80, value.actionAge, true);
+    if (value.moveIndex != null) u32.write(view, at + 84, value.moveIndex);
+    if (value.link != null) id.write(view, at + 88, value.link);
+    if (value.custom != null) id.write(view, at + 96, value.custom);
   },
 };
 
@@ -196,8 +198,8 @@ export const AdviceLayout = {
  * @property {AreaShape} [shape] A SidestepAreaShape.
  * @property {Vec3Like} [position] On the ground.
  * @property {number} [yaw] Where it points.
- * @property {number} [length] Along where it points.
- * @property {number} [width] Across where it points.
+ * @property {number} [length] Along where it points, or the radius of a circle or a ring.
+ * @property {number} [width] Across where it points, or a ring's band. A circle and a cone have none.
  * @property {number} [angle] A cone's whole opening.
  * @property {number} [height] How far up it reaches; 0 means 2 m.
  * @property {number} [delay] Seconds until it hurts.
@@ -252,22 +254,22 @@ export const AreaLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.shape !== undefined) AreaShape.write(view, at + 4, value.shape);
-    if (value.position !== undefined) Vec3.write(view, at + 8, value.position);
-    if (value.yaw !== undefined) view.setFloat32(at + 20, value.yaw, true);
-    if (value.length !== undefined) view.setFloat32(at + 24, value.length, true);
-    if (value.width !== undefined) view.setFloat32(at + 28, value.width, true);
-    if (value.angle !== undefined) view.setFloat32(at + 32, value.angle, true);
-    if (value.height !== undefined) view.setFloat32(at + 36, value.height, true);
-    if (value.delay !== undefined) view.setFloat32(at + 40, value.delay, true);
-    if (value.duration !== undefined) view.setFloat32(at + 44, value.duration, true);
-    if (value.damage !== undefined) view.setFloat32(at + 48, value.damage, true);
-    if (value.throughWalls !== undefined) Bool.write(view, at + 52, value.throughWalls);
-    if (value.velocity !== undefined) Vec3.write(view, at + 56, value.velocity);
-    if (value.turnRate !== undefined) view.setFloat32(at + 68, value.turnRate, true);
-    if (value.growth !== undefined) view.setFloat32(at + 72, value.growth, true);
-    if (value.movesFor !== undefined) view.setFloat32(at + 76, value.movesFor, true);
-    if (value.owner !== undefined) id.write(view, at + 80, value.owner);
+    if (value.shape != null) AreaShape.write(view, at + 4, value.shape);
+    if (value.position != null) Vec3.write(view, at + 8, value.position);
+    if (value.yaw != null) view.setFloat32(at + 20, value.yaw, true);
+    if (value.length != null) view.setFloat32(at + 24, value.length, true);
+    if (value.width != null) view.setFloat32(at + 28, value.width, true);
+    if (value.angle != null) view.setFloat32(at + 32, value.angle, true);
+    if (value.height != null) view.setFloat32(at + 36, value.height, true);
+    if (value.delay != null) view.setFloat32(at + 40, value.delay, true);
+    if (value.duration != null) view.setFloat32(at + 44, value.duration, true);
+    if (value.damage != null) view.setFloat32(at + 48, value.damage, true);
+    if (value.throughWalls != null) Bool.write(view, at + 52, value.throughWalls);
+    if (value.velocity != null) Vec3.write(view, at + 56, value.velocity);
+    if (value.turnRate != null) view.setFloat32(at + 68, value.turnRate, true);
+    if (value.growth != null) view.setFloat32(at + 72, value.growth, true);
+    if (value.movesFor != null) view.setFloat32(at + 76, value.movesFor, true);
+    if (value.owner != null) id.write(view, at + 80, value.owner);
   },
 };
 
@@ -306,13 +308,13 @@ export const StatsLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.work !== undefined) u32.write(view, at + 4, value.work);
-    if (value.forecasts !== undefined) u32.write(view, at + 8, value.forecasts);
-    if (value.stamps !== undefined) u32.write(view, at + 12, value.stamps);
-    if (value.plans !== undefined) u32.write(view, at + 16, value.plans);
-    if (value.deferredThreats !== undefined) u32.write(view, at + 20, value.deferredThreats);
-    if (value.deferredAgents !== undefined) u32.write(view, at + 24, value.deferredAgents);
-    if (value.longestWait !== undefined) view.setFloat32(at + 28, value.longestWait, true);
+    if (value.work != null) u32.write(view, at + 4, value.work);
+    if (value.forecasts != null) u32.write(view, at + 8, value.forecasts);
+    if (value.stamps != null) u32.write(view, at + 12, value.stamps);
+    if (value.plans != null) u32.write(view, at + 16, value.plans);
+    if (value.deferredThreats != null) u32.write(view, at + 20, value.deferredThreats);
+    if (value.deferredAgents != null) u32.write(view, at + 24, value.deferredAgents);
+    if (value.longestWait != null) view.setFloat32(at + 28, value.longestWait, true);
   },
 };
 
@@ -360,16 +362,16 @@ export const SettingsLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.coordinates !== undefined) Coordinates.write(view, at + 4, value.coordinates);
-    if (value.metersPerUnit !== undefined) view.setFloat32(at + 8, value.metersPerUnit, true);
-    if (value.forward !== undefined) Vec3.write(view, at + 12, value.forward);
-    if (value.winding !== undefined) Winding.write(view, at + 24, value.winding);
-    if (value.cellSize !== undefined) view.setFloat32(at + 28, value.cellSize, true);
-    if (value.height !== undefined) view.setFloat32(at + 32, value.height, true);
-    if (value.step !== undefined) view.setFloat32(at + 36, value.step, true);
-    if (value.slope !== undefined) view.setFloat32(at + 40, value.slope, true);
-    if (value.radius !== undefined) view.setFloat32(at + 44, value.radius, true);
-    if (value.seed !== undefined) u64.write(view, at + 48, value.seed);
+    if (value.coordinates != null) Coordinates.write(view, at + 4, value.coordinates);
+    if (value.metersPerUnit != null) view.setFloat32(at + 8, value.metersPerUnit, true);
+    if (value.forward != null) Vec3.write(view, at + 12, value.forward);
+    if (value.winding != null) Winding.write(view, at + 24, value.winding);
+    if (value.cellSize != null) view.setFloat32(at + 28, value.cellSize, true);
+    if (value.height != null) view.setFloat32(at + 32, value.height, true);
+    if (value.step != null) view.setFloat32(at + 36, value.step, true);
+    if (value.slope != null) view.setFloat32(at + 40, value.slope, true);
+    if (value.radius != null) view.setFloat32(at + 44, value.radius, true);
+    if (value.seed != null) u64.write(view, at + 48, value.seed);
   },
 };
 
@@ -396,9 +398,9 @@ export const EventLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.kind !== undefined) EventKind.write(view, at + 4, value.kind);
-    if (value.agent !== undefined) id.write(view, at + 8, value.agent);
-    if (value.about !== undefined) id.write(view, at + 16, value.about);
+    if (value.kind != null) EventKind.write(view, at + 4, value.kind);
+    if (value.agent != null) id.write(view, at + 8, value.agent);
+    if (value.about != null) id.write(view, at + 16, value.about);
   },
 };
 
@@ -464,22 +466,22 @@ export const LineOfFireLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.muzzle !== undefined) Vec3.write(view, at + 4, value.muzzle);
-    if (value.aim !== undefined) Vec3.write(view, at + 16, value.aim);
-    if (value.cone !== undefined) view.setFloat32(at + 28, value.cone, true);
-    if (value.verticalCone !== undefined) view.setFloat32(at + 32, value.verticalCone, true);
-    if (value.range !== undefined) view.setFloat32(at + 36, value.range, true);
-    if (value.damagePerSecond !== undefined) view.setFloat32(at + 40, value.damagePerSecond, true);
-    if (value.costPerSecond !== undefined) view.setFloat32(at + 44, value.costPerSecond, true);
-    if (value.delay !== undefined) view.setFloat32(at + 48, value.delay, true);
-    if (value.duration !== undefined) view.setFloat32(at + 52, value.duration, true);
-    if (value.burst !== undefined) view.setFloat32(at + 56, value.burst, true);
-    if (value.pause !== undefined) view.setFloat32(at + 60, value.pause, true);
-    if (value.magazine !== undefined) u32.write(view, at + 64, value.magazine);
-    if (value.reload !== undefined) view.setFloat32(at + 68, value.reload, true);
-    if (value.turnRate !== undefined) view.setFloat32(at + 72, value.turnRate, true);
-    if (value.sweep !== undefined) view.setFloat32(at + 76, value.sweep, true);
-    if (value.owner !== undefined) id.write(view, at + 80, value.owner);
+    if (value.muzzle != null) Vec3.write(view, at + 4, value.muzzle);
+    if (value.aim != null) Vec3.write(view, at + 16, value.aim);
+    if (value.cone != null) view.setFloat32(at + 28, value.cone, true);
+    if (value.verticalCone != null) view.setFloat32(at + 32, value.verticalCone, true);
+    if (value.range != null) view.setFloat32(at + 36, value.range, true);
+    if (value.damagePerSecond != null) view.setFloat32(at + 40, value.damagePerSecond, true);
+    if (value.costPerSecond != null) view.setFloat32(at + 44, value.costPerSecond, true);
+    if (value.delay != null) view.setFloat32(at + 48, value.delay, true);
+    if (value.duration != null) view.setFloat32(at + 52, value.duration, true);
+    if (value.burst != null) view.setFloat32(at + 56, value.burst, true);
+    if (value.pause != null) view.setFloat32(at + 60, value.pause, true);
+    if (value.magazine != null) u32.write(view, at + 64, value.magazine);
+    if (value.reload != null) view.setFloat32(at + 68, value.reload, true);
+    if (value.turnRate != null) view.setFloat32(at + 72, value.turnRate, true);
+    if (value.sweep != null) view.setFloat32(at + 76, value.sweep, true);
+    if (value.owner != null) id.write(view, at + 80, value.owner);
   },
 };
 
@@ -503,8 +505,8 @@ export const BeliefLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.place !== undefined) Vec3.write(view, at + 4, value.place);
-    if (value.share !== undefined) view.setFloat32(at + 16, value.share, true);
+    if (value.place != null) Vec3.write(view, at + 4, value.place);
+    if (value.share != null) view.setFloat32(at + 16, value.share, true);
   },
 };
 
@@ -537,11 +539,11 @@ export const LinkLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.start !== undefined) Vec3.write(view, at + 4, value.start);
-    if (value.end !== undefined) Vec3.write(view, at + 16, value.end);
-    if (value.duration !== undefined) view.setFloat32(at + 28, value.duration, true);
-    if (value.bothWays !== undefined) Bool.write(view, at + 32, value.bothWays);
-    if (value.maxRadius !== undefined) view.setFloat32(at + 36, value.maxRadius, true);
+    if (value.start != null) Vec3.write(view, at + 4, value.start);
+    if (value.end != null) Vec3.write(view, at + 16, value.end);
+    if (value.duration != null) view.setFloat32(at + 28, value.duration, true);
+    if (value.bothWays != null) Bool.write(view, at + 32, value.bothWays);
+    if (value.maxRadius != null) view.setFloat32(at + 36, value.maxRadius, true);
   },
 };
 
@@ -574,11 +576,11 @@ export const PositionLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.found !== undefined) Bool.write(view, at + 4, value.found);
-    if (value.place !== undefined) Vec3.write(view, at + 8, value.place);
-    if (value.score !== undefined) view.setFloat32(at + 20, value.score, true);
-    if (value.crouches !== undefined) Bool.write(view, at + 24, value.crouches);
-    if (value.arrival !== undefined) view.setFloat32(at + 28, value.arrival, true);
+    if (value.found != null) Bool.write(view, at + 4, value.found);
+    if (value.place != null) Vec3.write(view, at + 8, value.place);
+    if (value.score != null) view.setFloat32(at + 20, value.score, true);
+    if (value.crouches != null) Bool.write(view, at + 24, value.crouches);
+    if (value.arrival != null) view.setFloat32(at + 28, value.arrival, true);
   },
 };
 
@@ -608,10 +610,10 @@ export const DangerLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.time !== undefined) view.setFloat32(at + 4, value.time, true);
-    if (value.threat !== undefined) id.write(view, at + 8, value.threat);
-    if (value.position !== undefined) Vec3.write(view, at + 16, value.position);
-    if (value.damage !== undefined) view.setFloat32(at + 28, value.damage, true);
+    if (value.time != null) view.setFloat32(at + 4, value.time, true);
+    if (value.threat != null) id.write(view, at + 8, value.threat);
+    if (value.position != null) Vec3.write(view, at + 16, value.position);
+    if (value.damage != null) view.setFloat32(at + 28, value.damage, true);
   },
 };
 
@@ -644,11 +646,11 @@ export const ArcLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.explodes !== undefined) Bool.write(view, at + 4, value.explodes);
-    if (value.position !== undefined) Vec3.write(view, at + 8, value.position);
-    if (value.time !== undefined) view.setFloat32(at + 20, value.time, true);
-    if (value.spread !== undefined) view.setFloat32(at + 24, value.spread, true);
-    if (value.bounces !== undefined) u32.write(view, at + 28, value.bounces);
+    if (value.explodes != null) Bool.write(view, at + 4, value.explodes);
+    if (value.position != null) Vec3.write(view, at + 8, value.position);
+    if (value.time != null) view.setFloat32(at + 20, value.time, true);
+    if (value.spread != null) view.setFloat32(at + 24, value.spread, true);
+    if (value.bounces != null) u32.write(view, at + 28, value.bounces);
   },
 };
 
@@ -681,11 +683,11 @@ export const PursuitLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.hunter !== undefined) Vec3.write(view, at + 4, value.hunter);
-    if (value.radius !== undefined) view.setFloat32(at + 16, value.radius, true);
-    if (value.speed !== undefined) view.setFloat32(at + 20, value.speed, true);
-    if (value.target !== undefined) Vec3.write(view, at + 24, value.target);
-    if (value.targetVelocity !== undefined) Vec3.write(view, at + 36, value.targetVelocity);
+    if (value.hunter != null) Vec3.write(view, at + 4, value.hunter);
+    if (value.radius != null) view.setFloat32(at + 16, value.radius, true);
+    if (value.speed != null) view.setFloat32(at + 20, value.speed, true);
+    if (value.target != null) Vec3.write(view, at + 24, value.target);
+    if (value.targetVelocity != null) Vec3.write(view, at + 36, value.targetVelocity);
   },
 };
 
@@ -715,10 +717,10 @@ export const InterceptLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.found !== undefined) Bool.write(view, at + 4, value.found);
-    if (value.inTime !== undefined) Bool.write(view, at + 8, value.inTime);
-    if (value.position !== undefined) Vec3.write(view, at + 12, value.position);
-    if (value.time !== undefined) view.setFloat32(at + 24, value.time, true);
+    if (value.found != null) Bool.write(view, at + 4, value.found);
+    if (value.inTime != null) Bool.write(view, at + 8, value.inTime);
+    if (value.position != null) Vec3.write(view, at + 12, value.position);
+    if (value.time != null) view.setFloat32(at + 24, value.time, true);
   },
 };
 
@@ -748,10 +750,10 @@ export const WaypointLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.position !== undefined) Vec3.write(view, at + 4, value.position);
-    if (value.leave !== undefined) view.setFloat32(at + 16, value.leave, true);
-    if (value.speed !== undefined) view.setFloat32(at + 20, value.speed, true);
-    if (value.link !== undefined) id.write(view, at + 24, value.link);
+    if (value.position != null) Vec3.write(view, at + 4, value.position);
+    if (value.leave != null) view.setFloat32(at + 16, value.leave, true);
+    if (value.speed != null) view.setFloat32(at + 20, value.speed, true);
+    if (value.link != null) id.write(view, at + 24, value.link);
   },
 };
 
@@ -778,9 +780,9 @@ export const ForecastPointLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.time !== undefined) view.setFloat32(at + 4, value.time, true);
-    if (value.position !== undefined) Vec3.write(view, at + 8, value.position);
-    if (value.spread !== undefined) view.setFloat32(at + 20, value.spread, true);
+    if (value.time != null) view.setFloat32(at + 4, value.time, true);
+    if (value.position != null) Vec3.write(view, at + 8, value.position);
+    if (value.spread != null) view.setFloat32(at + 20, value.spread, true);
   },
 };
 
@@ -834,18 +836,18 @@ export const ShapeLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.kind !== undefined) ShapeKind.write(view, at + 4, value.kind);
-    if (value.thing !== undefined) id.write(view, at + 8, value.thing);
-    if (value.meaning !== undefined) Meaning.write(view, at + 16, value.meaning);
-    if (value.position !== undefined) Vec3.write(view, at + 20, value.position);
-    if (value.end !== undefined) Vec3.write(view, at + 32, value.end);
-    if (value.width !== undefined) view.setFloat32(at + 44, value.width, true);
-    if (value.length !== undefined) view.setFloat32(at + 48, value.length, true);
-    if (value.yaw !== undefined) view.setFloat32(at + 52, value.yaw, true);
-    if (value.from !== undefined) view.setFloat32(at + 56, value.from, true);
-    if (value.until !== undefined) view.setFloat32(at + 60, value.until, true);
-    if (value.damage !== undefined) view.setFloat32(at + 64, value.damage, true);
-    if (value.reserved !== undefined) u32.write(view, at + 68, value.reserved);
+    if (value.kind != null) ShapeKind.write(view, at + 4, value.kind);
+    if (value.thing != null) id.write(view, at + 8, value.thing);
+    if (value.meaning != null) Meaning.write(view, at + 16, value.meaning);
+    if (value.position != null) Vec3.write(view, at + 20, value.position);
+    if (value.end != null) Vec3.write(view, at + 32, value.end);
+    if (value.width != null) view.setFloat32(at + 44, value.width, true);
+    if (value.length != null) view.setFloat32(at + 48, value.length, true);
+    if (value.yaw != null) view.setFloat32(at + 52, value.yaw, true);
+    if (value.from != null) view.setFloat32(at + 56, value.from, true);
+    if (value.until != null) view.setFloat32(at + 60, value.until, true);
+    if (value.damage != null) view.setFloat32(at + 64, value.damage, true);
+    if (value.reserved != null) u32.write(view, at + 68, value.reserved);
   },
 };
 
@@ -881,14 +883,14 @@ export const MotionLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.position !== undefined) Vec3.write(view, at + 8, value.position);
+    if (value.position != null) Vec3.write(view, at + 8, value.position);
     else throw new TypeError("a motion needs a `position`");
-    if (value.velocity !== undefined) Vec3.write(view, at + 20, value.velocity);
-    if (value.rotation !== undefined) Quat.write(view, at + 32, value.rotation);
-    if (value.spin !== undefined) Vec3.write(view, at + 48, value.spin);
-    if (value.fuse !== undefined) view.setFloat32(at + 60, value.fuse, true);
-    if (value.age !== undefined) view.setFloat32(at + 64, value.age, true);
-    view.setUint32(at + 4, (value.velocity === undefined ? 0 : 1) | (value.rotation === undefined ? 0 : 2) | (value.spin === undefined ? 0 : 4) | (value.fuse === undefined ? 0 : 8), true);
+    if (value.velocity != null) Vec3.write(view, at + 20, value.velocity);
+    if (value.rotation != null) Quat.write(view, at + 32, value.rotation);
+    if (value.spin != null) Vec3.write(view, at + 48, value.spin);
+    if (value.fuse != null) view.setFloat32(at + 60, value.fuse, true);
+    if (value.age != null) view.setFloat32(at + 64, value.age, true);
+    view.setUint32(at + 4, (value.velocity == null ? 0 : 1) | (value.rotation == null ? 0 : 2) | (value.spin == null ? 0 : 4) | (value.fuse == null ? 0 : 8), true);
   },
 };
 
@@ -927,13 +929,13 @@ export const ThrowLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.answer !== undefined) ThrowAnswer.write(view, at + 4, value.answer);
-    if (value.style !== undefined) ThrowStyle.write(view, at + 8, value.style);
-    if (value.from !== undefined) Vec3.write(view, at + 12, value.from);
-    if (value.velocity !== undefined) Vec3.write(view, at + 24, value.velocity);
-    if (value.cook !== undefined) view.setFloat32(at + 36, value.cook, true);
-    if (value.blastAt !== undefined) Vec3.write(view, at + 40, value.blastAt);
-    if (value.damage !== undefined) view.setFloat32(at + 52, value.damage, true);
+    if (value.answer != null) ThrowAnswer.write(view, at + 4, value.answer);
+    if (value.style != null) ThrowStyle.write(view, at + 8, value.style);
+    if (value.from != null) Vec3.write(view, at + 12, value.from);
+    if (value.velocity != null) Vec3.write(view, at + 24, value.velocity);
+    if (value.cook != null) view.setFloat32(at + 36, value.cook, true);
+    if (value.blastAt != null) Vec3.write(view, at + 40, value.blastAt);
+    if (value.damage != null) view.setFloat32(at + 52, value.damage, true);
   },
 };
 
@@ -984,17 +986,17 @@ export const ThrowRequestLayout = {
     return into;
   },
   write(view, at, value) {
-    if (value.hand !== undefined) Vec3.write(view, at + 4, value.hand);
-    if (value.maxSpeed !== undefined) view.setFloat32(at + 16, value.maxSpeed, true);
-    if (value.target !== undefined) Vec3.write(view, at + 20, value.target);
-    if (value.targetVelocity !== undefined) Vec3.write(view, at + 32, value.targetVelocity);
-    if (value.cook !== undefined) view.setFloat32(at + 44, value.cook, true);
-    if (value.aimError !== undefined) view.setFloat32(at + 48, value.aimError, true);
-    if (value.speedError !== undefined) view.setFloat32(at + 52, value.speedError, true);
-    if (value.minDamage !== undefined) view.setFloat32(at + 56, value.minDamage, true);
-    if (value.dodgeReaction !== undefined) view.setFloat32(at + 60, value.dodgeReaction, true);
-    if (value.dodgeSpeed !== undefined) view.setFloat32(at + 64, value.dodgeSpeed, true);
-    if (value.flush !== undefined) Bool.write(view, at + 68, value.flush);
+    if (value.hand != null) Vec3.write(view, at + 4, value.hand);
+    if (value.maxSpeed != null) view.setFloat32(at + 16, value.maxSpeed, true);
+    if (value.target != null) Vec3.write(view, at + 20, value.target);
+    if (value.targetVelocity != null) Vec3.write(view, at + 32, value.targetVelocity);
+    if (value.cook != null) view.setFloat32(at + 44, value.cook, true);
+    if (value.aimError != null) view.setFloat32(at + 48, value.aimError, true);
+    if (value.speedError != null) view.setFloat32(at + 52, value.speedError, true);
+    if (value.minDamage != null) view.setFloat32(at + 56, value.minDamage, true);
+    if (value.dodgeReaction != null) view.setFloat32(at + 60, value.dodgeReaction, true);
+    if (value.dodgeSpeed != null) view.setFloat32(at + 64, value.dodgeSpeed, true);
+    if (value.flush != null) Bool.write(view, at + 68, value.flush);
   },
 };
 
@@ -1028,7 +1030,7 @@ export class Calls {
    */
   moveTag(agent, index) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_move_tag(it.world, agent, index, it.list(Bytes), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_move_tag(it.world, agent, it.whole("index", index), it.list(Bytes), it.capacity, it.countAt)));
     return it.getText();
   }
 
@@ -1039,11 +1041,11 @@ export class Calls {
    * @param {Id[]} [into]
    * @returns {Id[]}
    */
-  addAreas(areas, team = 0xffffffff, into) {
+  addAreas(areas, team, into) {
     const it = this.#native.begin();
     const areasAt = it.putAll(AreaLayout, areas);
     const idsAt = it.room(id, areas.length);
-    it.check(it.exports.sidestep_add_areas(it.world, team, areasAt, areas.length, idsAt));
+    it.check(it.exports.sidestep_add_areas(it.world, team == null ? NO_TEAM : it.whole("team", team), areasAt, areas.length, idsAt));
     return it.getAll(id, idsAt, areas.length, into);
   }
 
@@ -1053,10 +1055,10 @@ export class Calls {
    * @param {Area} area
    * @param {number} [team]
    */
-  replaceArea(threat, area, team = 0xffffffff) {
+  replaceArea(threat, area, team) {
     const it = this.#native.begin();
     const areaAt = it.put(AreaLayout, area);
-    it.check(it.exports.sidestep_replace_area(it.world, threat, team, areaAt));
+    it.check(it.exports.sidestep_replace_area(it.world, threat, team == null ? NO_TEAM : it.whole("team", team), areaAt));
   }
 
   /**
@@ -1065,7 +1067,7 @@ export class Calls {
    */
   setBudget(units) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_set_budget(it.world, units));
+    it.check(it.exports.sidestep_set_budget(it.world, it.whole("units", units)));
   }
 
   /**
@@ -1111,7 +1113,7 @@ export class Calls {
   propose(agent, custom, destination, pace) {
     const it = this.#native.begin();
     const destinationAt = it.put(Vec3, destination);
-    it.check(it.exports.sidestep_propose(it.world, agent, custom, destinationAt, pace));
+    it.check(it.exports.sidestep_propose(it.world, agent, custom, destinationAt, it.number("pace", pace)));
   }
 
   /**
@@ -1196,11 +1198,11 @@ export class Calls {
    * @param {LineOfFire} line
    * @param {number} [team]
    */
-  addLineOfFire(line, team = 0xffffffff) {
+  addLineOfFire(line, team) {
     const it = this.#native.begin();
     const lineAt = it.put(LineOfFireLayout, line);
     const threatAt = it.room(id, 1);
-    it.check(it.exports.sidestep_add_line_of_fire(it.world, team, lineAt, threatAt));
+    it.check(it.exports.sidestep_add_line_of_fire(it.world, team == null ? NO_TEAM : it.whole("team", team), lineAt, threatAt));
     return it.get(id, threatAt);
   }
 
@@ -1210,10 +1212,10 @@ export class Calls {
    * @param {LineOfFire} line
    * @param {number} [team]
    */
-  replaceLineOfFire(threat, line, team = 0xffffffff) {
+  replaceLineOfFire(threat, line, team) {
     const it = this.#native.begin();
     const lineAt = it.put(LineOfFireLayout, line);
-    it.check(it.exports.sidestep_replace_line_of_fire(it.world, threat, team, lineAt));
+    it.check(it.exports.sidestep_replace_line_of_fire(it.world, threat, team == null ? NO_TEAM : it.whole("team", team), lineAt));
   }
 
   /**
@@ -1226,7 +1228,7 @@ export class Calls {
     const it = this.#native.begin();
     const lineAt = it.put(LineOfFireLayout, line);
     const teammateAt = it.room(id, 1);
-    it.check(it.exports.sidestep_friend_in_line(it.world, shooter, lineAt, seconds, teammateAt));
+    it.check(it.exports.sidestep_friend_in_line(it.world, shooter, lineAt, it.number("seconds", seconds), teammateAt));
     return it.get(id, teammateAt);
   }
 
@@ -1250,7 +1252,7 @@ export class Calls {
    */
   whereabouts(player, team = 0, into) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_whereabouts(it.world, player, team, it.list(BeliefLayout), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_whereabouts(it.world, player, it.whole("team", team), it.list(BeliefLayout), it.capacity, it.countAt)));
     return it.getList(BeliefLayout, into);
   }
 
@@ -1263,7 +1265,7 @@ export class Calls {
   reportNoise(player, place, team = 0) {
     const it = this.#native.begin();
     const placeAt = it.put(Vec3, place);
-    it.check(it.exports.sidestep_report_noise(it.world, player, team, placeAt));
+    it.check(it.exports.sidestep_report_noise(it.world, player, it.whole("team", team), placeAt));
   }
 
   /**
@@ -1286,7 +1288,7 @@ export class Calls {
    */
   playerRoute(player, index, into) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_player_route(it.world, player, index, it.list(Vec3), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_player_route(it.world, player, it.whole("index", index), it.list(Vec3), it.capacity, it.countAt)));
     return it.getList(Vec3, into);
   }
 
@@ -1366,7 +1368,7 @@ export class Calls {
     const cornerAt = it.put(Vec3, corner);
     const oppositeAt = it.put(Vec3, opposite);
     const idAt = it.room(id, 1);
-    it.check(it.exports.sidestep_add_cost(it.world, cornerAt, oppositeAt, cost, idAt));
+    it.check(it.exports.sidestep_add_cost(it.world, cornerAt, oppositeAt, it.number("cost", cost), idAt));
     return it.get(id, idAt);
   }
 
@@ -1399,7 +1401,7 @@ export class Calls {
   follow(agent, path, speed) {
     const it = this.#native.begin();
     const pathAt = it.putPoints(path);
-    it.check(it.exports.sidestep_follow(it.world, agent, pathAt, it.countPoints(path), speed));
+    it.check(it.exports.sidestep_follow(it.world, agent, pathAt, it.countPoints(path), it.number("speed", speed)));
   }
 
   /**
@@ -1437,7 +1439,7 @@ export class Calls {
    */
   limitSpeed(agent, limit) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_limit_speed(it.world, agent, limit));
+    it.check(it.exports.sidestep_limit_speed(it.world, agent, it.number("limit", limit)));
   }
 
   /**
@@ -1447,7 +1449,7 @@ export class Calls {
    */
   setBusy(agent, seconds) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_set_busy(it.world, agent, seconds));
+    it.check(it.exports.sidestep_set_busy(it.world, agent, it.number("seconds", seconds)));
   }
 
   /**
@@ -1469,7 +1471,7 @@ export class Calls {
   setFact(agent, name, value) {
     const it = this.#native.begin();
     const nameAt = it.putText(name);
-    it.check(it.exports.sidestep_set_fact(it.world, agent, nameAt, value));
+    it.check(it.exports.sidestep_set_fact(it.world, agent, nameAt, it.number("value", value)));
   }
 
   /**
@@ -1511,7 +1513,7 @@ export class Calls {
    */
   setTeam(agent, team) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_set_team(it.world, agent, team));
+    it.check(it.exports.sidestep_set_team(it.world, agent, it.whole("team", team)));
   }
 
   /**
@@ -1574,7 +1576,7 @@ export class Calls {
     const verticesAt = it.putPoints(vertices);
     const indicesAt = it.putAll(u32, indices);
     const bakedAt = it.room(id, 1);
-    it.check(it.exports.sidestep_bake_part(it.world, verticesAt, it.countPoints(vertices), indicesAt, indices.length, PartKind.number(kind), radius, bakedAt));
+    it.check(it.exports.sidestep_bake_part(it.world, verticesAt, it.countPoints(vertices), indicesAt, indices.length, PartKind.number(kind), it.number("radius", radius), bakedAt));
     return it.get(id, bakedAt);
   }
 
@@ -1688,7 +1690,7 @@ export class Calls {
    */
   positionRoute(agent, index, into) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_position_route(it.world, agent, index, it.list(WaypointLayout), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_position_route(it.world, agent, it.whole("index", index), it.list(WaypointLayout), it.capacity, it.countAt)));
     return it.getList(WaypointLayout, into);
   }
 
@@ -1699,7 +1701,7 @@ export class Calls {
    */
   explainPosition(agent, index) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_explain_position(it.world, agent, index, it.list(Bytes), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_explain_position(it.world, agent, it.whole("index", index), it.list(Bytes), it.capacity, it.countAt)));
     return it.getText();
   }
 
@@ -1717,7 +1719,7 @@ export class Calls {
     const it = this.#native.begin();
     const placesAt = it.putPoints(places);
     const dangersAt = it.room(DangerLayout, it.countPoints(places));
-    it.check(it.exports.sidestep_danger_at(it.world, agent, radius, placesAt, it.countPoints(places), from, until, dangersAt));
+    it.check(it.exports.sidestep_danger_at(it.world, agent, it.number("radius", radius), placesAt, it.countPoints(places), it.number("from", from), it.number("until", until), dangersAt));
     return it.getAll(DangerLayout, dangersAt, it.countPoints(places), into);
   }
 
@@ -1734,7 +1736,7 @@ export class Calls {
     const it = this.#native.begin();
     const pathAt = it.putPoints(path);
     const dangerAt = it.room(DangerLayout, 1);
-    it.check(it.exports.sidestep_danger_along(it.world, agent, radius, pathAt, it.countPoints(path), speed, dangerAt));
+    it.check(it.exports.sidestep_danger_along(it.world, agent, it.number("radius", radius), pathAt, it.countPoints(path), it.number("speed", speed), dangerAt));
     return it.get(DangerLayout, dangerAt, into);
   }
 
@@ -1801,7 +1803,7 @@ export class Calls {
   recordStart(path, maxBytes) {
     const it = this.#native.begin();
     const pathAt = it.putText(path);
-    it.check(it.exports.sidestep_record_start(it.world, pathAt, maxBytes));
+    it.check(it.exports.sidestep_record_start(it.world, pathAt, it.whole("maxBytes", maxBytes)));
   }
 
   /**
@@ -1831,7 +1833,7 @@ export class Calls {
    */
   recordHurt(agent, threat, damage) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_record_hurt(it.world, agent, threat, damage));
+    it.check(it.exports.sidestep_record_hurt(it.world, agent, threat, it.number("damage", damage)));
   }
 
   /**
@@ -1843,7 +1845,7 @@ export class Calls {
   }
 
   /**
-   * Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.
+   * Lists the bytes of the last recording in memory, as its file would hold them, or its `previous` file.
    * @param {boolean} previous
    */
   recording(previous) {
@@ -1877,7 +1879,7 @@ export class Calls {
     const it = this.#native.begin();
     const startAt = it.put(Vec3, start);
     const goalAt = it.put(Vec3, goal);
-    while (it.outgrew(it.exports.sidestep_find_route(it.world, startAt, goalAt, radius, speed, it.list(WaypointLayout), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_find_route(it.world, startAt, goalAt, it.number("radius", radius), it.number("speed", speed), it.list(WaypointLayout), it.capacity, it.countAt)));
     return it.getList(WaypointLayout, into);
   }
 
@@ -1890,7 +1892,7 @@ export class Calls {
    */
   playerForecast(player, seconds, into) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_player_forecast(it.world, player, seconds, it.list(ForecastPointLayout), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_player_forecast(it.world, player, it.number("seconds", seconds), it.list(ForecastPointLayout), it.capacity, it.countAt)));
     return it.getList(ForecastPointLayout, into);
   }
 
@@ -1903,7 +1905,7 @@ export class Calls {
    */
   threatForecast(threat, seconds, into) {
     const it = this.#native.begin();
-    while (it.outgrew(it.exports.sidestep_threat_forecast(it.world, threat, seconds, it.list(ForecastPointLayout), it.capacity, it.countAt)));
+    while (it.outgrew(it.exports.sidestep_threat_forecast(it.world, threat, it.number("seconds", seconds), it.list(ForecastPointLayout), it.capacity, it.countAt)));
     return it.getList(ForecastPointLayout, into);
   }
 
@@ -1918,22 +1920,22 @@ export class Calls {
 
   /**
    * Goes on from what `save` wrote, under the ids of that time. The world must have its level or a patch of it, and its profiles. After an error it is as it was.
-   * @param {Uint8Array} bytes
+   * @param {Uint8Array | ArrayBuffer} bytes
    */
   restore(bytes) {
     const it = this.#native.begin();
     const bytesAt = it.putBytes(bytes);
-    it.check(it.exports.sidestep_restore(it.world, bytesAt, bytes.length));
+    it.check(it.exports.sidestep_restore(it.world, bytesAt, bytes.byteLength));
   }
 
   /**
    * Like `restore`, for a level that has been rebuilt so much that it seems unrelated.
-   * @param {Uint8Array} bytes
+   * @param {Uint8Array | ArrayBuffer} bytes
    */
   restoreOnAnyLevel(bytes) {
     const it = this.#native.begin();
     const bytesAt = it.putBytes(bytes);
-    it.check(it.exports.sidestep_restore_on_any_level(it.world, bytesAt, bytes.length));
+    it.check(it.exports.sidestep_restore_on_any_level(it.world, bytesAt, bytes.byteLength));
   }
 
   /**
@@ -1951,7 +1953,7 @@ export class Calls {
    */
   snapshot(slot) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_snapshot(it.world, slot));
+    it.check(it.exports.sidestep_snapshot(it.world, it.whole("slot", slot)));
   }
 
   /**
@@ -1960,7 +1962,7 @@ export class Calls {
    */
   rollBack(slot) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_roll_back(it.world, slot));
+    it.check(it.exports.sidestep_roll_back(it.world, it.whole("slot", slot)));
   }
 
   /**
@@ -1969,7 +1971,7 @@ export class Calls {
    */
   update(dt) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_update(it.world, dt));
+    it.check(it.exports.sidestep_update(it.world, it.number("dt", dt)));
   }
 
   /**
@@ -2005,7 +2007,7 @@ export class Calls {
     const it = this.#native.begin();
     const motionsAt = it.putAll(MotionLayout, motions);
     const idsAt = it.room(id, motions.length);
-    it.check(it.exports.sidestep_add_agents(it.world, profile, team, motionsAt, motions.length, idsAt));
+    it.check(it.exports.sidestep_add_agents(it.world, profile, it.whole("team", team), motionsAt, motions.length, idsAt));
     return it.getAll(id, idsAt, motions.length, into);
   }
 
@@ -2031,11 +2033,11 @@ export class Calls {
    * @param {Id[]} [into]
    * @returns {Id[]}
    */
-  addThreats(kind, motions, team = 0xffffffff, into) {
+  addThreats(kind, motions, team, into) {
     const it = this.#native.begin();
     const motionsAt = it.putAll(MotionLayout, motions);
     const idsAt = it.room(id, motions.length);
-    it.check(it.exports.sidestep_add_threats(it.world, kind, team, motionsAt, motions.length, idsAt));
+    it.check(it.exports.sidestep_add_threats(it.world, kind, team == null ? NO_TEAM : it.whole("team", team), motionsAt, motions.length, idsAt));
     return it.getAll(id, idsAt, motions.length, into);
   }
 
@@ -2061,12 +2063,12 @@ export class Calls {
    * @param {number} speed
    * @param {number} [team]
    */
-  addVehicleOnPath(kind, motion, path, speed, team = 0xffffffff) {
+  addVehicleOnPath(kind, motion, path, speed, team) {
     const it = this.#native.begin();
     const motionAt = it.put(MotionLayout, motion);
     const pathAt = it.putPoints(path);
     const threatAt = it.room(id, 1);
-    it.check(it.exports.sidestep_add_vehicle_on_path(it.world, kind, team, motionAt, pathAt, it.countPoints(path), speed, threatAt));
+    it.check(it.exports.sidestep_add_vehicle_on_path(it.world, kind, team == null ? NO_TEAM : it.whole("team", team), motionAt, pathAt, it.countPoints(path), it.number("speed", speed), threatAt));
     return it.get(id, threatAt);
   }
 
@@ -2082,7 +2084,7 @@ export class Calls {
     const it = this.#native.begin();
     const positionAt = it.put(Vec3, position);
     const propAt = it.room(id, 1);
-    it.check(it.exports.sidestep_add_prop(it.world, positionAt, yaw, width, height, length, propAt));
+    it.check(it.exports.sidestep_add_prop(it.world, positionAt, it.number("yaw", yaw), it.number("width", width), it.number("height", height), it.number("length", length), propAt));
     return it.get(id, propAt);
   }
 
@@ -2139,7 +2141,7 @@ export class Calls {
    */
   throwAt(agent, player, kind, maxSpeed) {
     const it = this.#native.begin();
-    it.check(it.exports.sidestep_throw_at(it.world, agent, player, kind, maxSpeed));
+    it.check(it.exports.sidestep_throw_at(it.world, agent, player, kind, it.number("maxSpeed", maxSpeed)));
   }
 
   /**

@@ -209,11 +209,32 @@ export class Native {
   }
 
   /**
+   * WebAssembly would take null, or what is left out, for 0 or NaN.
+   * @param {string} name
+   * @param {number} value
+   */
+  number(name, value) {
+    if (typeof value !== "number") throw new TypeError(`\`${name}\` must be a number, not ${value}`);
+    return value;
+  }
+
+  /**
+   * It would also wrap a negative number round.
+   * @param {string} name
+   * @param {number} value
+   */
+  whole(name, value) {
+    if (value >>> 0 !== value) throw new TypeError(`\`${name}\` must be a whole number from 0 to 4294967295, not ${value}`);
+    return value;
+  }
+
+  /**
    * Zeroed room for some entries, until the next call begins.
    * @param {Layout<any>} layout
    * @param {number} count
    */
   room({ size, isSized }, count) {
+    if (!Number.isInteger(count)) throw new TypeError("a list must be an array, even if it has one entry");
     const bytes = Math.ceil((size * count + 1) / 8) * 8;
     if (this.#used + bytes > this.#block.size) {
       const old = this.#block;
@@ -262,10 +283,11 @@ export class Native {
     return points.length / 3;
   }
 
-  /** @param {Uint8Array} bytes */
+  /** @param {Uint8Array | ArrayBuffer} bytes */
   putBytes(bytes) {
-    const at = this.room(Bytes, bytes.length);
-    this.#bytes.set(bytes, at);
+    if (!(bytes instanceof Uint8Array || bytes instanceof ArrayBuffer)) throw new TypeError("bytes must be a Uint8Array or an ArrayBuffer");
+    const at = this.room(Bytes, bytes.byteLength);
+    this.#bytes.set(bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes, at);
     return at;
   }
 

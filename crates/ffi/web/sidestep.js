@@ -9,7 +9,7 @@ export { SidestepError } from "./native.js";
  * @import { Area, Danger, Motion, Settings } from "./layout.js"
  * @import { Id, Points } from "./native.js"
  * @typedef {{vertices: Points, indices: ArrayLike<number>}} Mesh
- * @typedef {Mesh | {rows: string[], tileSize: number} | {baked: Uint8Array} | {empty: true}} Level
+ * @typedef {Mesh | {rows: string[], tileSize: number} | {baked: Uint8Array | ArrayBuffer} | {empty: true}} Level
  */
 
 const UNLIMITED = 0xffffffff;
@@ -35,7 +35,7 @@ export async function load(url = new URL("./sidestep_ffi.wasm", import.meta.url)
  */
 function putLevel(it, level) {
   if ("empty" in level) return ["sidestep_world_empty"];
-  if ("baked" in level) return ["sidestep_world_from_baked", it.putBytes(level.baked), level.baked.length];
+  if ("baked" in level) return ["sidestep_world_from_baked", it.putBytes(level.baked), level.baked.byteLength];
   if ("vertices" in level) {
     const { vertices, indices } = level;
     const count = it.countPoints(vertices);
@@ -108,9 +108,17 @@ export class World extends Calls {
     return this.dangerAtAsInC(options?.agent ?? 0n, options?.radius ?? 0, places, options?.from ?? 0, options?.until ?? Infinity, into);
   }
 
+  /**
+   * @param {Id} agent
+   * @param {number | null} limit Null lifts the cap.
+   */
+  limitSpeed(agent, limit) {
+    super.limitSpeed(agent, limit ?? Infinity);
+  }
+
   /** @param {number} units The work that each update may do. Infinity defers nothing. */
   setBudget(units) {
     if (!(units >= 0)) throw new RangeError(`a budget must be 0 or more, not ${units}`);
-    super.setBudget(Math.min(units, UNLIMITED));
+    super.setBudget(Math.min(Math.floor(units), UNLIMITED));
   }
 }

@@ -69,9 +69,22 @@ impl Records {
             .or_else(|| find(&self.props, entity))
     }
 
-    /// Gives each entity the id that `rename` finds for it. One that gets none joins afresh.
-    pub fn rebind(&mut self, mut rename: impl FnMut(Entity) -> Option<ThreatId>) {
-        fn each<T>(table: &mut Table<T>, rename: &mut impl FnMut(Entity) -> Option<ThreatId>) {
+    /// Each threat's entity and id, with a number for its component, since an entity may have several.
+    pub fn all(&self) -> impl Iterator<Item = (Entity, u8, ThreatId)> {
+        fn list<T>(table: &Table<T>, number: u8) -> impl Iterator<Item = (Entity, u8, ThreatId)> {
+            table
+                .iter()
+                .filter_map(move |(&entity, it)| Some((entity, number, it.made.as_ref()?.0)))
+        }
+        (list(&self.projectiles, 2).chain(list(&self.vehicles, 3)))
+            .chain(list(&self.areas, 4))
+            .chain(list(&self.muzzles, 5))
+            .chain(list(&self.props, 6))
+    }
+
+    /// Gives each of those the id that `rename` finds for it. One that gets none joins afresh.
+    pub fn rebind(&mut self, mut rename: impl FnMut(Entity, u8) -> Option<ThreatId>) {
+        fn each<T>(table: &mut Table<T>, mut rename: impl FnMut(Entity) -> Option<ThreatId>) {
             table.retain(|&entity, record| {
                 record
                     .made
@@ -79,11 +92,11 @@ impl Records {
                     .is_some_and(|made| rename(entity).map(|id| made.0 = id).is_some())
             });
         }
-        each(&mut self.projectiles, &mut rename);
-        each(&mut self.vehicles, &mut rename);
-        each(&mut self.areas, &mut rename);
-        each(&mut self.muzzles, &mut rename);
-        each(&mut self.props, &mut rename);
+        each(&mut self.projectiles, |entity| rename(entity, 2));
+        each(&mut self.vehicles, |entity| rename(entity, 3));
+        each(&mut self.areas, |entity| rename(entity, 4));
+        each(&mut self.muzzles, |entity| rename(entity, 5));
+        each(&mut self.props, |entity| rename(entity, 6));
     }
 }
 

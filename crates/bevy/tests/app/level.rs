@@ -37,13 +37,16 @@ fn a_scene_becomes_the_level_once_it_has_loaded() {
     let wide = Transform::from_scale(vec3(-20.0, 1.0, 10.0));
     game.spawn((Mesh3d(floor.clone()), wide, ChildOf(root)));
     let water = Transform::from_scale(Vec3::splat(10.0));
-    game.spawn((Mesh3d(floor.clone()), water, NotLevel, ChildOf(root)));
+    let water = game.spawn((Mesh3d(floor.clone()), water, NotLevel, ChildOf(root)));
     assert!(!has_floor(game.steps(3), at(5.0, 5.0)));
     load(&mut game, &floor);
     let guard = game.guard(2.0, 5.0);
     game.edit(guard).insert(Order::GoTo(at(12.0, 5.0)));
     assert_near(game.run(4.0).position(guard), at(12.0, 5.0), 0.3);
     assert!(!has_floor(&game, at(25.0, 5.0)));
+    game.edit(water).remove::<NotLevel>();
+    game.until(|game| has_floor(game, at(25.0, 5.0))).edit(water).insert(NotLevel);
+    game.until(|game| !has_floor(game, at(25.0, 5.0)));
 }
 
 #[test]

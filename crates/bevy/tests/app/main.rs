@@ -11,4 +11,5 @@ mod level;
 mod lifecycle;
 mod obstacles;
 mod sampling;
+mod saves;
 mod tactics;

@@ -1,4 +1,4 @@
-//! Guns, positions, throws, links, props and saved games.
+//! Guns, positions, throws, links and props.
 
 use bevy_sidestep::prelude::*;
 use bevy_transform::components::Transform;
@@ -78,37 +78,4 @@ fn a_prop_is_walked_round() {
     game.edit(guard).insert(Order::GoTo(at(20.0, 12.0)));
     game.until(|game| game.position(guard).x > 15.0);
     assert!((game.position(guard).z - 12.0).abs() > 2.0);
-}
-
-#[test]
-fn another_run_goes_on_from_a_saved_game() {
-    let door = || (Obstacle::cuboid(Vec3::ONE), standing(50.0, 12.0));
-    let grenade = || (Projectile::grenade(3.0, 5.0), Transform::from_xyz(30.0, 0.05, 12.0));
-    let mut first = Game::new(field());
-    let saved = [first.guard(29.0, 12.0), first.spawn(grenade()), first.guard(5.0, 5.0)];
-    first.spawn(door());
-    let key = |entity| saved.iter().position(|&it| it == entity).unwrap() as u64;
-    let bytes = first.run(1.0).sidestep().save_game(key).unwrap();
-
-    // Its entities and ids differ, and the second guard is gone.
-    let mut next = Game::new(field());
-    let (newcomer, door) = (next.guard(9.0, 9.0), next.spawn(door()));
-    let Vec3 { x, z, .. } = first.position(saved[0]);
-    let loaded = [next.guard(x, z), next.spawn(grenade())];
-    let mut sidestep = next.steps(1).app.world_mut().resource_mut::<Sidestep>();
-    assert!(
-        sidestep.load_game(&bytes[..99], |_| None).unwrap_err().to_string().contains("no save")
-    );
-    sidestep.load_game(&bytes, |key| loaded.get(key as usize).copied()).unwrap();
-    assert!((crate::bodies::fuse(next.steps(1), loaded[1]) - 2.0).abs() < 0.05);
-    assert_eq!(next.advice(loaded[0]).threat(), Some(loaded[1]));
-    assert!(next.sidestep().agents().count() == 2 && next.sidestep().agent(newcomer).is_some());
-    next.edit(door).despawn();
-    assert!(
-        next.steps(1)
-            .sidestep()
-            .terrain()
-            .collision()
-            .sight(vec3(45.0, 0.2, 12.0), vec3(55.0, 0.2, 12.0))
-    );
 }

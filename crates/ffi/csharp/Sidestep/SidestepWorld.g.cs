@@ -483,7 +483,7 @@ namespace Sidestep
 
         private byte[] recordingBuffer = new byte[64];
 
-        /// <summary>Lists the bytes of a recording in memory, as its file would hold them, or its `previous` file.</summary>
+        /// <summary>Lists the bytes of the last recording in memory, as its file would hold them, or its `previous` file.</summary>
         public ReadOnlySpan<byte> GetRecording(bool previous)
         {
             nuint count;

@@ -393,9 +393,9 @@ namespace Sidestep
         public Vec3 Position;
         /// <summary>Where it points.</summary>
         public float Yaw;
-        /// <summary>Along where it points.</summary>
+        /// <summary>Along where it points, or the radius of a circle or a ring.</summary>
         public float Length;
-        /// <summary>Across where it points.</summary>
+        /// <summary>Across where it points, or a ring's band. A circle and a cone have none.</summary>
         public float Width;
         /// <summary>A cone's whole opening.</summary>
         public float Angle;

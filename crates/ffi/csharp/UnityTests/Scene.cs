@@ -50,19 +50,23 @@ internal static class Scene
         var level = new SidestepLevel { Source = source };
         Spawn(default, level);
         var walker = new NavMeshAgent { baseOffset = 1 };
-        Transform idler = Spawn(new Vector3(13, 1, 14), walker, new SidestepAgent { Profile = "reference" });
+        Transform idler = Spawn(new Vector3(13, 1, 14), walker, new CapsuleCollider(), new SidestepAgent { Profile = "reference" });
         Transform sentry = Spawn(new Vector3(8, 1, 12), new CharacterController(), new SidestepAgent(), new Sentry());
         Spawn(new Vector3(5, 0, 5), new SidestepAgent { ProfileFile = new TextAsset("(body: (sped: 1))") });
-        Spawn(new Vector3(25, 0, 25), new SidestepPlayer());
+        var player = new SidestepPlayer();
+        Spawn(new Vector3(25, 1, 25), new CapsuleCollider(), player);
         void Run(float seconds) => Enumerable.Range(0, (int)(seconds * 60)).ToList().ForEach(_ => level.Send("Update"));
         Run(3);
         Check((sentry.position - new Vector3(12, 1, 12)).magnitude < 0.4f, "the sentry walks to its post");
         Check(Debug.Lines.Single().Contains("text.ron:1", StringComparison.Ordinal), "a bad profile is reported once");
+        Check(player.Observe().Position.Y == 0, "a capsule is observed at its feet");
 
+        // Resting bodies sink a little into the floor.
         var grenade = new SidestepThreat();
-        Transform landed = Spawn(new Vector3(13, 0.06f, 12), new Rigidbody(), grenade);
+        Transform landed = Spawn(new Vector3(13, 0.045f, 12), new Rigidbody(), grenade);
         Run(0.8f);
         Check(walker.isStopped && Debug.Lines.Contains("Get down!"), "they dodge");
+        Check(level.World.GetThreatForecast(grenade.Id, 3)[^1].Position.Y > 0, "the grenade stays on the floor");
         Run(1.7f);
         Check(new[] { idler, sentry }.All(it => (it.position - landed.position).magnitude > 5.3f), "both escape");
         grenade.enabled = false;

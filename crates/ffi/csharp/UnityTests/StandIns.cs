@@ -1,4 +1,4 @@
-// As much of Unity as the package uses, after its scripting reference. The only collider is the plane y = 0.
+// As much of Unity as the package uses, after its scripting reference. Casts meet the plane y = 0, and upright capsules.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -16,6 +16,7 @@ namespace UnityEngine
         internal Vector3(N.Vector3 v) : this(v.X, v.Y, v.Z) { }
 
         public static Vector3 up => new(0, 1, 0);
+        public static Vector3 down => new(0, -1, 0);
         public static Vector3 zero => default;
         public float magnitude => Plain.Length();
         internal N.Vector3 Plain => new(x, y, z);
@@ -24,6 +25,7 @@ namespace UnityEngine
         public static Vector3 operator -(Vector3 a, Vector3 b) => new(a.Plain - b.Plain);
         public static Vector3 operator *(Vector3 a, float b) => new(a.Plain * b);
         public static Vector3 operator /(Vector3 a, float b) => new(a.Plain / b);
+        public static float Dot(Vector3 a, Vector3 b) => N.Vector3.Dot(a.Plain, b.Plain);
         public static Vector3 Scale(Vector3 a, Vector3 b) => new(a.Plain * b.Plain);
         public static Vector3 MoveTowards(Vector3 a, Vector3 b, float most) => a + ((b - a) * Math.Min(1, most / Math.Max((b - a).magnitude, 1e-9f)));
     }
@@ -91,6 +93,28 @@ namespace UnityEngine
     public class Collider : Component
     {
         public Rigidbody attachedRigidbody;
+
+        public Bounds bounds => new() { min = transform.position - new Vector3(0.5f, 1, 0.5f) };
+
+        public bool Raycast(Ray ray, out RaycastHit hitInfo, float maxDistance)
+        {
+            hitInfo = new RaycastHit { collider = this, distance = -ray.origin.y / ray.direction.y, normal = Vector3.up };
+            return ray.direction.y < 0 && hitInfo.distance >= 0 && hitInfo.distance <= maxDistance;
+        }
+    }
+
+    public sealed class CapsuleCollider : Collider { }
+
+    public struct Bounds
+    {
+        public Vector3 min;
+    }
+
+    public struct Ray
+    {
+        public Vector3 origin, direction;
+
+        public Ray(Vector3 origin, Vector3 direction) => (this.origin, this.direction) = (origin, direction / direction.magnitude);
     }
 
     public sealed class CharacterController : Collider
@@ -156,7 +180,18 @@ namespace UnityEngine
         {
             bool overlaps = Math.Abs(from.y) < radius;
             hits[0] = new RaycastHit { collider = new Collider(), distance = overlaps ? 0 : (radius - from.y) / way.y, normal = overlaps ? way * -1 : Vector3.up };
-            return overlaps || (way.y < 0 && hits[0].distance >= 0 && hits[0].distance <= length) ? 1 : 0;
+            int count = overlaps || (way.y < 0 && hits[0].distance >= 0 && hits[0].distance <= length) ? 1 : 0;
+            foreach (CapsuleCollider capsule in Component.All.OfType<CapsuleCollider>())
+            {
+                Vector3 middle = capsule.transform.position;
+                float along = Math.Clamp(Vector3.Dot(middle - from, way), 0, length);
+                Vector3 off = from + (way * along) - middle;
+                if (along > 0 && Math.Abs(off.y) < 1 && new Vector3(off.x, 0, off.z).magnitude < 0.5f)
+                {
+                    hits[count++] = new RaycastHit { collider = capsule, distance = along * 0.9f, normal = way * -1 };
+                }
+            }
+            return count;
         }
     }
 

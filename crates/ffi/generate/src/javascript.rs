@@ -15,6 +15,8 @@ pub fn module(interface: &Interface) -> String {
 import { Bool, Bytes, Quat, Vec3, choice, f32, f64, id, u32, u64 } from \"./native.js\";
 
 /** @import { Id, Layout, Native, Points, QuatLike, Vec3Like } from \"./native.js\" */
+
+const NO_TEAM = 0xffffffff;
 ",
     );
     // Flags are set from the fields that are there.
@@ -93,13 +95,13 @@ fn layout(interface: &Interface, Struct { name, doc, fields, size }: &Struct) ->
         if kind == "f32" {
             read += &format!("    into.{key} = view.getFloat32(at + {offset}, true);\n");
             write += &format!(
-                "    if (value.{key} !== undefined) view.setFloat32(at + {offset}, value.{key}, true);\n"
+                "    if (value.{key} != null) view.setFloat32(at + {offset}, value.{key}, true);\n"
             );
             continue;
         }
         read += &format!("    into.{key} = {layout}.read(view, at + {offset}, into.{key});\n");
         write += &format!(
-            "    if (value.{key} !== undefined) {layout}.write(view, at + {offset}, value.{key});\n"
+            "    if (value.{key} != null) {layout}.write(view, at + {offset}, value.{key});\n"
         );
         if is_required {
             write += &format!(
@@ -110,7 +112,7 @@ fn layout(interface: &Interface, Struct { name, doc, fields, size }: &Struct) ->
     }
     if let Some((field, all)) = flags {
         let flag = |(name, bit, _): &(String, u32, _)| {
-            format!("(value.{} === undefined ? 0 : {bit})", name.to_lowercase())
+            format!("(value.{} == null ? 0 : {bit})", name.to_lowercase())
         };
         let flags: Vec<_> = all.values.iter().map(flag).collect();
         write +=
@@ -152,7 +154,7 @@ fn method(interface: &Interface, call: &Call) -> String {
             (Role::Text, _) if call.may_omit(it) => "string | undefined".into(),
             (Role::Text, _) => "string".into(),
             (Role::Many, "Vec3") => "Points".into(),
-            (Role::Many, "u8") => "Uint8Array".into(),
+            (Role::Many, "u8") => "Uint8Array | ArrayBuffer".into(),
             (Role::Many, kind) => format!("ArrayLike<{}>", type_of(kind)),
             (_, kind) => type_of(kind),
         };
@@ -162,7 +164,6 @@ fn method(interface: &Interface, call: &Call) -> String {
             if has_default { format!("[{name}]") } else { name.clone() }
         );
         names.push(match (name.as_str(), call.may_omit(it)) {
-            ("team", true) => "team = 0xffffffff".into(),
             ("team", false) if has_default => "team = 0".into(),
             _ => name,
         });
@@ -176,11 +177,12 @@ fn method(interface: &Interface, call: &Call) -> String {
         lines.push(format!("if ({first}.length !== {second}.length) throw new TypeError(\"`{first}` and `{second}` must have one length\");"));
     }
     let count_of = |name: &str| {
-        let is_points = call
-            .parameters
-            .iter()
-            .any(|it| it.name.to_lower_camel_case() == name && it.kind == "Vec3");
-        if is_points { format!("it.countPoints({name})") } else { format!("{name}.length") }
+        let counted = call.parameters.iter().find(|it| it.name.to_lower_camel_case() == name);
+        match counted.map(|it| it.kind.as_str()) {
+            Some("Vec3") => format!("it.countPoints({name})"),
+            Some("u8") => format!("{name}.byteLength"),
+            _ => format!("{name}.length"),
+        }
     };
     for it in &call.parameters {
         let (name, layout) = (it.name.to_lower_camel_case(), layout(it));
@@ -202,6 +204,11 @@ fn method(interface: &Interface, call: &Call) -> String {
             Role::List => format!("it.list({layout})"),
             Role::Capacity => "it.capacity".into(),
             Role::Length => "it.countAt".into(),
+            _ if name == "team" && call.may_omit(it) => {
+                "team == null ? NO_TEAM : it.whole(\"team\", team)".into()
+            }
+            _ if it.kind == "f32" => format!("it.number(\"{name}\", {name})"),
+            _ if it.kind == "u32" || it.kind == "usize" => format!("it.whole(\"{name}\", {name})"),
             _ if it.kind == "Bool" => format!("{name} ? 1 : 0"),
             _ if interface.find_enum(&it.kind).is_some() => format!("{layout}.number({name})"),
             _ => name.clone(),

@@ -116,6 +116,7 @@ test("a behavior of the game's own is saved, rolled back and recorded", async ()
   world.propose(sentry.id, patrol, at(5 + world.customSetting(sentry.id, patrol, "radius"), 5), 0.5);
   assert.equal(sentry.until((advice) => advice.behavior === "custom").custom, patrol);
   world.recordFrame();
+  world.recordStop();
   assert.match(new TextDecoder().decode(world.recording(false)), /Wächter/);
 
   const [save, time] = [world.save(), world.time()];

@@ -75,9 +75,21 @@ test("bad input throws, and the world carries on", async () => {
   assert.throws(() => world.observe([guard], [{ position: at(NaN) }]), { status: "invalid", message: /position/ });
   assert.throws(() => world.loadProfile("a.ron", '(extends: "nobody")'), { message: /a\.ron:1:.*nobody/ });
   assert.throws(() => world.addArea(JSON.parse('{"shape": "star"}')), /one of circle/);
+  assert.throws(() => world.remove(guard), /must be an array/);
+  assert.throws(() => world.dangerAt(at(1, 1)), /must be an array/);
+  assert.throws(() => world.setTeam(guard, -1), /`team` must be a whole number/);
+  assert.throws(() => world.setBusy(guard, null), /`seconds` must be a number/);
   world.remove([guard]);
   assert.throws(() => world.advice([guard]), { status: "unknown" });
   assert.deepEqual(world.advice([]), []);
   await assert.rejects(World.create(module, { rows: ["..", "."], tileSize: 1 }), /row 2/);
   await assert.rejects(World.create(module, { baked: new Uint8Array(40) }), { status: "file" });
+});
+
+test("null is left out, and bytes may be a buffer", async () => {
+  const world = await World.create(module, { baked: (await yard()).worldToBaked().buffer });
+  world.addThreat(world.loadThreatKind("frag", null), { position: at(9, 9, 0.05), velocity: null, fuse: null }, null);
+  world.update(0);
+  world.restore(world.save().buffer);
+  assert.ok(world.dangerAt([at(9, 10)])[0].time > 1);
 });

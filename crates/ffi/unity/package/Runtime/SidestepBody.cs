@@ -7,6 +7,8 @@ namespace Sidestep
     [DisallowMultipleComponent]
     public abstract class SidestepBody : MonoBehaviour
     {
+        private Collider shape;
+
         /// <summary>Its id in the level's world. It is none until the first frame, or a call of <see cref="Join"/>.</summary>
         public Id Id { get; internal set; }
 
@@ -40,6 +42,10 @@ namespace Sidestep
             {
                 feet -= Vector3.up * (Walker.baseOffset * transform.lossyScale.y);
             }
+            else if (shape != null && shape.enabled)
+            {
+                feet.y = shape.bounds.min.y;
+            }
             return new Observation(feet, rotation: (Quat)transform.rotation);
         }
 
@@ -49,6 +55,7 @@ namespace Sidestep
         private protected void OnEnable()
         {
             (Walker, Controller, Rigid) = (GetComponent<NavMeshAgent>(), GetComponent<CharacterController>(), GetComponent<Rigidbody>());
+            shape = GetComponent<Collider>();
             SidestepLevel.Bodies.Add(this);
         }
 

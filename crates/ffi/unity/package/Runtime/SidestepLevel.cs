@@ -15,7 +15,7 @@ namespace Sidestep
         [Tooltip("The baked NavMesh with the scene's colliders, or the readable meshes under this object.")]
         public Geometry Source = Geometry.NavMeshAndPhysics;
 
-        [Tooltip("What grenades bounce off and what blocks sight. Leave out characters, grenades and vehicles.")]
+        [Tooltip("What grenades bounce off and what blocks sight. What has a Rigidbody or a Sidestep component never does.")]
         public LayerMask LevelLayers = 1;
 
         [Tooltip("The agent radius that the NavMesh was baked for.")]
@@ -173,11 +173,19 @@ namespace Sidestep
             bool found = false;
             foreach (RaycastHit contact in hits.AsSpan(0, count))
             {
-                // Unity gives a distance of 0 and no true normal for a ball that starts in contact.
-                bool isLevel = contact.collider.attachedRigidbody == null && !(contact.collider is CharacterController);
-                if (isLevel && contact.distance > 0 && (!found || contact.distance < hit.Fraction * length))
+                Collider collider = contact.collider;
+                if (collider.attachedRigidbody != null || collider is CharacterController || collider.GetComponentInParent<SidestepBody>() != null)
                 {
-                    (hit.Fraction, hit.Normal, found) = (contact.distance / length, contact.normal, true);
+                    continue;
+                }
+                // For a ball that starts in contact Unity gives a distance of 0 and no true normal, so a ray finds one.
+                RaycastHit face = contact;
+                bool stops = contact.distance > 0
+                    || (collider.Raycast(new Ray(from, Vector3.down), out face, 2 * radius) && Vector3.Dot(face.normal, way) < 0)
+                    || collider.Raycast(new Ray(from, way), out face, 2 * radius);
+                if (stops && (!found || contact.distance < hit.Fraction * length))
+                {
+                    (hit.Fraction, hit.Normal, found) = (contact.distance / length, face.normal, true);
                 }
             }
             return found;
