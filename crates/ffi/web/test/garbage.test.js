@@ -14,7 +14,8 @@ function bytesPerFrame(frame) {
     for (let count = 0; count < 200; count++) frame();
     return (young() - before) / 200;
   });
-  return Math.min(...rounds.filter((bytes) => bytes >= 0));
+  // A collection within a round would hide garbage, so package.json makes the young space too large for one.
+  return Math.min(...rounds);
 }
 
 test("a frame that reuses its arrays makes no garbage", async () => {
@@ -37,5 +38,6 @@ test("a frame that reuses its arrays makes no garbage", async () => {
   // Measuring takes a few kilobytes itself, and the smallest object has 16 bytes.
   const idle = bytesPerFrame(() => {});
   assert.ok(reused - idle < 8, `${reused - idle} bytes a frame`);
-  assert.ok(bytesPerFrame(() => frame(undefined)) > 1000);
+  const fresh = bytesPerFrame(() => frame(undefined));
+  assert.ok(fresh > 1000, `only ${fresh} bytes a frame are seen with new arrays`);
 });
