@@ -117,10 +117,15 @@ impl Exposure<'_, '_> {
             Shelter::Chest
         } else if margin + self.spread <= 0.0 {
             return Shelter::Full;
-        } else if self.hides_sides(height, radius + DEEP) {
-            return if self.is_doubtful() { Shelter::Doubtful } else { Shelter::Full };
         } else if self.hides_sides(height, radius) {
-            return if self.is_doubtful() { Shelter::Doubtful } else { Shelter::Good };
+            // The wider rays alone would pass over a gap between two walls.
+            return if self.is_doubtful() {
+                Shelter::Doubtful
+            } else if self.hides_sides(height, radius + DEEP) {
+                Shelter::Full
+            } else {
+                Shelter::Good
+            };
         } else if self.is_marginal() {
             Shelter::Marginal
         } else {

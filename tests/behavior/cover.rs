@@ -84,3 +84,19 @@ fn cover_by_a_few_centimeters_is_never_called_safe() {
         assert_eq!(advice.is_none_or(|it| it.outcome == Outcome::Safe), is_safe, "{advice:?}");
     }
 }
+
+#[test]
+fn a_place_beside_a_gap_between_two_walls_is_not_deep_in_cover() {
+    for (hidden_by, is_safe) in [(0.02, false), (0.05, false), (1.0, true)] {
+        let floor = (vec3(0.0, -1.0, 0.0), at(30.0, 30.0));
+        let walls =
+            [(0.0, 15.0), (15.15, 30.0)].map(|(start, end)| (at(9.9, start), vec3(10.1, 3.0, end)));
+        let mut game = Game::on(Level::from_boxes([floor, walls[0], walls[1]]).unwrap());
+        // At x = 12 the gap lights z from 15 to 15.41, where the nearest bodies have a shoulder.
+        game.add("body: (speed: 0.1)", at(12.0, 15.0 - hidden_by));
+        game.npcs[0].obeys = false;
+        game.throw(9.0, 15.0, 0.5);
+        let advice = game.run(0.45).advice();
+        assert_eq!(advice.is_none_or(|it| it.outcome == Outcome::Safe), is_safe, "{advice:?}");
+    }
+}
