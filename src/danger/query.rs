@@ -145,17 +145,16 @@ impl DangerView<'_> {
         check::range("until", until, from..=f32::INFINITY, "s")?;
         let stay = Leg::still(feet, from, until);
         let view = self.standing_at(feet);
-        let met = || {
-            view.windows(feet)
-                .filter_map(|window| self.meet(&window, &stay))
-                .filter(|it| !it.crouched)
-        };
+        let meet = |window| self.meet(&window, &stay).filter(|it| !it.crouched);
         let worse = |a: &Encounter, b: &Encounter| {
             a.damage.total_cmp(&b.damage).then(b.closeness.total_cmp(&a.closeness))
         };
-        let Some(mut worst) = met().max_by(worse) else { return Ok(None) };
+        let Some(mut worst) = view.windows(feet).filter_map(meet).max_by(worse) else {
+            return Ok(None);
+        };
         // A gun that sweeps comes back, and its worst stretch may be a late one.
-        let hits = met().filter(|it| it.threat == worst.threat && it.damage > 0.0);
+        let own = view.windows(feet).filter(|window| window.known.threat == worst.threat);
+        let hits = own.filter_map(meet).filter(|it| it.damage > 0.0);
         worst.time = hits.map(|it| it.time).fold(worst.time, f32::min);
         Ok(Some(worst.into()))
     }
