@@ -7,7 +7,7 @@ use sidestep::glam::Vec3;
 
 use crate::Sidestep;
 use crate::body::Bodies;
-use crate::sampling::{Sample, Sampler};
+use crate::sampling::Sampler;
 
 /// Someone whom agents can be [ordered](crate::Order::Chase) to cut off.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
@@ -41,19 +41,16 @@ pub(crate) fn observe(
         names.remove(world, record.id);
     }
     for (entity, player) in &all {
-        let Sample { motion, is_new, .. } = sampler.read(&bodies, entity);
+        let sample = sampler.read(&bodies, entity);
         if !players.contains_key(&entity) {
-            let added = world.add_player(motion.position).map(|id| {
+            let added = world.add_player(sample.motion.position).map(|id| {
                 names.add(id, entity);
                 players.insert(entity, Record { id, goals: Vec::new() });
             });
             refusals.note(entity, added);
         }
         let Some(Record { id, goals }) = players.get_mut(&entity) else { continue };
-        refusals.note(
-            entity,
-            if is_new { world.observe(*id, motion) } else { motion.checked().map(drop) },
-        );
+        refusals.note(entity, sample.report(world, *id));
         if *goals != player.goals {
             let set = world.set_player_goals(*id, &player.goals);
             refusals.note(entity, set.map(|()| goals.clone_from(&player.goals)));

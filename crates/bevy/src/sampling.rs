@@ -6,8 +6,8 @@
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
-use sidestep::Motion;
 use sidestep::glam::{Affine3A, Vec3};
+use sidestep::{Motion, Thing, World};
 
 use crate::body::Bodies;
 
@@ -41,6 +41,17 @@ pub(crate) struct Sample {
     pub is_new: bool,
     /// Between the last two frames, for a thing that moves once a frame.
     pub frame_velocity: Option<Vec3>,
+}
+
+impl Sample {
+    /// Has the world observe it if it is new. An old one is only checked.
+    pub fn report(&self, world: &mut World, thing: impl Into<Thing>) -> sidestep::Result<()> {
+        if self.is_new {
+            world.observe(thing, self.motion)
+        } else {
+            self.motion.checked().map(drop)
+        }
+    }
 }
 
 impl Sampler {

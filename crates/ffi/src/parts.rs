@@ -6,7 +6,7 @@ use sidestep::nav::{Part, PartId};
 
 use crate::create::mesh;
 use crate::ids::{BakedId, Id, SidestepId, not_a};
-use crate::memory::{self, Output, give};
+use crate::memory::{self, give};
 use crate::session::{Session, SidestepWorld, locked, with};
 use crate::status::{SidestepStatus, guard};
 use crate::values::{SidestepBool, SidestepVec3, choose};
@@ -39,14 +39,14 @@ pub unsafe extern "C" fn sidestep_add_obstacle(
     index_count: usize,
     obstacle: *mut SidestepId,
 ) -> SidestepStatus {
-    with(world, |session| {
+    with(world, |Session { world, game, .. }| {
         // SAFETY: the rule for pointers.
-        let (mut out, shape) = unsafe {
-            let shape = mesh(session.game, (vertices, vertex_count), (indices, index_count))?;
-            (Output::plain("obstacle", obstacle, 1)?, shape)
-        };
-        out.set(0, edit_at_once(&mut session.world, |terrain| terrain.add_obstacle(shape))?.pack());
-        Ok(())
+        unsafe {
+            let shape = mesh(*game, (vertices, vertex_count), (indices, index_count))?;
+            give("obstacle", obstacle, || {
+                Ok(edit_at_once(world, |it| it.add_obstacle(shape))?.pack())
+            })
+        }
     })
 }
 

@@ -13,7 +13,7 @@ pub use moving::{Projectile, Vehicle};
 pub use placed::{DangerArea, Muzzle, Prop};
 
 use crate::body::Bodies;
-use crate::sampling::{Sample, Sampler};
+use crate::sampling::Sampler;
 use crate::{Sidestep, ThreatKindAsset};
 
 /// `None` while a kind is loading.
@@ -113,7 +113,7 @@ pub(crate) fn observe<T: Source>(
         names.remove(world, id);
     }
     for (entity, source) in &all {
-        let Sample { mut motion, is_new, .. } = sampler.read(&bodies, entity);
+        let mut sample = sampler.read(&bodies, entity);
         let (team, owner) = source.cause();
         let agent = owner.and_then(|owner| agents.get(&owner)).map(|record| record.id);
         let kind = source.kind().and_then(|kind| kinds.get(kind)).map(|asset| &asset.0);
@@ -128,7 +128,7 @@ pub(crate) fn observe<T: Source>(
             || record.lacks_owner && agent.is_some()
         {
             let late = world.time() - *record.waiting_since.get_or_insert(world.time());
-            if let Some(threat) = source.define(kind, &mut motion, late as f32) {
+            if let Some(threat) = source.define(kind, &mut sample.motion, late as f32) {
                 let threat = threat.map(|it| team.into_iter().fold(it, Threat::with_team));
                 let threat = threat.map(|it| agent.into_iter().fold(it, Threat::with_owner));
                 let id = threat.and_then(|threat| match old {
@@ -149,10 +149,7 @@ pub(crate) fn observe<T: Source>(
             refusals.note(entity, retuned.map(|()| record.kind = Some(kind.clone())));
         }
         if let Some((id, _)) = record.made {
-            refusals.note(
-                entity,
-                if is_new { world.observe(id, motion) } else { motion.checked().map(drop) },
-            );
+            refusals.note(entity, sample.report(world, id));
         }
     }
 }

@@ -115,7 +115,7 @@ pub struct Vehicle {
     definition: Definition<predict::Vehicle>,
     /// The team that drives it.
     pub team: Option<u32>,
-    /// The agent that causes it. It is of that agent's team, and that agent avoids only its blast.
+    /// The agent that drives it, and does not avoid it. It is of that agent's team.
     pub owner: Option<Entity>,
 }
 

@@ -28,7 +28,7 @@ pub struct DangerArea {
     pub growth: f32,
     /// The team that caused it.
     pub team: Option<u32>,
-    /// The agent that causes it. It is of that agent's team, and that agent avoids only its blast.
+    /// The agent that causes it, and does not avoid it. It is of that agent's team.
     pub owner: Option<Entity>,
 }
 

@@ -14,6 +14,7 @@ use super::draft::{Built, Draft};
 use super::saved::Saved;
 use super::step::{Action, Edit, Step, Tuning};
 use crate::scenes::physics::Stage;
+use crate::scenes::scenario::TakeCover;
 use crate::unmapped::unmapped;
 
 /// A point this little under the ground stands on it, in meters.
@@ -142,14 +143,8 @@ impl Base<'_> {
         let (mut step, file, prefix) = match of {
             Subject::Scenario => plain(&self.draft.path),
             Subject::Query(agent) => {
-                let cover = self
-                    .built
-                    .scene
-                    .script()
-                    .agents
-                    .get(agent)
-                    .and_then(|it| it.take_cover.as_ref());
-                plain(cover.and_then(|it| it.file()).context("that position query has no file")?)
+                let file = self.cover(agent).and_then(TakeCover::file);
+                plain(file.context("that position query has no file")?)
             }
             Subject::List { profile, setting } => {
                 let settings = self.draft.lineage(self.files, &profile)?.profile.settings();
@@ -191,10 +186,13 @@ impl Base<'_> {
         Ok(step)
     }
 
+    fn cover(&self, agent: usize) -> Option<&TakeCover> {
+        self.built.scene.script().agents.get(agent)?.take_cover.as_ref()
+    }
+
     pub fn copy_query(&self, agent: usize) -> Result<Step> {
-        let cover =
-            self.built.scene.script().agents.get(agent).and_then(|it| it.take_cover.as_ref());
-        let name = cover.context("that agent takes no cover")?.query.as_deref().unwrap_or("cover");
+        let cover = self.cover(agent).context("that agent takes no cover")?;
+        let name = cover.query.as_deref().unwrap_or("cover");
         let text = PositionQuery::shipped_text(name)
             .context("that position query is not a shipped one")?;
         let file = self.draft.free_name(self.files, name);

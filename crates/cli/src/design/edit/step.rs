@@ -50,6 +50,11 @@ impl Step {
         Self { label, edits, tuning: None }
     }
 
+    /// Whether it gives one setting of a profile a new value.
+    pub fn is_slider(&self) -> bool {
+        self.tuning.as_ref().is_some_and(|it| it.value.is_some())
+    }
+
     pub fn apply(&self, disk: &Disk, unsaved: &mut Unsaved) -> Result<()> {
         self.edits.iter().try_for_each(|edit| edit.apply(disk, unsaved))
     }

@@ -135,8 +135,7 @@ impl Workbench {
     }
 
     fn add(&mut self, step: Step, gesture: Option<u64>) -> Result<()> {
-        let is_slider = |step: &Step| step.tuning.as_ref().is_some_and(|it| it.value.is_some());
-        let moves_nothing = is_slider(&step);
+        let moves_nothing = step.is_slider();
         let mut steps = self.history.base(gesture).steps.clone();
         steps.retain(|earlier| !(moves_nothing && earlier.label == step.label));
         steps.push(Rc::new(step));

@@ -1,6 +1,7 @@
 // A box for a number, which takes a decimal comma too and steps by a little.
 
 import { byId, element } from "../dom.js";
+import { clamp } from "../vector.js";
 
 /** A step of about a hundredth to a tenth of the value. @param {number} value */
 function stepNear(value) {
@@ -42,7 +43,7 @@ export function numberBox(label, change, { low = -Infinity, high = Infinity, ste
     if (!way || typeof value === "string") return;
     event.preventDefault();
     const next = value + way * (step ?? stepNear(value)) * (event.shiftKey ? 10 : 1);
-    box.value = String(Math.min(high, Math.max(low, Number(next.toPrecision(7)))));
+    box.value = String(clamp(Number(next.toPrecision(7)), low, high));
     commit();
   });
   /** @param {number} value */

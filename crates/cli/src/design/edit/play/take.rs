@@ -92,11 +92,7 @@ impl Take {
     /// The same for a version, whose sliders still work on the profiles that are written in the take.
     pub fn over(&self, draft: &Draft, version: &Version) -> Result<Unsaved> {
         let mut files = self.files(draft, &version.files);
-        let sliders = version
-            .steps
-            .iter()
-            .filter(|step| step.tuning.as_ref().is_some_and(|it| it.value.is_some()));
-        for step in sliders {
+        for step in version.steps.iter().filter(|step| step.is_slider()) {
             step.apply(&draft.disk, &mut files)?;
         }
         Ok(files)
